@@ -1,0 +1,98 @@
+"""The priors of the sampler: exactly as R holds them, and rounded for the vector lanes."""
+
+import numpy as np
+from scipy import sparse
+
+from polisemi.models.lda.lanes import WIDTH
+from polisemi.models.lda.state import Chain, Floats, Priors, Rounded, aligned_zeros
+
+# Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
+_TABULATED = 128
+
+
+def ordered_sum(values: Floats) -> float:
+    """Return the sum from left to right; `np.sum` and `sum` both round differently."""
+    return float(np.cumsum(values)[-1]) if len(values) else 0.0
+
+
+def column_sums(matrix: Floats) -> Floats:
+    """Sum as Armadillo sums a sparse matrix: alternate non-zero cells go to two accumulators."""
+    cells = (column[column != 0] for column in matrix.T)
+    return np.array([ordered_sum(cell[::2]) + ordered_sum(cell[1::2]) for cell in cells])
+
+
+def gather_priors(
+    chain: Chain, alpha: Floats, beta: Floats, gamma: float, seeds: Floats, fitted: Floats
+) -> Priors:
+    """Return the priors of a chain whose starting topics have been dealt."""
+    n_words, k = seeds.shape
+    special = np.flatnonzero(seeds.any(axis=1) | fitted.any(axis=1))
+    rows = np.zeros(n_words, np.uint32)
+    rows[special] = np.arange(1, len(special) + 1)
+    shared = np.zeros((1, k), np.int32)
+    settled = np.vstack([shared, chain.by_word[special].take(chain.slots, axis=1)])
+    return Priors(
+        rows=rows,
+        seeded=settled + np.vstack([shared, seeds[special]]),
+        settled=settled,
+        fitted=np.vstack([shared, fitted[special]]),
+        fitted_totals=column_sums(fitted[special]),
+        alpha=alpha,
+        beta=beta,
+        alpha_sum=ordered_sum(alpha),
+        beta_sum=ordered_sum(n_words * beta / k),
+        gamma=gamma,
+    )
+
+
+def settle(priors: Priors, chain: Chain) -> None:
+    """Add a round's changes to the seeded counts in one step, as R does: fractions round by it."""
+    counts = chain.by_word[priors.rows > 0].take(chain.slots, axis=1)
+    priors.seeded[1:] += counts - priors.settled[1:]
+    priors.settled[1:] = counts
+
+
+def round_priors(priors: Priors, chain: Chain) -> Rounded:
+    """Return the priors in float32, with a bound on the error of a draw made from them."""
+    slots, width = chain.slots, len(chain.totals)
+    word = priors.seeded - priors.settled + priors.fitted + priors.beta
+    total = priors.fitted_totals + priors.beta_sum
+    lengths = np.arange(_TABULATED if priors.gamma else 0)[:, None]
+    rounded = Rounded(
+        word=aligned_zeros(np.float32, len(word), width),
+        total=aligned_zeros(np.float32, width),
+        alpha=aligned_zeros(np.float32, width),
+        count_powers=(lengths + priors.alpha) ** priors.gamma,
+        length_powers=(lengths + len(slots) * priors.alpha) ** -priors.gamma,
+        margin=_margin(width // WIDTH, word, total, priors.alpha),
+    )
+    rounded.word[:, slots] = word
+    rounded.total[:] = 1  # padding must weigh 0 / 1, not 0 / 0
+    rounded.total[slots] = total
+    rounded.alpha[slots] = priors.alpha
+    return rounded
+
+
+def _margin(vectors: int, word: Floats, total: Floats, alpha: Floats) -> float:
+    """Bound the error of `cumulative weight - draw * total weight`, as a share of the total.
+
+    Count in roundings of 2**-24. No term is negative, so relative errors only add: a weight has at
+    most 11 (2 in the word's term, 3 in the total's, 2 in the document's, 1 in gamma's, 3 to combine
+    them), and a sum of weights `vectors` + 3 more. Both sides of the difference have these. The
+    draw, its product and the subtractions add 6. Neighbouring lanes round their common boundary
+    differently, by up to 10, and 4 more cover second-order terms and R's own float64.
+
+    Underflow is an absolute error, which the sweep allows for while the priors are of ordinary
+    size. If they are not, the bound is infinite and float32 decides nothing.
+    """
+    largest = max(word.max(), total.max(), alpha.max())
+    if largest > 2.0**31 or total.min(where=total > 0, initial=1) < 2.0**-10:
+        return np.inf
+    return (2 * (11 + vectors + 3) + 20) * 2.0**-24
+
+
+def dense(matrix: sparse.sparray | None, shape: tuple[int, int]) -> Floats:
+    """Return optional pseudo-counts as a float64 array."""
+    if matrix is None:
+        return np.broadcast_to(0.0, shape)
+    return np.asarray(sparse.csr_array(matrix).toarray(), np.float64)  # type: ignore[call-overload]
