@@ -1,0 +1,46 @@
+"""The `polisemi` command. Commands load the library only once they run, so help is quick."""
+
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from polisemi.cli.classify import classify
+from polisemi.core.version import __version__
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command(no_args_is_help=True)(classify)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"polisemi {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Analyse political texts, with the numbers of R's quanteda, seededlda and newsmap."""
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Warning: {message}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input gives one line on standard error, and exit status 1."""
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")  # terms may not fit the console's encoding
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        warnings.simplefilter("default", UserWarning)
+        try:
+            app(arguments, prog_name="polisemi")
+        except (ValueError, TypeError, OSError) as error:
+            print(f"Error: {error}", file=sys.stderr)
+            raise SystemExit(1) from None

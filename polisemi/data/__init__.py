@@ -1,0 +1,1 @@
+"""Bundled data. SOURCES.md gives the origin and licence of each file."""

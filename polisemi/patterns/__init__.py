@@ -1,0 +1,1 @@
+"""Dictionaries, phrases, and the one matcher."""

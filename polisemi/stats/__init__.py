@@ -1,0 +1,1 @@
+"""Statistics on texts and on predictions."""

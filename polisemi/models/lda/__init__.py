@@ -1,0 +1,1 @@
+"""Plain and seeded LDA, on one sampler."""

@@ -1,0 +1,145 @@
+"""corpus()."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi._corpus.object import Corpus
+from polisemi.core import check, strings
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents, has_names
+from polisemi.core.messages import plural, suggestion, warn
+from polisemi.core.metadata import Metadata
+from polisemi.core.strings import Strings
+
+
+@public
+def corpus(
+    x: Any,
+    *,
+    docnames: Any = None,
+    docvars: Any = None,
+    meta: Mapping[str, Any] | None = None,
+    unique_docnames: bool = True,
+    docid_field: str | int = "doc_id",
+    text_field: str | int = "text",
+) -> Corpus:
+    """Return a Corpus. Accents are composed and line ends become "\\n". R: `corpus()`.
+
+    Args:
+        x: A string; a list, dict or Series of strings; a DataFrame; or a Corpus. A dict's keys
+            or an index of strings name the documents. Missing texts become empty ones.
+        docnames: Names for the documents. By default text1, text2 ...
+        docvars: A DataFrame or dict of variables. A DataFrame `x` brings its other columns.
+        meta: A dict of notes on the corpus.
+        unique_docnames: If False, documents with one name are segments: name.1, name.2 ...
+        docid_field: The name or number (from 1) of a DataFrame's column of document names, or
+            "row.names" for its index.
+        text_field: The name or number of its column of texts.
+
+    >>> ps.corpus(pd.DataFrame({"text": ["Tax less."], "year": [1990]}))
+    Corpus consisting of 1 document and 1 docvar.
+    text1 :
+    "Tax less."
+    """
+    check.flags(unique_docnames=unique_docnames)
+    names: Any = None
+    variables: Any = None
+    if isinstance(x, pd.DataFrame):
+        texts, names, variables = _from_frame(x, text_field, docid_field)
+    elif (text_field, docid_field) != ("text", "doc_id"):
+        raise TypeError(f"text_field and docid_field need a DataFrame, got {check.shown(x)}")
+    elif isinstance(x, Corpus):
+        texts, names, variables = x.texts, x.documents.names, x.documents.variables
+        meta = x.metadata.user if meta is None else meta
+    elif isinstance(x, Mapping):
+        texts, names = _as_texts(list(x.values()), "x"), list(x)
+    else:
+        texts = _as_texts(x, "x")
+        if isinstance(x, pd.Series) and has_names(x.index):
+            names = x.index
+
+    names = names if docnames is None else docnames
+    documents = Documents.create(len(texts), names, unique=unique_docnames)
+    documents = documents.with_variables(variables if docvars is None else docvars)
+    unit = "segments" if len(documents.id_levels) < len(documents) else "documents"
+    metadata = Metadata(object={"unit": unit}).with_notes(meta)
+    return Corpus(texts=_normalized(texts), documents=documents, metadata=metadata)
+
+
+def _from_frame(
+    frame: pd.DataFrame, text_field: str | int, docid_field: str | int
+) -> tuple[Strings, Any, pd.DataFrame]:
+    used = [_column_number(frame, "text_field", text_field)]
+    texts = _as_texts(frame.iloc[:, used[0]], f'the column "{frame.columns[used[0]]}"')
+    names: Any = None
+    if docid_field == "row.names":
+        names = frame.index
+    elif docid_field != "doc_id" or "doc_id" in frame:
+        used.append(_column_number(frame, "docid_field", docid_field))
+        names = frame.iloc[:, used[1]]
+    elif has_names(frame.index):
+        names = frame.index
+    rest = frame.iloc[:, [i for i in range(frame.shape[1]) if i not in used]]
+    labels = [f"V{i}" if name == "" else name for i, name in enumerate(rest.columns, start=1)]
+    return texts, names, rest.set_axis(labels, axis="columns").reset_index(drop=True)
+
+
+def _column_number(frame: pd.DataFrame, argument: str, field: str | int) -> int:
+    if not isinstance(field, str):
+        return check.integer(argument, field, 1, frame.shape[1]) - 1
+    names = [str(name) for name in frame.columns]
+    if field not in names:
+        raise ValueError(
+            f'the table has no column "{field}", so set {argument}: {suggestion(field, names)}'
+        )
+    if names.count(field) > 1:
+        raise ValueError(f'the table has several columns named "{field}": rename the others')
+    return names.index(field)
+
+
+def _as_texts(values: Any, where: str) -> Strings:
+    if not (isinstance(values, str) or check.is_vector(values)):
+        raise TypeError(f"x must be strings or a DataFrame, got {check.shown(values)}")
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        values = values.to_pandas()
+    if isinstance(values, pd.Series) and isinstance(values.dtype, pd.StringDtype):
+        texts = strings.from_pandas(values)
+    else:
+        items = enumerate(check.vector(values), start=1)
+        texts = _encoded([t if isinstance(t, str) else _missing(t, i, where) for i, t in items])
+    if texts.null_count:
+        warn(f"replaced {plural(texts.null_count, 'missing text')} (NA) by the empty string")
+        return texts.fill_null("")
+    return texts
+
+
+def _missing(value: object, number: int, where: str) -> Any:
+    if not (pd.api.types.is_scalar(value) and pd.isna(value) is True):  # type: ignore[call-overload]
+        fix = "decode it first" if isinstance(value, bytes) else "pass texts only"
+        raise TypeError(
+            f"{where} must hold strings, got {check.shown(value)} as text {number}: {fix}"
+        )
+
+
+def _encoded(texts: list[Any]) -> Strings:
+    try:
+        # Python would keep a second, UTF-8 copy of each string that Arrow read directly.
+        encoded = [None if text is None else text.encode() for text in texts]
+    except UnicodeEncodeError as error:
+        raise ValueError(
+            f"text {texts.index(error.object) + 1} is not valid Unicode, so not valid UTF-8, at "
+            f"character {error.start + 1}: read its file again with the right encoding"
+        ) from None
+    return pa.array(encoded, pa.large_binary()).view(strings.STRING)
+
+
+def _normalized(texts: Strings) -> Strings:
+    texts = strings.compose(texts)
+    if np.any(strings.buffers(texts)[0] == ord("\r")):
+        texts = pc.replace_substring_regex(texts, r"\r\n?", "\n")
+    return texts

@@ -1,0 +1,68 @@
+"""The Corpus object."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+import regex
+
+from polisemi.core import check, printing, strings
+from polisemi.core.arrays import Positions
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents
+from polisemi.core.generics import as_character
+from polisemi.core.objects import Collection
+from polisemi.core.strings import Strings
+
+_INVISIBLE = regex.compile(r"\p{C}+")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Corpus(Collection):
+    """Texts with their names, variables and metadata. Make one with `corpus()`.
+
+    `x[i]` is a smaller corpus, and iterating gives the texts.
+    """
+
+    texts: Strings
+
+    def _take(self, rows: Positions, documents: Documents) -> Self:
+        return replace(self, texts=self.texts.take(rows), documents=documents)
+
+    def __iter__(self) -> Iterator[str]:
+        return (text.as_py() for text in self.texts)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Corpus)
+            and self.texts.equals(other.texts)
+            and self._same_description(other)
+        )
+
+    @public
+    def format(self, *, max_ndoc: int = 6, max_nchar: int = 60, show_summary: bool = True) -> str:
+        """Return what R prints. A limit of -1 shows everything."""
+        check.flags(show_summary=show_summary)
+        documents = self.documents
+        lines = [printing.heading("Corpus", len(self), documents.variables.shape[1])] * show_summary
+        if count := printing.limit("max_ndoc", max_ndoc, len(self)):
+            for name, text in zip(documents.names[:count].to_pylist(), self, strict=False):
+                text = _INVISIBLE.sub(" ", text)
+                size = printing.limit("max_nchar", max_nchar, len(text))
+                lines += [f"{name} :", f'"{text[:size]}{"..." * (size < len(text))}"', ""]
+            lines += printing.omitted(("max_ndoc", len(self) - count, "document"))
+        return "\n".join(lines).rstrip("\n")
+
+
+def check_corpus(x: object) -> Corpus:
+    """Check the first argument of a `corpus_*` verb."""
+    return check.instance("x", x, Corpus, "make one with corpus()")
+
+
+@as_character.register(Corpus)
+def _as_character(x: Corpus, *, use_names: bool = True) -> Any:
+    check.flags(use_names=use_names)
+    if not use_names:
+        return x.texts.to_pylist()
+    return pd.Series(pd.array(x.texts, dtype=strings.PANDAS_STRING), index=x.documents.index)

@@ -1,0 +1,61 @@
+"""corpus_reshape()."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi._corpus.object import Corpus, check_corpus
+from polisemi.core import check, strings
+from polisemi.core.arrays import offsets_of
+from polisemi.core.calls import public
+from polisemi.core.messages import note, plural
+from polisemi.core.sentences import split_paragraphs, split_sentences
+
+UNITS = ("sentences", "paragraphs", "documents")
+
+
+@public
+def corpus_reshape(
+    x: Corpus, to: str = "sentences", *, use_docvars: bool = True, verbose: bool = False
+) -> Corpus:
+    """Return the corpus cut into smaller units, or joined up again. R: `corpus_reshape()`.
+
+    Args:
+        x: A corpus.
+        to: "sentences", "paragraphs" (blank lines part them), or "documents" to undo either.
+        use_docvars: Give each part its document's variables.
+        verbose: Report the new number of documents.
+
+    >>> ps.docnames(ps.corpus_reshape(ps.corpus({"a": "Mr. Lee spoke. We left."})))
+    ['a.1', 'a.2']
+    """
+    unit = check_corpus(x).metadata.object["unit"]
+    check.choice("to", to, UNITS)
+    check.flags(use_docvars=use_docvars, verbose=verbose)
+    if (unit, to) == ("sentences", "paragraphs"):
+        raise ValueError("sentences cannot be joined into paragraphs: reshape the original corpus")
+    if not use_docvars:
+        x = x.with_docvars(None)
+    if unit == to:
+        return x
+    if to == "documents":
+        result = _joined(x, "\n\n" if unit == "paragraphs" else "  ")
+    else:
+        texts, counts = (split_sentences if to == "sentences" else split_paragraphs)(x.texts)
+        documents = x.documents.take(np.repeat(np.arange(len(x)), counts))
+        result = replace(x, texts=texts, documents=documents)
+    if verbose:
+        note(f"corpus_reshape() made {len(result):,} {to} from {plural(len(x), 'document')}")
+    return replace(result, metadata=x.metadata.with_settings(unit=to))
+
+
+def _joined(x: Corpus, separator: str) -> Corpus:
+    groups, _ = pd.factorize(x.documents.id_codes)
+    order = np.argsort(groups, kind="stable")
+    offsets = offsets_of(np.bincount(groups))
+    parts = pa.LargeListArray.from_arrays(offsets, x.texts.take(order))
+    texts = pc.binary_join(parts, pa.scalar(separator, strings.STRING))
+    return replace(x, texts=texts, documents=x.documents.take(order[offsets[:-1]]).named_by_docid())

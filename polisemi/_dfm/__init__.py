@@ -1,0 +1,1 @@
+"""Dfm and its verbs."""

@@ -1,0 +1,106 @@
+"""dfm()."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from polisemi._dfm.object import SETTINGS, Dfm
+from polisemi._tokens.case import lowered
+from polisemi._tokens.object import Tokens
+from polisemi._tokens.rows import DROPPED
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Ids, Offsets
+from polisemi.core.calls import public
+from polisemi.core.jit import kernel
+from polisemi.core.messages import note
+
+
+@public
+def dfm(
+    x: Tokens | Dfm, *, tolower: bool = True, remove_padding: bool = False, verbose: bool = False
+) -> Dfm:
+    """Return a document-feature matrix of counts. R: `dfm()`.
+
+    Features are in order of first use, or in the dictionary's order after `tokens_lookup()`.
+
+    Args:
+        x: Tokens, or a dfm to apply the options to.
+        tolower: Lower the case of the features.
+        remove_padding: Do not count padding, which is otherwise the feature "".
+        verbose: Report the size of the result.
+
+    >>> ps.dfm(ps.tokens(["Tax and spend", "tax tax"]))
+    Document-feature matrix of: 2 documents, 3 features (33.33% sparse) and 0 docvars.
+           features
+    docs    tax and spend
+      text1   1   1     1
+      text2   2   0     0
+    """
+    check.flags(tolower=tolower, remove_padding=remove_padding, verbose=verbose)
+    if isinstance(x, Dfm):
+        result = renamed(x, lowered(x.features)) if tolower else x
+        if remove_padding:
+            result = result.take_features(np.flatnonzero([bool(f) for f in result.features]))
+    else:
+        check.instance("x", x, Tokens, "call tokens() first")
+        result = _from_tokens(x, lowered(x.types) if tolower else x.types, remove_padding)
+    if verbose:
+        note("dfm() made a {:,} x {:,} sparse matrix".format(*result.shape))
+    return result
+
+
+def renamed(x: Dfm, names: Sequence[str]) -> Dfm:
+    """Give the features new names, and add up those that then share one."""
+    columns, features = _distinct(names)
+    return x.sum_features(np.arange(len(names)), columns, features)
+
+
+def _distinct(names: Sequence[str]) -> tuple[list[int], list[str]]:
+    seen: dict[str, int] = {}
+    return [seen.setdefault(name, len(seen)) for name in names], list(seen)
+
+
+def _from_tokens(x: Tokens, types: Sequence[str], remove_padding: bool) -> Dfm:
+    # Types are in order of first use already. Keys keep their own columns, even if equal.
+    are_keys = x.metadata.object["what"] == "dictionary"
+    columns, features = (list(range(len(types))), list(types)) if are_keys else _distinct(types)
+    column_of = np.array([DROPPED, *columns], dtype=np.int32)
+    if not (remove_padding or x.ids.all()):
+        column_of, features = column_of + 1, ["", *features]
+
+    indices, counts = np.empty(len(x.ids), dtype=np.int32), np.empty(len(x.ids))
+    indptr = np.zeros(len(x.offsets), dtype=np.int64)
+    _count(x.ids, x.offsets, column_of, np.full(len(features), -1), indices, counts, indptr)
+    for array in (indices, counts):
+        array.resize(indptr[-1], refcheck=False)
+    narrow = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
+    matrix = sparse.csr_array((counts, indices, narrow), shape=(len(x), len(features)))
+    matrix.sort_indices()
+    metadata = x.metadata.inherited(SETTINGS)
+    return Dfm(matrix=matrix, features=tuple(features), documents=x.documents, metadata=metadata)
+
+
+@kernel
+def _count(
+    ids: Ids,
+    offsets: Offsets,
+    column_of: Ids,
+    cell_of: Offsets,
+    indices: Ids,
+    counts: Floats,
+    indptr: Offsets,
+) -> None:
+    """Fill a CSR matrix. `cell_of` remembers where each column was last stored."""
+    size = 0
+    for row in range(len(offsets) - 1):
+        for i in range(offsets[row], offsets[row + 1]):
+            column = column_of[ids[i]]
+            if column == DROPPED:
+                continue
+            if cell_of[column] >= indptr[row]:
+                counts[cell_of[column]] += 1
+            else:
+                cell_of[column], indices[size], counts[size] = size, column, 1
+                size += 1
+        indptr[row + 1] = size

@@ -1,0 +1,41 @@
+"""dfm_subset()."""
+
+from typing import Any
+
+from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._tokens.counts import ntoken
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.subset import picked
+
+
+@public
+def dfm_subset(
+    x: Dfm,
+    subset: Any = None,
+    *,
+    min_ntoken: int | None = None,
+    max_ntoken: int | None = None,
+    drop_docid: bool = True,
+    verbose: bool = False,
+) -> Dfm:
+    """Return the documents that meet a condition, with all features. R: `dfm_subset()`.
+
+    Args:
+        x: A dfm.
+        subset: A boolean mask or a pandas query, as in `corpus_subset()`.
+        min_ntoken: The fewest tokens that a document must have.
+        max_ntoken: The most tokens that it may have.
+        drop_docid: Drop the levels of `docid()` that are no longer used.
+        verbose: Report the change in size.
+
+    >>> ps.docnames(ps.dfm_subset(ps.dfm(ps.tokens(["Tax less", "", "Spend"])), min_ntoken=1))
+    ['text1', 'text3']
+    """
+    check.flags(verbose=verbose)
+    rows = picked(check_dfm(x).documents, subset)
+    if min_ntoken is not None:
+        rows &= ntoken(x).to_numpy() >= check.number("min_ntoken", min_ntoken, 0)
+    if max_ntoken is not None:
+        rows &= ntoken(x).to_numpy() <= check.number("max_ntoken", max_ntoken, 0)
+    return reported("dfm_subset", x, x.take(rows, drop_docid=drop_docid), verbose)

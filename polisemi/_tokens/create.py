@@ -1,0 +1,179 @@
+"""tokens() and as_tokens()."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import regex
+
+from polisemi._corpus.create import corpus
+from polisemi._corpus.object import Corpus
+from polisemi._tokens.filters import Filters
+from polisemi._tokens.object import SETTINGS, Tokens
+from polisemi._tokens.rows import expand, renumber
+from polisemi._tokens.tokenizer import tokenize
+from polisemi.core import check
+from polisemi.core.arrays import Ids, Offsets, offsets_of
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents, has_names
+from polisemi.core.messages import note, plural, warn
+from polisemi.core.metadata import Metadata
+from polisemi.core.words import WordRules
+
+_AROUND_DASH = regex.compile(r"(\p{Pd})")
+
+
+@public
+def tokens(
+    x: Any,
+    what: str = "word",
+    *,
+    remove_punct: bool = False,
+    remove_symbols: bool = False,
+    remove_numbers: bool = False,
+    remove_url: bool = False,
+    remove_separators: bool = True,
+    split_hyphens: bool = False,
+    split_tags: bool = False,
+    split_elisions: bool = False,
+    normalize: bool = False,
+    include_docvars: bool = True,
+    padding: bool = False,
+    concatenator: str = "_",
+    xptr: bool = False,
+    verbose: bool = False,
+) -> Tokens:
+    """Return texts cut into words, by quanteda 4's rules for any script. R: `tokens()`.
+
+    Args:
+        x: A Corpus, or strings as `corpus()` takes them. Tokens, or lists of words, are not cut
+            again, but the other options apply to them.
+        what: The tokenizer: "word", which is also called "word4".
+        remove_punct: Remove tokens that are one punctuation mark.
+        remove_symbols: Remove tokens that are one symbol, such as "$".
+        remove_numbers: Remove numbers, but not words that start with a digit.
+        remove_url: Remove URLs and e-mail addresses.
+        remove_separators: Remove white space and control characters.
+        split_hyphens: Cut "pro-EU" at the hyphen.
+        split_tags: Do not keep #tags, @names, URLs and e-mail addresses whole.
+        split_elisions: Cut French "l'Espagne" after the apostrophe.
+        normalize: Replace curly quotes and dashes by their ASCII forms.
+        include_docvars: Keep the document variables.
+        padding: Leave an empty token in place of each removed one, other than separators.
+        concatenator: What later verbs put between the words of a compound.
+        xptr: Accepted for R's sake. Tokens are always held in compact form.
+        verbose: Report the size of the result.
+
+    >>> ps.tokens("Pro-EU parties won 53% (see #vote).", remove_punct=True)
+    Tokens consisting of 1 document.
+    text1 :
+    [1] "Pro-EU"  "parties" "won"     "53"      "see"     "#vote"
+    """
+    check.choice("what", what, ["word", "word4"])
+    check.text("concatenator", concatenator)
+    check.flags(include_docvars=include_docvars, xptr=xptr, verbose=verbose)
+    rules = WordRules(split_hyphens, split_tags, split_elisions)
+    filters = Filters(
+        remove_punct,
+        remove_symbols,
+        remove_numbers,
+        remove_url,
+        remove_separators,
+        padding,
+        normalize,
+    )
+    check.flags(**vars(rules), **vars(filters))
+
+    if isinstance(x, pd.DataFrame):
+        raise TypeError("tokens() does not take a DataFrame: call corpus() on it first")
+    if check.is_vector(x) and not hasattr(x, "__len__"):
+        x = list(x)
+    if isinstance(x, Tokens) or _holds_lists(x):
+        result = _from_tokens(as_tokens(x), rules, filters, concatenator)
+    else:
+        source = x if isinstance(x, Corpus) else corpus(x)
+        ids, offsets, types = tokenize(source.texts, rules, filters.apply)
+        metadata = source.metadata.inherited(SETTINGS).with_settings(
+            what=what, tokenizer="tokenize_word4", concatenator=concatenator
+        )
+        result = Tokens(
+            ids=ids, offsets=offsets, types=types, documents=source.documents, metadata=metadata
+        )
+    if verbose:
+        made = f"{plural(len(result.ids), 'token')} of {plural(len(result.types), 'type')}"
+        note(f"tokens() made {made} from {plural(len(result), 'document')}")
+    return result if include_docvars else result.with_docvars(None)
+
+
+def _holds_lists(x: Any) -> bool:
+    items = x.values() if isinstance(x, Mapping) else x
+    return (
+        not isinstance(x, Corpus)
+        and check.is_vector(items)
+        and check.is_vector(next(iter(items), ""))
+    )
+
+
+def _from_tokens(x: Tokens, rules: WordRules, filters: Filters, concatenator: str) -> Tokens:
+    if rules.split_tags or rules.split_elisions:
+        warn("split_tags and split_elisions have no effect on tokens: pass the texts instead")
+    if rules.split_hyphens:
+        x = split_types(x, _AROUND_DASH.split)
+    types = filters.apply(x.types)
+    if x.concatenator not in (concatenator, ""):
+        types = [word and word.replace(x.concatenator, concatenator) for word in types]
+    metadata = x.metadata.with_settings(concatenator=concatenator)
+    return replace(x.rebuilt(types=types), metadata=metadata)
+
+
+def split_types(x: Tokens, split: Callable[[str], list[str]]) -> Tokens:
+    """Replace each token by the non-empty parts that `split` gives for it."""
+    parts, part_offsets, types = _numbered([split(word) for word in x.types])
+    with_padding = np.insert(parts, 0, 0), np.insert(part_offsets + 1, 0, 0)
+    return x.rebuilt(*expand(x.ids, x.offsets, *with_padding), types)
+
+
+@public
+def as_tokens(x: Any, *, concatenator: str = "_", unique_docnames: bool = True) -> Tokens:
+    """Return words that another tool has cut as Tokens, unchanged. R: `as.tokens()`.
+
+    Args:
+        x: A list, dict or Series with a list of strings for each document.
+        concatenator: What stands between the words of a compound.
+        unique_docnames: If False, documents with one name are segments: name.1, name.2 ...
+
+    >>> ps.types(ps.as_tokens({"a": ["New York", "votes"], "b": ["votes"]}))
+    ['New York', 'votes']
+    """
+    if isinstance(x, Tokens):
+        return x
+    check.text("concatenator", concatenator)
+    check.flags(unique_docnames=unique_docnames)
+    names: Any = None
+    if isinstance(x, Mapping):
+        names, x = list(x), x.values()
+    elif isinstance(x, pd.Series) and has_names(x.index):
+        names = x.index
+    if isinstance(x, Corpus | pd.DataFrame) or not check.is_vector(x):
+        raise TypeError(f"x must hold lists of words, got {check.shown(x)}: call tokens() on texts")
+    rows = [check.vector(words) for words in x]
+    ids, offsets, types = _numbered(rows)
+    return Tokens(
+        ids=ids,
+        offsets=offsets,
+        types=types,
+        documents=Documents.create(len(rows), names, unique=unique_docnames),
+        metadata=Metadata(object=SETTINGS | {"concatenator": concatenator}),
+    )
+
+
+def _numbered(rows: list[list[str]]) -> tuple[Ids, Offsets, tuple[str, ...]]:
+    """Return ids, offsets and types for lists of words, leaving out empty words."""
+    offsets = offsets_of([len(row) for row in rows])
+    words = np.fromiter(chain.from_iterable(rows), dtype=object, count=offsets[-1])
+    codes, distinct = pd.factorize(words, use_na_sentinel=False)
+    types = [word or None for word in check.texts("each document", distinct)]
+    return renumber(codes.astype(np.int32) + 1, offsets, types)

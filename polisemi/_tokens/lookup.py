@@ -1,0 +1,163 @@
+"""tokens_lookup()."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from polisemi._tokens.matches import Matches, TypePatterns, find_matches
+from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.rows import DROPPED, insert, relabel, spell
+from polisemi.core import check
+from polisemi.core.arrays import Flags, Ids, Positions
+from polisemi.core.calls import public
+from polisemi.core.jit import kernel
+from polisemi.core.messages import warn
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.patterns.phrase import spellings
+
+LEVELS = (1, 2, 3, 4, 5)
+
+
+@public
+def tokens_lookup(
+    x: Tokens,
+    dictionary: Dictionary,
+    *,
+    levels: Any = LEVELS,
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+    capkeys: bool | None = None,
+    exclusive: bool = True,
+    nomatch: str | None = None,
+    append_key: bool = False,
+    separator: str = "/",
+    concatenator: str | None = None,
+    nested_scope: str = "key",
+    apply_if: Any = None,
+    verbose: bool = False,
+) -> Tokens:
+    """Return the tokens with each match replaced by its dictionary key. R: `tokens_lookup()`.
+
+    Args:
+        x: Tokens.
+        dictionary: A Dictionary. Its phrases match runs of tokens, and compounds.
+        levels: The levels of keys to use, from 1. Several are joined with dots.
+        valuetype: "glob", "regex" or "fixed".
+        case_insensitive: Ignore case when matching.
+        capkeys: Put keys in upper case. By default, only when not `exclusive`.
+        exclusive: Drop the tokens that match nothing.
+        nomatch: With `exclusive`, a key for those tokens.
+        append_key: Give "word/key" instead of the key alone.
+        separator: What stands before an appended key.
+        concatenator: What joins the words of a phrase before an appended key.
+        nested_scope: A match inside a longer one is skipped if both have one "key", or
+            anywhere in the "dictionary".
+        apply_if: A mask of the documents in which to look.
+        verbose: Report the change in size.
+
+    >>> seeds = ps.dictionary({"economy": ["tax*", "free trade"], "war": ["arm*"]})
+    >>> ps.as_character(ps.tokens_lookup(ps.tokens("Free trade, not armies"), seeds))
+    ['economy', 'war']
+    """
+    check_tokens(x)
+    check.flags(exclusive=exclusive, append_key=append_key, verbose=verbose)
+    check.choice("nested_scope", nested_scope, ["key", "dictionary"])
+    check.text("separator", separator)
+    glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
+    keys, values = lookup_keys(dictionary, levels, capkeys, exclusive, nomatch)
+
+    keyed = [(k, p) for k, v in enumerate(values) for w in v for p in spellings(w, x.concatenator)]
+    key_of = np.array([key for key, _ in keyed], dtype=np.int32)
+    wanted = TypePatterns.of(x, [words for _, words in keyed], valuetype, case_insensitive)
+    found = find_matches(x, wanted, apply_if)
+    if append_key:
+        labels, names = _appended(x, found, [separator + keys[key] for key in key_of], glue)
+    else:
+        labels, names = key_of[found.patterns], keys
+
+    used = np.zeros(len(x.ids), dtype=np.bool_)
+    spans = np.flatnonzero(np.bincount(found.stops - found.starts))[::-1].copy()
+    accepted = _resolve(*found[:2], labels, spans, nested_scope == "dictionary", used)
+    starts, labels = found.starts[accepted], labels[accepted]
+    order = np.argsort(starts * len(names) + labels, kind="stable")  # by key, at one position
+    starts, labels = starts[order], labels[order] + 1
+
+    if not exclusive:
+        ids = np.where(used, np.int32(DROPPED), x.ids)
+        result = x.rebuilt(
+            *insert(ids, x.offsets, starts, labels + len(x.types)), [*x.types, *names]
+        )
+    else:
+        result = _keys_alone(x, starts, labels, names, used, nomatch)
+        result = result.rebuilt() if append_key else result
+    return reported("tokens_lookup", x, result, verbose)
+
+
+def lookup_keys(
+    dictionary: Dictionary, levels: Any, capkeys: bool | None, exclusive: bool, nomatch: str | None
+) -> tuple[list[str], list[list[str]]]:
+    """Check what the lookups in tokens and in a dfm share. Return the keys and their patterns."""
+    capkeys = not exclusive if capkeys is None else capkeys
+    check.flags(capkeys=capkeys)
+    if nomatch is not None and check.text("nomatch", nomatch, empty=False) and not exclusive:
+        warn("nomatch only applies if exclusive=True")
+    flat = check_dictionary(dictionary).flat(levels)
+    return [key.upper() if capkeys else key for key in flat], list(flat.values())
+
+
+def _appended(x: Tokens, found: Matches, suffixes: list[str], glue: str) -> tuple[Ids, list[str]]:
+    """Make a label of each pair of a pattern and the words that it matched."""
+    numbers, spelt = spell(x.ids, x.types, found.starts, found.stops, glue)
+    words = spelt.to_pylist()
+    pairs, labels = np.unique(found.patterns.astype(np.int64) << 32 | numbers, return_inverse=True)
+    names = [words[pair & 0xFFFFFFFF] + suffixes[pair >> 32] for pair in pairs.tolist()]
+    return labels.astype(np.int32), names
+
+
+def _keys_alone(
+    x: Tokens, starts: Positions, ids: Ids, keys: list[str], used: Flags, nomatch: str | None
+) -> Tokens:
+    """Return tokens whose types are all the keys, found or not, in the dictionary's order."""
+    if nomatch is None:
+        offsets = np.searchsorted(starts, x.offsets)
+    else:
+        keys = [*keys, nomatch]
+        others = np.where(used, np.int32(DROPPED), np.int32(len(keys)))
+        unchanged = np.arange(len(keys) + 1, dtype=np.int32)
+        ids, offsets = relabel(*insert(others, x.offsets, starts, ids), unchanged)
+    metadata = x.metadata.with_settings(what="dictionary")
+    return replace(x, ids=ids, offsets=offsets, types=tuple(keys), metadata=metadata)
+
+
+@kernel
+def _resolve(
+    starts: Positions, stops: Positions, labels: Ids, spans: Positions, across: bool, used: Flags
+) -> Flags:
+    """Accept matches from the longest down, unless they overlap one with the same label.
+
+    With `across`, also skip a run whose tokens are all `used` by matches of any label.
+    """
+    count = len(starts)
+    accepted = np.zeros(count, dtype=np.bool_)
+    for span in spans:
+        previous, nested = -1, False
+        for match in range(count):
+            start, stop = starts[match], stops[match]
+            if stop - start != span:
+                continue
+            if across and start != previous:  # judged once for all labels of one run
+                previous, nested = start, used[start:stop].all()
+            other, blocked = match, nested
+            while other > 0 and starts[other - 1] + spans[0] > start:
+                other -= 1
+            while not blocked and other < count and starts[other] < stop:
+                blocked = (
+                    accepted[other] and labels[other] == labels[match] and stops[other] > start
+                )
+                other += 1
+            if not blocked:
+                accepted[match] = True
+                for i in range(start, stop):
+                    used[i] = True
+    return accepted

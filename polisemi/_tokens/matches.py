@@ -1,0 +1,168 @@
+"""Where patterns of one or more words occur in tokens.
+
+Each distinct word of a pattern is matched once against the types. The patterns then form a tree
+of such words, so "a* b*" costs no more than the two lists of types, never their product.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polisemi._tokens.object import Tokens
+from polisemi.core import check
+from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
+from polisemi.core.jit import kernel
+from polisemi.patterns.matcher import Matcher
+from polisemi.patterns.phrase import Words
+
+
+@dataclass(frozen=True)
+class TypePatterns:
+    """The type ids that each distinct word matches, and each pattern as a run of those words."""
+
+    words: list[Sequence[int]]
+    patterns: list[tuple[int, ...]]
+
+    @classmethod
+    def of(
+        cls, x: Tokens, patterns: Iterable[Words], valuetype: str, case_insensitive: bool
+    ) -> "TypePatterns":
+        """Match the words of `patterns` against the types of `x`. Only "" matches padding."""
+        find = Matcher(x.types, valuetype, case_insensitive).find
+        numbers: dict[str, int] = {}
+        runs = [tuple(numbers.setdefault(w, len(numbers)) for w in words) for words in patterns]
+        return cls([[i + 1 for i in find(word)] if word else [0] for word in numbers], runs)
+
+
+class Matches(NamedTuple):
+    """Occurrences in order of start. Positions count through all documents."""
+
+    starts: Positions
+    stops: Positions
+    patterns: Ids
+    rows: Positions
+
+    def where(self, picked: Flags | Positions) -> "Matches":
+        """Return some of the occurrences."""
+        return Matches(*(column[picked] for column in self))  # type: ignore[arg-type]
+
+
+class _Tree(NamedTuple):
+    """Three tables of rows: each type's words, each node's branches, each node's patterns."""
+
+    word_offsets: Offsets
+    words: Ids
+    branch_offsets: Offsets
+    branch_words: Ids
+    branch_nodes: Ids
+    pattern_offsets: Offsets
+    patterns: Ids
+
+
+def find_matches(x: Tokens, wanted: TypePatterns, apply_if: Any = None) -> Matches:
+    """Find every occurrence of every pattern, overlapping or not, in the chosen documents."""
+    tree, opens = _tree(wanted, len(x.types) + 1)
+    chosen = x.documents.mask("apply_if", True if apply_if is None else apply_if)
+    room, count = -1, len(x.ids)  # pages that are never written cost no memory
+    while count > room:
+        room = count
+        starts, patterns = np.empty(room, dtype=np.int64), np.empty(room, dtype=np.int32)
+        rows = np.empty(room, dtype=np.int64)
+        stack = np.empty((len(tree.pattern_offsets), 2), dtype=np.int64)
+        count = _scan(x.ids, x.offsets, chosen, opens, *tree, stack, starts, patterns, rows)
+    lengths = np.array([len(pattern) for pattern in wanted.patterns], dtype=np.int64)
+    starts, patterns = starts[:count], patterns[:count]
+    return Matches(starts, starts + lengths[patterns], patterns, rows[:count])
+
+
+def check_window(window: Any) -> tuple[int, int]:
+    """Check a `window` argument: one size for both sides, or (left, right)."""
+    sizes = [min(size, 2**40) for size in check.integers("window", window, 0)]
+    if len(sizes) > 2:
+        raise ValueError(f"window must be one number or two, got {len(sizes)}")
+    return sizes[0], sizes[-1]
+
+
+def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
+    """Return the tree, and for each type id whether a pattern can start with it."""
+    branches: dict[tuple[int, int], int] = {}
+    ends = []
+    for number, pattern in enumerate(wanted.patterns):
+        if all(len(wanted.words[word]) for word in pattern):
+            node = 0
+            for word in pattern:
+                node = branches.setdefault((node, word), len(branches) + 1)
+            ends.append((node, number))
+
+    ids = np.fromiter(chain.from_iterable(wanted.words), dtype=np.int64)
+    words = np.repeat(np.arange(len(wanted.words), dtype=np.int32), [len(w) for w in wanted.words])
+    edges = np.array(sorted((*key, node) for key, node in branches.items()), np.int32).reshape(
+        -1, 3
+    )
+    last = np.array(sorted(ends), dtype=np.int32).reshape(-1, 2)
+    opens = np.zeros(nids, dtype=np.bool_)
+    opens[ids[np.isin(words, edges[edges[:, 0] == 0, 1])]] = True
+    tree = _Tree(
+        offsets_of(np.bincount(ids, minlength=nids)),
+        words[np.argsort(ids, kind="stable")],
+        offsets_of(np.bincount(edges[:, 0], minlength=len(branches) + 1)),
+        edges[:, 1].copy(),
+        edges[:, 2].copy(),
+        offsets_of(np.bincount(last[:, 0], minlength=len(branches) + 1)),
+        last[:, 1].copy(),
+    )
+    return tree, opens
+
+
+@kernel
+def _scan(
+    ids: Ids,
+    offsets: Offsets,
+    chosen: Flags,
+    opens: Flags,
+    word_offsets: Offsets,
+    words: Ids,
+    branch_offsets: Offsets,
+    branch_words: Ids,
+    branch_nodes: Ids,
+    pattern_offsets: Offsets,
+    patterns: Ids,
+    stack: Positions,
+    out_starts: Positions,
+    out_patterns: Ids,
+    out_rows: Positions,
+) -> int:
+    """Walk the tree from each token. Return the number of matches, even if some did not fit."""
+    count = 0
+    for row in range(len(chosen)):
+        stop = offsets[row + 1] if chosen[row] else 0
+        for start in range(offsets[row], stop):
+            if not opens[ids[start]]:
+                continue
+            stack[0, 0], stack[0, 1], depth = 0, start, 1
+            while depth:
+                depth -= 1
+                node, position = stack[depth, 0], stack[depth, 1]
+                for i in range(pattern_offsets[node], pattern_offsets[node + 1]):
+                    if count < len(out_starts):
+                        out_starts[count], out_patterns[count] = start, patterns[i]
+                        out_rows[count] = row
+                    count += 1
+                if position == stop or branch_offsets[node] == branch_offsets[node + 1]:
+                    continue
+                for i in range(word_offsets[ids[position]], word_offsets[ids[position] + 1]):
+                    branch, size = (
+                        branch_offsets[node],
+                        branch_offsets[node + 1] - branch_offsets[node],
+                    )
+                    while size > 1:  # binary search
+                        half = size // 2
+                        branch += half * (branch_words[branch + half] <= words[i])
+                        size -= half
+                    if branch_words[branch] == words[i]:
+                        stack[depth, 0], stack[depth, 1] = branch_nodes[branch], position + 1
+                        depth += 1
+    return count

@@ -1,0 +1,135 @@
+"""The Tokens object."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from polisemi._tokens.rows import gather, renumber
+from polisemi.core import check, printing
+from polisemi.core.arrays import Ids, Offsets, Positions, frozen
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents
+from polisemi.core.generics import as_character, as_list
+from polisemi.core.messages import note, plural
+from polisemi.core.objects import Collection
+
+SETTINGS = {
+    "unit": "documents",
+    "what": "word",
+    "tokenizer": "tokenize_word",
+    "ngram": 1,
+    "skip": 0,
+    "concatenator": "_",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Tokens(Collection):
+    """Documents as runs of tokens. Make one with `tokens()` or `as_tokens()`.
+
+    Document `i` is `ids[offsets[i]:offsets[i + 1]]`. An id of 0 is padding, and any other stands
+    for `types[id - 1]`. `x[i]` gives fewer documents, and iterating gives lists of strings.
+    """
+
+    ids: Ids
+    offsets: Offsets
+    types: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        frozen(self.ids)
+        frozen(self.offsets)
+
+    @property
+    def concatenator(self) -> str:
+        """What joins the words of a compound."""
+        return str(self.metadata.object["concatenator"])
+
+    def rebuilt(
+        self,
+        ids: Ids | None = None,
+        offsets: Offsets | None = None,
+        types: Sequence[str | None] | None = None,
+    ) -> Self:
+        """Return these documents with other contents, tidied as `renumber` describes."""
+        ids, offsets, tidy_types = renumber(
+            self.ids if ids is None else ids,
+            self.offsets if offsets is None else offsets,
+            self.types if types is None else types,
+        )
+        return replace(self, ids=ids, offsets=offsets, types=tidy_types)
+
+    def _take(self, rows: Positions, documents: Documents) -> Self:
+        ids, offsets = gather(self.ids, self.offsets[rows], self.offsets[rows + 1])
+        return replace(self, documents=documents).rebuilt(ids, offsets)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        words = np.array(["", *self.types], dtype=object)
+        return (words[self.ids[a:b]].tolist() for a, b in pairwise(self.offsets.tolist()))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Tokens)
+            and self.types == other.types
+            and np.array_equal(self.ids, other.ids)
+            and np.array_equal(self.offsets, other.offsets)
+            and self._same_description(other)
+        )
+
+    @public
+    def format(
+        self,
+        *,
+        max_ndoc: int = 6,
+        max_ntoken: int = 12,
+        show_summary: bool = True,
+        quote: bool = True,
+    ) -> str:
+        """Return what R prints. A limit of -1 shows everything."""
+        check.flags(show_summary=show_summary, quote=quote)
+        documents = self.documents
+        lines = [printing.heading("Tokens", len(self), documents.variables.shape[1])] * show_summary
+        if count := printing.limit("max_ndoc", max_ndoc, len(self)):
+            for row, name in enumerate(documents.names[:count].to_pylist()):
+                ids = self.ids[self.offsets[row] : self.offsets[row + 1]]
+                size = printing.limit("max_ntoken", max_ntoken, len(ids))
+                words = [self.types[i - 1] if i else "" for i in ids[:size]]
+                more = [f"[ ... and {len(ids) - size:,} more ]"] * (size < len(ids))
+                lines += [f"{name} :", *printing.string_vector(words, quote), *more, ""]
+            lines += printing.omitted(("max_ndoc", len(self) - count, "document"))
+        return "\n".join(lines).rstrip("\n")
+
+
+def check_tokens(x: object) -> Tokens:
+    """Check the first argument of a `tokens_*` verb."""
+    return check.instance("x", x, Tokens, "make one with tokens()")
+
+
+def reported(verb: str, before: Tokens, after: Tokens, verbose: bool) -> Tokens:
+    """Return `after`, and if asked, say how a verb changed the size."""
+    if verbose:
+        was, now = (
+            f"{plural(int(np.count_nonzero(x.ids)), 'token')} ({plural(len(x), 'document')})"
+            for x in (before, after)
+        )
+        note(f"{verb}() changed from {was} to {now}")
+    return after
+
+
+@as_list.register(Tokens)
+def _as_list(x: Tokens) -> dict[str, list[str]]:
+    return dict(zip(x.documents.names.to_pylist(), x, strict=True))
+
+
+@as_character.register(Tokens)
+def _as_character(x: Tokens, *, use_names: bool = False) -> Any:
+    check.flags(use_names=use_names)
+    words = np.array(["", *x.types], dtype=object)[x.ids].tolist()
+    if not use_names:
+        return words
+    lengths = zip(x.documents.names.to_pylist(), np.diff(x.offsets).tolist(), strict=True)
+    names = [f"{name}{i + 1 if n > 1 else ''}" for name, n in lengths for i in range(n)]
+    return pd.Series(words, index=names)

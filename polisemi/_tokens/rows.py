@@ -1,0 +1,132 @@
+"""Passes over plain arrays of type ids, which the tokens verbs are built from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi.core import strings
+from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
+from polisemi.core.jit import kernel
+from polisemi.core.strings import Strings
+
+DROPPED = -1  # in place of an id: a token that the next `renumber` or `relabel` leaves out
+_UNSEEN = -2
+
+
+def renumber(
+    ids: Ids, offsets: Offsets, types: Sequence[str | None]
+) -> tuple[Ids, Offsets, tuple[str, ...]]:
+    """Number types by first use, as quanteda does after every verb.
+
+    Unused types go and equal ones merge. A type of "" becomes padding, and one of None is dropped.
+    """
+    distinct: dict[str | None, int] = {None: 0, "": 1}
+    group = np.array([1, *(distinct.setdefault(t, len(distinct)) for t in types), 0], np.int32)
+    number = np.full(len(distinct), _UNSEEN, dtype=np.int32)
+    number[:2] = DROPPED, 0
+    ids, offsets = _run_relabel(ids, offsets, group, number)
+    used = np.flatnonzero(number > 0)
+    names = np.array(list(distinct), dtype=object)
+    return ids, offsets, tuple(names[used[np.argsort(number[used])]].tolist())
+
+
+def relabel(ids: Ids, offsets: Offsets, new_ids: Ids) -> tuple[Ids, Offsets]:
+    """Replace each id by `new_ids[id]`, and leave out those that are or become `DROPPED`."""
+    number = np.append(new_ids, DROPPED).astype(np.int32)
+    return _run_relabel(ids, offsets, np.arange(len(number), dtype=np.int32), number)
+
+
+def _run_relabel(ids: Ids, offsets: Offsets, group: Ids, number: Ids) -> tuple[Ids, Offsets]:
+    out, out_offsets = np.empty(len(ids), dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
+    _relabel(ids, offsets, group, number, out, out_offsets)
+    out.resize(out_offsets[-1], refcheck=False)
+    return out, out_offsets
+
+
+@kernel
+def _relabel(
+    ids: Ids, offsets: Offsets, group: Ids, number: Ids, out: Ids, out_offsets: Offsets
+) -> None:
+    size, count = 0, 0
+    for row in range(len(offsets) - 1):
+        for i in range(offsets[row], offsets[row + 1]):
+            slot = group[ids[i]]  # DROPPED reads the last entry
+            if number[slot] == _UNSEEN:
+                count += 1
+                number[slot] = count
+            out[size] = number[slot]
+            size += number[slot] != DROPPED
+        out_offsets[row + 1] = size
+
+
+def gather(ids: Ids, starts: Positions, stops: Positions) -> tuple[Ids, Offsets]:
+    """Return the runs `ids[start:stop]` as rows."""
+    offsets = offsets_of(stops - starts)
+    out = np.empty(offsets[-1], dtype=np.int32)
+    _gather(ids, starts, offsets, out)
+    return out, offsets
+
+
+@kernel
+def _gather(ids: Ids, starts: Positions, offsets: Offsets, out: Ids) -> None:
+    for row in range(len(starts)):
+        shift = starts[row] - offsets[row]
+        for i in range(offsets[row], offsets[row + 1]):
+            out[i] = ids[i + shift]
+
+
+def expand(ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets) -> tuple[Ids, Offsets]:
+    """Replace each id by the run `parts[part_offsets[id]:part_offsets[id + 1]]`."""
+    size = int(np.bincount(ids, minlength=len(part_offsets) - 1) @ np.diff(part_offsets))
+    out, out_offsets = np.empty(size, dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
+    _expand(ids, offsets, parts, part_offsets, out, out_offsets)
+    return out, out_offsets
+
+
+@kernel
+def _expand(
+    ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets, out: Ids, out_offsets: Offsets
+) -> None:
+    size = 0
+    for row in range(len(offsets) - 1):
+        for i in range(offsets[row], offsets[row + 1]):
+            for j in range(part_offsets[ids[i]], part_offsets[ids[i] + 1]):
+                out[size] = parts[j]
+                size += 1
+        out_offsets[row + 1] = size
+
+
+def insert(ids: Ids, offsets: Offsets, after: Positions, new_ids: Ids) -> tuple[Ids, Offsets]:
+    """Put each new id behind the token at its position in `after`, which is sorted."""
+    return np.insert(ids, after + 1, new_ids), offsets + np.searchsorted(after, offsets)
+
+
+def covered(size: int, starts: Positions, stops: Positions) -> Flags:
+    """Flag the positions inside any of the runs, which are sorted by start."""
+    flags = np.zeros(size, dtype=np.bool_)
+    _cover(flags, starts, stops)
+    return flags
+
+
+@kernel
+def _cover(flags: Flags, starts: Positions, stops: Positions) -> None:
+    done = 0
+    for run in range(len(starts)):
+        for i in range(max(done, starts[run]), stops[run]):
+            flags[i] = True
+        done = max(done, stops[run])
+
+
+def spell(
+    ids: Ids, types: Sequence[str], starts: Positions, stops: Positions, separator: str
+) -> tuple[Ids, Strings]:
+    """Join the words of each run. Return each run's place among the distinct strings, and those."""
+    runs, offsets = gather(ids, starts, stops)
+    as_bytes = strings.from_buffers(runs.view(np.uint8), offsets * 4).view(pa.large_binary())
+    encoded = pc.dictionary_encode(as_bytes)
+    distinct, distinct_offsets = strings.buffers(encoded.dictionary)
+    words = strings.from_python(["", *types]).take(distinct.view(np.int32))
+    lists = pa.LargeListArray.from_arrays(distinct_offsets // 4, words)
+    return encoded.indices.to_numpy(), pc.binary_join(lists, pa.scalar(separator, strings.STRING))

@@ -1,0 +1,106 @@
+"""Reading the names, variables and metadata of a corpus, tokens or dfm."""
+
+import copy
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents
+from polisemi.core.messages import suggestion
+from polisemi.core.objects import Collection, Described
+
+
+def _documents(x: object) -> Documents:
+    if not isinstance(x, Collection):
+        raise TypeError(f"x must be a Corpus, Tokens or Dfm, got {check.shown(x)}")
+    return x.documents
+
+
+@public
+def ndoc(x: Collection) -> int:
+    """Return the number of documents in a corpus, tokens or dfm. R: `ndoc()`.
+
+    >>> ps.ndoc(ps.corpus(["Tax less.", "Spend more."]))
+    2
+    """
+    return len(_documents(x))
+
+
+@public
+def docnames(x: Collection) -> list[str]:
+    """Return the names of the documents in a corpus, tokens or dfm. R: `docnames()`.
+
+    >>> ps.docnames(ps.corpus(["Tax less.", "Spend more."]))
+    ['text1', 'text2']
+    """
+    names: list[str] = _documents(x).names.to_pylist()
+    return names
+
+
+@public
+def docid(x: Collection) -> "pd.Series[Any]":
+    """Return the original document of each document, as a categorical Series. R: `docid()`.
+
+    >>> ps.docid(ps.corpus_reshape(ps.corpus({"a": "Tax less. Spend more."}))).tolist()
+    ['a', 'a']
+    """
+    documents = _documents(x)
+    return pd.Series(documents.docid, index=documents.index, name="docid", copy=True)
+
+
+@public
+def segid(x: Collection) -> "pd.Series[int]":
+    """Return each document's place in its original document, from 1. R: `segid()`.
+
+    >>> ps.segid(ps.corpus_reshape(ps.corpus("Tax less. Spend more."))).tolist()
+    [1, 2]
+    """
+    documents = _documents(x)
+    return pd.Series(documents.segments, index=documents.index, name="segid", dtype="int64")
+
+
+@public
+def docvars(x: Collection, field: Any = None) -> Any:
+    """Return the document variables, indexed by document name. R: `docvars()`.
+
+    Args:
+        x: A corpus, tokens or dfm.
+        field: One name, for a Series; several names, or None for all, for a DataFrame.
+
+    >>> ps.docvars(ps.corpus({"a": "Tax less."}, docvars={"year": [1990]}))
+       year
+    a  1990
+    """
+    documents = _documents(x)
+    table = documents.variables
+    if field is not None:
+        fields = check.texts("field", field)
+        for name in fields:
+            if name not in table:
+                raise KeyError(f'no docvar is named "{name}": {suggestion(name, table.columns)}')
+        table = table[fields]
+    table = table.copy().set_axis(documents.index)
+    return table[field] if isinstance(field, str) else table
+
+
+@public
+def meta(x: Described, field: str | None = None, *, type: str = "user") -> Any:
+    """Return an object's metadata as a dict, or one field of it. R: `meta()`.
+
+    Args:
+        x: A corpus, tokens, dfm or dictionary.
+        field: The field to return. One that is not there gives None.
+        type: "user" for your own notes, "object" for the object's settings, "system" for the
+            versions that made it, or "all".
+
+    >>> ps.meta(ps.tokens("Tax less."), "concatenator", type="object")
+    '_'
+    """
+    if not isinstance(x, Described):
+        raise TypeError(f"x must be a Corpus, Tokens, Dfm or Dictionary, got {check.shown(x)}")
+    parts = {"system": x.metadata.system, "object": x.metadata.object, "user": x.metadata.user}
+    if check.choice("type", type, [*parts, "all"]) == "all":
+        return copy.deepcopy(parts)
+    return copy.deepcopy(parts[type] if field is None else parts[type].get(field))

@@ -1,0 +1,43 @@
+"""Array types, and helpers for rows of unequal length kept as values and offsets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Bytes = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ids = NDArray[np.int32]
+Offsets = NDArray[np.int64]
+Positions = NDArray[np.int64]
+
+
+def offsets_of(lengths: ArrayLike) -> Offsets:
+    """Return where rows of these lengths start, followed by where the last one ends."""
+    lengths = np.asarray(lengths, dtype=np.int64)
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def row_numbers(offsets: NDArray[np.integer[Any]]) -> Positions:
+    """Return, for each value, the number of its row."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def batches(offsets: Offsets, size: int) -> Iterator[tuple[int, int]]:
+    """Yield (first row, row after the last) for runs of rows that hold about `size` values."""
+    start, count = 0, len(offsets) - 1
+    while start < count:
+        stop = int(np.searchsorted(offsets, offsets[start] + size, side="right")) - 1
+        stop = max(stop, start + 1)
+        yield start, stop
+        start = stop
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Lock an array that objects share against changes in place."""
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,165 @@
+"""The names and variables of documents, which Corpus, Tokens and Dfm share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi.core import check, strings
+from polisemi.core.arrays import Flags, Ids, Positions, offsets_of
+from polisemi.core.messages import listing, plural
+from polisemi.core.strings import Strings
+
+SYSTEM_FIELDS = ("docname_", "docid_", "segid_")
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """quanteda's docvars: `docname_`, `docid_` as levels and codes, `segid_`, and the user's."""
+
+    names: Strings
+    id_levels: Strings
+    id_codes: Ids
+    segments: Ids
+    variables: pd.DataFrame
+
+    @classmethod
+    def create(cls, count: int, names: Any = None, *, unique: bool = True) -> "Documents":
+        """Describe `count` documents. Unless `unique`, equal names mark parts of one document."""
+        if names is None:
+            levels = strings.paste("text", np.arange(1, count + 1))
+            codes = np.arange(count, dtype=np.int32)
+        else:
+            encoded = pc.dictionary_encode(strings.compose(_as_names(names, count)))
+            levels, codes = encoded.dictionary, encoded.indices.to_numpy()
+        if unique and len(levels) < count:
+            repeated = levels.filter(np.bincount(codes) > 1).to_pylist()
+            raise ValueError(
+                f"document names must be unique, but {listing(repeated)} repeat: rename them, or "
+                "pass unique_docnames=False to treat them as segments of one document"
+            )
+        variables = pd.DataFrame(index=pd.RangeIndex(count))
+        documents = cls(levels, levels, codes, np.ones(count, dtype=np.int32), variables)
+        return documents if unique else documents._numbered()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Documents)
+            and self.names.equals(other.names)
+            and self.id_levels.equals(other.id_levels)
+            and np.array_equal(self.id_codes, other.id_codes)
+            and np.array_equal(self.segments, other.segments)
+            and list(self.variables) == list(other.variables)
+            and all(self.variables[name].equals(other.variables[name]) for name in self.variables)
+        )
+
+    @property
+    def index(self) -> "pd.Index[str]":
+        """The names, as the index of a result."""
+        return strings.to_index(self.names)
+
+    @cached_property
+    def docid(self) -> pd.Categorical:
+        """The original document of each."""
+        return pd.Categorical.from_codes(self.id_codes, strings.to_index(self.id_levels))
+
+    def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
+        """Pick documents. If one is picked twice, all are renamed `docid.1`, `docid.2` ..."""
+        levels, codes = self.id_levels, self.id_codes[rows]
+        if drop_docid:
+            used = np.bincount(codes, minlength=len(levels)) > 0
+            levels, codes = levels.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[codes]
+        variables = self.variables.take(rows).reset_index(drop=True)
+        taken = Documents(self.names, levels, codes, self.segments[rows], variables)
+        if len(rows) and np.bincount(rows).max() > 1:
+            return taken._numbered()
+        return replace(taken, names=self.names.take(rows))
+
+    def named_by_docid(self) -> "Documents":
+        """Name each document after its original."""
+        return replace(self, names=self.id_levels.take(self.id_codes))
+
+    def _numbered(self) -> "Documents":
+        order = np.argsort(self.id_codes.astype(np.int64) << 32 | self.segments, kind="stable")
+        starts = offsets_of(np.bincount(self.id_codes))
+        segments = np.empty(len(order), dtype=np.int32)
+        segments[order] = np.arange(1, len(order) + 1) - starts[self.id_codes[order]]
+        names = strings.paste(self.id_levels.take(self.id_codes), segments, separator=".")
+        return replace(self, names=names, segments=segments)
+
+    def with_variables(self, table: Any) -> "Documents":
+        """Replace all the user's variables by a DataFrame, a dict of columns, or None."""
+        bare = replace(self, variables=pd.DataFrame(index=pd.RangeIndex(len(self))))
+        if table is None:
+            return bare
+        if not isinstance(table, pd.DataFrame | Mapping):
+            raise TypeError(f"docvars must be a DataFrame or a dict, got {check.shown(table)}")
+        columns = {str(name): column for name, column in table.items()}
+        if len(columns) < len(table.keys()):
+            raise ValueError(f"docvars must have unique names, got {listing(table.keys(), 24)}")
+        return bare.assign(columns)
+
+    def assign(self, columns: Mapping[str, Any]) -> "Documents":
+        """Add or change variables. None removes one."""
+        merged: dict[Any, Any] = dict(self.variables.items())
+        for name, value in columns.items():
+            if name in SYSTEM_FIELDS:
+                raise ValueError(f'"{name}" is reserved: give the docvar another name')
+            if value is None:
+                merged.pop(name, None)
+            else:
+                merged[name] = self.column(f'docvar "{name}"', value)
+        return replace(self, variables=pd.DataFrame(merged, index=self.variables.index))
+
+    def column(self, name: str, value: Any) -> "pd.Series[Any]":
+        """Check for a value for each document, or one for all.
+
+        Values go by position, as in R, unless a Series is labelled by these documents' names.
+        """
+        if not check.is_vector(value):
+            if isinstance(value, Mapping):
+                raise TypeError(f"{name} must be a list or a Series, got {check.shown(value)}")
+            return pd.Series(value, index=self.variables.index)
+        column = value if isinstance(value, pd.Series) else pd.Series(value)
+        if len(column) != len(self):
+            raise ValueError(
+                f"{name} must have one value for each of {plural(len(self), 'document')}, "
+                f"got {len(column):,}"
+            )
+        if has_names(column.index) and not column.index.equals(self.index):
+            rows = pc.index_in(self.names, strings.from_pandas(column.index))
+            if not rows.null_count:
+                column = column.take(rows.to_numpy())
+        return column.reset_index(drop=True)
+
+    def mask(self, name: str, value: Any) -> Flags:
+        """Check for True or False for each document. A missing value counts as False."""
+        column = self.column(name, value)
+        if pd.api.types.infer_dtype(column) != "boolean" and column.notna().any():
+            raise TypeError(f"{name} must hold True or False for each document, got {column.dtype}")
+        return np.array(column.astype("boolean").fillna(False), dtype=bool)
+
+
+def has_names(index: "pd.Index[Any]") -> bool:
+    """Tell an index of names from one of row numbers or anything else."""
+    return index.inferred_type == "string"
+
+
+def _as_names(names: Any, count: int) -> Strings:
+    if isinstance(names, Strings):
+        return names
+    column = pd.Series(names if check.is_vector(names) else [names])
+    if len(column) != count:
+        raise ValueError(f"docnames must name {plural(count, 'document')}, got {len(column):,}")
+    if len(missing := np.flatnonzero(column.isna())):
+        raise ValueError(f"document {missing[0] + 1} has no name: fill in the missing names")
+    if column.dtype.kind == "f" and (column % 1 == 0).all():
+        column = column.astype(np.int64)  # ids that were read as 1.0, 2.0 ...
+    return strings.from_pandas(column.astype(strings.PANDAS_STRING))

@@ -1,0 +1,55 @@
+"""Reading text from files, and writing files so that a failure loses nothing."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from polisemi.core import check
+
+PathLike = str | os.PathLike[str]
+
+
+def existing(path: PathLike) -> Path:
+    """Return `path` with `~` expanded, or say that nothing is there."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"expected the path of a file, got {check.shown(path)}")
+    found = Path(path).expanduser()
+    if not found.exists():
+        raise FileNotFoundError(f"{path} does not exist: check the name and the folder")
+    return found
+
+
+def read_text(path: Path, encoding: str) -> str:
+    """Return a file's text, without a byte order mark and with its line ends as they are."""
+    fix = 'save it as UTF-8, or name its encoding (encoding="cp1252", or --encoding in a command)'
+    data = path.read_bytes()
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"{path} is not valid {encoding.upper()} at line {line}: {fix}") from None
+    except LookupError:
+        raise ValueError(f'encoding "{encoding}" is unknown: try "utf-8" or "cp1252"') from None
+    if "\0" in text:
+        raise ValueError(f"{path} has NUL bytes, so it is not {encoding.upper()} text: {fix}")
+    return text.removeprefix("\ufeff")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` if the block ends well."""
+    target = path.resolve()
+    if target.is_dir():
+        raise IsADirectoryError(f"{path} is a folder: choose another name for the file")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    # Set the mode before any data is there, so that a private file is never readable.
+    draft.touch(target.stat().st_mode & 0o777 | 0o200 if target.exists() else 0o666)
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

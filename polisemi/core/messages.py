@@ -1,0 +1,61 @@
+"""Warnings, notes, and the wording that they share with errors."""
+
+import difflib
+import os
+import sys
+import warnings
+from collections.abc import Collection, Iterable
+from itertools import islice
+from pathlib import Path
+from types import FrameType
+
+_PACKAGE_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
+
+
+class PolisemiWarning(UserWarning):
+    """A result was returned, but the input may not be what was meant."""
+
+
+def caller() -> tuple[FrameType, int]:
+    """Return the nearest frame outside this package, and how many calls up it is."""
+    frame, depth = sys._getframe(1), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+        frame, depth = frame.f_back, depth + 1
+    return frame, depth
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line."""
+    warnings.warn(message, PolisemiWarning, stacklevel=caller()[1])
+
+
+def note(message: str) -> None:
+    """Tell a user who passed `verbose=True` what happened."""
+    print(message, file=sys.stderr)
+
+
+def plural(count: int, noun: str) -> str:
+    """Return "1 document" or "1,200 documents"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(names: Collection[object], most: int = 8) -> str:
+    """Quote the first few names, and count the rest."""
+    shown = ", ".join(f'"{name}"' for name in islice(names, most))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def closest(name: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that `name` most likely shortens, lengthens or misspells."""
+    typed = name.lower().replace(".", "_")
+    spelt = {choice.lower(): choice for choice in choices}
+    related = [c for c in spelt if c.startswith(typed) or (len(c) > 2 and typed.startswith(c))]
+    found = difflib.get_close_matches(typed, related or spelt, n=1, cutoff=0 if related else 0.7)
+    return spelt[found[0]] if found else None
+
+
+def suggestion(name: str, choices: Collection[str]) -> str:
+    """Finish a message about an unknown name: the likely one, or else all of them."""
+    if match := closest(name, choices):
+        return f'did you mean "{match}"?'
+    return f"choose from {listing(choices, 24)}" if choices else "there are none"

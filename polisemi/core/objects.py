@@ -1,0 +1,92 @@
+"""What every object can do, and what those made of documents can do besides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from polisemi.core import check
+from polisemi.core.arrays import Positions
+from polisemi.core.documents import Documents
+from polisemi.core.indexing import positions
+from polisemi.core.metadata import Metadata
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Pipeable:
+    """An object that can start a chain of calls."""
+
+    def pipe(
+        self, function: Callable[Concatenate[Self, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """Return `function(self, *args, **kwargs)`, as R's `|>` does."""
+        return function(self, *args, **kwargs)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Described(Pipeable, ABC):
+    """An immutable value that has metadata, and prints as it does in quanteda."""
+
+    metadata: Metadata
+
+    def with_meta(self, meta: Mapping[str, Any] | None = None, /, **fields: Any) -> Self:
+        """Replace the user's metadata by `meta`, or set single `fields`. None removes a field.
+
+        R: `meta(x) <- meta` and `meta(x, "field") <- value`.
+        """
+        base = self.metadata if meta is None else self.metadata.with_notes(meta)
+        notes = {key: value for key, value in (base.user | fields).items() if value is not None}
+        return replace(self, metadata=base.with_notes(notes))
+
+    @abstractmethod
+    def format(self) -> str:
+        """Return what R prints for this object."""
+
+    def print(self, **options: Any) -> None:
+        """Print the object with the options of `format`. R: `print(x, ...)`."""
+        print(self.format(**options))
+
+    def __repr__(self) -> str:
+        return self.format()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Collection(Described):
+    """Documents in some form, with their names and variables."""
+
+    documents: Documents
+
+    @abstractmethod
+    def _take(self, rows: Positions, documents: Documents) -> Self:
+        """Return the contents of `rows`, described by `documents`."""
+
+    def take(self, rows: Any, *, drop_docid: bool = True) -> Self:
+        """Pick documents by position, name or mask. R: `x[i, drop_docid = ...]`."""
+        check.flags(drop_docid=drop_docid)
+        picked = positions(rows, self.documents.names, "document")
+        return self._take(picked, self.documents.take(picked, drop_docid=drop_docid))
+
+    def __getitem__(self, key: Any) -> Self:
+        return self.take(key)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def _same_description(self, other: "Collection") -> bool:
+        return self.documents == other.documents and self.metadata == other.metadata
+
+    def assign(self, /, **variables: Any) -> Self:
+        """Add or change docvars. None removes one. R: `x$name <- value`."""
+        return replace(self, documents=self.documents.assign(variables))
+
+    def with_docvars(self, docvars: Any) -> Self:
+        """Replace all docvars by a DataFrame, a dict or None. R: `docvars(x) <- value`."""
+        return replace(self, documents=self.documents.with_variables(docvars))
+
+    def with_docnames(self, docnames: Any, *, unique_docnames: bool = True) -> Self:
+        """Rename the documents. R: `docnames(x) <- value`."""
+        check.flags(unique_docnames=unique_docnames)
+        renamed = Documents.create(len(self), docnames, unique=unique_docnames)
+        return replace(self, documents=replace(renamed, variables=self.documents.variables))

@@ -1,0 +1,97 @@
+"""Arrow string arrays: into and out of their buffers, and the clean-up that R applies."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi.core.arrays import Bytes, Offsets
+
+Strings = pa.LargeStringArray
+STRING = pa.large_string()
+PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
+
+# Unicode's White_Space property.
+_WHITE_SPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+)
+
+# Composition changes no text that has only Latin and Cyrillic letters, punctuation, kana,
+# ideographs and emoji. Skipping such text saves decoding most corpora.
+_MAY_COMPOSE = (
+    r"[^\x{0}-\x{2FF}\x{400}-\x{482}\x{2002}-\x{20CF}\x{3000}-\x{3029}\x{3041}-\x{3096}"
+    r"\x{30A0}-\x{30FF}\x{4E00}-\x{9FFF}\x{FEFF}-\x{FFFD}\x{1F300}-\x{1FAFF}]"
+)
+
+
+def from_python(strings: Iterable[str]) -> Strings:
+    """Copy Python strings into one Arrow array."""
+    return pa.array(strings, STRING)
+
+
+def from_pandas(column: "pd.Series[Any] | pd.Index[Any]") -> Strings:
+    """Return a column of strings as one Arrow array, without a copy where it already is one."""
+    array = pa.array(column, STRING, from_pandas=True)
+    return concatenate(array.chunks if isinstance(array, pa.ChunkedArray) else [array])
+
+
+def from_buffers(data: Bytes, offsets: Offsets) -> Strings:
+    """View UTF-8 bytes, cut at `offsets`, as an array of strings."""
+    return Strings.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def buffers(strings: Strings) -> tuple[Bytes, Offsets]:
+    """Return a read-only view of the strings' UTF-8 bytes, and where each string starts in it."""
+    _, offsets, data = strings.buffers()
+    starts = np.frombuffer(offsets or bytes(8), np.int64)
+    starts = starts[strings.offset : strings.offset + len(strings) + 1]
+    view = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+    view.flags.writeable = False
+    return view, starts - starts[0]
+
+
+def concatenate(arrays: Iterable[Any]) -> Strings:
+    """Join Arrow string arrays end to end."""
+    parts = [array.cast(STRING) for array in arrays]
+    return parts[0] if len(parts) == 1 else pa.concat_arrays([from_python([]), *parts])
+
+
+def paste(*parts: Any, separator: str = "") -> Strings:
+    """Join strings, arrays of strings and arrays of integers element by element."""
+    columns = [pa.scalar(p) if isinstance(p, str) else pa.array(p) for p in (*parts, separator)]
+    return pc.binary_join_element_wise(*(column.cast(STRING) for column in columns))
+
+
+def to_index(strings: Strings, name: str | None = None) -> "pd.Index[str]":
+    """View the strings as a pandas index."""
+    return pd.Index(pd.array(strings, dtype=PANDAS_STRING), name=name)
+
+
+def nfc(text: str) -> str:
+    """Compose accents."""
+    return unicodedata.normalize("NFC", text)
+
+
+def compose(strings: Strings) -> Strings:
+    """Compose accents in each string."""
+    candidates = pc.match_substring_regex(strings, _MAY_COMPOSE)
+    before = strings.filter(candidates).to_pylist()
+    after = [nfc(text) for text in before]
+    if after == before:
+        return strings
+    return pc.replace_with_mask(strings, candidates, from_python(after))
+
+
+def trim(strings: Strings) -> Strings:
+    """Strip white space from both ends of each string."""
+    return pc.utf8_trim(strings, _WHITE_SPACE)
+
+
+def strip(text: str) -> str:
+    """Strip white space from both ends of one string."""
+    return text.strip(_WHITE_SPACE)

@@ -1,0 +1,64 @@
+"""stopwords()."""
+
+import json
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.messages import listing, warn
+
+SOURCES = ("snowball", "stopwords-iso", "misc", "smart", "marimo", "ancient", "nltk", "perseus")
+
+
+@public
+def stopwords(language: str = "en", source: str | None = None, *, simplify: bool = True) -> Any:
+    """Return a list of stopwords, the same as R's. R: `stopwords()`.
+
+    Args:
+        language: An ISO 639-1 code, or the language's name in English.
+        source: "snowball" (the default), "stopwords-iso", "misc", "smart", "marimo", "ancient",
+            "nltk" or "perseus".
+        simplify: If False, give marimo's lists as nested dicts, by part of speech.
+
+    >>> ps.stopwords("de")[:3]
+    ['aber', 'alle', 'allem']
+    """
+    check.flags(simplify=simplify)
+    code = language_code(language)
+    if source is None and code in ("smart", "ar", "el", "zh"):
+        code, source = ("en", "smart") if code == "smart" else (code, "misc")
+        warn(f'R has deprecated this call: use stopwords("{code}", source="{source}")')
+    source = check.choice("source", source or "snowball", SOURCES)
+    lists = _load(source)
+    if code not in lists:
+        others = sources_with(code)
+        fix = (
+            f"set source to one of {listing(others)}" if others else f"it has {listing(lists, 60)}"
+        )
+        raise ValueError(f'the source "{source}" has no stopwords for "{language}": {fix}')
+    return list(_flat(lists[code])) if simplify else lists[code]
+
+
+def language_code(language: str) -> str:
+    """Return the code under which a language's lists are kept."""
+    name = check.text("language", language).lower()
+    return str(_load("languages").get(name, name))
+
+
+def sources_with(code: str) -> list[str]:
+    """Return the sources that have a list for this language, R's default first."""
+    return [source for source in SOURCES if code in _load(source)]
+
+
+def _load(name: str) -> dict[str, Any]:
+    return dict(json.loads((files(__package__) / "stopword_lists" / f"{name}.json").read_bytes()))
+
+
+def _flat(words: Any) -> Iterator[str]:
+    if isinstance(words, str):
+        yield words
+    else:
+        for part in words.values() if isinstance(words, dict) else words:
+            yield from _flat(part)

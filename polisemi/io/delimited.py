@@ -1,0 +1,84 @@
+"""Reading CSV and its relatives, as spreadsheets and people save them."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import strings
+from polisemi.core.files import read_text
+from polisemi.core.messages import plural
+
+_SEPARATORS = ",;\t|"
+_HEADER_SEARCH = 50  # rows
+
+
+def header_key(name: object) -> str:
+    """Reduce a column's name to what counts when it is looked for: "Doc ID " is doc_id."""
+    return "_".join(str(name).replace("-", " ").casefold().split())
+
+
+def read_delimited(path: Path, known_column: str, encoding: str) -> pd.DataFrame:
+    """Return a table of strings, in which only empty cells are missing.
+
+    The header is the first row that names `known_column`, which also settles the separator.
+    """
+    text = read_text(path, encoding)
+    csv.field_size_limit(2**31 - 1)  # a cell may hold a whole speech
+    separator, line = _find_header(text, header_key(known_column))
+    rows = _rows(text, separator, line, path)
+    _, header = next(rows, (0, []))
+    while header and not header[-1].strip():
+        header.pop()
+    columns: list[list[str | None]] = [[] for _ in header]
+    for number, row in rows:
+        if len(row) < len(header) or any(cell.strip() for cell in row[len(header) :]):
+            raise ValueError(
+                f"{path}, line {number}: {plural(len(row), 'cell')} under a header of {len(header)}. "
+                f"Put quotes around text that holds {separator!r} or a line break, "
+                "and remove any notes below the table"
+            )
+        for column, cell in zip(columns, row, strict=False):
+            column.append(cell or None)
+    arrays = [pd.array(column, dtype=strings.PANDAS_STRING) for column in columns]
+    table = pd.DataFrame(dict(enumerate(arrays))).set_axis(
+        [name.strip() for name in header], axis=1
+    )
+    return table.loc[:, (table.columns != "") | table.notna().any().to_numpy()]
+
+
+def _find_header(text: str, key: str) -> tuple[str, int]:
+    """Return the separator, and the number of lines above the header."""
+    lines = list(islice(io.StringIO(text[:1_000_000], newline=""), _HEADER_SEARCH))
+    splits = [
+        (number, cells, separator)
+        for number, line in enumerate(lines)
+        for separator in _SEPARATORS
+        if any(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+    ]
+    named = [split for split in splits if key in map(header_key, split[1])]
+    number, _, separator = min(
+        named or splits, key=lambda s: (s[0], -len(s[1])), default=(0, [], ",")
+    )
+    return separator, number
+
+
+def _rows(text: str, separator: str, skip: int, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that is not blank, with the line on which it starts."""
+    lines = islice(io.StringIO(text, newline=""), skip, None)
+    reader: Any = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    start = skip + 1
+    try:
+        for row in reader:
+            if any(cell and not cell.isspace() for cell in row):
+                yield start, row
+            start = skip + reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"{path}, line {start}: a quoted cell does not end properly ({error}). "
+            'Put quotes around the whole cell, and write each quote inside it as ""'
+        ) from None

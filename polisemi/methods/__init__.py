@@ -1,0 +1,1 @@
+"""The methods of published papers, one package for each."""

@@ -1,0 +1,1 @@
+"""Classifying from seed words, after Watanabe and Zhou."""

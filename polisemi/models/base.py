@@ -1,0 +1,135 @@
+"""What fitted models share, and the verbs that several of them answer."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, fields
+from inspect import signature
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.object import Dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.calls import generic
+from polisemi.core.messages import suggestion
+from polisemi.core.objects import Pipeable
+
+
+@dataclass(frozen=True)
+class Call:
+    """The function that fitted a model, and the single values that it was given."""
+
+    function: str
+    arguments: dict[str, Any]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], values: dict[str, Any]) -> "Call":
+        """Record those of a function's local `values` that are scalars other than the default."""
+        given = {
+            name: values[name]
+            for name, parameter in signature(function).parameters.items()
+            if np.isscalar(values.get(name)) and values[name] != parameter.default
+        }
+        return cls(function.__name__, {k: np.asarray(v).item() for k, v in given.items()})
+
+    def __str__(self) -> str:
+        arguments = (f", {name}={value!r}" for name, value in self.arguments.items())
+        return f"{self.function}(x{''.join(arguments)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Model(Pipeable):
+    """A fitted model, whose attributes are the fields of R's list."""
+
+    data: Dfm
+    call: Call
+
+    @property
+    def concatenator(self) -> str:
+        """What joins the words of a compound feature."""
+        return self.data.concatenator
+
+    def __repr__(self) -> str:
+        return f"Call:\n{self.call}"
+
+    def __eq__(self, other: object) -> bool:
+        compared = [field.name for field in fields(self) if field.compare]
+        return type(other) is type(self) and all(
+            _equal(getattr(self, name), getattr(other, name)) for name in compared
+        )
+
+
+def _equal(a: Any, b: Any) -> bool:
+    if isinstance(a, pd.DataFrame):
+        return a.equals(b)
+    return np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else bool(a == b)
+
+
+def selected(labels: Collection[str], select: Any) -> Positions:
+    """Return the positions of the topics that a `select` argument names, in the model's order."""
+    if select is None:
+        return np.arange(len(labels))
+    if not (names := check.texts("select", select)):
+        raise ValueError("select must name at least one topic, or be None")
+    for name in names:
+        if name not in labels:
+            raise ValueError(f'the model has no topic "{name}": {suggestion(name, labels)}')
+    return np.flatnonzero([label in names for label in labels])
+
+
+def highest(values: Floats, n: int) -> Positions:
+    """Return the positions of the `n` highest values, the earlier first among equals."""
+    return np.argsort(-values, kind="stable")[:n]
+
+
+def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":
+    """Return one topic for each document of `x`; a code of -1 is missing."""
+    return pd.Series(pd.Categorical.from_codes(codes, labels), index=x.documents.index)
+
+
+@generic
+def predict(object: Any, *args: Any, **options: Any) -> Any:
+    """Return a Newsmap model's class for each document, as a categorical Series. R: `predict()`.
+
+    A document with no known feature gets no class. Of equal scores, the first wins.
+
+    Args:
+        object: A model from `textmodel_newsmap()`.
+        newdata: A dfm to classify. By default the one that the model was fitted on.
+        confidence: Return a dict of the "class" and its score, "confidence.fit".
+        rank: 2 gives the second-best class, and so on.
+        type: "top" for classes, or "all" for a DataFrame of every class's score.
+        rescale: Standardize each class's scores across the documents first.
+        min_conf: Give no class where the score is lower than this.
+        min_n: Divide by at least this many tokens, which lowers the scores of short documents.
+
+    >>> toks = ps.tokens(["tax budget", "army war"])
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> model = ps.textmodel_newsmap(ps.dfm(toks), ps.dfm(ps.tokens_lookup(toks, seeds)))
+    >>> ps.predict(model, ps.dfm(ps.tokens("a budget"))).tolist()
+    ['economy']
+    """
+    raise TypeError(
+        f"predict() takes a Newsmap model, got {check.shown(object)}: for LDA, use topics()"
+    )
+
+
+@generic
+def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]]":
+    """Return a Newsmap model's highest-scoring features for each class. R: `coef()`.
+
+    Args:
+        object: A model from `textmodel_newsmap()`.
+        n: How many features to give.
+        select: The classes to give. By default all.
+
+    >>> toks = ps.tokens(["tax budget", "army war"])
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> model = ps.textmodel_newsmap(ps.dfm(toks), ps.dfm(ps.tokens_lookup(toks, seeds)))
+    >>> ps.coef(model, 2)["defense"].round(2).to_dict()
+    {'army': 0.69, 'war': 0.69}
+    """
+    raise TypeError(
+        f"coef() takes a Newsmap model, got {check.shown(object)}: for LDA, use terms()"
+    )

@@ -1,0 +1,188 @@
+"""textmodel_lda(), and the fitting that every kind of LDA goes through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.messages import warn
+from polisemi.core.progress import insist_on_progress, progress
+from polisemi.core.rstream import LARGEST_INTEGER, Seed, open_stream
+from polisemi.models.base import Call
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.sampler import RNGS, planned_sweeps, sample
+
+MAX_TOPICS = 1000
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """The arguments that control the sampler, as `textmodel_lda()` describes them."""
+
+    max_iter: int
+    auto_iter: bool
+    alpha: Any
+    beta: Any
+    gamma: float
+    adjust_alpha: float
+    batch_size: float
+    seed: Seed
+    rng: str
+    verbose: bool
+
+
+@public
+def textmodel_lda(
+    x: Dfm,
+    k: int = 10,
+    *,
+    max_iter: int = 2000,
+    auto_iter: bool = False,
+    alpha: float | Sequence[float] = 0.5,
+    beta: float | Sequence[float] = 0.1,
+    gamma: float = 0,
+    adjust_alpha: float = 0.0,
+    model: LdaModel | None = None,
+    update_model: bool = False,
+    batch_size: float = 1.0,
+    seed: Seed = None,
+    rng: str = "gcc",
+    verbose: bool = False,
+) -> LdaModel:
+    """Return an LDA model, equal to R's draw for draw. R: `seededlda::textmodel_lda()`.
+
+    Args:
+        x: A dfm of whole counts.
+        k: The number of topics, up to 1,000.
+        max_iter: The number of sweeps, at least 100. As in R, ten more are run.
+        auto_iter: Stop early, once the number of tokens that change topic no longer falls.
+        alpha: The prior of a topic in a document: one value, or one for each topic.
+        beta: The prior of a word in a topic: one value, or one for each topic.
+        gamma: From 0 to 1, how much a sentence follows the topics of the one before it.
+        adjust_alpha: From 0 to 1, how far `alpha` follows the sizes of the topics.
+        model: A fitted model whose topics to apply to `x`. It sets k, alpha, beta and gamma.
+        update_model: With `model`, use the features of `x` rather than the model's.
+        batch_size: Only 1, for R's sequential sampler.
+        seed: R's `set.seed(seed)` just before the call, or an `RStream`. By default one is drawn,
+            and kept as the model's `seed`.
+        rng: The C++ library of the R build to reproduce: "gcc" (libstdc++ up to 15) or "gcc16".
+        verbose: Report progress even where there is no terminal.
+
+    >>> ps.textmodel_lda(ps.dfm(ps.tokens(["tax tax budget", "war war army"])), k=2, seed=1)
+    Call:
+    textmodel_lda(x, k=2, seed=1)
+    2 topics; 2 documents; 4 features.
+    """
+    call = Call.of(textmodel_lda, locals())
+    check_dfm(x)
+    check.flags(update_model=update_model)
+    labels = [f"topic{i + 1}" for i in range(check.integer("k", k, 1, MAX_TOPICS))]
+    fitted = None
+    if model is not None:
+        check.instance("model", model, LdaModel, "fit one with textmodel_lda()")
+        if call.arguments.keys() & {"k", "alpha", "beta", "gamma"}:
+            warn("k, alpha, beta and gamma are overwritten by those of the fitted model")
+        labels, gamma = model.phi.index.tolist(), model.gamma
+        alpha, beta = model.alpha.tolist(), model.beta.tolist()
+        if update_model:
+            fitted = sparse.csr_array(model.words.reindex(x.features, fill_value=0).to_numpy())
+        else:
+            x = x.match_features(model.words.index.tolist())
+            fitted = sparse.csr_array(model.words.to_numpy())
+    sampling = Sampling(
+        max_iter, auto_iter, alpha, beta, gamma, adjust_alpha, batch_size, seed, rng, verbose
+    )
+    return fit(x, labels, sampling, call, fitted=fitted)
+
+
+def fit(
+    x: Dfm,
+    labels: list[str],
+    sampling: Sampling,
+    call: Call,
+    *,
+    seeds: sparse.sparray | None = None,
+    fitted: sparse.sparray | None = None,
+) -> LdaModel:
+    """Check the counts and the settings, run the sampler, and name its results."""
+    _check_counts(x, may_be_empty=fitted is not None)
+    check.flags(auto_iter=sampling.auto_iter, verbose=sampling.verbose)
+    if check.number("batch_size", sampling.batch_size, 0, 1) != 1:
+        raise ValueError(
+            "batch_size must be 1: R's threaded batches do not repeat their own result"
+        )
+    settings: dict[str, Any] = {
+        "max_iter": check.integer("max_iter", sampling.max_iter, 100, LARGEST_INTEGER),
+        "auto_iter": bool(sampling.auto_iter),
+        "beta": per_topic("beta", sampling.beta, len(labels)),
+        "gamma": check.number("gamma", sampling.gamma, 0, 1),
+        "adjust_alpha": check.number("adjust_alpha", sampling.adjust_alpha, 0, 1),
+        "rng": check.choice("rng", sampling.rng, RNGS),
+    }
+    alpha = per_topic("alpha", sampling.alpha, len(labels))
+    first = ~pd.Series(x.documents.id_codes).duplicated().to_numpy()
+    if sampling.gamma and first.all():
+        warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
+
+    stream, seed = open_stream(sampling.seed)
+    random = stream.index(LARGEST_INTEGER) + 1
+    with (
+        insist_on_progress(sampling.verbose),
+        progress("Sampling topics", planned_sweeps(settings["max_iter"])) as advance,
+    ):
+        result = sample(
+            x.matrix,
+            alpha=alpha,
+            random=random,
+            first=first,
+            seeds=seeds,
+            fitted=fitted,
+            advance=advance,
+            **settings,
+        )
+    features = pd.Index(x.features)
+    return LdaModel(
+        k=len(labels),
+        last_iter=result.last_iter,
+        alpha=result.alpha,
+        epsilon=result.epsilon,
+        phi=pd.DataFrame(result.phi, labels, features, copy=False),
+        theta=pd.DataFrame(result.theta, x.documents.index, labels, copy=False),
+        words=pd.DataFrame(result.words, features, labels, copy=False),
+        batch_size=1.0,
+        seed=seed,
+        stream=stream.copy(),
+        data=x,
+        call=call,
+        **settings,
+    )
+
+
+def per_topic(name: str, value: Any, k: int, high: float = np.inf) -> Floats:
+    """Check for one number that is not negative, or one for each topic."""
+    values = np.array([check.number(name, item, 0, high) for item in check.vector(value)])
+    if len(values) not in (1, k):
+        raise ValueError(
+            f"{name} must be one number, or one for each of {k} topics, got {len(values)}"
+        )
+    if not np.isfinite(values).all():
+        raise ValueError(f"{name} must be finite")
+    return np.resize(values, k)
+
+
+def _check_counts(x: Dfm, may_be_empty: bool) -> None:
+    counts = x.matrix.data
+    if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)) | np.isinf(counts))):
+        raise ValueError(
+            f'LDA needs whole counts, but "{x.features[x.matrix.indices[bad[0]]]}" has '
+            f"{counts[bad[0]]:g}: pass the dfm as it was before any weighting"
+        )
+    if not (may_be_empty or counts.any()):
+        raise ValueError("the dfm has no tokens to fit topics to: keep more tokens, or trim less")

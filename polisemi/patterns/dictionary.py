@@ -1,0 +1,102 @@
+"""The Dictionary object."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from polisemi.core import check, printing, strings
+from polisemi.core.calls import public
+from polisemi.core.generics import as_list
+from polisemi.core.indexing import positions
+from polisemi.core.messages import plural, suggestion
+from polisemi.core.objects import Described
+from polisemi.patterns.entries import Entry, merged
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dictionary(Described, Mapping[str, Any]):
+    """Nested keys with patterns. Make one with `dictionary()`.
+
+    `d["key"]` is R's `d[["key"]]`: the key's patterns, or the dictionary of the keys below it.
+    A list of keys, a position or a slice gives a smaller dictionary, as R's `d[i]` does.
+    """
+
+    root: Entry
+
+    def __getitem__(self, key: Any) -> Any:
+        children = self.root.children
+        if isinstance(key, str):
+            if key not in children:
+                raise KeyError(f'no key is named "{key}": {suggestion(key, children)}')
+            entry = children[key]
+            if entry.children:
+                return replace(self, root=Entry((), entry.children))
+            return list(entry.patterns)
+        items = list(children.items())
+        picked = positions(key, strings.from_python(list(children)), "key")
+        return replace(self, root=merged(items[i] for i in picked))
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.root.children
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.root.children)
+
+    def __len__(self) -> int:
+        return len(self.root.children)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Dictionary)
+            and (self.root, self.metadata) == (other.root, other.metadata)
+            and list(self.flat()) == list(other.flat())
+        )
+
+    def patterns(self) -> list[str]:
+        """Return the patterns of all keys. R: `unlist(x)`."""
+        return list(self.root.all_patterns())
+
+    def flat(self, levels: Any = None) -> dict[str, list[str]]:
+        """Return the patterns under their keys at `levels` (from 1), joined with dots."""
+        return self.root.flat(None if levels is None else check.integers("levels", levels, 1))
+
+    @public
+    def format(self, *, max_nkey: int = 6, max_nval: int = 20, show_summary: bool = True) -> str:
+        """Return what R prints. A limit of -1 shows everything."""
+        check.flags(show_summary=show_summary)
+        lines = list(_lines(self.root, "", max_nkey, max_nval))
+        if show_summary:
+            depth = self.root.depth()
+            keys = f"key entr{'y' if len(self) == 1 else 'ies'}"
+            nested = f"primary {keys} and {depth} nested levels" if depth > 1 else keys
+            lines.insert(0, f"Dictionary object with {len(self)} {nested}.")
+        return "\n".join(lines)
+
+
+def _lines(entry: Entry, indent: str, max_nkey: int, max_nval: int) -> Iterator[str]:
+    # R counts a key's own patterns as one more key, after the others.
+    total = len(entry.children) + bool(entry.patterns)
+    shown = printing.limit("max_nkey", max_nkey, total)
+    if not shown:
+        return
+    if entry.patterns and shown == total:
+        count = printing.limit("max_nval", max_nval, len(entry.patterns))
+        rest = len(entry.patterns) - count
+        more = f" [ ... and {rest:,} more ]" if rest else ""
+        yield f"{indent}- {', '.join(entry.patterns[:count])}{more}"
+    for key, child in list(entry.children.items())[:shown]:
+        yield f"{indent}- [{key}]:"
+        yield from _lines(child, indent + "  ", max_nkey, max_nval)
+    if shown < total:
+        yield f"{indent}[ reached max_nkey ... {plural(total - shown, 'more key')} ]"
+
+
+def check_dictionary(dictionary: object) -> Dictionary:
+    """Check a `dictionary` argument."""
+    return check.instance("dictionary", dictionary, Dictionary, "make one with dictionary()")
+
+
+@as_list.register(Dictionary)
+def _as_list(x: Dictionary, *, flatten: bool = False, levels: Any = None) -> dict[str, Any]:
+    check.flags(flatten=flatten)
+    return x.flat(levels) if flatten else dict(x.root.plain())

@@ -1,0 +1,109 @@
+"""The one matcher: from glob, regex and fixed patterns to positions in a list of types."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from fnmatch import translate
+from functools import cached_property
+
+import numpy as np
+
+from polisemi.core import check
+from polisemi.core.arrays import Flags
+from polisemi.core.strings import nfc
+from polisemi.patterns.icu_regex import compile_icu
+
+VALUETYPES = ("glob", "regex", "fixed")
+_WILDCARD = re.compile(r"[*?]")
+
+
+class _Prefixes:
+    """Strings in sorted order, where all that share a beginning are neighbours."""
+
+    def __init__(self, items: Sequence[str]) -> None:
+        self._order = sorted(range(len(items)), key=items.__getitem__)
+        self._sorted = [items[i] for i in self._order]
+
+    def starting_with(self, prefix: str) -> list[int]:
+        start = bisect_left(self._sorted, prefix)
+        stop = bisect_left(self._sorted, True, start, key=lambda item: not item.startswith(prefix))
+        return sorted(self._order[start:stop])
+
+
+class Matcher:
+    """Finds the types that one-word patterns match. Indexes are built when first needed."""
+
+    def __init__(self, types: Sequence[str], valuetype: str, case_insensitive: bool) -> None:
+        check.flags(case_insensitive=case_insensitive)
+        self._valuetype = check.choice("valuetype", valuetype, VALUETYPES)
+        self._case_insensitive = case_insensitive
+        self._lower = case_insensitive and valuetype != "regex"
+        self._types = types
+        self._found: dict[str, list[int]] = {}
+
+    def find(self, pattern: str) -> list[int]:
+        """Return the positions of the types that `pattern` matches, in rising order."""
+        if pattern not in self._found:
+            self._found[pattern] = self._search(
+                nfc(pattern).lower() if self._lower else nfc(pattern)
+            )
+        return self._found[pattern]
+
+    def _search(self, pattern: str) -> list[int]:
+        if pattern and self._valuetype == "regex":
+            search = compile_icu(pattern, self._case_insensitive).search
+            return [i for i, found in enumerate(map(search, self._keys)) if found]
+        # In quanteda a lone "?" is the question mark, not any one character.
+        if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):
+            return self._equal_to(pattern)
+        head, *_, tail = _WILDCARD.split(pattern)
+        candidates: Sequence[int] = range(len(self._keys))
+        if head and len(head) >= len(tail):
+            candidates = self._by_start.starting_with(head)
+        elif tail:
+            candidates = self._by_end.starting_with(tail[::-1])
+        if pattern in (f"{head}*", f"*{tail}"):
+            return list(candidates)
+        matches = re.compile(translate(pattern.replace("[", "[[]"))).match
+        return [i for i in candidates if matches(self._keys[i])]
+
+    def _equal_to(self, key: str) -> list[int]:
+        last, earlier = self._chains
+        found, position = [], last.get(key, -1)
+        while position >= 0:
+            found.append(position)
+            position = earlier[position]
+        return found[::-1]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        keys = [text if text.isascii() else nfc(text) for text in self._types]
+        return list(map(str.lower, keys)) if self._lower else keys
+
+    @cached_property
+    def _chains(self) -> tuple[dict[str, int], list[int]]:
+        """Each key's last position, and for each position the one before with the same key."""
+        last: dict[str, int] = {}
+        earlier = []
+        for position, key in enumerate(self._keys):
+            earlier.append(last.get(key, -1))
+            last[key] = position
+        return last, earlier
+
+    @cached_property
+    def _by_start(self) -> _Prefixes:
+        return _Prefixes(self._keys)
+
+    @cached_property
+    def _by_end(self) -> _Prefixes:
+        return _Prefixes([key[::-1] for key in self._keys])
+
+
+def outside_lengths(types: Sequence[str], min_nchar: int | None, max_nchar: int | None) -> Flags:
+    """Flag the types that are shorter or longer than the limits allow."""
+    if min_nchar is None and max_nchar is None:
+        return np.zeros(len(types), dtype=np.bool_)
+    low = 0 if min_nchar is None else check.number("min_nchar", min_nchar, 0)
+    high = np.inf if max_nchar is None else check.number("max_nchar", max_nchar, 0)
+    lengths = np.fromiter(map(len, types), dtype=np.int64)
+    return (lengths < low) | (lengths > high)

@@ -1,0 +1,96 @@
+"""Dictionaries in YAML files."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from polisemi.core.files import read_text
+from polisemi.patterns.entries import MAX_DEPTH
+
+MAX_ITEMS = 2_000_000  # counted with aliases expanded
+_EXAMPLE = 'write one line for each key, such as "economy: [tax*, trade]"'
+
+
+def read_yaml(path: Path, encoding: str) -> dict[str, Any]:
+    """Return a file's keys and patterns. Every scalar is text, so NO stays Norway."""
+    text = read_text(path, encoding)
+    try:
+        documents = _Builder(path).documents(text)
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not valid YAML{_explained(error, text)}") from None
+    if len(documents) > 1:
+        raise ValueError(f'{path} holds several YAML documents: remove the "---" between them')
+    if not documents or not isinstance(documents[0], dict) or not documents[0]:
+        raise ValueError(f"{path} has no dictionary keys: {_EXAMPLE}")
+    return documents[0]
+
+
+def _explained(error: yaml.YAMLError, text: str) -> str:
+    mark = getattr(error, "problem_mark", None)
+    if mark is None:
+        return f": {error}"
+    line = "".join(text.split("\n")[mark.line : mark.line + 1])
+    if "\t" in line:
+        fix = "use spaces instead of tabs"
+    elif "alias" in str(error):
+        fix = 'put a pattern that starts with * in quotes, as in "*ism"'
+    else:
+        fix = f"check the brackets, quotes and indentation, and {_EXAMPLE}"
+    return f" at line {mark.line + 1} ({getattr(error, 'problem', '')}): {fix}"
+
+
+class _Builder:
+    """Builds plain values from the parser's events, with the checks that a loader lacks."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._items = 0
+
+    def documents(self, text: str) -> list[Any]:
+        self._events = iter(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+        found = [self._value(e, 0) for e in self._events if isinstance(e, yaml.NodeEvent)]
+        return [document for document in found if document != []]
+
+    def _value(self, event: Any, depth: int) -> Any:
+        before = self._items
+        value: Any
+        if depth > MAX_DEPTH:
+            raise self._refusal(event, f"a dictionary can nest at most {MAX_DEPTH} levels")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                problem = f"*{event.anchor} reads as an alias"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+            value, size = self._anchors[event.anchor]
+            self._items += size
+        elif isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.value or event.style else []
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, depth + 1) for item in self._members()]
+        else:
+            value = self._mapping(depth + 1)
+        self._items += 1
+        if self._items > MAX_ITEMS:
+            raise self._refusal(event, f"a dictionary can hold at most {MAX_ITEMS:,} items")
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self._anchors[event.anchor] = value, self._items - before
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self._members():
+            key = self._value(event, depth)
+            if not isinstance(key, str) or key == "<<":
+                raise self._refusal(event, f"a key must be a plain name: {_EXAMPLE}")
+            if key in mapping:
+                raise self._refusal(event, f'the key "{key}" is repeated: merge or rename it')
+            mapping[key] = self._value(next(self._events), depth)
+        return mapping
+
+    def _members(self) -> Any:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _refusal(self, event: Any, reason: str) -> ValueError:
+        return ValueError(f"{self._path}, line {event.start_mark.line + 1}: {reason}")
