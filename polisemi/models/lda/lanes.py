@@ -1,15 +1,18 @@
-"""Vectors of eight 32-bit numbers as values in numba kernels.
+"""Rows of 32-bit numbers as values in numba kernels, held in vector registers.
 
-LLVM does not vectorise running sums by itself. These operations emit generic vector IR, which
-it maps to whatever the processor has. They exist only inside kernels, check no bounds and assume
-no alignment. `+ - * /`, `&`, `~` and the comparisons work lane by lane; a comparison gives int32
-lanes of -1 where it holds and 0 elsewhere.
+A row is one or more vectors of eight lanes. Its length is part of its type, and comes from a
+`shape`: any tuple with one item per vector. The operations emit generic vector IR, which LLVM maps
+to whatever the processor has. They exist only inside kernels, check no bounds and assume no
+alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the sum that it feeds.
+A *mask* is an int32 row of -1 (set) and 0.
 
-numba's disk cache watches only the kernel's own file: touch sweep.py after editing this one.
+numba's disk cache watches only the kernel's own file: touch the sweeps after editing this one.
 """
 
+import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -17,84 +20,86 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-WIDTH = 8
+LANES = 8
+VECTOR = (True,)  # the shape of a row of one vector
 
-_INT, _FLOAT = ir.IntType(32), ir.FloatType()
-_INTS, _FLOATS = ir.VectorType(_INT, WIDTH), ir.VectorType(_FLOAT, WIDTH)
-
-
-class _Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Lanes({dtype})")
+_INT, _LONG, _FLOAT = ir.IntType(32), ir.IntType(64), ir.FloatType()
+_INTS, _FLOATS = ir.VectorType(_INT, LANES), ir.VectorType(_FLOAT, LANES)
+_FUSE = ("contract",)
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, lanes: _Lanes) -> None:
-        super().__init__(manager, lanes, {types.int32: _INTS, types.float32: _FLOATS}[lanes.dtype])
+class _Row(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any, count: int) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(name=f"Row({dtype} x {count})")
+
+
+@register_model(_Row)
+class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, row: _Row) -> None:
+        vector = {types.int32: _INTS, types.float32: _FLOATS}[row.dtype]
+        super().__init__(manager, row, ir.ArrayType(vector, row.count))
 
 
 def _operation(returns: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `emit(builder, *values)` callable in kernels; `returns` maps types to the result's.
 
-    An array argument reaches `emit` as a pointer to its first element.
+    For `emit` a row is a list of vectors, and an array is a pointer to its first element.
     """
 
     def register(emit: Callable[..., Any]) -> Callable[..., Any]:
-        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            values = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else value
-                for kind, value in zip(signature.args, arguments, strict=True)
-            ]
-            result = emit(builder, *values)
-            return context.get_dummy_value() if result is None else result
-
         type_callable(emit)(lambda context: returns)
-        lower_builtin(emit, types.VarArg(types.Any))(lower)
+        lower_builtin(emit, types.VarArg(types.Any))(_lowering(emit))
         return emit
 
     return register
 
 
-def _define_operator(symbol: Any, on_ints: str, on_floats: str) -> None:
-    compares = not on_ints.isalpha()
+def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def unpack(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, value).data
+            return cgutils.unpack_tuple(builder, value) if isinstance(kind, _Row) else value
 
+        result = emit(builder, *map(unpack, signature.args, arguments))
+        if isinstance(result, list):
+            return cgutils.pack_array(builder, result)
+        return context.get_dummy_value() if result is None else result
+
+    return lower
+
+
+def _define_operator(symbol: Any, on_ints: str, on_floats: str = "") -> None:
     def returns(left: Any, right: Any) -> Any:
-        if isinstance(left, _Lanes) and left == right:
-            return _Lanes(types.int32) if compares else left
-        return None
+        return left if isinstance(left, _Row) and left == right else None
 
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        floats = values[0].type == _FLOATS
-        if compares:
-            compare = builder.fcmp_ordered if floats else builder.icmp_signed
-            return builder.sext(compare(on_ints, *values), _INTS)
-        return getattr(builder, on_floats if floats else on_ints)(*values)
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        if left[0].type == _INTS:
+            return list(map(getattr(builder, on_ints), left, right))
+        return list(map(partial(getattr(builder, on_floats), flags=_FUSE), left, right))
 
     type_callable(symbol)(lambda context: returns)
-    lower_builtin(symbol, _Lanes, _Lanes)(lower)
+    lower_builtin(symbol, _Row, _Row)(_lowering(emit))
 
 
 _define_operator(operator.add, "add", "fadd")
 _define_operator(operator.sub, "sub", "fsub")
 _define_operator(operator.mul, "mul", "fmul")
 _define_operator(operator.truediv, "sdiv", "fdiv")
-_define_operator(operator.xor, "xor", "xor")
-_define_operator(operator.eq, "==", "==")
-_define_operator(operator.gt, ">", ">")
+_define_operator(operator.xor, "xor")
+_define_operator(operator.or_, "or_")
 
 
-def _address(builder: Any, data: Any, index: Any) -> Any:
-    lanes = ir.VectorType(data.type.pointee, WIDTH)
-    return builder.bitcast(builder.gep(data, [index]), lanes.as_pointer())
+def _addresses(builder: Any, array: Any, index: Any, count: int) -> list[Any]:
+    vector = ir.VectorType(array.type.pointee, LANES)
+    start = builder.bitcast(builder.gep(array, [index]), vector.as_pointer())
+    return [builder.gep(start, [_INT(i)]) for i in range(count)]
 
 
-def _shuffle(builder: Any, lanes: Any, sources: list[int]) -> Any:
-    """Rearrange `lanes`; the source WIDTH stands for zero."""
-    return builder.shuffle_vector(lanes, lanes.type(None), _INTS(sources))
+def _shuffle(builder: Any, vector: Any, sources: Iterable[int]) -> Any:
+    """Rearrange the lanes; the source LANES stands for zero."""
+    return builder.shuffle_vector(vector, vector.type(None), _INTS(list(sources)))
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -102,64 +107,99 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-@_operation(lambda array, index: _Lanes(array.dtype))
-def load(builder: Any, array: Any, index: Any) -> Any:
-    """Return the eight elements of a contiguous array from the flat `index` on."""
-    return builder.load(_address(builder, array, index), align=4)
+@_operation(lambda array, index, shape: _Row(array.dtype, shape.count))
+def load(builder: Any, array: Any, index: Any, shape: Any) -> Any:
+    """Return the row that starts at the flat `index` of a contiguous array."""
+    return [builder.load(at, align=4) for at in _addresses(builder, array, index, shape.type.count)]
 
 
-@_operation(lambda array, index, lanes: types.none)
-def store(builder: Any, array: Any, index: Any, lanes: Any) -> None:
-    """Write `lanes` to a contiguous array from the flat `index` on."""
-    builder.store(lanes, _address(builder, array, index), align=4)
+@_operation(lambda array, index, row: types.none)
+def store(builder: Any, array: Any, index: Any, row: Any) -> None:
+    """Write `row` to a contiguous array from the flat `index` on."""
+    for vector, at in zip(row, _addresses(builder, array, index, len(row)), strict=True):
+        builder.store(vector, at, align=4)
 
 
-@_operation(lambda array, index: types.none)
-def prefetch(builder: Any, array: Any, index: Any) -> None:
-    """Ask for the cache line at the flat `index`, which is about to be read."""
-    address = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+@_operation(lambda array, index, shape: types.none)
+def prefetch(builder: Any, array: Any, index: Any, shape: Any) -> None:
+    """Ask for the cache lines of a row that will soon be loaded."""
+    addresses = _addresses(builder, array, index, shape.type.count)
+    for at in addresses[:-1:2] + addresses[-1:]:
+        line = builder.bitcast(at, cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, _INT(0), _INT(3), _INT(1))
 
 
-@_operation(lambda value: _Lanes(value))
-def spread(builder: Any, value: Any) -> Any:
-    """Return an int32 or a float32 in every lane."""
-    empty = ir.VectorType(value.type, WIDTH)(None)
-    return _shuffle(builder, builder.insert_element(empty, value, _INT(0)), [0] * WIDTH)
+@_operation(lambda value, shape: _Row(value, shape.count))
+def full(builder: Any, value: Any, shape: Any) -> Any:
+    """Return a row with the same int32 or float32 in every lane."""
+    vector = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INT(0))
+    return [_shuffle(builder, vector, [0] * LANES)] * shape.type.count
 
 
-@_operation(lambda lanes: _Lanes(types.float32))
-def floats(builder: Any, lanes: Any) -> Any:
-    """Return int32 lanes as float32."""
-    return builder.sitofp(lanes, _FLOATS)
+@_operation(lambda row: _Row(types.float32, row.count))
+def floats(builder: Any, row: Any) -> Any:
+    """Return an int32 row as float32."""
+    return [builder.sitofp(vector, _FLOATS) for vector in row]
 
 
-@_operation(lambda lanes: lanes.dtype)
-def first(builder: Any, lanes: Any) -> Any:
+@_operation(lambda mask, chosen, other: chosen)
+def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    """Return `chosen` in the lanes where `mask` is set, and `other` elsewhere."""
+    conditions = [builder.icmp_signed("<", vector, _INTS(None)) for vector in mask]
+    return list(map(builder.select, conditions, chosen, other))
+
+
+@_operation(lambda row: row.dtype)
+def first(builder: Any, row: Any) -> Any:
     """Return the number in the first lane."""
-    return builder.extract_element(lanes, _INT(0))
+    return builder.extract_element(row[0], _INT(0))
 
 
-@_operation(lambda a, b, c: a)
-def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    """Return `a * b + c`, in one instruction where the processor has one."""
-    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, a, b, c)
+@_operation(lambda vector, low, high: vector)
+def clip(builder: Any, vector: Any, low: Any, high: Any) -> Any:
+    """Return one float32 vector, held between two others."""
+    raised = builder.select(builder.fcmp_ordered(">", *vector, *low), *vector, *low)
+    return [builder.select(builder.fcmp_ordered("<", raised, *high), raised, *high)]
 
 
-@_operation(lambda lanes: types.int32)
-def add_up(builder: Any, lanes: Any) -> Any:
-    """Return the sum of int32 lanes."""
-    return _call(builder, f"llvm.vector.reduce.add.v{WIDTH}i32", _INT, lanes)
+@_operation(lambda row: row)
+def accumulate(builder: Any, row: Any) -> Any:
+    """Return the cumulative sums of a float32 row within each lane, from vector to vector."""
+    return list(itertools.accumulate(row, partial(builder.fadd, flags=_FUSE)))
 
 
-@_operation(lambda lanes: types.UniTuple(lanes, 2))
-def scan(builder: Any, lanes: Any) -> Any:
-    """Return, for each float32 lane, the sum of the lanes before it and the sum of all lanes."""
-    before = None
+@_operation(lambda sums: types.UniTuple(_Row(types.float32, 1), 2))
+def scan(builder: Any, sums: Any) -> Any:
+    """Sum across the last vector: return, per lane, the sum of the lanes before it and of all."""
+    group, before = sums[-1], None
     for step in (1, 2, 4):
-        # Each lane holds the sum of its group of `step` lanes, and now meets the next group.
-        other = _shuffle(builder, lanes, [lane ^ step for lane in range(WIDTH)])
-        earlier = _shuffle(builder, other, [i if i & step else WIDTH for i in range(WIDTH)])
+        # Each lane holds the sum of its group of `step` lanes, and now meets the next group's.
+        other = _shuffle(builder, group, (i ^ step for i in range(LANES)))
+        earlier = _shuffle(builder, other, (i if i & step else LANES for i in range(LANES)))
         before = earlier if before is None else builder.fadd(before, earlier)
-        lanes = builder.fadd(lanes, other)
-    return cgutils.pack_array(builder, [before, lanes])
+        group = builder.fadd(group, other)
+    return [cgutils.pack_array(builder, [vector]) for vector in (before, group)]
+
+
+@_operation(lambda sums, marks: types.int64)
+def count_below(builder: Any, sums: Any, marks: Any) -> Any:
+    """Return how many of `sums` are less than their lane's mark; `marks` is one vector."""
+    below = (builder.fcmp_ordered("<", vector, *marks) for vector in sums)
+    bits = (builder.zext(builder.bitcast(lanes, ir.IntType(LANES)), _LONG) for lanes in below)
+    return reduce(builder.add, map(builder.ctpop, bits))
+
+
+@_operation(lambda sums, marks: _Row(types.int32, sums.count))
+def crossing(builder: Any, sums: Any, marks: Any) -> Any:
+    """Return a mask of where cumulative `sums`, which start from 0, pass their lane's mark."""
+    below = [
+        builder.sext(builder.fcmp_ordered("<", vector, *marks), _INTS)
+        for vector in [_FLOATS(None), *sums]
+    ]
+    return list(map(builder.xor, below[:-1], below[1:]))
+
+
+@_operation(lambda condition: types.boolean)
+def likely(builder: Any, condition: Any) -> Any:
+    """Return `condition`, and have the compiler allot registers for the case that it holds."""
+    return _call(builder, "llvm.expect.i1", condition.type, condition, condition.type(1))

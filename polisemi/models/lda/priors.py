@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polisemi.models.lda.lanes import WIDTH
+from polisemi.models.lda.lanes import LANES
 from polisemi.models.lda.state import Chain, Floats, Priors, Rounded, aligned_zeros
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
@@ -17,7 +17,7 @@ def ordered_sum(values: Floats) -> float:
 
 def column_sums(matrix: Floats) -> Floats:
     """Sum as Armadillo sums a sparse matrix: alternate non-zero cells go to two accumulators."""
-    cells = (column[column != 0] for column in matrix.T)
+    cells = (column[column != 0] for column in matrix[matrix.any(axis=1)].T)
     return np.array([ordered_sum(cell[::2]) + ordered_sum(cell[1::2]) for cell in cells])
 
 
@@ -26,17 +26,18 @@ def gather_priors(
 ) -> Priors:
     """Return the priors of a chain whose starting topics have been dealt."""
     n_words, k = seeds.shape
-    special = np.flatnonzero(seeds.any(axis=1) | fitted.any(axis=1))
+    owners = np.flatnonzero((seeds.any(axis=1) | fitted.any(axis=1)) & chain.by_word.any(axis=1))
     rows = np.zeros(n_words, np.uint32)
-    rows[special] = np.arange(1, len(special) + 1)
+    rows[owners] = np.arange(1, len(owners) + 1)
     shared = np.zeros((1, k), np.int32)
-    settled = np.vstack([shared, chain.by_word[special].take(chain.slots, axis=1)])
+    settled = np.vstack([shared, chain.by_word[owners].take(chain.slots, axis=1)])
     return Priors(
         rows=rows,
-        seeded=settled + np.vstack([shared, seeds[special]]),
+        owners=owners,
+        seeded=settled + np.vstack([shared, seeds[owners]]),
         settled=settled,
-        fitted=np.vstack([shared, fitted[special]]),
-        fitted_totals=column_sums(fitted[special]),
+        fitted=np.vstack([shared, fitted[owners]]),
+        fitted_totals=column_sums(fitted),
         alpha=alpha,
         beta=beta,
         alpha_sum=ordered_sum(alpha),
@@ -47,7 +48,7 @@ def gather_priors(
 
 def settle(priors: Priors, chain: Chain) -> None:
     """Add a round's changes to the seeded counts in one step, as R does: fractions round by it."""
-    counts = chain.by_word[priors.rows > 0].take(chain.slots, axis=1)
+    counts = chain.by_word[priors.owners].take(chain.slots, axis=1)
     priors.seeded[1:] += counts - priors.settled[1:]
     priors.settled[1:] = counts
 
@@ -64,7 +65,7 @@ def round_priors(priors: Priors, chain: Chain) -> Rounded:
         alpha=aligned_zeros(np.float32, width),
         count_powers=(lengths + priors.alpha) ** priors.gamma,
         length_powers=(lengths + len(slots) * priors.alpha) ** -priors.gamma,
-        margin=_margin(width // WIDTH, word, total, priors.alpha),
+        margin=np.float32(_margin(width // LANES, word, total, priors.alpha)),
     )
     rounded.word[:, slots] = word
     rounded.total[:] = 1  # padding must weigh 0 / 1, not 0 / 0
@@ -79,16 +80,18 @@ def _margin(vectors: int, word: Floats, total: Floats, alpha: Floats) -> float:
     Count in roundings of 2**-24. No term is negative, so relative errors only add: a weight has at
     most 11 (2 in the word's term, 3 in the total's, 2 in the document's, 1 in gamma's, 3 to combine
     them), and a sum of weights `vectors` + 3 more. Both sides of the difference have these. The
-    draw, its product and the subtractions add 6. Neighbouring lanes round their common boundary
-    differently, by up to 10, and 4 more cover second-order terms and R's own float64.
+    correction for a pending token is a difference of two weights and adds 28, the draw and the
+    arithmetic on it 12, and the two lanes that share a boundary round it up to 10 apart. Another 4
+    cover second-order terms and R's own float64.
 
-    Underflow is an absolute error, which the sweep allows for while the priors are of ordinary
-    size. If they are not, the bound is infinite and float32 decides nothing.
+    Underflow is an absolute error of 2**-149 instead. With priors in the range tested here, it is
+    scaled by at most 2**76 in each of 2**10 topics, which stays below UNDERFLOW. Outside that range
+    the bound is infinite, and float32 decides nothing.
     """
     largest = max(word.max(), total.max(), alpha.max())
     if largest > 2.0**31 or total.min(where=total > 0, initial=1) < 2.0**-10:
         return np.inf
-    return (2 * (11 + vectors + 3) + 20) * 2.0**-24
+    return (2 * (11 + vectors + 3) + 54) * 2.0**-24
 
 
 def dense(matrix: sparse.sparray | None, shape: tuple[int, int]) -> Floats:

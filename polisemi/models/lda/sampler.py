@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi.models.lda.engines import ENGINES, UNSEEDED, Engine, deal, seeded_state
+from polisemi.models.lda.lanes import LANES
 from polisemi.models.lda.priors import (
     column_sums,
     dense,
@@ -23,15 +24,18 @@ from polisemi.models.lda.state import (
     Floats,
     Text,
     aligned_zeros,
+    make_room,
     slot_count,
     topic_slots,
 )
-from polisemi.models.lda.sweep import resample
+from polisemi.models.lda.sweep_few import sweep_few
+from polisemi.models.lda.sweep_many import sweep_many
 
 RNGS = tuple(ENGINES)
 
 _ROUND = 10  # R adjusts alpha, and may stop, only between rounds of this many sweeps
 _CHECK = 100  # and looks for convergence at multiples of this
+_FEW = 16  # with more topics than this, a document's state no longer fits in the registers
 _WORK = 2**23  # tokens x topics in one call of a kernel: Ctrl-C is noticed only between calls
 
 _Span = tuple[int, int, int]  # the first token's document, the first token, the end
@@ -97,22 +101,25 @@ def sample(
     text = _spell_out(counts, lengths, gamma, first)
     spans = _spans(text, k)
     chain = _start_chain(text, spans, n_words, k, engine, random)
-    seed_counts = dense(seeds, (n_words, k))
+    seed_counts, fitted_counts = dense(seeds, (n_words, k)), dense(fitted, (n_words, k))
+    sweep = sweep_few if k <= _FEW else sweep_many
+    # A tuple's length is part of its type, so numba compiles, and caches, a sweep for each length.
+    shape, room = (True,) * (slot_count(k) // LANES), make_room(k)
     state, earlier_changes = UNSEEDED, 0
 
     # Priors of zero and empty topics give R infinities and NaNs, which are part of its result.
     with np.errstate(all="ignore"):
-        priors = gather_priors(
-            chain, alpha, beta, float(gamma), seed_counts, dense(fitted, (n_words, k))
-        )
+        priors = gather_priors(chain, alpha, beta, float(gamma), seed_counts, fitted_counts)
+        rounded = round_priors(priors, chain)
         sizes = chain.totals[chain.slots]
         epsilon = alpha / sizes * adjust_alpha if adjust_alpha > 0 else np.zeros(k)
         for last_iter in range(0, planned_sweeps(max_iter), _ROUND):
-            rounded = round_priors(priors, chain)
             changes = 0
             for _ in range(_ROUND):
                 for span in spans:
-                    state, moved, _ = resample(text, chain, priors, rounded, engine, state, *span)
+                    state, moved, _ = sweep(
+                        text, chain, priors, rounded, room, shape, engine, state, *span
+                    )
                     changes += moved
                 if advance is not None:
                     advance(1)
@@ -121,15 +128,17 @@ def sample(
             if adjust_alpha > 0:
                 # fmax, like C++'s max(0, x), turns NaN into 0. R leaves alpha_sum as it began.
                 priors.alpha[:] = np.fmax(0.0, priors.alpha + epsilon * (sizes - earlier_sizes))
+            if adjust_alpha > 0 or seeds is not None:
+                rounded = round_priors(priors, chain)
             if auto_iter and last_iter and last_iter % _CHECK == 0 and changes > earlier_changes:
                 break
             earlier_changes = changes
 
-        words = chain.by_word.take(chain.slots, axis=1).astype(np.float64)
-        words[priors.rows > 0] = priors.seeded[1:]
+        words = chain.by_word.take(chain.slots, axis=1) + seed_counts
+        words[priors.owners] = priors.seeded[1:]
         # Seeds join the topics' totals only now, after sampling.
-        totals = sizes + column_sums(seed_counts[priors.rows > 0]) + priors.fitted_totals
-        phi = (words + priors.fitted[priors.rows] + beta) / (totals + priors.beta_sum)
+        totals = sizes + column_sums(seed_counts) + priors.fitted_totals
+        phi = (words + fitted_counts + beta) / (totals + priors.beta_sum)
         theta = _theta(text, chain, spans, lengths, priors.alpha)
     return Fit(theta, np.ascontiguousarray(phi.T), words, priors.alpha, epsilon, last_iter)
 
@@ -169,7 +178,7 @@ def _start_chain(
 ) -> Chain:
     """Give every token a random topic."""
     slots, width = topic_slots(k), slot_count(k)
-    assigned = np.empty(text.starts[-1], np.uint16)
+    assigned = np.zeros(len(text.words), np.uint16)
     by_word = aligned_zeros(np.int32, n_words, width)
     state = seeded_state(int(random))
     for _, begin, end in spans:

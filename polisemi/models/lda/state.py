@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.models.lda.lanes import WIDTH
+from polisemi.models.lda.lanes import LANES
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Counts = NDArray[np.int32]
 
 UNLINKED = -1
+UNDERFLOW = np.float32(2.0**-60)  # added to the margin of error: see priors.py
 LOOKAHEAD = 4  # how many tokens ahead a word's counts are fetched into the cache
 
 
@@ -32,7 +33,7 @@ class Chain(NamedTuple):
     """The state of the Markov chain."""
 
     slots: NDArray[np.uint16]  # per topic: where it lies on an axis of slots
-    assigned: NDArray[np.uint16]  # per token: the slot of its topic
+    assigned: NDArray[np.uint16]  # per token, padded as the words are: the slot of its topic
     by_word: Counts  # words x slots
     totals: Counts  # slots; leaves out the current document while that is being sampled
     current: Counts  # slots: the counts of the current document
@@ -42,10 +43,12 @@ class Chain(NamedTuple):
 class Priors(NamedTuple):
     """The terms of R's formula other than the counts, by topic and in float64.
 
-    Only seeded or fitted words have a row of their own. All others share row 0, which is zeros.
+    Only the seeded or fitted words in the text have a row of their own. Row 0, of zeros, is for
+    all others.
     """
 
     rows: NDArray[np.uint32]  # per word
+    owners: NDArray[np.intp]  # per row after the first: its word
     seeded: Floats  # rows x topics: seeds plus `settled`, with R's rounding errors
     settled: Counts  # rows x topics: the counts when the current round of sweeps began
     fitted: Floats  # rows x topics
@@ -65,18 +68,35 @@ class Rounded(NamedTuple):
     alpha: Singles  # slots
     count_powers: Floats  # n x topics: (n + alpha) ** gamma
     length_powers: Floats  # n x topics: (n + k * alpha) ** -gamma
-    margin: float  # the share of the total weight by which float32 may misplace a draw
+    margin: np.float32  # the share of the total weight by which float32 may misplace a draw
+
+
+class Room(NamedTuple):
+    """Working space of the sweeps."""
+
+    masks: Counts  # from index `slots - s` on lies the row that is -1 in slot s and 0 elsewhere
+    others: Singles  # slots: the totals without the current document, plus their priors
+    carried: Singles  # slots: the factor that gamma takes from the previous document
+    factors: Singles  # slots: the part of a weight that does not depend on the word
+    raised: Singles  # slots: the same, if the topic had one more token
+    sums: Singles  # a vector of zeros, then slots: the cumulative weights within each lane
+    lanes: Singles  # one vector, to read a single lane from
+    exact: Floats  # topics: the cumulative weights in float64
+
+
+# What a sweep returns: the engine's state, how many tokens changed topic, how many needed float64.
+Outcome = tuple[int, int, int]
 
 
 def slot_count(k: int) -> int:
     """Return the length of an axis of slots."""
-    return -(-k // WIDTH) * WIDTH
+    return -(-k // LANES) * LANES
 
 
 def topic_slots(k: int) -> NDArray[np.uint16]:
     """Return the slot of each topic."""
-    lane, vector = np.divmod(np.arange(k), slot_count(k) // WIDTH)
-    return (vector * WIDTH + lane).astype(np.uint16)
+    lane, vector = np.divmod(np.arange(k), slot_count(k) // LANES)
+    return np.array(vector * LANES + lane, np.uint16)
 
 
 def aligned_zeros(dtype: type[np.generic], *shape: int) -> NDArray[Any]:
@@ -85,3 +105,14 @@ def aligned_zeros(dtype: type[np.generic], *shape: int) -> NDArray[Any]:
     spare = np.zeros(size + 16, dtype)
     skip = -spare.ctypes.data % 64 // 4
     return spare[skip : skip + size].reshape(shape)
+
+
+def make_room(k: int) -> Room:
+    """Return working space for k topics."""
+    width = slot_count(k)
+    masks = aligned_zeros(np.int32, 2 * width)
+    masks[width] = -1
+    others, carried, factors, raised = aligned_zeros(np.float32, 4, width)
+    carried[:] = 1
+    sums, lanes = aligned_zeros(np.float32, LANES + width), aligned_zeros(np.float32, LANES)
+    return Room(masks, others, carried, factors, raised, sums, lanes, np.empty(k))

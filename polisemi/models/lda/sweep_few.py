@@ -1,0 +1,112 @@
+"""The Gibbs sweep for a few topics, with the state of a document held in vector registers.
+
+Each token's weights depend on the topic just drawn, so speed is set by the latency from one draw to
+the next. Here no division, memory or scalar lies on that path: the comparison that finds the topic
+is itself the mask that picks the next token's factors from two rows computed beforehand.
+
+The weights are float32. A draw too near a boundary for them to be trusted is made in R's float64.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from polisemi.core.jit import kernel
+from polisemi.models.lda import lanes
+from polisemi.models.lda.documents import carry, enter, leave
+from polisemi.models.lda.engines import Engine, next_draw
+from polisemi.models.lda.exact import exact_topic
+from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.state import (
+    LOOKAHEAD,
+    UNDERFLOW,
+    Chain,
+    Outcome,
+    Priors,
+    Room,
+    Rounded,
+    Text,
+)
+
+_NEXT, _AHEAD = np.uint64(1), np.uint64(LOOKAHEAD)  # unsigned indices need no test for a minus sign
+
+
+@kernel
+def sweep_few(
+    text: Text,
+    chain: Chain,
+    priors: Priors,
+    rounded: Rounded,
+    room: Room,
+    shape: tuple[bool, ...],
+    engine: Engine,
+    state: int,
+    document: int,
+    begin: int,
+    end: int,
+) -> Outcome:
+    """Draw new topics for tokens `begin` to `end`, of which the first is in `document`."""
+    words, starts, links = text
+    slots, assigned, by_word, totals, current, _ = chain
+    masks, _, carried, _, _, sums, lane, exact = room
+    rows, word_priors, alpha = priors.rows, rounded.word, rounded.alpha
+    k, width, scale = len(slots), len(shape) * LANES, np.float32(engine.scale)
+    one = full(np.int32(1), shape)
+    changes = rechecks = 0
+
+    def factors_of(counts: Any, others: Any) -> Any:
+        n = floats(counts)
+        return (n + load(alpha, 0, shape)) * load(carried, 0, shape) / (n + others)
+
+    while begin < end:
+        start, stop, link = starts[document], starts[document + 1], links[document]
+        if begin == start:
+            enter(chain, shape, start, stop)
+        if priors.gamma > 0:
+            carry(chain, priors, rounded, link, carried)
+        others = floats(load(totals, 0, shape)) + load(rounded.total, 0, shape)
+        # A mask is -1 where set: adding one takes a token out, and subtracting one puts it in.
+        own = load(masks, width - assigned[begin], shape)
+        counts = load(current, 0, shape) + own
+        factors = factors_of(counts, others)
+
+        for token in range(np.uint64(begin), np.uint64(min(stop, end))):
+            word = words[token]
+            lanes.prefetch(by_word, words[token + _AHEAD] * width, shape)
+            state = next_draw(engine, state)
+            in_word = load(by_word, word * width, shape) + own
+            smoothed = floats(in_word) + load(word_priors, rows[word] * width, shape)
+            cumulative = lanes.accumulate(smoothed * factors)
+            # By the next token, only its own topic can have lost one, and any other gained one.
+            own = load(masks, width - assigned[token + _NEXT], shape)
+            if_changed = factors_of(counts + (own | one), others)
+
+            before, total = lanes.scan(cumulative)
+            marks = full(np.float32(state) * scale, VECTOR) * total - before
+            chosen = lanes.crossing(cumulative, marks)
+
+            # Nothing waits for this check, since the processor predicts that it passes.
+            new = slots[np.uint64(min(lanes.count_below(cumulative, marks), k - 1))]
+            store(sums, LANES, cumulative)
+            store(lane, 0, marks)
+            mark, doubt = lane[new % LANES], lanes.first(total) * rounded.margin + UNDERFLOW
+            if not lanes.likely((mark - sums[new] > doubt) & (sums[new + LANES] - mark > doubt)):
+                store(current, 0, counts)
+                store(by_word, word * width, in_word)
+                new = slots[
+                    exact_topic(chain, priors, exact, engine, state, word, stop - start, link)
+                ]
+                chosen = load(masks, width - new, shape)
+                rechecks += 1
+
+            store(by_word, word * width, in_word - chosen)
+            factors = lanes.where(chosen ^ own, if_changed, factors)
+            counts = counts + own - chosen
+            changes += new != assigned[token]
+            assigned[token] = new
+
+        store(current, 0, counts - own)  # the last token taken out is not ours
+        if stop <= end:
+            leave(chain, shape)
+        begin, document = stop, document + 1
+    return state, changes, rechecks

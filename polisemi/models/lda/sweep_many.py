@@ -1,0 +1,147 @@
+"""The Gibbs sweep for many topics, which updates only the vectors that a token leaves and joins.
+
+Each token's weights depend on the topic just drawn, and waiting for it would leave the processor
+idle. So they are summed while the previous token is still *pending*, out of the counts. Its topic
+then gains some weight, and instead of summing again we move the draw: one that falls below that
+topic stays, one above it drops by the gain, and one within it goes to the topic's middle.
+
+The weights are float32. A draw too near a boundary for them to be trusted is made in R's float64.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from polisemi.core.jit import kernel
+from polisemi.models.lda import lanes
+from polisemi.models.lda.documents import carry, enter, leave
+from polisemi.models.lda.engines import Engine, next_draw
+from polisemi.models.lda.exact import exact_topic
+from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.state import (
+    LOOKAHEAD,
+    UNDERFLOW,
+    Chain,
+    Outcome,
+    Priors,
+    Room,
+    Rounded,
+    Text,
+)
+
+_NEXT, _AHEAD = np.uint64(1), np.uint64(LOOKAHEAD)  # unsigned indices need no test for a minus sign
+_UNITS = np.eye(LANES, dtype=np.int32)
+_ZERO_ONE = np.array([0, 1], np.float32)  # converting a bool would compile to an unpredictable jump
+
+
+@kernel
+def sweep_many(
+    text: Text,
+    chain: Chain,
+    priors: Priors,
+    rounded: Rounded,
+    room: Room,
+    shape: tuple[bool, ...],
+    engine: Engine,
+    state: int,
+    document: int,
+    begin: int,
+    end: int,
+) -> Outcome:
+    """Draw new topics for tokens `begin` to `end`, of which the first is in `document`."""
+    words, starts, links = text
+    slots, assigned, by_word, totals, current, _ = chain
+    _, others, carried, factors, raised, sums, lane, exact = room
+    rows, word_priors, alpha = priors.rows, rounded.word, rounded.alpha
+    k, width, scale = len(slots), len(shape) * LANES, np.float32(engine.scale)
+    changes = rechecks = 0
+
+    def spread(value: Any) -> Any:
+        return full(np.float32(value), VECTOR)
+
+    def set_counts(at: Any, counts: Any) -> None:
+        top = floats(counts) + load(alpha, at, VECTOR)
+        bottom = floats(counts) + load(others, at, VECTOR)
+        lift = load(carried, at, VECTOR)
+        store(current, at, counts)
+        store(factors, at, top * lift / bottom)
+        store(raised, at, (top + spread(1)) * lift / (bottom + spread(1)))
+
+    def add(word: Any, slot: Any, sign: int) -> None:
+        # Whole vectors are written, because loading one stalls after a store to part of it.
+        at = slot & -LANES
+        step = load(_UNITS, slot % LANES * LANES, VECTOR) * full(np.int32(sign), VECTOR)
+        set_counts(at, load(current, at, VECTOR) + step)
+        store(by_word, word * width + at, load(by_word, word * width + at, VECTOR) + step)
+
+    while begin < end:
+        start, stop, link = starts[document], starts[document + 1], links[document]
+        if begin == start:
+            enter(chain, shape, start, stop)
+        if priors.gamma > 0:
+            carry(chain, priors, rounded, link, carried)
+        for at in range(0, width, LANES):
+            store(others, at, floats(load(totals, at, VECTOR)) + load(rounded.total, at, VECTOR))
+            set_counts(at, load(current, at, VECTOR))
+        low, high = np.uint64(begin), np.uint64(min(stop, end))
+        pending_word, pending = words[low], assigned[low]
+        add(pending_word, pending, -1)
+
+        for token in range(low, high):
+            word, row = words[token], rows[words[token]]
+            lanes.prefetch(by_word, words[token + _AHEAD] * width, shape)
+            state = next_draw(engine, state)
+            running = spread(-0.0)  # adding this is free, unlike 0.0
+            for at in range(0, width, LANES):
+                in_word = floats(load(by_word, word * width + at, VECTOR))
+                smoothed = in_word + load(word_priors, row * width + at, VECTOR)
+                running = smoothed * load(factors, at, VECTOR) + running
+                store(sums, LANES + at, running)
+            before, total = lanes.scan(running)
+            draw = spread(np.float32(state) * scale)
+            marks, gain = draw * total - before, spread(0)
+
+            if token > low:
+                store(lane, 0, before)
+                ends = spread(sums[pending] + sums[pending + LANES])
+                middle = ends * spread(0.5) + spread(lane[pending % LANES]) - before
+                smoothed = spread(by_word[word, pending]) + spread(word_priors[row, pending])
+                factor, repeated = (
+                    spread(raised[pending]),
+                    _ZERO_ONE[np.uint8(word == pending_word)],
+                )
+                gain = smoothed * (factor - spread(factors[pending])) + factor * spread(repeated)
+                marks = lanes.clip(middle, (draw - spread(1)) * gain + marks, draw * gain + marks)
+                add(pending_word, pending, 1)
+            # Taken out now, the next token has its divisions done by the time that it needs them.
+            next_word, next_slot = words[token + _NEXT], assigned[token + _NEXT]
+            add(next_word, next_slot, -1)
+
+            topic = 0
+            for at in range(0, width, LANES):
+                topic += lanes.count_below(load(sums, LANES + at, VECTOR), marks)
+            new = slots[np.uint64(min(topic, k - 1))]
+            store(lane, 0, marks)
+            mark, doubt = lane[new % LANES], lanes.first(total + gain) * rounded.margin + UNDERFLOW
+            clear = mark - sums[new] > doubt and sums[new + LANES] - mark > doubt
+            # A topic can lose weight by gaining a token, if it hardly occurs in other documents.
+            if not lanes.likely(clear and lanes.first(gain) >= 0):
+                current[next_slot] += 1
+                by_word[next_word, next_slot] += 1
+                new = slots[
+                    exact_topic(chain, priors, exact, engine, state, word, stop - start, link)
+                ]
+                current[next_slot] -= 1
+                by_word[next_word, next_slot] -= 1
+                rechecks += 1
+
+            changes += new != assigned[token]
+            assigned[token] = new
+            pending_word, pending = word, new
+
+        add(pending_word, pending, 1)
+        add(words[high], assigned[high], 1)  # the last token taken out is not ours
+        if stop <= end:
+            leave(chain, shape)
+        begin, document = stop, document + 1
+    return state, changes, rechecks
