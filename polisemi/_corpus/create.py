@@ -1,6 +1,6 @@
 """corpus()."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
+
+Texts = pa.ChunkedArray
 
 
 @public
@@ -54,7 +56,8 @@ def corpus(
     elif (text_field, docid_field) != ("text", "doc_id"):
         raise TypeError(f"text_field and docid_field need a DataFrame, got {check.shown(x)}")
     elif isinstance(x, Corpus):
-        texts, names, variables = x.texts, x.documents.names, x.documents.variables
+        texts = pa.chunked_array([x.texts])
+        names, variables = x.documents.names, x.documents.variables
         meta = x.metadata.user if meta is None else meta
     elif isinstance(x, Mapping):
         texts, names = _as_texts(list(x.values()), "x"), list(x)
@@ -73,7 +76,7 @@ def corpus(
 
 def _from_frame(
     frame: pd.DataFrame, text_field: str | int, docid_field: str | int
-) -> tuple[Strings, Any, pd.DataFrame]:
+) -> tuple[Texts, Any, pd.DataFrame]:
     used = [_column_number(frame, "text_field", text_field)]
     texts = _as_texts(frame.iloc[:, used[0]], f'the column "{frame.columns[used[0]]}"')
     names: Any = None
@@ -102,15 +105,16 @@ def _column_number(frame: pd.DataFrame, argument: str, field: str | int) -> int:
     return names.index(field)
 
 
-def _as_texts(values: Any, where: str) -> Strings:
+def _as_texts(values: Any, where: str) -> Texts:
     if not (isinstance(values, str) or check.is_vector(values)):
         raise TypeError(f"x must be strings or a DataFrame, got {check.shown(values)}")
-    if isinstance(values, pa.Array | pa.ChunkedArray):
-        values = values.to_pandas()
-    if isinstance(values, pd.Series) and isinstance(values.dtype, pd.StringDtype):
-        texts = strings.from_pandas(values)
+    if isinstance(values, pd.Series) and hasattr(values.array, "__arrow_array__"):
+        values = pa.array(values)
+    in_arrow = isinstance(values, pa.Array | pa.ChunkedArray)
+    if in_arrow and values.type in (pa.string(), pa.large_string()):
+        texts = pa.chunked_array(values)
     else:
-        items = enumerate(check.vector(values), start=1)
+        items = enumerate(values.to_pylist() if in_arrow else check.vector(values), start=1)
         texts = _encoded([t if isinstance(t, str) else _missing(t, i, where) for i, t in items])
     if texts.null_count:
         warn(f"replaced {plural(texts.null_count, 'missing text')} (NA) by the empty string")
@@ -126,7 +130,7 @@ def _missing(value: object, number: int, where: str) -> Any:
         )
 
 
-def _encoded(texts: list[Any]) -> Strings:
+def _encoded(texts: list[Any]) -> Texts:
     try:
         # Python would keep a second, UTF-8 copy of each string that Arrow read directly.
         encoded = [None if text is None else text.encode() for text in texts]
@@ -135,11 +139,22 @@ def _encoded(texts: list[Any]) -> Strings:
             f"text {texts.index(error.object) + 1} is not valid Unicode, so not valid UTF-8, at "
             f"character {error.start + 1}: read its file again with the right encoding"
         ) from None
-    return pa.array(encoded, pa.large_binary()).view(strings.STRING)
+    return pa.chunked_array([pa.array(encoded, pa.large_binary()).view(strings.STRING)])
 
 
-def _normalized(texts: Strings) -> Strings:
-    texts = strings.compose(texts)
+def _normalized(texts: Texts) -> Strings:
+    chunks = texts.cast(strings.STRING).chunks
+
+    def batches() -> Iterator[Strings]:
+        return (batch for chunk in chunks for batch in strings.in_batches(chunk, "Reading texts"))
+
+    if len(chunks) == 1 and all(_tidy(batch) is batch for batch in batches()):
+        return chunks[0]  # shared with the caller's table
+    return strings.concatenate(map(_tidy, batches()))
+
+
+def _tidy(texts: Strings) -> Strings:
+    texts = strings.compose(strings.without_bom(texts))
     if np.any(strings.buffers(texts)[0] == ord("\r")):
         texts = pc.replace_substring_regex(texts, r"\r\n?", "\n")
     return texts

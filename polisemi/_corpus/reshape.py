@@ -12,7 +12,7 @@ from polisemi.core import check, strings
 from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import public
 from polisemi.core.messages import note, plural
-from polisemi.core.sentences import split_paragraphs, split_sentences
+from polisemi.core.sentences import split_texts
 
 UNITS = ("sentences", "paragraphs", "documents")
 
@@ -44,7 +44,7 @@ def corpus_reshape(
     if to == "documents":
         result = _joined(x, "\n\n" if unit == "paragraphs" else "  ")
     else:
-        texts, counts = (split_sentences if to == "sentences" else split_paragraphs)(x.texts)
+        texts, counts = split_texts(x.texts, to)
         documents = x.documents.take(np.repeat(np.arange(len(x)), counts))
         result = replace(x, texts=texts, documents=documents)
     if verbose:

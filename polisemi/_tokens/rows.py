@@ -79,8 +79,9 @@ def _gather(ids: Ids, starts: Positions, offsets: Offsets, out: Ids) -> None:
 
 def expand(ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets) -> tuple[Ids, Offsets]:
     """Replace each id by the run `parts[part_offsets[id]:part_offsets[id + 1]]`."""
-    size = int(np.bincount(ids, minlength=len(part_offsets) - 1) @ np.diff(part_offsets))
-    out, out_offsets = np.empty(size, dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
+    out_offsets = np.zeros(len(offsets), dtype=np.int64)
+    size = _expand(ids, offsets, parts, part_offsets, np.empty(0, dtype=np.int32), out_offsets)
+    out = np.empty(size, dtype=np.int32)
     _expand(ids, offsets, parts, part_offsets, out, out_offsets)
     return out, out_offsets
 
@@ -88,14 +89,18 @@ def expand(ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets) -> tup
 @kernel
 def _expand(
     ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets, out: Ids, out_offsets: Offsets
-) -> None:
+) -> int:
+    """Return the size of the result, and fill `out` unless it is empty."""
     size = 0
     for row in range(len(offsets) - 1):
         for i in range(offsets[row], offsets[row + 1]):
-            for j in range(part_offsets[ids[i]], part_offsets[ids[i] + 1]):
-                out[size] = parts[j]
-                size += 1
+            start, stop = part_offsets[ids[i]], part_offsets[ids[i] + 1]
+            if len(out):
+                for j in range(stop - start):
+                    out[size + j] = parts[start + j]
+            size += stop - start
         out_offsets[row + 1] = size
+    return size
 
 
 def insert(ids: Ids, offsets: Offsets, after: Positions, new_ids: Ids) -> tuple[Ids, Offsets]:

@@ -8,18 +8,14 @@ through ICU and the filters, and their tokens are then copied into place.
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi._tokens.rows import expand, renumber
 from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Ids, Offsets, batches
+from polisemi.core.arrays import Bytes, Ids, Offsets, offsets_of
 from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
 from polisemi.core.strings import Strings
 from polisemi.core.words import WordRules, split_words
-
-_BATCH_BYTES = 1 << 20
 
 
 def tokenize(
@@ -38,25 +34,24 @@ def tokenize(
 
 def _chunks(texts: Strings) -> tuple[Ids, Offsets, Strings]:
     """Return the texts as rows of chunk numbers, and the distinct chunks."""
-    data, offsets = strings.buffers(texts)
-    if not len(data):
-        return np.empty(0, dtype=np.int32), offsets, strings.from_python([])
-    parts, chunk_offsets = [], np.zeros(len(offsets), dtype=np.int64)
-    with progress("Tokenizing", len(data)) as advance:
-        for first, last in batches(offsets, _BATCH_BYTES):
-            batch = data[offsets[first] : offsets[last]]
-            starts = offsets[first : last + 1] - offsets[first]
-            cuts = _chunk_starts(batch, starts)
-            chunk_offsets[first : last + 1] = chunk_offsets[first] + np.searchsorted(cuts, starts)
-            parts.append(pc.dictionary_encode(strings.from_buffers(batch, cuts)))
-            advance(len(batch))
-    unified = pa.chunked_array(parts).unify_dictionaries().chunks
-    del parts
-    return (
-        np.concatenate([p.indices.to_numpy() for p in unified]),
-        chunk_offsets,
-        unified[0].dictionary,
-    )
+    # Each chunk but a text's first has white space before it, so two bytes make one at most.
+    ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
+    offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
+    for batch in strings.in_batches(texts, "Tokenizing"):
+        data, starts = strings.buffers(batch)
+        cuts = _chunk_starts(data, starts)
+        encoded = pc.dictionary_encode(strings.from_buffers(data, cuts))
+        parts.append(ids[size : size + len(encoded)])
+        parts[-1][:] = encoded.indices.to_numpy()
+        distinct.append(encoded.dictionary)
+        offsets.append(size + np.searchsorted(cuts, starts[1:]))
+        size += len(encoded)
+
+    encoded = pc.dictionary_encode(strings.concatenate(distinct))
+    numbers = encoded.indices.to_numpy()
+    for part, first in zip(parts, offsets_of([len(d) for d in distinct]), strict=False):
+        numbers[first:].take(part, out=part)
+    return ids[:size], np.concatenate(offsets), encoded.dictionary
 
 
 @kernel

@@ -82,7 +82,7 @@ def sparse_column(values: Sequence[float]) -> list[str]:
     if max(map(len, fixed)) <= max(map(len, scientific)):
         cells, tail = fixed, decimals + bool(decimals)
     else:
-        cells, tail = scientific, precision + bool(precision) + len("e+00")
+        cells, tail = scientific, precision + len(".e+00")
     special = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
     return [
         "0" + " " * tail if value == 0 else special.get(cell, cell)

@@ -1,5 +1,6 @@
 """Cutting texts into sentences and paragraphs, as quanteda does."""
 
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -7,43 +8,49 @@ import pyarrow.compute as pc
 from icu4py.breakers import SentenceBreaker
 
 from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Offsets, Positions, batches
+from polisemi.core.arrays import Bytes, Offsets, Positions
 from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
 from polisemi.core.strings import Strings
 
 LOCALE = "en_US@ss=standard"  # "ss" keeps "Mr." and the like from ending a sentence
-_BATCH_BYTES = 1 << 20
 _LF, _SPACE = 10, 32
 
 
-def split_paragraphs(texts: Strings) -> tuple[Strings, Positions]:
-    """Return the paragraphs of all texts, and how many each text has."""
+def split_texts(texts: Strings, unit: str) -> tuple[Strings, Positions]:
+    """Return the "sentences" or "paragraphs" of all texts, and how many each text has.
+
+    An empty text has one, which is empty.
+    """
+    split = _sentences if unit == "sentences" else _paragraphs
+    counts = [np.empty(0, dtype=np.int64)]
+
+    def parts() -> Iterator[Strings]:
+        for batch in strings.in_batches(texts, f"Finding {unit}"):
+            found, starts = split(batch)
+            counts.append(np.diff(starts))
+            yield strings.trim(found)
+
+    return strings.concatenate(parts()), np.concatenate(counts)
+
+
+def _paragraphs(texts: Strings) -> tuple[Strings, Offsets]:
     parts = pc.split_pattern_regex(texts, r"\n\n+")
-    return strings.trim(parts.flatten()), np.asarray(parts.value_lengths(), dtype=np.int64)
+    return parts.flatten(), parts.offsets.to_numpy()
 
 
-def split_sentences(texts: Strings) -> tuple[Strings, Positions]:
-    """Return the sentences of all texts, and how many each text has. An empty text has one."""
-    data, offsets = strings.buffers(texts)
-    parts, counts = [], np.empty(len(texts), dtype=np.int64)
-    with progress("Finding sentences", len(data)) as advance:
-        for first, last in batches(offsets, _BATCH_BYTES):
-            # One breaker serves many texts, because making it takes as long as reading a speech.
-            joined, starts = _unwrap(data, offsets[first : last + 1])
-            segments = SentenceBreaker(str(joined.data, "utf-8"), LOCALE).segments()
-            ends = np.fromiter(chain.from_iterable(segments), dtype=np.int64)[1::2].copy()
-            cuts = _cuts(joined, starts, ends)
-            parts.append(strings.trim(strings.from_buffers(joined, cuts)))
-            counts[first:last] = np.diff(np.searchsorted(cuts, starts))
-            advance(int(offsets[last] - offsets[first]))
-    return strings.concatenate(parts), counts
+def _sentences(texts: Strings) -> tuple[Strings, Offsets]:
+    # One breaker serves many texts, because making it takes as long as reading a speech.
+    joined, starts = _unwrap(*strings.buffers(texts))
+    segments = SentenceBreaker(str(joined.data, "utf-8"), LOCALE).segments()
+    ends = np.fromiter(chain.from_iterable(segments), dtype=np.int64)[1::2].copy()
+    cuts = _cuts(joined, starts, ends)
+    return strings.from_buffers(joined, cuts), np.searchsorted(cuts, starts)
 
 
 @kernel
 def _unwrap(data: Bytes, offsets: Offsets) -> tuple[Bytes, Offsets]:
     """Copy texts, each followed by a line feed, so that only blank lines force a break in them."""
-    starts = offsets - offsets[0] + np.arange(len(offsets))
+    starts = offsets + np.arange(len(offsets))
     joined = np.empty(starts[-1], dtype=np.uint8)
     for row in range(len(offsets) - 1):
         text = data[offsets[row] : offsets[row + 1]]

@@ -1,7 +1,7 @@
 """Arrow string arrays: into and out of their buffers, and the clean-up that R applies."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core.arrays import Bytes, Offsets
+from polisemi.core.arrays import Bytes, Offsets, batches
+from polisemi.core.progress import progress
 
 Strings = pa.LargeStringArray
 STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
+
+_BATCH_BYTES = 1 << 20
 
 # Unicode's White_Space property.
 _WHITE_SPACE = (
@@ -36,8 +39,8 @@ def from_python(strings: Iterable[str]) -> Strings:
 
 def from_pandas(column: "pd.Series[Any] | pd.Index[Any]") -> Strings:
     """Return a column of strings as one Arrow array, without a copy where it already is one."""
-    array = pa.array(column, STRING, from_pandas=True)
-    return concatenate(array.chunks if isinstance(array, pa.ChunkedArray) else [array])
+    array = pa.chunked_array(pa.array(column, STRING, from_pandas=True)).cast(STRING)
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
 
 
 def from_buffers(data: Bytes, offsets: Offsets) -> Strings:
@@ -55,10 +58,23 @@ def buffers(strings: Strings) -> tuple[Bytes, Offsets]:
     return view, starts - starts[0]
 
 
-def concatenate(arrays: Iterable[Any]) -> Strings:
-    """Join Arrow string arrays end to end."""
-    parts = [array.cast(STRING) for array in arrays]
-    return parts[0] if len(parts) == 1 else pa.concat_arrays([from_python([]), *parts])
+def concatenate(arrays: Iterable[Strings]) -> Strings:
+    """Join arrays without missing values. From a generator, only one is in memory at a time."""
+    data, offsets = bytearray(), [np.zeros(1, dtype=np.int64)]
+    for array in arrays:
+        part, starts = buffers(array)
+        offsets.append(starts[1:] + len(data))
+        data += part.data
+    return from_buffers(np.frombuffer(data, np.uint8), np.concatenate(offsets))
+
+
+def in_batches(strings: Strings, label: str) -> Iterator[Strings]:
+    """Yield views of about a megabyte, which keeps working copies small. Show the progress."""
+    data, offsets = buffers(strings)
+    with progress(label, len(data)) as advance:
+        for first, last in batches(offsets, _BATCH_BYTES):
+            yield strings[first:last]
+            advance(int(offsets[last] - offsets[first]))
 
 
 def paste(*parts: Any, separator: str = "") -> Strings:
@@ -89,9 +105,15 @@ def compose(strings: Strings) -> Strings:
 
 def trim(strings: Strings) -> Strings:
     """Strip white space from both ends of each string."""
-    return pc.utf8_trim(strings, _WHITE_SPACE)
+    return pc.utf8_trim(without_bom(strings), _WHITE_SPACE)
+
+
+def without_bom(strings: Strings) -> Strings:
+    """Strip byte order marks from the start of each string, as R's string functions do."""
+    marked = pc.starts_with(strings, "\ufeff").true_count
+    return pc.utf8_ltrim(strings, "\ufeff") if marked else strings
 
 
 def strip(text: str) -> str:
     """Strip white space from both ends of one string."""
-    return text.strip(_WHITE_SPACE)
+    return text.lstrip("\ufeff").strip(_WHITE_SPACE)

@@ -13,11 +13,9 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from polisemi.core import strings
-from polisemi.core.arrays import Flags, Offsets, batches, offsets_of
-from polisemi.core.progress import progress
+from polisemi.core.arrays import Flags, Offsets, offsets_of
 from polisemi.core.strings import Strings
 
-_BATCH_BYTES = 1 << 20
 _WALL = "\v"  # ICU breaks on both sides of it, whatever stands there
 
 _ATTACHED = r"[[\p{WB=Extend}--\p{Han}]\p{WB=Format}\p{WB=ZWJ}]"
@@ -35,7 +33,7 @@ _ELISION = regex.compile(
     r"(?V1)(?:[lmtnsjdcLMTNSJDC]|(?:[jJ]us|[qQ]uoi|[lL]ors|[pP]uis|[qQ]uel)?[qQ]u)"
     rf"['\u2019](?={_LETTER})"
 )
-_HANDLE_SIGN = regex.compile(r"@(?=[a-zA-Z0-9_])")
+_TAG_SIGN = regex.compile(r"@(?=[a-zA-Z0-9_])|#(?=[\p{L}\p{N}_])")
 
 SCHEME = r"(?:[-a-zA-Z0-9+.]{2,20}://|www\.)"
 EMAIL = r"[-+a-zA-Z0-9_.]++@[-a-zA-Z0-9]+(?:\.[-a-zA-Z0-9]+)*\.[a-z]+"
@@ -58,12 +56,10 @@ class WordRules:
 def split_words(texts: Strings, rules: WordRules) -> tuple[Strings, Offsets]:
     """Cut texts at every word boundary. Return all pieces, and where each text's pieces start."""
     data, offsets = strings.buffers(texts)
-    cuts = [np.zeros(1, dtype=np.int64)]
-    with progress("Finding words", len(data)) as advance:
-        for first, last in batches(offsets, _BATCH_BYTES):
-            start, stop = offsets[first], offsets[last]
-            cuts.append(start + _piece_ends(texts[first:last], rules))
-            advance(int(stop - start))
+    cuts, done = [np.zeros(1, dtype=np.int64)], 0
+    for batch in strings.in_batches(texts, "Finding words"):
+        cuts.append(done + _piece_ends(batch, rules))
+        done += len(strings.buffers(batch)[0])
     ends = np.concatenate(cuts)
     return strings.from_buffers(data, ends), np.searchsorted(ends, offsets)
 
@@ -114,7 +110,7 @@ def _stand_in(text: str, protected: list[tuple[int, int]], rules: WordRules) -> 
 
 def _split_prefixes(text: str, boundary: Flags, rules: WordRules) -> None:
     """Add boundaries after "l'" or "@" where one starts a word."""
-    prefixes = [_ELISION] * rules.split_elisions + [_HANDLE_SIGN] * rules.split_tags
+    prefixes = [_ELISION] * rules.split_elisions + [_TAG_SIGN] * rules.split_tags
     found = (match.span() for p in prefixes for match in p.finditer(text, overlapped=True))
     for start, stop in sorted(found):
         boundary[stop] |= boundary[start]

@@ -1,6 +1,7 @@
 """Regular expressions in ICU's syntax, which is R's, run by the `regex` package."""
 
 import re
+from collections.abc import Callable, Iterator
 
 import regex
 
@@ -29,17 +30,34 @@ _PIECE = re.compile(
     | \\c(?P<control>[A-Za-z])
     | \\k<(?P<group>\w+)>
     | \[:(?P<negated>\^?)(?P<posix>[\w=]+):\]
-    | \\[pPN]\{[^}]*\} | \\. | \[\^?\]? | .
+    | \(\?(?:[a-z-]+[:)]|<\w+>) | \\[pPN]\{[^}]*\} | \\. | \[\^?\]? | .
     """,
     re.VERBOSE | re.DOTALL,
 )
 
+# Ignoring case, `regex` pairs these Turkish letters with i and I. ICU does not.
+_TURKISH = "\u0130\u0131"
+_UNPAIRED = {"i": "[iI]", "I": "[iI]", "\u0130": "\u0130", "\u0131": "\u0131"}
+
 
 def compile_icu(pattern: str, case_insensitive: bool = False) -> regex.Pattern[str]:
     """Compile a pattern that was written for R, or say what is wrong with it."""
+    return _compile(pattern, case_insensitive, turkish=False)
+
+
+def searcher(pattern: str, case_insensitive: bool) -> Callable[[str], object]:
+    """Return a function whose result is true for the strings in which `pattern` is found."""
+    usual = compile_icu(pattern, case_insensitive).search
+    if not case_insensitive or "(?-i" in pattern:
+        return usual
+    careful = _compile(pattern, case_insensitive, turkish=True).search
+    return lambda text: (careful if "\u0130" in text or "\u0131" in text else usual)(text)
+
+
+def _compile(pattern: str, case_insensitive: bool, turkish: bool) -> regex.Pattern[str]:
     flags = regex.V1 | (regex.IGNORECASE if case_insensitive else 0)
     try:
-        return regex.compile(_translate(pattern), flags)
+        return regex.compile("".join(_translate(pattern, turkish)), flags)
     except (regex.error, ValueError, RecursionError) as error:
         raise ValueError(
             f'"{pattern}" is not a valid regular expression ({getattr(error, "msg", error)}): '
@@ -47,10 +65,27 @@ def compile_icu(pattern: str, case_insensitive: bool = False) -> regex.Pattern[s
         ) from None
 
 
-def _translate(pattern: str) -> str:
+def _translate(pattern: str, turkish: bool) -> Iterator[str]:
     multiline, dotall = (re.search(rf"\(\?[a-z]*{flag}[a-z]*[:)]", pattern) for flag in "ms")
-    depth = 0  # of nested character sets
-    out: list[str] = []
+    for atom in _atoms(pattern):
+        if atom == "$" and not multiline:
+            yield _AT_END
+        elif atom == "." and not dotall:
+            yield f"[^{_LINE_END}]"
+        elif atom.startswith(("[", r"\p", r"\P")):
+            one = f"(?-f:{atom})"  # in ICU a set matches one character, never "ss" for "\xdf"
+            yield (
+                f"(?:(?-i:(?![{_TURKISH}])){one}|(?-i:(?=[{_TURKISH}]){atom}))" if turkish else one
+            )
+        elif atom in _UNPAIRED and (turkish or atom in _TURKISH):
+            yield f"(?-i:{_UNPAIRED[atom]})"
+        else:
+            yield atom
+
+
+def _atoms(pattern: str) -> Iterator[str]:
+    """Yield the pattern's pieces in the syntax of `regex`, each character set as one piece."""
+    depth, pending = 0, ""
     for found in _PIECE.finditer(pattern):
         piece = found[0]
         if found.lastgroup:
@@ -64,12 +99,11 @@ def _translate(pattern: str) -> str:
         elif depth:
             depth -= piece == "]"
             piece = {"|": r"\|", "~": r"\~"}.get(piece, piece)  # doubled, `regex` reads operators
-        elif piece == "$" and not multiline:
-            piece = _AT_END
-        elif piece == "." and not dotall:
-            piece = f"[^{_LINE_END}]"
-        out.append(piece)
-    return "".join(out)
+        pending += piece
+        if not depth:
+            yield pending
+            pending = ""
+    yield pending
 
 
 def _rewritten(found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from polisemi.core import check
 from polisemi.core.arrays import Flags
 from polisemi.core.strings import nfc
-from polisemi.patterns.icu_regex import compile_icu
+from polisemi.patterns.icu_regex import searcher
 
 VALUETYPES = ("glob", "regex", "fixed")
 _WILDCARD = re.compile(r"[*?]")
@@ -51,7 +51,7 @@ class Matcher:
 
     def _search(self, pattern: str) -> list[int]:
         if pattern and self._valuetype == "regex":
-            search = compile_icu(pattern, self._case_insensitive).search
+            search = searcher(pattern, self._case_insensitive)
             return [i for i, found in enumerate(map(search, self._keys)) if found]
         # In quanteda a lone "?" is the question mark, not any one character.
         if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):

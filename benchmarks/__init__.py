@@ -1,0 +1,1 @@
+"""Timings beside R and Python peers. See docs/performance.md."""

@@ -1,0 +1,162 @@
+# Runs validation chains in R.
+#   Rscript run.R                           prints the installed versions
+#   Rscript run.R chains.json answers.jsonl writes one answer for each chain
+
+known <- c("quanteda", "stopwords", "seededlda", "newsmap")
+installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
+paths <- commandArgs(trailingOnly = TRUE)
+if (!length(paths)) {
+  versions <- lapply(setNames(nm = installed), function(p) format(packageVersion(p)))
+  versions <- c(list(R = format(getRversion()), ICU = stringi::stri_info()$ICU.version), versions)
+  cat(jsonlite::toJSON(versions, auto_unbox = TRUE))
+  quit()
+}
+for (p in setdiff(installed, "stopwords")) {
+  suppressPackageStartupMessages(library(p, character.only = TRUE, warn.conflicts = FALSE))
+}
+quanteda_options(threads = 1)
+options(width = 80, seededlda_threads = 1, lifecycle_verbosity = "quiet")
+
+# ---- What is an operator or a built-in in one of the languages ----
+
+from_zero <- function(i) if (is.numeric(i)) i + 1 else i
+helpers <- list(
+  value = identity,
+  named = function(x) unlist(x),
+  lists = function(x) as.list(x),
+  factor = function(x, levels) factor(x, levels),
+  frame = function(columns, index = NULL) data.frame(columns, row.names = index, check.names = FALSE),
+  data = function(name) get(name),
+  field = function(x, name) if (is.dictionary(x)) x[[name]] else unclass(x)[[name]],
+  query = function(python, r) str2lang(r),
+  stream = function(seed) structure(list(seed), class = "stream"),
+  rows = function(x, i, ...) if (is.dfm(x)) x[from_zero(i), , ...] else x[from_zero(i), ...],
+  cells = function(x, i, j) x[from_zero(i), from_zero(j)],
+  scaled = function(x, by) x * by,
+  printed = function(x, ...) sub("\n+$", "", paste(capture.output(print(x, ...)), collapse = "\n")),
+  assign = function(x, ...) {
+    values <- list(...)
+    for (name in names(values)) docvars(x, name) <- values[[name]]
+    x
+  },
+  with_docvars = function(x, value) `docvars<-`(x, value = value),
+  with_docnames = function(x, value, ...) `docnames<-`(x, value = value, ...),
+  with_meta = function(x, value) `meta<-`(x, value = value),
+  yaml = function(text) {
+    path <- tempfile(fileext = ".yml")
+    writeLines(text, path, useBytes = TRUE)
+    path
+  }
+)
+
+# ---- Running a chain ----
+
+run <- function(node, state) {
+  if (!is.list(node)) return(node)
+  if (is.null(names(node))) return(run_array(node, state))
+  values <- setNames(lapply(node$values, run, state), unlist(node$names))
+  if (is.null(node$call)) return(values)
+
+  args <- lapply(node$args, run, state)
+  if (inherits(values$seed, "stream")) {
+    if (is.null(state$seeded)) set.seed(state$seeded <- values$seed[[1]])
+  } else if (!is.null(values$seed)) {
+    set.seed(values$seed)
+  }
+  values <- values[!names(values) %in% c("seed", "rng", "allow_unseeded")]
+  names(values) <- sub("^use_names$", "use.names", names(values))
+  name <- sub("^(as|is)_", "\\1.", node$call)
+  do.call(if (name %in% names(helpers)) helpers[[name]] else name, c(args, values))
+}
+
+# An array of single values is a vector, and any other is a list.
+run_array <- function(node, state) {
+  if (any(vapply(node, is.list, logical(1)))) return(lapply(node, run, state))
+  if (!length(node)) return(character())
+  unlist(lapply(node, function(item) if (is.null(item)) NA else item))
+}
+
+# ---- Describing a result, in the form that describe.py gives ----
+
+plain <- function(x) {
+  x <- unname(x)
+  if (is.factor(x)) x <- as.character(x)
+  if (is.double(x) && any(is.infinite(x))) {
+    return(lapply(x, function(v) if (is.infinite(v)) format(v) else v))
+  }
+  I(as.vector(x))
+}
+
+describe_vector <- function(x) {
+  result <- list(values = plain(x))
+  if (length(x)) result$names <- if (!is.null(names(x))) I(names(x))
+  if (is.factor(x)) result$levels <- I(levels(x))
+  result
+}
+
+describe_table <- function(x) {
+  named_rows <- if (is.data.frame(x)) is.character(attr(x, "row.names")) else !is.null(rownames(x))
+  result <- list(
+    columns = I(as.character(colnames(x))),
+    cells = lapply(seq_len(ncol(x)), function(j) describe_vector(unname(x[, j])))
+  )
+  if (named_rows) result$names <- I(rownames(x))
+  result
+}
+
+describe_documents <- function(x, settings) {
+  list(
+    docnames = plain(docnames(x)), docid = describe(docid(x)), segid = plain(segid(x)),
+    docvars = describe(docvars(x)), meta = describe(meta(x)),
+    settings = describe(meta(x, type = "object")[settings])
+  )
+}
+
+describe_keys <- function(x) {
+  below <- vapply(x, is.list, logical(1))
+  list(
+    patterns = plain(as.character(unlist(x[!below]))), keys = plain(as.character(names(x)[below])),
+    below = unname(lapply(x[below], describe_keys))
+  )
+}
+
+describe <- function(x) {
+  token_settings <- c("unit", "what", "tokenizer", "ngram", "skip", "concatenator")
+  if (is.null(x)) {
+    list(values = list(NA))
+  } else if (is.corpus(x)) {
+    c(list(texts = plain(as.character(x))), describe_documents(x, "unit"))
+  } else if (is.tokens(x)) {
+    ids <- lapply(seq_along(x), function(i) plain(unclass(x)[[i]]))
+    c(list(types = plain(types(x)), ids = ids), describe_documents(x, token_settings))
+  } else if (is.dfm(x)) {
+    counts <- lapply(seq_len(ndoc(x)), function(i) plain(as.matrix(x)[i, ]))
+    c(list(features = plain(featnames(x)), counts = counts), describe_documents(x, token_settings))
+  } else if (is.dictionary(x)) {
+    describe_keys(unclass(x))
+  } else if (inherits(x, "textmodel_lda")) {
+    describe(unclass(x)[intersect(c(
+      "k", "max_iter", "last_iter", "auto_iter", "adjust_alpha", "alpha", "beta", "epsilon",
+      "gamma", "phi", "theta", "words", "seeds", "residual", "weight"
+    ), names(x))])
+  } else if (inherits(x, "textmodel_newsmap")) {
+    describe(unclass(x)[c("model", "weight", "entropy", "feature")])
+  } else if (is.data.frame(x)) {
+    describe_table(as.data.frame(x))
+  } else if (is.matrix(x) || is(x, "Matrix")) {
+    describe_table(as.matrix(x))
+  } else if (is.list(x)) {
+    list(keys = plain(as.character(names(x))), items = lapply(unname(unclass(x)), describe))
+  } else {
+    describe_vector(x)
+  }
+}
+
+out <- file(paths[2], "wb")
+for (chain in jsonlite::read_json(paths[1])) {
+  result <- tryCatch(suppressMessages(suppressWarnings(run(chain, new.env()))), error = identity)
+  answer <- if (inherits(result, "error")) list(error = conditionMessage(result)) else describe(result)
+  json <- jsonlite::toJSON(answer, auto_unbox = TRUE, digits = I(17), na = "null")
+  writeLines(json, out, useBytes = TRUE)
+}
+close(out)

@@ -1,0 +1,81 @@
+"""Every case against R's recorded answer, and against a live R where there is one."""
+
+import inspect
+import os
+from pathlib import Path
+
+import pytest
+
+import polisemi as ps
+from validation import live, recorded, run
+from validation.cases import DIFFERENCES, GROUPS, all_chains, cases
+from validation.chain import calls, key, package
+from validation.describe import mismatch
+
+PACKAGES = sorted({package(chain) for group in GROUPS for chain in all_chains(group)})
+
+
+def recorded_answer(group, chain):
+    answer = recorded.answers(group).get(key(chain))
+    assert answer is not None, "no recorded answer: run python -m validation.recorded"
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("group", "chain"),
+    [pytest.param(g, chain, id=f"{g}-{key(chain)}") for g in GROUPS for chain in cases(g)],
+)
+def test_equals_recorded_answer(group, chain):
+    theirs = recorded_answer(group, chain)
+    assert mismatch(run.answer(chain), theirs) is None, chain
+    # A mistake in a case makes both languages fail, which would pass for agreement.
+    assert ("error" in theirs) == (group == "errors"), theirs
+
+
+@pytest.mark.parametrize("case", DIFFERENCES, ids=lambda case: case.heading)
+def test_documented_difference(case):
+    ours = run.answer(case.chain)
+    assert mismatch(ours, recorded_answer("differences", case.chain))
+    if case.right is None:
+        assert "error" in ours
+    else:
+        assert "error" not in ours
+        assert mismatch(ours, recorded_answer("differences", case.right)) is None
+    page = Path(__file__).parents[1] / "docs" / "differences.md"
+    assert f"| {case.heading} |" in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", PACKAGES)
+def test_equals_live_r(name):
+    found, wanted = live.versions().get(name), recorded.versions()[name]
+    if found != wanted:
+        required = name == "quanteda" and os.environ.get("POLISEMI_REQUIRE_R")
+        (pytest.fail if required else pytest.skip)(f"needs {name} {wanted} in R, found {found}")
+    picked = [(g, chain) for g in GROUPS for chain in all_chains(g) if package(chain) == name]
+    answers = live.answers([chain for _, chain in picked])
+    wrong = [
+        f"{chain}: {found}"
+        for (group, chain), answer in zip(picked, answers, strict=True)
+        if group != "differences" and (found := mismatch(run.answer(chain), answer))
+    ]
+    assert not wrong
+
+
+def test_every_argument_has_a_case():
+    used = {}
+    for call in (c for group in GROUPS for chain in all_chains(group) for c in calls(chain)):
+        used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
+    ours_alone = {"classify"}
+    shorthands = {"tokens_keep", "tokens_remove", "dfm_keep", "dfm_remove"}
+    missing = []
+    for name in set(ps.__all__) - ours_alone:
+        function = getattr(ps, name)
+        if callable(function) and not inspect.isclass(function):
+            parameters = list(inspect.signature(function).parameters.values())
+            missing += [
+                f"{name}({p.name})"
+                for i, p in enumerate(parameters[: 2 if name in shorthands else None])
+                if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+                and not {i, p.name} & used.get(name, set())
+            ]
+    assert not sorted(missing)
