@@ -1,21 +1,14 @@
-"""What a sweep does between one document and the next."""
+"""What a sweep does between one document and the next.
+
+A sweep counts a document's topics afresh as it enters it, which costs little and saves an array of
+documents x topics, and keeps them out of the totals until it leaves.
+"""
 
 import numpy as np
 
 from polisemi.core.jit import kernel
 from polisemi.models.lda.lanes import full, load, store
 from polisemi.models.lda.state import UNLINKED, Chain, Priors, Rounded, Singles
-
-
-@kernel
-def enter(chain: Chain, shape: tuple[bool, ...], start: int, stop: int) -> None:
-    """Count the topics of a document's tokens, and take them out of the totals.
-
-    Counting again in every sweep costs little, and saves an array of documents x topics.
-    """
-    for token in range(np.uint64(start), np.uint64(stop)):
-        chain.current[chain.assigned[token]] += 1
-    store(chain.totals, 0, load(chain.totals, 0, shape) - load(chain.current, 0, shape))
 
 
 @kernel

@@ -6,7 +6,8 @@ to whatever the processor has. They exist only inside kernels, check no bounds a
 alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the sum that it feeds.
 A *mask* is an int32 row of -1 (set) and 0.
 
-numba's disk cache watches only the kernel's own file: touch the sweeps after editing this one.
+numba's disk cache watches only a kernel's own file. After editing this module, or any other that
+the sweeps compile in, touch sweep_few.py and sweep_many.py.
 """
 
 import itertools

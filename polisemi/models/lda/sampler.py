@@ -105,7 +105,7 @@ def sample(
     sweep = sweep_few if k <= _FEW else sweep_many
     # A tuple's length is part of its type, so numba compiles, and caches, a sweep for each length.
     shape, room = (True,) * (slot_count(k) // LANES), make_room(k)
-    state, earlier_changes = UNSEEDED, 0
+    state, earlier_changes, is_seeded = UNSEEDED, 0, seed_counts.any()
 
     # Priors of zero and empty topics give R infinities and NaNs, which are part of its result.
     with np.errstate(all="ignore"):
@@ -128,7 +128,7 @@ def sample(
             if adjust_alpha > 0:
                 # fmax, like C++'s max(0, x), turns NaN into 0. R leaves alpha_sum as it began.
                 priors.alpha[:] = np.fmax(0.0, priors.alpha + epsilon * (sizes - earlier_sizes))
-            if adjust_alpha > 0 or seeds is not None:
+            if adjust_alpha > 0 or is_seeded:
                 rounded = round_priors(priors, chain)
             if auto_iter and last_iter and last_iter % _CHECK == 0 and changes > earlier_changes:
                 break

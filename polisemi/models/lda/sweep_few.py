@@ -13,7 +13,7 @@ import numpy as np
 
 from polisemi.core.jit import kernel
 from polisemi.models.lda import lanes
-from polisemi.models.lda.documents import carry, enter, leave
+from polisemi.models.lda.documents import carry, leave
 from polisemi.models.lda.engines import Engine, next_draw
 from polisemi.models.lda.exact import exact_topic
 from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
@@ -58,14 +58,18 @@ def sweep_few(
         n = floats(counts)
         return (n + load(alpha, 0, shape)) * load(carried, 0, shape) / (n + others)
 
+    # A mask is -1 where set: adding one takes a token out, and subtracting one puts it in.
     while begin < end:
         start, stop, link = starts[document], starts[document + 1], links[document]
         if begin == start:
-            enter(chain, shape, start, stop)
+            counts = full(np.int32(0), shape)
+            for token in range(np.uint64(start), np.uint64(stop)):
+                counts = counts - load(masks, width - assigned[token], shape)
+            store(current, 0, counts)
+            store(totals, 0, load(totals, 0, shape) - counts)
         if priors.gamma > 0:
             carry(chain, priors, rounded, link, carried)
         others = floats(load(totals, 0, shape)) + load(rounded.total, 0, shape)
-        # A mask is -1 where set: adding one takes a token out, and subtracting one puts it in.
         own = load(masks, width - assigned[begin], shape)
         counts = load(current, 0, shape) + own
         factors = factors_of(counts, others)

@@ -14,7 +14,7 @@ import numpy as np
 
 from polisemi.core.jit import kernel
 from polisemi.models.lda import lanes
-from polisemi.models.lda.documents import carry, enter, leave
+from polisemi.models.lda.documents import carry, leave
 from polisemi.models.lda.engines import Engine, next_draw
 from polisemi.models.lda.exact import exact_topic
 from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
@@ -77,7 +77,9 @@ def sweep_many(
     while begin < end:
         start, stop, link = starts[document], starts[document + 1], links[document]
         if begin == start:
-            enter(chain, shape, start, stop)
+            for token in range(np.uint64(start), np.uint64(stop)):
+                current[assigned[token]] += 1
+            store(totals, 0, load(totals, 0, shape) - load(current, 0, shape))
         if priors.gamma > 0:
             carry(chain, priors, rounded, link, carried)
         for at in range(0, width, LANES):
