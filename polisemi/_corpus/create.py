@@ -1,7 +1,7 @@
 """corpus()."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
 
-Texts = pa.ChunkedArray
+Texts: TypeAlias = pa.ChunkedArray
 
 
 @public
@@ -123,7 +123,7 @@ def _as_texts(values: Any, where: str) -> Texts:
 
 
 def _missing(value: object, number: int, where: str) -> Any:
-    if not (pd.api.types.is_scalar(value) and pd.isna(value) is True):  # type: ignore[call-overload]
+    if not (pd.api.types.is_scalar(value) and pd.isna(value) is True):
         fix = "decode it first" if isinstance(value, bytes) else "pass texts only"
         raise TypeError(
             f"{where} must hold strings, got {check.shown(value)} as text {number}: {fix}"

@@ -65,4 +65,4 @@ def _as_character(x: Corpus, *, use_names: bool = True) -> Any:
     check.flags(use_names=use_names)
     if not use_names:
         return x.texts.to_pylist()
-    return pd.Series(pd.array(x.texts, dtype=strings.PANDAS_STRING), index=x.documents.index)
+    return x.documents.series(pd.array(x.texts, dtype=strings.PANDAS_STRING))

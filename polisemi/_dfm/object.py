@@ -102,7 +102,7 @@ class Dfm(Collection):
             isinstance(other, Dfm)
             and self.features == other.features
             and self._same_description(other)
-            and not (self.matrix != other.matrix).nnz
+            and not (self.matrix - other.matrix).count_nonzero()
         )
 
     @public
@@ -158,4 +158,4 @@ def reported(verb: str, before: Dfm, after: Dfm, verbose: bool) -> Dfm:
 
 @ntoken.register(Dfm)
 def _ntoken(x: Dfm) -> "pd.Series[int]":
-    return pd.Series(x.row_sums().astype(np.int64), index=x.documents.index)
+    return x.documents.series(x.row_sums().astype(np.int64))

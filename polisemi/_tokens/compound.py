@@ -61,7 +61,8 @@ def tokens_compound(
     else:
         used = np.zeros(len(x.ids), dtype=np.bool_)
         order = np.argsort(found.starts - found.stops, kind="stable")  # longest first
-        order = order[_outermost(*(a[order] for a in (*found[:2], starts, stops)), used)]
+        ranked = found.where(order)
+        order = order[_outermost(ranked.starts, ranked.stops, starts[order], stops[order], used)]
         order = order[np.argsort(found.stops[order], kind="stable")]
         starts, stops, after = starts[order], stops[order], found.stops[order] - 1
 

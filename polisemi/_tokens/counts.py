@@ -46,4 +46,4 @@ def _ntoken(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.S
     counts = np.diff(x.offsets)
     if remove_padding:
         counts -= np.diff(np.searchsorted(np.flatnonzero(x.ids == 0), x.offsets))
-    return pd.Series(counts, index=x.documents.index)
+    return x.documents.series(counts)

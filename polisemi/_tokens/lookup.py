@@ -147,7 +147,7 @@ def _resolve(
             if stop - start != span:
                 continue
             if across and start != previous:  # judged once for all labels of one run
-                previous, nested = start, used[start:stop].all()
+                previous, nested = start, bool(used[start:stop].all())
             other, blocked = match, nested
             while other > 0 and starts[other - 1] + spans[0] > start:
                 other -= 1

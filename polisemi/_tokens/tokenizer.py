@@ -59,14 +59,15 @@ def _chunk_starts(data: Bytes, starts: Offsets) -> Offsets:
     cuts = np.empty(len(data) + 1, dtype=np.int64)
     count = 0
     for row in range(len(starts) - 1):
-        text = data[starts[row] : starts[row + 1]]
-        cuts[count] = starts[row]
-        count += len(text) > 0
-        for i in range(1, len(text)):
-            cuts[count] = starts[row] + i
-            count += (text[i] <= 32) & (text[i - 1] > 32)
-            if text[i - 1] >= 0x80 and text[i] == 32 and _is_wide_space(text[i - 3 : i]):
+        position, previous = starts[row], 0
+        cuts[count] = position
+        count += position < starts[row + 1]
+        for byte in data[position : starts[row + 1]]:
+            cuts[np.uint64(count)] = position  # unsigned, which spares the check for wrapping
+            count += (byte <= 32) & (previous > 32)
+            if (previous >= 0x80) & (byte == 32) and _is_wide_space(data[position - 3 : position]):
                 count -= 1  # ICU keeps a run of spaces together, of whatever kind
+            position, previous = position + 1, byte
     cuts[count] = len(data)
     return cuts[: count + 1]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import check, strings
@@ -66,9 +67,13 @@ class Documents:
         return strings.to_index(self.names)
 
     @cached_property
-    def docid(self) -> pd.Categorical:
-        """The original document of each."""
+    def docid(self) -> Any:
+        """The original document of each, as a pandas Categorical."""
         return pd.Categorical.from_codes(self.id_codes, strings.to_index(self.id_levels))
+
+    def series(self, values: Any) -> "pd.Series[Any]":
+        """Label one value for each document."""
+        return pd.Series(values, index=self.index)
 
     def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
         """Pick documents. If one is picked twice, all are renamed `docid.1`, `docid.2` ..."""
@@ -153,7 +158,7 @@ def has_names(index: "pd.Index[Any]") -> bool:
 
 
 def _as_names(names: Any, count: int) -> Strings:
-    if isinstance(names, Strings):
+    if isinstance(names, pa.LargeStringArray):
         return names
     column = pd.Series(names if check.is_vector(names) else [names])
     if len(column) != count:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+import pandas as pd
+
 from polisemi.core import check
 from polisemi.core.arrays import Positions
 from polisemi.core.documents import Documents
@@ -65,6 +67,8 @@ class Collection(Described):
     def take(self, rows: Any, *, drop_docid: bool = True) -> Self:
         """Pick documents by position, name or mask. R: `x[i, drop_docid = ...]`."""
         check.flags(drop_docid=drop_docid)
+        if isinstance(rows, pd.Series) and rows.dtype.kind == "b":
+            rows = self.documents.mask("the mask", rows)
         picked = positions(rows, self.documents.names, "document")
         return self._take(picked, self.documents.take(picked, drop_docid=drop_docid))
 

@@ -39,7 +39,7 @@ class RStream:
     def runif(self, n: int) -> Floats:
         """Draw what `runif(n)` draws."""
         draws = self._twister.random_raw(n) * 2.0**-32
-        return np.maximum(draws, 0.5 / (2**32 - 1))  # R never returns 0
+        return np.asarray(np.maximum(draws, 0.5 / (2**32 - 1)))  # R never returns 0
 
     def index(self, n: int) -> int:
         """Draw `sample.int(n, 1) - 1`."""
@@ -49,7 +49,7 @@ class RStream:
             for word in self._twister.random_raw(bits // 16 + 1).tolist():
                 value = value << 16 | word >> 16
             if (value := value % 2**bits) < n:
-                return value
+                return int(value)
 
 
 Seed = int | RStream | None

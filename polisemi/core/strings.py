@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from polisemi.core.arrays import Bytes, Offsets, batches
 from polisemi.core.progress import progress
 
-Strings = pa.LargeStringArray
+Strings: TypeAlias = pa.LargeStringArray
 STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
@@ -83,9 +83,12 @@ def paste(*parts: Any, separator: str = "") -> Strings:
     return pc.binary_join_element_wise(*(column.cast(STRING) for column in columns))
 
 
-def to_index(strings: Strings, name: str | None = None) -> "pd.Index[str]":
+def to_index(
+    strings: Strings,
+) -> "pd.Index[Any]":
     """View the strings as a pandas index."""
-    return pd.Index(pd.array(strings, dtype=PANDAS_STRING), name=name)
+    index: pd.Index[Any] = pd.Index(pd.array(strings, dtype=PANDAS_STRING))
+    return index
 
 
 def nfc(text: str) -> str:

@@ -82,7 +82,7 @@ def _piece_ends(texts: Strings, rules: WordRules) -> Offsets:
     ends_piece = np.delete(boundary[1:], starts[1:] - 1)  # less the walls
     data, _ = strings.buffers(texts)
     character_ends = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[1:]
-    return character_ends[ends_piece]
+    return np.compress(ends_piece, character_ends)
 
 
 def _protected_spans(texts: Strings, rows: list[str], starts: Offsets) -> list[tuple[int, int]]:

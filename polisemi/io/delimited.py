@@ -38,8 +38,8 @@ def read_delimited(path: Path, known_column: str, encoding: str) -> pd.DataFrame
     for number, row in rows:
         if len(row) < len(header) or any(cell.strip() for cell in row[len(header) :]):
             raise ValueError(
-                f"{path}, line {number}: {plural(len(row), 'cell')} under a header of {len(header)}. "
-                f"Put quotes around text that holds {separator!r} or a line break, "
+                f"{path}, line {number}: {plural(len(row), 'cell')} under a header of "
+                f"{len(header)}. Put quotes around text that holds {separator!r} or a line break, "
                 "and remove any notes below the table"
             )
         for column, cell in zip(columns, row, strict=False):
@@ -61,8 +61,10 @@ def _find_header(text: str, key: str) -> tuple[str, int]:
         if any(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
     ]
     named = [split for split in splits if key in map(header_key, split[1])]
+    # A title that is just "Text" is not the header of a table with more columns.
+    wide = [split for split in named if len(split[1]) > 1 and split[0] <= named[0][0] + 3]
     number, _, separator = min(
-        named or splits, key=lambda s: (s[0], -len(s[1])), default=(0, [], ",")
+        wide or named or splits, key=lambda split: (split[0], -len(split[1])), default=(0, [], ",")
     )
     return separator, number
 

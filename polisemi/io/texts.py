@@ -82,7 +82,10 @@ def _from_table(
     if docid_field is None and "doc_id" not in map(header_key, table.columns):
         return corpus(table, text_field=text)
     docid = _column(path, table, docid_field or "doc_id", "--docid-field")
-    if len(repeated := table[docid][table[docid].duplicated()].dropna().unique()):
+    if table[docid].hasnans:
+        row = int(table[docid].isna().to_numpy().argmax()) + 1
+        raise ValueError(f'{path}: row {row} below the header has no "{docid}": fill it in')
+    if len(repeated := table[docid][table[docid].duplicated()].unique()):
         raise ValueError(
             f'{path}: the column "{docid}" repeats {listing(repeated)}. Give each row its own id, '
             "name another column with --docid-field, or rename this one to keep it as a docvar"

@@ -85,7 +85,7 @@ def highest(values: Floats, n: int) -> Positions:
 
 def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":
     """Return one topic for each document of `x`; a code of -1 is missing."""
-    return pd.Series(pd.Categorical.from_codes(codes, labels), index=x.documents.index)
+    return x.documents.series(pd.Categorical.from_codes(codes, labels))
 
 
 @generic

@@ -1,7 +1,7 @@
 """Dictionaries in YAML files."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -40,6 +40,14 @@ def _explained(error: yaml.YAMLError, text: str) -> str:
     return f" at line {mark.line + 1} ({getattr(error, 'problem', '')}): {fix}"
 
 
+def _is_unmarked_list(event: Any) -> bool:
+    """Spot `key: a, b`, and words on lines of their own with no dashes."""
+    if not isinstance(event, yaml.ScalarEvent) or event.style:
+        return False
+    lines = event.end_mark.line - event.start_mark.line  # type: ignore[union-attr]
+    return bool(lines and event.value) or ", " in event.value
+
+
 class _Builder:
     """Builds plain values from the parser's events, with the checks that a loader lacks."""
 
@@ -60,8 +68,8 @@ class _Builder:
             raise self._refusal(event, f"a dictionary can nest at most {MAX_DEPTH} levels")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                problem = f"*{event.anchor} reads as an alias"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+                problem, mark = f"*{event.anchor} reads as an alias", cast("Any", event.start_mark)
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
             value, size = self._anchors[event.anchor]
             self._items += size
         elif isinstance(event, yaml.ScalarEvent):
@@ -85,7 +93,14 @@ class _Builder:
                 raise self._refusal(event, f"a key must be a plain name: {_EXAMPLE}")
             if key in mapping:
                 raise self._refusal(event, f'the key "{key}" is repeated: merge or rename it')
-            mapping[key] = self._value(next(self._events), depth)
+            content: Any = next(self._events)
+            if _is_unmarked_list(content):
+                raise self._refusal(
+                    content,
+                    f'YAML reads "{content.value:.60}" as one phrase: put a list in square '
+                    "brackets with commas, or a phrase in quotes on one line",
+                )
+            mapping[key] = self._value(content, depth)
         return mapping
 
     def _members(self) -> Any:

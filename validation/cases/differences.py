@@ -39,6 +39,7 @@ DIFFERENCES = [
     Difference(
         "YAML words", R.dictionary(file=R.yaml("year: [1989]")), R.dictionary({"year": "1989"})
     ),
+    Difference("Lists without brackets", R.dictionary(file=R.yaml("eco: tax, bank")), None),
     Difference("Argument names", R.tokens("vote 12 $", remove_number=True), None),  # X05
     Difference("Argument names", R.tokens("vote !", remove_punctuation=True), None),
     Difference("Tags before marks", R.tokens(HINDI_TAG).as_character(), R.value(HINDI_TAG)),

@@ -5,8 +5,8 @@ from validation.chain import BOTH, R, each
 # fmt: off
 WORDS = R.as_tokens([[
     "tax", "Tax", "taxes", "TAXI", "syntax", "t", "ta", "?", "*", "a*", "a?c", "abc", "a.c", "[a]",
-    "(a)", "a|b", "a-b", "a_b", "a b", "a\\b", "a\tb", "end\n", "a\rb", "$", "+", "^", "~", "!", ".",
-    "\u00bf", "\u20ac", "12", "\u0663", "\u00b2", "\u2167", "fF", "caf\u00e9", "CAF\u00c9",
+    "(a)", "a|b", "a-b", "a_b", "a b", "a\\b", "a\tb", "end\n", "a\rb", "$", "+", "^", "~", "!",
+    ".", "\u00bf", "\u20ac", "12", "\u0663", "\u00b2", "\u2167", "fF", "caf\u00e9", "CAF\u00c9",
     "cafe\u0301s", "stra\u00dfe", "STRASSE", "\u039f\u0394\u039f\u03a3", "\u0130", "\u4e2d\u6587",
     "\u30ab\u30ca", "\u0301", "\u00a0", "\u200b", "\x1c", "\U0001f600", "aa", "k\u0131z", "kiz",
 ]])
@@ -20,10 +20,10 @@ GLOBS = [
 REGEXES = [
     "ax", "^tax$", "^t.$", r"^\w+$", r"\W", r"\d", r"\s", r"^\S+$", r"\btax", r"\Bax", "d$", "a.b",
     r"d\z", r"d\Z", r"\h", r"\v", r"\R", r"^\X$", r"\x{4e2d}", r"\u4e2d", r"\U0001F600", r"\x41",
-    r"\0101", r"\cI", r"\Qa*\E", r"^\Q(a)", r"\N{EURO SIGN}", r"(?<x>a)\k<x>", r"(a)\1", "(?i)^tax$",
-    "(?-i)^tax", "(?s)a.b", "(?x) t a x", r"(?<=a)x", r"ta(?!x)", "a{2}", "a++b", "strasse", r"\m",
-    r"\p{L}", r"^\p{Lu}", r"^\p{Ll}+$", r"\P{L}", r"\p{P}", r"\p{S}", r"\p{N}", r"\p{Han}",
-    r"\p{script=Katakana}", r"\p{Emoji_Presentation}", r"\p{Uppercase_Letter}{2}", r"\p{Pd}",
+    r"\0101", r"\cI", r"\Qa*\E", r"^\Q(a)", r"\N{EURO SIGN}", r"(?<x>a)\k<x>", r"(a)\1",
+    "(?i)^tax$", "(?-i)^tax", "(?s)a.b", "(?x) t a x", r"(?<=a)x", r"ta(?!x)", "a{2}", "a++b", "strasse",
+    r"\m", r"\p{L}", r"^\p{Lu}", r"^\p{Ll}+$", r"\P{L}", r"\p{P}", r"\p{S}", r"\p{N}",
+    r"\p{Han}", r"\p{script=Katakana}", r"\p{Emoji_Presentation}", r"\p{Uppercase_Letter}{2}", r"\p{Pd}",
     "[[:punct:]]", "[:punct:]", "[[:alpha:]]", "^[[:alnum:]]+$", "[[:digit:]]", "^[[:xdigit:]]+$",
     "[[:space:]]", "[[:blank:]]", "[[:cntrl:]]", "[[:upper:]]", "^[[:lower:]]+$", "^[[:graph:]]+$",
     "^[[:print:]]+$", "[^[:alpha:][:digit:]]", "[[:^alpha:]]", "^[a-z]+$", r"^[\p{L}--[a-z]]",

@@ -1,17 +1,18 @@
 """textmodel_newsmap() and afe(), which both count features by class."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 from scipy import sparse
-from scipy.special import entr, xlogy
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
+from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, note, plural, warn
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
@@ -67,7 +68,7 @@ def textmodel_newsmap(
     inside = counts_by_class(words, y)
     with np.errstate(all="ignore"):  # smooth=0 gives infinities, as in R
         scores = _log_shares(inside + smooth) - _log_shares(words.column_sums() - inside + smooth)
-    names = {"index": list(y.features), "columns": list(words.features)}
+    names: dict[str, Any] = {"index": list(y.features), "columns": list(words.features)}
     weight = None if entropy == "none" else pd.DataFrame(_weights(words, y, entropy), **names)
     if verbose:
         note(f"Newsmap fitted {plural(len(words.features), 'feature')} to {listing(y.features)}")
@@ -140,9 +141,13 @@ def _classes(y: Dfm, label: str, drop_label: bool) -> Dfm:
 
 
 def _log_shares(counts: Floats) -> Floats:
-    # xlogy calls the C library's log, as R does. NumPy's own can differ in the last bit, which
-    # would reorder tied features.
-    return np.asarray(xlogy(1, counts / counts.sum(axis=1, keepdims=True)))
+    return _log(np.ascontiguousarray(counts / counts.sum(axis=1, keepdims=True)))
+
+
+@kernel
+def _log(values: Floats) -> Floats:
+    """The C library's log, as in R. NumPy's can differ in the last bit, and so reorder ties."""
+    return np.log(values)
 
 
 def _entropy(counts: sparse.csr_array, base: float) -> Floats:
@@ -150,7 +155,8 @@ def _entropy(counts: sparse.csr_array, base: float) -> Floats:
     columns, width = counts.indices, counts.shape[1]
     shares = counts.data / np.bincount(columns, counts.data, width)[columns]
     with np.errstate(all="ignore"):
-        return np.asarray(np.bincount(columns, entr(shares), width) / np.log(base))
+        terms = np.where(shares == 0, 0, -shares * np.log(shares))
+        return np.asarray(np.bincount(columns, terms, width) / np.log(base))
 
 
 def _weights(x: Dfm, y: Dfm, entropy: str) -> Floats:

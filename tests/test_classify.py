@@ -1,0 +1,217 @@
+"""`polisemi classify`, from files in to files out."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from unittest import mock
+
+import pandas as pd
+import pytest
+
+import polisemi as ps
+from polisemi.cli import main, run_classify
+from polisemi.core import progress
+
+SEEDS = "Economy: [tax*, free trade]\ndefense: [war, arm*]\n"
+TABLE = """\
+doc_id,text,iso
+007,"Taxes hurt the budget. The army won, at last.",NA
+8,"Free trade helps the budget.
+
+War is ""costly"". The.",
+"""
+
+
+@pytest.fixture
+def classify(tmp_path, monkeypatch, capsys):
+    """Write an input and run the command. Return the rows of topics.csv, or the error."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "seeds.yml").write_text(SEEDS)
+
+    def classify(content=TABLE, *options, name="in.csv"):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        with pytest.raises(SystemExit) as stopped:
+            main(["classify", name, "--dictionary", "seeds.yml", "--out", "out", *options])
+        if stopped.value.code:
+            return capsys.readouterr().err
+        with (tmp_path / "out" / "topics.csv").open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return classify
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+@pytest.mark.parametrize("model", ["newsmap", "seededlda"])
+def test_each_sentence_gets_a_row(classify, tmp_path, capsys, model):
+    rows = classify(TABLE, "--model", model, "--seed", "1")
+    assert list(rows[0]) == ["doc_id", "segment", "text", "topic", "score", "iso"]
+    assert column(rows, "doc_id") == ["007", "007", "8", "8", "8"]
+    assert column(rows, "segment") == ["1", "2", "1", "2", "3"]
+    assert column(rows, "iso") == ["NA", "NA", "", "", ""]
+    assert rows[3]["text"] == 'War is "costly".'
+    assert column(rows, "topic") == ["Economy", "defense", "Economy", "defense", ""]
+    assert "Classified 5 sentences of 2 documents" in capsys.readouterr().out
+    settings = json.loads((tmp_path / "out" / "settings.json").read_text())
+    assert (settings["model"], settings["min_termfreq"]) == (model, 1)
+    assert str(tmp_path) not in str(settings)
+    assert "free_trade" in pd.read_csv(tmp_path / "out" / "terms.csv")["term"].tolist()
+
+
+@pytest.mark.parametrize(("unit", "count"), [("paragraphs", 3), ("documents", 2)])
+def test_units(classify, unit, count):
+    assert len(classify(TABLE, "--unit", unit)) == count
+
+
+@pytest.mark.filterwarnings("ignore::polisemi.PolisemiWarning")
+def test_the_steps_are_the_papers():
+    x, seeds = ps.data_corpus_inaugural[-8:], ps.dictionary({"a": "united states", "b": "god*"})
+    toks = ps.tokens(ps.corpus_reshape(x), remove_punct=True, remove_numbers=True)
+    toks = ps.tokens_remove(ps.tokens_compound(toks, seeds), ps.stopwords("en"))
+    counts = ps.dfm_trim(ps.dfm(toks), min_termfreq=10)
+    newsmap = ps.textmodel_newsmap(counts, ps.dfm(ps.tokens_lookup(toks, seeds)))
+    lda = ps.textmodel_seededlda(counts, seeds, max_iter=100, seed=3)
+    for model, expected in ("newsmap", ps.predict(newsmap)), ("seededlda", ps.topics(lda)):
+        result = ps.classify(x, seeds, model=model, min_termfreq=10, max_iter=100, seed=3)
+        assert result.topics["topic"].array.equals(expected.array)
+
+
+def test_the_default_cut_is_ten_unless_that_loses_too_much():
+    x = ps.corpus(["tax budget deficit. War army navy."] * 10 + ["A rare climate."])
+    seeds = {"a": "tax", "b": "war"}
+    assert ps.classify(x, ps.dictionary(seeds)).settings["min_termfreq"] == 10
+    assert ps.classify(x[:4], ps.dictionary(seeds)).settings["min_termfreq"] == 4
+    rare = ps.dictionary(seeds | {"c": "climate"})
+    assert ps.classify(x, rare, model="seededlda").settings["min_termfreq"] == 1
+
+
+def test_language_picks_the_stopwords(classify):
+    text = "text\nDie tax steigt. Der war endet. Und die.\n"
+    assert column(classify(text, "--language", "German"), "topic")[2] == ""
+    assert column(classify(text, "--language", "none"), "topic")[2] != ""
+
+
+def resaved(separator):
+    lines = []
+    writer = csv.writer(mock.Mock(write=lines.append), delimiter=separator)
+    writer.writerows(csv.reader(TABLE.splitlines(keepends=True)))
+    return "".join(lines)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeff" + TABLE,
+        TABLE.replace("\n", "\r\n"),
+        resaved(";"),
+        resaved("\t"),
+        "sep=;\n" + resaved(";"),
+        "Speeches, 2020\n\n,,\n" + TABLE + ",,\n\n",
+        "Text\n" + TABLE,
+        TABLE.replace("doc_id,text", "Doc ID, Text "),
+        TABLE.replace("iso\n", "iso,\n").replace("NA\n", "NA,\n"),
+    ],
+)
+def test_other_ways_to_save_a_table_give_the_same(classify, content):
+    assert classify(content, name="IN.CSV") == classify()
+
+
+def test_parquet_gives_the_same(classify):
+    expected = classify()
+    table = pd.read_csv("in.csv", dtype=str, keep_default_na=False)
+    for saved in (table, table.set_index("doc_id"), table.set_axis([5, 3])):
+        saved.to_parquet("in.parquet")
+        assert classify(None, name="in.parquet") == expected
+
+
+def test_a_folder_is_read_without_its_junk(classify, tmp_path):
+    files = {"b.TXT": b"War.", "1990/a.txt": b"\xef\xbb\xbfTax.", "._b.txt": b"\xff", "c.pdf": b""}
+    for name, content in files.items():
+        (tmp_path / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "texts" / name).write_bytes(content)
+    rows = classify(None, name="texts")
+    assert [(row["doc_id"], row["text"]) for row in rows] == [
+        ("1990/a.txt", "Tax."),
+        ("b.TXT", "War."),
+    ]
+
+
+def test_text_never_becomes_a_formula(classify):
+    rows = classify('text,=note,topic\n"=cmd|tax",@x,1\n- war,-1.5,2\n')
+    assert column(rows, "text") == ["'=cmd|tax", "'- war"]
+    assert column(rows, "'=note") == ["'@x", "-1.5"]
+    assert column(rows, "topic_input") == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("id;speech\n1;Tax.\n", [], 'no column named "text": choose one of "id", "speech" with --'),
+        (b"text\nK\xf6ln\n", [], "in.csv is not valid UTF-8 at line 2: save it as UTF-8, or"),
+        ("", [], "in.csv is empty"),
+        ("text\n", [], "no rows"),
+        ("doc_id,text\n1,Tax, war\n", [], "line 2: 3 cells under a header of 2"),
+        ('doc_id,text\n1,"Tax\n2,War\n', [], "line 2: a quoted cell does not end"),
+        ("doc_id,text\n1,Tax\n1,War\n", [], 'the column "doc_id" repeats "1"'),
+        ("text\nThe.\n", [], "no words to classify"),
+        ("text\nNothing seeded.\n", [], "check that the seed words are in the texts"),
+        ("text\nTax.\n", ["--model", "seededlda"], 'topic "defense" has no seed'),
+        (TABLE, ["--min-termfreq", "50"], "lower --min-termfreq"),
+        (TABLE, ["--language", "klingon"], 'no stopwords for the language "klingon"'),
+        (TABLE, ["--dictionary", "absent.yml"], "absent.yml does not exist"),
+        (TABLE, ["--dictionary", "in.csv"], "cannot tell the format of the dictionary"),
+        (TABLE, ["--out", "in.csv"], "in.csv is a file: give --out a folder"),
+        (TABLE, ["--modle", "newsmap"], "--model"),
+    ],
+)
+def test_bad_input_is_explained_and_loses_nothing(classify, tmp_path, content, options, message):
+    classify()
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    assert message in classify(content, *options)
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_a_missing_or_broken_input_is_named(classify):
+    assert "absent.csv does not exist" in classify(None, name="absent.csv")
+    assert "in.parquet is not a valid Parquet file" in classify("text", name="in.parquet")
+
+
+def test_the_input_is_never_overwritten(classify):
+    classify()
+    assert "would overwrite" in classify(None, name="out/topics.csv")
+
+
+@pytest.mark.parametrize("failure", [OSError("No space left"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_earlier_results(classify, tmp_path, failure):
+    classify()
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    writes = iter([lambda table, path: path.write_text("half"), mock.Mock(side_effect=failure)])
+    with mock.patch.object(run_classify, "write_csv", lambda *args: next(writes)(*args)):
+        assert isinstance(classify(TABLE, "--unit", "documents"), str)
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+@pytest.mark.parametrize(("terminal", "shown"), [("0", "Sampling topics [-"), ("1", "\u2501")])
+def test_long_work_shows_progress(classify, monkeypatch, capsys, terminal, shown):
+    monkeypatch.setattr(progress, "_PATIENCE", -1)
+    monkeypatch.setenv("TTY_COMPATIBLE", terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    classify(TABLE, "--model", "seededlda")
+    assert shown in capsys.readouterr().err
+
+
+def test_the_example_runs_and_then_compiles_nothing(tmp_path):
+    command = [sys.executable, "-m", "polisemi", "classify", "--example"]
+    env = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
+    for _ in range(2):
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert (done.returncode, "Warning" in done.stderr) == (0, False)
+    assert "data loaded" in done.stdout
+    assert "data saved" not in done.stdout
+    table = pd.read_csv(tmp_path / "polisemi-example" / "topics.csv")
+    assert (table["doc_id"].nunique(), table["topic"].nunique()) == (60, 6)

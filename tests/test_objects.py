@@ -1,0 +1,153 @@
+"""What Python adds to the objects: its own containers, indexing, and values that stay put."""
+
+import copy
+import pickle
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import polisemi as ps
+from polisemi.core import strings
+
+CORPUS = ps.corpus({"a": "Tax tax.", "b": "War", "c": ""}, docvars={"year": [1, 2, 3]})
+TOKS = ps.tokens(CORPUS)
+DFM = ps.dfm(TOKS)
+KEYS = ps.dictionary({"economy": "tax*", "world": {"war": ["war", "arm*"]}})
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("x", "y"),
+        iter(["x", "y"]),
+        np.array(["x", "y"]),
+        pd.Series(["x", "y"], index=[7, 3]),
+        pd.Series(["x", "y"], dtype=object),
+        pd.Series(["x", "y"], dtype="category"),
+        pd.Series(["x", "y"], dtype="string[python]"),
+        pd.Series(["x", "y"], dtype=pd.ArrowDtype(pa.string())),
+        pd.Series(["w", "x", "y"])[1:],
+        pa.chunked_array([["x"], [], ["y"]]),
+        pd.DataFrame({"text": ["x", "y"]}, index=[7, 3]),
+    ],
+    ids=lambda texts: type(texts).__name__,
+)
+def test_any_container_of_strings_gives_one_corpus(texts):
+    assert ps.corpus(texts) == ps.corpus(["x", "y"])
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_missing_texts_become_empty(missing):  # Q19
+    for texts in (["tax", missing], [missing, missing]):
+        with pytest.warns(ps.PolisemiWarning, match="missing text"):
+            assert list(ps.corpus(pd.DataFrame({"text": texts})))[1] == ""
+
+
+@given(
+    st.lists(st.text("a\r\n\ufeffe\u0301\u0436\u304b\u3099\u1100\u1161\u2000\u212b") | st.text())
+)
+def test_corpus_tidies_each_text_as_python_would(texts):
+    tidy = [unicodedata.normalize("NFC", text.lstrip("\ufeff")) for text in texts]
+    assert list(ps.corpus(texts)) == [t.replace("\r\n", "\n").replace("\r", "\n") for t in tidy]
+
+
+def test_texts_that_skip_composition_need_none():
+    characters = [chr(code) for code in range(0x20000) if not 0xD800 <= code < 0xE000]
+    flagged = pa.compute.match_substring_regex(characters, strings._MAY_COMPOSE).to_pylist()
+    second_halves = {
+        chr(int(parts[1], 16))
+        for parts in (unicodedata.decomposition(char).split() for char in characters)
+        if len(parts) == 2 and not parts[0].startswith("<")
+    }
+    for char in (char for char, flag in zip(characters, flagged, strict=True) if not flag):
+        assert unicodedata.is_normalized("NFC", char)
+        assert not unicodedata.combining(char)
+        assert char not in second_halves
+
+
+@pytest.mark.parametrize("x", [CORPUS, TOKS, DFM], ids=lambda x: type(x).__name__)
+def test_indexing_counts_from_zero(x):
+    for key, names in [
+        (0, ["a"]),
+        (-1, ["c"]),
+        (np.int64(1), ["b"]),
+        (slice(1, None), ["b", "c"]),
+        (slice(None, None, -1), ["c", "b", "a"]),
+        (range(2), ["a", "b"]),
+        ([], []),
+        (ps.docvars(x, "year") > 1, ["b", "c"]),
+    ]:
+        assert ps.docnames(x[key]) == names
+    with pytest.raises(IndexError, match="no position 3 in 3 documents"):
+        x[3]
+    with pytest.raises(KeyError, match='no document is named "z"'):
+        x["z"]
+
+
+def test_dfm_takes_two_indexes():
+    assert DFM[:, "tax"].to_pandas()["tax"].to_dict() == {"a": 2, "b": 0, "c": 0}
+    assert np.asarray(DFM[:2, -1]).tolist() == [[0], [1]]
+
+
+def test_dictionary_is_a_mapping():
+    assert list(KEYS) == ["economy", "world"]
+    assert KEYS["world"]["war"] == ["war", "arm*"]
+    assert ps.as_list(KEYS[:1]) == {"economy": ["tax*"]}
+    assert "war" not in KEYS
+    assert KEYS.get("war") is None
+
+
+def test_results_line_up_with_docvars():
+    table = ps.docvars(TOKS).assign(size=ps.ntoken(TOKS))
+    assert table["size"].tolist() == [3, 1, 0]
+
+
+def test_a_series_is_placed_by_its_names_or_else_by_position():
+    shuffled = pd.Series({"c": 30, "a": 10, "b": 20})
+    assert ps.docvars(CORPUS.assign(n=shuffled), "n").tolist() == [10, 20, 30]
+    numbered = pd.Series([10, 20, 30], index=[2, 0, 1])
+    assert ps.docvars(CORPUS.assign(n=numbered), "n").tolist() == [10, 20, 30]
+    assert ps.docnames(CORPUS[shuffled > 25]) == ["c"]
+    assert ps.docnames(ps.corpus_subset(CORPUS, shuffled > 25)) == ["c"]
+
+
+def test_a_query_sees_the_callers_variables():
+    x = CORPUS.assign(party=["L", None, "R"])
+    cut, left = 1, "L"  # noqa: F841
+    assert ps.docnames(x.pipe(ps.corpus_subset, "year > @cut")) == ["b", "c"]
+    assert ps.docnames(ps.corpus_subset(x, "party != @left")) == ["c"]
+
+
+def test_objects_do_not_change_with_what_went_in_or_came_out():
+    frame, notes = pd.DataFrame({"text": ["a"], "year": [1]}), {"tags": ["x"]}
+    values = np.array([5])
+    x = ps.corpus(frame, meta=notes).assign(n=values)
+    frame.loc[0, ["text", "year"]] = ["b", 2]
+    values[0] = 6
+    notes["tags"].append("y")
+    ps.meta(x)["tags"].append("z")
+    table = ps.docvars(x)
+    table.iloc[0, 0] = 3
+    assert list(x) == ["a"]
+    assert ps.docvars(x).to_dict("list") == {"year": [1], "n": [5]}
+    assert ps.meta(x) == {"tags": ["x"]}
+
+
+def test_metadata_holds_versions_and_nothing_personal():  # Q20
+    assert set(ps.meta(DFM, type="system")) == {"polisemi-version", "icu-version"}
+    assert ps.meta(DFM, "tokenizer", type="object") == "tokenize_word4"
+
+
+@pytest.mark.parametrize(
+    "x",
+    [CORPUS, TOKS, DFM, KEYS, ps.textmodel_lda(DFM, 2, max_iter=100, seed=1)],
+    ids=lambda x: type(x).__name__,
+)
+def test_pickle_and_copy(x):
+    assert pickle.loads(pickle.dumps(x)) == x
+    assert copy.deepcopy(x) == x
