@@ -12,5 +12,6 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _example_names(doctest_namespace):
-    doctest_namespace.update(ps=ps, pd=pd)
+def _example_names(request, doctest_namespace):
+    if isinstance(request.node, pytest.DoctestItem):
+        doctest_namespace.update(ps=ps, pd=pd, folder=request.getfixturevalue("tmp_path"))

@@ -5,6 +5,7 @@ from ._corpus.subset import corpus_subset as corpus_subset
 from ._dfm.counts import featnames as featnames
 from ._dfm.counts import nfeat as nfeat
 from ._dfm.create import dfm as dfm
+from ._dfm.fcm_object import Fcm as Fcm
 from ._dfm.lookup import dfm_lookup as dfm_lookup
 from ._dfm.object import Dfm as Dfm
 from ._dfm.select import dfm_keep as dfm_keep
@@ -50,6 +51,11 @@ from .models.newsmap.fit import textmodel_newsmap as textmodel_newsmap
 from .models.newsmap.model import NewsmapModel as NewsmapModel
 from .patterns.dictionary import Dictionary as Dictionary
 from .patterns.phrase import phrase as phrase
+from .r.files import read_rdata as read_rdata
+from .r.files import read_rds as read_rds
+from .r.files import write_rdata as write_rdata
+from .r.files import write_rds as write_rds
+from .r.mapping.values import RObject as RObject
 from .stats.accuracy import accuracy as accuracy
 
 __version__: str

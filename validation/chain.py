@@ -91,8 +91,12 @@ def package(chain: Call) -> str:
     for call in calls(chain):
         if call.function.startswith("textmodel_") and call.function.endswith("lda"):
             return f"seededlda ({call.kwargs.get('rng', 'gcc')})"
+        if call.function == "textmodel_wordmap":
+            return "wordmap"
         if call.function in ("textmodel_newsmap", "afe", "accuracy"):
             return "newsmap"
+        if call.function.startswith("textstat_"):
+            return "quanteda.textstats"
     return "quanteda"
 
 

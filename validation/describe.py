@@ -1,6 +1,7 @@
 """Results as plain data, in the form that run.R gives, and the comparison of two of them."""
 
 import math
+from functools import singledispatch
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +13,12 @@ import polisemi as ps
 TOLERANCE = 1e-9  # relative; strings and counts must be equal
 
 _TOKEN_SETTINGS = ["unit", "what", "tokenizer", "ngram", "skip", "concatenator"]
+_FCM_SETTINGS = ["context", "window", "count", "weights", "ordered", "margin", "tri"]
 _LDA_FIELDS = ["k", "max_iter", "last_iter", "auto_iter", "adjust_alpha", "alpha", "beta"]
 _LDA_FIELDS += ["epsilon", "gamma", "phi", "theta", "words", "seeds", "residual", "weight"]
 
 
+@singledispatch
 def describe(x: Any) -> dict[str, Any]:
     """Describe a whole object: its values, order, names, missing values and docvars."""
     match x:
@@ -27,7 +30,13 @@ def describe(x: Any) -> dict[str, Any]:
         case ps.Dfm():
             assert x.matrix.has_canonical_format
             counts = [_plain(row) for row in x.matrix.toarray()]
-            return {"features": ps.featnames(x), "counts": counts, **_documents(x, _TOKEN_SETTINGS)}
+            settings = [*_TOKEN_SETTINGS, "weight_tf", "weight_df", "smooth"]
+            return {"features": ps.featnames(x), "counts": counts, **_documents(x, settings)}
+        case ps.Fcm():
+            counts = [_plain(row) for row in x.matrix.toarray()]
+            settings = describe({name: x.metadata.object[name] for name in _FCM_SETTINGS})
+            names = {"rows": list(x.row_features), "features": list(x.features)}
+            return {**names, "counts": counts, "settings": settings}
         case ps.Dictionary():
             return _keys(x.root)
         case ps.LdaModel():

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from polisemi.models.lda.sampler import RNGS
 from validation import run
 from validation.chain import Call, R, as_json
 from validation.describe import mismatch
@@ -39,7 +40,7 @@ def versions() -> dict[str, str]:
 def _build() -> str:
     """Tell which C++ library seededlda was built with, from a small fit."""
     counts = R.tokens(["a b c a b", "c d e d e", "a e b d c"]).dfm()
-    fits = {rng: counts.textmodel_lda(3, max_iter=100, seed=1, rng=rng) for rng in ("gcc", "gcc16")}
+    fits = {rng: counts.textmodel_lda(3, max_iter=100, seed=1, rng=rng) for rng in RNGS}
     (theirs,) = answers([fits["gcc"]])
     return next(
         (rng for rng, fit in fits.items() if not mismatch(run.answer(fit), theirs)), "other"

@@ -2,7 +2,7 @@
 #   Rscript run.R                           prints the installed versions
 #   Rscript run.R chains.json answers.jsonl writes one answer for each chain
 
-known <- c("quanteda", "stopwords", "seededlda", "newsmap")
+known <- c("quanteda", "stopwords", "quanteda.textstats", "seededlda", "wordmap", "newsmap")
 installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
 paths <- commandArgs(trailingOnly = TRUE)
 if (!length(paths)) {
@@ -29,6 +29,7 @@ helpers <- list(
   data = function(name) get(name),
   field = function(x, name) if (is.dictionary(x)) x[[name]] else unclass(x)[[name]],
   query = function(python, r) str2lang(r),
+  docvar = as.name,
   stream = function(seed) structure(list(seed), class = "stream"),
   rows = function(x, i, ...) if (is.dfm(x)) x[from_zero(i), , ...] else x[from_zero(i), ...],
   cells = function(x, i, j) x[from_zero(i), from_zero(j)],
@@ -112,6 +113,11 @@ describe_documents <- function(x, settings) {
   )
 }
 
+matrix_rows <- function(x) {
+  dense <- as.matrix(x)
+  lapply(seq_len(nrow(x)), function(i) plain(dense[i, ]))
+}
+
 describe_keys <- function(x) {
   below <- vapply(x, is.list, logical(1))
   list(
@@ -122,16 +128,25 @@ describe_keys <- function(x) {
 
 describe <- function(x) {
   token_settings <- c("unit", "what", "tokenizer", "ngram", "skip", "concatenator")
-  if (is.null(x)) {
+  own <- intersect(class(x), names(describers))
+  if (length(own)) {
+    describers[[own[1]]](x)
+  } else if (is.null(x)) {
     list(values = list(NA))
   } else if (is.corpus(x)) {
     c(list(texts = plain(as.character(x))), describe_documents(x, "unit"))
   } else if (is.tokens(x)) {
     ids <- lapply(seq_along(x), function(i) plain(unclass(x)[[i]]))
     c(list(types = plain(types(x)), ids = ids), describe_documents(x, token_settings))
+  } else if (is.fcm(x)) {
+    settings <- c("context", "window", "count", "weights", "ordered", "margin", "tri")
+    list(
+      rows = plain(as.character(rownames(x))), features = plain(featnames(x)),
+      counts = matrix_rows(x), settings = describe(meta(x, type = "object")[settings])
+    )
   } else if (is.dfm(x)) {
-    counts <- lapply(seq_len(ndoc(x)), function(i) plain(as.matrix(x)[i, ]))
-    c(list(features = plain(featnames(x)), counts = counts), describe_documents(x, token_settings))
+    settings <- c(token_settings, "weight_tf", "weight_df", "smooth")
+    c(list(features = plain(featnames(x)), counts = matrix_rows(x)), describe_documents(x, settings))
   } else if (is.dictionary(x)) {
     describe_keys(unclass(x))
   } else if (inherits(x, "textmodel_lda")) {
@@ -151,6 +166,11 @@ describe <- function(x) {
     describe_vector(x)
   }
 }
+
+# A group's own .R file may add to `helpers`, and to `describers`, which go by class.
+describers <- list()
+here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+for (path in Sys.glob(file.path(gsub("~+~", " ", here, fixed = TRUE), "cases", "*.R"))) source(path)
 
 out <- file(paths[2], "wb")
 for (chain in jsonlite::read_json(paths[1])) {

@@ -3,12 +3,14 @@
 import tempfile
 import warnings
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import polisemi as ps
+from validation.cases import GROUPS, part
 from validation.chain import Call
 from validation.describe import describe
 
@@ -44,6 +46,9 @@ class _Helpers:
     def query(self, python: str, r: str) -> str:
         return python
 
+    def docvar(self, name: str) -> str:
+        return name
+
     def stream(self, seed: int) -> Any:
         self._stream = self._stream or ps.RStream(seed)
         return self._stream
@@ -66,6 +71,11 @@ class _Helpers:
         return path
 
 
+@cache
+def _group_helpers() -> dict[str, Any]:
+    return {name: f for group in GROUPS for name, f in dict(part(group, "HELPERS")).items()}
+
+
 def _run(node: Any, helpers: _Helpers) -> Any:
     if isinstance(node, list):
         return [_run(item, helpers) for item in node]
@@ -74,7 +84,8 @@ def _run(node: Any, helpers: _Helpers) -> Any:
     if not isinstance(node, Call):
         return node
     args, kwargs = _run(list(node.args), helpers), _run(node.kwargs, helpers)
-    function = getattr(helpers, node.function, None) or getattr(ps, node.function, None)
+    function = getattr(helpers, node.function, None) or _group_helpers().get(node.function)
+    function = function or getattr(ps, node.function, None)
     return (function or getattr(type(args[0]), node.function))(*args, **kwargs)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import polisemi as ps
 from validation import live, recorded, run
-from validation.cases import DIFFERENCES, GROUPS, all_chains, cases
+from validation.cases import GROUPS, all_chains, cases, chains, part
 from validation.chain import calls, key, package
 from validation.describe import mismatch
 
@@ -29,18 +29,21 @@ def test_equals_recorded_answer(group, chain):
     theirs = recorded_answer(group, chain)
     assert mismatch(run.answer(chain), theirs) is None, chain
     # A mistake in a case makes both languages fail, which would pass for agreement.
-    assert ("error" in theirs) == (group == "errors"), theirs
+    assert ("error" in theirs) == (chain in chains(group, "ERRORS")), theirs
 
 
-@pytest.mark.parametrize("case", DIFFERENCES, ids=lambda case: case.heading)
-def test_documented_difference(case):
+@pytest.mark.parametrize(
+    ("group", "case"),
+    [pytest.param(g, c, id=f"{g}-{c.heading}") for g in GROUPS for c in part(g, "DIFFERENCES")],
+)
+def test_documented_difference(group, case):
     ours = run.answer(case.chain)
-    assert mismatch(ours, recorded_answer("differences", case.chain))
+    assert mismatch(ours, recorded_answer(group, case.chain))
     if case.right is None:
         assert "error" in ours
     else:
         assert "error" not in ours
-        assert mismatch(ours, recorded_answer("differences", case.right)) is None
+        assert mismatch(ours, recorded_answer(group, case.right)) is None
     page = Path(__file__).parents[1] / "docs" / "differences.md"
     assert f"| {case.heading} |" in page.read_text("utf-8")
 
@@ -51,12 +54,11 @@ def test_equals_live_r(name):
     if found != wanted:
         required = name == "quanteda" and os.environ.get("POLISEMI_REQUIRE_R")
         (pytest.fail if required else pytest.skip)(f"needs {name} {wanted} in R, found {found}")
-    picked = [(g, chain) for g in GROUPS for chain in all_chains(g) if package(chain) == name]
-    answers = live.answers([chain for _, chain in picked])
+    picked = [chain for group in GROUPS for chain in cases(group) if package(chain) == name]
     wrong = [
         f"{chain}: {found}"
-        for (group, chain), answer in zip(picked, answers, strict=True)
-        if group != "differences" and (found := mismatch(run.answer(chain), answer))
+        for chain, answer in zip(picked, live.answers(picked), strict=True)
+        if (found := mismatch(run.answer(chain), answer))
     ]
     assert not wrong
 
@@ -65,7 +67,7 @@ def test_every_argument_has_a_case():
     used = {}
     for call in (c for group in GROUPS for chain in all_chains(group) for c in calls(chain)):
         used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
-    ours_alone = {"classify"}
+    ours_alone = {"classify", "read_rds", "write_rds", "read_rdata", "write_rdata"}
     shorthands = {"tokens_keep", "tokens_remove", "dfm_keep", "dfm_remove"}
     missing = []
     for name in set(ps.__all__) - ours_alone:

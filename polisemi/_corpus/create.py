@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
@@ -154,7 +152,4 @@ def _normalized(texts: Texts) -> Strings:
 
 
 def _tidy(texts: Strings) -> Strings:
-    texts = strings.compose(strings.without_bom(texts))
-    if np.any(strings.buffers(texts)[0] == ord("\r")):
-        texts = pc.replace_substring_regex(texts, r"\r\n?", "\n")
-    return texts
+    return strings.unix_line_ends(strings.compose(strings.without_bom(texts)))

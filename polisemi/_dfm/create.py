@@ -44,7 +44,7 @@ def dfm(
             result = result.take_features(np.flatnonzero([bool(f) for f in result.features]))
     else:
         check.instance("x", x, Tokens, "call tokens() first")
-        result = _from_tokens(x, lowered(x.types) if tolower else x.types, remove_padding)
+        result = _from_tokens(x, tolower, remove_padding)
     if verbose:
         note("dfm() made a {:,} x {:,} sparse matrix".format(*result.shape))
     return result
@@ -61,9 +61,11 @@ def _distinct(names: Sequence[str]) -> tuple[list[int], list[str]]:
     return [seen.setdefault(name, len(seen)) for name in names], list(seen)
 
 
-def _from_tokens(x: Tokens, types: Sequence[str], remove_padding: bool) -> Dfm:
-    # Types are in order of first use already. Keys keep their own columns, even if equal.
+def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
+    # Keys keep their columns, even if unused or equal. Other types are in order of first use.
     are_keys = x.metadata.object["what"] == "dictionary"
+    x = x if are_keys or x.tidy else x.rebuilt()
+    types = lowered(x.types) if tolower else x.types
     columns, features = (list(range(len(types))), list(types)) if are_keys else _distinct(types)
     column_of = np.array([DROPPED, *columns], dtype=np.int32)
     if not (remove_padding or x.ids.all()):

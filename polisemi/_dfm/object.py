@@ -14,6 +14,7 @@ from polisemi.core import check, printing, strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
+from polisemi.core.equality import same
 from polisemi.core.indexing import positions
 from polisemi.core.messages import note, plural
 from polisemi.core.objects import Collection
@@ -102,7 +103,7 @@ class Dfm(Collection):
             isinstance(other, Dfm)
             and self.features == other.features
             and self._same_description(other)
-            and not (self.matrix - other.matrix).count_nonzero()
+            and same(self.matrix, other.matrix)
         )
 
     @public

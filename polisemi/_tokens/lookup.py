@@ -127,7 +127,7 @@ def _keys_alone(
         unchanged = np.arange(len(keys) + 1, dtype=np.int32)
         ids, offsets = relabel(*insert(others, x.offsets, starts, ids), unchanged)
     metadata = x.metadata.with_settings(what="dictionary")
-    return replace(x, ids=ids, offsets=offsets, types=tuple(keys), metadata=metadata)
+    return replace(x, ids=ids, offsets=offsets, types=tuple(keys), tidy=False, metadata=metadata)
 
 
 @kernel

@@ -38,6 +38,7 @@ class Tokens(Collection):
     ids: Ids
     offsets: Offsets
     types: tuple[str, ...]
+    tidy: bool = True  # known to be as `rebuilt` leaves it
 
     def __post_init__(self) -> None:
         frozen(self.ids)
@@ -60,7 +61,7 @@ class Tokens(Collection):
             self.offsets if offsets is None else offsets,
             self.types if types is None else types,
         )
-        return replace(self, ids=ids, offsets=offsets, types=tidy_types)
+        return replace(self, ids=ids, offsets=offsets, types=tidy_types, tidy=True)
 
     def _take(self, rows: Positions, documents: Documents) -> Self:
         ids, offsets = gather(self.ids, self.offsets[rows], self.offsets[rows + 1])

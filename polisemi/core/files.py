@@ -11,11 +11,16 @@ from polisemi.core import check
 PathLike = str | os.PathLike[str]
 
 
-def existing(path: PathLike) -> Path:
-    """Return `path` with `~` expanded, or say that nothing is there."""
+def as_path(path: PathLike) -> Path:
+    """Check for a path, and expand `~` in it."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"expected the path of a file, got {check.shown(path)}")
-    found = Path(path).expanduser()
+    return Path(path).expanduser()
+
+
+def existing(path: PathLike) -> Path:
+    """Check for the path of something that is there."""
+    found = as_path(path)
     if not found.exists():
         raise FileNotFoundError(f"{path} does not exist: check the name and the folder")
     return found

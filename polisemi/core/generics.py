@@ -35,3 +35,29 @@ def as_character(x: Any, **options: Any) -> Any:
     ['Tax', 'less', '.', 'Spend']
     """
     raise TypeError(f"as_character() takes a Corpus or Tokens, got {check.shown(x)}")
+
+
+@generic
+def summary(object: Any, *args: Any, **options: Any) -> Any:
+    """Return an overview of a corpus, a model or the result of `accuracy()`. R: `summary()`.
+
+    Args:
+        object: A corpus gives a table of each document's types, tokens, sentences and docvars.
+            A Newsmap or wordmap model gives its call, labels and size. An accuracy table gives
+            the micro and macro averages of precision and recall.
+        n: For a corpus, the number of documents to describe.
+        **options: For a corpus, `tolower`, `showmeta` and the options of `tokens()`.
+    """
+    raise TypeError(f"summary() takes a Corpus, a model or a table, got {check.shown(object)}")
+
+
+@generic
+def as_matrix(x: Any, **options: Any) -> Any:
+    """Return a dfm, an fcm, or similarities or distances as a dense DataFrame. R: `as.matrix()`."""
+    raise TypeError(f"as_matrix() takes a Dfm, an Fcm or proximities, got {check.shown(x)}")
+
+
+@generic
+def as_data_frame(x: Any, **options: Any) -> Any:
+    """Return similarities or distances as pairs, or a kwic as a table. R: `as.data.frame()`."""
+    raise TypeError(f"as_data_frame() does not take a {check.shown(x)}: for a dfm, use convert()")

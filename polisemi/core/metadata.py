@@ -8,6 +8,7 @@ from typing import Any
 from icu4py import icu_version
 
 from polisemi.core import check
+from polisemi.core.equality import same
 from polisemi.core.version import __version__
 
 
@@ -15,13 +16,21 @@ def _made_with() -> dict[str, Any]:
     return {"polisemi-version": __version__, "icu-version": icu_version}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Metadata:
-    """What made an object (`system`), its settings (`object`), and the user's notes (`user`)."""
+    """What made an object (`system`), its settings (`object`), and the user's notes (`user`).
 
-    system: dict[str, Any] = field(default_factory=_made_with, compare=False)
+    `foreign` is whatever else the object had in R, which only the R mapping looks into.
+    """
+
+    system: dict[str, Any] = field(default_factory=_made_with)
     object: dict[str, Any] = field(default_factory=dict)
     user: dict[str, Any] = field(default_factory=dict)
+    foreign: Any = field(default=None, repr=False)
+
+    def __eq__(self, other: Any) -> bool:
+        parts = [self.object, self.user]
+        return isinstance(other, Metadata) and same(parts, [other.object, other.user])
 
     def with_settings(self, **settings: Any) -> "Metadata":
         """Return a copy in which these settings are changed."""

@@ -1,5 +1,6 @@
 """Laying out vectors and tables as R's console does."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -7,7 +8,6 @@ from polisemi.core import check
 from polisemi.core.messages import plural
 
 WIDTH = 80
-_DIGITS = 7
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v", "\\": "\\"}
 
 
@@ -71,21 +71,24 @@ def string_vector(values: Sequence[str], quote: bool = True) -> list[str]:
     ]
 
 
-def sparse_column(values: Sequence[float]) -> list[str]:
-    """Format numbers alike, to seven significant digits, with a bare 0 in the units' place."""
-    finite = [f"{value:.{_DIGITS - 1}e}".split("e") for value in values if abs(value) < 1e308]
-    digits = [(len(m.lstrip("-").rstrip("0")) - 2, int(exponent)) for m, exponent in finite]
-    decimals = max([0, *(places - exponent for places, exponent in digits)])
-    precision = max([0, *(places for places, _ in digits)])
-    fixed = [f"{value:.{decimals}f}" for value in values]
-    scientific = [f"{value:.{precision}e}" for value in values]
-    if max(map(len, fixed)) <= max(map(len, scientific)):
-        cells, tail = fixed, decimals + bool(decimals)
-    else:
-        cells, tail = scientific, precision + len(".e+00")
+def format_numbers(values: Sequence[float], digits: int = 7, scipen: int = 0) -> list[str]:
+    """Spell numbers alike, as R does: with the fewest digits, in the narrower notation."""
+    finite = [f"{value:.{digits - 1}e}".split("e") for value in values if math.isfinite(value)]
+    sizes = [(len(m.lstrip("-").rstrip("0")) - 2, int(exponent)) for m, exponent in finite]
+    decimals = max([0, *(places - exponent for places, exponent in sizes)])
+    precision = max([0, *(places for places, _ in sizes)])
+    fixed = [f"{value + 0.0:.{decimals}f}" for value in values]
+    scientific = [f"{value + 0.0:.{precision}e}" for value in values]
+    narrow = max(map(len, fixed)) <= max(map(len, scientific)) + scipen
     special = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
+    return [special.get(cell, cell) for cell in (fixed if narrow else scientific)]
+
+
+def sparse_column(values: Sequence[float]) -> list[str]:
+    """Spell a column of a sparse matrix, with a bare 0 in the units' place."""
+    cells = format_numbers(values)
     return [
-        "0" + " " * tail if value == 0 else special.get(cell, cell)
+        "0".ljust(len(cell) + ("e" in cell and "." not in cell)) if value == 0 else cell
         for value, cell in zip(values, cells, strict=True)
     ]
 

@@ -4,6 +4,7 @@ import copy
 import secrets
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from polisemi.core import check
 from polisemi.core.arrays import Floats
@@ -26,11 +27,20 @@ class RStream:
         for _ in range(51 + 624):  # R discards the first 51 steps of this scrambler
             state = (69069 * state + 1) % 2**32
             words.append(state)
-        self._twister = np.random.MT19937(0)
-        self._twister.state = {
-            "bit_generator": "MT19937",
-            "state": {"key": np.array(words[51:], dtype=np.uint32), "pos": 624},
-        }
+        self._twister = _twister([624, *words[51:]])
+
+    @classmethod
+    def from_state(cls, state: ArrayLike) -> "RStream":
+        """Return the stream whose `state` this is. R's `.Random.seed[-1]` will do."""
+        stream = cls(0)
+        stream._twister = _twister(state)
+        return stream
+
+    @property
+    def state(self) -> NDArray[np.int64]:
+        """The generator's position, then its 624 words."""
+        state = self._twister.state["state"]
+        return np.array([state["pos"], *state["key"]], dtype=np.int64)
 
     def copy(self) -> "RStream":
         """Return a stream at the same point, which moves on by itself."""
@@ -50,6 +60,18 @@ class RStream:
                 value = value << 16 | word >> 16
             if (value := value % 2**bits) < n:
                 return int(value)
+
+
+def _twister(state: ArrayLike) -> np.random.MT19937:
+    words = np.asarray(state, dtype=np.float64)
+    if words.shape != (625,) or not (0 <= words[0] <= 624 and (abs(words) < 2**32).all()):
+        raise ValueError("a stream's state is a position up to 624, then 624 words of 32 bits")
+    key = words[1:].astype(np.int64).astype(np.uint32)
+    if not key[1:].any():
+        raise ValueError("a stream's state must not be all zeros")
+    twister = np.random.MT19937(0)
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": int(words[0])}}
+    return twister
 
 
 Seed = int | RStream | None

@@ -26,7 +26,7 @@ def split_texts(texts: Strings, unit: str) -> tuple[Strings, Positions]:
 
     def parts() -> Iterator[Strings]:
         for batch in strings.in_batches(texts, f"Finding {unit}"):
-            found, starts = split(batch)
+            found, starts = split(strings.unix_line_ends(batch))  # an old corpus may lack them
             counts.append(np.diff(starts))
             yield strings.trim(found)
 

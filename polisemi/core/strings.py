@@ -106,6 +106,12 @@ def compose(strings: Strings) -> Strings:
     return pc.replace_with_mask(strings, candidates, from_python(after))
 
 
+def unix_line_ends(strings: Strings) -> Strings:
+    """End each line with a line feed alone."""
+    has_returns = np.any(buffers(strings)[0] == ord("\r"))
+    return pc.replace_substring_regex(strings, r"\r\n?", "\n") if has_returns else strings
+
+
 def trim(strings: Strings) -> Strings:
     """Strip white space from both ends of each string."""
     return pc.utf8_trim(without_bom(strings), _WHITE_SPACE)

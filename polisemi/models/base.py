@@ -1,7 +1,7 @@
 """What fitted models share, and the verbs that several of them answer."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from inspect import signature
 from typing import Any
 
@@ -12,6 +12,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import generic
+from polisemi.core.equality import same
 from polisemi.core.messages import suggestion
 from polisemi.core.objects import Pipeable
 
@@ -44,6 +45,8 @@ class Model(Pipeable):
 
     data: Dfm
     call: Call
+    version: str | None  # of the R package that fitted it, or whose result it equals
+    foreign: Any = field(default=None, compare=False)  # whatever else it had in R
 
     @property
     def concatenator(self) -> str:
@@ -54,16 +57,10 @@ class Model(Pipeable):
         return f"Call:\n{self.call}"
 
     def __eq__(self, other: object) -> bool:
-        compared = [field.name for field in fields(self) if field.compare]
+        compared = [item.name for item in fields(self) if item.compare]
         return type(other) is type(self) and all(
-            _equal(getattr(self, name), getattr(other, name)) for name in compared
+            same(getattr(self, name), getattr(other, name)) for name in compared
         )
-
-
-def _equal(a: Any, b: Any) -> bool:
-    if isinstance(a, pd.DataFrame):
-        return a.equals(b)
-    return np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else bool(a == b)
 
 
 def selected(labels: Collection[str], select: Any) -> Positions:

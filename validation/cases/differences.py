@@ -3,8 +3,6 @@
 from validation.cases.inputs import KEYS, SPEECHES, TOKS
 from validation.chain import Call, Difference, R
 
-CASES: list[Call] = []
-
 QUICK = {"max_iter": 100, "seed": 1}
 CASED = R.tokens(["tax taxes bank", "War war army"]).dfm(tolower=False)
 GAPPED = R.tokens(["none", "tax war war", "tax tax tax war"])

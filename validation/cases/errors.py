@@ -5,7 +5,7 @@ from validation.chain import R, each
 
 DFM = TOKS.dfm()
 
-CASES = [
+ERRORS = [
     R.corpus(["a", "b"], docnames=each(["x"], ["x", "x"])),
     R.corpus(["a"], docvars=R.frame({"docid_": [1]})),
     R.frame({"body": ["a"], "n": [1]}).corpus(text_field=each("text", "n", 3)),

@@ -21,14 +21,14 @@ REGEXES = [
     "ax", "^tax$", "^t.$", r"^\w+$", r"\W", r"\d", r"\s", r"^\S+$", r"\btax", r"\Bax", "d$", "a.b",
     r"d\z", r"d\Z", r"\h", r"\v", r"\R", r"^\X$", r"\x{4e2d}", r"\u4e2d", r"\U0001F600", r"\x41",
     r"\0101", r"\cI", r"\Qa*\E", r"^\Q(a)", r"\N{EURO SIGN}", r"(?<x>a)\k<x>", r"(a)\1",
-    "(?i)^tax$", "(?-i)^tax", "(?s)a.b", "(?x) t a x", r"(?<=a)x", r"ta(?!x)", "a{2}", "a++b", "strasse",
-    r"\m", r"\p{L}", r"^\p{Lu}", r"^\p{Ll}+$", r"\P{L}", r"\p{P}", r"\p{S}", r"\p{N}",
-    r"\p{Han}", r"\p{script=Katakana}", r"\p{Emoji_Presentation}", r"\p{Uppercase_Letter}{2}", r"\p{Pd}",
-    "[[:punct:]]", "[:punct:]", "[[:alpha:]]", "^[[:alnum:]]+$", "[[:digit:]]", "^[[:xdigit:]]+$",
-    "[[:space:]]", "[[:blank:]]", "[[:cntrl:]]", "[[:upper:]]", "^[[:lower:]]+$", "^[[:graph:]]+$",
-    "^[[:print:]]+$", "[^[:alpha:][:digit:]]", "[[:^alpha:]]", "^[a-z]+$", r"^[\p{L}--[a-z]]",
-    r"^[\p{L}&&\p{ASCII}]+$", r"[\[\]]", "[]]", "[|~.$]", "[a||]b", r"[\s\d]", "[-+]", "^(t|ta)$",
-    "^KIZ", "k\u0131z", "\u0130", "[^a-z]",
+    "(?i)^tax$", "(?-i)^tax", "(?s)a.b", "(?x) t a x", r"(?<=a)x", r"ta(?!x)", "a{2}", "a++b",
+    "strasse", r"\m", r"\p{L}", r"^\p{Lu}", r"^\p{Ll}+$", r"\P{L}", r"\p{P}", r"\p{S}", r"\p{N}",
+    r"\p{Han}", r"\p{script=Katakana}", r"\p{Emoji_Presentation}", r"\p{Uppercase_Letter}{2}",
+    r"\p{Pd}", "[[:punct:]]", "[:punct:]", "[[:alpha:]]", "^[[:alnum:]]+$", "[[:digit:]]",
+    "^[[:xdigit:]]+$", "[[:space:]]", "[[:blank:]]", "[[:cntrl:]]", "[[:upper:]]", "^[[:lower:]]+$",
+    "^[[:graph:]]+$", "^[[:print:]]+$", "[^[:alpha:][:digit:]]", "[[:^alpha:]]", "^[a-z]+$",
+    r"^[\p{L}--[a-z]]", r"^[\p{L}&&\p{ASCII}]+$", r"[\[\]]", "[]]", "[|~.$]", "[a||]b", r"[\s\d]",
+    "[-+]", "^(t|ta)$", "^KIZ", "k\u0131z", "\u0130", "[^a-z]",
 ]
 # fmt: on
 

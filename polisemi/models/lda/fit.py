@@ -20,6 +20,7 @@ from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.sampler import RNGS, planned_sweeps, sample
 
 MAX_TOPICS = 1000
+R_VERSION = "1.4.4"  # of seededlda
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,7 @@ def fit(
         stream=stream.copy(),
         data=x,
         call=call,
+        version=R_VERSION,
         **settings,
     )
 

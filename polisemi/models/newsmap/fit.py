@@ -17,6 +17,8 @@ from polisemi.core.messages import listing, note, plural, warn
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
 
+R_VERSION = "0.9.2"  # of newsmap
+
 
 @public
 def textmodel_newsmap(
@@ -73,7 +75,9 @@ def textmodel_newsmap(
     if verbose:
         note(f"Newsmap fitted {plural(len(words.features), 'feature')} to {listing(y.features)}")
     model = pd.DataFrame(scores, **names)
-    return NewsmapModel(model=model, weight=weight, entropy=entropy, data=x, call=call)
+    return NewsmapModel(
+        model=model, weight=weight, entropy=entropy, data=x, call=call, version=R_VERSION
+    )
 
 
 @public

@@ -1,0 +1,26 @@
+"""Equality of the values that objects hold, where `==` would compare item by item."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def same(a: Any, b: Any) -> bool:
+    """Tell whether two values are equal throughout. Missing values equal each other."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, pd.Series | pd.DataFrame) or isinstance(b, pd.Series | pd.DataFrame):
+        return type(a) is type(b) and bool(a.equals(b))
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return np.shape(a) == np.shape(b) and bool(np.all((a == b) | (pd.isna(a) & pd.isna(b))))
+    if hasattr(a, "nnz") and hasattr(b, "nnz"):  # sparse, without the cost of importing SciPy
+        rows, columns = (a != b).nonzero() if a.shape == b.shape else (None, None)
+        return rows is not None and (not len(rows) or same(a[rows, columns], b[rows, columns]))
+    return a is b or (a == b) is True or (a == b) is np.True_ or (_is_nan(a) and _is_nan(b))
+
+
+def _is_nan(value: Any) -> bool:
+    return isinstance(value, float) and value != value

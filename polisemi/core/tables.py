@@ -1,0 +1,19 @@
+"""DataFrames that stand for an R data frame with a class of its own, such as collocations."""
+
+from typing import Any
+
+import pandas as pd
+
+
+def classed(table: pd.DataFrame, *classes: str, **attributes: Any) -> pd.DataFrame:
+    """Mark a table with the classes that precede "data.frame" in R, and with R's attributes.
+
+    pandas keeps the marks through subsetting. It saves them as JSON, so they must be plain values.
+    """
+    table.attrs |= {"r_class": list(classes), "r_attributes": attributes}
+    return table
+
+
+def has_class(value: object, name: str) -> bool:
+    """Tell whether a value is a table of this R class, made here or read from R."""
+    return isinstance(value, pd.DataFrame) and name in value.attrs.get("r_class", ())

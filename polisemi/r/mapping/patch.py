@@ -1,0 +1,143 @@
+"""What an R value has that its Python form lacks, so that R gets back exactly what it sent.
+
+On reading, the Python form is encoded again and compared with the original. The difference is a
+patch, which travels with the Python object and is applied on writing. So no mapping has to know
+every attribute, field or old layout that a file might hold.
+"""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from polisemi.r.format.nodes import (
+    LISTS,
+    NUMBERS,
+    IntegerRows,
+    Node,
+    Type,
+    Undecoded,
+    character,
+    is_na,
+)
+from polisemi.r.format.writer import Writer
+
+# Attributes that describe positions or order, and so are wrong once the values change.
+_POSITIONAL = {
+    "names",
+    "dim",
+    "dimnames",
+    "row.names",
+    "levels",
+    "tsp",
+    "groups",
+    "sorted",
+    "index",
+}
+
+
+@dataclass(frozen=True)
+class Swap:
+    """The original, to write in place of a value that is still the one with this digest."""
+
+    digest: bytes
+    original: Node
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Attributes and fields to add (a node) or to patch, even if the value has since changed."""
+
+    type: Type
+    attributes: dict[str, "Patch | Node"]
+    fields: dict[str, "Patch | Node"]
+
+
+Patch = Swap | Edit
+
+
+def diff(ours: Node, original: Node) -> Patch | None:
+    """Return the patch that turns `ours` into `original`, or None if they are the same."""
+    if ours is original:
+        return None
+    mine, theirs = _fields(ours), _fields(original)
+    if mine and theirs and list(mine) == list(theirs)[: len(mine)]:
+        fields = _edits(mine, theirs)
+        attributes = _edits(
+            ours.attributes, original.attributes | {"names": ours.attributes["names"]}
+        )
+    else:
+        same = ours.type is original.type and _same_value(ours.type, ours.value, original.value)
+        fields = {} if same else None
+        attributes = _edits(ours.attributes, original.attributes) if same else None
+    if (
+        fields is None
+        or attributes is None
+        or ours.is_s4 != original.is_s4
+        or any(isinstance(attributes.get(name), Node) for name in _POSITIONAL)
+    ):
+        return Swap(_digest(ours), original)
+    return Edit(ours.type, attributes, fields) if attributes or fields else None
+
+
+def apply(patch: Patch | None, ours: Node) -> Node:
+    """Return `ours` with as much of the original restored as is still true."""
+    if patch is None:
+        return ours
+    if isinstance(patch, Swap):
+        return patch.original if _digest(ours) == patch.digest else ours
+    add = ours.type is patch.type
+    node = replace(ours, attributes=_applied(patch.attributes, ours.attributes, add))
+    if add and patch.fields and (fields := _fields(ours)):
+        fields = _applied(patch.fields, fields, add)
+        node.value, node.attributes["names"] = list(fields.values()), character(*fields)
+    return node
+
+
+def _fields(node: Node) -> dict[str, Node] | None:
+    """Return a list's items by name. Tokens are compared whole, not document by document."""
+    return None if "types" in node.attributes else node.fields()
+
+
+def _edits(ours: dict[str, Node], theirs: dict[str, Node]) -> dict[str, Patch | Node] | None:
+    """Return what to add or patch, or None if something would have to be taken away."""
+    if ours.keys() - theirs.keys():
+        return None
+    edits = {k: diff(ours[k], node) if k in ours else node for k, node in theirs.items()}
+    return {name: edit for name, edit in edits.items() if edit is not None}
+
+
+def _applied(edits: dict[str, Patch | Node], parts: dict[str, Node], add: bool) -> dict[str, Node]:
+    parts = dict(parts)
+    for name, edit in edits.items():
+        if not isinstance(edit, Node):
+            if name in parts:
+                parts[name] = apply(edit, parts[name])
+        elif add:
+            parts.setdefault(name, edit)
+    return parts
+
+
+def _same_value(kind: Type, a: Any, b: Any) -> bool:
+    if a is b:
+        return True
+    if kind is Type.DOUBLE:
+        return np.array_equal(a.view(np.int64), b.view(np.int64)) or (
+            np.array_equal(a, b, equal_nan=True) and np.array_equal(is_na(a), is_na(b))
+        )
+    if kind in NUMBERS:
+        return np.array_equal(a.view(np.uint8), b.view(np.uint8))
+    if kind is Type.CHARACTER:
+        return not (isinstance(a, Undecoded) or isinstance(b, Undecoded)) and a.equals(b)
+    if isinstance(a, IntegerRows) and isinstance(b, IntegerRows):
+        return np.array_equal(a.offsets, b.offsets) and np.array_equal(a.values, b.values)
+    if kind in LISTS:
+        return len(a) == len(b) and not any(map(diff, a, b))
+    return kind in (Type.S4, Type.SYMBOL) and bool(a == b)
+
+
+def _digest(node: Node) -> bytes:
+    digest = hashlib.sha256()
+    Writer(digest.update).item(node)
+    return digest.digest()

@@ -1,0 +1,248 @@
+"""decode() and encode(), and the plain values: single ones, vectors and lists."""
+
+import datetime as dt
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import singledispatch
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from polisemi.core import strings
+from polisemi.core.objects import Described
+from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, named_list, numbers
+from polisemi.r.mapping import patch
+from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
+
+Decoder = TypeVar("Decoder", bound=Callable[[Node], Any])
+_DECODERS: dict[str, Callable[[Node], Any]] = {}
+_ATTRS_KEY = "polisemi"
+
+
+@dataclass(frozen=True, repr=False)
+class RObject:
+    """An R value with no Python form, such as a function. It is written back untouched."""
+
+    node: Node
+
+    def __repr__(self) -> str:
+        return repr(self.node)
+
+
+class _List(list[Any]):
+    """An R list without usable names, which must not come back as a vector."""
+
+
+class _Dict(dict[str, Any]):
+    """An R list with names, and room for its patch."""
+
+
+class _Carrier(str):
+    """Holds a patch in pandas' `attrs`, which are copied at every step and saved as JSON."""
+
+    foreign: patch.Patch
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+
+def decodes(*classes: str) -> Callable[[Decoder], Decoder]:
+    """Register the decoder of these R classes. It returns None to leave a value plain."""
+
+    def register(decoder: Decoder) -> Decoder:
+        _DECODERS.update(dict.fromkeys(classes, decoder))
+        return decoder
+
+    return register
+
+
+def decode(node: Node) -> Any:
+    """Return the Python form of an R value, which remembers whatever else the value had."""
+    if node.type is Type.NULL:
+        return None
+    value = _by_class(node)
+    if value is not None:
+        return _carrying(value, patch.diff(unpatched(value), node))
+    if node.type is Type.LIST:
+        items = list(map(decode, node.value))
+        names = node.fields() if "names" in node.attributes else None
+        value = _List(items) if names is None else _Dict(zip(names, items, strict=True))
+        # The items have their own patches, so there is no need to encode them again.
+        kept = {} if names is None else {"names": node.attributes["names"]}
+        if node.attributes.keys() == kept.keys() and not node.is_s4:
+            return value if names is None else dict(value)
+        return _carrying(value, patch.diff(unpatched(value), node))
+    if node.type not in ATOMIC:
+        return RObject(node)
+    value = _bare(node)
+    if value is not None and patch.diff(unpatched(value), node) is None:
+        return value
+    names = node.attributes.get("names")
+    if names is not None and len(texts(names)) != len(node.value):
+        raise InvalidData("it is malformed (a vector and its names differ in length)")
+    value = pd.Series(to_column(node), names and strings.to_index(texts(names)), copy=False)
+    return _carrying(value, patch.diff(unpatched(value), node))
+
+
+def _by_class(node: Node) -> Any:
+    implied = ["array"] if "dim" in node.attributes else []
+    implied += ["list"] if node.type is Type.LIST else []
+    for name in (*node.classes, *implied):
+        if name in _DECODERS and (value := _DECODERS[name](node)) is not None:
+            return value
+    return None
+
+
+def _bare(node: Node) -> Any:
+    """Return a single value, list, array or bytes, if a vector might fit in one."""
+    if node.type is Type.RAW:
+        return node.value.tobytes()
+    if node.attributes.keys() - {"class", "tzone", "units"} or "factor" in node.classes:
+        return None
+    column = pd.Series(to_column(node), copy=False)
+    if column.hasnans or (node.attributes and len(column) != 1):
+        return None
+    if len(column) == 1 or node.type is Type.CHARACTER:
+        items = column.tolist()
+        return items[0] if len(items) == 1 else items
+    return column.to_numpy(copy=True)
+
+
+def _carrying(value: Any, found: patch.Patch | None) -> Any:
+    if found is None:
+        return value
+    if isinstance(value, Described):
+        return replace(value, metadata=replace(value.metadata, foreign=found))
+    if isinstance(value, pd.Series | pd.DataFrame):
+        value.attrs[_ATTRS_KEY] = _Carrier("attributes from R")
+        value.attrs[_ATTRS_KEY].foreign = found
+    elif isinstance(value, np.ndarray):
+        value = value.view(_Array)
+        value.foreign = found
+    else:
+        object.__setattr__(value, "foreign", found)
+    return value
+
+
+class _Array(np.ndarray[Any, Any]):
+    """A matrix or array with room for its patch. Results computed from it have none."""
+
+    foreign: patch.Patch
+
+
+def encode(value: Any) -> Node:
+    """Return the R form of a Python value."""
+    holder = value
+    if isinstance(value, Described):
+        holder = value.metadata
+    elif isinstance(value, pd.Series | pd.DataFrame):
+        holder = value.attrs.get(_ATTRS_KEY)
+    found = getattr(holder, "foreign", None)
+    return patch.apply(found if isinstance(found, patch.Patch) else None, unpatched(value))
+
+
+@contextmanager
+def naming(part: str) -> Iterator[None]:
+    """Add to an error which part of a value it is about."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        if not isinstance(error, InvalidData | UnicodeError):
+            error.args = (f"{part}: {error}",)
+        raise
+
+
+@singledispatch
+def unpatched(value: Any) -> Node:
+    """Return the R form that a Python value has by itself. Each kind registers how."""
+    raise TypeError(f"R has no form for a {type(value).__name__}: convert it to a table or a dict")
+
+
+@unpatched.register
+def _from_none(value: None) -> Node:
+    return NULL
+
+
+@unpatched.register
+def _from_opaque(value: RObject) -> Node:
+    return value.node
+
+
+@unpatched.register
+def _from_bytes(value: bytes | bytearray) -> Node:
+    return numbers(Type.RAW, np.frombuffer(value, np.uint8))
+
+
+@unpatched.register
+def _from_float(value: float) -> Node:
+    return numbers(Type.DOUBLE, [value])
+
+
+@unpatched.register(type(pd.NA))
+@unpatched.register(type(pd.NaT))
+@unpatched.register
+def _from_scalar(value: str | int | complex | np.generic | dt.date | dt.timedelta) -> Node:
+    if (node := from_column(pd.Series([value], dtype=object).infer_objects())) is None:
+        raise TypeError(f"R has no type for a {type(value).__name__}: convert it to text")
+    return node
+
+
+@unpatched.register(pa.Array)
+@unpatched.register(pa.ChunkedArray)
+def _from_arrow(value: Any) -> Node:
+    return column_node(pd.Series(pd.arrays.ArrowExtensionArray(value)))
+
+
+@unpatched.register(pd.Index)
+@unpatched.register(pd.api.extensions.ExtensionArray)
+def _from_array(value: Any) -> Node:
+    return column_node(pd.Series(value))
+
+
+@unpatched.register(pd.Series)
+def _from_series(value: "pd.Series[Any]") -> Node:
+    node = column_node(value)
+    if is_numbering(value.index):
+        return node
+    return node.with_attributes({"names": labels(value.index)})
+
+
+@unpatched.register(list)
+@unpatched.register(tuple)
+@unpatched.register(range)
+def _from_sequence(value: Any) -> Node:
+    singles = all(map(pd.api.types.is_scalar, value)) and any(item is not None for item in value)
+    if singles and not isinstance(value, _List):
+        return column_node(pd.Series(value, dtype=object))
+    return Node(Type.LIST, list(map(encode, value)))
+
+
+@unpatched.register(Mapping)
+def _from_mapping(value: Mapping[Any, Any]) -> Node:
+    items = {}
+    for name, item in value.items():
+        with naming(f'"{name}"'):
+            items[str(name)] = encode(item)
+    if len(items) < len(value):
+        raise ValueError("a dict's keys must be distinct as text, which R's names are")
+    return named_list(items)
+
+
+def column_node(column: "pd.Series[Any]") -> Node:
+    """Return a column as a vector, or else as a list."""
+    node = from_column(column)
+    return Node(Type.LIST, list(map(encode, column))) if node is None else node
+
+
+def is_numbering(index: "pd.Index[Any]") -> bool:
+    """Tell an index that only numbers the rows from one that says something."""
+    return index.name is None and (index.dtype.kind in "iu" or (index.empty and index.dtype == "O"))
+
+
+def labels(index: "pd.Index[Any]") -> Node:
+    """Return an index as R's names."""
+    flat = index.to_flat_index() if isinstance(index, pd.MultiIndex) else index
+    return Node(Type.CHARACTER, strings.from_pandas(flat.astype(strings.PANDAS_STRING)))
