@@ -1,15 +1,18 @@
-"""dictionary(). It sits above the tokenizer because `tokenize=True` needs it."""
+"""Making dictionaries. This sits above the tokenizer because `tokenize=True` needs it."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.core.calls import generic, public
 from polisemi.core.files import PathLike, existing
-from polisemi.core.messages import listing
+from polisemi.core.messages import listing, warn
 from polisemi.core.metadata import Metadata
-from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 from polisemi.patterns.yaml_format import read_yaml
 
@@ -77,6 +80,86 @@ def dictionary(
     return Dictionary(root=root, metadata=Metadata(object=settings))
 
 
+@generic
+def as_dictionary(x: Any, **options: Any) -> Dictionary:
+    """Return a dict, a table of words or a model as a Dictionary. R: `as.dictionary()`.
+
+    Models register their own methods on this generic.
+
+    Args:
+        x: A dict, as for `dictionary()`; a Dictionary, which is returned as it is; a DataFrame
+            with the columns "word" and "sentiment", whose sentiments become the keys; or a
+            Newsmap or wordmap model, whose labels become the keys.
+        format: For a DataFrame, its layout. There is only "tidytext".
+        separator: What stands between the words of a pattern.
+        tolower: Lower the case of patterns. The default is True for a dict, and False for a
+            DataFrame.
+
+    >>> words = pd.DataFrame({"word": ["gain", "loss"], "sentiment": ["good", "bad"]})
+    >>> ps.as_list(ps.as_dictionary(words))
+    {'bad': ['loss'], 'good': ['gain']}
+    """
+    raise TypeError(
+        f"as_dictionary() takes a dict, a DataFrame, a Dictionary or a model, got {check.shown(x)}"
+    )
+
+
+@as_dictionary.register(Dictionary)
+def _from_dictionary(x: Dictionary) -> Dictionary:
+    return x
+
+
+@as_dictionary.register(Mapping)
+def _from_dict(x: Mapping[str, Any], *, separator: str = " ", tolower: bool = True) -> Dictionary:
+    return dictionary(x, separator=separator, tolower=tolower)
+
+
+@as_dictionary.register(pd.DataFrame)
+def _from_table(
+    x: pd.DataFrame, *, format: str = "tidytext", separator: str = " ", tolower: bool = False
+) -> Dictionary:
+    check.choice("format", format, ["tidytext"])
+    if "word" not in x or "sentiment" not in x:
+        raise ValueError(
+            f'x must have the columns "word" and "sentiment", got {listing(x.columns) or "none"}: '
+            "rename the column of patterns and the column of keys"
+        )
+    if "lexicon" in x and x["lexicon"].nunique(dropna=False) > 1:
+        warn(f"x mixes the lexicons {listing(x['lexicon'].unique())}: pick the rows of one")
+    rows = x[x["sentiment"].notna()]
+    if rows.empty:
+        raise ValueError('the column "sentiment" has no values, so there are no keys')
+    if rows["word"].isna().any():
+        raise ValueError('the column "word" has missing values: drop those rows with dropna()')
+    groups = rows["word"].groupby(rows["sentiment"].array, observed=True)
+    words = {_as_text(key): list(map(_as_text, group)) for key, group in groups}
+    return dictionary(words, separator=separator, tolower=tolower)
+
+
+def _as_text(value: object) -> str:
+    """Spell a table's cell as R does."""
+    if pd.api.types.is_bool(value):
+        return str(value).upper()
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def dictionary_tokenize(dictionary: Dictionary, **options: Any) -> Dictionary:
+    """Return the dictionary with its patterns split into words. R: `dictionary_tokenize()`.
+
+    This is for scripts without spaces, where the tokenizer may cut a pattern in several words.
+
+    Args:
+        dictionary: A Dictionary whose patterns have not been split.
+        **options: The options of `tokens()` that the texts are tokenized with.
+
+    >>> names = ps.dictionary({"ID": "印度尼西亚*"})
+    >>> ps.dictionary_tokenize(names)["ID"]
+    ['印度 尼西亚*']
+    """
+    separator = check_dictionary(dictionary).metadata.object["separator"]
+    return replace(dictionary, root=_tokenized(dictionary.root, separator, **options))
+
+
 def _read(file: PathLike, format: str | None, encoding: str) -> dict[str, Any]:
     path = existing(file)
     if format is None and (format := _EXTENSIONS.get(path.suffix.lower())) is None:
@@ -88,13 +171,13 @@ def _read(file: PathLike, format: str | None, encoding: str) -> dict[str, Any]:
     return _READERS[check.choice("format", spelt, list(_READERS))](path, encoding)
 
 
-def _tokenized(root: Entry, separator: str) -> Entry:
+def _tokenized(root: Entry, separator: str, **options: Any) -> Entry:
     from polisemi._tokens.create import tokens  # loads the compiled kernels
 
     patterns = list(root.all_patterns())
     if split := [pattern for pattern in patterns if separator in pattern]:
-        raise ValueError(f"{listing(split)} are already split into words: drop tokenize=True")
+        raise ValueError(f"{listing(split)} are already split into words: tokenize only once")
     gap = re.escape(separator)
     beside_wildcard = re.compile(rf"(?<=[?*]){gap}|{gap}(?=[?*])")
-    words = dict(zip(patterns, tokens(patterns), strict=True))
+    words = dict(zip(patterns, tokens(patterns, **options), strict=True))
     return root.map(lambda pattern: beside_wildcard.sub("", separator.join(words[pattern])))

@@ -17,6 +17,10 @@ VALUETYPES = ("glob", "regex", "fixed")
 _WILDCARD = re.compile(r"[*?]")
 
 
+class Verbatim(str):
+    """A word that stands for itself whatever the `valuetype`, as the words of collocations do."""
+
+
 class _Prefixes:
     """Strings in sorted order, where all that share a beginning are neighbours."""
 
@@ -43,6 +47,8 @@ class Matcher:
 
     def find(self, pattern: str) -> list[int]:
         """Return the positions of the types that `pattern` matches, in rising order."""
+        if isinstance(pattern, Verbatim) and self._valuetype != "fixed":
+            return self._fixed.find(pattern)
         if pattern not in self._found:
             self._found[pattern] = self._search(
                 nfc(pattern).lower() if self._lower else nfc(pattern)
@@ -74,6 +80,10 @@ class Matcher:
             found.append(position)
             position = earlier[position]
         return found[::-1]
+
+    @cached_property
+    def _fixed(self) -> "Matcher":
+        return Matcher(self._types, "fixed", self._case_insensitive)
 
     @cached_property
     def _keys(self) -> list[str]:

@@ -3,22 +3,34 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pandas as pd
+import regex
+
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.generics import as_list
 from polisemi.core.objects import Collection
+from polisemi.core.tables import has_class
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.matcher import Verbatim
 
 Words = tuple[str, ...]
-Pattern = str | Iterable[str | Sequence[str]] | Dictionary
+Pattern = str | Iterable[str | Sequence[str]] | Dictionary | pd.DataFrame
+
+_SPACE = regex.compile(r"\p{Z}")
 
 
 @public
-def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[list[str]]:
+def phrase(
+    x: str | Iterable[str] | Dictionary | pd.DataFrame, separator: str = " "
+) -> list[list[str]]:
     """Split patterns into words, so that each matches a run of tokens. R: `phrase()`.
 
     Args:
-        x: One pattern, several, or a dictionary's patterns.
-        separator: The character between words. A dictionary's is always the space.
+        x: One pattern, several, a dictionary's patterns, or the result of
+            `textstat_collocations()`.
+        separator: The character between words. In a dictionary and in collocations it is
+            always the space.
 
     >>> ps.phrase(["human right*", "peace"])
     [['human', 'right*'], ['peace']]
@@ -27,7 +39,42 @@ def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[li
         raise ValueError(f"separator must be one character, got {separator!r}")
     if isinstance(x, Dictionary):
         return [value.split(" ") for value in x.patterns()]
+    if isinstance(x, pd.DataFrame):
+        return [value.split(" ") for value in _collocations("x", x)]
     return [value.split(separator) for value in check.texts("x", x)]
+
+
+@public
+def as_phrase(x: Any) -> list[list[str]]:
+    """Return runs of words as phrases, without splitting them further. R: `as.phrase()`.
+
+    Args:
+        x: Lists of words, in a list or a dict; tokens, each document of which is a phrase; a
+            dictionary; or the result of `textstat_collocations()`.
+
+    >>> ps.as_phrase(ps.tokens(["human rights", "peace"]))
+    [['human', 'rights'], ['peace']]
+    """
+    if isinstance(x, Dictionary | pd.DataFrame):
+        return phrase(x)
+    if isinstance(x, Collection):
+        x = as_list(x)
+    items = list(x.values()) if isinstance(x, dict) else check.vector(x)
+    if items and not isinstance(x, dict) and not any(map(check.is_vector, items)):
+        raise TypeError(
+            f"x must hold lists of words, got {check.shown(items[0])}: "
+            "to split strings into words, call phrase()"
+        )
+    return [check.texts("x", item) for item in items]
+
+
+def _collocations(name: str, table: pd.DataFrame) -> list[str]:
+    if not has_class(table, "collocations") or "collocation" not in table:
+        raise TypeError(
+            f"{name} can be a DataFrame only if it comes from textstat_collocations(): "
+            "pass one column, or call as_dictionary()"
+        )
+    return check.texts(name, table["collocation"])
 
 
 def spellings(value: str, concatenator: str) -> list[Words]:
@@ -38,9 +85,12 @@ def spellings(value: str, concatenator: str) -> list[Words]:
 
 
 def sequences(pattern: Any, concatenator: str) -> list[Words]:
-    """Read a `pattern` argument: strings, lists of strings, phrases or a dictionary."""
+    """Read a `pattern` argument: strings, lists of strings, phrases, dictionary or collocations."""
     if isinstance(pattern, Dictionary):
         return [words for value in pattern.patterns() for words in spellings(value, concatenator)]
+    if isinstance(pattern, pd.DataFrame):
+        values = _collocations("pattern", pattern)
+        return [tuple(map(Verbatim, _SPACE.split(value))) for value in values]
     if isinstance(pattern, dict):
         raise TypeError("pattern cannot be a dict: wrap it in dictionary()")
     if isinstance(pattern, Collection):
