@@ -14,10 +14,26 @@ from polisemi.core.messages import listing, warn
 from polisemi.core.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
+from polisemi.patterns.line_formats import read_lexicoder, read_liwc, read_wordstat
 from polisemi.patterns.yaml_format import read_yaml
+from polisemi.patterns.yoshikoder_format import read_yoshikoder
 
-_READERS = {"YAML": read_yaml}
-_EXTENSIONS = {".yml": "YAML", ".yaml": "YAML"}
+_READERS = {
+    "YAML": read_yaml,
+    "LIWC": read_liwc,
+    "wordstat": read_wordstat,
+    "yoshikoder": read_yoshikoder,
+    "lexicoder": read_lexicoder,
+}
+_EXTENSIONS = {
+    ".yml": "YAML",
+    ".yaml": "YAML",
+    ".dic": "LIWC",
+    ".cat": "wordstat",
+    ".ykd": "yoshikoder",
+    ".lcd": "yoshikoder",
+    ".lc3": "lexicoder",
+}
 
 
 @public
@@ -37,7 +53,8 @@ def dictionary(
     Args:
         x: A dict whose values are patterns, lists of patterns, or further dicts.
         file: A file to read instead.
-        format: "YAML". By default the file's extension decides.
+        format: "YAML" (.yml), "LIWC" (.dic), "wordstat" (.cat), "yoshikoder" (.ykd or .lcd,
+            zipped or not) or "lexicoder" (.lc3). By default the file's extension decides.
         separator: What stands between the words of a pattern in `x`.
         tolower: Lower the case of patterns. Keys keep theirs.
         tokenize: Split each pattern into words as `tokens()` would, for scripts with no spaces.
@@ -60,7 +77,7 @@ def dictionary(
             raise TypeError(f"x must be a dict, got {check.shown(x)}: to read a file, pass file=")
         root = x.root if isinstance(x, Dictionary) else parse(x)
     elif x is None:
-        root = parse(_read(file, format, encoding))
+        root = _read(file, format, encoding)
     else:
         raise ValueError("pass either x or file, not both")
 
@@ -76,7 +93,8 @@ def dictionary(
         root = root.map(lambda pattern: pattern.replace(separator, " "))
     if tokenize:
         root = _tokenized(root, separator)
-    settings = {"valuetype": "glob", "separator": separator}
+    rules = x.rules.settings() if isinstance(x, Dictionary) and not tolower else {}
+    settings = {"valuetype": "glob", "separator": separator} | rules
     return Dictionary(root=root, metadata=Metadata(object=settings))
 
 
@@ -160,8 +178,10 @@ def dictionary_tokenize(dictionary: Dictionary, **options: Any) -> Dictionary:
     return replace(dictionary, root=_tokenized(dictionary.root, separator, **options))
 
 
-def _read(file: PathLike, format: str | None, encoding: str) -> dict[str, Any]:
+def _read(file: PathLike, format: str | None, encoding: str) -> Entry:
     path = existing(file)
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder: pass the dictionary's own file")
     if format is None and (format := _EXTENSIONS.get(path.suffix.lower())) is None:
         raise ValueError(
             f"cannot tell the format of the dictionary {path} from its extension: "

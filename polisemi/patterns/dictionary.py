@@ -11,6 +11,7 @@ from polisemi.core.indexing import positions
 from polisemi.core.messages import plural, suggestion
 from polisemi.core.objects import Described
 from polisemi.patterns.entries import Entry, merged
+from polisemi.patterns.rules import Rules
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,11 +31,11 @@ class Dictionary(Described, Mapping[str, Any]):
                 raise KeyError(f'no key is named "{key}": {suggestion(key, children)}')
             entry = children[key]
             if entry.children:
-                return replace(self, root=Entry((), entry.children))
+                return replace(self, root=Entry((), entry.children)).with_meta({})
             return list(entry.patterns)
         items = list(children.items())
         picked = positions(key, strings.from_python(list(children)), "key")
-        return replace(self, root=merged(items[i] for i in picked))
+        return replace(self, root=merged(items[i] for i in dict.fromkeys(picked.tolist())))
 
     def __contains__(self, key: object) -> bool:
         return key in self.root.children
@@ -51,6 +52,11 @@ class Dictionary(Described, Mapping[str, Any]):
             and (self.root, self.metadata) == (other.root, other.metadata)
             and list(self.flat()) == list(other.flat())
         )
+
+    @property
+    def rules(self) -> Rules:
+        """How this dictionary asks to be matched. Ordinary dictionaries ask for nothing."""
+        return Rules.of(self.metadata.object)
 
     def patterns(self) -> list[str]:
         """Return the patterns of all keys. R: `unlist(x)`."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import regex
 
@@ -50,8 +51,8 @@ def searcher(pattern: str, case_insensitive: bool) -> Callable[[str], object]:
     usual = compile_icu(pattern, case_insensitive).search
     if not case_insensitive or "(?-i" in pattern:
         return usual
-    careful = _compile(pattern, case_insensitive, turkish=True).search
-    return lambda text: (careful if "\u0130" in text or "\u0131" in text else usual)(text)
+    careful = cache(lambda: _compile(pattern, case_insensitive, turkish=True).search)
+    return lambda text: (careful() if "\u0130" in text or "\u0131" in text else usual)(text)
 
 
 def _compile(pattern: str, case_insensitive: bool, turkish: bool) -> regex.Pattern[str]:
@@ -67,7 +68,7 @@ def _compile(pattern: str, case_insensitive: bool, turkish: bool) -> regex.Patte
 
 def _translate(pattern: str, turkish: bool) -> Iterator[str]:
     multiline, dotall = (re.search(rf"\(\?[a-z]*{flag}[a-z]*[:)]", pattern) for flag in "ms")
-    for atom in _atoms(pattern):
+    for atom in atoms(pattern):
         if atom == "$" and not multiline:
             yield _AT_END
         elif atom == "." and not dotall:
@@ -83,7 +84,7 @@ def _translate(pattern: str, turkish: bool) -> Iterator[str]:
             yield atom
 
 
-def _atoms(pattern: str) -> Iterator[str]:
+def atoms(pattern: str) -> Iterator[str]:
     """Yield the pattern's pieces in the syntax of `regex`, each character set as one piece."""
     depth, pending = 0, ""
     for found in _PIECE.finditer(pattern):

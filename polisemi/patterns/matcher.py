@@ -12,6 +12,7 @@ from polisemi.core import check
 from polisemi.core.arrays import Flags
 from polisemi.core.strings import nfc
 from polisemi.patterns.icu_regex import searcher
+from polisemi.patterns.literals import Substrings, required
 
 VALUETYPES = ("glob", "regex", "fixed")
 _WILDCARD = re.compile(r"[*?]")
@@ -19,6 +20,10 @@ _WILDCARD = re.compile(r"[*?]")
 
 class Verbatim(str):
     """A word that stands for itself whatever the `valuetype`, as the words of collocations do."""
+
+
+class Cased(str):
+    """A word whose case counts even where case is ignored, such as "US"."""
 
 
 class _Prefixes:
@@ -49,6 +54,8 @@ class Matcher:
         """Return the positions of the types that `pattern` matches, in rising order."""
         if isinstance(pattern, Verbatim) and self._valuetype != "fixed":
             return self._fixed.find(pattern)
+        if isinstance(pattern, Cased) and self._case_insensitive:
+            return self._exact.find(pattern)
         if pattern not in self._found:
             self._found[pattern] = self._search(
                 nfc(pattern).lower() if self._lower else nfc(pattern)
@@ -58,20 +65,29 @@ class Matcher:
     def _search(self, pattern: str) -> list[int]:
         if pattern and self._valuetype == "regex":
             search = searcher(pattern, self._case_insensitive)
-            return [i for i, found in enumerate(map(search, self._keys)) if found]
+            keys = self._keys
+            return [i for i in self._with_any(required(pattern)) if search(keys[i])]
         # In quanteda a lone "?" is the question mark, not any one character.
         if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):
             return self._equal_to(pattern)
-        head, *_, tail = _WILDCARD.split(pattern)
-        candidates: Sequence[int] = range(len(self._keys))
-        if head and len(head) >= len(tail):
-            candidates = self._by_start.starting_with(head)
-        elif tail:
-            candidates = self._by_end.starting_with(tail[::-1])
-        if pattern in (f"{head}*", f"*{tail}"):
-            return list(candidates)
+        head, *_, tail = pieces = _WILDCARD.split(pattern)
+        longest = max(pieces, key=len)
+        if head and pattern == f"{head}*":
+            return self._by_start.starting_with(head)
+        if tail and pattern == f"*{tail}":
+            return self._by_end.starting_with(tail[::-1])
+        candidates = self._with_any([longest] if longest else [])
+        keys = self._keys
+        if pattern == f"*{longest}*":
+            return [i for i in candidates if longest in keys[i]]
+        candidates = [i for i in candidates if keys[i].startswith(head) and keys[i].endswith(tail)]
+        if not candidates:
+            return []
         matches = re.compile(translate(pattern.replace("[", "[[]"))).match
-        return [i for i in candidates if matches(self._keys[i])]
+        return [i for i in candidates if matches(keys[i])]
+
+    def _with_any(self, texts: list[str]) -> Sequence[int]:
+        return self._substrings.candidates(texts) if texts else range(len(self._keys))
 
     def _equal_to(self, key: str) -> list[int]:
         last, earlier = self._chains
@@ -84,6 +100,14 @@ class Matcher:
     @cached_property
     def _fixed(self) -> "Matcher":
         return Matcher(self._types, "fixed", self._case_insensitive)
+
+    @cached_property
+    def _exact(self) -> "Matcher":
+        return Matcher(self._types, self._valuetype, case_insensitive=False)
+
+    @cached_property
+    def _substrings(self) -> Substrings:
+        return Substrings(self._keys)
 
     @cached_property
     def _keys(self) -> list[str]:

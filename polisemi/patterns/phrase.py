@@ -1,6 +1,6 @@
 """Patterns as sequences of words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,7 +12,7 @@ from polisemi.core.generics import as_list
 from polisemi.core.objects import Collection
 from polisemi.core.tables import has_class
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.patterns.matcher import Verbatim
+from polisemi.patterns.matcher import Cased, Verbatim
 
 Words = tuple[str, ...]
 Pattern = str | Iterable[str | Sequence[str]] | Dictionary | pd.DataFrame
@@ -77,17 +77,17 @@ def _collocations(name: str, table: pd.DataFrame) -> list[str]:
     return check.texts(name, table["collocation"])
 
 
-def spellings(value: str, concatenator: str) -> list[Words]:
+def spellings(value: str, concatenator: str, cased: Container[str] = ()) -> list[Words]:
     """Return the ways to find a dictionary's value: as a run of tokens, and compounded."""
-    if " " not in value:
-        return [(value,)]
-    return [tuple(value.split(" ")), (value.replace(" ", concatenator),)]
+    ways = [value.split(" "), [value.replace(" ", concatenator)]] if " " in value else [[value]]
+    return [tuple(Cased(word) if word in cased else word for word in words) for words in ways]
 
 
 def sequences(pattern: Any, concatenator: str) -> list[Words]:
     """Read a `pattern` argument: strings, lists of strings, phrases, dictionary or collocations."""
     if isinstance(pattern, Dictionary):
-        return [words for value in pattern.patterns() for words in spellings(value, concatenator)]
+        cased = pattern.rules.cased
+        return [w for value in pattern.patterns() for w in spellings(value, concatenator, cased)]
     if isinstance(pattern, pd.DataFrame):
         values = _collocations("pattern", pattern)
         return [tuple(map(Verbatim, _SPACE.split(value))) for value in values]

@@ -6,13 +6,13 @@ from typing import Any, cast
 import yaml
 
 from polisemi.core.files import read_text
-from polisemi.patterns.entries import MAX_DEPTH
+from polisemi.patterns.entries import MAX_DEPTH, Entry, parse
 
 MAX_ITEMS = 2_000_000  # counted with aliases expanded
 _EXAMPLE = 'write one line for each key, such as "economy: [tax*, trade]"'
 
 
-def read_yaml(path: Path, encoding: str) -> dict[str, Any]:
+def read_yaml(path: Path, encoding: str) -> Entry:
     """Return a file's keys and patterns. Every scalar is text, so NO stays Norway."""
     text = read_text(path, encoding)
     try:
@@ -23,7 +23,7 @@ def read_yaml(path: Path, encoding: str) -> dict[str, Any]:
         raise ValueError(f'{path} holds several YAML documents: remove the "---" between them')
     if not documents or not isinstance(documents[0], dict) or not documents[0]:
         raise ValueError(f"{path} has no dictionary keys: {_EXAMPLE}")
-    return documents[0]
+    return parse(documents[0])
 
 
 def _explained(error: yaml.YAMLError, text: str) -> str:
@@ -89,7 +89,7 @@ class _Builder:
         mapping: dict[str, Any] = {}
         for event in self._members():
             key = self._value(event, depth)
-            if not isinstance(key, str) or key == "<<":
+            if not isinstance(key, str) or (key == "<<" and not event.style):
                 raise self._refusal(event, f"a key must be a plain name: {_EXAMPLE}")
             if key in mapping:
                 raise self._refusal(event, f'the key "{key}" is repeated: merge or rename it')
