@@ -15,3 +15,7 @@ settings.load_profile("seeded")
 def _example_names(request, doctest_namespace):
     if isinstance(request.node, pytest.DoctestItem):
         doctest_namespace.update(ps=ps, pd=pd, folder=request.getfixturevalue("tmp_path"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--data", help="a folder of real data to validate on: see docs/validation.md")

@@ -4,10 +4,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import gibbs, startup, un_job
+from benchmarks import gibbs, r_files, startup, un_job
 from benchmarks.harness import Setup
 
-SUITES = {"un": un_job.run, "gibbs": gibbs.run, "startup": startup.run}
+SUITES = {"un": un_job.run, "gibbs": gibbs.run, "startup": startup.run, "files": r_files.run}
 
 
 def main() -> None:

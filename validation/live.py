@@ -1,6 +1,7 @@
 """Running chains in the R that is on the PATH."""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -8,12 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 from polisemi.models.lda.sampler import RNGS
 from validation import run
 from validation.chain import Call, R, as_json
 from validation.describe import mismatch
 
 _SCRIPT = str(Path(__file__).with_name("run.R"))
+VERSIONS_FILE = Path(__file__).with_name("answers") / "versions.json"
+RECORDED_VERSIONS: dict[str, str] = json.loads(VERSIONS_FILE.read_text())
+PACKAGES = [name for name in RECORDED_VERSIONS if name not in ("R", "ICU", "stopwords")]
 
 
 def answers(chains: list[Call]) -> list[Any]:
@@ -35,6 +41,14 @@ def versions() -> dict[str, str]:
     if "seededlda" in found:
         found[f"seededlda ({_build()})"] = found.pop("seededlda")
     return found
+
+
+def require(name: str) -> None:
+    """Skip a test unless R has this package at its recorded version. In CI, quanteda must be."""
+    found, wanted = versions().get(name), RECORDED_VERSIONS[name]
+    if found != wanted:
+        required = name == "quanteda" and os.environ.get("POLISEMI_REQUIRE_R")
+        (pytest.fail if required else pytest.skip)(f"needs {name} {wanted} in R, found {found}")
 
 
 def _build() -> str:

@@ -25,11 +25,6 @@ def answers(group: str) -> dict[str, Any]:
     return json.loads(gzip.decompress(path.read_bytes())) if path.exists() else {}
 
 
-def versions() -> dict[str, str]:
-    """Return the versions of R and its packages that gave the answers."""
-    return json.loads((_FOLDER / "versions.json").read_text())
-
-
 def record(group: str) -> None:
     """Run a group's chains in R, and drop the answers to chains that are gone."""
     chains = {key(chain): chain for chain in all_chains(group)}
@@ -47,6 +42,5 @@ if __name__ == "__main__":
         sys.exit("Rscript, with quanteda and jsonlite, must be on the PATH")
     for name in sys.argv[1:] or GROUPS:
         record(name)
-    (_FOLDER / "versions.json").write_text(
-        json.dumps(versions() | live.versions(), indent=2) + "\n"
-    )
+    versions = live.RECORDED_VERSIONS | live.versions()
+    live.VERSIONS_FILE.write_text(json.dumps(versions, indent=2) + "\n")

@@ -30,6 +30,20 @@ helpers <- list(
   field = function(x, name) if (is.dictionary(x)) x[[name]] else unclass(x)[[name]],
   query = function(python, r) str2lang(r),
   docvar = as.name,
+  read = function(path) {
+    if (grepl("rds$", path, ignore.case = TRUE)) return(readRDS(path))
+    load(path, found <- new.env())
+    mget(sort(names(found)), found)
+  },
+  valid = function(x) {
+    if (isS4(x)) validObject(x)
+    x
+  },
+  upgraded = function(x) {
+    while (identical(class(x), "list")) x <- x[[1]]
+    known <- intersect(c("corpus", "tokens", "fcm", "dfm", "dictionary2"), class(x))
+    if (length(known)) get(paste0("as.", sub("2", "", known[1])))(x) else x
+  },
   stream = function(seed) structure(list(seed), class = "stream"),
   rows = function(x, i, ...) if (is.dfm(x)) x[from_zero(i), , ...] else x[from_zero(i), ...],
   cells = function(x, i, j) x[from_zero(i), from_zero(j)],

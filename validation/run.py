@@ -89,12 +89,17 @@ def _run(node: Any, helpers: _Helpers) -> Any:
     return (function or getattr(type(args[0]), node.function))(*args, **kwargs)
 
 
-def answer(chain: Call) -> Any:
-    """Return the description of a chain's result, or of its error."""
+def result(chain: Call) -> Any:
+    """Return a chain's result."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore", ps.PolisemiWarning)
-        try:
-            result = _run(chain, _Helpers(Path(folder)))
-        except (ValueError, TypeError, LookupError) as error:
-            return {"error": str(error)}
-    return describe(result)
+        return _run(chain, _Helpers(Path(folder)))
+
+
+def answer(chain: Call) -> Any:
+    """Return the description of a chain's result, or of its error."""
+    try:
+        found = result(chain)
+    except (ValueError, TypeError, LookupError) as error:
+        return {"error": str(error)}
+    return describe(found)

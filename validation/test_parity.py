@@ -1,7 +1,6 @@
 """Every case against R's recorded answer, and against a live R where there is one."""
 
 import inspect
-import os
 from pathlib import Path
 
 import pytest
@@ -11,8 +10,6 @@ from validation import live, recorded, run
 from validation.cases import GROUPS, all_chains, cases, chains, part
 from validation.chain import calls, key, package
 from validation.describe import mismatch
-
-PACKAGES = sorted({package(chain) for group in GROUPS for chain in all_chains(group)})
 
 
 def recorded_answer(group, chain):
@@ -48,12 +45,9 @@ def test_documented_difference(group, case):
     assert f"| {case.heading} |" in page.read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", PACKAGES)
+@pytest.mark.parametrize("name", live.PACKAGES)
 def test_equals_live_r(name):
-    found, wanted = live.versions().get(name), recorded.versions()[name]
-    if found != wanted:
-        required = name == "quanteda" and os.environ.get("POLISEMI_REQUIRE_R")
-        (pytest.fail if required else pytest.skip)(f"needs {name} {wanted} in R, found {found}")
+    live.require(name)
     picked = [chain for group in GROUPS for chain in cases(group) if package(chain) == name]
     wrong = [
         f"{chain}: {found}"
@@ -68,6 +62,7 @@ def test_every_argument_has_a_case():
     for call in (c for group in GROUPS for chain in all_chains(group) for c in calls(chain)):
         used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
     ours_alone = {"classify", "read_rds", "write_rds", "read_rdata", "write_rdata"}
+    ours_alone |= {"to_r", "from_r", "r_data", "r_converter", "compare", "verify", "geo_dictionary"}
     shorthands = {"tokens_keep", "tokens_remove", "dfm_keep", "dfm_remove"}
     missing = []
     for name in set(ps.__all__) - ours_alone:

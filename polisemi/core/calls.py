@@ -96,6 +96,10 @@ class generic(Generic[R]):
 
         return add
 
+    def method_for(self, subject: object) -> Callable[..., R]:
+        """Return the method that a call with this first argument would run."""
+        return self._methods.dispatch(type(subject))
+
     def __call__(self, /, *args: Any, **kwargs: Any) -> R:
         if not args:
             if self._subject not in kwargs:

@@ -117,6 +117,11 @@ def trim(strings: Strings) -> Strings:
     return pc.utf8_trim(without_bom(strings), _WHITE_SPACE)
 
 
+def trim_right(strings: Strings) -> Strings:
+    """Strip white space from the end of each string."""
+    return pc.utf8_rtrim(without_bom(strings), _WHITE_SPACE)
+
+
 def without_bom(strings: Strings) -> Strings:
     """Strip byte order marks from the start of each string, as R's string functions do."""
     marked = pc.starts_with(strings, "\ufeff").true_count

@@ -13,6 +13,7 @@ from polisemi.r.format import container
 from polisemi.r.format.nodes import MAX_DEPTH, InvalidData, Node, pairlist, tagged
 from polisemi.r.format.source import MAX_BYTES
 from polisemi.r.mapping import decode, encode
+from polisemi.r.mapping.layout import remembering_columns
 from polisemi.r.mapping.values import naming
 
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
@@ -99,10 +100,10 @@ def serialize(x: Any) -> bytes:
     return buffer.getvalue()
 
 
-def unserialize(data: bytes) -> Any:
-    """Read the bytes that R's `serialize()` made. They are in memory already, so of any size."""
+def unserialize(data: bytes, max_bytes: int = 2**62) -> Any:
+    """Read the bytes that R's `serialize()` made, by default of any size."""
     with _reading("the R object"):
-        return decode(container.load(io.BytesIO(data), workspace=False, max_bytes=2**62))
+        return decode(container.load(io.BytesIO(data), workspace=False, max_bytes=max_bytes))
 
 
 def _load(file: PathLike, workspace: bool, encoding: str | None, max_bytes: int) -> Node:
@@ -123,7 +124,8 @@ def _dump(node: Node, file: PathLike, workspace: bool, compress: bool | str, ver
 @contextmanager
 def _reading(name: object) -> Iterator[None]:
     try:
-        yield
+        with remembering_columns():
+            yield
     except InvalidData as error:
         raise ValueError(f"cannot read {name}: {error}") from None
     except RecursionError:

@@ -25,7 +25,8 @@ def expand(info: Node, state: Node, claim: Callable[[int, int], None]) -> Node:
             raise InvalidData(_CORRUPT)
         return Node(wrapped.type, wrapped.value)
     if name == "deferred_string":
-        return _as_character(*_first_two(state), claim)
+        numbers, scipen = _first_two(state)
+        return _as_character(numbers, scipen, claim)
     raise InvalidData(
         f"it holds a vector that only the R package {package} can unpack ({name}): "
         "in R, save it again with version = 2"

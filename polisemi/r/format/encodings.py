@@ -24,7 +24,7 @@ def decoded(stored: Undecoded, native: str) -> strings.Strings | Undecoded:
     try:
         if foreign.any():
             texts = [
-                codecs.charmap_decode(raw, "strict", _LATIN1)[0]  # type: ignore[arg-type]
+                codecs.charmap_decode(raw, "strict", _LATIN1)[0]
                 if flag & IN_LATIN1
                 else raw.decode(native)
                 for raw, flag in zip(data.filter(foreign).to_pylist(), flags[foreign], strict=True)

@@ -217,4 +217,5 @@ def tagged(node: Node) -> dict[str, Node]:
 
 def is_na(doubles: Floats) -> Flags:
     """Tell R's NA from the other NaNs."""
-    return np.isnan(doubles) & (np.ascontiguousarray(doubles).view(np.uint64) % 2**32 == 1954)
+    low_words = np.ascontiguousarray(doubles).view(np.uint64).astype(np.uint32)
+    return np.asarray(np.isnan(doubles) & (low_words == 1954))

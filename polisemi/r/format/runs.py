@@ -26,6 +26,8 @@ def read_strings(source: Source, count: int) -> Undecoded:
     data, flags, lengths = _read_run(source, count, _CHARS)
     if len(flags) < count:
         raise InvalidData("it is corrupt (a character vector holds something else)")
+    if 0 in data:
+        raise InvalidData("it is corrupt (a string has a NUL byte)")
     missing = lengths == _MISSING
     valid = pa.py_buffer(np.packbits(~missing, bitorder="little")) if missing.any() else None
     offsets = pa.py_buffer(offsets_of(lengths + missing))

@@ -30,7 +30,7 @@ class Source:
     ) -> None:
         self._stream, self._most, self._on_chunk = stream, most, on_chunk
         self._max_bytes, self._claimed = max_bytes, 0
-        self._buffer, self._position = b"", 0
+        self._buffer, self._position = memoryview(b""), 0
         self.big_endian = True
 
     def claim(self, stored: int, in_memory: int) -> None:
@@ -46,15 +46,20 @@ class Source:
 
     def peek(self, size: int) -> bytes:
         """Return the next bytes, or fewer at the end, without moving on."""
-        missing = size - (len(self._buffer) - self._position)
-        if missing > 0:
-            parts = [self._buffer[self._position :]]
-            while missing > 0 and (part := self._stream.read(_CHUNK)):
-                parts.append(part)
-                missing -= len(part)
-                self._on_chunk()
-            self._buffer, self._position = b"".join(parts), 0
-        return self._buffer[self._position : self._position + size]
+        if len(self._buffer) - self._position < size:
+            self._fill(size)
+        return bytes(self._buffer[self._position : self._position + size])
+
+    def _fill(self, size: int) -> None:
+        # Setting the room aside first makes an impossible size fail before any unpacking.
+        buffer = np.empty(size + _CHUNK, dtype=np.uint8).data
+        filled = len(self._buffer) - self._position
+        buffer[:filled] = self._buffer[self._position :]
+        while filled < size and (part := self._stream.read(_CHUNK)):
+            buffer[filled : filled + len(part)] = part
+            filled += len(part)
+            self._on_chunk()
+        self._buffer, self._position = buffer[:filled].toreadonly(), 0
 
     def take(self, size: int) -> bytes:
         """Return the next `size` bytes."""
@@ -84,12 +89,15 @@ class Source:
         out, step = np.empty(count, dtype), _CHUNK // stored.itemsize
         for start in range(0, count, step):
             part = out[start : start + step]
-            part[:] = np.frombuffer(self.take(part.nbytes), stored)
+            part[:] = self.window(part.nbytes)[: part.nbytes].view(stored)
+            self.skip(part.nbytes)
         return out
 
     def window(self, size: int) -> Bytes:
         """Return all that has been read ahead, which is at least `size` bytes, for a kernel."""
-        if len(self._buffer) - self._position < size and len(self.peek(size)) < size:
+        if len(self._buffer) - self._position < size:
+            self._fill(size)
+        if len(self._buffer) - self._position < size:
             raise InvalidData(_ENDS_EARLY)
         return np.frombuffer(self._buffer, np.uint8, offset=self._position)
 

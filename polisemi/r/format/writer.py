@@ -16,6 +16,7 @@ from polisemi.r.format.nodes import (
     HAS_TAG,
     IS_S4,
     LISTS,
+    MAX_DEPTH,
     NUMBERS,
     SHARED,
     IntegerRows,
@@ -35,8 +36,11 @@ class Writer:
         self._write = write
         self._shared: dict[str | Node, int] = {}
 
-    def item(self, node: Node) -> None:
+    def item(self, node: Node, depth: int = 0) -> None:
         """Write a value."""
+        if depth > MAX_DEPTH:
+            raise RecursionError  # the reader would refuse it
+        depth += 1
         kind = node.type
         if kind in CONSTANTS:
             self._integers(kind)
@@ -53,14 +57,14 @@ class Writer:
         flags = kind | IS_S4 * node.is_s4 | HAS_CLASS * ("class" in node.attributes)
         flags |= HAS_ATTRIBUTES * bool(node.attributes)
         if kind in CHAINS:
-            self._chain(node, flags)
+            self._chain(node, flags, depth)
             return
         self._integers(flags)
-        self._value(kind, node.value)
+        self._value(kind, node.value, depth)
         if node.attributes:
-            self.item(pairlist(node.attributes.items()))
+            self.item(pairlist(node.attributes.items()), depth)
 
-    def _value(self, kind: Type, value: Any) -> None:
+    def _value(self, kind: Type, value: Any, depth: int) -> None:
         if kind in NUMBERS:
             self._length(len(value))
             stored = np.dtype(NUMBERS[kind]).newbyteorder(">")
@@ -80,20 +84,20 @@ class Writer:
                 self._length(len(value))
             for part in value:
                 if isinstance(part, Node):
-                    self.item(part)
+                    self.item(part, depth)
                 else:
                     self._write(part if isinstance(part, bytes) else struct.pack(">i", part))
 
-    def _chain(self, node: Node, flags: int) -> None:
+    def _chain(self, node: Node, flags: int, depth: int) -> None:
         for cell in node.value.cells:
             self._integers(flags | HAS_TAG * (cell.tag is not None) | cell.bits << 12)
             if flags & HAS_ATTRIBUTES:
-                self.item(pairlist(node.attributes.items()))
+                self.item(pairlist(node.attributes.items()), depth)
             if cell.tag is not None:
-                self.item(cell.tag)
-            self.item(cell.value)
+                self.item(cell.tag, depth)
+            self.item(cell.value, depth)
             flags = Type.PAIRLIST
-        self.item(node.value.tail)
+        self.item(node.value.tail, depth)
 
     def _strings(self, texts: strings.Strings | Undecoded) -> None:
         if not isinstance(texts, Undecoded) and not strings.buffers(texts)[0].all():

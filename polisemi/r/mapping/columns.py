@@ -107,7 +107,7 @@ def from_column(column: "pd.Series[Any]") -> Node | None:
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_factor(column)
     if isinstance(dtype, pd.SparseDtype):
-        return from_column(column.sparse.to_dense())
+        return from_column(pd.Series(np.asarray(column)))
     if isinstance(dtype, np.dtype) and dtype.kind == "O":
         return _from_objects(column)
     if isinstance(dtype, np.dtype) and dtype.kind == "c":
@@ -175,7 +175,9 @@ def _from_factor(column: "pd.Series[Any]") -> Node:
     levels = column.cat.categories.astype(strings.PANDAS_STRING)
     if not levels.is_unique:
         raise ValueError("the categories are not distinct as text, which R's levels must be")
-    return factor(column.cat.codes.to_numpy(), strings.from_pandas(levels), column.cat.ordered)
+    return factor(
+        column.cat.codes.to_numpy(), strings.from_pandas(levels), bool(column.cat.ordered)
+    )
 
 
 def factor(codes: Any, levels: strings.Strings, ordered: bool = False) -> Node:

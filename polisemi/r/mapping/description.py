@@ -38,10 +38,8 @@ def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Do
         segid = table.get("_segid", pd.Series(np.ones(count, dtype=np.int32)))
         table = table.drop(columns=list(_OLD_FIELDS), errors="ignore")
     if isinstance(docid.dtype, pd.CategoricalDtype) and not docid.hasnans:
-        levels, codes = (
-            strings.from_pandas(docid.cat.categories),
-            docid.cat.codes.to_numpy(np.int32),
-        )
+        levels = strings.from_pandas(docid.cat.categories)
+        codes = np.asarray(docid.cat.codes, dtype=np.int32)
     else:
         encoded = pc.dictionary_encode(_texts(docid))
         levels, codes = encoded.dictionary, encoded.indices.to_numpy()

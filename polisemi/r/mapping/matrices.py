@@ -11,6 +11,7 @@ from scipy import sparse
 from polisemi.core import strings
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, texts, to_column
+from polisemi.r.mapping.layout import by_column
 from polisemi.r.mapping.values import column_node, decodes, labels, unpatched
 
 Names = tuple[strings.Strings | None, strings.Strings | None]
@@ -134,7 +135,7 @@ def _from_scipy(matrix: Any) -> Node:
 
 def sparse_node(matrix: Any, names: list[Node] | Node, kind: str = "dgCMatrix") -> Node:
     """Make a dgCMatrix, or one of quanteda's classes that extend it."""
-    matrix = sparse.csc_array(matrix, dtype=np.float64)
+    matrix = by_column(matrix)
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
         matrix.sum_duplicates()

@@ -120,7 +120,7 @@ def _applied(edits: dict[str, Patch | Node], parts: dict[str, Node], add: bool) 
 
 
 def _same_value(kind: Type, a: Any, b: Any) -> bool:
-    if a is b:
+    if a is b or (kind in NUMBERS and a.__array_interface__ == b.__array_interface__):
         return True
     if kind is Type.DOUBLE:
         return np.array_equal(a.view(np.int64), b.view(np.int64)) or (

@@ -36,6 +36,7 @@ from polisemi.r.mapping.description import (
     to_notes,
 )
 from polisemi.r.mapping.frames import frame_node
+from polisemi.r.mapping.layout import by_row
 from polisemi.r.mapping.matrices import Names, s4_class, sparse_node, to_sparse
 from polisemi.r.mapping.values import decodes, unpatched
 
@@ -134,7 +135,7 @@ def to_dfm(node: Node) -> Dfm:
     old_names = {"ngram": "ngrams", "weight_tf": "weightTf", "weight_df": "weightDf"}
     return Dfm(
         documents=to_documents(node.attributes.get("docvars", NULL), names, matrix.shape[0]),
-        matrix=matrix.tocsr(),
+        matrix=by_row(matrix),
         features=_words(features, matrix.shape[1]),
         metadata=to_metadata(node, dfm_object.SETTINGS, **old_names),
     )
@@ -153,7 +154,7 @@ def _to_fcm(node: Node) -> Fcm:
     return Fcm(
         row_features=_words(rows, matrix.shape[0]),
         features=_words(columns, matrix.shape[1]),
-        matrix=matrix.tocsr(),
+        matrix=by_row(matrix),
         metadata=to_metadata(node, fcm_object.SETTINGS),
     )
 

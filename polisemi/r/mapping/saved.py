@@ -29,6 +29,8 @@ def own_fields(node: Node) -> dict[str, Any]:
     version = fields.pop("polisemi_format", None)
     if not isinstance(version, int) or version > FORMAT:
         raise InvalidData(f"it has format {version}, from a later polisemi: upgrade polisemi")
+    if not isinstance(fields.get("stream"), RStream | None):
+        raise InvalidData("it is malformed (a saved random stream)")
     return fields
 
 

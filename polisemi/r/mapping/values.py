@@ -59,6 +59,11 @@ def decodes(*classes: str) -> Callable[[Decoder], Decoder]:
     return register
 
 
+def has_decoder(name: str) -> bool:
+    """Tell whether values of this R class have a Python form of their own."""
+    return name in _DECODERS
+
+
 def decode(node: Node) -> Any:
     """Return the Python form of an R value, which remembers whatever else the value had."""
     if node.type is Type.NULL:
@@ -80,10 +85,12 @@ def decode(node: Node) -> Any:
     value = _bare(node)
     if value is not None and patch.diff(unpatched(value), node) is None:
         return value
-    names = node.attributes.get("names")
-    if names is not None and len(texts(names)) != len(node.value):
+    index = (
+        strings.to_index(texts(node.attributes["names"])) if "names" in node.attributes else None
+    )
+    if index is not None and len(index) != len(node.value):
         raise InvalidData("it is malformed (a vector and its names differ in length)")
-    value = pd.Series(to_column(node), names and strings.to_index(texts(names)), copy=False)
+    value = pd.Series(to_column(node), index, copy=False)
     return _carrying(value, patch.diff(unpatched(value), node))
 
 
