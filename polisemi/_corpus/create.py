@@ -1,4 +1,4 @@
-"""corpus()."""
+"""corpus() and as_corpus()."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
@@ -6,13 +6,14 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 
-from polisemi._corpus.object import Corpus
+from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
+from polisemi.core.tables import has_class
 
 Texts: TypeAlias = pa.ChunkedArray
 
@@ -27,12 +28,15 @@ def corpus(
     unique_docnames: bool = True,
     docid_field: str | int = "doc_id",
     text_field: str | int = "text",
+    split_context: bool = True,
+    extract_keyword: bool = True,
+    concatenator: str = " ",
 ) -> Corpus:
     """Return a Corpus. Accents are composed and line ends become "\\n". R: `corpus()`.
 
     Args:
-        x: A string; a list, dict or Series of strings; a DataFrame; or a Corpus. A dict's keys
-            or an index of strings name the documents. Missing texts become empty ones.
+        x: A string; a list, dict or Series of strings; a DataFrame; a kwic; or a Corpus. A
+            dict's keys or an index of strings name the documents. Missing texts become empty.
         docnames: Names for the documents. By default text1, text2 ...
         docvars: A DataFrame or dict of variables. A DataFrame `x` brings its other columns.
         meta: A dict of notes on the corpus.
@@ -40,6 +44,10 @@ def corpus(
         docid_field: The name or number (from 1) of a DataFrame's column of document names, or
             "row.names" for its index.
         text_field: The name or number of its column of texts.
+        split_context: For a kwic, make one document of the words before each match and one of
+            those after, rather than one of the whole line.
+        extract_keyword: With `split_context`, keep the match as the docvar "keyword".
+        concatenator: Without it, what joins the match to the words around it.
 
     >>> ps.corpus(pd.DataFrame({"text": ["Tax less."], "year": [1990]}))
     Corpus consisting of 1 document and 1 docvar.
@@ -47,6 +55,12 @@ def corpus(
     "Tax less."
     """
     check.flags(unique_docnames=unique_docnames)
+    if has_class(x, "kwic"):
+        x, unique_docnames = _from_kwic(x, split_context, extract_keyword, concatenator), False
+    elif (split_context, extract_keyword, concatenator) != (True, True, " "):
+        raise TypeError(
+            f"split_context, extract_keyword and concatenator need a kwic, got {check.shown(x)}"
+        )
     names: Any = None
     variables: Any = None
     if isinstance(x, pd.DataFrame):
@@ -70,6 +84,34 @@ def corpus(
     unit = "segments" if len(documents.id_levels) < len(documents) else "documents"
     metadata = Metadata(object={"unit": unit}).with_notes(meta)
     return Corpus(texts=_normalized(texts), documents=documents, metadata=metadata)
+
+
+@public
+def as_corpus(x: Corpus) -> Corpus:
+    """Return a corpus as it is, and refuse anything else. R: `as.corpus()`.
+
+    R uses it to update objects from old versions, which here happens as a file is read.
+
+    >>> ps.ndoc(ps.as_corpus(ps.corpus("Tax less.")))
+    1
+    """
+    return check_corpus(x)
+
+
+def _from_kwic(
+    x: pd.DataFrame, split_context: bool, extract_keyword: bool, concatenator: str
+) -> pd.DataFrame:
+    check.flags(split_context=split_context, extract_keyword=extract_keyword)
+    glue = check.text("concatenator", concatenator)
+    x = pd.DataFrame(x).reset_index(drop=True)
+    kept = x[["from", "to", "keyword"] if extract_keyword or not split_context else ["from", "to"]]
+    if not split_context:
+        return kept.assign(doc_id=x.docname, text=x.pre + glue + x.keyword + glue + x.post)
+    sides = [
+        kept.assign(doc_id=x.docname + f".{side}", text=x[side], context=side)
+        for side in ("pre", "post")
+    ]
+    return pd.concat(sides, ignore_index=True)
 
 
 def _from_frame(

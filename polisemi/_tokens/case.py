@@ -1,14 +1,17 @@
-"""tokens_tolower()."""
+"""Changing the case of tokens and of strings."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import regex
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.characters import elementwise
 
 _ACRONYM = regex.compile(r"\p{Lu}[\p{Lu}\d]+")
+_AROUND_ACRONYM = regex.compile(rf"\b({_ACRONYM.pattern})\b")
 
 
 @public
@@ -23,6 +26,48 @@ def tokens_tolower(x: Tokens, *, keep_acronyms: bool = False) -> Tokens:
     ['the', 'G7', 'summit']
     """
     return check_tokens(x).rebuilt(types=lowered(x.types, keep_acronyms))
+
+
+@public
+def tokens_toupper(x: Tokens) -> Tokens:
+    """Return the tokens in upper case. R: `tokens_toupper()`.
+
+    >>> ps.types(ps.tokens_toupper(ps.tokens("Tax or tax")))
+    ['TAX', 'OR']
+    """
+    return check_tokens(x).rebuilt(types=[word.upper() for word in x.types])
+
+
+@public
+def char_tolower(x: Any, *, keep_acronyms: bool = False) -> Any:
+    """Return strings in lower case. R: `char_tolower()`.
+
+    Args:
+        x: A string, or a list, dict or Series of them. The result has the same form.
+        keep_acronyms: Leave words such as "NATO" and "G7" as they are.
+
+    >>> ps.char_tolower("The G7 Summit", keep_acronyms=True)
+    'the G7 summit'
+    """
+    check.flags(keep_acronyms=keep_acronyms)
+    lower = _lower_around_acronyms if keep_acronyms else str.lower
+    return elementwise(x, lambda texts: list(map(lower, texts)))
+
+
+@public
+def char_toupper(x: Any) -> Any:
+    """Return a string, or a list, dict or Series of them, in upper case. R: `char_toupper()`.
+
+    >>> ps.char_toupper(["tax", None])
+    ['TAX', None]
+    """
+    return elementwise(x, lambda texts: list(map(str.upper, texts)))
+
+
+def _lower_around_acronyms(text: str) -> str:
+    parts = _AROUND_ACRONYM.split(text)
+    parts[::2] = map(str.lower, parts[::2])
+    return "".join(parts)
 
 
 def lowered(types: Sequence[str], keep_acronyms: bool = False) -> list[str]:

@@ -1,4 +1,4 @@
-"""types() and ntoken()."""
+"""types(), concatenator(), ntoken() and ntype()."""
 
 from typing import Any
 
@@ -8,7 +8,9 @@ import pandas as pd
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
+from polisemi.core.arrays import Ids, Offsets, Positions
 from polisemi.core.calls import forwards_to, generic, public
+from polisemi.core.jit import kernel
 
 
 @public
@@ -19,6 +21,16 @@ def types(x: Tokens) -> list[str]:
     ['to', 'be', 'or', 'not']
     """
     return list(check_tokens(x).types)
+
+
+@public
+def concatenator(x: Tokens) -> str:
+    """Return what joins the words of a compound. R: `concatenator()` and `concat()`.
+
+    >>> ps.concatenator(ps.tokens("Tax less", concatenator="+"))
+    '+'
+    """
+    return check_tokens(x).concatenator
 
 
 @generic
@@ -47,3 +59,42 @@ def _ntoken(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.S
     if remove_padding:
         counts -= np.diff(np.searchsorted(np.flatnonzero(x.ids == 0), x.offsets))
     return x.documents.series(counts)
+
+
+@generic
+def ntype(x: Any, **options: Any) -> "pd.Series[int]":
+    """Return the number of distinct tokens in each document. R: `ntype()`.
+
+    Args:
+        x: Tokens, a Dfm, or texts to tokenize first.
+        remove_padding: Do not count padding as a type.
+        **options: Options of `tokens()`, applied before counting.
+
+    >>> ps.ntype(ps.tokens({"a": "to be or not to be"})).to_dict()
+    {'a': 4}
+    """
+    remove_padding = options.pop("remove_padding", False)
+    return ntype(tokens(x, **options), remove_padding=remove_padding)
+
+
+@ntype.register(Tokens)
+@forwards_to(tokens)
+def _ntype(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Series[int]":
+    check.flags(remove_padding=remove_padding)
+    if options:
+        x = tokens(x, **options)
+    x = x if x.tidy else x.rebuilt()
+    last_row = np.full(len(x.types) + 1, -1)
+    return x.documents.series(_count_types(x.ids, x.offsets, int(remove_padding), last_row))
+
+
+@kernel
+def _count_types(ids: Ids, offsets: Offsets, lowest: int, last_row: Positions) -> Positions:
+    counts = np.zeros(len(offsets) - 1, dtype=np.int64)
+    for row in range(len(counts)):
+        count = 0
+        for word in ids[offsets[row] : offsets[row + 1]]:
+            count += (last_row[word] != row) & (word >= lowest)
+            last_row[word] = row
+        counts[row] = count
+    return counts

@@ -1,19 +1,20 @@
 """tokens() and as_tokens()."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import regex
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.filters import Filters
 from polisemi._tokens.object import SETTINGS, Tokens
-from polisemi._tokens.rows import expand, renumber
+from polisemi._tokens.rows import renumber
+from polisemi._tokens.split import tokens_split
+from polisemi._tokens.splitters import NAMES, splitter
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.core import check
 from polisemi.core.arrays import Ids, Offsets, offsets_of
@@ -21,15 +22,14 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import note, plural, warn
 from polisemi.core.metadata import Metadata
+from polisemi.core.progress import progress
 from polisemi.core.words import WordRules
-
-_AROUND_DASH = regex.compile(r"(\p{Pd})")
 
 
 @public
 def tokens(
     x: Any,
-    what: str = "word",
+    what: str | Callable[[str], Iterable[str]] = "word",
     *,
     remove_punct: bool = False,
     remove_symbols: bool = False,
@@ -51,7 +51,9 @@ def tokens(
     Args:
         x: A Corpus, or strings as `corpus()` takes them. Tokens, or lists of words, are not cut
             again, but the other options apply to them.
-        what: The tokenizer: "word", which is also called "word4".
+        what: The tokenizer: "word", which is also called "word4"; "word1", "word2" or "word3",
+            for the rules of earlier versions; "sentence"; "character"; "fasterword", which cuts at
+            white space; "fastestword", at spaces alone; or a function from a text to its words.
         remove_punct: Remove tokens that are one punctuation mark.
         remove_symbols: Remove tokens that are one symbol, such as "$".
         remove_numbers: Remove numbers, but not words that start with a digit.
@@ -72,7 +74,8 @@ def tokens(
     text1 :
     [1] "Pro-EU"  "parties" "won"     "53"      "see"     "#vote"
     """
-    check.choice("what", what, ["word", "word4"])
+    if not callable(what):
+        check.choice("what", what, NAMES)
     check.text("concatenator", concatenator)
     check.flags(include_docvars=include_docvars, xptr=xptr, verbose=verbose)
     rules = WordRules(split_hyphens, split_tags, split_elisions)
@@ -93,14 +96,19 @@ def tokens(
         x = list(x)
     if isinstance(x, Tokens) or _holds_lists(x):
         result = _from_tokens(as_tokens(x), rules, filters, concatenator)
-    else:
+    elif callable(what):
         source = x if isinstance(x, Corpus) else corpus(x)
-        ids, offsets, types = tokenize(source.texts, rules, filters.apply)
-        metadata = source.metadata.inherited(SETTINGS).with_settings(
-            what=what, tokenizer="tokenize_word4", concatenator=concatenator
+        result = _from_tokens(
+            _by_function(source, what, concatenator), rules, filters, concatenator
         )
-        result = Tokens(
-            ids=ids, offsets=offsets, types=types, documents=source.documents, metadata=metadata
+    else:
+        if not remove_separators and what in ("sentence", "fasterword", "fastestword"):
+            warn(f'what="{what}" drops the white space between tokens despite remove_separators')
+        source = x if isinstance(x, Corpus) else corpus(x)
+        cutter = splitter(what, rules)
+        contents = tokenize(source.texts, cutter, filters.apply)
+        result = _of_corpus(
+            source, contents, what=what, tokenizer=cutter.name, concatenator=concatenator
         )
     if verbose:
         made = f"{plural(len(result.ids), 'token')} of {plural(len(result.types), 'type')}"
@@ -119,9 +127,9 @@ def _holds_lists(x: Any) -> bool:
 
 def _from_tokens(x: Tokens, rules: WordRules, filters: Filters, concatenator: str) -> Tokens:
     if rules.split_tags or rules.split_elisions:
-        warn("split_tags and split_elisions have no effect on tokens: pass the texts instead")
+        warn("split_tags and split_elisions need texts, cut by a built-in tokenizer")
     if rules.split_hyphens:
-        x = split_types(x, _AROUND_DASH.split)
+        x = tokens_split(x, r"\p{Pd}", valuetype="regex", remove_separator=False)
     types = filters.apply(x.types)
     if x.concatenator not in (concatenator, ""):
         types = [word and word.replace(x.concatenator, concatenator) for word in types]
@@ -129,11 +137,24 @@ def _from_tokens(x: Tokens, rules: WordRules, filters: Filters, concatenator: st
     return replace(x.rebuilt(types=types), metadata=metadata)
 
 
-def split_types(x: Tokens, split: Callable[[str], list[str]]) -> Tokens:
-    """Replace each token by the non-empty parts that `split` gives for it."""
-    parts, part_offsets, types = _numbered([split(word) for word in x.types])
-    with_padding = np.insert(parts, 0, 0), np.insert(part_offsets + 1, 0, 0)
-    return x.rebuilt(*expand(x.ids, x.offsets, *with_padding), types)
+def _by_function(x: Corpus, split: Callable[[str], Any], concatenator: str) -> Tokens:
+    rows = []
+    with progress("Tokenizing", len(x)) as advance:
+        for text in x:
+            if not check.is_vector(words := split(text)):
+                raise TypeError(f"what must return a list of strings, got {check.shown(words)}")
+            rows.append(list(words))
+            advance(1)
+    name = getattr(split, "__qualname__", type(split).__name__)
+    return _of_corpus(x, _numbered(rows), tokenizer=name, concatenator=concatenator)
+
+
+def _of_corpus(
+    x: Corpus, contents: tuple[Ids, Offsets, tuple[str, ...]], **settings: str
+) -> Tokens:
+    ids, offsets, types = contents
+    metadata = x.metadata.inherited(SETTINGS).with_settings(**settings)
+    return Tokens(ids=ids, offsets=offsets, types=types, documents=x.documents, metadata=metadata)
 
 
 @public

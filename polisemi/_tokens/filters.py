@@ -1,17 +1,25 @@
-"""The options of tokens() that remove or respell whole types."""
+"""The options of tokens() that remove or respell whole types, and normalize_characters()."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+import pyarrow.compute as pc
 import regex
 
+from polisemi.core.arrays import Positions
+from polisemi.core.calls import public
+from polisemi.core.characters import elementwise
+from polisemi.core.strings import Strings
 from polisemi.core.words import EMAIL, SCHEME
 
 _SEPARATOR = regex.compile(r"[\p{Z}\p{C}\p{M}]++\Z")
-_PUNCTUATION = r"\p{P}\Z"
-_SYMBOL = r"\p{S}\Z"
-_NUMBER = r"\p{Sc}?\p{N}(?:[.,]*+\p{N})*+\p{Sc}?\Z"
-_ADDRESS = rf"(?i:{SCHEME}|{EMAIL}\Z)"
+_END = r"[\n-\r\x85\u2028\u2029]?\Z"  # ICU's "$"
+_PUNCTUATION = r"\p{P}" + _END
+_SYMBOL = r"\p{S}" + _END
+_NUMBER = r"\p{Sc}?\p{N}(?:[.,]*+\p{N})*+\p{Sc}?" + _END
+_ADDRESS = rf"(?i:{SCHEME}|{EMAIL}{_END})"
 
 _TO_ASCII = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201f", '"')
@@ -50,3 +58,24 @@ class Filters:
             return word.translate(_TO_ASCII) if self.normalize else word
 
         return [word if word.isascii() and word.isalpha() else cleaned(word) for word in types]
+
+
+def without_blanks(pieces: Strings) -> Positions:
+    """Return the positions of the pieces that are not empty and that `remove_separators` keeps."""
+    kept = np.array(pc.match_substring_regex(pieces, "[!-~]"))
+    unsure = pieces.filter(~kept).to_pylist()
+    kept[~kept] = [bool(piece) and not _SEPARATOR.match(piece) for piece in unsure]
+    return np.flatnonzero(kept)
+
+
+@public
+def normalize_characters(x: Any) -> Any:
+    r"""Return strings with ASCII quotes and dashes for curly ones. R: `normalize_characters()`.
+
+    Args:
+        x: A string, or a list, dict or Series of them. The result has the same form.
+
+    >>> ps.normalize_characters("1990\u201391")
+    '1990-91'
+    """
+    return elementwise(x, lambda texts: [text.translate(_TO_ASCII) for text in texts])

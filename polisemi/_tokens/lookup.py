@@ -1,5 +1,6 @@
 """tokens_lookup()."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,15 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens, reported
-from polisemi._tokens.rows import DROPPED, insert, relabel, spell
+from polisemi._tokens.rows import DROPPED, covered, insert, relabel, spell
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Ids, Positions
 from polisemi.core.calls import public
 from polisemi.core.jit import kernel
 from polisemi.core.messages import warn
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
-from polisemi.patterns.phrase import spellings
+from polisemi.patterns.phrase import Words, spellings
+from polisemi.patterns.rules import Rules
 
 LEVELS = (1, 2, 3, 4, 5)
 
@@ -33,7 +35,7 @@ def tokens_lookup(
     append_key: bool = False,
     separator: str = "/",
     concatenator: str | None = None,
-    nested_scope: str = "key",
+    nested_scope: str | None = None,
     apply_if: Any = None,
     verbose: bool = False,
 ) -> Tokens:
@@ -52,7 +54,8 @@ def tokens_lookup(
         separator: What stands before an appended key.
         concatenator: What joins the words of a phrase before an appended key.
         nested_scope: A match inside a longer one is skipped if both have one "key", or
-            anywhere in the "dictionary".
+            anywhere in the "dictionary". The default is "key" as in R, except for a dictionary
+            with rules of its own, such as `geo_dictionary()`.
         apply_if: A mask of the documents in which to look.
         verbose: Report the change in size.
 
@@ -62,23 +65,18 @@ def tokens_lookup(
     """
     check_tokens(x)
     check.flags(exclusive=exclusive, append_key=append_key, verbose=verbose)
-    check.choice("nested_scope", nested_scope, ["key", "dictionary"])
+    scope = check_scope(nested_scope, dictionary)
     check.text("separator", separator)
     glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
     keys, values = lookup_keys(dictionary, levels, capkeys, exclusive, nomatch)
 
-    keyed = [(k, p) for k, v in enumerate(values) for w in v for p in spellings(w, x.concatenator)]
-    key_of = np.array([key for key, _ in keyed], dtype=np.int32)
-    wanted = TypePatterns.of(x, [words for _, words in keyed], valuetype, case_insensitive)
-    found = find_matches(x, wanted, apply_if)
+    found, key_of = find_keys(x, values, dictionary.rules, valuetype, case_insensitive, apply_if)
     if append_key:
         labels, names = _appended(x, found, [separator + keys[key] for key in key_of], glue)
     else:
         labels, names = key_of[found.patterns], keys
 
-    used = np.zeros(len(x.ids), dtype=np.bool_)
-    spans = np.flatnonzero(np.bincount(found.stops - found.starts))[::-1].copy()
-    accepted = _resolve(*found[:2], labels, spans, nested_scope == "dictionary", used)
+    accepted, used = outermost(x, found, labels, scope)
     starts, labels = found.starts[accepted], labels[accepted]
     order = np.argsort(starts * len(names) + labels, kind="stable")  # by key, at one position
     starts, labels = starts[order], labels[order] + 1
@@ -104,6 +102,55 @@ def lookup_keys(
         warn("nomatch only applies if exclusive=True")
     flat = check_dictionary(dictionary).flat(levels)
     return [key.upper() if capkeys else key for key in flat], list(flat.values())
+
+
+def check_scope(nested_scope: str | None, dictionary: Dictionary) -> str:
+    """Check `nested_scope`, whose default is the dictionary's own."""
+    own = check_dictionary(dictionary).rules.nested_scope
+    scope = own if nested_scope is None else nested_scope
+    return check.choice("nested_scope", scope, ["key", "dictionary"])
+
+
+def keyed_words(x: Tokens, values: Iterable[list[str]], rules: Rules) -> list[tuple[int, Words]]:
+    """Return each way to find the patterns of some keys in `x`, with the number of its key."""
+    return [
+        (key, words)
+        for key, patterns in enumerate(values)
+        for pattern in patterns
+        for words in spellings(pattern, x.concatenator, rules.cased)
+    ]
+
+
+def find_keys(
+    x: Tokens,
+    values: list[list[str]],
+    rules: Rules,
+    valuetype: str,
+    case_insensitive: bool,
+    apply_if: Any,
+) -> tuple[Matches, Ids]:
+    """Find the patterns of each key. Return the matches, and each pattern's key."""
+    keyed = keyed_words(x, values, rules)
+    wanted = TypePatterns.of(x, [words for _, words in keyed], valuetype, case_insensitive)
+    found = find_matches(x, wanted, apply_if)
+    if rules.ignored:
+        found = _outside(x, found, rules.ignored)
+    return found, np.array([key for key, _ in keyed], dtype=np.int32)
+
+
+def _outside(x: Tokens, found: Matches, phrases: tuple[str, ...]) -> Matches:
+    """Drop the matches that begin and end within these phrases."""
+    runs = [tuple(phrase.split(" ")) for phrase in phrases]
+    ignored = find_matches(x, TypePatterns.of(x, runs, "glob", case_insensitive=True))
+    inside = covered(len(x.ids), ignored.starts, ignored.stops)
+    return found.where(~(inside[found.starts] & inside[found.stops - 1]))
+
+
+def outermost(x: Tokens, found: Matches, labels: Ids, nested_scope: str) -> tuple[Flags, Flags]:
+    """Flag the matches that are not nested in others, and the tokens that they use."""
+    used = np.zeros(len(x.ids), dtype=np.bool_)
+    spans = np.flatnonzero(np.bincount(found.stops - found.starts))[::-1].copy()
+    return _resolve(*found[:2], labels, spans, nested_scope == "dictionary", used), used
 
 
 def _appended(x: Tokens, found: Matches, suffixes: list[str], glue: str) -> tuple[Ids, list[str]]:

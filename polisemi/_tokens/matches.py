@@ -49,6 +49,22 @@ class Matches(NamedTuple):
         """Return some of the occurrences."""
         return Matches(*(column[picked] for column in self))  # type: ignore[arg-type]
 
+    def sorted_by(self, key: Positions) -> "Matches":
+        """Order the occurrences that share a start by `key`, and then by pattern."""
+        same = np.diff(self.starts) == 0
+        tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        if not len(tied):
+            return self
+        order = np.arange(len(self.starts))
+        order[tied] = tied[np.lexsort((self.patterns[tied], key[tied], self.starts[tied]))]
+        return self.where(order)
+
+    def distinct(self) -> "Matches":
+        """Keep the first pattern for each run of tokens. At one start, longer runs come first."""
+        found = self.sorted_by(-self.stops)
+        starts, stops = np.diff(found.starts, prepend=-1), np.diff(found.stops, prepend=-1)
+        return found.where((starts != 0) | (stops != 0))
+
 
 class _Tree(NamedTuple):
     """Three tables of rows: each type's words, each node's branches, each node's patterns."""

@@ -27,9 +27,21 @@ def renumber(
     number = np.full(len(distinct), _UNSEEN, dtype=np.int32)
     number[:2] = DROPPED, 0
     ids, offsets = _run_relabel(ids, offsets, group, number)
-    used = np.flatnonzero(number > 0)
     names = np.array(list(distinct), dtype=object)
-    return ids, offsets, tuple(names[used[np.argsort(number[used])]].tolist())
+    return ids, offsets, tuple(names[_in_order(number)].tolist())
+
+
+def renumber_groups(ids: Ids, offsets: Offsets, group: Ids) -> tuple[Ids, Offsets, Positions]:
+    """Number `group[id]` by first use, from 1. Also return the groups in that order."""
+    number = np.full(len(group), _UNSEEN, dtype=np.int32)
+    return *_run_relabel(ids, offsets, group, number), _in_order(number)
+
+
+def _in_order(number: Ids) -> Positions:
+    used = np.flatnonzero(number > 0)
+    order = np.empty_like(used)
+    order[number[used] - 1] = used
+    return order
 
 
 def relabel(ids: Ids, offsets: Offsets, new_ids: Ids) -> tuple[Ids, Offsets]:
@@ -133,5 +145,21 @@ def spell(
     encoded = pc.dictionary_encode(as_bytes)
     distinct, distinct_offsets = strings.buffers(encoded.dictionary)
     words = strings.from_python(["", *types]).take(distinct.view(np.int32))
-    lists = pa.LargeListArray.from_arrays(distinct_offsets // 4, words)
-    return encoded.indices.to_numpy(), pc.binary_join(lists, pa.scalar(separator, strings.STRING))
+    return encoded.indices.to_numpy(), _joined(words, distinct_offsets // 4, separator)
+
+
+def as_text(
+    ids: Ids, words: Strings, starts: Positions, stops: Positions, separator: str
+) -> Strings:
+    """Join the `words[id]` of each run. As in R, padding takes up a place only at the start."""
+    runs, offsets = gather(ids, starts, stops)
+    if not runs.all():
+        kept = runs != 0
+        kept[offsets[:-1][stops > starts]] = True
+        runs, offsets = runs[kept], offsets_of(kept)[offsets]
+    return _joined(words.take(runs), offsets, separator)
+
+
+def _joined(words: Strings, offsets: Offsets, separator: str) -> Strings:
+    lists = pa.LargeListArray.from_arrays(offsets, words)
+    return pc.binary_join(lists, pa.scalar(separator, strings.STRING))

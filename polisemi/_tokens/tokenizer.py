@@ -11,35 +11,43 @@ import numpy as np
 import pyarrow.compute as pc
 
 from polisemi._tokens.rows import expand, renumber
+from polisemi._tokens.splitters import Splitter
 from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Ids, Offsets, offsets_of
+from polisemi.core.arrays import Bytes, Flags, Ids, Offsets, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.strings import Strings
-from polisemi.core.words import WordRules, split_words
 
 
 def tokenize(
-    texts: Strings, rules: WordRules, clean: Callable[[list[str]], Sequence[str | None]]
+    texts: Strings, splitter: Splitter, clean: Callable[[list[str]], Sequence[str | None]]
 ) -> tuple[Ids, Offsets, tuple[str, ...]]:
     """Return ids, offsets and types. `clean` respells types, or drops them with None."""
-    chunk_ids, chunk_offsets, chunks = _chunks(texts)
-    pieces, piece_offsets = split_words(chunks, rules)
-    encoded = pc.dictionary_encode(pieces)
-    # Chunks are in order of first use, so their tokens are too.
-    parts, part_offsets, types = renumber(
-        encoded.indices.to_numpy() + 1, piece_offsets, clean(encoded.dictionary.to_pylist())
-    )
+
+    def numbered(rows: Strings) -> tuple[Ids, Offsets, tuple[str, ...]]:
+        pieces, offsets = splitter.split(rows)
+        encoded = pc.dictionary_encode(pieces)
+        words = splitter.restore(encoded.dictionary.to_numpy(zero_copy_only=False).tolist())
+        types = [new if word else None for word, new in zip(words, clean(words), strict=True)]
+        return renumber(encoded.indices.to_numpy() + 1, offsets, types)
+
+    if splitter.first_blank is None:
+        return numbered(texts)
+    chunk_ids, chunk_offsets, chunks = _chunks(texts, splitter.first_blank, splitter.unsafe)
+    parts, part_offsets, types = numbered(chunks)  # in order of first use, as the chunks are
     return *expand(chunk_ids, chunk_offsets, parts, part_offsets), types
 
 
-def _chunks(texts: Strings) -> tuple[Ids, Offsets, Strings]:
+def _chunks(texts: Strings, first_blank: int, unsafe: str | None) -> tuple[Ids, Offsets, Strings]:
     """Return the texts as rows of chunk numbers, and the distinct chunks."""
     # Each chunk but a text's first has white space before it, so two bytes make one at most.
     ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
     offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
     for batch in strings.in_batches(texts, "Tokenizing"):
         data, starts = strings.buffers(batch)
-        cuts = _chunk_starts(data, starts)
+        whole = np.zeros(len(batch), dtype=np.bool_)
+        if unsafe:
+            whole |= np.asarray(pc.match_substring_regex(batch, unsafe))
+        cuts = _chunk_starts(data, starts, first_blank, whole)
         encoded = pc.dictionary_encode(strings.from_buffers(data, cuts))
         parts.append(ids[size : size + len(encoded)])
         parts[-1][:] = encoded.indices.to_numpy()
@@ -55,19 +63,22 @@ def _chunks(texts: Strings) -> tuple[Ids, Offsets, Strings]:
 
 
 @kernel
-def _chunk_starts(data: Bytes, starts: Offsets) -> Offsets:
+def _chunk_starts(data: Bytes, starts: Offsets, first_blank: int, whole: Flags) -> Offsets:
     cuts = np.empty(len(data) + 1, dtype=np.int64)
     count = 0
     for row in range(len(starts) - 1):
-        position, previous = starts[row], 0
+        position, previous, was_blank = starts[row], 0, True
         cuts[count] = position
         count += position < starts[row + 1]
+        if whole[row]:
+            continue
         for byte in data[position : starts[row + 1]]:
+            blank = (byte <= 32) & (byte >= first_blank)
             cuts[np.uint64(count)] = position  # unsigned, which spares the check for wrapping
-            count += (byte <= 32) & (previous > 32)
+            count += blank > was_blank
             if (previous >= 0x80) & (byte == 32) and _is_wide_space(data[position - 3 : position]):
                 count -= 1  # ICU keeps a run of spaces together, of whatever kind
-            position, previous = position + 1, byte
+            position, previous, was_blank = position + 1, byte, blank
     cuts[count] = len(data)
     return cuts[: count + 1]
 

@@ -16,10 +16,13 @@ LOCALE = "en_US@ss=standard"  # "ss" keeps "Mr." and the like from ending a sent
 _LF, _SPACE = 10, 32
 
 
-def split_texts(texts: Strings, unit: str) -> tuple[Strings, Positions]:
+def split_texts(
+    texts: Strings, unit: str, *, keep_indent: bool = False
+) -> tuple[Strings, Positions]:
     """Return the "sentences" or "paragraphs" of all texts, and how many each text has.
 
-    An empty text has one, which is empty.
+    An empty text has one, which is empty. White space goes from their ends, and unless
+    `keep_indent`, from their starts.
     """
     split = _sentences if unit == "sentences" else _paragraphs
     counts = [np.empty(0, dtype=np.int64)]
@@ -28,7 +31,7 @@ def split_texts(texts: Strings, unit: str) -> tuple[Strings, Positions]:
         for batch in strings.in_batches(texts, f"Finding {unit}"):
             found, starts = split(strings.unix_line_ends(batch))  # an old corpus may lack them
             counts.append(np.diff(starts))
-            yield strings.trim(found)
+            yield strings.trim_right(found) if keep_indent else strings.trim(found)
 
     return strings.concatenate(parts()), np.concatenate(counts)
 

@@ -6,17 +6,16 @@ wanted way. The boundaries found in that stand-in are then applied to the real t
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 import regex
 from icu4py.breakers import WordBreaker
 
-from polisemi.core import strings
-from polisemi.core.arrays import Flags, Offsets, offsets_of
+from polisemi.core.arrays import Flags, Offsets
+from polisemi.core.breaks import WALL, boundaries, split_where
 from polisemi.core.strings import Strings
-
-_WALL = "\v"  # ICU breaks on both sides of it, whatever stands there
 
 _ATTACHED = r"[[\p{WB=Extend}--\p{Han}]\p{WB=Format}\p{WB=ZWJ}]"
 _LETTER = (
@@ -55,50 +54,32 @@ class WordRules:
 
 def split_words(texts: Strings, rules: WordRules) -> tuple[Strings, Offsets]:
     """Cut texts at every word boundary. Return all pieces, and where each text's pieces start."""
-    data, offsets = strings.buffers(texts)
-    cuts, done = [np.zeros(1, dtype=np.int64)], 0
-    for batch in strings.in_batches(texts, "Finding words"):
-        cuts.append(done + _piece_ends(batch, rules))
-        done += len(strings.buffers(batch)[0])
-    ends = np.concatenate(cuts)
-    return strings.from_buffers(data, ends), np.searchsorted(ends, offsets)
+    return split_where(texts, partial(_boundaries, rules))
 
 
-def _piece_ends(texts: Strings, rules: WordRules) -> Offsets:
-    """Return the byte at which each piece of these texts ends."""
-    rows: list[str] = texts.to_pylist()
-    text = _WALL.join(rows) + _WALL
-    starts = offsets_of([len(row) + 1 for row in rows])
-    protected = [] if rules.split_tags else _protected_spans(texts, rows, starts)
-
-    stand_in = _stand_in(text, protected, rules)
-    lengths = np.fromiter(map(len, WordBreaker(stand_in, "en")), dtype=np.int64)
-    boundary = np.zeros(len(text) + 1, dtype=bool)
-    boundary[offsets_of(lengths)] = True
+def _boundaries(rules: WordRules, texts: Strings, text: str, starts: Offsets) -> Flags:
+    protected = [] if rules.split_tags else _protected_spans(texts, text, starts)
+    boundary = boundaries(WordBreaker, _stand_in(text, protected, rules))
     for start, stop in protected:
         boundary[start + 1 : stop] = False
     _split_prefixes(text, boundary, rules)
-
-    ends_piece = np.delete(boundary[1:], starts[1:] - 1)  # less the walls
-    data, _ = strings.buffers(texts)
-    character_ends = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[1:]
-    return np.compress(ends_piece, character_ends)
+    return boundary
 
 
-def _protected_spans(texts: Strings, rows: list[str], starts: Offsets) -> list[tuple[int, int]]:
+def _protected_spans(texts: Strings, text: str, starts: Offsets) -> list[tuple[int, int]]:
     """Find the e-mail addresses, URLs, @names and #tags."""
-    candidates = np.flatnonzero(pc.match_substring_regex(texts, _MAY_BE_PROTECTED))
+    rows = np.flatnonzero(pc.match_substring_regex(texts, _MAY_BE_PROTECTED))
     return [
-        (start + found.start(), start + found.end())
-        for row, start in zip(candidates.tolist(), starts[candidates].tolist(), strict=True)
-        for found in _PROTECTED.finditer(rows[row])
+        found.span()
+        for start, stop in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
+        for found in _PROTECTED.finditer(text, start, stop)
     ]
 
 
 def _stand_in(text: str, protected: list[tuple[int, int]], rules: WordRules) -> str:
     parts, done = [], 0
     for start, stop in protected:
-        parts += [text[done:start], _WALL * (stop - start)]
+        parts += [text[done:start], WALL * (stop - start)]
         done = stop
     text = "".join([*parts, text[done:]])
     if not rules.split_hyphens:

@@ -1,0 +1,68 @@
+"""char_select(), char_keep() and char_remove()."""
+
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import forwards_to, public
+from polisemi.core.characters import unpack
+from polisemi.core.tables import has_class
+from polisemi.patterns.matcher import Matcher
+from polisemi.patterns.phrase import sequences
+
+
+@public
+def char_select(
+    x: Any,
+    pattern: Any,
+    selection: str = "keep",
+    *,
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+) -> Any:
+    """Return the strings that match a pattern, or those that do not. R: `char_select()`.
+
+    Args:
+        x: Strings. A dict or Series gives a Series, and anything else a list.
+        pattern: Strings, a dictionary or collocations. Each is matched against whole strings.
+        selection: "keep" or "remove" the matches.
+        valuetype: "glob", "regex" or "fixed".
+        case_insensitive: Ignore case when matching.
+
+    >>> ps.char_select(["Taxes", "war", "tax"], "tax*")
+    ['Taxes', 'tax']
+    """
+    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
+    items, names = unpack(x)
+    find = Matcher(check.texts("x", items), valuetype, case_insensitive).find
+    given = sequences(
+        pattern["collocation"] if has_class(pattern, "collocations") else pattern, " "
+    )
+    matched = {i for first, *rest in given if first and not rest for i in find(first)}
+    picked = [i for i in range(len(items)) if (i in matched) == keep]
+    if isinstance(x, pd.Series):
+        return x.iloc[picked]
+    return [items[i] for i in picked] if names is None else pd.Series(x).iloc[picked]
+
+
+@public
+@forwards_to(char_select)
+def char_keep(x: Any, pattern: Any, **options: Any) -> Any:
+    """Return only the strings that match. Options are `char_select`'s. R: `char_keep()`.
+
+    >>> ps.char_keep(ps.stopwords("en"), "your*")
+    ['your', 'yours', 'yourself', 'yourselves']
+    """
+    return char_select(x, pattern, "keep", **options)
+
+
+@public
+@forwards_to(char_select)
+def char_remove(x: Any, pattern: Any, **options: Any) -> Any:
+    """Return the strings that do not match. Options are `char_select`'s. R: `char_remove()`.
+
+    >>> ps.char_remove(["the", "tax"], ps.stopwords("en"))
+    ['tax']
+    """
+    return char_select(x, pattern, "remove", **options)

@@ -1,0 +1,215 @@
+"""tokens_ngrams(), tokens_skipgrams() and char_ngrams().
+
+An n-gram is a pair of an (n-1)-gram and a word, so each size is made from the one before. Pairs
+are numbered by a counting sort, with no hash table, and only the distinct ones are spelt.
+"""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi._tokens.create import as_tokens
+from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.rows import gather, renumber_groups
+from polisemi.core import check, strings
+from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
+from polisemi.core.calls import forwards_to, public
+from polisemi.core.characters import unpack
+from polisemi.core.jit import kernel
+from polisemi.core.messages import warn
+from polisemi.core.progress import progress
+from polisemi.core.strings import Strings
+
+
+@public
+def tokens_ngrams(
+    x: Tokens,
+    n: Any = 2,
+    skip: Any = 0,
+    *,
+    concatenator: str | None = None,
+    apply_if: Any = None,
+    verbose: bool = False,
+) -> Tokens:
+    """Return each run of `n` tokens as one token. None includes padding. R: `tokens_ngrams()`.
+
+    Args:
+        x: Tokens.
+        n: The number of words, or several numbers. A document lists each size in turn.
+        skip: How many tokens to pass over between words, or several numbers in rising order.
+        concatenator: What joins the words. By default the one that `x` was made with.
+        apply_if: A mask of the documents to change. The others only lose their padding.
+        verbose: Report the change in size.
+
+    >>> ps.as_character(ps.tokens_ngrams(ps.tokens("a fair tax"), n=[1, 2]))
+    ['a', 'fair', 'tax', 'a_fair', 'fair_tax']
+    """
+    check_tokens(x)
+    check.flags(verbose=verbose)
+    sizes, skips = check.integers("n", n, 1), check.integers("skip", skip, 0)
+    glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
+    chosen = x.documents.mask("apply_if", True if apply_if is None else apply_if)
+    if (sizes, skips) == ([1], [0]):
+        return x
+    x = x if x.tidy else x.rebuilt()
+    steps = np.array([min(skip, len(x.ids)) + 1 for skip in skips], dtype=np.int64)
+    ids, offsets, types = _in_documents(_grams(x, sizes, steps, chosen, glue), sizes, chosen)
+    metadata = x.metadata.with_settings(
+        ngram=sizes if len(sizes) > 1 else sizes[0],
+        skip=skips if len(skips) > 1 else skips[0],
+        concatenator=glue,
+    )
+    result = replace(x, ids=ids, offsets=offsets, types=types, metadata=metadata)
+    return reported("tokens_ngrams", x, result, verbose)
+
+
+@public
+@forwards_to(tokens_ngrams)
+def tokens_skipgrams(x: Tokens, n: Any = 2, skip: Any = 0, **options: Any) -> Tokens:
+    """Return n-grams with gaps. The arguments are `tokens_ngrams`'s. R: `tokens_skipgrams()`.
+
+    >>> ps.as_character(ps.tokens_skipgrams(ps.tokens("a fair tax"), 2, [0, 1]))
+    ['a_fair', 'a_tax', 'fair_tax']
+    """
+    return tokens_ngrams(x, n, skip, **options)
+
+
+@public
+def char_ngrams(x: Any, n: Any = 2, skip: Any = 0, *, concatenator: str = "_") -> list[str]:
+    """Return the n-grams of a list of words. R: `char_ngrams()`.
+
+    Args:
+        x: The words, in order.
+        n: The number of words, or several numbers.
+        skip: How many words to pass over between those of an n-gram, or several numbers.
+        concatenator: What joins the words.
+
+    >>> ps.char_ngrams(["a", "fair", "tax"])
+    ['a_fair', 'fair_tax']
+    """
+    words = check.texts("x", unpack(x)[0])
+    if concatenator != " " and any(" " in word for word in words):
+        warn("x has spaces in it: to get n-grams of a text's words, call tokens() first")
+    return next(iter(tokens_ngrams(as_tokens([words]), n, skip, concatenator=concatenator)))
+
+
+class _Grams(NamedTuple):
+    """The n-grams of one size, as rows of places in `spelt`.
+
+    `ambiguous` flags those that other words could spell too, as "a_b" + "c" and "a" + "b_c" do.
+    """
+
+    codes: Ids
+    offsets: Offsets
+    spelt: Strings
+    ambiguous: Flags
+
+
+def _grams(
+    x: Tokens, sizes: list[int], steps: Positions, chosen: Flags, glue: str
+) -> dict[int, _Grams]:
+    """Return the single words, and those of the `sizes` that any document is long enough for."""
+    words = strings.from_python(["", *x.types])
+    has_glue = np.asarray(pc.match_substring(words, glue[:1]))
+    ends = np.flatnonzero(x.ids)
+    grams = _Grams(x.ids[ends], np.searchsorted(ends, x.offsets), words, has_glue)
+    found = {1: grams}
+    with progress("Making n-grams", max(sizes) - 1) as advance:
+        for size in range(2, max(sizes) + 1):
+            ends, heads, tails, offsets = _extend(
+                x.ids, x.offsets, chosen, steps, ends, grams.codes, grams.offsets
+            )
+            if not len(ends):
+                break
+            head_of, tail_of = _number_pairs(heads, tails, len(grams.spelt), len(words))
+            spelt = pc.binary_join_element_wise(
+                grams.spelt.take(head_of), words.take(tail_of), pa.scalar(glue, strings.STRING)
+            )
+            grams = _Grams(heads, offsets, spelt, grams.ambiguous[head_of] | has_glue[tail_of])
+            if size in sizes:
+                found[size] = grams
+            advance(1)
+    return found
+
+
+def _in_documents(
+    found: dict[int, _Grams], sizes: list[int], chosen: Flags
+) -> tuple[Ids, Offsets, tuple[str, ...]]:
+    """List the sizes in turn for each chosen document, and single words for the others."""
+    first_code = dict(zip(found, offsets_of([len(g.spelt) for g in found.values()]), strict=False))
+    first_item = dict(zip(found, offsets_of([len(g.codes) for g in found.values()]), strict=False))
+    pool = np.concatenate([g.codes + np.int32(first_code[size]) for size, g in found.items()])
+    columns = [(1, ~chosen), *((size, chosen) for size in sizes if size in found)]
+    starts = np.column_stack([first_item[size] + found[size].offsets[:-1] for size, _ in columns])
+    lengths = np.column_stack([np.diff(found[size].offsets) * wanted for size, wanted in columns])
+    codes, offsets = gather(pool, starts.ravel(), (starts + lengths).ravel())
+
+    spelt = pa.concat_arrays([g.spelt for g in found.values()])
+    ambiguous = np.concatenate([g.ambiguous for g in found.values()])
+    group = np.arange(len(spelt), dtype=np.int32)
+    if ambiguous.any():
+        twin = pc.index_in(spelt, spelt.filter(ambiguous))
+        group[np.asarray(twin.is_valid())] = np.flatnonzero(ambiguous)[twin.drop_null().to_numpy()]
+    ids, offsets, used = renumber_groups(codes, offsets[:: len(columns)].copy(), group)
+    return ids, offsets, tuple(spelt.take(used).to_numpy(zero_copy_only=False).tolist())
+
+
+@kernel
+def _extend(
+    ids: Ids,
+    offsets: Offsets,
+    chosen: Flags,
+    steps: Positions,
+    ends: Positions,
+    codes: Ids,
+    code_offsets: Offsets,
+) -> tuple[Positions, Ids, Ids, Offsets]:
+    """Follow each n-gram, whose last word is at `ends`, by the word at each of the `steps`."""
+    room = len(ends) * len(steps)
+    new_ends, new_offsets = np.empty(room, dtype=np.int64), np.zeros(len(offsets), dtype=np.int64)
+    heads, tails = np.empty(room, dtype=np.int32), np.empty(room, dtype=np.int32)
+    size = 0
+    for row in range(len(chosen)):
+        stop = offsets[row + 1] if chosen[row] else 0
+        for i in range(code_offsets[row], code_offsets[row + 1]):
+            for step in steps:
+                end = ends[i] + step
+                if end >= stop or ids[end] == 0:
+                    break
+                new_ends[size], heads[size], tails[size] = end, codes[i], ids[end]
+                size += 1
+        new_offsets[row + 1] = size
+    return new_ends[:size], heads[:size], tails[:size], new_offsets
+
+
+@kernel
+def _number_pairs(heads: Ids, tails: Ids, nheads: int, ntails: int) -> tuple[Ids, Ids]:
+    """Overwrite each head with the number of its pair. Return each number's head and tail."""
+    starts = np.zeros(ntails + 1, dtype=np.int64)
+    for tail in tails:
+        starts[tail + 1] += 1
+    for tail in range(ntails):
+        starts[tail + 1] += starts[tail]
+    by_tail, cursor = np.empty(len(heads), dtype=np.int32), starts.copy()
+    for i in range(len(heads)):
+        by_tail[cursor[tails[i]]] = heads[i]
+        cursor[tails[i]] += 1
+
+    head_of, tail_of = np.empty(len(heads), dtype=np.int32), np.empty(len(heads), dtype=np.int32)
+    latest, count = np.full(nheads, -1, dtype=np.int32), 0
+    for tail in range(ntails):
+        first = count
+        for i in range(starts[tail], starts[tail + 1]):
+            head = by_tail[i]
+            if latest[head] < first:
+                latest[head], head_of[count], tail_of[count] = count, head, tail
+                count += 1
+            by_tail[i] = latest[head]
+
+    for i in range(len(heads)):
+        heads[i] = by_tail[starts[tails[i]]]
+        starts[tails[i]] += 1
+    return head_of[:count], tail_of[:count]

@@ -1,0 +1,81 @@
+"""The ways of cutting texts that `tokens(what=)` names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import pyarrow.compute as pc
+import regex
+from icu4py.breakers import CharacterBreaker, WordBreaker
+
+from polisemi._tokens.old_words import DROPPED_MARKS, Word1, Word2
+from polisemi.core import strings
+from polisemi.core.arrays import Offsets, offsets_of
+from polisemi.core.breaks import split_by
+from polisemi.core.sentences import split_texts
+from polisemi.core.strings import Strings
+from polisemi.core.words import WordRules, split_words
+
+NAMES = (
+    *("word", "word1", "word2", "word3", "word4"),
+    *("sentence", "character", "fasterword", "fastestword"),
+)
+
+_GAP = regex.compile(r"[\p{Z}\p{C}]+")
+_PREFIX_SIGNS = (  # these form one character with whatever follows, even a space
+    r"[\x{600}-\x{605}\x{6DD}\x{70F}\x{890}\x{891}\x{8E2}\x{D4E}\x{110BD}-\x{11F02}]"
+)
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """A function that cuts texts, and what `tokenize` must know to give it chunks instead.
+
+    A chunk starts at a run of the bytes from `first_blank` to the space. None allows no chunks,
+    and nor do the texts in which the regular expression `unsafe` is found.
+    """
+
+    name: str
+    split: Callable[[Strings], tuple[Strings, Offsets]]
+    restore: Callable[[Sequence[str]], list[str]] = list
+    first_blank: int | None = 0
+    unsafe: str | None = None
+
+
+STOCK_WORDS = Splitter("stock words", partial(split_by, WordBreaker))
+
+
+def splitter(what: str, rules: WordRules) -> Splitter:
+    """Return the splitter for one of `NAMES`. It serves one call."""
+    match what:
+        case "word1" | "word2" | "word3":
+            old = Word1(rules) if what == "word1" else Word2(rules)
+            name = "tokenize_word1" if what == "word1" else "tokenize_word2"
+            return Splitter(name, old.split, old.restore, unsafe=DROPPED_MARKS)
+        case "sentence":
+            return Splitter("tokenize_sentence", partial(split_units, "sentences"), list, None)
+        case "character":
+            characters = partial(split_by, CharacterBreaker)
+            return Splitter("tokenize_character", characters, unsafe=_PREFIX_SIGNS)
+        case "fasterword":
+            return Splitter("tokenize_fasterword", _at_gaps)
+        case "fastestword":
+            return Splitter("tokenize_fastestword", _at_spaces, first_blank=ord(" "))
+    return Splitter("tokenize_word4", partial(split_words, rules=rules))
+
+
+def split_units(unit: str, texts: Strings) -> tuple[Strings, Offsets]:
+    """Cut texts into "sentences" or "paragraphs", which keep the space before them."""
+    pieces, counts = split_texts(texts, unit, keep_indent=True)
+    return pieces, offsets_of(counts)
+
+
+def _at_gaps(texts: Strings) -> tuple[Strings, Offsets]:
+    rows = [_GAP.split(text) for text in texts.to_pylist()]
+    return strings.from_python(chain.from_iterable(rows)), offsets_of([len(row) for row in rows])
+
+
+def _at_spaces(texts: Strings) -> tuple[Strings, Offsets]:
+    parts = pc.split_pattern(texts, " ")
+    return parts.flatten(), offsets_of(pc.list_value_length(parts))

@@ -1,0 +1,73 @@
+"""summary() of a corpus, and nsentence()."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi._corpus.create import corpus
+from polisemi._corpus.object import Corpus
+from polisemi._tokens.case import tokens_tolower
+from polisemi._tokens.counts import ntoken, ntype
+from polisemi._tokens.create import tokens
+from polisemi._tokens.filters import without_blanks
+from polisemi._tokens.object import Tokens
+from polisemi.core import check
+from polisemi.core.arrays import offsets_of
+from polisemi.core.calls import forwards_to, public
+from polisemi.core.generics import summary
+from polisemi.core.messages import warn
+from polisemi.core.sentences import split_texts
+from polisemi.core.tables import classed
+
+__all__ = ["nsentence", "summary"]
+
+
+@summary.register(Corpus)
+@forwards_to(tokens)
+def _summary(
+    object: Corpus,
+    n: int = 100,
+    *,
+    tolower: bool = False,
+    showmeta: bool = True,
+    what: Any = "word",
+    **options: Any,
+) -> pd.DataFrame:
+    check.flags(tolower=tolower, showmeta=showmeta)
+    shown = object[: check.integer("n", n)]
+    words = tokens(shown, what, **options)
+    counts = {
+        "Text": shown.documents.index,
+        "Types": ntype(tokens_tolower(words) if tolower else words).to_numpy(),
+        "Tokens": np.diff(words.offsets),
+        "Sentences": split_texts(shown.texts, "sentences")[1],
+    }
+    table = pd.DataFrame(counts)
+    if showmeta:
+        table = pd.concat([table, shown.documents.variables], axis="columns")
+    return classed(table, "summary.corpus", ndoc_all=len(object), ndoc_show=len(shown))
+
+
+@public
+def nsentence(x: Any) -> "pd.Series[int]":
+    """Return the number of sentences in each document. R: `nsentence()`.
+
+    Args:
+        x: A corpus, strings, or tokens made with `what="sentence"`.
+
+    >>> ps.nsentence({"a": "Mr. Lee spoke. We left."}).to_dict()
+    {'a': 2}
+    """
+    if isinstance(x, Tokens):
+        if x.metadata.object["what"] != "sentence":
+            raise ValueError('x must be made with what="sentence": or else pass the texts')
+        return ntoken(x)
+    source = x if isinstance(x, Corpus) else corpus(x)
+    if len(source) and not pc.match_substring_regex(source.texts, "[A-Z]").true_count:
+        warn("the texts have no capitals, so most sentence ends go unnoticed")
+    sentences, counts = split_texts(source.texts, "sentences")
+    return source.documents.series(
+        np.diff(np.searchsorted(without_blanks(sentences), offsets_of(counts)))
+    )

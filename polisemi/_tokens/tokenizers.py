@@ -1,0 +1,167 @@
+"""The tokenize_* functions, which give lists of strings with nothing removed."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+from icu4py.breakers import WordBreaker
+
+from polisemi._corpus.object import Corpus
+from polisemi._tokens.old_words import without_marks
+from polisemi._tokens.splitters import split_units, splitter
+from polisemi.core import check, strings
+from polisemi.core.arrays import Offsets
+from polisemi.core.breaks import split_by
+from polisemi.core.calls import public
+from polisemi.core.characters import unpack
+from polisemi.core.messages import note, plural
+from polisemi.core.strings import Strings
+from polisemi.core.words import WordRules
+
+Pieces = list[list[str]] | dict[str, list[str]]
+
+
+@public
+def tokenize_word4(
+    x: Any,
+    *,
+    split_hyphens: bool = False,
+    split_tags: bool = False,
+    split_elisions: bool = False,
+    verbose: bool = False,
+) -> Pieces:
+    """Return the words and spaces of each text, by quanteda 4's rules. R: `tokenize_word4()`.
+
+    Args:
+        x: Strings. Named ones, or a corpus, give a dict, and others a list.
+        split_hyphens: Cut "pro-EU" at the hyphen.
+        split_tags: Do not keep #tags, @names, URLs and e-mail addresses whole.
+        split_elisions: Cut French "l'Espagne" after the apostrophe.
+        verbose: Report the size of the result.
+
+    >>> ps.tokenize_word4("pro-EU #vote")
+    [['pro-EU', ' ', '#vote']]
+    """
+    rules = WordRules(split_hyphens, split_tags, split_elisions)
+    check.flags(**vars(rules))
+    return _pieces(x, splitter("word4", rules).split, verbose)
+
+
+@public
+def tokenize_word1(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+    """Return the words and spaces of each text, by ICU's stock rules. R: `tokenize_word1()`.
+
+    Args:
+        x: Strings. Named ones, or a corpus, give a dict, and others a list.
+        split_hyphens: Has no effect, as in R. Only `tokens()` keeps hyphens and tags in words.
+        verbose: Report the size of the result.
+
+    >>> ps.tokenize_word1("pro-EU")
+    [['pro', '-', 'EU']]
+    """
+    check.flags(split_hyphens=split_hyphens)
+    return _pieces(x, _stock_words, verbose)
+
+
+@public
+def tokenize_word2(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+    """Return what `tokenize_word1` does, with the same arguments. R: `tokenize_word2()`.
+
+    >>> ps.tokenize_word2({"a": "#vote"})
+    {'a': ['#', 'vote']}
+    """
+    return tokenize_word1(x, split_hyphens=split_hyphens, verbose=verbose)
+
+
+@public
+def tokenize_word3(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+    """Return what `tokenize_word1` does, with the same arguments. R: `tokenize_word3()`.
+
+    >>> ps.tokenize_word3("Tax less.")
+    [['Tax', ' ', 'less', '.']]
+    """
+    return tokenize_word1(x, split_hyphens=split_hyphens, verbose=verbose)
+
+
+@public
+def tokenize_sentence(x: Any, *, verbose: bool = False) -> Pieces:
+    """Return the sentences of each text. R: `tokenize_sentence()`.
+
+    Args:
+        x: Strings. Named ones, or a corpus, give a dict, and others a list.
+        verbose: Report the size of the result.
+
+    >>> ps.tokenize_sentence("Mr. Lee spoke. We left.")
+    [['Mr. Lee spoke.', 'We left.']]
+    """
+    return _pieces(x, partial(split_units, "sentences"), verbose)
+
+
+@public
+def tokenize_paragraph(x: Any, *, verbose: bool = False) -> Pieces:
+    r"""Return the paragraphs of each text, which blank lines part. R: `tokenize_paragraph()`.
+
+    Args:
+        x: Strings. Named ones, or a corpus, give a dict, and others a list.
+        verbose: Report the size of the result.
+
+    >>> ps.tokenize_paragraph("One. Two.\n\nThree.")
+    [['One. Two.', 'Three.']]
+    """
+    return _pieces(x, partial(split_units, "paragraphs"), verbose)
+
+
+@public
+def tokenize_character(x: Any) -> Pieces:
+    """Return a list of characters, with their accents, for each text. R: `tokenize_character()`.
+
+    >>> ps.tokenize_character("EU 27")
+    [['E', 'U', ' ', '2', '7']]
+    """
+    return _unnamed(x, "character")
+
+
+@public
+def tokenize_fasterword(x: Any) -> Pieces:
+    r"""Return a list for each text, cut at white space and controls. R: `tokenize_fasterword()`.
+
+    >>> ps.tokenize_fasterword("Tax less,\nplease.")
+    [['Tax', 'less,', 'please.']]
+    """
+    return _unnamed(x, "fasterword")
+
+
+@public
+def tokenize_fastestword(x: Any) -> Pieces:
+    r"""Return a list for each text, cut at each space. R: `tokenize_fastestword()`.
+
+    >>> ps.tokenize_fastestword("Tax less,\nplease.")
+    [['Tax', 'less,\nplease.']]
+    """
+    return _unnamed(x, "fastestword")
+
+
+def _stock_words(texts: Strings) -> tuple[Strings, Offsets]:
+    return split_by(WordBreaker, strings.from_python(map(without_marks, texts.to_pylist())))
+
+
+def _unnamed(x: Any, what: str) -> Pieces:
+    return _pieces(unpack(x)[0], splitter(what, WordRules()).split, verbose=False)
+
+
+def _pieces(x: Any, split: Callable[[Strings], tuple[Strings, Offsets]], verbose: bool) -> Pieces:
+    check.flags(verbose=verbose)
+    items, names = (list(x), x.documents.index) if isinstance(x, Corpus) else unpack(x)
+    texts = check.texts("x", ["" if pd.isna(item) is True else item for item in items])
+    pieces, offsets = split(strings.without_bom(strings.from_python(texts)))
+    flat = pieces.to_numpy(zero_copy_only=False)
+    rows = [flat[start:stop].tolist() for start, stop in pairwise(offsets.tolist())]
+    if verbose:
+        note(f"cut {plural(len(rows), 'text')} into {plural(len(flat), 'piece')}")
+    if names is None:
+        return rows
+    if len(set(names)) < len(rows):
+        raise ValueError("the texts' names must be unique: rename them, or pass a list")
+    return dict(zip(names, rows, strict=True))

@@ -1,0 +1,31 @@
+"""Plain strings as the `char_*` functions take and return them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.documents import has_names
+
+
+def unpack(x: Any) -> tuple[list[Any], Any]:
+    """Return the items of a string, list, dict or Series, and their names if they have any."""
+    if isinstance(x, Mapping):
+        return list(x.values()), list(x)
+    if isinstance(x, pd.DataFrame):
+        raise TypeError("x must be strings, got a DataFrame: pass one of its columns")
+    return check.vector(x), x.index if isinstance(x, pd.Series) and has_names(x.index) else None
+
+
+def elementwise(x: Any, change: Callable[[list[str]], list[str]]) -> Any:
+    """Change the strings that are not missing, and return them in the form that `x` has."""
+    items, names = unpack(x)
+    present = [i for i, item in enumerate(items) if pd.isna(item) is not True]
+    for i, text in zip(present, change(check.texts("x", [items[i] for i in present])), strict=True):
+        items[i] = text
+    if isinstance(x, pd.Series):
+        return pd.Series(items, index=x.index, name=x.name)
+    if names is not None:
+        return pd.Series(items, index=names)
+    return items if check.is_vector(x) else items[0]

@@ -1,0 +1,1 @@
+helpers$as.data_frame <- as.data.frame
