@@ -1,0 +1,1 @@
+"""A dictionary of countries, for Newsmap."""
