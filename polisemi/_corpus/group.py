@@ -1,0 +1,37 @@
+"""corpus_group()."""
+
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polisemi._corpus.object import Corpus, check_corpus
+from polisemi.core import check, strings
+from polisemi.core.calls import public
+from polisemi.core.grouping import grouping
+
+
+@public
+def corpus_group(
+    x: Corpus, groups: Any = None, *, fill: bool = False, concatenator: str = " "
+) -> Corpus:
+    """Return a corpus in which each group's texts are joined. R: `corpus_group()`.
+
+    Groups are in the order of their categories, or else sorted. Docvars are kept if they vary
+    within no group. Documents whose group is missing are left out, with a warning.
+
+    Args:
+        x: A corpus.
+        groups: A docvar's name, or a value for each document. By default, `docid()`.
+        fill: Give an empty text to each category that no document has.
+        concatenator: What goes between the texts.
+
+    >>> x = ps.corpus(["Tax.", "Spend.", "Cut."], docvars={"side": ["R", "L", "R"]})
+    >>> ps.as_character(ps.corpus_group(x, "side")).to_dict()
+    {'L': 'Spend.', 'R': 'Tax. Cut.'}
+    """
+    separator = pa.scalar(check.text("concatenator", concatenator), strings.STRING)
+    found = grouping(check_corpus(x).documents, groups, fill=fill)
+    parts = pa.LargeListArray.from_arrays(found.offsets, x.texts.take(found.rows))
+    return replace(x, texts=pc.binary_join(parts, separator), documents=found.describe(x.documents))

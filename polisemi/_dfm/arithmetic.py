@@ -1,0 +1,66 @@
+"""Cell-by-cell arithmetic on sparse matrices, which fills only the cells that it must."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from polisemi.core.arrays import Flags, Floats
+
+Operation = Callable[[Any, Any], Any]
+
+
+def with_values(matrix: sparse.csr_array, values: Any) -> sparse.csr_array:
+    """Return a matrix with other values in the same cells. As in R, zeros among them are stored."""
+    cells = np.asarray(values, dtype=np.float64), matrix.indices, matrix.indptr
+    return sparse.csr_array(cells, shape=matrix.shape)
+
+
+def by_row(matrix: sparse.csr_array, values: Floats) -> Floats:
+    """Repeat each row's value for each of its stored cells."""
+    return np.repeat(values, np.diff(matrix.indptr))
+
+
+def combined(
+    operation: Operation, matrix: sparse.csr_array, other: Any, reflected: bool = False
+) -> sparse.csr_array:
+    """Apply an operation to a matrix and a sparse one, or a 2-D array that broadcasts to it."""
+
+    def apply(ours: Any, theirs: Any) -> Any:
+        with np.errstate(all="ignore"):  # R gives NaN and Inf without a word
+            return operation(theirs, ours) if reflected else operation(ours, theirs)
+
+    if sparse.issparse(other):
+        if operation in (operator.add, operator.sub, operator.mul, operator.lt, operator.gt):
+            return sparse.csr_array(apply(matrix, other), dtype=np.float64).sorted_indices()
+        other = other.toarray()
+    filled = apply(np.float64(0), other) != 0
+    if filled.all():
+        return from_dense(apply(matrix.toarray(), other))
+    if filled.any():
+        matrix = _storing(matrix, filled)
+    if other.size > 1:
+        cells = matrix.tocoo(copy=False).coords
+        other = np.broadcast_to(other, matrix.shape)[cells]
+    return with_values(matrix, apply(matrix.data, other.ravel()))
+
+
+def from_dense(values: Any) -> sparse.csr_array:
+    """Store the cells that are not zero. SciPy's own way takes several times the memory."""
+    stored = values != 0
+    kind = sparse.get_index_dtype(maxval=max(values.size, *values.shape))
+    indices = np.broadcast_to(np.arange(values.shape[1], dtype=kind), values.shape)[stored]
+    indptr = np.append(0, np.cumsum(stored.sum(axis=1))).astype(kind)
+    return sparse.csr_array((values[stored], indices, indptr), values.shape, dtype=np.float64)
+
+
+def _storing(matrix: sparse.csr_array, wanted: Flags) -> sparse.csr_array:
+    """Store zeros in the cells that `wanted` flags, be it a column, a row or a whole matrix."""
+    repeats = [1 if n == size else size for n, size in zip(wanted.shape, matrix.shape, strict=True)]
+    extra = sparse.kron(sparse.coo_array(wanted), np.ones(repeats), format="coo")
+    ours = matrix.tocoo(copy=False)
+    rows, columns = np.append(ours.row, extra.row), np.append(ours.col, extra.col)
+    values = np.append(ours.data, np.zeros(extra.nnz))
+    return sparse.csr_array((values, (rows, columns)), shape=matrix.shape)

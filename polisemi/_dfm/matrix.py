@@ -1,0 +1,210 @@
+"""What Dfm and Fcm share: a sparse matrix whose columns are features."""
+
+import operator
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._dfm.arithmetic import Operation, combined
+from polisemi.core import check, printing, strings
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.documents import Documents
+from polisemi.core.equality import same
+from polisemi.core.generics import as_matrix
+from polisemi.core.indexing import positions
+from polisemi.core.messages import note, plural
+from polisemi.core.objects import Described
+
+M = TypeVar("M", bound="FeatureMatrix")
+
+
+def _operator(operation: Operation, *, reflected: bool = False) -> Callable[[M, Any], M]:
+    def method(x: M, other: Any) -> M:
+        return replace(x, matrix=combined(operation, x.matrix, _operand(x, other), reflected))
+
+    return method
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FeatureMatrix(Described):
+    """A SciPy CSR array of float64 with sorted indices, and the names of its columns.
+
+    `+ - * / **` and `< <= > >=` work cell by cell, with a number, a vector or a matrix. As in R,
+    a vector has a value for each row. Comparisons give 1 and 0.
+    """
+
+    matrix: sparse.csr_array
+    features: tuple[str, ...]
+
+    @property
+    @abstractmethod
+    def rows(self) -> Documents:
+        """The rows, described as documents."""
+
+    @abstractmethod
+    def take(self, rows: Any) -> Self:
+        """Pick rows by position, name or mask."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns. R: `dim(x)`."""
+        return self.matrix.shape[0], len(self.features)
+
+    @property
+    def concatenator(self) -> str:
+        """What joins the words of a compound."""
+        return str(self.metadata.object["concatenator"])
+
+    def row_sums(self) -> Floats:
+        """Return each row's total."""
+        return np.asarray(self.matrix @ np.ones(self.shape[1]))
+
+    def column_sums(self) -> Floats:
+        """Return each feature's total."""
+        return np.asarray(np.ones(self.shape[0]) @ self.matrix)
+
+    def by_feature(self, values: Any) -> "pd.Series[Any]":
+        """Label one value for each feature."""
+        return pd.Series(values, index=strings.to_index(strings.from_python(self.features)))
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Return the matrix as a dense DataFrame. R: `as.matrix(x)`."""
+        return pd.DataFrame(np.asarray(self), self.rows.index, list(self.features), copy=False)
+
+    def take_features(self, columns: Positions) -> Self:
+        """Return the features at these positions."""
+        if np.array_equal(columns, np.arange(self.shape[1])):
+            return self
+        features = tuple(self.features[i] for i in columns.tolist())
+        return replace(self, matrix=_sorted(self.matrix[:, columns]), features=features)
+
+    def sum_features(self, sources: Any, targets: Any, features: Sequence[str]) -> Self:
+        """Return new `features`, to whose column `targets[i]` the column `sources[i]` is added."""
+        pairs = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
+        shape = self.shape[1], len(features)
+        adder = sparse.csr_array((np.ones(len(pairs[0])), pairs), shape=shape)
+        return replace(self, matrix=_sorted(self.matrix @ adder), features=tuple(features))
+
+    def match_features(self, features: Sequence[str]) -> Self:
+        """Return exactly these features, with zeros for those that are new."""
+        if tuple(features) == self.features:
+            return self
+        nrow, ncol = self.shape
+        first = dict(zip(reversed(self.features), reversed(range(ncol)), strict=True))
+        columns = np.array([first.get(name, ncol) for name in features], dtype=np.int64)
+        cells = self.matrix.data, self.matrix.indices, self.matrix.indptr
+        if np.array_equal(columns, np.arange(max(ncol, len(columns))).clip(max=ncol)):
+            matrix = sparse.csr_array(cells, shape=(nrow, len(columns)))
+        else:  # new features are copies of an added column of zeros
+            matrix = _sorted(sparse.csr_array(cells, shape=(nrow, ncol + 1))[:, columns])
+        return replace(self, matrix=matrix, features=tuple(features))
+
+    def __getitem__(self, key: Any) -> Self:
+        if not isinstance(key, tuple):
+            return self.take(key)
+        if len(key) != 2:
+            raise IndexError(
+                f"a matrix has two dimensions, got {len(key)}: put positions in a list"
+            )
+        rows, columns = key
+        picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
+        return picked.take_features(
+            positions(columns, strings.from_python(self.features), "feature")
+        )
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.asarray(self.matrix.toarray(), dtype=dtype)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, type(self))
+            and (self.features, self.rows, self.metadata)
+            == (other.features, other.rows, other.metadata)
+            and same(self.matrix, other.matrix)
+        )
+
+    # NumPy and pandas leave an operator to the operand of the higher priority.
+    __array_priority__ = __pandas_priority__ = 5000
+    __add__ = __radd__ = _operator(operator.add)
+    __mul__ = __rmul__ = _operator(operator.mul)
+    __sub__, __rsub__ = _operator(operator.sub), _operator(operator.sub, reflected=True)
+    __pow__, __rpow__ = _operator(operator.pow), _operator(operator.pow, reflected=True)
+    __truediv__ = _operator(operator.truediv)
+    __rtruediv__ = _operator(operator.truediv, reflected=True)
+    __lt__, __le__ = _operator(operator.lt), _operator(operator.le)
+    __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
+
+    def __neg__(self) -> Self:
+        return replace(self, matrix=-self.matrix)
+
+    def _corner(self, title: str, nrow: int, ncol: int) -> list[str]:
+        """Return the lines that show the first rows and columns."""
+        if not (nrow and ncol):
+            return []
+        top = self.take(slice(nrow))
+        cells = list(map(printing.sparse_column, top.matrix[:, :ncol].toarray().T.tolist()))
+        names = top.rows.names.to_pylist()
+        return printing.table((title, "features"), names, self.features[:ncol], cells)
+
+
+def _sorted(matrix: sparse.csr_array) -> sparse.csr_array:
+    matrix.sort_indices()
+    return matrix
+
+
+def _operand(x: FeatureMatrix, other: Any) -> Any:
+    """Return a sparse matrix of the same shape as `x`, or a 2-D array that broadcasts to it."""
+    if isinstance(other, FeatureMatrix):
+        other = other.matrix
+    elif isinstance(other, pd.Series) and len(other) == len(x):
+        other = x.rows.column("the vector", other)
+    values = sparse.csr_array(other) if sparse.issparse(other) else np.asarray(other)
+    if values.dtype.kind not in "biuf":
+        hint = ": to join dfms, use rbind() or cbind()" if isinstance(other, Described) else ""
+        raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}{hint}")
+    nrow, ncol = x.shape
+    shapes = [x.shape]
+    if isinstance(values, np.ndarray):
+        shapes += [(1, 1), (nrow, 1), (1, ncol)]
+        if values.ndim < 2:
+            whole = values.size == nrow * ncol and nrow > 1
+            values = values.reshape(x.shape if whole else (values.size, 1), order="F")
+    if values.shape not in shapes:
+        raise ValueError(
+            f"cannot combine {nrow:,} x {ncol:,} cells with shape {np.shape(other)}: a vector "
+            f"goes down the rows, and an array of shape (1, {ncol}) along the features"
+        )
+    return values.astype(np.float64, copy=False)
+
+
+def check_matrix(x: object) -> FeatureMatrix:
+    """Check an argument that must be a dfm or an fcm."""
+    if not isinstance(x, FeatureMatrix):
+        raise TypeError(
+            f"x must be a Dfm or an Fcm object, got {check.shown(x)}: make one with dfm(tokens(...))"
+        )
+    return x
+
+
+def reported(verb: str, before: FeatureMatrix, after: M, verbose: bool) -> M:
+    """Return `after`, and if asked, say how a verb changed the size."""
+    if verbose:
+        was, now = (
+            f"{plural(sum(map(bool, x.features)), 'feature')} ({plural(len(x), 'document')})"
+            for x in (before, after)
+        )
+        note(f"{verb}() changed from {was} to {now}")
+    return after
+
+
+@as_matrix.register(FeatureMatrix)
+def _as_matrix(x: FeatureMatrix) -> pd.DataFrame:
+    return x.to_pandas()

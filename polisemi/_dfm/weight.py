@@ -1,0 +1,180 @@
+"""dfm_weight(), dfm_tfidf() and dfm_smooth()."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._dfm.arithmetic import by_row, with_values
+from polisemi._dfm.frequencies import DOCUMENT_SCHEMES, document_weights, log_of_base
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.documents import has_names
+from polisemi.core.messages import listing, plural, warn
+
+SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented", "logave")
+
+
+@public
+def dfm_weight(
+    x: Dfm,
+    scheme: str = "count",
+    *,
+    weights: Any = None,
+    base: float = 10,
+    k: float = 0.5,
+    smoothing: float = 0.5,
+    force: bool = False,
+) -> Dfm:
+    """Return the dfm with its counts weighted. Zeros stay zero. R: `dfm_weight()`.
+
+    Args:
+        x: A dfm.
+        scheme: What a "count" `c` becomes. "prop" is its share of the document, and "propmax" is
+            `c / max` for the document's largest count. "logcount" is `1 + log(c)`, "boolean" is 1,
+            "augmented" is `k + (1 - k) * c / max`, and "logave" is
+            `(1 + log(c)) / (1 + log(mean))` for the mean of the document's counts above zero.
+        weights: In place of a scheme, a dict or Series of factors for the features that it names.
+        base: The base of the logarithms.
+        k: The floor of "augmented" weights, from 0 to 1.
+        smoothing: Has no effect, as in R. See `dfm_smooth()`.
+        force: Weight a dfm that is already weighted.
+
+    >>> ps.dfm_weight(ps.dfm(ps.tokens("tax tax tax war")), "prop").to_pandas()
+            tax   war
+    text1  0.75  0.25
+    """
+    settings = check_dfm(x).metadata.object["weight_tf"]
+    check.choice("scheme", scheme, SCHEMES)
+    scale, k = log_of_base(base), check.number("k", k, 0, 1)
+    check.flags(force=force)
+    if check.number("smoothing", smoothing) != 0.5:
+        warn("smoothing has no effect on any scheme: use dfm_smooth()")
+    if k != 0.5 and scheme != "augmented":
+        warn(f'k has no effect with scheme="{scheme}"')
+    if 0 in x.shape:
+        return x
+    if weights is not None:
+        if scheme != "count":
+            warn(f'scheme="{scheme}" has no effect when weights are given')
+        return _scaled(x, _factors(x, weights))
+    if x.is_weighted and not force:
+        raise ValueError("the dfm is already weighted: start from its counts, or pass force=True")
+    if scheme == "count":
+        return x
+
+    with np.errstate(all="ignore"):  # only forced weights reach NaN or Inf, as they do in R
+        matrix = with_values(x.matrix, _weighted(x, scheme, scale, k))
+    used = {"base": float(base)} if scheme.startswith("log") else {}
+    used |= {"k": k} if scheme == "augmented" else {}
+    metadata = x.metadata.with_settings(weight_tf=settings | {"scheme": scheme} | used)
+    return replace(x, matrix=matrix, metadata=metadata)
+
+
+def _weighted(x: Dfm, scheme: str, scale: float, k: float) -> Any:
+    matrix, counts = x.matrix, x.matrix.data
+    if scheme == "boolean":
+        return counts > 0
+    if scheme == "prop":
+        return counts / by_row(matrix, x.row_sums())
+    if scheme == "propmax":
+        return counts / _largest(matrix)
+    if scheme == "augmented":
+        return k + (1 - k) * counts / _largest(matrix)
+    logs = 1 + np.log(counts) / scale
+    if scheme == "logcount":
+        return np.where(np.isinf(logs), 0, logs)
+    means = x.row_sums() / with_values(matrix, counts > 0).sum(axis=1)
+    return logs / by_row(matrix, 1 + np.log(means) / scale)
+
+
+def _largest(matrix: sparse.csr_array) -> Floats:
+    """Return, for each stored cell, the largest in its row."""
+    sizes = np.diff(matrix.indptr)
+    filled = sizes > 0
+    return np.repeat(np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled]), sizes[filled])
+
+
+def _factors(x: Dfm, weights: Any) -> Floats:
+    if not (
+        isinstance(weights, Mapping)
+        or (isinstance(weights, pd.Series) and has_names(weights.index))
+    ):
+        raise TypeError(
+            f"weights must be a dict, or a Series indexed by feature, got {check.shown(weights)}"
+        )
+    named = {name: check.number(f'the weight of "{name}"', w) for name, w in weights.items()}
+    known = set(x.features)
+    if unknown := [name for name in named if name not in known]:
+        warn(f"ignored {plural(len(unknown), 'weight')} of no feature: {listing(unknown)}")
+    return np.array([named.get(name, 1.0) for name in x.features])
+
+
+def _scaled(x: Dfm, factors: Floats) -> Dfm:
+    with np.errstate(invalid="ignore"):
+        return replace(x, matrix=with_values(x.matrix, x.matrix.data * factors[x.matrix.indices]))
+
+
+@public
+def dfm_tfidf(
+    x: Dfm,
+    scheme_tf: str = "count",
+    scheme_df: str = "inverse",
+    *,
+    base: float = 10,
+    force: bool = False,
+    smoothing: float | None = None,
+    k: float | None = None,
+    threshold: float | None = None,
+) -> Dfm:
+    """Return the dfm weighted by term frequency and inverse document frequency. R: `dfm_tfidf()`.
+
+    Args:
+        x: A dfm.
+        scheme_tf: A scheme of `dfm_weight()`.
+        scheme_df: A scheme of `docfreq()`.
+        base: The base of the logarithms in both.
+        force: Weight a dfm that is already weighted.
+        smoothing: As in `docfreq()`.
+        k: As in `docfreq()`.
+        threshold: As in `docfreq()`.
+
+    >>> ps.dfm_tfidf(ps.dfm(ps.tokens(["tax war war", "tax"])), base=2).to_pandas()
+           tax  war
+    text1  0.0  2.0
+    text2  0.0  0.0
+    """
+    check.choice("scheme_tf", scheme_tf, SCHEMES)
+    check.choice("scheme_df", scheme_df, DOCUMENT_SCHEMES)
+    x = dfm_weight(x, scheme_tf, base=base, force=force)
+    if 0 in x.shape:
+        return x
+    options = {"smoothing": smoothing, "k": k, "threshold": threshold}
+    given = {name: check.number(name, v) for name, v in options.items() if v is not None}
+    result = _scaled(x, document_weights(x, scheme_df, base, **given))
+    settings = {"scheme": scheme_df, "base": float(base), **given}
+    return replace(result, metadata=x.metadata.with_settings(weight_df=settings))
+
+
+@public
+def dfm_smooth(x: Dfm, smoothing: float = 1) -> Dfm:
+    """Return the dfm with a number added to every cell, which fills them all. R: `dfm_smooth()`.
+
+    Args:
+        x: A dfm.
+        smoothing: The number to add.
+
+    >>> ps.dfm_smooth(ps.dfm(ps.tokens(["tax", "war"])), 0.5).to_pandas()
+           tax  war
+    text1  1.5  0.5
+    text2  0.5  1.5
+    """
+    total = check_dfm(x).metadata.object["smooth"] + check.number("smoothing", smoothing)
+    if 0 in x.shape:
+        return x
+    return replace(x + smoothing, metadata=x.metadata.with_settings(smooth=total))

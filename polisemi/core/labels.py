@@ -1,0 +1,44 @@
+"""Values as R spells and orders them when it makes a factor."""
+
+import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import strings
+from polisemi.core.arrays import Positions
+from polisemi.core.printing import format_numbers
+from polisemi.core.strings import Strings
+
+
+def label(value: Any) -> str:
+    """Return R's `as.character(value)`."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    if isinstance(value, float | np.floating):
+        return format_numbers([float(value)], digits=15)[0]
+    if isinstance(value, datetime.datetime):
+        return str(value.replace(tzinfo=None)).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def labels(values: "pd.Index[Any]") -> Strings:
+    """Spell each of these values, none of which is missing."""
+    if values.inferred_type == "string":
+        return strings.from_pandas(values)
+    return strings.from_python(map(label, values))
+
+
+def as_factor(column: "pd.Series[Any]") -> tuple[Positions, Strings]:
+    """Return the codes, which are -1 where a value is missing, and the levels.
+
+    A categorical keeps its own order. Other values are sorted, and text by code point.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, values = column.cat.codes.to_numpy(np.int64), column.cat.categories
+    else:
+        codes, values = pd.factorize(column, sort=True)
+    # Numbers that agree to 15 digits are spelt alike, and so share a level.
+    levels = strings.compose(labels(values)).dictionary_encode()
+    return np.append(levels.indices.to_numpy(), -1)[codes], levels.dictionary
