@@ -1,0 +1,4 @@
+library(testthat)
+library(polisemi)
+
+test_check("polisemi")
