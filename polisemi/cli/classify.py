@@ -21,9 +21,12 @@ class _Unit(StrEnum):
     documents = "documents"
 
 
-class _Rng(StrEnum):
+class Rng(StrEnum):
+    """The values of `rng=`, spelt out here so that help need not load the sampler."""
+
     gcc = "gcc"
     gcc16 = "gcc16"
+    clang = "clang"
 
 
 def classify(
@@ -59,7 +62,7 @@ def classify(
     ] = None,
     residual: Annotated[int, Option(min=0, help="Topics without seeds.", rich_help_panel=_LDA)] = 0,
     max_iter: Annotated[int, Option(min=100, help="Sweeps.", rich_help_panel=_LDA)] = 2000,
-    rng: Annotated[_Rng, Option(help="The build of R to match.", rich_help_panel=_LDA)] = _Rng.gcc,
+    rng: Annotated[Rng, Option(help="The build of R to match.", rich_help_panel=_LDA)] = Rng.gcc,
     allow_unseeded: Annotated[
         bool,
         Option(

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
+from polisemi._tokens.dictionary import dictionary
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import generic
 from polisemi.core.equality import same
 from polisemi.core.messages import suggestion
 from polisemi.core.objects import Pipeable
+from polisemi.patterns.dictionary import Dictionary
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Model(Pipeable):
         """What joins the words of a compound feature."""
         return self.data.concatenator
 
+    def word_dictionary(self, words: dict[str, list[str]], separator: str | None) -> Dictionary:
+        """Return features by topic as a dictionary, in which compounds are phrases again."""
+        return dictionary(words, separator=self.concatenator if separator is None else separator)
+
     def __repr__(self) -> str:
         return f"Call:\n{self.call}"
 
@@ -87,12 +93,13 @@ def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":
 
 @generic
 def predict(object: Any, *args: Any, **options: Any) -> Any:
-    """Return a Newsmap model's class for each document, as a categorical Series. R: `predict()`.
+    """Return each document's class, as a categorical Series. R: `predict()`.
 
-    A document with no known feature gets no class. Of equal scores, the first wins.
+    A document with no known feature gets no class. Of equal scores the first wins, unless there
+    is a `seed`.
 
     Args:
-        object: A model from `textmodel_newsmap()`.
+        object: A model from `textmodel_newsmap()` or `textmodel_wordmap()`.
         newdata: A dfm to classify. By default the one that the model was fitted on.
         confidence: Return a dict of the "class" and its score, "confidence.fit".
         rank: 2 gives the second-best class, and so on.
@@ -100,6 +107,8 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
         rescale: Standardize each class's scores across the documents first.
         min_conf: Give no class where the score is lower than this.
         min_n: Divide by at least this many tokens, which lowers the scores of short documents.
+        seed: A number or an `RStream`, to draw lots as R does among scores that are within 1e-5
+            of each other, relative to the largest.
 
     >>> toks = ps.tokens(["tax budget", "army war"])
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -108,16 +117,17 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
     ['economy']
     """
     raise TypeError(
-        f"predict() takes a Newsmap model, got {check.shown(object)}: for LDA, use topics()"
+        f"predict() takes a Newsmap or wordmap model, got {check.shown(object)}: for LDA, use "
+        "topics(model), or topics(textmodel_lda(newdata, model=model)) for new documents"
     )
 
 
 @generic
 def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]]":
-    """Return a Newsmap model's highest-scoring features for each class. R: `coef()`.
+    """Return a model's highest-scoring features for each class. R: `coef()`.
 
     Args:
-        object: A model from `textmodel_newsmap()`.
+        object: A model from `textmodel_newsmap()` or `textmodel_wordmap()`.
         n: How many features to give.
         select: The classes to give. By default all.
 
@@ -128,5 +138,5 @@ def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]
     {'army': 0.69, 'war': 0.69}
     """
     raise TypeError(
-        f"coef() takes a Newsmap model, got {check.shown(object)}: for LDA, use terms()"
+        f"coef() takes a Newsmap or wordmap model, got {check.shown(object)}: for LDA, use terms()"
     )

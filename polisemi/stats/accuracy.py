@@ -1,4 +1,4 @@
-"""accuracy()."""
+"""accuracy(), and its summary."""
 
 from typing import Any
 
@@ -8,6 +8,10 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.documents import has_names
+from polisemi.core.generics import summary
+from polisemi.core.tables import classed, has_class
+
+_CLASSES = ("textmodel_newsmap_accuracy", "textmodel_wordmap_accuracy")
 
 
 @public
@@ -15,6 +19,8 @@ def accuracy(x: Any, y: Any) -> pd.DataFrame:
     """Return tp, fp, tn, fn, precision, recall and f1 for each true class. R: `accuracy()`.
 
     As in R, a document counts nowhere if its prediction or its true class is missing.
+    `summary()` of the result averages precision and recall over documents (p and r) and over
+    classes (P and R).
 
     Args:
         x: Predicted classes.
@@ -49,7 +55,17 @@ def accuracy(x: Any, y: Any) -> pd.DataFrame:
     table = pd.DataFrame({"tp": tp, "fp": fp, "tn": tn, "fn": fn}, index=labels)
     precision, recall = table.tp / (tp + fp), table.tp / (tp + fn)
     f1 = 2 * precision * recall / (precision + recall)
-    return table.assign(precision=precision, recall=recall, f1=f1)
+    return classed(table.assign(precision=precision, recall=recall, f1=f1), _CLASSES[0])
+
+
+@summary.register(pd.DataFrame)
+def _summary(object: pd.DataFrame) -> "pd.Series[float]":
+    if not any(has_class(object, name) for name in _CLASSES):
+        raise TypeError("summary() takes only the table from accuracy(): use pandas' describe()")
+    sums = object[["tp", "fp", "fn", "precision", "recall"]].sum().astype(np.float64)
+    # As in R, a class that was never predicted counts as a precision of 0.
+    parts = {"p": sums.tp, "r": sums.tp, "P": sums.precision, "R": sums.recall}
+    return pd.Series(parts) / [sums.tp + sums.fp, sums.tp + sums.fn, len(object), len(object)]
 
 
 def _label(value: Any) -> str:

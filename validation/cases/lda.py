@@ -1,7 +1,7 @@
-"""LDA and seeded LDA, draw for draw, for both builds of R's sampler."""
+"""LDA and seeded LDA, draw for draw, for each build of R's sampler."""
 
 from validation.cases.inputs import COUNTS, KEYS, PADDED, SEEDS, SENTENCES, TOKS
-from validation.chain import BOTH, Call, R, each
+from validation.chain import BOTH, Call, Difference, R, each
 
 SMALL = COUNTS.rows(list(range(90))).dfm_trim(min_termfreq=2)
 NEW = COUNTS.rows(list(range(90, 120))).dfm_trim()
@@ -47,6 +47,8 @@ def _cases(rng: str) -> list[Call]:
         each(TOKS.tokens_compound(KEYS), PADDED)
         .dfm(tolower=False)
         .textmodel_seededlda(KEYS, levels=each(1, [1, 2]), allow_unseeded=True, **quick),
+        SMALL.textmodel_seqlda(3, **quick),
+        each(plain, seeded).perplexity(NEW, **quick),
         each(plain, seeded, small).terms(),
         seeded.terms(each(3, 999)),
         each(plain, seeded).topics(),
@@ -74,4 +76,71 @@ def _cases(rng: str) -> list[Call]:
     ]
 
 
-CASES = _cases("gcc") + _cases("gcc16")
+QUICK = {"max_iter": 100, "seed": 1234}
+PLAIN = SMALL.textmodel_lda(4, **QUICK)
+SEEDED = COUNTS.textmodel_seededlda(SEEDS, residual=1, **QUICK)
+SEQUENTIAL = SMALL.textmodel_seqlda(3, **QUICK)
+MODELS = each(PLAIN, SEEDED, SEQUENTIAL, SMALL.textmodel_lda(1, **QUICK))
+REFIT = {"auto_iter": True, "adjust_alpha": 0.5, "batch_size": 1, "verbose": False, "rng": "gcc"}
+COMPOUNDS = TOKS.tokens_compound(KEYS).dfm().textmodel_lda(2, **QUICK)
+
+# What follows does not depend on the build.
+_OTHERS = [
+    SMALL.textmodel_seqlda(**QUICK).field("words"),
+    SMALL.textmodel_seqlda(
+        k=2, auto_iter=True, alpha=[1, 0.2], beta=0.3, batch_size=1, verbose=False, seed=4
+    ),
+    NEW.textmodel_seqlda(model=each(PLAIN, SEQUENTIAL), **QUICK),
+    NEW.textmodel_lda(model=SEQUENTIAL, adjust_alpha=0.5, **QUICK),
+    TIED.textmodel_lda(model=PLAIN, update_model=BOTH, **QUICK).field("theta"),
+    SMALL.textmodel_seededlda(SEEDS, old=True, weight=each(0.01, [0.1, 0, 0.003]), **QUICK),
+    COUNTS.textmodel_seededlda(SEEDS, old=True, min_termfreq=9, **QUICK).field("seeds"),
+    SMALL.textmodel_seededlda(SEEDS, residual=each(1, 2), residual_name="misc", **QUICK).terms(2),
+    MODELS.sizes(),
+    MODELS.divergence(regularize=BOTH, min_size=each(0.01, 0, 0.3)),
+    SEEDED.divergence(select=["other", "world", "economy"], regularize=BOTH),
+    SEEDED.divergence(newdata=NEW, update_model=BOTH, **QUICK),
+    SEEDED.divergence(newdata=NEW, **QUICK, **REFIT),
+    each(PLAIN, SEEDED, SEQUENTIAL).perplexity(),
+    SEEDED.perplexity(newdata=NEW, update_model=BOTH, **QUICK),
+    SEEDED.perplexity(newdata=NEW, **QUICK, **REFIT),
+    PLAIN.perplexity(R.tokens("zebra").dfm(), **QUICK),
+    each(PLAIN, SEEDED).as_dictionary(),
+    COMPOUNDS.as_dictionary(n=each(2, 99), separator=each(None, "_", " ")),
+]
+
+CASES = _cases("gcc") + _cases("gcc16") + _cases("clang") + _OTHERS
+
+ERRORS = [
+    PLAIN.predict(),
+    PLAIN.divergence(select=each("topic1", ["topic1", "zebra"])),
+    PLAIN.divergence(min_size=2),
+    PLAIN.topics(select="zebra"),
+    PLAIN.topics(min_prob=2),
+    PLAIN.perplexity("text"),
+    SMALL.sizes(),
+    SMALL.textmodel_lda(model=SMALL),
+    SMALL.textmodel_lda(2, gamma=2),
+    SMALL.textmodel_lda(2, adjust_alpha=-1),
+    SMALL.textmodel_seqlda(2, gamma=0.2),
+]
+
+SHARED = R.dictionary({"eco": "tax", "mil": "war", "both": ["tax", "war"]})
+APART = R.tokens(["tax tax bank bank", "war war army"]).dfm()
+DIFFERENCES = [
+    Difference(
+        "Perplexity of one topic",
+        R.tokens(["tax bank", "war army"]).dfm().textmodel_lda(1, **QUICK).perplexity(),
+        R.value(4),  # four words, all equally likely
+    ),
+    Difference(
+        "Shared seeds",
+        TIED.textmodel_seededlda(SHARED, uniform=False, **QUICK).field("words"),
+        TIED.textmodel_seededlda(SHARED, weight=0.005, **QUICK).field("words"),
+    ),
+    Difference(
+        "Divergence with zeros",
+        APART.textmodel_seededlda(TAX_AND_WAR, beta=0, **QUICK).divergence(),
+        APART.textmodel_seededlda(TAX_AND_WAR, beta=1e-30, **QUICK).divergence(),
+    ),
+]

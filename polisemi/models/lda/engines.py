@@ -14,6 +14,7 @@ from polisemi.core.jit import kernel
 MODULUS = 2**31 - 1
 RANGE = MODULUS - 1  # the engine's outputs are 1, ..., RANGE
 UNSEEDED = 1
+_STRIDE = 2**26  # draws skipped in one call of a kernel: Ctrl-C is noticed only between calls
 
 
 class Engine(NamedTuple):
@@ -28,22 +29,24 @@ class Engine(NamedTuple):
     ceiling: int  # a draw that ends in a higher state is made again
     divisor: int  # if not 0, a draw is the pair's value // divisor / 2**53
     scale: float  # a draw is within 2**-29 of state * scale
+    low_bits: bool  # a whole number comes from an output's low bits, rather than by division
 
 
-def _engine(multiplier: int, *, truncates: bool) -> Engine:
+def _engine(multiplier: int, *, truncates: bool = False, low_bits: bool = False) -> Engine:
     leap, inverse = pow(multiplier, 2, MODULUS), pow(multiplier, -1, MODULUS)
     if not truncates:
-        return Engine(multiplier, leap, inverse, RANGE, 0, 1 / RANGE)
+        return Engine(multiplier, leap, inverse, RANGE, 0, 1 / RANGE, low_bits)
     divisor = RANGE**2 >> 53
     high, low = divmod(divisor << 53, RANGE)
     # A pair's first output follows from its second, so rejection is a bound on the second alone.
     ceiling = high + 1 if (high + 1) * inverse % MODULUS - 1 < low else high
-    return Engine(multiplier, leap, inverse, ceiling, divisor, RANGE / (divisor << 53))
+    return Engine(multiplier, leap, inverse, ceiling, divisor, RANGE / (divisor << 53), low_bits)
 
 
 ENGINES = {
-    "gcc": _engine(16807, truncates=False),
+    "gcc": _engine(16807),
     "gcc16": _engine(16807, truncates=True),
+    "clang": _engine(48271, low_bits=True),
 }
 
 
@@ -53,13 +56,18 @@ def seeded_state(seed: int) -> int:
 
 
 @kernel
+def _reduced(product: int) -> int:
+    """Return a product of two states modulo MODULUS."""
+    # 2**31 is 1 modulo MODULUS, so adding the high bits to the low ones replaces a division.
+    product = (product & MODULUS) + (product >> 31)
+    return (product & MODULUS) + (product >> 31)
+
+
+@kernel
 def next_draw(engine: Engine, state: int) -> int:
     """Return the state after one more draw of `uniform_real_distribution`."""
     while True:
-        # 2**31 is 1 modulo MODULUS, so adding the high bits to the low ones replaces a division.
-        state *= engine.leap
-        state = (state & MODULUS) + (state >> 31)
-        state = (state & MODULUS) + (state >> 31)
+        state = _reduced(state * engine.leap)
         if state <= engine.ceiling:
             return state
 
@@ -77,11 +85,44 @@ def uniform(engine: Engine, state: int) -> float:
 @kernel
 def deal(engine: Engine, state: int, k: int, out: NDArray[np.uint16]) -> int:
     """Fill `out` as `uniform_int_distribution(0, k - 1)` does, and return the new state."""
-    bucket = (RANGE - 1) // k
+    bucket, span = (RANGE - 1) // k, 1  # span: the first power of two that is at least k
+    while span < k:
+        span *= 2
     filled = 0
     while filled < len(out):
         state = state * engine.multiplier % MODULUS
-        if state - 1 < bucket * k:
-            out[filled] = (state - 1) // bucket
+        if not engine.low_bits:
+            topic = (state - 1) // bucket
+        else:
+            topic = (state - 1) & (span - 1) if state - 1 < RANGE & -span else k
+        if topic < k:
+            out[filled] = topic
             filled += 1
+    return state
+
+
+def skip_draws(engine: Engine, state: int, count: int) -> int:
+    """Return the state after `count` more uniform draws."""
+    if engine.ceiling == RANGE:
+        return state * pow(engine.leap, count, MODULUS) % MODULUS
+    for done in range(0, count, _STRIDE):
+        state = _walk(engine, state, min(_STRIDE, count - done))
+    return state
+
+
+@kernel
+def _walk(engine: Engine, state: int, count: int) -> int:
+    """Skip draws where some are made again, which only looking at every state can tell."""
+    # Each lane holds one of the next states, so that no product waits for another.
+    states, stride = np.empty(64, np.uint32), 1
+    for lane in range(len(states)):
+        stride = stride * engine.leap % MODULUS
+        states[lane] = state * stride % MODULUS
+    while count > len(states):
+        state = states[-1]
+        for lane in range(len(states)):
+            count -= states[lane] <= engine.ceiling
+            states[lane] = _reduced(states[lane] * (stride & MODULUS))
+    for _ in range(count):
+        state = next_draw(engine, state)
     return state

@@ -1,7 +1,7 @@
 """textmodel_lda(), and the fitting that every kind of LDA goes through."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,14 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
+from polisemi.core.arrays import Flags, Floats
+from polisemi.core.calls import forwards_to, public
 from polisemi.core.messages import warn
 from polisemi.core.progress import insist_on_progress, progress
-from polisemi.core.rstream import LARGEST_INTEGER, Seed, open_stream
+from polisemi.core.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
-from polisemi.models.lda.sampler import RNGS, planned_sweeps, sample
+from polisemi.models.lda.sampler import RNGS, Fit, planned_sweeps, sample
 
 MAX_TOPICS = 1000
 R_VERSION = "1.4.4"  # of seededlda
@@ -73,7 +73,8 @@ def textmodel_lda(
         batch_size: Only 1, for R's sequential sampler.
         seed: R's `set.seed(seed)` just before the call, or an `RStream`. By default one is drawn,
             and kept as the model's `seed`.
-        rng: The C++ library of the R build to reproduce: "gcc" (libstdc++ up to 15) or "gcc16".
+        rng: The C++ library of the R build to reproduce: "gcc" (libstdc++ up to 15), "gcc16",
+            or "clang" (libc++, as on macOS).
         verbose: Report progress even where there is no terminal.
 
     >>> ps.textmodel_lda(ps.dfm(ps.tokens(["tax tax budget", "war war army"])), k=2, seed=1)
@@ -93,7 +94,8 @@ def textmodel_lda(
         labels, gamma = model.phi.index.tolist(), model.gamma
         alpha, beta = model.alpha.tolist(), model.beta.tolist()
         if update_model:
-            fitted = sparse.csr_array(model.words.reindex(x.features, fill_value=0).to_numpy())
+            words = model.words[~model.words.index.duplicated()].reindex(x.features, fill_value=0)
+            fitted = sparse.csr_array(words.to_numpy())
         else:
             x = x.match_features(model.words.index.tolist())
             fitted = sparse.csr_array(model.words.to_numpy())
@@ -101,6 +103,27 @@ def textmodel_lda(
         max_iter, auto_iter, alpha, beta, gamma, adjust_alpha, batch_size, seed, rng, verbose
     )
     return fit(x, labels, sampling, call, fitted=fitted)
+
+
+@public
+@forwards_to(textmodel_lda, "gamma", "adjust_alpha", "update_model")
+def textmodel_seqlda(x: Dfm, k: int = 10, **options: Any) -> LdaModel:
+    """Return an LDA model in which a sentence follows the one before. R: `textmodel_seqlda()`.
+
+    It is `textmodel_lda()` with `gamma=0.5`.
+
+    Args:
+        x: A dfm of sentences, in their order.
+        k: The number of topics.
+        **options: Those of `textmodel_lda()`, except gamma, adjust_alpha and update_model.
+
+    >>> text = ps.corpus(["Tax the budget. Cut it.", "Send the army. Stop it."])
+    >>> ps.textmodel_seqlda(ps.dfm(ps.tokens(ps.corpus_reshape(text))), 2, seed=1).gamma
+    0.5
+    """
+    gamma = 0.5 if options.get("model") is None else 0  # a fitted model brings its own
+    model = textmodel_lda(x, k, gamma=gamma, **options)
+    return replace(model, call=Call.of(textmodel_seqlda, {"k": k, **options}))
 
 
 def fit(
@@ -128,12 +151,11 @@ def fit(
         "rng": check.choice("rng", sampling.rng, RNGS),
     }
     alpha = per_topic("alpha", sampling.alpha, len(labels))
-    first = ~pd.Series(x.documents.id_codes).duplicated().to_numpy()
+    first = first_segments(x)
     if sampling.gamma and first.all():
         warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
 
     stream, seed = open_stream(sampling.seed)
-    random = stream.index(LARGEST_INTEGER) + 1
     with (
         insist_on_progress(sampling.verbose),
         progress("Sampling topics", planned_sweeps(settings["max_iter"])) as advance,
@@ -141,30 +163,47 @@ def fit(
         result = sample(
             x.matrix,
             alpha=alpha,
-            random=random,
+            random=sampler_seed(stream),
             first=first,
             seeds=seeds,
             fitted=fitted,
             advance=advance,
             **settings,
         )
-    features = pd.Index(x.features)
     return LdaModel(
         k=len(labels),
-        last_iter=result.last_iter,
-        alpha=result.alpha,
-        epsilon=result.epsilon,
-        phi=pd.DataFrame(result.phi, labels, features, copy=False),
-        theta=pd.DataFrame(result.theta, x.documents.index, labels, copy=False),
-        words=pd.DataFrame(result.words, features, labels, copy=False),
         batch_size=1.0,
         seed=seed,
         stream=stream.copy(),
         data=x,
         call=call,
         version=R_VERSION,
+        **estimates(result, x, labels),
         **settings,
     )
+
+
+def sampler_seed(stream: RStream) -> int:
+    """Draw the one number that a fit takes from R's stream."""
+    return stream.index(LARGEST_INTEGER) + 1
+
+
+def first_segments(x: Dfm) -> Flags:
+    """Tell which documents are the first of their docid, and so follow no other."""
+    return ~pd.Series(x.documents.id_codes).duplicated().to_numpy()
+
+
+def estimates(result: Fit, x: Dfm, labels: list[str]) -> dict[str, Any]:
+    """Return the sampler's results as the fields of a model."""
+    features = pd.Index(x.features)
+    return {
+        "last_iter": result.last_iter,
+        "alpha": result.alpha,
+        "epsilon": result.epsilon,
+        "phi": pd.DataFrame(result.phi, labels, features, copy=False),
+        "theta": pd.DataFrame(result.theta, x.documents.index, labels, copy=False),
+        "words": pd.DataFrame(result.words, features, labels, copy=False),
+    }
 
 
 def per_topic(name: str, value: Any, k: int, high: float = np.inf) -> Floats:

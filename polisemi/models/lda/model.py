@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Floats
 from polisemi.core.calls import generic
-from polisemi.core.jit import kernel
 from polisemi.core.rstream import RStream, Seed, open_stream
 from polisemi.models.base import Model, highest, labelled, selected
+from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LdaModel(Model):
-    """The result of `textmodel_lda()` or `textmodel_seededlda()`.
+    """The result of `textmodel_lda()`, `textmodel_seededlda()` or `textmodel_seqlda()`.
 
     Attributes:
         theta: The share of each topic (columns) in each document (rows).
@@ -111,35 +112,13 @@ def _topics(
     theta = np.ascontiguousarray(table.to_numpy())
     stream = open_stream(seed)[0] if seed is not None else x.stream and x.stream.copy()
 
-    best = np.empty(len(theta), dtype=np.int64)
-    ties = _max_col(theta, np.empty(0), best)
-    if stream and ties:
-        _max_col(theta, stream.runif(ties), best)
+    best = max_col(theta, stream)
     best[x.data.row_sums() == 0] = -1
     if min_prob > 0:
         best[theta[np.arange(len(best)), best] <= min_prob] = -1
     return labelled(best, table.columns, x.data)
 
 
-@kernel
-def _max_col(theta: Floats, draws: Floats, best: Positions) -> int:
-    """R's `max.col`: near-equal leaders share the win by lot. Return the number of draws it needs.
-
-    Where `draws` have run out, the earlier column wins.
-    """
-    used = 0
-    for row in range(len(theta)):
-        largest, missing = 0.0, False
-        for value in theta[row]:
-            largest, missing = max(largest, abs(value)), missing or np.isnan(value)
-        best[row] = -1 if missing else 0
-        leader, tied, tolerance = theta[row, 0], 1, 1e-5 * largest
-        for column in range(1, 0 if missing else theta.shape[1]):
-            if theta[row, column] > leader + tolerance:
-                best[row], leader, tied = column, theta[row, column], 1
-            elif theta[row, column] >= leader - tolerance:
-                tied += 1
-                if used < len(draws) and tied * draws[used] < 1:
-                    best[row] = column
-                used += 1
-    return used
+@as_dictionary.register(LdaModel)
+def _as_dictionary(x: LdaModel, n: int = 10, *, separator: str | None = None) -> Dictionary:
+    return x.word_dictionary({str(k): list(v) for k, v in _terms(x, n).items()}, separator)

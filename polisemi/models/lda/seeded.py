@@ -40,6 +40,9 @@ def textmodel_seededlda(
     gamma: float = 0,
     adjust_alpha: float = 0.0,
     batch_size: float = 1.0,
+    uniform: bool = True,
+    old: bool = False,
+    residual_name: str = "other",
     allow_unseeded: bool = False,
     seed: Seed = None,
     rng: str = "gcc",
@@ -56,9 +59,14 @@ def textmodel_seededlda(
         levels: The levels of keys that are topics, from 1.
         valuetype: "glob", "regex" or "fixed".
         case_insensitive: Ignore case when matching.
-        residual: The number of further topics without seeds, named "other".
+        residual: The number of further topics without seeds.
         weight: From 0 to 1, for all keys or for each. A seed starts with its frequency times
             `weight` times 100 in its topic.
+        uniform: False divides a seed's weight among the topics that share it, as seededlda did
+            until version 1.1.
+        old: Give every seed the same start, the number of tokens in `x` times `weight`.
+        residual_name: The name of the residual topics, which are numbered if there are several.
+            R: `options(seededlda_residual_name = )`.
         allow_unseeded: Fit, as R does, even if none of a topic's seeds occur.
         **trim: Options of `dfm_trim()`, which limit the features that can be seeds.
 
@@ -71,15 +79,20 @@ def textmodel_seededlda(
     """
     call = Call.of(textmodel_seededlda, locals())
     check_dfm(x)
-    check.flags(allow_unseeded=allow_unseeded)
+    check.flags(uniform=uniform, old=old, allow_unseeded=allow_unseeded)
+    check.text("residual_name", residual_name, empty=False)
     keyed = check_dictionary(dictionary).flat(levels)
-    labels = _labels(list(keyed), check.integer("residual", residual, 0, MAX_TOPICS))
+    labels = _labels(list(keyed), check.integer("residual", residual, 0, MAX_TOPICS), residual_name)
     weights = per_topic("weight", weight, len(keyed), high=1)
 
     counts, unmatched = _seed_counts(x, dfm_trim(x, **trim), keyed, valuetype, case_insensitive)
     _report(keyed, unmatched, allow_unseeded)
     seeds = np.zeros((len(labels), len(x.features)))
-    seeds[: len(keyed)] = counts * weights[:, None] * 100
+    if old:
+        seeds[: len(keyed)] = (counts > 0) * x.matrix.sum() * weights[:, None]
+    else:
+        sharing = 1 if uniform else np.maximum((counts > 0).sum(axis=0), 1)
+        seeds[: len(keyed)] = counts / sharing * weights[:, None] * 100
 
     sampling = Sampling(
         max_iter, auto_iter, alpha, beta, gamma, adjust_alpha, batch_size, seed, rng, verbose
@@ -96,12 +109,12 @@ def textmodel_seededlda(
     )
 
 
-def _labels(keys: list[str], residual: int) -> list[str]:
+def _labels(keys: list[str], residual: int, name: str) -> list[str]:
     if not keys:
         raise ValueError("the dictionary has no keys at these levels: lower levels")
-    others = ["other"] if residual == 1 else [f"other{i + 1}" for i in range(residual)]
+    others = [name] if residual == 1 else [f"{name}{i + 1}" for i in range(residual)]
     if taken := set(keys) & set(others):
-        raise ValueError(f"{listing(taken)} names a residual topic: rename the dictionary's key")
+        raise ValueError(f"{listing(taken)} names a residual topic: pass another residual_name")
     check.integer("the number of topics", len(keys) + residual, 1, MAX_TOPICS)
     return keys + others
 

@@ -1,4 +1,4 @@
-"""Fitted models of seededlda and newsmap."""
+"""Fitted models of seededlda, newsmap and wordmap."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,12 +13,14 @@ from polisemi._tokens.create import as_tokens
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.newsmap.model import NewsmapModel
+from polisemi.models.newsmap.wordmap import WordmapModel
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, pairlist
 from polisemi.r.mapping.description import to_version, version_node
 from polisemi.r.mapping.matrices import dense_node, labelled, sparse_node, to_array, to_sparse
 from polisemi.r.mapping.quanteda import to_dfm, to_dictionary
 from polisemi.r.mapping.saved import own_fields, own_node
 from polisemi.r.mapping.values import decode, decodes, encode, labels, unpatched
+from polisemi.stats import accuracy  # noqa: F401 (summary() of a table that is read from R)
 
 
 @contextmanager
@@ -62,7 +64,11 @@ def _to_call(node: Node, default: str) -> Call:
     name = cells[0].value.value if cells and cells[0].value.type is Type.SYMBOL else default
     plain = (Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.CHARACTER)
     given = {c.tag.value: decode(c.value) for c in cells[1:] if c.tag and c.value.type in plain}
-    scalars = {str(key): value for key, value in given.items() if np.isscalar(value)}
+    scalars: dict[str, Any] = {
+        str(key): int(value) if isinstance(value, float) and value.is_integer() else value
+        for key, value in given.items()
+        if np.isscalar(value)
+    }
     return Call(name if name.startswith("textmodel_") else default, scalars)
 
 
@@ -145,9 +151,10 @@ def _from_lda(x: LdaModel) -> Node:
     return named_list(fields, "textmodel_lda", "textmodel", "list")
 
 
-@decodes("textmodel_newsmap")
+@decodes("textmodel_newsmap", "textmodel_wordmap")
 def _to_newsmap(node: Node) -> NewsmapModel:
-    with _fields_of(node, "newsmap") as fields:
+    package = "wordmap" if "textmodel_wordmap" in node.classes else "newsmap"
+    with _fields_of(node, package) as fields:
         model = fields["model"]
         if model.type is Type.S4:
             matrix, names = to_sparse(model)
@@ -159,14 +166,18 @@ def _to_newsmap(node: Node) -> NewsmapModel:
         weight = _table(fields["weight"]) if "weight" in fields else None
         if weight is not None and weight.shape != scores.shape:
             raise ValueError("the size of its weights")
-        return NewsmapModel(
+        result = NewsmapModel(
             model=scores,
             weight=weight,
             entropy=_single(fields.get("entropy", character("none")), str),
             data=to_dfm(fields["data"]) if "data" in fields else _no_documents(fields),
-            call=_to_call(fields.get("call", NULL), "textmodel_newsmap"),
+            call=_to_call(fields.get("call", NULL), f"textmodel_{package}"),
             version=to_version(fields.get("version", NULL)),
         )
+        if package == "newsmap":
+            return result
+        boolean = "boolean" in fields and _single(fields["boolean"], bool)
+        return WordmapModel(**vars(result), boolean=boolean)
 
 
 def _no_documents(fields: dict[str, Node]) -> Dfm:
@@ -177,7 +188,18 @@ def _no_documents(fields: dict[str, Node]) -> Dfm:
 
 @unpatched.register
 def _from_newsmap(x: NewsmapModel) -> Node:
-    fields = {
+    return named_list(_newsmap_fields(x), "textmodel_newsmap")
+
+
+@unpatched.register
+def _from_wordmap(x: WordmapModel) -> Node:
+    fields = _newsmap_fields(x) | {"class": labels(x.model.index), "boolean": encode(x.boolean)}
+    order = "model data weight feature class concatenator entropy boolean call version"
+    return named_list({name: fields[name] for name in order.split()}, "textmodel_wordmap")
+
+
+def _newsmap_fields(x: NewsmapModel) -> dict[str, Node]:
+    return {
         "model": dense_node(x.model),
         "entropy": character(x.entropy),
         "data": encode(x.data),
@@ -187,4 +209,3 @@ def _from_newsmap(x: NewsmapModel) -> Node:
         "call": _call_node(x.call),
         "version": version_node(x.version),
     }
-    return named_list(fields, "textmodel_newsmap")

@@ -1,0 +1,83 @@
+"""textmodel_wordmap(), Newsmap's successor."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from polisemi._dfm.object import Dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.messages import warn
+from polisemi.models.base import Call
+from polisemi.models.newsmap.model import NewsmapModel
+from polisemi.models.newsmap.training import Training
+
+R_VERSION = "0.9.5"  # of wordmap
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WordmapModel(NewsmapModel):
+    """The result of `textmodel_wordmap()`. It answers the same verbs as a `NewsmapModel`."""
+
+    boolean: bool
+
+    @property
+    def class_(self) -> list[str]:
+        """The classes that the model knows. R: `model$class`."""
+        return self.model.index.tolist()
+
+
+@public
+def textmodel_wordmap(
+    x: Dfm,
+    y: Any,
+    *,
+    label: str = "all",
+    smooth: float = 0.01,
+    boolean: bool = False,
+    drop_label: bool = True,
+    entropy: str = "none",
+    residual: bool = False,
+    residual_name: str = "other",
+    old: bool = False,
+    verbose: bool = False,
+) -> WordmapModel:
+    """Return a Newsmap model whose smoothing follows each class's size. R: `textmodel_wordmap()`.
+
+    Arguments that are not listed here are those of `textmodel_newsmap()`.
+
+    Args:
+        x: A dfm of features.
+        y: A dfm, table or matrix of classes for the same documents.
+        smooth: What is added to every count, as a share of the class's mean count.
+        residual: Add a class for the documents that have none.
+        residual_name: That class's name. R: `options(wordmap_residual_name = )`.
+        old: Add `smooth` itself to every count, as Newsmap does.
+
+    >>> toks = ps.tokens(["tax budget", "army war", "good morning"])
+    >>> y = ps.dfm(ps.tokens_lookup(toks, ps.dictionary({"economy": "tax", "defense": "war"})))
+    >>> ps.predict(ps.textmodel_wordmap(ps.dfm(toks), y, residual=True)).tolist()
+    ['economy', 'defense', 'other']
+    """
+    call = Call.of(textmodel_wordmap, locals())
+    check.flags(residual=residual, old=old)
+    check.text("residual_name", residual_name, empty=False)
+    if check.number("smooth", smooth, 0) >= 1 and not old:
+        warn(
+            f"smooth is a share of the mean count, so {smooth:g} is a lot: "
+            "for the smooth of Newsmap and of wordmap before 0.9.2, pass old=True"
+        )
+
+    def smoothed(counts: Floats, inside: Floats) -> Floats:
+        if old:
+            return counts + smooth
+        added: Floats = inside.mean(axis=1, keepdims=True) * smooth
+        return counts + added + sys.float_info.epsilon
+
+    other = residual_name if residual else None
+    training = Training.of(
+        x, y, label=label, boolean=boolean, drop_label=drop_label, residual=other
+    )
+    fields = training.fit(smoothed, entropy, verbose)
+    return WordmapModel(**fields, boolean=bool(boolean), data=x, call=call, version=R_VERSION)

@@ -1,0 +1,201 @@
+"""Fitting a saved model again from what it holds, and explaining a result that differs."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from polisemi._dfm.object import Dfm
+from polisemi.core.arrays import Floats
+from polisemi.core.messages import PolisemiWarning, listing
+from polisemi.core.progress import progress
+from polisemi.core.rstream import Seed, open_stream
+from polisemi.models.base import Model
+from polisemi.models.lda import fit as lda
+from polisemi.models.lda import traces
+from polisemi.models.lda.engines import ENGINES
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.sampler import planned_sweeps, sample
+from polisemi.models.newsmap import fit as newsmap
+from polisemi.models.newsmap import wordmap
+from polisemi.models.newsmap.model import NewsmapModel
+from polisemi.models.newsmap.training import as_classes
+from polisemi.r.compare import Comparison, compare
+
+_CERTAIN = 6  # standard deviations, which chance exceeds once in a billion
+_ANOTHER_SEED = (
+    "Another seed, or R drew other random numbers between set.seed() and the fit, as an earlier "
+    "model or sample() does."
+)
+
+
+class Outcome(NamedTuple):
+    """The fields of a `Verification`, after the first."""
+
+    rng: str | None
+    causes: tuple[str, ...]
+    comparison: Comparison | None = None
+    refit: Model | None = None
+
+
+def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
+    """Fit again with each of `rngs` that the saved model does not rule out, until one matches."""
+    if (seed := model.seed if seed is None else seed) is None:
+        raise ValueError("R does not store the seed: pass the number that set.seed() was given")
+    random = lda.sampler_seed(open_stream(seed)[0])
+    # Before 1.0, seededlda dropped the fractions of seeds, and ran no more sweeps than asked for.
+    early = _before(model, "1.0.0")
+    sweeps = model.last_iter if early else planned_sweeps(model.last_iter)
+    seeds = np.zeros(model.words.shape) if model.seeds is None else model.seeds.to_numpy().T
+    seeds = np.floor(seeds) if early else seeds
+    words = model.words.to_numpy() - seeds
+    if obstacle := _obstacle(model, words, sweeps):
+        return Outcome(None, (obstacle,))
+
+    words = words.round()
+    earlier = traces.earlier_words(model) if model.seeds is None else np.zeros(seeds.shape)
+    scores = traces.last_sweep_scores(model, words, seeds + earlier + model.beta, sweeps)
+    ranked = sorted(scores, key=lambda rng: (rng != model.rng, -scores[rng]))
+    known = next((rng for rng in ranked if scores[rng] > _CERTAIN), None)
+    if known and known not in rngs:
+        return Outcome(None, (f'Another C++ library: the model was sampled as by rng="{known}".',))
+
+    priors = {"seeds": sparse.csr_array(seeds), "fitted": sparse.csr_array(earlier)}
+    attempts = []
+    for rng in [known] if known else [rng for rng in ranked if rng in rngs]:
+        alpha = traces.starting_alpha(model, words.sum(axis=0), ENGINES[rng], random)
+        if alpha is not None:
+            refit = _sampled(model, sweeps, rng, random=random, alpha=alpha, **priors)
+            attempts.append((compare(model, refit, n=3), refit))
+            if attempts[-1][0]:
+                return Outcome(rng, (), *attempts[-1])
+    causes = tuple(_lda_causes(model, known, rngs))
+    if not attempts:
+        start_differs = "The model's epsilon shows other starting topics than this seed deals."
+        return Outcome(known, (f"{causes[0]} {start_differs}", *causes[1:]))
+    closest = min(attempts, key=lambda pair: abs(pair[1].words - model.words).sum(axis=None))
+    if compare(model.words, closest[1].words):
+        causes = ("The counts are reproduced, so the estimates were changed after the fit.",)
+    return Outcome(known, causes, *closest)
+
+
+def _obstacle(model: LdaModel, words: Floats, sweeps: int) -> str | None:
+    """Say why no seed could give this model, if that is plain without sampling."""
+    data = model.data
+    if model.dictionary is not None and model.seeds is None:
+        return f"An older version: {_made_by(model, 'seededlda')} did not store the seeds' weights."
+    if not (traces.is_whole(data.matrix.data).all() and 0 < data.matrix.sum() < 2**31):
+        return "The model's data are not whole counts, or are empty: was the dfm weighted?"
+    wrong = ~(
+        traces.is_whole(words).all(axis=1) & (words.round().sum(axis=1) == data.column_sums())
+    )
+    if wrong.any():
+        features = listing([data.features[i] for i in np.flatnonzero(wrong)], 3)
+        return f"The model was changed after the fit: words and data disagree on {features}."
+    if sweeps < 20 or sweeps % 10:
+        return (
+            f"An older version: {_made_by(model, 'seededlda')} ran {sweeps:,} sweeps, "
+            "and only multiples of ten from 20 can be repeated."
+        )
+    return None
+
+
+def _sampled(model: LdaModel, sweeps: int, rng: str, **start: Any) -> LdaModel:
+    # With auto_iter, stopping where the saved model did is enough to see whether this fit would.
+    with progress(f"Fitting again as {rng}", sweeps) as advance:
+        result = sample(
+            model.data.matrix,
+            beta=model.beta,
+            rng=rng,
+            max_iter=sweeps - planned_sweeps(0),
+            auto_iter=model.auto_iter,
+            gamma=model.gamma,
+            first=lda.first_segments(model.data),
+            adjust_alpha=model.adjust_alpha,
+            advance=advance,
+            **start,
+        )
+    fields = lda.estimates(result, model.data, model.phi.index.tolist())
+    if _before(model, "1.0.0"):
+        fields["last_iter"] = sweeps
+    return replace(model, **fields, rng=rng, seed=None, stream=None, foreign=None)
+
+
+def _lda_causes(model: LdaModel, known: str | None, rngs: Sequence[str]) -> Iterator[str]:
+    if known:  # so the draws came in our order, which rules out threads and other samplers
+        yield _ANOTHER_SEED
+    elif model.batch_size < 1:
+        yield (
+            f"A threaded fit: batch_size is {model.batch_size:g}, and on several threads R does "
+            "not repeat its own result."
+        )
+    if _before(model, "1.4.1"):
+        yield (
+            f"An older version: it was fitted by {_made_by(model, 'seededlda')}, "
+            f"and polisemi follows {lda.R_VERSION}."
+        )
+    if not known:
+        yield _ANOTHER_SEED
+        if untried := [rng for rng in ENGINES if rng not in rngs]:
+            yield f"Another C++ library: {listing(untried)} went untried."
+    if _numbers(model.version) > _numbers(lda.R_VERSION):
+        yield f"A newer version: it was fitted by {_made_by(model, 'seededlda')}."
+
+
+def refit_newsmap(model: NewsmapModel, y: Dfm | None, smooth: float | None) -> Outcome:
+    """Fit again with the call's settings, and then with each value of those that it left open."""
+    if not model.data.features:
+        raise ValueError("the model was saved without its data, so it cannot be refit")
+    if y is None:
+        raise ValueError(
+            "a Newsmap or wordmap model does not store its classes: pass the dfm y that it was "
+            "fitted to"
+        )
+    y = as_classes(model.data, y)
+    given, classes = model.call.arguments, model.model.index.tolist()
+    settings: dict[str, list[Any]] = {"label": ["all", "max"], "boolean": [False, True]}
+    fixed: dict[str, Any] = {"entropy": model.entropy}
+    fixed["drop_label"] = not set(y.features) <= set(classes)
+    if (smooth := given.get("smooth") if smooth is None else smooth) is not None:
+        fixed["smooth"] = smooth
+    function: Any = newsmap.textmodel_newsmap
+    package, version = "newsmap", newsmap.R_VERSION
+    if isinstance(model, wordmap.WordmapModel):
+        function, package, version = wordmap.textmodel_wordmap, "wordmap", wordmap.R_VERSION
+        settings |= {"boolean": [model.boolean], "old": [False, True]}
+        if classes[-1] not in y.features:
+            fixed |= {"residual": True, "residual_name": classes[-1]}
+    settings |= {k: [given[k]] for k, values in settings.items() if given.get(k) in values}
+
+    attempts = []
+    for values in product(*settings.values()):
+        with warnings.catch_warnings(action="ignore", category=PolisemiWarning):
+            refit = function(model.data, y, **fixed, **dict(zip(settings, values, strict=True)))
+        attempts.append((compare(model, refit, n=3), refit))
+        if attempts[-1][0]:
+            return Outcome(None, (), *attempts[-1])
+    causes = ["Another y: the model was fitted to other classes, or to other seed words."]
+    if given.get("label") == "max" and not y.row_sums().all():
+        causes.insert(0, 'R\'s label = "max" goes wrong after a document that has no class.')
+    if smooth is None:
+        causes.append("Another smooth: the call gives no number, so the default was used.")
+    if model.version != version:
+        causes.append(f"Another version: {_made_by(model, package)}, not {version}.")
+    return Outcome(None, tuple(causes), *attempts[0])
+
+
+def _numbers(version: str | None) -> list[int]:
+    return [int(part) for part in (version or "").split(".") if part.isdecimal()]
+
+
+def _before(model: Model, version: str) -> bool:
+    """Tell whether an earlier version fitted a model. The earliest did not record theirs."""
+    return _numbers(model.version) < _numbers(version)
+
+
+def _made_by(model: Model, package: str) -> str:
+    return f"{package} {model.version}" if model.version else f"an early {package}"
