@@ -9,6 +9,7 @@ import numpy as np
 from polisemi.core.arrays import Ids, Offsets, offsets_of
 from polisemi.patterns.icu_regex import atoms
 
+EDGE = "\0"  # stands for the start or the end of a string
 _GRAM = 3
 _BUCKETS = 2**16
 # Flags, comments, and escapes that take the characters after them as their own.
@@ -19,20 +20,24 @@ class Substrings:
     """An index from each run of up to three characters to the strings that have it."""
 
     def __init__(self, items: Sequence[str]) -> None:
-        folded = [item.casefold() for item in items]
-        self._codes = _codes("".join(folded))
+        folded = [EDGE + item.casefold() for item in items]
+        self._codes = _codes("".join(folded) + EDGE)
         self._owners = np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, folded)))
         self._tables: dict[int, tuple[Offsets, Ids]] = {}
 
-    def candidates(self, texts: Sequence[str]) -> list[int]:
+    def with_any(self, texts: Sequence[str]) -> list[int]:
         """Return positions, in rising order, among which is every string with one of `texts`."""
-        return np.unique(np.concatenate([self._rarest(text) for text in texts])).tolist()  # type: ignore[no-any-return]
+        return sorted({i for text in texts for i in self._rarest(text).tolist()})
+
+    def with_all(self, texts: Sequence[str]) -> list[int]:
+        """Return positions, in rising order, among which is every string with all of `texts`."""
+        return list(dict.fromkeys(min(map(self._rarest, texts), key=len).tolist()))
 
     def _rarest(self, text: str) -> Ids:
         codes = _codes(text.casefold())
         size = min(len(codes), _GRAM)
         if size not in self._tables:
-            buckets = _buckets(self._codes, size)
+            buckets = _buckets(self._codes, size)[: len(self._owners)]
             offsets = offsets_of(np.bincount(buckets, minlength=_BUCKETS))
             self._tables[size] = offsets, self._owners[np.argsort(buckets, kind="stable")]
         offsets, owners = self._tables[size]
@@ -55,7 +60,8 @@ def _buckets(codes: Any, size: int) -> Any:
 
 def required(pattern: str) -> list[str]:
     """Return texts of which every match of a valid regex has one, or none if that is unclear."""
-    return [] if _UNCLEAR.search(pattern) else _in_group(atoms(pattern))
+    texts = [] if _UNCLEAR.search(pattern) else _in_group(atoms(pattern))
+    return [] if EDGE in texts else texts
 
 
 def _in_group(pieces: Iterator[str]) -> list[str]:
@@ -78,7 +84,7 @@ def _in_group(pieces: Iterator[str]) -> list[str]:
         elif re.fullmatch(r"[^.^$+\\]|\\\W", piece):
             items.append(piece[-1])
         else:
-            items.append([])
+            items.append(EDGE if piece == "^" else [])
     needs = list(map(_most_telling, branches))
     return [] if looks_around or not all(needs) else [text for need in needs for text in need]
 

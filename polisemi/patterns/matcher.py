@@ -12,7 +12,7 @@ from polisemi.core import check
 from polisemi.core.arrays import Flags
 from polisemi.core.strings import nfc
 from polisemi.patterns.icu_regex import searcher
-from polisemi.patterns.literals import Substrings, required
+from polisemi.patterns.literals import EDGE, Substrings, required
 
 VALUETYPES = ("glob", "regex", "fixed")
 _WILDCARD = re.compile(r"[*?]")
@@ -65,29 +65,27 @@ class Matcher:
     def _search(self, pattern: str) -> list[int]:
         if pattern and self._valuetype == "regex":
             search = searcher(pattern, self._case_insensitive)
-            keys = self._keys
-            return [i for i in self._with_any(required(pattern)) if search(keys[i])]
+            texts, keys = required(pattern), self._keys
+            candidates = self._substrings.with_any(texts) if texts else range(len(keys))
+            return [i for i in candidates if search(keys[i])]
         # In quanteda a lone "?" is the question mark, not any one character.
         if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):
             return self._equal_to(pattern)
-        head, *_, tail = pieces = _WILDCARD.split(pattern)
-        longest = max(pieces, key=len)
-        if head and pattern == f"{head}*":
-            return self._by_start.starting_with(head)
-        if tail and pattern == f"*{tail}":
-            return self._by_end.starting_with(tail[::-1])
-        candidates = self._with_any([longest] if longest else [])
-        keys = self._keys
-        if pattern == f"*{longest}*":
-            return [i for i in candidates if longest in keys[i]]
-        candidates = [i for i in candidates if keys[i].startswith(head) and keys[i].endswith(tail)]
-        if not candidates:
-            return []
-        matches = re.compile(translate(pattern.replace("[", "[[]"))).match
-        return [i for i in candidates if matches(keys[i])]
+        return self._like(pattern)
 
-    def _with_any(self, texts: list[str]) -> Sequence[int]:
-        return self._substrings.candidates(texts) if texts else range(len(self._keys))
+    def _like(self, glob: str) -> list[int]:
+        head, *inner, tail = _WILDCARD.split(glob)
+        if head and glob == f"{head}*":
+            return self._by_start.starting_with(head)
+        if tail and glob == f"*{tail}":
+            return self._by_end.starting_with(tail[::-1])
+        texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
+        keys = self._keys
+        candidates = self._substrings.with_all(texts) if texts else range(len(keys))
+        if inner and glob == f"*{inner[0]}*":
+            return [i for i in candidates if inner[0] in keys[i]]
+        matches = re.compile(translate(glob.replace("[", "[[]"))).match
+        return [i for i in candidates if matches(keys[i])]
 
     def _equal_to(self, key: str) -> list[int]:
         last, earlier = self._chains

@@ -101,6 +101,8 @@ class _Forms:
         """Return the inflected and hyphenated forms of plain patterns."""
         found = []
         for code, pattern in patterns:
+            if "(" in pattern:  # beside a wildcard, R would read it as a regular expression
+                continue
             forms = inflected(pattern, self._language)
             if pattern not in self._parts or " " in pattern:
                 forms += hyphenated(pattern, self._language)

@@ -120,7 +120,7 @@ def inflected(name: str, language: str) -> list[str]:
 def hyphenated(name: str, language: str) -> list[str]:
     """Return the patterns for a name as part of a token, such as "US-led"."""
     joins = language in ("de", "en") and name[-1].isalpha()
-    return [f"{name}-*", f"*-{name}", f"*-{name}-*"] if joins else []
+    return [f"{name}-*", f"*-{name}"] if joins else []
 
 
 def plural_demonym(word: str) -> list[str]:
