@@ -1,0 +1,104 @@
+"""textstat_frequency()."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi._dfm.group import summed
+from polisemi._dfm.object import Dfm, reported
+from polisemi._dfm.weight import dfm_weight
+from polisemi.core import check, strings
+from polisemi.core.arrays import Floats, Positions, row_numbers
+from polisemi.core.calls import public
+from polisemi.core.ends import leading
+from polisemi.core.grouping import grouping
+from polisemi.core.rstream import Seed, open_stream
+from polisemi.stats.tables import check_filled, check_no_tfidf, textstat
+
+_TIES = ("min", "average", "first", "random", "max", "dense")
+
+
+@public
+def textstat_frequency(
+    x: Dfm,
+    n: int | None = None,
+    groups: Any = None,
+    *,
+    ties_method: str = "min",
+    seed: Seed = None,
+    fill: bool = False,
+    force: bool = False,
+    verbose: bool = False,
+) -> pd.DataFrame:
+    """Return each feature's frequency, rank and number of documents. R: `textstat_frequency()`.
+
+    Groups are in the order of their names as text, and features in that of their rank.
+
+    Args:
+        x: A dfm.
+        n: The number of features to keep in each group. The default is all.
+        groups: A docvar's name, or a value for each document.
+        ties_method: Equal frequencies share the "min", "max" or "average" of their ranks, or a
+            "dense" rank with no gaps. Or they are ranked by which is "first", or at "random".
+        seed: For "random", the number that R's `set.seed()` would get, or an RStream.
+        fill: As for `dfm_group()`. It changes nothing, since an empty group has no rows.
+        force: Accept a dfm that is weighted by document frequency.
+        verbose: Report the number of groups.
+
+    >>> ps.textstat_frequency(ps.dfm(ps.tokens(["tax and spend", "tax tax"])), 2)
+      feature  frequency  rank  docfreq group
+    0     tax        3.0   1.0      2.0   all
+    1     and        1.0   2.0      1.0   all
+    """
+    check_filled(x)
+    check.choice("ties_method", ties_method, _TIES)
+    check.flags(force=force, verbose=verbose)
+    if not force:
+        check_no_tfidf(x, "pass force=True to add up the weights")
+    if groups is None:
+        groups = pd.Categorical.from_codes(np.zeros(len(x), dtype=np.int8), pd.Index(["all"]))
+    found, x = grouping(x.documents, groups, fill=fill), x.with_docvars(None)
+    totals = reported("textstat_frequency", x, summed(x, found), verbose)
+    docfreq = summed(dfm_weight(x, "boolean", force=True), found).matrix
+
+    by_name = np.asarray(pc.sort_indices(totals.documents.names), dtype=np.int64)
+    matrix = totals.matrix[by_name]
+    matrix.eliminate_zeros()
+    rows = row_numbers(matrix.indptr)
+    keys = [-matrix.data, rows]
+    if ties_method == "random":
+        keys.insert(0, open_stream(seed)[0].runif(len(rows)))
+    order = np.lexsort(keys)
+    starts = matrix.indptr.astype(np.int64)[rows]
+    ranks = _ranks(matrix.data[order], starts, ties_method)
+
+    sizes = np.diff(matrix.indptr).tolist()
+    most = np.array([size if n is None else leading(n, size) for size in sizes], dtype=np.int64)
+    kept = np.arange(len(rows)) - starts < most[rows]
+    order, rows = order[kept], by_name[rows[kept]]
+    features = matrix.indices[order]
+    columns = {
+        "feature": strings.from_python(x.features).take(features),
+        "frequency": matrix.data[order],
+        "rank": ranks[kept],
+        "docfreq": docfreq[rows, features] if len(rows) else np.empty(0),
+        "group": totals.documents.names.take(rows),
+    }
+    return textstat("frequency", columns)
+
+
+def _ranks(values: Floats, starts: Positions, ties_method: str) -> Floats:
+    """Rank values that are sorted within groups, where `starts` has each one's group's start."""
+    places = np.arange(len(values))
+    if ties_method in ("first", "random"):
+        return places - starts + 1.0
+    opens = places == starts
+    opens[1:] |= values[1:] != values[:-1]
+    ties = np.cumsum(opens) - 1
+    if ties_method == "dense":
+        return np.asarray(ties - ties[starts] + 1.0)
+    bounds = np.append(np.flatnonzero(opens), len(values))
+    share = {"min": 0.0, "average": 0.5, "max": 1.0}[ties_method]
+    return np.asarray((bounds[:-1] + share * (np.diff(bounds) - 1))[ties] - starts + 1)

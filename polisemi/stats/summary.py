@@ -1,0 +1,64 @@
+"""textstat_summary()."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.counts import ntoken, ntype
+from polisemi._tokens.create import tokens
+from polisemi._tokens.object import Tokens
+from polisemi._tokens.summary import nsentence
+from polisemi.core import check
+from polisemi.core.calls import forwards_to, public
+from polisemi.patterns.matcher import Matcher
+from polisemi.stats.tables import of_kinds, plain_table
+
+_REMOVABLE = {"puncts": "punct", "numbers": "numbers", "symbols": "symbols", "urls": "url"}
+_PATTERNS = {
+    "tags": r"^(@[a-zA-Z0-9_]+|#[\p{L}\p{N}_][\p{L}\p{M}\p{N}_]*#?)$",
+    "emojis": r"^\p{Emoji_Presentation}+$",
+}
+
+
+@public
+@forwards_to(dfm)
+def textstat_summary(x: Corpus | Tokens | Dfm, **options: Any) -> pd.DataFrame:
+    """Return each document's size, and its counts of special tokens. R: `textstat_summary()`.
+
+    Those are punctuation marks, numbers, symbols, URLs, tags and emoji. Only a corpus has counts
+    of characters and sentences.
+
+    Args:
+        x: A Corpus, Tokens or a Dfm.
+        **options: Options of `dfm()`, such as `tolower=False`.
+
+    >>> table = ps.textstat_summary(ps.corpus("Vote on 5 May. Vote #green!"))
+    >>> table[["document", "chars", "sents", "tokens", "types", "puncts", "numbers", "tags"]]
+      document  chars  sents  tokens  types  puncts  numbers  tags
+    0    text1     27      2       8      7       2        1     1
+    """
+    if not isinstance(x, Corpus | Tokens | Dfm):
+        raise TypeError(f"x must be a Corpus, Tokens or a Dfm, got {check.shown(x)}: call corpus()")
+    counts = dfm(tokens(x) if isinstance(x, Corpus) else x, **options)
+    columns: dict[str, Any] = {"document": x.documents.names}
+    if isinstance(x, Corpus):
+        columns["chars"] = np.asarray(pc.utf8_length(x.texts), dtype=np.int64)
+        columns["sents"] = nsentence(x).to_numpy()
+    else:  # R's bare NA is logical
+        columns |= {
+            n: pd.array(np.full(len(x), np.nan), dtype="boolean") for n in ("chars", "sents")
+        }
+    columns |= {"tokens": ntoken(counts).to_numpy(), "types": ntype(counts).to_numpy()}
+
+    special = counts.take_features(np.flatnonzero([not f.isalpha() for f in counts.features]))
+    kinds = {name: of_kinds(special.features, **{kind: True}) for name, kind in _REMOVABLE.items()}
+    find = Matcher(special.features, "regex", False).find
+    for name, pattern in _PATTERNS.items():
+        kinds[name] = np.isin(np.arange(special.shape[1]), find(pattern))
+    totals = {name: (special.matrix @ flags).astype(np.int64) for name, flags in kinds.items()}
+    return plain_table(columns | totals)
