@@ -1,6 +1,7 @@
 """corpus_segment() and char_segment()."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from polisemi.patterns.icu_regex import compile_icu
 from polisemi.patterns.matcher import VALUETYPES
 
 _CUT = "\ud800"  # half of a surrogate pair, which no text can hold
+_LOOKS_AROUND = regex.compile(r"(?<!\[)\^|\$|\\[AbBGzZX]|\(\?<?[=!]")
 _WILDCARDS = {"*": r"\P{White_Space}*", "?": r"\P{White_Space}"}
 
 
@@ -54,11 +56,13 @@ def corpus_segment(
     texts, matches = [], []
     counts: list[int] = []
     for batch in strings.in_batches(x.texts, "Segmenting"):
-        rows = [marks.split(text) for text in strings.trim(strings.unix_line_ends(batch)).tolist()]
+        tidy = strings.trim(strings.unix_line_ends(batch)).to_pylist()
         if extract_pattern:
-            pairs = [[pair for pair in map(marks.extract, row) if pair] for row in rows]
+            pairs = [marks.extract(text) for text in tidy]
             matches += [match for row in pairs for match, _ in row]
             rows = [[rest for _, rest in row] for row in pairs]
+        else:
+            rows = [marks.split(text) for text in tidy]
         texts.append(strings.trim(strings.from_python([part for row in rows for part in row])))
         counts += map(len, rows)
 
@@ -124,14 +128,30 @@ class _Marks:
         self._patterns = [_compiled(p, valuetype, case_insensitive) for p in given]
         kept = [p.replace("\\", r"\\") if valuetype == "fixed" else r"\g<0>" for p in given]
         self._templates = [_CUT + match if before else match + _CUT for match in kept]
+        self._spelling = given[0] if valuetype == "fixed" else None
+        # A lone pattern is found at the same places again, unless it looks beyond its match.
+        self._one_search = (
+            len(given) == 1
+            and not (valuetype == "regex" and _LOOKS_AROUND.search(given[0]))
+            and not self._patterns[0].match("")
+        )
 
     def split(self, text: str) -> list[str]:
         for pattern, template in zip(self._patterns, self._templates, strict=True):
             text = pattern.sub(template, text)
         return [part for part in text.split(_CUT) if part]
 
-    def extract(self, segment: str) -> tuple[str, str] | None:
-        """Return a segment's match and the rest of it, if it has a match."""
+    def extract(self, text: str) -> list[tuple[str, str]]:
+        """Return the match and the rest of each segment that has a match."""
+        if not self._one_search:
+            return [pair for pair in map(self._search_again, self.split(text)) if pair]
+        spans = [found.span() for found in self._patterns[0].finditer(text)]
+        edges = [0, *chain.from_iterable(spans), len(text)]
+        gaps = [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+        matches = [self._spelling or text[start:stop] for start, stop in spans]
+        return list(zip(matches, gaps[1:] if self._before else gaps[:-1], strict=True))
+
+    def _search_again(self, segment: str) -> tuple[str, str] | None:
         start, stop = len(segment), -1
         for pattern in self._patterns:
             if self._before:

@@ -43,7 +43,7 @@ def char_select(
     picked = [i for i in range(len(items)) if (i in matched) == keep]
     if isinstance(x, pd.Series):
         return x.iloc[picked]
-    return [items[i] for i in picked] if names is None else pd.Series(x).iloc[picked]
+    return [items[i] for i in picked] if names is None else pd.Series(items, names).iloc[picked]
 
 
 @public

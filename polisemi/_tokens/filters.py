@@ -48,12 +48,13 @@ class Filters:
             + [_NUMBER] * self.remove_numbers
             + [_ADDRESS] * self.remove_url
         )
-        unwanted = regex.compile("|".join(kinds) or "(?!)").match
+        unwanted = regex.compile("|".join(kinds)).match
 
         def cleaned(word: str) -> str | None:
-            if self.remove_separators and _SEPARATOR.match(word):
+            starts_in_ascii = "!" <= word < "\x7f"
+            if self.remove_separators and not starts_in_ascii and _SEPARATOR.match(word):
                 return None
-            if unwanted(word):
+            if kinds and unwanted(word):
                 return "" if self.padding else None
             return word.translate(_TO_ASCII) if self.normalize else word
 

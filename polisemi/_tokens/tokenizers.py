@@ -5,17 +5,15 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-import pandas as pd
 from icu4py.breakers import WordBreaker
 
-from polisemi._corpus.object import Corpus
 from polisemi._tokens.old_words import without_marks
 from polisemi._tokens.splitters import split_units, splitter
 from polisemi.core import check, strings
 from polisemi.core.arrays import Offsets
 from polisemi.core.breaks import split_by
 from polisemi.core.calls import public
-from polisemi.core.characters import unpack
+from polisemi.core.characters import is_missing, unpack
 from polisemi.core.messages import note, plural
 from polisemi.core.strings import Strings
 from polisemi.core.words import WordRules
@@ -153,8 +151,8 @@ def _unnamed(x: Any, what: str) -> Pieces:
 
 def _pieces(x: Any, split: Callable[[Strings], tuple[Strings, Offsets]], verbose: bool) -> Pieces:
     check.flags(verbose=verbose)
-    items, names = (list(x), x.documents.index) if isinstance(x, Corpus) else unpack(x)
-    texts = check.texts("x", ["" if pd.isna(item) is True else item for item in items])
+    items, names = unpack(x)
+    texts = check.texts("x", ["" if is_missing(item) else item for item in items])
     pieces, offsets = split(strings.without_bom(strings.from_python(texts)))
     flat = pieces.to_numpy(zero_copy_only=False)
     rows = [flat[start:stop].tolist() for start, stop in pairwise(offsets.tolist())]

@@ -7,21 +7,29 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.documents import has_names
+from polisemi.core.objects import Collection
 
 
 def unpack(x: Any) -> tuple[list[Any], Any]:
-    """Return the items of a string, list, dict or Series, and their names if they have any."""
+    """Return the items of a string, list, dict, Series or corpus, and their names if any."""
     if isinstance(x, Mapping):
         return list(x.values()), list(x)
+    if isinstance(x, Collection):
+        return check.vector(x), x.documents.index
     if isinstance(x, pd.DataFrame):
         raise TypeError("x must be strings, got a DataFrame: pass one of its columns")
     return check.vector(x), x.index if isinstance(x, pd.Series) and has_names(x.index) else None
 
 
+def is_missing(item: Any) -> bool:
+    """Tell None, NaN and NA from any other value."""
+    return not isinstance(item, str) and pd.isna(item) is True
+
+
 def elementwise(x: Any, change: Callable[[list[str]], list[str]]) -> Any:
     """Change the strings that are not missing, and return them in the form that `x` has."""
     items, names = unpack(x)
-    present = [i for i, item in enumerate(items) if pd.isna(item) is not True]
+    present = [i for i, item in enumerate(items) if not is_missing(item)]
     for i, text in zip(present, change(check.texts("x", [items[i] for i in present])), strict=True):
         items[i] = text
     if isinstance(x, pd.Series):

@@ -27,6 +27,7 @@ CASES = [
         separator=each("", "+"),
         case_insensitive=BOTH,
     ),
+    TOKS.kwic(TOKS.textstat_collocations(), 1, case_insensitive=BOTH),
     TOKS.tokens_compound(KEYS).kwic(KEYS, 1),
     SPEECHES.corpus_reshape().tokens().kwic("tax"),
     R.tokens(["", ""]).kwic("a"),

@@ -89,6 +89,7 @@ CASES = [
     TEXTS.corpus().corpus_chunk(each(2, 3, 5)),
     ADDRESS.corpus_chunk(each(7, 20, 50)),
     SPEECHES.as_corpus(),
+    SPEECHES.char_toupper(),
     SPEECHES.summary(each(100, 2, -1), tolower=BOTH, showmeta=BOTH),
     SPEECHES.summary(remove_punct=True, padding=BOTH),
     SPEECHES.summary(what="character"),
@@ -111,6 +112,11 @@ ERRORS = [
 ]
 
 DIFFERENCES = [
+    Difference(
+        "Greek iota",
+        R.tokens("\u039f\u0399", what="character").as_character(),
+        R.value(["\u039f", "\u0399"]),
+    ),
     Difference(
         "Tokenizers' own marks",
         R.tokenize_word4("a #b"),

@@ -156,7 +156,9 @@ CASES = [
         case_insensitive=BOTH,
     ),
     R.char_keep(WORDS, R.dictionary({"a": "fair tax", "b": "war"})),
-    R.char_remove(each(WORDS, []), "TAX", valuetype="fixed"),
+    R.char_remove(each(WORDS, []), "TAX", valuetype="fixed", case_insensitive=BOTH),
+    R.char_keep(WORDS, "^T", valuetype="regex", case_insensitive=BOTH),
+    R.char_keep(["united nations", "war"], TOKS.textstat_collocations()),
 ]
 
 ERRORS = [
