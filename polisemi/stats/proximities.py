@@ -120,10 +120,16 @@ class Proximities(Pipeable):
 
 def mirrored(upper: sparse.csc_array) -> sparse.csc_array:
     """Complete a symmetric matrix. Adding the transpose would lose the stored zeros."""
-    rows, columns = upper.indices, row_numbers(upper.indptr).astype(upper.indices.dtype)
-    off = rows != columns
-    places = np.append(rows, columns[off]), np.append(columns, rows[off])
-    return sparse.csc_array((np.append(upper.data, upper.data[off]), places), shape=upper.shape)
+    cells = upper.indices, row_numbers(upper.indptr).astype(upper.indices.dtype), upper.data
+    rows, columns, values = _with_mirror_images(*cells)
+    return sparse.csc_array((values, (rows, columns)), shape=upper.shape)
+
+
+def _with_mirror_images(rows: Any, columns: Any, values: Floats) -> tuple[Any, Any, Floats]:
+    """Follow each cell that is off the diagonal with its mirror image."""
+    kept = np.column_stack([np.ones(len(rows), dtype=np.bool_), rows != columns])
+    places = np.column_stack([rows, columns])
+    return places[kept], places[:, ::-1][kept], np.repeat(values, 1 + kept[:, 1])
 
 
 def _labelled(matrix: Any, rows: Strings, columns: Strings, omitted: float) -> pd.DataFrame:
@@ -157,7 +163,9 @@ def _as_data_frame(x: Proximities, *, diag: bool = False, upper: bool = False) -
     check.flags(diag=diag, upper=upper)
     if upper and not x.symmetric:
         warn("upper=True has no effect when y is given")
-    rows, columns, values = _pairs(x, diag, upper)
+    rows, columns, values = _pairs(x, diag, upper and not diag)
+    if x.symmetric and upper and diag:  # only then are R's pairs not in order of column
+        rows, columns, values = _with_mirror_images(rows, columns, values)
     names = pc.dictionary_encode(pa.concat_arrays([x.columns, x.rows]))
     codes, levels = names.indices.to_numpy(), strings.to_index(names.dictionary)
     table = {
