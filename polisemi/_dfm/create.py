@@ -1,12 +1,15 @@
 """dfm()."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
+from polisemi._dfm.matrix import M
 from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.case import lowered
+from polisemi._tokens.frequencies import countable
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import DROPPED
 from polisemi.core import check
@@ -39,7 +42,7 @@ def dfm(
     """
     check.flags(tolower=tolower, remove_padding=remove_padding, verbose=verbose)
     if isinstance(x, Dfm):
-        result = renamed(x, lowered(x.features)) if tolower else x
+        result = compressed(x, lowered(x.features)) if tolower else x
         if remove_padding:
             result = result.take_features(np.flatnonzero([bool(f) for f in result.features]))
     else:
@@ -50,9 +53,18 @@ def dfm(
     return result
 
 
-def renamed(x: Dfm, names: Sequence[str]) -> Dfm:
+def compressed(x: Dfm, names: Sequence[str]) -> Dfm:
+    """Rename and merge features as R's verbs do, which also resets the unit to "documents"."""
+    if 0 in x.shape:
+        return replace(x, features=tuple(names))
+    return replace(renamed(x, names), metadata=x.metadata.with_settings(unit="documents"))
+
+
+def renamed(x: M, names: Sequence[str]) -> M:
     """Give the features new names, and add up those that then share one."""
     columns, features = _distinct(names)
+    if len(features) == len(names):
+        return replace(x, features=tuple(names))
     return x.sum_features(np.arange(len(names)), columns, features)
 
 
@@ -64,7 +76,7 @@ def _distinct(names: Sequence[str]) -> tuple[list[int], list[str]]:
 def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
     # Keys keep their columns, even if unused or equal. Other types are in order of first use.
     are_keys = x.metadata.object["what"] == "dictionary"
-    x = x if are_keys or x.tidy else x.rebuilt()
+    x = countable(x)
     types = lowered(x.types) if tolower else x.types
     columns, features = (list(range(len(types))), list(types)) if are_keys else _distinct(types)
     column_of = np.array([DROPPED, *columns], dtype=np.int32)

@@ -1,6 +1,6 @@
 """dfm_lookup()."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from polisemi.core.calls import public
 from polisemi.core.messages import listing, warn
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
+from polisemi.patterns.phrase import spellings
 
 
 @public
@@ -47,7 +48,8 @@ def dfm_lookup(
     check_dfm(x)
     check.flags(exclusive=exclusive, verbose=verbose)
     keys, values = lookup_keys(dictionary, levels, capkeys, exclusive, nomatch)
-    found = find_features(x, (w for words in values for w in words), valuetype, case_insensitive)
+    patterns = (pattern for words in values for pattern in words)
+    found = find_features(x, patterns, valuetype, case_insensitive, dictionary.rules.cased)
     if 0 in x.shape:
         return x
     if phrases := uncompounded(found):
@@ -76,11 +78,15 @@ def dfm_lookup(
 
 
 def find_features(
-    x: Dfm, patterns: Iterable[str], valuetype: str, case_insensitive: bool
+    x: Dfm,
+    patterns: Iterable[str],
+    valuetype: str,
+    case_insensitive: bool,
+    cased: Container[str] = (),
 ) -> dict[str, list[int]]:
     """Return the columns that each of a dictionary's patterns matches."""
     find = Matcher(x.features, valuetype, case_insensitive).find
-    return {pattern: find(pattern.replace(" ", x.concatenator)) for pattern in patterns}
+    return {p: find(spellings(p, x.concatenator, cased)[-1][0]) for p in patterns}
 
 
 def uncompounded(found: dict[str, list[int]]) -> list[str]:

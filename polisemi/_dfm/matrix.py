@@ -189,7 +189,7 @@ def check_matrix(x: object) -> FeatureMatrix:
     """Check an argument that must be a dfm or an fcm."""
     if not isinstance(x, FeatureMatrix):
         raise TypeError(
-            f"x must be a Dfm or an Fcm object, got {check.shown(x)}: make one with dfm(tokens(...))"
+            f"x must be a Dfm or an Fcm object, got {check.shown(x)}: see dfm() and fcm()"
         )
     return x
 

@@ -85,16 +85,12 @@ def check_dfm(x: object, name: str = "x") -> Dfm:
 
 
 @ntoken.register(FeatureMatrix)
-def _ntoken(x: FeatureMatrix, *, remove_padding: bool = False) -> "pd.Series[int]":
-    return x.rows.series(_totals(x, x.matrix.data, remove_padding))
+def _ntoken(x: FeatureMatrix) -> "pd.Series[int]":
+    return x.rows.series(x.row_sums().astype(np.int64))
 
 
 @ntype.register(FeatureMatrix)
 def _ntype(x: FeatureMatrix, *, remove_padding: bool = False) -> "pd.Series[int]":
-    return x.rows.series(_totals(x, x.matrix.data > 0, remove_padding))
-
-
-def _totals(x: FeatureMatrix, values: Any, remove_padding: bool) -> Positions:
     check.flags(remove_padding=remove_padding)
     counted = np.array([bool(name) or not remove_padding for name in x.features], np.float64)
-    return np.asarray(with_values(x.matrix, values) @ counted).astype(np.int64)
+    return x.rows.series((with_values(x.matrix, x.matrix.data > 0) @ counted).astype(np.int64))

@@ -1,11 +1,13 @@
 """dfm_select(), dfm_keep() and dfm_remove()."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm, reported
 from polisemi.core import check
+from polisemi.core.arrays import Flags
 from polisemi.core.calls import forwards_to, public
 from polisemi.patterns.matcher import Matcher, outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
@@ -40,16 +42,10 @@ def dfm_select(
     >>> ps.featnames(ps.dfm_select(ps.dfm(ps.tokens("Taxes hurt, tax cuts help")), "tax*"))
     ['taxes', 'tax']
     """
-    find = Matcher(check_dfm(x).features, valuetype, case_insensitive).find
-    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
     check.flags(padding=padding, verbose=verbose)
-    kept = ~outside_lengths(x.features, min_nchar, max_nchar)
-    if pattern is not None:
-        matched = np.zeros(len(kept), dtype=np.bool_)
-        singles = (words[0] for words in sequences(pattern, x.concatenator) if len(words) == 1)
-        matched[[i for word in singles for i in find(word)]] = True
-        kept &= matched == keep
-
+    features = check_dfm(x).features
+    kept = selected(features, x.concatenator, pattern, selection, valuetype, case_insensitive)
+    kept &= ~outside_lengths(features, min_nchar, max_nchar)
     if padding and x.column_sums()[~kept].any():
         kept[0] &= x.features[0] != ""
         names = ["", *(name for name, wanted in zip(x.features, kept, strict=True) if wanted)]
@@ -57,6 +53,24 @@ def dfm_select(
     else:
         result = x.take_features(np.flatnonzero(kept))
     return reported(f"dfm_{selection}", x, result, verbose)
+
+
+def selected(
+    features: Sequence[str],
+    concatenator: str,
+    pattern: Pattern | None,
+    selection: str,
+    valuetype: str,
+    case_insensitive: bool,
+) -> Flags:
+    """Flag the features that a selection leaves. With no pattern, that is all of them."""
+    find = Matcher(features, valuetype, case_insensitive).find
+    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
+    kept = np.full(len(features), pattern is None or not keep)
+    if pattern is not None:
+        singles = (words[0] for words in sequences(pattern, concatenator) if len(words) == 1)
+        kept[[i for word in singles for i in find(word)]] = keep
+    return kept
 
 
 @public

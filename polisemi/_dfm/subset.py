@@ -6,7 +6,7 @@ from polisemi._dfm.object import Dfm, check_dfm, reported
 from polisemi._tokens.counts import ntoken
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.core.subset import picked
+from polisemi.core.subset import picked, sized
 
 
 @public
@@ -34,8 +34,5 @@ def dfm_subset(
     """
     check.flags(verbose=verbose)
     rows = picked(check_dfm(x).documents, subset)
-    if min_ntoken is not None:
-        rows &= ntoken(x).to_numpy() >= check.number("min_ntoken", min_ntoken, 0)
-    if max_ntoken is not None:
-        rows &= ntoken(x).to_numpy() <= check.number("max_ntoken", max_ntoken, 0)
+    rows &= sized(lambda: ntoken(x), min_ntoken, max_ntoken)
     return reported("dfm_subset", x, x.take(rows, drop_docid=drop_docid), verbose)

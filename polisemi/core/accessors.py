@@ -13,9 +13,11 @@ from polisemi.core.objects import Collection, Described
 
 
 def _documents(x: object) -> Documents:
-    if not isinstance(x, Collection):
-        raise TypeError(f"x must be a Corpus, Tokens or Dfm, got {check.shown(x)}")
-    return x.documents
+    if isinstance(x, Collection):
+        return x.documents
+    if isinstance(rows := getattr(x, "rows", None), Documents):  # an fcm, as in R
+        return rows
+    raise TypeError(f"x must be a Corpus, Tokens or Dfm, got {check.shown(x)}")
 
 
 @public

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import pandas as pd
 
+import polisemi
 from polisemi.core import check
 from polisemi.core.arrays import Positions
 from polisemi.core.documents import Documents
@@ -77,6 +78,10 @@ class Collection(Described):
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def __add__(self, other: Any) -> Self:
+        # The public namespace loads the verb on first use, so core imports no higher layer.
+        return cast("Self", polisemi.concat(self, other))
 
     def _same_description(self, other: "Collection") -> bool:
         return self.documents == other.documents and self.metadata == other.metadata

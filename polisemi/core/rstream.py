@@ -48,8 +48,11 @@ class RStream:
 
     def runif(self, n: int) -> Floats:
         """Draw what `runif(n)` draws."""
-        draws = self._twister.random_raw(n) * 2.0**-32
-        return np.asarray(np.maximum(draws, 0.5 / (2**32 - 1)))  # R never returns 0
+        return uniform(self.words(n))
+
+    def words(self, n: int) -> NDArray[np.int64]:
+        """Draw `n` of the generator's own 32-bit words, of which each uniform number takes one."""
+        return np.asarray(self._twister.random_raw(n)).view(np.int64)
 
     def index(self, n: int) -> int:
         """Draw `sample.int(n, 1) - 1`."""
@@ -60,6 +63,11 @@ class RStream:
                 value = value << 16 | word >> 16
             if (value := value % 2**bits) < n:
                 return int(value)
+
+
+def uniform(words: NDArray[np.int64]) -> Floats:
+    """Turn the generator's words into uniform numbers."""
+    return np.asarray(np.maximum(words * 2.0**-32, 0.5 / (2**32 - 1)))  # R never returns 0
 
 
 def _twister(state: ArrayLike) -> np.random.MT19937:

@@ -1,0 +1,171 @@
+"""as_dfm(), as_fcm(), as_matrix() and the is_* predicates."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeGuard
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm import fcm_object
+from polisemi._dfm.arithmetic import from_dense
+from polisemi._dfm.fcm_object import Fcm
+from polisemi._dfm.matrix import FeatureMatrix
+from polisemi._dfm.object import SETTINGS, Dfm
+from polisemi._tokens.object import Tokens
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents
+from polisemi.core.generics import as_matrix as as_matrix
+from polisemi.core.labels import label
+from polisemi.core.messages import listing
+from polisemi.core.metadata import Metadata
+from polisemi.patterns.dictionary import Dictionary
+
+Names = Sequence[str] | None
+
+
+@public
+def as_dfm(x: Any) -> Dfm:
+    """Return a table or matrix of numbers as a dfm. R: `as.dfm()`.
+
+    Args:
+        x: A DataFrame with a row for each document, or a 2-D NumPy or SciPy array. An array's
+            rows are named `text1`, `text2` ... and its columns `feat1`, `feat2` ...
+
+    >>> ps.featnames(ps.as_dfm(pd.DataFrame({"tax": [2, 0], "war": [1, 1]}, index=["a", "b"])))
+    ['tax', 'war']
+    """
+    if isinstance(x, Dfm):
+        return x
+    matrix, rows, columns = _parts(x, "as_dfm")
+    if rows is None and isinstance(x, pd.DataFrame):
+        rows = [str(i + 1) for i in range(len(x))]  # R's automatic row names
+    return bare_dfm(matrix, rows, columns)
+
+
+def bare_dfm(matrix: sparse.csr_array, rows: Names, columns: Names) -> Dfm:
+    """Return a dfm with no docvars and default settings."""
+    if rows is not None and len(set(rows)) < len(rows):
+        repeated = [name for name, count in Counter(rows).items() if count > 1]
+        raise ValueError(f"the rows of a new dfm need unique names, but {listing(repeated)} repeat")
+    return Dfm(
+        matrix=matrix,
+        features=_features(columns, matrix.shape[1]),
+        documents=Documents.create(matrix.shape[0], rows),
+        metadata=Metadata(object=dict(SETTINGS)),
+    )
+
+
+@public
+def as_fcm(x: Any) -> Fcm:
+    """Return a table or matrix of numbers as an fcm. R: `as.fcm()`.
+
+    Args:
+        x: A DataFrame with the same names on both axes, or a 2-D NumPy or SciPy array.
+
+    >>> ps.featnames(ps.as_fcm(pd.DataFrame([[0, 2], [2, 0]], ["tax", "war"], ["tax", "war"])))
+    ['tax', 'war']
+    """
+    if isinstance(x, Fcm):
+        return x
+    matrix, rows, columns = _parts(x, "as_fcm")
+    if rows != columns:
+        raise ValueError("an fcm must have the same names, in order, for its rows and its columns")
+    return Fcm(
+        matrix=matrix,
+        row_features=_features(rows, matrix.shape[0]),
+        features=_features(columns, matrix.shape[1]),
+        metadata=Metadata(object=dict(fcm_object.SETTINGS)),
+    )
+
+
+def _features(names: Names, count: int) -> tuple[str, ...]:
+    return tuple(f"feat{i + 1}" for i in range(count)) if names is None else tuple(names)
+
+
+def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
+    """Return the numbers in a matrix that nothing else can change, and the names, if any."""
+    if isinstance(x, FeatureMatrix):
+        return x.matrix, x.rows.names.to_pylist(), list(x.features)
+    rows, columns = getattr(x, "dimnames", (None, None))  # as read_rds() and convert() leave them
+    if isinstance(x, pd.DataFrame):
+        rows, columns, x = _names(x.index), _names(x.columns), _numbers(x)
+    if not (isinstance(x, np.ndarray) or sparse.issparse(x)):
+        hint = "use dfm()" if isinstance(x, Tokens) else "pass a DataFrame or an array"
+        raise TypeError(f"{verb}() cannot convert {check.shown(x)}: {hint}")
+    if x.ndim != 2 or x.dtype.kind not in "biuf":
+        raise TypeError(f"{verb}() needs two dimensions of numbers, got {x.ndim} of {x.dtype}")
+    if isinstance(x, np.ndarray):
+        return from_dense(np.asarray(x, dtype=np.float64)), rows, columns
+    matrix = sparse.csr_array(x, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    return matrix, rows, columns
+
+
+def _names(index: "pd.Index[Any]") -> Names:
+    return None if index.equals(pd.RangeIndex(len(index))) else list(map(label, index))
+
+
+def _numbers(table: pd.DataFrame) -> Any:
+    kinds = table.dtypes
+    if other := [name for name, kind in kinds.items() if not pd.api.types.is_numeric_dtype(kind)]:
+        raise TypeError(
+            f"every column must hold numbers, unlike {listing(other)}: "
+            "move names to the index with set_index(), and drop the rest"
+        )
+    if len(kinds) and all(isinstance(k, pd.SparseDtype) and k.fill_value == 0 for k in kinds):
+        return table.sparse.to_coo()
+    return table.to_numpy(np.float64, na_value=np.nan)
+
+
+@public
+def is_corpus(x: object) -> TypeGuard[Corpus]:
+    """Return whether `x` is a corpus. R: `is.corpus()`.
+
+    >>> ps.is_corpus(ps.corpus("Tax less."))
+    True
+    """
+    return isinstance(x, Corpus)
+
+
+@public
+def is_tokens(x: object) -> TypeGuard[Tokens]:
+    """Return whether `x` is a Tokens object. R: `is.tokens()`.
+
+    >>> ps.is_tokens(ps.tokens("Tax less."))
+    True
+    """
+    return isinstance(x, Tokens)
+
+
+@public
+def is_dfm(x: object) -> TypeGuard[FeatureMatrix]:
+    """Return whether `x` is a dfm, which as in R includes an fcm. R: `is.dfm()`.
+
+    >>> ps.is_dfm(ps.dfm(ps.tokens("Tax less.")))
+    True
+    """
+    return isinstance(x, FeatureMatrix)
+
+
+@public
+def is_fcm(x: object) -> TypeGuard[Fcm]:
+    """Return whether `x` is an fcm. R: `is.fcm()`.
+
+    >>> ps.is_fcm(ps.fcm(ps.tokens("Tax less.")))
+    True
+    """
+    return isinstance(x, Fcm)
+
+
+@public
+def is_dictionary(x: object) -> TypeGuard[Dictionary]:
+    """Return whether `x` is a dictionary. R: `is.dictionary()`.
+
+    >>> ps.is_dictionary(ps.dictionary({"economy": "tax*"}))
+    True
+    """
+    return isinstance(x, Dictionary)

@@ -1,0 +1,27 @@
+"""dfm_match()."""
+
+from typing import Any
+
+from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi.core import check
+from polisemi.core.calls import public
+
+
+@public
+def dfm_match(x: Dfm, features: Any, *, verbose: bool = False) -> Dfm:
+    """Return the dfm with exactly the given features, in their order. R: `dfm_match()`.
+
+    Args:
+        x: A dfm.
+        features: Names, such as another dfm's `featnames()`. Those that `x` lacks get zeros.
+        verbose: Report the change in size.
+
+    >>> ps.dfm_match(ps.dfm(ps.tokens("tax and war")), ["war", "aid"]).to_pandas()
+           war  aid
+    text1  1.0  0.0
+    """
+    check.flags(verbose=verbose)
+    if isinstance(features, Dfm):
+        raise TypeError("features must be names, got a Dfm: pass its featnames()")
+    result = check_dfm(x).match_features(check.texts("features", features))
+    return reported("dfm_match", x, result, verbose)

@@ -1,0 +1,187 @@
+"""Counting pairs of features, one row of the result at a time.
+
+A row is added up in one dense vector that stays in the cache, and is then written out in order.
+So no list of all pairs is ever made, and memory grows only with the result.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from scipy import sparse
+
+from polisemi.core.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
+from polisemi.core.jit import kernel
+from polisemi.core.progress import progress
+
+_BATCH = 1 << 24  # pairs between returns to Python
+
+# A row's totals, a bit for each that is in use, and a bit for each word of those that is.
+Row = tuple[Floats, Positions, Positions]
+Output = tuple[Floats, Ids, Offsets]  # the arrays of a CSR matrix
+
+
+def in_windows(
+    ids: Ids,
+    offsets: Offsets,
+    totals: Positions,
+    weights: Floats,
+    *,
+    boolean: bool,
+    ordered: bool,
+    upper: bool,
+) -> sparse.csr_array:
+    """Add `weights[d - 1]` for each pair of tokens that are `d` apart in a document.
+
+    Args:
+        ids: Type ids, of which 0 is padding.
+        offsets: Where the documents start.
+        totals: The number of tokens of each type.
+        weights: One for each distance.
+        boolean: Count a pair once in a document.
+        ordered: Count only in the row of the earlier token.
+        upper: Leave out the cells below the diagonal.
+    """
+    starts = offsets_of(totals)
+    places = np.empty(starts[-1], dtype=np.int32 if len(ids) < 2**31 else np.int64)
+    documents = np.empty(starts[-1], dtype=np.int32)
+    _locate(ids, offsets, starts.copy(), places, documents)
+    index = starts, places, documents
+    last_seen = np.full(len(totals) if boolean else 0, -1)
+
+    def fill(first: int, last: int, row: Row, out: Output) -> None:
+        _window_rows(ids, offsets, index, weights, ordered, upper, last_seen, first, last, row, out)
+
+    return _by_rows(totals * len(weights) * (1 if ordered else 2), fill)
+
+
+def in_documents(counts: sparse.csr_array, diagonal: Floats, *, upper: bool) -> sparse.csr_array:
+    """Return `counts.T @ counts` with the given diagonal; if `upper`, with nothing below it."""
+    columns = counts.tocsc()
+    by_row = counts.data, counts.indices, counts.indptr
+    by_column = columns.data, columns.indices, columns.indptr
+    cursors = counts.indptr.copy()
+    sizes = np.diff(counts.indptr)
+    work = np.bincount(counts.indices, np.repeat(sizes, sizes), counts.shape[1])
+
+    def fill(first: int, last: int, row: Row, out: Output) -> None:
+        _document_rows(by_row, by_column, diagonal, cursors, upper, first, last, row, out)
+
+    return _by_rows(work.astype(np.int64), fill)
+
+
+def _by_rows(work: Positions, fill: Callable[[int, int, Row, Output], None]) -> sparse.csr_array:
+    """Build a square matrix in batches of rows. `work` is the most pairs that each row can have."""
+    size, done = len(work), offsets_of(work)
+    row = np.zeros(size), np.zeros(size // 64 + 1, np.int64), np.zeros(size // 4096 + 1, np.int64)
+    values, indices, indptr = np.empty(0), np.empty(0, np.int32), np.zeros(size + 1, np.int64)
+    with progress("Counting pairs", int(done[-1])) as advance:
+        for first, last in batches(done, _BATCH):
+            room = indptr[first] + work[first:last].clip(max=size).sum()
+            if room > len(values):
+                values.resize(room, refcheck=False)
+                indices.resize(room, refcheck=False)
+            fill(first, last, row, (values, indices, indptr))
+            advance(int(done[last] - done[first]))
+    values.resize(indptr[-1], refcheck=False)
+    indices.resize(indptr[-1], refcheck=False)
+    narrow = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
+    return sparse.csr_array((values, indices, narrow), shape=(size, size))
+
+
+@kernel
+def _locate(ids: Ids, offsets: Offsets, cursors: Offsets, places: Ids, documents: Ids) -> None:
+    """List the place and the document of every token, type by type."""
+    for document in range(len(offsets) - 1):
+        for i in range(offsets[document], offsets[document + 1]):
+            if ids[i]:
+                slot = cursors[ids[i] - 1]
+                places[slot], documents[slot] = i, document
+                cursors[ids[i] - 1] = slot + 1
+
+
+@kernel
+def _window_rows(
+    ids: Ids,
+    offsets: Offsets,
+    index: tuple[Offsets, Ids, Ids],
+    weights: Floats,
+    ordered: bool,
+    upper: bool,
+    last_seen: Positions,
+    first: int,
+    last: int,
+    row: Row,
+    out: Output,
+) -> None:
+    """`last_seen` is empty unless counts are boolean. It holds each column's last `visit`."""
+    starts, places, documents = index
+    totals, bits, words = row
+    for feature in range(first, last):
+        for slot in range(starts[feature], starts[feature + 1]):
+            i, document = places[slot], documents[slot]
+            visit = feature * len(offsets) + document
+            start = i if ordered else max(i - len(weights), offsets[document])
+            for j in range(start, min(i + len(weights) + 1, offsets[document + 1])):
+                column = ids[j] - 1
+                if column < 0 or j == i:
+                    continue
+                weight = weights[abs(j - i) - 1]
+                if len(last_seen):
+                    weight *= last_seen[column] != visit
+                    last_seen[column] = visit
+                totals[column] += weight
+                bits[column >> 6] |= 1 << (column & 63)
+                words[column >> 12] |= 1 << (column >> 6 & 63)
+        if len(last_seen) and not ordered:
+            totals[feature] *= 2  # R counts a type beside itself from both ends, even here
+        _write(row, out, feature, feature if upper else 0)
+
+
+@kernel
+def _document_rows(
+    by_row: Output,
+    by_column: Output,
+    diagonal: Floats,
+    cursors: Offsets,
+    upper: bool,
+    first: int,
+    last: int,
+    row: Row,
+    out: Output,
+) -> None:
+    """If `upper`, each document's cursor moves past the features whose rows are done."""
+    counts, columns, offsets = by_row
+    own_counts, documents, starts = by_column
+    totals, bits, words = row
+    for feature in range(first, last):
+        for slot in range(starts[feature], starts[feature + 1]):
+            document, own_count = documents[slot], own_counts[slot]
+            for cell in range(cursors[document], offsets[document + 1]):
+                column = columns[cell]
+                if totals[column] == 0:
+                    bits[column >> 6] |= 1 << (column & 63)
+                    words[column >> 12] |= 1 << (column >> 6 & 63)
+                totals[column] += own_count * counts[cell]
+            cursors[document] += upper
+        totals[feature] = diagonal[feature]
+        _write(row, out, feature, 0)
+
+
+@kernel
+def _write(row: Row, out: Output, number: int, lowest: int) -> None:
+    """Move a row's totals into the matrix, from the column `lowest` on, and clear the row."""
+    totals, bits, words = row
+    values, indices, indptr = out
+    size = indptr[number]
+    for page in range(len(words)):
+        while words[page]:
+            word = page * 64 + trailing_zeros(words[page])
+            words[page] &= words[page] - 1
+            while bits[word]:
+                column = word * 64 + trailing_zeros(bits[word])
+                bits[word] &= bits[word] - 1
+                values[size], indices[size] = totals[column], column
+                size += (totals[column] != 0) & (column >= lowest)
+                totals[column] = 0
+    indptr[number + 1] = size

@@ -1,0 +1,38 @@
+"""dfm_sort()."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polisemi._dfm.frequencies import ranked
+from polisemi._dfm.matrix import M, check_matrix
+from polisemi.core import check
+from polisemi.core.arrays import Positions
+from polisemi.core.calls import public
+
+
+@public
+def dfm_sort(x: M, *, decreasing: bool = True, margin: str = "features") -> M:
+    """Return the dfm with its features or documents sorted by their totals. R: `dfm_sort()`.
+
+    Args:
+        x: A dfm or an fcm.
+        decreasing: Put the largest first. Equal ones keep their order.
+        margin: Sort "features", "documents" or "both".
+
+    >>> ps.featnames(ps.dfm_sort(ps.dfm(ps.tokens("aid tax tax"))))
+    ['tax', 'aid']
+    """
+    check.flags(decreasing=decreasing)
+    check.choice("margin", margin, ["features", "documents", "both"])
+    if 0 in check_matrix(x).shape:
+        return x
+    result = x if margin == "features" else x.take(ranked(x.row_sums(), decreasing))
+    if margin == "documents":
+        return result
+    return result.take_features(ranked(x.column_sums(), decreasing))
+
+
+def alphabetical(names: Sequence[str]) -> Positions:
+    """Return R's `order(names)` in the C locale."""
+    return np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)

@@ -1,0 +1,149 @@
+"""convert()."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.matrix import FeatureMatrix
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.sort import alphabetical
+from polisemi.core import check, strings
+from polisemi.core.arrays import Flags
+from polisemi.core.calls import public
+from polisemi.core.messages import listing, plural, warn
+from polisemi.io.json_records import json_records
+
+_FOR_TOPIC_MODELS = ("lda", "stm", "topicmodels")
+_FOR_MATRICES = ("data.frame", "matrix", "tripletlist", *_FOR_TOPIC_MODELS, "tm", "austin", "lsa")
+
+
+@public
+def convert(
+    x: Corpus | FeatureMatrix,
+    to: str | None = None,
+    *,
+    docvars: pd.DataFrame | None = None,
+    omit_empty: bool = True,
+    docid_field: str = "doc_id",
+    pretty: bool = False,
+) -> Any:
+    """Return a corpus, dfm or fcm in a form that other software takes. R: `convert()`.
+
+    Args:
+        x: A corpus, a dfm or an fcm.
+        to: For a corpus, "data.frame" (the default) has `doc_id`, `text` and the docvars, and
+            "json" is a string of its rows, with numbers rounded to four decimals as in R.
+            For a matrix:
+            "data.frame" is dense, with the names in its first column.
+            "matrix" and "austin" are `as_matrix(x)`, and "lsa" is its transpose.
+            "tripletlist" is a dict of `document`, `feature` and `frequency` for the stored cells.
+            "tm" is a SciPy array with the names in `.dimnames`, and "topicmodels" one of counts.
+            "lda" (the default) is a dict of `documents` and `vocab`. Each document is an array of
+            two rows: places in `vocab` from 0, and counts.
+            "stm" is like "lda" with places from 1, a sorted `vocab`, and the docvars as `meta`.
+            It drops empty documents and features, with a warning.
+        docvars: For "stm", a DataFrame to use in place of the docvars.
+        omit_empty: For "lda" and "topicmodels", leave out empty documents.
+        docid_field: For a matrix as a "data.frame", the name of the first column.
+        pretty: For "json", indent the text.
+
+    >>> ps.convert(ps.dfm(ps.tokens({"a": "tax war tax"})), "data.frame")
+      doc_id  tax  war
+    0      a  2.0  1.0
+    """
+    if not isinstance(x, Corpus | FeatureMatrix):
+        raise TypeError(f"convert() takes a Corpus, a Dfm or an Fcm, got {check.shown(x)}")
+    is_corpus = isinstance(x, Corpus)
+    if to is None:
+        to = "data.frame" if is_corpus else "lda"
+    check.choice("to", to, ["data.frame", "json"] if is_corpus else _FOR_MATRICES)
+    check.flags(omit_empty=omit_empty, pretty=pretty)
+    check.text("docid_field", docid_field)
+    idle = {
+        "docvars": docvars is not None and to != "stm",
+        "omit_empty": not omit_empty and to not in ("lda", "topicmodels"),
+        "docid_field": docid_field != "doc_id" and (is_corpus or to != "data.frame"),
+        "pretty": pretty and to != "json",
+    }
+    for name in filter(idle.get, idle):
+        warn(f'{name} has no effect on a {type(x).__name__} with to="{to}"')
+
+    if isinstance(x, Corpus):
+        table = _corpus_table(x)
+        return json_records(table, pretty) if to == "json" else table
+    if to in _FOR_TOPIC_MODELS:
+        return _for_topic_model(check_dfm(x), to, docvars, omit_empty)
+    if to == "tripletlist":
+        return _triplets(x)
+    if to == "tm":
+        return _with_dimnames(x, np.float64)
+    if to == "data.frame":
+        return _matrix_table(x, docid_field)
+    return x.to_pandas().T if to == "lsa" else x.to_pandas()
+
+
+def _corpus_table(x: Corpus) -> pd.DataFrame:
+    own = pd.DataFrame({"doc_id": x.documents.index, "text": strings.to_index(x.texts)})
+    return pd.concat([own, x.documents.variables], axis=1)
+
+
+def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
+    if docid_field in x.features:
+        raise ValueError(f'"{docid_field}" is also a feature: pass another docid_field')
+    table = pd.DataFrame(np.asarray(x), columns=list(x.features), copy=False)
+    table.insert(0, docid_field, x.rows.index)
+    return table
+
+
+def _triplets(x: FeatureMatrix) -> dict[str, Any]:
+    columns = x.matrix.tocsc()  # R lists the cells feature by feature
+    names = np.array(x.rows.names.to_pylist(), dtype=object)
+    features = np.array(x.features, dtype=object)
+    return {
+        "document": names[columns.indices].tolist(),
+        "feature": np.repeat(features, np.diff(columns.indptr)).tolist(),
+        "frequency": columns.data,
+    }
+
+
+def _with_dimnames(x: FeatureMatrix, kind: Any) -> Any:
+    matrix: Any = x.matrix.astype(kind, copy=True)
+    matrix.dimnames = x.rows.names.to_pylist(), list(x.features)
+    return matrix
+
+
+def _for_topic_model(x: Dfm, to: str, docvars: Any, omit_empty: bool) -> Any:
+    counts = x.matrix.data
+    if x.is_weighted or not ((counts >= 0) & (counts == np.trunc(counts))).all():
+        raise ValueError(f'to="{to}" needs whole counts: convert the dfm before it is weighted')
+    filled = x.row_sums() > 0
+    if to == "stm":
+        return _for_stm(x if docvars is None else x.with_docvars(docvars), filled)
+    x = x.take(filled) if omit_empty and not filled.all() else x
+    if to == "topicmodels":
+        return _with_dimnames(x, np.int64)
+    return {"documents": _by_document(x, 0), "vocab": list(x.features)}
+
+
+def _for_stm(x: Dfm, filled: Flags) -> dict[str, Any]:
+    order, used = alphabetical(x.features), x.column_sums() > 0
+    if not filled.all():
+        empty = x.documents.names.filter(~filled).to_pylist()
+        warn(f"dropped {plural(len(empty), 'empty document')}: {listing(empty)}")
+    if unused := [x.features[i] for i in np.flatnonzero(~used)]:
+        warn(f"dropped {plural(len(unused), 'unused feature')}: {listing(unused)}")
+    x = x.take(filled).take_features(order[used[order]])
+    meta = x.documents.variables.set_axis(x.documents.index)
+    return {"documents": _by_document(x, 1), "vocab": list(x.features), "meta": meta}
+
+
+def _by_document(x: Dfm, origin: int) -> dict[str, Any]:
+    cells = np.array([x.matrix.indices + origin, x.matrix.data], dtype=np.int32)
+    parts = (cells[:, start:stop] for start, stop in pairwise(x.matrix.indptr.tolist()))
+    documents = dict(zip(x.documents.names.to_pylist(), parts, strict=True))
+    if len(documents) < len(x):
+        raise ValueError("documents share a name: merge them with dfm_compress(), or rename them")
+    return documents

@@ -1,0 +1,2 @@
+helpers$concat <- c
+helpers$plus <- `+`
