@@ -144,12 +144,12 @@ def _from_table(
         )
     if "lexicon" in x and x["lexicon"].nunique(dropna=False) > 1:
         warn(f"x mixes the lexicons {listing(x['lexicon'].unique())}: pick the rows of one")
-    rows = x[x["sentiment"].notna()]
+    rows = x[x["sentiment"].notna()].reset_index(drop=True)
     if rows.empty:
         raise ValueError('the column "sentiment" has no values, so there are no keys')
     if rows["word"].isna().any():
         raise ValueError('the column "word" has missing values: drop those rows with dropna()')
-    groups = rows["word"].groupby(rows["sentiment"].array, observed=True)
+    groups = rows["word"].groupby(rows["sentiment"], observed=True)
     words = {_as_text(key): list(map(_as_text, group)) for key, group in groups}
     return dictionary(words, separator=separator, tolower=tolower)
 

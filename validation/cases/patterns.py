@@ -32,6 +32,10 @@ REGEXES = [
 ]
 # fmt: on
 
+VALUETYPES = each("glob", "regex", "fixed")
+SIGNS = R.as_tokens([["free", "trade", "Free", "Trade", "a*", "b", "ab", "b", "carefree", "trade"]])
+COLLOCATIONS = R.as_tokens([["free", "trade"], ["a*", "b"]] * 2).textstat_collocations()
+
 CASES = [
     R.as_tokens([["\ufb01t", "fit"]])
     .tokens_keep("^fit", valuetype="regex", case_insensitive=BOTH)
@@ -40,6 +44,12 @@ CASES = [
     WORDS.tokens_keep(each(*REGEXES), valuetype="regex", case_insensitive=BOTH).types(),
     R.phrase(each("a b", ["a  b", "c", ""], R.dictionary({"k": ["a b", "c"], "l": {"m": "d e"}}))),
     R.phrase("a_b c", separator="_"),
+    R.as_phrase(each([["a", "b c"], ["d"]], R.dictionary({"k": ["a b", "c"]}))),
+    SIGNS.tokens_compound(R.tokens(["free trade", "ab b"]).as_phrase()),
+    each(COLLOCATIONS.phrase(separator="_"), COLLOCATIONS.as_phrase()),
+    SIGNS.tokens_compound(COLLOCATIONS, valuetype=VALUETYPES, case_insensitive=BOTH),
+    SIGNS.tokens_keep(COLLOCATIONS, valuetype=VALUETYPES, case_insensitive=BOTH),
+    SIGNS.tokens_compound(COLLOCATIONS.phrase()),
     R.stopwords(),
     R.stopwords(each("de", "Russian", "english")),
     R.stopwords("en", each("stopwords-iso", "smart", "marimo", "nltk")),
@@ -47,3 +57,5 @@ CASES = [
     R.stopwords(each("ja", "zh_cn"), source="marimo", simplify=BOTH),
     R.stopwords("grc", "perseus"),
 ]
+
+ERRORS = [R.as_phrase("a b"), R.as_phrase([[1, 2]])]
