@@ -78,7 +78,7 @@ def test_dictionaries_and_fcms():
 def test_a_models_provenance_does_not_count():
     model = ps.textmodel_lda(DFM, 2, seed=1)
     assert found(model, ps.textmodel_lda(DFM, 2, seed=ps.RStream(1))) == {}
-    assert found(model, replace(model, gamma=0.5)) == {"gamma": ["0: 0 vs 0.5"]}
+    assert found(model, replace(model, gamma=0.5)) == {"gamma": "0 vs 0.5"}
 
 
 @pytest.mark.parametrize(

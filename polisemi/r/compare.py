@@ -29,6 +29,7 @@ from polisemi.r.mismatches import Findings, Mismatch, Pairing, shown, versus
 
 TOLERANCE = 1e-9
 
+_SPARSE = "a sparse matrix"
 _PROVENANCE = {"call", "version", "rng", "seed"}  # how a model came about, not what it is
 _VECTORS = (list, tuple, range, np.ndarray, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 
@@ -94,11 +95,10 @@ def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
         _tables(found, part, a, b)
     elif isinstance(a, pd.Series):
         _vectors(found, part, a, b, _names(found, part, "items", a.index, b.index))
-    elif sparse.issparse(a):
+    elif _kind(a) == _SPARSE:
         rows = _names(found, part, "rows", _axis(a, 0), _axis(b, 0))
         columns = _names(found, part, "columns", _axis(a, 1), _axis(b, 1))
-        a, b = map(sparse.csr_array, (a, b))
-        found.matrices(part, a, b, rows, columns)
+        found.matrices(part, sparse.csr_array(a), sparse.csr_array(b), rows, columns)
     elif isinstance(a, RObject):
         if serialize(a) != serialize(b):
             found.add(part, f"{a} and {b} are not the same in R")
@@ -133,7 +133,7 @@ def _kind(x: Any) -> str:
     if isinstance(x, Mapping) and not isinstance(x, Dictionary):
         return "a dict"
     if sparse.issparse(x):
-        return "a sparse matrix"
+        return _SPARSE
     name = type(x).__name__
     plain = {"Series": "a vector", "DataFrame": "a table", "Fcm": "an Fcm", "Tokens": "Tokens"}
     return plain.get(name, f"{'an' if name.startswith(('Lda', 'R')) else 'a'} {name}")
@@ -230,6 +230,14 @@ def _docvars(found: Findings, part: str, a: Documents, b: Documents, rows: Pairi
 
 def _metadata(found: Findings, part: str, a: Described, b: Described) -> None:
     one, other = a.metadata, b.metadata
-    for name, left, right in ("settings", one.object, other.object), ("meta", one.user, other.user):
+    settings = "settings", _given(one.object), _given(other.object)
+    for name, left, right in settings, ("meta", one.user, other.user):
         for key in left | right:
             _compare(found, _within(part, f"{name}.{key}"), left.get(key), right.get(key))
+
+
+def _given(settings: Any) -> Any:
+    """Drop the settings that are None, which R sometimes lists and sometimes leaves out."""
+    if not isinstance(settings, dict):
+        return settings
+    return {key: _given(value) for key, value in settings.items() if value is not None}

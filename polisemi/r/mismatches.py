@@ -65,23 +65,24 @@ class Findings:
         leading = np.arange(min(len(a), len(b)))
         if a.equals(b) or not (len(a) or len(b)):
             return Pairing(leading, leading, a)
-        extras = {"a": a[~a.isin(b)], "b": b[~b.isin(a)]}
+        in_b, in_a = b.unique().get_indexer(a), a.unique().get_indexer(b)
+        extras = {"a": a[in_b < 0], "b": b[in_a < 0]}
         lines = [f"only in {k}: {listing(v, self.n)}" for k, v in extras.items() if len(v)]
+        changed = self.unequal(a[leading], b[leading])
         if len(a) != len(b):
             summary = f"a has {len(a):,} and b has {len(b):,}"
         else:
             summary = "the names differ" if lines else "the order differs"
         if not lines:
-            moved = np.flatnonzero(self.unequal(a[leading], b[leading]))[: self.n].tolist()
+            moved = np.flatnonzero(changed)[: self.n].tolist()
             lines = [f"at {i}: {versus(a[i], b[i])}" for i in moved]
         self.found.append(Mismatch(part, summary, tuple(lines)))
 
-        renamed = len(a) == len(b) and a.isin(b).sum() == (a.isin(b) & (a == b)).sum()
+        renamed = len(a) == len(b) and (in_b[changed] < 0).all()
         if renamed or not (a.is_unique and b.is_unique):
             return Pairing(leading, leading, a[leading])
-        right = b.get_indexer(a)
-        left = np.flatnonzero(right >= 0)
-        return Pairing(left, right[left], a[left])
+        left = np.flatnonzero(in_b >= 0)
+        return Pairing(left, in_b[left], a[left])
 
     def unequal(self, a: Any, b: Any) -> Flags:
         """Tell which items differ. Missing values equal each other."""
@@ -116,7 +117,11 @@ class Findings:
         def example(i: int) -> str:
             return f"{pairs.label(i)}: {versus(a.iloc[i], b.iloc[i])}"
 
-        self.count(part, noun, np.flatnonzero(self.unequal(a, b)), len(a), example)
+        places = np.flatnonzero(self.unequal(a, b))
+        if len(places) and pairs.names.equals(pd.RangeIndex(1)):
+            self.add(part, versus(a.iloc[0], b.iloc[0]))
+        else:
+            self.count(part, noun, places, len(a), example)
 
     def matrices(self, part: str, a: Any, b: Any, rows: Pairing, columns: Pairing) -> None:
         """Compare the paired cells of two numeric matrices, both dense or both CSR."""

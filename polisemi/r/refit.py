@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
     """Fit again with each of `rngs` that the saved model does not rule out, until one matches."""
     if (seed := model.seed if seed is None else seed) is None:
-        raise ValueError("R does not store the seed: pass the number that set.seed() was given")
+        raise ValueError("R does not store the seed: pass set.seed()'s number as seed= or --seed")
     random = lda.sampler_seed(open_stream(seed)[0])
     # Before 1.0, seededlda dropped the fractions of seeds, and ran no more sweeps than asked for.
     early = _before(model, "1.0.0")
@@ -153,7 +153,7 @@ def refit_newsmap(model: NewsmapModel, y: Dfm | None, smooth: float | None) -> O
     if y is None:
         raise ValueError(
             "a Newsmap or wordmap model does not store its classes: pass the dfm y that it was "
-            "fitted to"
+            "fitted to, as y= or --y"
         )
     y = as_classes(model.data, y)
     given, classes = model.call.arguments, model.model.index.tolist()
