@@ -18,7 +18,7 @@ import polisemi as ps
 from polisemi._dfm import pairs
 from polisemi.core import draws, weighted_draws
 
-documents = st.lists(st.lists(st.sampled_from([*"abcd", ""]), max_size=9), min_size=1, max_size=5)
+documents = st.lists(st.lists(st.sampled_from("abcdx"), max_size=9), min_size=1, max_size=5)
 seeds = st.integers(0, 10**6)
 GAPPED = ps.dfm(ps.tokens({"a": "tax aid tax", "b": "", "c": "war"}))
 
@@ -34,7 +34,7 @@ def test_window_fcm_counts_every_pair(documents, window, boolean, ordered):
     for document in documents:
         found = Counter()
         for (i, a), (j, b) in combinations(enumerate(document), 2):
-            if a and b and j - i <= window:
+            if "x" not in (a, b) and j - i <= window:
                 found[(a, b) if ordered else tuple(sorted((a, b)))] += 1 / (j - i)
         for (a, b), weight in found.items():
             for cell in [(a, b)] if ordered else [(a, b), (b, a)]:
@@ -42,7 +42,7 @@ def test_window_fcm_counts_every_pair(documents, window, boolean, ordered):
     count = "boolean" if boolean else "weighted"
     with mock.patch.object(pairs, "_BATCH", 10):
         x = ps.fcm(
-            ps.as_tokens(documents),
+            ps.tokens_remove(ps.as_tokens(documents), "x", padding=True),
             "window",
             count=count,
             window=window,
@@ -53,9 +53,9 @@ def test_window_fcm_counts_every_pair(documents, window, boolean, ordered):
 
 
 @pytest.mark.parametrize("tri", [False, True])
-def test_document_fcm_is_the_cross_product(tri):
-    counts = sparse.random_array((30, 9000), density=0.01, rng=1).tocsr()
-    counts.data = np.ceil(counts.data * 3)
+@pytest.mark.parametrize(("nfeat", "density"), [(9000, 0.01), (200, 0.4)])
+def test_document_fcm_is_the_cross_product(tri, nfeat, density):
+    counts = sparse.csr_array(np.random.default_rng(1).poisson(density, (30, nfeat)), dtype=float)
     expected = (counts.T @ counts).tolil()
     expected.setdiag((expected.diagonal() - counts.sum(axis=0)) / 2)
     with mock.patch.object(pairs, "_BATCH", 5000):
@@ -94,7 +94,7 @@ def test_a_sample_without_a_seed_can_be_repeated():
 def test_grouping_commutes_with_counting(documents, data):
     groups = [data.draw(st.sampled_from("xyz")) for _ in documents]
     toks = ps.as_tokens(documents)
-    expected = ps.dfm(toks).to_pandas().groupby(groups).sum().stack()
+    expected = ps.dfm(toks).to_pandas().groupby(np.array(groups)).sum().stack()
     for x in (ps.dfm_group(ps.dfm(toks), groups), ps.dfm(ps.tokens_group(toks, groups))):
         assert cells(x) == expected[expected != 0].to_dict()
 

@@ -32,7 +32,7 @@ def combined(
         with np.errstate(all="ignore"):  # R gives NaN and Inf without a word
             return operation(theirs, ours) if reflected else operation(ours, theirs)
 
-    if sparse.issparse(other):
+    if isinstance(other, sparse.csr_array):
         if operation in (operator.add, operator.sub, operator.mul, operator.lt, operator.gt):
             return sparse.csr_array(apply(matrix, other), dtype=np.float64).sorted_indices()
         other = other.toarray()

@@ -25,6 +25,7 @@ from polisemi.core.objects import Collection, Described
 from polisemi.core.stacking import stacked
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import merged
+from polisemi.patterns.rules import Rules
 
 
 def rbind(x: Dfm, /, *others: Dfm) -> Dfm:
@@ -39,6 +40,8 @@ def rbind(x: Dfm, /, *others: Dfm) -> Dfm:
     a  1.0  0.0
     b  0.0  1.0
     """
+    if isinstance(x, list | tuple):
+        raise TypeError("rbind() takes each dfm as an argument: for a list, call rbind(*dfms)")
     parts = [check_dfm(part, "each argument") for part in (x, *others)]
     if not others:
         return x
@@ -127,7 +130,8 @@ def concat(x: Any, /, *others: Any) -> Any:
         return replace(x, texts=texts, documents=_distinct_documents(parts)).with_meta({})
     if isinstance(x, Dictionary):
         root = merged(item for part in parts for item in part.root.children.items())
-        return replace(x, root=root).with_meta({})
+        rules = Rules.joined(part.rules for part in parts).settings()
+        return replace(x, root=root, metadata=x.metadata.with_settings(**rules)).with_meta({})
     if all(isinstance(part, pd.Series) for part in parts):
         return pd.concat(parts)
     return [item for part in parts if part is not None for item in check.vector(part)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, cast
 
 import numpy as np
 import pandas as pd
@@ -93,12 +93,13 @@ def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
     rows, columns = getattr(x, "dimnames", (None, None))  # as read_rds() and convert() leave them
     if isinstance(x, pd.DataFrame):
         rows, columns, x = _names(x.index), _names(x.columns), _numbers(x)
-    if not (isinstance(x, np.ndarray) or sparse.issparse(x)):
+    is_sparse = sparse.issparse(x)
+    if not (is_sparse or isinstance(x, np.ndarray)):
         hint = "use dfm()" if isinstance(x, Tokens) else "pass a DataFrame or an array"
         raise TypeError(f"{verb}() cannot convert {check.shown(x)}: {hint}")
     if x.ndim != 2 or x.dtype.kind not in "biuf":
         raise TypeError(f"{verb}() needs two dimensions of numbers, got {x.ndim} of {x.dtype}")
-    if isinstance(x, np.ndarray):
+    if not is_sparse:
         return from_dense(np.asarray(x, dtype=np.float64)), rows, columns
     matrix = sparse.csr_array(x, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
@@ -117,7 +118,7 @@ def _numbers(table: pd.DataFrame) -> Any:
             "move names to the index with set_index(), and drop the rest"
         )
     if len(kinds) and all(isinstance(k, pd.SparseDtype) and k.fill_value == 0 for k in kinds):
-        return table.sparse.to_coo()
+        return cast("Any", table).sparse.to_coo()
     return table.to_numpy(np.float64, na_value=np.nan)
 
 

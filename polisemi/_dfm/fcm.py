@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-
 from polisemi._dfm import pairs
 from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.create import dfm

@@ -62,10 +62,9 @@ class Fcm(FeatureMatrix):
         nrow, ncol = (printing.limit("max_nfeat", max_nfeat, size) for size in self.shape)
         size = f"{self.shape[0]:,} by {plural(self.shape[1], 'feature')}"
         lines = [f"Feature co-occurrence matrix of: {size}."] * show_summary
-        lines += self._corner("features", nrow, ncol)
-        if max_nfeat:
-            rest = self.shape[0] - nrow, self.shape[1] - ncol
-            lines += printing.omitted(*(("max_nfeat", count, "feature") for count in rest))
+        lines += self._corner("features", nrow, ncol) or [f"<{nrow} x {ncol} matrix>"]
+        rest = self.shape[0] - nrow, self.shape[1] - ncol
+        lines += printing.omitted(*(("max_nfeat", count, "feature") for count in rest))
         return "\n".join(lines)
 
 

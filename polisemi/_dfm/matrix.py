@@ -164,15 +164,17 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
     """Return a sparse matrix of the same shape as `x`, or a 2-D array that broadcasts to it."""
     if isinstance(other, FeatureMatrix):
         other = other.matrix
+    elif isinstance(other, Described):
+        raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}")
     elif isinstance(other, pd.Series) and len(other) == len(x):
         other = x.rows.column("the vector", other)
-    values = sparse.csr_array(other) if sparse.issparse(other) else np.asarray(other)
+    is_sparse = sparse.issparse(other)
+    values: Any = sparse.csr_array(other) if is_sparse else np.asarray(other)
     if values.dtype.kind not in "biuf":
-        hint = ": to join dfms, use rbind() or cbind()" if isinstance(other, Described) else ""
-        raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}{hint}")
+        raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}")
     nrow, ncol = x.shape
     shapes = [x.shape]
-    if isinstance(values, np.ndarray):
+    if not is_sparse:
         shapes += [(1, 1), (nrow, 1), (1, ncol)]
         if values.ndim < 2:
             whole = values.size == nrow * ncol and nrow > 1

@@ -5,6 +5,7 @@ So no list of all pairs is ever made, and memory grows only with the result.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -12,9 +13,11 @@ from scipy import sparse
 
 from polisemi.core.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
 from polisemi.core.jit import kernel
+from polisemi.core.prefetch import prefetch
 from polisemi.core.progress import progress
 
-_BATCH = 1 << 24  # pairs between returns to Python
+_BATCH = 1 << 21  # pairs between returns to Python
+_AHEAD = 8  # a feature's tokens lie far apart, so each is fetched this many steps early
 
 # A row's totals, a bit for each that is in use, and a bit for each word of those that is.
 Row = tuple[Floats, Positions, Positions]
@@ -62,12 +65,12 @@ def in_documents(counts: sparse.csr_array, diagonal: Floats, *, upper: bool) -> 
     by_column = columns.data, columns.indices, columns.indptr
     cursors = counts.indptr.copy()
     sizes = np.diff(counts.indptr)
-    work = np.bincount(counts.indices, np.repeat(sizes, sizes), counts.shape[1])
+    work = np.bincount(counts.indices, np.repeat(sizes, sizes), counts.shape[1]).astype(np.int64)
 
     def fill(first: int, last: int, row: Row, out: Output) -> None:
-        _document_rows(by_row, by_column, diagonal, cursors, upper, first, last, row, out)
+        _document_rows(by_row, by_column, diagonal, work, cursors, upper, first, last, row, out)
 
-    return _by_rows(work.astype(np.int64), fill)
+    return _by_rows(work, fill)
 
 
 def _by_rows(work: Positions, fill: Callable[[int, int, Row, Output], None]) -> sparse.csr_array:
@@ -119,14 +122,18 @@ def _window_rows(
     totals, bits, words = row
     for feature in range(first, last):
         for slot in range(starts[feature], starts[feature + 1]):
+            soon = min(slot + _AHEAD, len(places) - 1)
+            prefetch(ids, places[soon] - 4)
+            prefetch(ids, places[soon] + 4)
+            prefetch(offsets, documents[soon])
             i, document = places[slot], documents[slot]
             visit = feature * len(offsets) + document
             start = i if ordered else max(i - len(weights), offsets[document])
             for j in range(start, min(i + len(weights) + 1, offsets[document + 1])):
-                column = ids[j] - 1
-                if column < 0 or j == i:
+                token = ids[np.uint64(j)]  # unsigned indices need no test for counting from the end
+                if token == 0 or j == i:
                     continue
-                weight = weights[abs(j - i) - 1]
+                column, weight = np.uint32(token - 1), weights[np.uint64(abs(j - i) - 1)]
                 if len(last_seen):
                     weight *= last_seen[column] != visit
                     last_seen[column] = visit
@@ -140,10 +147,11 @@ def _window_rows(
 
 @kernel
 def _document_rows(
-    by_row: Output,
-    by_column: Output,
+    by_row: Any,
+    by_column: Any,
     diagonal: Floats,
-    cursors: Offsets,
+    work: Positions,
+    cursors: Any,
     upper: bool,
     first: int,
     last: int,
@@ -155,15 +163,26 @@ def _document_rows(
     own_counts, documents, starts = by_column
     totals, bits, words = row
     for feature in range(first, last):
+        crowded = work[feature] > 4 * len(totals)  # so that one scan is cheaper than marking
         for slot in range(starts[feature], starts[feature + 1]):
+            later = documents[min(slot + 2 * _AHEAD, len(documents) - 1)]
+            prefetch(cursors, later)
+            prefetch(offsets, later)
+            soon = cursors[documents[min(slot + _AHEAD, len(documents) - 1)]]
+            prefetch(columns, soon)
+            prefetch(counts, soon)
+            prefetch(counts, soon + 8)
             document, own_count = documents[slot], own_counts[slot]
-            for cell in range(cursors[document], offsets[document + 1]):
-                column = columns[cell]
-                if totals[column] == 0:
+            for cell in range(np.uint64(cursors[document]), np.uint64(offsets[document + 1])):
+                column = np.uint32(columns[cell])
+                if not crowded:
                     bits[column >> 6] |= 1 << (column & 63)
                     words[column >> 12] |= 1 << (column >> 6 & 63)
                 totals[column] += own_count * counts[cell]
             cursors[document] += upper
+        for other in range(len(totals) if crowded else 0):
+            bits[other >> 6] |= (totals[other] != 0) << (other & 63)
+            words[other >> 12] |= 1 << (other >> 6 & 63)
         totals[feature] = diagonal[feature]
         _write(row, out, feature, 0)
 

@@ -91,6 +91,8 @@ def _weights(documents: Documents, prob: Any) -> Floats:
     if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
         name = documents.names[bad[0]]
         raise ValueError(f'prob must be finite and at least 0, got {weights[bad[0]]} for "{name}"')
+    if weights.max(initial=0) > np.finfo(np.float64).max / max(len(weights), 1):
+        raise ValueError("prob is too large to add up: divide it by its largest value")
     if not weights.any():
         raise ValueError("prob must be above 0 for at least one document")
     return weights

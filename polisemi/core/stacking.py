@@ -42,7 +42,8 @@ def _column(tables: Sequence[pd.DataFrame], name: Any) -> "pd.Series[Any]":
     ]
     if any(column.dtype != model.dtype for column in columns):
         columns = _of_one_kind(columns)
-    return pd.concat(columns, ignore_index=True)
+    joined: pd.Series[Any] = pd.concat(columns, ignore_index=True)
+    return joined
 
 
 def _of_one_kind(columns: list["pd.Series[Any]"]) -> list["pd.Series[Any]"]:

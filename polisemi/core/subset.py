@@ -28,7 +28,7 @@ def sized(count: Callable[[], Any], min_ntoken: Any, max_ntoken: Any) -> Flags |
     low = -np.inf if min_ntoken is None else check.number("min_ntoken", min_ntoken, 0)
     high = np.inf if max_ntoken is None else check.number("max_ntoken", max_ntoken, 0)
     sizes = np.asarray(count())
-    return (sizes >= np.trunc(low)) & (sizes <= high)
+    return np.asarray((sizes >= np.trunc(low)) & (sizes <= high))
 
 
 def _evaluate(documents: Documents, query: str) -> Any:

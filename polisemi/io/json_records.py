@@ -8,10 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from polisemi.core import check
+from polisemi.core import check, strings
+from polisemi.core.strings import Strings
 
 _DECIMALS = 4
+_ESCAPED = r'["\\\x00-\x1f]|</'
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -19,16 +23,28 @@ def json_records(table: pd.DataFrame, pretty: bool) -> str:
     """Return an array with an object for each row, which leaves out missing values."""
     colon, comma = (": ", ",\n    ") if pretty else (":", ",")
     columns = [_members(column, _value(str(name)) + colon) for name, column in table.items()]
-    rows = [comma.join(filter(None, members)) for members in zip(*columns, strict=True)]
-    if not rows:
+    if not len(table):
         return "[]"
-    if pretty:
-        return "[\n  {\n    " + "\n  },\n  {\n    ".join(rows) + "\n  }\n]"
-    return "[{" + "},{".join(rows) + "}]"
+    rows = pc.binary_join_element_wise(*columns, _scalar(comma), null_handling="skip")
+    outer, inner = ("\n  ", "\n    ") if pretty else ("", "")
+    between = f"{outer}}},{outer}{{{inner}"
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(rows)], rows), _scalar(between))
+    end = "\n]" if pretty else "]"
+    return f"[{outer}{{{inner}{whole[0].as_py()}{outer}}}{end}"
 
 
-def _members(column: "pd.Series[Any]", key: str) -> list[str]:
-    """Spell `"key":value` for each row. Each distinct value is spelt once."""
+def _scalar(text: str) -> Any:
+    return pa.scalar(text, strings.STRING)
+
+
+def _members(column: "pd.Series[Any]", key: str) -> Strings:
+    """Spell `"key":value` for each row that has a value."""
+    if isinstance(column.dtype, pd.StringDtype):
+        texts = strings.from_pandas(column)
+        special = pc.match_substring_regex(texts, _ESCAPED).fill_null(False)
+        escaped = (_value(text)[1:-1] for text in texts.filter(special).to_pylist())
+        texts = pc.replace_with_mask(texts, special, strings.from_python(escaped))
+        return strings.paste(key + '"', texts, '"')
     if column.dtype == object:  # which may hold lists
         codes, values = np.where(column.isna(), -1, np.arange(len(column))), column.tolist()
     else:
@@ -37,8 +53,8 @@ def _members(column: "pd.Series[Any]", key: str) -> list[str]:
     # R gives times of day unless all are midnight.
     if column.dtype.kind == "M" and all(value == value.normalize() for value in values):
         values = [value.date() for value in values]
-    members = ["" if (text := _value(value)) == "null" else key + text for value in values]
-    return list(np.array([*members, ""], dtype=object)[codes])
+    members = [None if (text := _value(value)) == "null" else key + text for value in values]
+    return pa.array(members, strings.STRING).take(pa.array(codes, mask=codes < 0))
 
 
 def _value(value: Any) -> str:

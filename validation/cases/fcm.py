@@ -26,9 +26,8 @@ CASES = [
     SHORT.fcm(
         "window", count=each("weighted", "frequency"), window=3, weights=[4, 0, -0.5], ordered=BOTH
     ),
-    each(PADDED, TOKS.tokens_lookup(KEYS), TOKS.tokens_compound(KEYS)).fcm(
-        each("document", "window")
-    ),
+    TOKS.tokens_lookup(KEYS).fcm(),
+    each(PADDED, TOKS.tokens_compound(KEYS)).fcm(each("document", "window")),
     EMPTY.fcm("window"),
     each(
         SHORT.dfm().dfm_weight("prop"), SHORT.dfm().dfm_tfidf(), SHORT.dfm().dfm_match(["b", "z"])
@@ -66,7 +65,9 @@ CASES = [
             "ntype",
         )
     ),
-    each(KINDS, SENTENCES.fcm("window", count="weighted"), FCM.fcm_keep("b")).printed(),
+    each(
+        KINDS, SENTENCES.fcm("window", count="weighted"), FCM.fcm_keep(each("b", "absent"))
+    ).printed(),
     FCM.printed(max_nfeat=each(0, 2, 4, -1), show_summary=BOTH),
 ]
 
@@ -83,6 +84,13 @@ ERRORS = [
     FCM.fcm_select("(", valuetype="regex"),
 ]
 
+_KEYS = R.tokens("war war tax").tokens_lookup(R.dictionary({"economy": "tax", "conflict": "war"}))
+_NAMES = ["economy", "conflict"]
 DIFFERENCES = [
+    Difference(
+        "Keys in windows",
+        _KEYS.fcm("window", tri=False).cells(_NAMES, _NAMES).as_matrix(),
+        _KEYS.rows([0]).fcm("window", tri=False).cells(_NAMES, _NAMES).as_matrix(),
+    ),
     Difference("Top features of an fcm", FCM.topfeatures(2), FCM.dfm_sort().featfreq().head(2)),
 ]
