@@ -11,11 +11,11 @@ from polisemi._dfm.create import renamed
 from polisemi._dfm.fcm_object import Fcm, check_fcm
 from polisemi._dfm.matrix import reported
 from polisemi._dfm.select import selected
-from polisemi._dfm.sort import alphabetical
 from polisemi._tokens.case import lowered
 from polisemi.core import check
 from polisemi.core.arrays import Positions
 from polisemi.core.calls import forwards_to, public
+from polisemi.core.collation import alphabetical
 from polisemi.patterns.matcher import outside_lengths
 from polisemi.patterns.phrase import Pattern
 
@@ -87,7 +87,7 @@ def fcm_remove(x: Fcm, pattern: Pattern | None = None, **options: Any) -> Fcm:
 
 @public
 def fcm_sort(x: Fcm) -> Fcm:
-    """Return the fcm with its features in the order of their code points. R: `fcm_sort()`.
+    """Return the fcm with its features in alphabetical order. R: `fcm_sort()`.
 
     A triangular fcm stays triangular.
 

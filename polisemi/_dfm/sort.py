@@ -1,13 +1,8 @@
 """dfm_sort()."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from polisemi._dfm.frequencies import ranked
 from polisemi._dfm.matrix import M, check_matrix
 from polisemi.core import check
-from polisemi.core.arrays import Positions
 from polisemi.core.calls import public
 
 
@@ -31,8 +26,3 @@ def dfm_sort(x: M, *, decreasing: bool = True, margin: str = "features") -> M:
     if margin == "documents":
         return result
     return result.take_features(ranked(x.column_sums(), decreasing))
-
-
-def alphabetical(names: Sequence[str]) -> Positions:
-    """Return R's `order(names)` in the C locale."""
-    return np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi.core import strings
 from polisemi.core.arrays import Positions
+from polisemi.core.collation import alphabetical
 from polisemi.core.printing import format_numbers
 from polisemi.core.strings import Strings
 
@@ -33,10 +34,14 @@ def labels(values: "pd.Index[Any]") -> Strings:
 def as_factor(column: "pd.Series[Any]") -> tuple[Positions, Strings]:
     """Return the codes, which are -1 where a value is missing, and the levels.
 
-    A categorical keeps its own order. Other values are sorted, and text by code point.
+    A categorical keeps its own order. Other values are sorted, and text alphabetically.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, values = column.cat.codes.to_numpy(np.int64), column.cat.categories
+    elif pd.api.types.infer_dtype(column) == "string":
+        codes, values = pd.factorize(column)
+        order = alphabetical(values.tolist())
+        codes, values = np.append(np.argsort(order), -1)[codes], values[order]
     else:
         codes, values = pd.factorize(column, sort=True)
     # Numbers that agree to 15 digits are spelt alike, and so share a level.

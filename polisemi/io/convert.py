@@ -9,10 +9,10 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi._dfm.sort import alphabetical
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags
 from polisemi.core.calls import public
+from polisemi.core.collation import alphabetical
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.json_records import json_records
 
