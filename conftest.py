@@ -1,5 +1,7 @@
 """Settings for all tests, including the examples in docstrings."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from hypothesis import settings
@@ -19,3 +21,10 @@ def _example_names(request, doctest_namespace):
 
 def pytest_addoption(parser):
     parser.addoption("--data", help="a folder of real data to validate on: see docs/validation.md")
+
+
+@pytest.fixture
+def data(request):
+    if (folder := request.config.getoption("--data")) is None:
+        pytest.skip("needs --data")
+    return Path(folder)

@@ -4,10 +4,18 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import gibbs, r_files, startup, un_job
+from benchmarks import bridge, geo, gibbs, r_files, startup, un_job, verbs
 from benchmarks.harness import Setup
 
-SUITES = {"un": un_job.run, "gibbs": gibbs.run, "startup": startup.run, "files": r_files.run}
+SUITES = {
+    "un": un_job.run,
+    "gibbs": gibbs.run,
+    "startup": startup.run,
+    "files": r_files.run,
+    "bridge": bridge.run,
+    "verbs": verbs.run,
+    "geo": geo.run,
+}
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from typing import Any
 import pandas as pd
 
 _FOLDER = Path(__file__).parent
-Figures = dict[str, float]
+Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)

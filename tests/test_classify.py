@@ -129,6 +129,22 @@ def test_parquet_gives_the_same(classify):
         assert classify(None, name="in.parquet") == expected
 
 
+def test_parquet_keeps_its_index_and_its_types(classify):
+    years = pd.period_range("2020", periods=2, freq="Y")
+    table = {"text": ["Tax.", "War."], "y": years, "n": pd.array([1, None]), "b": [b"\xff", None]}
+    pd.DataFrame(table, ["sp1", "sp2"]).to_parquet("in.parquet")
+    rows = classify(None, name="in.parquet")
+    assert [[row[name] for name in ("doc_id", "y", "n")] for row in rows] == [
+        ["sp1", "2020", "1"],
+        ["sp2", "2021", ""],
+    ]
+
+
+def test_quotes_in_plain_tab_separated_text_stay_text(classify):
+    rows = classify('doc_id\ttext\n1\t"Tax, he said\n2\tWar\n3\tand "tax"\n', name="in.tsv")
+    assert column(rows, "text") == ['"Tax, he said', "War", 'and "tax"']
+
+
 def test_a_folder_is_read_without_its_junk(classify, tmp_path):
     files = {"b.TXT": b"War.", "1990/a.txt": b"\xef\xbb\xbfTax.", "._b.txt": b"\xff", "c.pdf": b""}
     for name, content in files.items():
@@ -153,6 +169,7 @@ def test_text_never_becomes_a_formula(classify):
     [
         ("id;speech\n1;Tax.\n", [], 'no column named "text": choose one of "id", "speech" with --'),
         (b"text\nK\xf6ln\n", [], "in.csv is not valid UTF-8 at line 2: save it as UTF-8, or"),
+        ("id,kind,speech\n1,tax,War\n2,text,Tax\n3,war,Tax\n", [], 'no column named "text"'),
         ("", [], "in.csv is empty"),
         ("text\n", [], "no rows"),
         ("doc_id,text\n1,Tax, war\n", [], "line 2: 3 cells under a header of 2"),

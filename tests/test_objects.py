@@ -1,6 +1,7 @@
 """What Python adds to the objects: its own containers, indexing, and values that stay put."""
 
 import copy
+import datetime as dt
 import pickle
 import unicodedata
 
@@ -151,3 +152,55 @@ def test_metadata_holds_versions_and_nothing_personal():  # Q20
 def test_pickle_and_copy(x):
     assert pickle.loads(pickle.dumps(x)) == x
     assert copy.deepcopy(x) == x
+
+
+@pytest.mark.parametrize("dtype", [object, "date32[pyarrow]", "datetime64[s]"])
+def test_a_query_compares_dates_with_text(dtype):
+    day = dt.date(2020, 1, 1)
+    x = CORPUS.assign(d=pd.Series([day, None, dt.date(2021, 1, 1)]).astype(dtype))
+    for query, names in [
+        ("d == '2020-01-01'", ["a"]),
+        ("d != '2020-01-01'", ["c"]),
+        ("d > '2020-06-01'", ["c"]),
+        ("d == @day", ["a"]),
+        ("d in ['2020-01-01']", ["a"]),
+        ("d.dt.year == 2021", ["c"]),
+    ]:
+        assert ps.docnames(ps.corpus_subset(x, query)) == names, query
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("size != 'lo'", ["c"]),
+        ("'lo' != size", ["c"]),
+        ("~(size > 'lo')", ["a"]),
+        ("size != 'lo' | year == 2", ["b", "c"]),
+        ("1 < year <= 3 & `the party` == 'L & R'", ["b"]),
+        ("`the party`.str.startswith('L') and abs(year - 3) > 1", ["a"]),
+        ("year == [1, 3]", ["a", "c"]),
+    ],
+)
+def test_a_query_has_pandas_syntax_and_leaves_out_what_is_missing(query, names):
+    size = pd.Categorical(["lo", None, "hi"], ["lo", "hi"], ordered=True)
+    x = CORPUS.assign(size=size, **{"the party": ["L", "L & R", "R"]})
+    assert ps.docnames(ps.corpus_subset(x, query)) == names
+
+
+def test_a_series_with_a_wrong_name_is_refused():
+    with pytest.raises(ValueError, match='labelled by document, but not by "a"'):
+        CORPUS.assign(n=pd.Series({"c": 3, "b": 2, "A": 1}))
+    by_category = pd.Series([3, 2, 1], pd.CategoricalIndex(["c", "b", "a"]))
+    assert ps.docvars(CORPUS.assign(n=by_category), "n").tolist() == [1, 2, 3]
+
+
+def test_an_index_that_holds_data_is_kept():
+    frame = pd.DataFrame({"party": ["L", "R"], "year": [1, 2], "text": ["x", "y"]})
+    grouped = frame.groupby(["party", "year"])
+    for source in (
+        grouped[["text"]].first(),
+        grouped["text"].first(),
+        frame.set_index("year", drop=False),
+    ):
+        assert ps.corpus(source) == ps.corpus(frame)
+    assert ps.docnames(ps.corpus(frame.set_axis(pd.Index([7, 8], name="doc_id")))) == ["7", "8"]

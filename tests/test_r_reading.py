@@ -163,16 +163,43 @@ def test_unknown_attributes_outlast_changes_that_leave_them_true():
     assert "groups" not in encode(VALUES["grouped"].iloc[::-1]).attributes
 
 
+def test_what_described_other_values_is_dropped():
+    column = encode(VALUES["odd"].assign(label=[0.25, 0.5, 0.75])).fields()["label"]
+    assert list(column.attributes) == ["label"]
+    assert encode(VALUES["distances"]).classes == ["dist"]
+    assert encode(VALUES["distances"][:2]).attributes == {}
+
+
+def test_small_changes_keep_shape_names_and_units():
+    values = copy.deepcopy(VALUES)
+    values["cube"][0, 0, 0] = 0
+    assert "dimnames" in encode(values["cube"]).attributes
+    values["partly_named"][1] = 5
+    assert encode(values["partly_named"]).texts("names") == values["partly_named"].names
+    rows = encode(values["odd"].iloc[[0, 2]]).fields()
+    assert (rows["wait"].texts("units"), rows["wait"].value.tolist()) == (["days"], [1, 2.5])
+    assert rows["scaled"].value.tolist() == [-1, 1]
+    assert (values["counted"] * 10).to_dict() == {"a": 20, "b": 10}
+
+
+def test_a_column_that_pandas_cannot_hold_is_carried():
+    node = stored("odd_column.rds")
+    with pytest.warns(ps.PolisemiWarning, match='left out the columns "time"'):
+        table = decode(node)
+    assert patch.diff(encode(table), node) is None
+    assert list(encode(table.iloc[:1]).fields()) == ["n"]
+
+
 def test_a_change_is_never_undone_by_what_was_read():
     values = copy.deepcopy(VALUES)
-    values["odd"].loc[2, "days"] = dt.date(2000, 1, 1)
+    values["odd"].loc[3, "days"] = dt.date(2000, 1, 1)
     values["matrix"][0, 0] = 9
     values["labelled"].iloc[0, 0] = "z"
     values["partly_named"].append(4)
     values["series"].iloc[0] = 7
     values["no_rows"] = values["no_rows"].drop(columns="n")
     again = unserialize(serialize(values))
-    assert again["odd"].loc[2, "days"] == dt.date(2000, 1, 1)
+    assert again["odd"].loc[3, "days"] == dt.date(2000, 1, 1)
     assert (again["matrix"][0, 0], again["labelled"].iloc[0, 0]) == (9, "z")
     assert (again["partly_named"], again["series"][0]) == ([1, 2, 3, 4], 7)
     assert "n" not in again["no_rows"]

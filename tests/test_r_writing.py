@@ -159,6 +159,9 @@ def test_what_r_cannot_hold_is_an_error(tmp_path, values, message):
 def test_an_index_that_holds_data_is_kept():
     table = pd.DataFrame({"year": [1990, 2000], "n": [1, 2]})
     assert unserialize(serialize(table.set_index("year"))).equals(table)
+    assert unserialize(serialize(table.set_index("year", drop=False))).equals(table)
+    assert unserialize(serialize(table.set_axis([1990, 2000]))).index.tolist() == [1990, 2000]
+    assert unserialize(serialize(pd.Series({1990: 1, 2000: 2}))).to_dict() == {"1990": 1, "2000": 2}
     assert unserialize(serialize(table.iloc[::-1])).index.tolist() == [1, 0]
     assert unserialize(serialize(table.set_index("year")["n"])).to_dict() == {"1990": 1, "2000": 2}
 

@@ -95,7 +95,7 @@ def package(chain: Call) -> str:
             return "wordmap"
         if call.function in ("textmodel_newsmap", "afe", "accuracy"):
             return "newsmap"
-        if call.function.startswith("textstat_"):
+        if call.function.startswith("textstat_") or call.function == "nscrabble":
             return "quanteda.textstats"
     return "quanteda"
 

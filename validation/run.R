@@ -1,21 +1,16 @@
-# Runs validation chains in R.
-#   Rscript run.R                           prints the installed versions
-#   Rscript run.R chains.json answers.jsonl writes one answer for each chain
+# Runs validation chains in R, and writes one answer for each: Rscript run.R chains.json answers.jsonl
 
-known <- c("quanteda", "stopwords", "quanteda.textstats", "seededlda", "wordmap", "newsmap")
+known <- c("quanteda", "quanteda.textstats", "seededlda", "wordmap", "newsmap")
 installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
 paths <- commandArgs(trailingOnly = TRUE)
-if (!length(paths)) {
-  versions <- lapply(setNames(nm = installed), function(p) format(packageVersion(p)))
-  versions <- c(list(R = format(getRversion()), ICU = stringi::stri_info()$ICU.version), versions)
-  cat(jsonlite::toJSON(versions, auto_unbox = TRUE))
-  quit()
-}
-for (p in setdiff(installed, "stopwords")) {
+for (p in installed) {
   suppressPackageStartupMessages(library(p, character.only = TRUE, warn.conflicts = FALSE))
 }
 quanteda_options(threads = 1)
 options(width = 80, seededlda_threads = 1, lifecycle_verbosity = "quiet")
+# An English locale, whatever this machine's is, for sorting and for the older tokenizers.
+icuSetCollate(locale = "root")
+suppressWarnings(suppressMessages(stringi::stri_locale_set("en_US")))
 
 # ---- What is an operator or a built-in in one of the languages ----
 

@@ -32,6 +32,7 @@ def check_identical(pairs):
     ] == []
 
 
+@pytest.mark.filterwarnings("ignore:left out the columns")
 def test_live_every_kind_of_r_value_comes_back_identical(tmp_path):
     live.require("quanteda")
     subprocess.run(["Rscript", MAKE, tmp_path], check=True)
@@ -113,12 +114,9 @@ def test_live_r_uses_our_objects_as_its_own(tmp_path, name):
     assert not any("error" in answer for answer in answers)
 
 
-def test_files_from_every_version_of_quanteda(request, tmp_path):
-    data = request.config.getoption("--data")
-    if data is None:
-        pytest.skip("needs --data, a folder with r_objects/")
+def test_files_from_every_version_of_quanteda(data, tmp_path):
     live.require("quanteda")
-    files = [path for path in Path(data, "r_objects").iterdir() if path.suffix != ".csv"]
+    files = [path for path in (data / "r_objects").iterdir() if path.suffix != ".csv"]
     found = [copy_through_python(path, tmp_path / path.name) for path in files]
     check_identical([(path, tmp_path / path.name) for path in files])
     answers = live.answers([R.read(str(path)).upgraded() for path in files])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import polisemi as ps
-from validation import live, recorded, run
+from validation import live, random_chains, recorded, run, scorecard
 from validation.cases import GROUPS, all_chains, cases, chains, part
 from validation.chain import calls, key, package
 from validation.describe import mismatch
@@ -63,7 +63,14 @@ def test_every_argument_has_a_case():
         used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
     ours_alone = {"classify", "read_rds", "write_rds", "read_rdata", "write_rdata"}
     ours_alone |= {"to_r", "from_r", "r_data", "r_converter", "compare", "verify", "geo_dictionary"}
-    shorthands = {"tokens_keep", "tokens_remove", "dfm_keep", "dfm_remove"}
+    shorthands = {
+        "tokens_keep",
+        "tokens_remove",
+        "dfm_keep",
+        "dfm_remove",
+        "fcm_keep",
+        "fcm_remove",
+    }
     missing = []
     for name in set(ps.__all__) - ours_alone:
         function = getattr(ps, name)
@@ -73,6 +80,19 @@ def test_every_argument_has_a_case():
                 f"{name}({p.name})"
                 for i, p in enumerate(parameters[: 2 if name in shorthands else None])
                 if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+                and (name, p.name) != ("as_yaml", "file")  # which R does not have
                 and not {i, p.name} & used.get(name, set())
             ]
     assert not sorted(missing)
+
+
+def test_live_random_chains():
+    live.require("quanteda")
+    assert list(random_chains.search(range(200))) == []
+
+
+def test_the_scorecard_is_up_to_date():
+    assert scorecard.PAGE.read_text("utf-8") == scorecard.page(), (
+        "run python -m validation.scorecard"
+    )
+    assert "**no**" not in scorecard.page()

@@ -13,7 +13,7 @@ from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
-from polisemi.core.tables import has_class
+from polisemi.core.tables import has_class, index_as_columns
 
 Texts: TypeAlias = pa.ChunkedArray
 
@@ -63,6 +63,8 @@ def corpus(
         )
     names: Any = None
     variables: Any = None
+    if isinstance(x, pd.Series) and _index_holds_docvars(x.index):
+        x = x.to_frame("text")
     if isinstance(x, pd.DataFrame):
         texts, names, variables = _from_frame(x, text_field, docid_field)
     elif (text_field, docid_field) != ("text", "doc_id"):
@@ -125,11 +127,19 @@ def _from_frame(
     elif docid_field != "doc_id" or "doc_id" in frame:
         used.append(_column_number(frame, "docid_field", docid_field))
         names = frame.iloc[:, used[1]]
-    elif has_names(frame.index):
+    elif has_names(frame.index) or frame.index.name == "doc_id":
         names = frame.index
     rest = frame.iloc[:, [i for i in range(frame.shape[1]) if i not in used]]
     labels = [f"V{i}" if name == "" else name for i, name in enumerate(rest.columns, start=1)]
-    return texts, names, rest.set_axis(labels, axis="columns").reset_index(drop=True)
+    rest = rest.set_axis(labels, axis="columns")
+    keeps_index = names is not frame.index and any(frame.index.names)
+    if keeps_index and frame.index.name not in frame.columns:
+        rest = index_as_columns(rest)
+    return texts, names, rest.reset_index(drop=True)
+
+
+def _index_holds_docvars(index: "pd.Index[Any]") -> bool:
+    return any(index.names) and not has_names(index)
 
 
 def _column_number(frame: pd.DataFrame, argument: str, field: str | int) -> int:

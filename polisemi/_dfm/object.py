@@ -86,7 +86,8 @@ def check_dfm(x: object, name: str = "x") -> Dfm:
 
 @ntoken.register(FeatureMatrix)
 def _ntoken(x: FeatureMatrix) -> "pd.Series[int]":
-    return x.rows.series(x.row_sums().astype(np.int64))
+    sums = np.trunc(x.row_sums())  # NaN, from some weights, is R's NA
+    return x.rows.series(sums.astype(np.int64) if np.isfinite(sums).all() else sums)
 
 
 @ntype.register(FeatureMatrix)

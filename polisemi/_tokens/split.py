@@ -46,7 +46,7 @@ def tokens_split(
         for i, word in enumerate(x.types, start=1)
         if (pattern.search(word) if valuetype == "regex" else separator in word)
     }
-    result = replace_types(x, changes, apply_if) if changes else x
+    result = replace_types(x, changes, apply_if) if changes else x.rebuilt()
     return reported("tokens_split", x, result, verbose)
 
 

@@ -7,10 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from polisemi.cli.classify import classify
+from polisemi.cli.doctor import doctor
+from polisemi.cli.verify import verify
 from polisemi.core.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command(no_args_is_help=True)(classify)
+app.command(no_args_is_help=True)(verify)
+app.command()(doctor)
 
 
 def _show_version(wanted: bool) -> None:

@@ -83,6 +83,7 @@ def _check_destination(out: Path, source: Path | None) -> None:
 def _as_options(message: str) -> str:
     """Reword a library message's advice for the command line."""
     message = re.sub(r"is a phrase, so call .* before dfm\(\)", "never occurs: add seeds", message)
+    message = message.replace("pass another residual_name", "rename the dictionary's key")
     message = message.replace("allow_unseeded=True", "--allow-unseeded")
     return message.replace("min_termfreq", "--min-termfreq")
 

@@ -1,9 +1,13 @@
 """Cutting many texts at once where one of ICU's breakers finds boundaries."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import regex
+from icu4py.breakers import WordBreaker
 
 from polisemi.core import strings
 from polisemi.core.arrays import Flags, Offsets, offsets_of
@@ -11,13 +15,40 @@ from polisemi.core.strings import Strings
 
 WALL = "\v"  # ICU breaks after it, and no rule looks across it
 
+# ICU leaves a run in these scripts whole if it is under four units long. R counts bytes, and so
+# cuts runs of two or three characters, where icu4py does not. Behind one of these words, which
+# nothing extends, a run is long enough and is cut as in R.
+_LEADING_WORDS = {
+    "Myanmar": "\u1000\u1031\u102c\u1036",
+    "Lao": "\u0e82\u0ebb\u0ec9\u0e99",
+    "Khmer": "\u179a\u179c\u17b6\u1784",
+}
+_IN_THOSE_SCRIPTS = re.compile("[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_SHORT_RUN = regex.compile(
+    "|".join(
+        rf"(?<!{letter})(?!\p{{M}})(?P<{script}>{letter}{{2,3}})(?!{letter})"
+        for script in _LEADING_WORDS
+        for letter in [rf"[\p{{{script}}}&&\p{{Line_Break=SA}}]"]
+    ),
+    regex.V1,
+)
+
 
 def boundaries(breaker: Any, text: str) -> Flags:
     """Flag each place between characters, and at both ends, where a kind of breaker breaks."""
     lengths = np.fromiter(map(len, breaker(text, "en")), dtype=np.int64)
     boundary = np.zeros(len(text) + 1, dtype=bool)
     boundary[offsets_of(lengths)] = True
+    if breaker is WordBreaker and _IN_THOSE_SCRIPTS.search(text):
+        for run in _SHORT_RUN.finditer(text):
+            boundary[run.start() + 1 : run.end()] = _inner_boundaries(run[0], str(run.lastgroup))
     return boundary
+
+
+@lru_cache(maxsize=2**16)
+def _inner_boundaries(run: str, script: str) -> Flags:
+    lead = _LEADING_WORDS[script]
+    return boundaries(WordBreaker, lead + run)[len(lead) + 1 : -1]
 
 
 def split_by(breaker: Any, texts: Strings) -> tuple[Strings, Offsets]:

@@ -76,7 +76,7 @@ class Documents:
         return pd.Series(values, index=self.index)
 
     def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
-        """Pick documents. If one is picked twice, all are renamed `docid.1`, `docid.2` ..."""
+        """Pick documents. If a name then repeats, all are renamed `docid.1`, `docid.2` ..."""
         levels, codes = self.id_levels, self.id_codes[rows]
         if drop_docid:
             used = np.bincount(codes, minlength=len(levels)) > 0
@@ -85,7 +85,14 @@ class Documents:
         taken = Documents(self.names, levels, codes, self.segments[rows], variables)
         if len(rows) and np.bincount(rows).max() > 1:
             return taken._numbered()
-        return replace(taken, names=self.names.take(rows))
+        taken = replace(taken, names=self.names.take(rows))
+        return taken._numbered() if self._names_repeat and taken._names_repeat else taken
+
+    @cached_property
+    def _names_repeat(self) -> bool:
+        """Whether two documents share a name, as they can after `rbind()`."""
+        in_order = (np.diff(self.id_codes.astype(np.int64) << 32 | self.segments) > 0).all()
+        return not in_order and pc.count_distinct(self.names).as_py() < len(self)
 
     def named_by_docid(self) -> "Documents":
         """Name each document after its original."""
@@ -139,9 +146,16 @@ class Documents:
                 f"got {len(column):,}"
             )
         if has_names(column.index) and not column.index.equals(self.index):
-            rows = pc.index_in(self.names, strings.from_pandas(column.index))
+            labels = strings.from_pandas(column.index.astype(strings.PANDAS_STRING))
+            rows = pc.index_in(self.names, labels)
             if not rows.null_count:
                 column = column.take(rows.to_numpy())
+            elif rows.null_count < len(self):
+                absent = self.names.filter(rows.is_null()).to_pylist()
+                raise ValueError(
+                    f"{name} is labelled by document, but not by {listing(absent, 3)}: "
+                    "correct its index, or pass a list to go by position"
+                )
         return column.reset_index(drop=True)
 
     def mask(self, name: str, value: Any) -> Flags:
@@ -154,7 +168,8 @@ class Documents:
 
 def has_names(index: "pd.Index[Any]") -> bool:
     """Tell an index of names from one of row numbers or anything else."""
-    return index.inferred_type == "string"
+    labels = index.categories if isinstance(index, pd.CategoricalIndex) else index
+    return labels.inferred_type == "string"
 
 
 def _as_names(names: Any, count: int) -> Strings:

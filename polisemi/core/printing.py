@@ -94,16 +94,16 @@ def sparse_column(values: Sequence[float]) -> list[str]:
 
 
 def table(
-    titles: tuple[str, str],
+    titles: tuple[str, str] | None,
     rows: Sequence[str],
     columns: Sequence[str],
     cells: Sequence[Sequence[str]],
 ) -> list[str]:
-    """Return the lines of a matrix with named dimensions. `cells` goes column by column."""
+    """Return the lines of a matrix, whose dimensions may have titles. `cells` goes column by column."""
     names = [escaped(name) for name in rows]
     longest = max(map(width, names))
-    indent = max(2, len(titles[0]) - longest)
-    labels = [titles[0], *(" " * indent + name for name in names)]
+    indent = max(2, len(titles[0]) - longest) if titles else 0
+    labels = [titles[0] if titles else "", *(" " * indent + name for name in names)]
     margin = longest + indent
     blocks: list[list[str]] = []
     for name, values in zip(columns, cells, strict=True):
@@ -115,4 +115,5 @@ def table(
             f"{line} {_padding(cell, size)}{cell}"
             for line, cell in zip(blocks[-1], column, strict=True)
         ]
-    return [line for block in blocks for line in (" " * margin + titles[1], *block)]
+    heading = [" " * margin + titles[1]] if titles else []
+    return [line for block in blocks for line in (*heading, *block)]

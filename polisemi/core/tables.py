@@ -17,3 +17,9 @@ def classed(table: pd.DataFrame, *classes: str, **attributes: Any) -> pd.DataFra
 def has_class(value: object, name: str) -> bool:
     """Tell whether a value is a table of this R class, made here or read from R."""
     return isinstance(value, pd.DataFrame) and name in value.attrs.get("r_class", ())
+
+
+def index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Move an index into columns, except the levels that are columns already."""
+    levels = [i for i, name in enumerate(table.index.names) if name is None or name not in table]
+    return (table.reset_index(level=levels) if levels else table).reset_index(drop=True)

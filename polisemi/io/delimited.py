@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from polisemi.core.files import read_text
 from polisemi.core.messages import plural
 
 _SEPARATORS = ",;\t|"
+_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _HEADER_SEARCH = 50  # rows
 
 
@@ -60,7 +62,18 @@ def _find_header(text: str, key: str) -> tuple[str, int]:
         for separator in _SEPARATORS
         if any(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
     ]
-    named = [split for split in splits if key in map(header_key, split[1])]
+    widths = {(number, separator): sum(map(bool, cells)) for number, cells, separator in splits}
+
+    def could_be_header(number: int, separator: str) -> bool:
+        """Titles above a header have fewer cells, or else an empty row below them."""
+        above = [widths.get((earlier, separator), 0) for earlier in range(number)]
+        return not any(above[-1:]) or max(above) < widths[number, separator]
+
+    named = [
+        (number, cells, separator)
+        for number, cells, separator in splits
+        if key in map(header_key, cells) and could_be_header(number, separator)
+    ]
     # A title that is just "Text" is not the header of a table with more columns.
     wide = [split for split in named if len(split[1]) > 1 and split[0] <= named[0][0] + 3]
     number, _, separator = min(
@@ -69,10 +82,26 @@ def _find_header(text: str, key: str) -> tuple[str, int]:
     return separator, number
 
 
+def _has_plain_tabs(text: str, skip: int) -> bool:
+    """Spot tab-separated text in which each line is a row, and a quote is only a quote."""
+    lines = [line for line in re.split(r"\r\n?|\n", text)[skip:] if line.strip()]
+    if len({line.count("\t") for line in lines}) != 1 or "\t" not in lines[0]:
+        return False
+    cells = (cell for line in lines for cell in line.split("\t") if cell.startswith('"'))
+    return not all(_QUOTED_CELL.fullmatch(cell) for cell in cells)
+
+
 def _rows(text: str, separator: str, skip: int, path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with the line on which it starts."""
     lines = islice(io.StringIO(text, newline=""), skip, None)
-    reader: Any = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    plain = separator == "\t" and _has_plain_tabs(text, skip)
+    reader: Any = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar=None if plain else '"',
+        skipinitialspace=True,
+        strict=True,
+    )
     start = skip + 1
     try:
         for row in reader:

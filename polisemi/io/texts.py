@@ -1,15 +1,18 @@
 """Reading a corpus from a table or from text files."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi.core.files import PathLike, existing, read_text
 from polisemi.core.messages import listing
 from polisemi.core.progress import progress
+from polisemi.core.tables import index_as_columns
 from polisemi.io.delimited import header_key, read_delimited
 
 
@@ -57,18 +60,20 @@ def _from_files(folder: Path, files: list[Path], encoding: str) -> Corpus:
     texts = {}
     with progress("Reading files", len(files)) as advance:
         for path in files:
-            texts[path.relative_to(folder).as_posix()] = read_text(path, encoding)
+            name = path.relative_to(folder).as_posix()  # whose bytes may not be UTF-8
+            texts[os.fsencode(name).decode("utf-8", "backslashreplace")] = read_text(path, encoding)
             advance(1)
     return corpus(texts)
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:
     try:
-        table = pd.read_parquet(path, dtype_backend="pyarrow")
-        pa.Table.from_pandas(table).validate(full=True)  # the reader does not check UTF-8
+        stored = pq.read_table(path)
+        stored.validate(full=True)  # the reader does not check UTF-8
+        table: pd.DataFrame = stored.to_pandas(integer_object_nulls=True)
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{path} is not a valid Parquet file ({error}): export it again") from None
-    return table.reset_index(drop=table.index.names == [None])
+    return index_as_columns(table) if any(table.index.names) else table
 
 
 def _from_table(

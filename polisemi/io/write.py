@@ -34,6 +34,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 def _cells(column: "pd.Series[Any]") -> Any:
     if column.dtype.kind in "biuf":
         return pa.array(column, from_pandas=True)
+    if column.dtype == object:
+        column = column.map(str, na_action="ignore")
     return _defused(strings.from_pandas(column.astype(strings.PANDAS_STRING)))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from polisemi.core.collation import sort_key
 from polisemi.core.files import read_text
 from polisemi.core.messages import listing, warn
 from polisemi.core.strings import strip
@@ -210,4 +211,4 @@ def _sorted_without_empty(entry: Entry, dropped: list[str]) -> Entry:
             children[name] = kept
         else:
             dropped.append(name)
-    return Entry(tuple(sorted(set(entry.patterns))), children)
+    return Entry(tuple(sorted(dict.fromkeys(entry.patterns), key=sort_key)), children)

@@ -83,9 +83,16 @@ class Matcher:
         keys = self._keys
         candidates = self._substrings.with_all(texts) if texts else range(len(keys))
         if inner and glob == f"*{inner[0]}*":
-            return [i for i in candidates if inner[0] in keys[i]]
-        matches = re.compile(translate(glob.replace("[", "[[]"))).match
-        return [i for i in candidates if matches(keys[i])]
+            found = [i for i in candidates if inner[0] in keys[i]]
+        else:
+            matches = re.compile(translate(glob.replace("[", "[[]"))).match
+            found = [i for i in candidates if matches(keys[i])]
+        if (inner or (head and tail)) and not all(keys[i].isprintable() for i in found):
+            # R runs such a glob as a regular expression, whose wildcards stop at a line's end.
+            spelt = "".join({"*": ".*", "?": "."}.get(c) or f"\\x{{{ord(c):x}}}" for c in glob)
+            search = searcher(f"^{spelt}$".removesuffix(".*$"), case_insensitive=False)
+            found = [i for i in found if keys[i].isprintable() or search(keys[i])]
+        return found
 
     def _equal_to(self, key: str) -> list[int]:
         last, earlier = self._chains

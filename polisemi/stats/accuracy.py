@@ -7,6 +7,7 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.collation import sort_key
 from polisemi.core.documents import has_names
 from polisemi.core.generics import summary
 from polisemi.core.tables import classed, has_class
@@ -40,6 +41,8 @@ def accuracy(x: Any, y: Any) -> pd.DataFrame:
         true = true.reindex(predicted.index)
 
     actual = pd.Categorical(true).remove_unused_categories()
+    if true.dtype != "category" and actual.categories.inferred_type == "string":
+        actual = actual.reorder_categories(sorted(actual.categories, key=sort_key))
     guessed = pd.Categorical(predicted)
     labels = [_label(value) for value in actual.categories]
     place = {label: i for i, label in enumerate(labels)}

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm, reported
@@ -12,6 +11,7 @@ from polisemi._dfm.weight import dfm_weight
 from polisemi.core import check, strings
 from polisemi.core.arrays import Floats, Positions, row_numbers
 from polisemi.core.calls import public
+from polisemi.core.collation import alphabetical
 from polisemi.core.ends import leading
 from polisemi.core.grouping import grouping
 from polisemi.core.rstream import Seed, open_stream
@@ -63,7 +63,7 @@ def textstat_frequency(
     totals = reported("textstat_frequency", x, summed(x, found), verbose)
     docfreq = summed(dfm_weight(x, "boolean", force=True), found).matrix
 
-    by_name = np.asarray(pc.sort_indices(totals.documents.names), dtype=np.int64)
+    by_name = alphabetical(totals.documents.names.to_pylist())
     matrix = totals.matrix[by_name]
     matrix.eliminate_zeros()
     rows = row_numbers(matrix.indptr)

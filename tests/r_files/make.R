@@ -40,6 +40,7 @@ odd$label <- structure(c(1, 2, 1), label = "Vote", labels = c(yes = 1), class = 
 odd$days <- structure(1:3, class = "Date")
 odd$local <- .POSIXct(c(0.1234567891, 1, 2))
 odd$wait <- as.difftime(c(1, NA, 2.5), units = "days")
+odd$scaled <- scale(1:3)
 odd$with_na <- addNA(factor(c("a", NA, "b")))
 
 values <- list(
@@ -58,7 +59,8 @@ values <- list(
   raw = as.raw(0:3), rows = list(1:2 + 0L, integer(), c(5L, NA)), mixed = list(c(1L, 2L), "a"),
   compact = list(5:1, as.numeric(1:3), sort(c(2, 1)), as.character(1:3), 2^31:(2^31 + 1)),
   spelt = as.character(c(0.1 + 0.2, 1 / 3, 1e15, 123456.7, 1e-5, 1e-4, -0, NA, NaN, -Inf)),
-  matrix = matrix(c(1, NA, NaN, 4, 5, 6), 2), cube = array(1:8, c(2, 2, 2)),
+  matrix = matrix(c(1, NA, NaN, 4, 5, 6), 2), distances = dist(1:3),
+  cube = array(1:8, c(2, 2, 2), list(NULL, c("a", "b"), NULL)),
   labelled = matrix(c("a", NA), 1, dimnames = list(docs = "r", features = c("p", "q"))),
   counted = table(c("a", "b", "a")), crossed = table(1:2, 3:4), series = ts(1:3, start = 1990),
   sparse = Matrix::sparseMatrix(1:2, 2:3, x = c(1, 2), dimnames = list(c("a", "b"), NULL)),
@@ -73,6 +75,8 @@ shared <- list(cycle, cycle, new("externalptr"))
 
 suppressWarnings(saveRDS(values, file.path(folder, "values.rds")))
 saveRDS(shared, file.path(folder, "shared.rds"))
+table$time <- as.POSIXlt(table$time)
+saveRDS(table[c("n", "time")], file.path(folder, "odd_column.rds"))
 small <- values[c("corpus", "tokens", "dfm", "compact")]
 for (method in c("bzip2", "xz")) saveRDS(small, file.path(folder, paste0(method, ".rds")), compress = method)
 saveRDS(small, file.path(folder, "version2.rds"), version = 2)

@@ -75,6 +75,16 @@ DIFFERENCES = [
         CASED.dfm_lookup(R.dictionary({"k": "zebra"}), nomatch="rest").featnames(),
         R.value(["k", "rest"]),
     ),
+    Difference(
+        "Compounds of padding",
+        R.tokens("a ! c", remove_punct=True, padding=True).tokens_compound("", window=1),
+        R.tokens("a ! c", remove_punct=True, padding=True),
+    ),
+    Difference(
+        "Joining reordered sentences",
+        SENTENCES.corpus_reshape("documents").rows([1, 0]).corpus_trim().as_character(),
+        R.named({"b": "Three.  Four.", "a": "One.  Two."}),
+    ),
     Difference("Shares given as counts", CASED.dfm_trim(max_docfreq=0.9), None),
     Difference(
         'Newsmap\'s `label="max"`',

@@ -1,10 +1,7 @@
 """The other tokenizers, and the verbs that cut, trim and count the texts of a corpus."""
 
-import polisemi as ps
 from validation.cases.inputs import AWKWARD, INAUGURAL, PADDED, SPEECHES, TOKS
 from validation.chain import BOTH, Difference, R, each
-
-HELPERS = {"tokens_in_english": ps.tokens}
 
 TEXTS = R.named(AWKWARD)
 PLAIN = R.named({name: text for name, text in AWKWARD.items() if name != "bom"})
@@ -27,9 +24,9 @@ ADDRESS = INAUGURAL.rows([1]).with_meta({"title": "One address"})
 UNITS = each("sentences", "paragraphs", "documents")
 
 CASES = [
-    TEXTS.tokens_in_english(what=OLD, split_hyphens=BOTH, split_tags=BOTH),
-    TEXTS.tokens_in_english(what=each(OLD, "word3"), remove_separators=False),
-    TEXTS.tokens_in_english(what=OLD, remove_punct=True, remove_url=True, padding=True),
+    TEXTS.tokens(what=OLD, split_hyphens=BOTH, split_tags=BOTH),
+    TEXTS.tokens(what=each(OLD, "word3"), remove_separators=False),
+    TEXTS.tokens(what=OLD, remove_punct=True, remove_url=True, padding=True),
     each(TEXTS, FEW).tokens(
         what=each("sentence", "character", "fasterword", "fastestword"), remove_punct=BOTH
     ),

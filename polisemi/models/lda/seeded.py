@@ -82,6 +82,7 @@ def textmodel_seededlda(
     check.flags(uniform=uniform, old=old, allow_unseeded=allow_unseeded)
     check.text("residual_name", residual_name, empty=False)
     keyed = check_dictionary(dictionary).flat(levels)
+    residual = int(residual) if isinstance(residual, bool) else residual  # as older scripts pass it
     labels = _labels(list(keyed), check.integer("residual", residual, 0, MAX_TOPICS), residual_name)
     weights = per_topic("weight", weight, len(keyed), high=1)
 

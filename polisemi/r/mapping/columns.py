@@ -221,3 +221,12 @@ def _zone(name: str | None) -> str:
     if not name.endswith(":00"):
         raise ValueError(f"R has no zone with the fixed offset {name}: convert to a named zone")
     return f"Etc/GMT{-int(name[:3]):+d}"  # these names have the sign reversed
+
+
+def in_units_of(original: Node, ours: Node) -> Node:
+    """If both are durations, give ours, which are in seconds, the units of the original."""
+    scale = _SECONDS.get("".join(original.texts("units")))
+    if not (scale and ours.classes == original.classes == ["difftime"]):
+        return ours
+    scaled = _doubles(ours.value / scale, is_na(ours.value))
+    return scaled.with_attributes(ours.attributes | {"units": original.attributes["units"]})

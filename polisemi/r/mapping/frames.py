@@ -1,5 +1,6 @@
 """Data frames."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from polisemi._tokens.kwic_table import Kwic, Lengths
 from polisemi.core import strings
-from polisemi.core.tables import classed
+from polisemi.core.messages import listing, warn
+from polisemi.core.tables import classed, index_as_columns
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, texts, to_column
 from polisemi.r.mapping.matrices import shape_of
@@ -22,8 +25,13 @@ from polisemi.r.mapping.values import (
     naming,
     unpatched,
 )
+from polisemi.stats.tables import Vocabulary
 
 _OWN_CLASSES = {"textstat", "kwic", "index", "summary.corpus", "textmodel_newsmap_accuracy"}
+_OWN_CLASSES |= {"textmodel_wordmap_accuracy"}
+_RECORDS = {"POSIXlt", "vctrs_rcrd"}  # lists with an item for each part, not for each row
+_TEXT_ROWS = {"frequency", "collocations", "entropy"}  # whose row numbers R keeps as text
+_FRAME_ATTRIBUTES = ("names", "class", "row.names")
 _MAX_BARE_ROWS = 2**28  # of a frame with no columns, whose length nothing in the file bounds
 
 
@@ -34,14 +42,42 @@ def to_frame(node: Node) -> pd.DataFrame:
     if node.type is not Type.LIST or len(names) != len(node.value):
         raise InvalidData("it is malformed (a data frame without its column names)")
     index = _index(node.attributes.get("row.names", NULL))
-    columns = [_column(column) for column in node.value]
+    found = [(name, _column(column)) for name, column in zip(names, node.value, strict=True)]
+    if odd := [name for name, column in found if column is None]:
+        warn(
+            f"left out the columns {listing(odd)}, which pandas cannot hold. "
+            "They go back to R only if the table is unchanged"
+        )
+    names, columns = [n for n, c in found if c is not None], [c for _, c in found if c is not None]
     if any(len(column) != len(index) for column in columns) or len(index) > _MAX_BARE_ROWS:
         raise InvalidData("it is malformed (a data frame's columns differ in length)")
     frame = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)), copy=False)
     frame.index, frame.columns = index, pd.Index(names)
     if _OWN_CLASSES.intersection(node.classes):
-        classed(frame, *node.classes[: node.classes.index("data.frame")])
+        return _with_class(frame, node)
     return frame
+
+
+def _with_class(frame: pd.DataFrame, node: Node) -> pd.DataFrame:
+    """Mark a table as the function that makes it here would."""
+    values = {k: decode(item) for k, item in node.attributes.items() if k not in _FRAME_ATTRIBUTES}
+    attributes: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, int | str)}
+    if isinstance(groups := values.get("groups"), list) and "keyness" in node.classes:
+        attributes["groups"] = groups
+    if "collocations" in node.classes:
+        attributes["types"] = Vocabulary(node.texts("types"))
+    if (
+        _TEXT_ROWS.intersection(node.classes)
+        and frame.index.astype(str).str.fullmatch(r"[0-9]{1,9}").all()
+    ):
+        frame.index = frame.index.astype(np.int64) - 1
+    if "kwic" in node.classes:
+        frame = Kwic(frame)
+        if isinstance(lengths := values.get("ntoken"), pd.Series) and lengths.dtype == np.int64:
+            attributes["ntoken"] = Lengths(
+                zip(map(str, lengths.index), lengths.tolist(), strict=True)
+            )
+    return classed(frame, *node.classes[: node.classes.index("data.frame")], **attributes)
 
 
 def _index(row_names: Node) -> "pd.Index[Any]":
@@ -50,21 +86,22 @@ def _index(row_names: Node) -> "pd.Index[Any]":
     rows = row_names.value if row_names.type is Type.INTEGER else np.empty(0, dtype=np.int32)
     if len(rows) == 2 and rows[0] == NA_INTEGER:  # R's short form for 1 to n
         return pd.RangeIndex(abs(int(rows[1])))
-    return pd.Index(rows.astype(np.int64) - 1) if len(rows) else pd.RangeIndex(0)
+    counts = np.array_equal(rows, np.arange(1, len(rows) + 1))
+    return pd.RangeIndex(len(rows)) if counts else pd.Index(rows.astype(np.int64))
 
 
 def _column(node: Node) -> Any:
-    if node.type in ATOMIC and len(shape_of(node)) < 2:
+    if node.type in ATOMIC and math.prod(shape_of(node)[1:]) == 1:  # as scale() gives
         return to_column(node)
-    if "POSIXlt" in node.classes:
-        raise InvalidData("a data frame in it has a POSIXlt column: in R, apply as.POSIXct()")
+    if node.type not in (*ATOMIC, Type.LIST) or _RECORDS.intersection(node.classes):
+        return None
     value = decode(node)
     if isinstance(value, pd.DataFrame):  # a matrix or table as one column: a dict for each row
         rows: Any = value.to_dict("records")
     elif isinstance(value, dict | list | np.ndarray):
         rows = value.values() if isinstance(value, dict) else value
     else:
-        raise InvalidData(f"it is malformed (a data frame has {node} as a column)")
+        return None
     return pd.Series(np.fromiter(rows, dtype=object), dtype=object)
 
 
@@ -72,7 +109,26 @@ def _column(node: Node) -> Any:
 def _from_frame(frame: pd.DataFrame) -> Node:
     attributes = {name: encode(v) for name, v in frame.attrs.get("r_attributes", {}).items()}
     attributes["class"] = character(*frame.attrs.get("r_class", ()), "data.frame")
+    if (
+        _TEXT_ROWS.intersection(attributes["class"].value.to_pylist())
+        and frame.index.dtype.kind == "i"
+    ):
+        attributes["row.names"] = labels(
+            frame.index + 1 if frame.index.is_unique else pd.RangeIndex(1, len(frame) + 1)
+        )
     return _plain_frame(frame).with_attributes(attributes)
+
+
+@unpatched.register
+def _from_vocabulary(types: Vocabulary) -> Node:
+    return character(*types)
+
+
+@unpatched.register
+def _from_lengths(lengths: Lengths) -> Node:
+    return numbers(Type.INTEGER, list(lengths.values())).with_attributes(
+        {"names": character(*lengths)}
+    )
 
 
 def _plain_frame(frame: pd.DataFrame) -> Node:
@@ -81,12 +137,12 @@ def _plain_frame(frame: pd.DataFrame) -> Node:
         if not index.is_unique or index.hasnans:
             raise ValueError("R's row names must be unique: call reset_index() first")
         return frame_node(columns_of(frame), labels(index))
-    if not is_numbering(index):  # the index holds data, which R keeps in columns
-        return _plain_frame(frame.reset_index())
-    counts = index.is_unique and len(index) and 0 <= index.min() <= index.max() < 2**31 - 1
-    if counts and not index.equals(pd.RangeIndex(len(index))):
-        return frame_node(columns_of(frame), numbers(Type.INTEGER, index + 1))
-    return frame_node(columns_of(frame), len(frame))
+    if is_numbering(index):
+        return frame_node(columns_of(frame), len(frame))
+    if index.name is None and index.dtype.kind in "iu":  # the rows that a filter left, or years
+        fits = len(index) and index.is_unique and index.min() >= 0 and index.max() < 2**31
+        return frame_node(columns_of(frame), numbers(Type.INTEGER, index) if fits else len(frame))
+    return _plain_frame(index_as_columns(frame))  # the index holds data, which R keeps in columns
 
 
 @unpatched.register(pa.Table)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from polisemi.r.format.nodes import (
     LISTS,
@@ -22,19 +23,12 @@ from polisemi.r.format.nodes import (
     is_na,
 )
 from polisemi.r.format.writer import Writer
+from polisemi.r.mapping.columns import in_units_of
 
-# Attributes that describe positions or order, and so are wrong once the values change.
-_POSITIONAL = {
-    "names",
-    "dim",
-    "dimnames",
-    "row.names",
-    "levels",
-    "tsp",
-    "groups",
-    "sorted",
-    "index",
-}
+# Attributes that depend on the order of the values, and so are wrong after any change.
+_ORDERED = {"row.names", "levels", "tsp", "groups", "sorted", "index"}
+# Attributes that describe a variable whatever its values are.
+_NOTES = {"label", "comment"}
 
 
 @dataclass(frozen=True)
@@ -47,11 +41,16 @@ class Swap:
 
 @dataclass(frozen=True)
 class Edit:
-    """Attributes and fields to add (a node) or to patch, even if the value has since changed."""
+    """Attributes and fields to add (a node) or to patch, even if the value has since changed.
+
+    Attributes:
+        basis: The vector or array on which added attributes, such as value labels, rest.
+    """
 
     type: Type
     attributes: dict[str, "Patch | Node"]
     fields: dict[str, "Patch | Node"]
+    basis: Node | None
 
 
 Patch = Swap | Edit
@@ -71,28 +70,45 @@ def diff(ours: Node, original: Node) -> Patch | None:
         same = ours.type is original.type and _same_value(ours.type, ours.value, original.value)
         fields = {} if same else None
         attributes = _edits(ours.attributes, original.attributes) if same else None
-    if (
-        fields is None
-        or attributes is None
-        or ours.is_s4 != original.is_s4
-        or any(isinstance(attributes.get(name), Node) for name in _POSITIONAL)
-    ):
+    if fields is None or attributes is None or ours.is_s4 != original.is_s4:
         return Swap(_digest(ours), original)
-    return Edit(ours.type, attributes, fields) if attributes or fields else None
+    added = {name for name, edit in attributes.items() if isinstance(edit, Node)}
+    adds_column = "row.names" in ours.attributes and any(
+        isinstance(f, Node) for f in fields.values()
+    )
+    if adds_column or added & _ORDERED:
+        return Swap(_digest(ours), original)
+    is_vector = ours.type in (*NUMBERS, Type.CHARACTER) and "docvars" not in ours.attributes
+    basis = original if (added and is_vector) or added & {"dim", "names"} else None
+    return Edit(ours.type, attributes, fields, basis) if attributes or fields else None
 
 
-def apply(patch: Patch | None, ours: Node) -> Node:
+def apply(patch: Patch | None, ours: Node, *, is_column: bool = False) -> Node:
     """Return `ours` with as much of the original restored as is still true."""
     if patch is None:
         return ours
     if isinstance(patch, Swap):
-        return patch.original if _digest(ours) == patch.digest else ours
-    add = ours.type is patch.type
-    node = replace(ours, attributes=_applied(patch.attributes, ours.attributes, add))
+        unchanged = _digest(ours) == patch.digest
+        return patch.original if unchanged else in_units_of(patch.original, ours)
+    edits, add = patch.attributes, ours.type is patch.type
+    if add and patch.basis and not _rests_on(patch.basis, ours, is_column):
+        edits = {name: edit for name, edit in edits.items() if name in _NOTES}
+    node = replace(ours, attributes=_applied(edits, ours.attributes, add))
     if add and patch.fields and (fields := _fields(ours)):
-        fields = _applied(patch.fields, fields, add)
+        fields = _applied(patch.fields, fields, add, "row.names" in ours.attributes)
         node.value, node.attributes["names"] = list(fields.values()), character(*fields)
     return node
+
+
+def _rests_on(basis: Node, ours: Node, is_column: bool) -> bool:
+    """Tell whether what described `basis` also describes `ours`, which has the same type."""
+    if "dim" in basis.attributes or basis.type in LISTS:  # these can only be edited in place
+        shape = ours.attributes.get("dim")
+        same_shape = shape is None or diff(shape, basis.attributes.get("dim", shape)) is None
+        return same_shape and len(ours.value) == len(basis.value)
+    if not is_column and len(ours.value) != len(basis.value):
+        return False
+    return bool(pd.Series(np.asarray(ours.value)).isin(np.asarray(basis.value)).all())
 
 
 def _fields(node: Node) -> dict[str, Node] | None:
@@ -108,12 +124,14 @@ def _edits(ours: dict[str, Node], theirs: dict[str, Node]) -> dict[str, Patch | 
     return {name: edit for name, edit in edits.items() if edit is not None}
 
 
-def _applied(edits: dict[str, Patch | Node], parts: dict[str, Node], add: bool) -> dict[str, Node]:
+def _applied(
+    edits: dict[str, Patch | Node], parts: dict[str, Node], add: bool, are_columns: bool = False
+) -> dict[str, Node]:
     parts = dict(parts)
     for name, edit in edits.items():
         if not isinstance(edit, Node):
             if name in parts:
-                parts[name] = apply(edit, parts[name])
+                parts[name] = apply(edit, parts[name], is_column=are_columns)
         elif add:
             parts.setdefault(name, edit)
     return parts

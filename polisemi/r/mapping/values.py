@@ -35,6 +35,8 @@ class RObject:
 class _List(list[Any]):
     """An R list without usable names, which must not come back as a vector."""
 
+    names: list[str] | None = None  # R's, where some are empty or repeated
+
 
 class _Dict(dict[str, Any]):
     """An R list with names, and room for its patch."""
@@ -75,6 +77,8 @@ def decode(node: Node) -> Any:
         items = list(map(decode, node.value))
         names = node.fields() if "names" in node.attributes else None
         value = _List(items) if names is None else _Dict(zip(names, items, strict=True))
+        if isinstance(value, _List) and "names" in node.attributes:
+            value.names = node.texts("names")
         # The items have their own patches, so there is no need to encode them again.
         kept = {} if names is None else {"names": node.attributes["names"]}
         if node.attributes.keys() == kept.keys() and not node.is_s4:
@@ -85,9 +89,10 @@ def decode(node: Node) -> Any:
     value = _bare(node)
     if value is not None and patch.diff(unpatched(value), node) is None:
         return value
-    index = (
-        strings.to_index(texts(node.attributes["names"])) if "names" in node.attributes else None
-    )
+    names = node.attributes.get("names")
+    if names is None and (dimnames := node.attributes.get("dimnames", NULL)).type is Type.LIST:
+        names = next((n for n in dimnames.value if n.type is Type.CHARACTER), None)  # of a table
+    index = None if names is None else strings.to_index(texts(names))
     if index is not None and len(index) != len(node.value):
         raise InvalidData("it is malformed (a vector and its names differ in length)")
     value = pd.Series(to_column(node), index, copy=False)
@@ -137,7 +142,13 @@ def _carrying(value: Any, found: patch.Patch | None) -> Any:
 class _Array(np.ndarray[Any, Any]):
     """A matrix or array with room for its patch. Results computed from it have none."""
 
-    foreign: patch.Patch
+    foreign: patch.Patch | None = None
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return _carrying, (np.asarray(self), self.foreign)
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return _carrying(np.array(self), self.foreign)
 
 
 def encode(value: Any) -> Node:
@@ -245,8 +256,9 @@ def column_node(column: "pd.Series[Any]") -> Node:
 
 
 def is_numbering(index: "pd.Index[Any]") -> bool:
-    """Tell an index that only numbers the rows from one that says something."""
-    return index.name is None and (index.dtype.kind in "iu" or (index.empty and index.dtype == "O"))
+    """Tell an index that only counts the rows from one that says something."""
+    counts = index.dtype.kind in "iu" and index.equals(pd.RangeIndex(len(index)))
+    return index.name is None and (counts or (index.empty and index.dtype == "O"))
 
 
 def labels(index: "pd.Index[Any]") -> Node:

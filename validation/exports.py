@@ -1,0 +1,43 @@
+"""R's exports that have no Python function of the same name. answers/exports.json lists them all."""
+
+# For each: the function or helper that its cases call, and how it is written in Python.
+SPELT = {
+    "concat": ("concatenator", "concatenator"),
+    "docnames<-": ("with_docnames", "x.with_docnames"),
+    "rownames<-": ("with_docnames", "x.with_docnames"),
+    "docvars<-": ("with_docvars", "x.with_docvars"),
+    "meta<-": ("with_meta", "x.with_meta"),
+    "print": ("printed", "x.print"),
+    "show": ("printed", "x.print"),
+}
+
+NOT_PORTED = {
+    "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
+    "textplot_terms": "polisemi has no plots yet",
+}
+
+_REASONS = {
+    "R's pipe. Use `x.pipe(f)`.": "%>%",
+    "An S4 group of operators. A Dfm has Python's own.": "Compare",
+    "Tokens here are always in compact form.": "as.tokens_xptr is.tokens_xptr",
+    "It makes an object of R's torch package. `x.ids` and `x.offsets` are NumPy arrays.": "as.tensor",
+    "icu4py cannot load rules of your own. Pass a function as `what=`.": (
+        "breakrules_get breakrules_reset breakrules_set tokenize_custom"
+    ),
+    "It removes marks that only R's tokenizer leaves.": "tokens_restore",
+    "An argument check for authors of R packages.": (
+        "check_character check_double check_integer check_logical"
+    ),
+    "Marked internal in R: the matcher behind the verbs.": (
+        "object2fixed object2id pattern2fixed pattern2id"
+    ),
+    "Marked internal in R: the engine behind `textstat_simil` and `textstat_dist`.": "textstat_proxy",
+    "Marked internal in R: it only sets a class for printing.": (
+        "as.coefficients_textmodel as.statistics_textmodel as.summary.textmodel"
+    ),
+    "It reports on R's threading library.": "info_tbb",
+    "Phrases are plain lists of lists of words.": "is.phrase",
+    "There are no global options. Those that change results are arguments.": "quanteda_options",
+    "Defunct in quanteda 4. Use `as_character`.": "texts texts<-",
+}
+NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in names.split()}
