@@ -95,8 +95,9 @@ def run(setup: Setup) -> None:
 
     seconds = {call: (ours[call]["seconds"], theirs[call]["seconds"]) for call in CALLS}
     ratios = {call: r / mine for call, (mine, r) in seconds.items() if r >= _TOO_QUICK}
+    mean = statistics.geometric_mean(ratios.values())
     table(
-        f"Verbs, in seconds. Geometric mean ratio: {statistics.geometric_mean(ratios.values()):.1f}",
+        f"Verbs, in seconds. The geometric mean of the ratios is {mean:.1f}.",
         ["call", "polisemi", "R", "ratio"],
         (
             [f"`{call}`", *(f"{s:.3f}" for s in seconds[call]), f"{ratios[call]:.1f}"]

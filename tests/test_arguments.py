@@ -33,7 +33,7 @@ DFM = ps.dfm(TOKS)
         (lambda: ps.textmodel_lda(DFM, 2.5), "k must be a whole number, got 2.5"),
         (lambda: ps.textmodel_lda(DFM, 2, rng="msvc"), 'rng must be one of "gcc"'),
         (lambda: ps.textmodel_lda(DFM, 2, seed="1"), "seed must be a number"),
-        (lambda: ps.predict(DFM), "takes a Newsmap model, got Dfm"),
+        (lambda: ps.predict(DFM), "takes a Newsmap or wordmap model, got Dfm"),
         (lambda: ps.corpus(pd.DataFrame({"Text": ["a"]})), 'text_field: did you mean "Text"'),
         (lambda: ps.corpus(["a", b"b"]), "got bytes as text 2: decode it first"),
         (lambda: ps.corpus(["a", "b\udcf6"]), "text 2 is not valid Unicode"),
@@ -51,7 +51,8 @@ def test_error_names_the_cause_and_the_fix(call, message):
 @pytest.mark.parametrize("name", ps.__all__)
 def test_every_public_function_refuses_unknown_arguments(name):
     function = getattr(ps, name)
-    if inspect.isfunction(function):
+    # cbind() names columns by keyword, and dictionary_tokenize() passes them on to tokens().
+    if inspect.isfunction(function) and name not in ("cbind", "dictionary_tokenize"):
         with pytest.raises(TypeError, match=rf'{name}\(\) has no argument "zzz"'):
             function(zzz=1)
     if callable(function):

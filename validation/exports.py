@@ -1,4 +1,4 @@
-"""R's exports that have no Python function of the same name. answers/exports.json lists them all."""
+"""R's exports, of those in answers/exports.json, that have no Python function of the same name."""
 
 # For each: the function or helper that its cases call, and how it is written in Python.
 SPELT = {
@@ -20,7 +20,7 @@ _REASONS = {
     "R's pipe. Use `x.pipe(f)`.": "%>%",
     "An S4 group of operators. A Dfm has Python's own.": "Compare",
     "Tokens here are always in compact form.": "as.tokens_xptr is.tokens_xptr",
-    "It makes an object of R's torch package. `x.ids` and `x.offsets` are NumPy arrays.": "as.tensor",
+    "It makes an object for R's torch. `x.ids` and `x.offsets` are NumPy arrays.": "as.tensor",
     "icu4py cannot load rules of your own. Pass a function as `what=`.": (
         "breakrules_get breakrules_reset breakrules_set tokenize_custom"
     ),
@@ -31,7 +31,7 @@ _REASONS = {
     "Marked internal in R: the matcher behind the verbs.": (
         "object2fixed object2id pattern2fixed pattern2id"
     ),
-    "Marked internal in R: the engine behind `textstat_simil` and `textstat_dist`.": "textstat_proxy",
+    "Marked internal in R: the engine behind similarities and distances.": "textstat_proxy",
     "Marked internal in R: it only sets a class for printing.": (
         "as.coefficients_textmodel as.statistics_textmodel as.summary.textmodel"
     ),

@@ -24,7 +24,8 @@ _WORDS = [
     "\u05e9\u05dc\u05d5\u05dd", "\u0633\u0644\u0627\u0645", "\u092d\u093e\u0930\u0924",
     "\U0001f44d\U0001f3fd", "\U0001f1e9\U0001f1ea", "\u201cso\u201d",
 ]
-_GAPS = [*[" "] * 14, ". ", ". ", ", ", "! ", "? ", "\n", "\n\n", "\r\n", "\t", "  ", "\xa0", "\u3002", "-", ""]
+_GAPS = [*[" "] * 14, ". ", ". ", ", ", "! ", "? ", "\n", "\n\n", "\r\n", "\t", "  ", "\xa0"]
+_GAPS += ["\u3002", "-", ""]
 _PATTERNS = ["tax*", "the", "war", "*a*", "t??", "Tax", ".", "zebra", "caf\xe9", "*e", "a"]
 # fmt: on
 _YES = [True]
@@ -113,7 +114,13 @@ _VERBS: dict[type, dict[str, dict[str, Any]]] = {
         "printed": {},
     },
 }
-_TOKENIZING = dict.fromkeys(["remove_punct", "remove_symbols", "remove_numbers", "remove_url", "split_hyphens", "split_tags", "split_elisions", "padding", "normalize"], _YES) | {"what": ["word", "word", "word", "fasterword", "fastestword", "character", "sentence"]}
+_TOKENIZING = {
+    **{f"remove_{kind}": _YES for kind in ("punct", "symbols", "numbers", "url")},
+    **{f"split_{kind}": _YES for kind in ("hyphens", "tags", "elisions")},
+    "padding": _YES,
+    "normalize": _YES,
+    "what": ["word", "word", "word", "fasterword", "fastestword", "character", "sentence"],
+}
 _NEXT_KIND = {
     ps.Corpus: ("tokens", _TOKENIZING),
     ps.Tokens: ("dfm", {"tolower": [False], "remove_padding": _YES}),

@@ -1,4 +1,4 @@
-"""Writes docs/scorecard.md from the cases and R's recorded answers: `python -m validation.scorecard`."""
+"""`python -m validation.scorecard` writes docs/scorecard.md from the cases and R's answers."""
 
 import json
 from collections import Counter
@@ -47,10 +47,8 @@ def page(failing: frozenset[str] = frozenset()) -> str:
                     raise LookupError(f"{export} is not ported: list it in validation/exports.py")
                 good = counts[name] > 0 and name not in failing
                 equal += good
-                verdict = "yes" if good else "**no**"
-                rows.append(
-                    f"| `{export}` | `{spelling}` | {counts[name]} | {verdict} | {differences[name] or ''} |"
-                )
+                verdict, wrong = "yes" if good else "**no**", differences[name] or ""
+                rows.append(f"| `{export}` | `{spelling}` | {counts[name]} | {verdict} | {wrong} |")
         version = next(
             v for name, v in live.RECORDED_VERSIONS.items() if name.split()[0] == package
         )

@@ -63,23 +63,17 @@ def test_every_argument_has_a_case():
         used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
     ours_alone = {"classify", "read_rds", "write_rds", "read_rdata", "write_rdata"}
     ours_alone |= {"to_r", "from_r", "r_data", "r_converter", "compare", "verify", "geo_dictionary"}
-    shorthands = {
-        "tokens_keep",
-        "tokens_remove",
-        "dfm_keep",
-        "dfm_remove",
-        "fcm_keep",
-        "fcm_remove",
-    }
     missing = []
     for name in set(ps.__all__) - ours_alone:
         function = getattr(ps, name)
         if callable(function) and not inspect.isclass(function):
-            parameters = list(inspect.signature(function).parameters.values())
+            parameters = inspect.signature(function).parameters.values()
+            own = inspect.unwrap(function).__code__.co_varnames  # others are only passed on
             missing += [
                 f"{name}({p.name})"
-                for i, p in enumerate(parameters[: 2 if name in shorthands else None])
-                if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+                for i, p in enumerate(parameters)
+                if p.name in own
+                and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
                 and (name, p.name) != ("as_yaml", "file")  # which R does not have
                 and not {i, p.name} & used.get(name, set())
             ]

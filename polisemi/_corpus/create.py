@@ -14,6 +14,7 @@ from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
 from polisemi.core.tables import has_class, index_as_columns
+from polisemi.core.threads import threaded_map
 
 Texts: TypeAlias = pa.ChunkedArray
 
@@ -200,7 +201,7 @@ def _normalized(texts: Texts) -> Strings:
 
     if len(chunks) == 1 and all(_tidy(batch) is batch for batch in batches()):
         return chunks[0]  # shared with the caller's table
-    return strings.concatenate(map(_tidy, batches()))
+    return strings.concatenate(threaded_map(_tidy, batches()))
 
 
 def _tidy(texts: Strings) -> Strings:

@@ -19,6 +19,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.arrays import offsets_of
+from polisemi.core.calls import public
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import listing, warn
 from polisemi.core.objects import Collection, Described
@@ -28,6 +29,7 @@ from polisemi.patterns.entries import merged
 from polisemi.patterns.rules import Rules
 
 
+@public
 def rbind(x: Dfm, /, *others: Dfm) -> Dfm:
     """Return one dfm with the documents of all, and the features of any. R: `rbind()`.
 
@@ -55,6 +57,7 @@ def _widened(x: Dfm, features: Sequence[str]) -> sparse.csr_array:
     return renamed(x, x.features).match_features(features).matrix
 
 
+@public
 def cbind(*parts: Any, **columns: Any) -> Dfm:
     """Return one dfm with the columns of all the arguments. R: `cbind()`.
 
@@ -100,6 +103,7 @@ def _as_columns(part: Any, name: str | None, model: Dfm) -> Dfm:
     return replace(x, documents=model.documents.with_variables(None))
 
 
+@public
 def concat(x: Any, /, *others: Any) -> Any:
     """Return several objects of one kind as one. R: `c()`, and `+` for corpora and tokens.
 

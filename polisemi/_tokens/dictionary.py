@@ -161,6 +161,7 @@ def _as_text(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
+@public
 def dictionary_tokenize(dictionary: Dictionary, **options: Any) -> Dictionary:
     """Return the dictionary with its patterns split into words. R: `dictionary_tokenize()`.
 

@@ -6,6 +6,7 @@ through ICU and the filters, and their tokens are then copied into place.
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -16,6 +17,7 @@ from polisemi.core import strings
 from polisemi.core.arrays import Bytes, Flags, Ids, Offsets, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.strings import Strings
+from polisemi.core.threads import threaded_map
 
 
 def tokenize(
@@ -42,17 +44,20 @@ def _chunks(texts: Strings, first_blank: int, unsafe: str | None) -> tuple[Ids, 
     # Each chunk but a text's first has white space before it, so two bytes make one at most.
     ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
     offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
-    for batch in strings.in_batches(texts, "Tokenizing"):
+
+    def chunked(batch: Strings) -> tuple[Any, Offsets]:
         data, starts = strings.buffers(batch)
         whole = np.zeros(len(batch), dtype=np.bool_)
         if unsafe:
             whole |= np.asarray(pc.match_substring_regex(batch, unsafe))
         cuts = _chunk_starts(data, starts, first_blank, whole)
-        encoded = pc.dictionary_encode(strings.from_buffers(data, cuts))
+        return pc.dictionary_encode(strings.from_buffers(data, cuts)), cuts.searchsorted(starts[1:])
+
+    for encoded, ends in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
         parts.append(ids[size : size + len(encoded)])
         parts[-1][:] = encoded.indices.to_numpy()
         distinct.append(encoded.dictionary)
-        offsets.append(size + np.searchsorted(cuts, starts[1:]))
+        offsets.append(size + ends)
         size += len(encoded)
 
     encoded = pc.dictionary_encode(strings.concatenate(distinct))

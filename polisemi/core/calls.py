@@ -38,15 +38,16 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     """Make `function` refuse an unknown, shortened or retired argument, and name the right one."""
     name = name or function.__name__
     parameters = inspect.signature(function).parameters
-    positional = [p.name for p in parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
+    positional = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    kinds = {p.kind for p in parameters.values()}
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for given in kwargs:
-            if given not in parameters:
+            if given not in parameters and inspect.Parameter.VAR_KEYWORD not in kinds:
                 fix = _RETIRED.get(name, {}).get(given) or suggestion(given, parameters)
                 raise TypeError(f'{name}() has no argument "{given}": {fix}')
-        if len(args) > len(positional):
+        if len(args) > len(positional) and inspect.Parameter.VAR_POSITIONAL not in kinds:
             raise TypeError(
                 f"{name}() takes only {', '.join(positional)} by position: "
                 "pass the other arguments by name"

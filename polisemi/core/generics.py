@@ -26,7 +26,7 @@ def as_list(x: Any, **options: Any) -> dict[str, Any]:
     {'a': ['Tax', 'less', '.']}
     """
     raise TypeError(
-        f"as_list() takes Tokens, a Dictionary, Proximities or a Newsmap model, got {check.shown(x)}"
+        f"as_list() takes Tokens, a Dictionary, Proximities or Newsmap, got {check.shown(x)}"
     )
 
 

@@ -99,7 +99,7 @@ def table(
     columns: Sequence[str],
     cells: Sequence[Sequence[str]],
 ) -> list[str]:
-    """Return the lines of a matrix, whose dimensions may have titles. `cells` goes column by column."""
+    """Return the lines of a matrix, with or without titles. `cells` goes column by column."""
     names = [escaped(name) for name in rows]
     longest = max(map(width, names))
     indent = max(2, len(titles[0]) - longest) if titles else 0

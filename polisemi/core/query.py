@@ -31,7 +31,7 @@ _FUNCTIONS = {f.__name__: f for f in (abs, np.ceil, np.exp, np.floor, np.log, np
 def evaluate(query: str, table: pd.DataFrame, scope: Mapping[str, Any]) -> Any:
     """Return the value of a query on a table's columns. `@name` is looked up in `scope`."""
     columns = {str(name): _comparable(column) for name, column in table.items()}
-    names = {"__builtins__": {}, **_FUNCTIONS, **columns}
+    names: dict[str, Any] = {"__builtins__": {}, **_FUNCTIONS, **columns}
 
     def respelt(found: re.Match[str]) -> str:
         if found[0][0] in "&|":  # which bind less tightly than comparisons, as in pandas and R

@@ -11,6 +11,7 @@ from polisemi.core import strings
 from polisemi.core.arrays import Bytes, Offsets, Positions
 from polisemi.core.jit import kernel
 from polisemi.core.strings import Strings
+from polisemi.core.threads import threaded_map
 
 LOCALE = "en_US@ss=standard"  # "ss" keeps "Mr." and the like from ending a sentence
 _LF, _SPACE = 10, 32
@@ -27,11 +28,14 @@ def split_texts(
     split = _sentences if unit == "sentences" else _paragraphs
     counts = [np.empty(0, dtype=np.int64)]
 
+    def trimmed(batch: Strings) -> tuple[Strings, Offsets]:
+        found, starts = split(strings.unix_line_ends(batch))  # an old corpus may lack them
+        return strings.trim_right(found) if keep_indent else strings.trim(found), starts
+
     def parts() -> Iterator[Strings]:
-        for batch in strings.in_batches(texts, f"Finding {unit}"):
-            found, starts = split(strings.unix_line_ends(batch))  # an old corpus may lack them
+        for found, starts in threaded_map(trimmed, strings.in_batches(texts, f"Finding {unit}")):
             counts.append(np.diff(starts))
-            yield strings.trim_right(found) if keep_indent else strings.trim(found)
+            yield found
 
     return strings.concatenate(parts()), np.concatenate(counts)
 

@@ -7,7 +7,7 @@ import pandas as pd
 from polisemi._corpus.create import corpus
 
 data_corpus_inaugural = corpus(
-    pd.read_parquet(Path(__file__).with_name("inaugural.parquet")),
+    pd.read_parquet(Path(__file__).with_name("inaugural.parquet")).astype({"Year": "int64"}),
     meta={
         "title": "US presidential inaugural addresses",
         "description": "Each inaugural address since 1789, with its year, president and party.",

@@ -26,8 +26,8 @@ CASES = [
     TOKS.tokens_lookup(KEYS).tokens_split("~"),
     # Runs of two or three Myanmar, Lao or Khmer characters.
     R.tokens(
-        "\u101c\u1010\u1030 \u1005\u105e\u1005 \u101a\u1019\u103a \u1007\u1000 a\u1007\u1000\u102f. "
-        "\u0e81\u0ea1\u0eb2 \u0e81\u0e81 \u1780\u1780 \u1780\u1793\u17c5",
+        "\u101c\u1010\u1030 \u1005\u105e\u1005 \u101a\u1019\u103a \u1007\u1000 "
+        "a\u1007\u1000\u102f. \u0e81\u0ea1\u0eb2 \u0e81\u0e81 \u1780\u1780 \u1780\u1793\u17c5",
         what=each("word", "word1"),
     ),
     # Alphabetical order of text with capitals, accents and signs.

@@ -34,6 +34,7 @@ PACKERS: dict[str, _Opener] = {
     "xz": lambda file: lzma.LZMAFile(file, "wb"),  # noqa: SIM115
     "none": nullcontext,
 }
+_UNPACKING_ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib_ng.error)
 _OLDEST_READER = {2: 0x020300, 3: 0x030500}
 _WRITTEN_AS = 0x040400
 
@@ -60,7 +61,7 @@ def load(
             node = Reader(source, _codec(encoding or native)).item()
             source.peek(1)  # reaching the end makes the decompressor test its checksum
             return node
-    except (EOFError, OSError, lzma.LZMAError, zlib_ng.error) as error:
+    except _UNPACKING_ERRORS as error:
         raise InvalidData(f"it is truncated or corrupt ({error})") from None
 
 

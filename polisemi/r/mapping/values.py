@@ -89,14 +89,18 @@ def decode(node: Node) -> Any:
     value = _bare(node)
     if value is not None and patch.diff(unpatched(value), node) is None:
         return value
-    names = node.attributes.get("names")
-    if names is None and (dimnames := node.attributes.get("dimnames", NULL)).type is Type.LIST:
-        names = next((n for n in dimnames.value if n.type is Type.CHARACTER), None)  # of a table
-    index = None if names is None else strings.to_index(texts(names))
+    index = _index(node)
     if index is not None and len(index) != len(node.value):
         raise InvalidData("it is malformed (a vector and its names differ in length)")
     value = pd.Series(to_column(node), index, copy=False)
     return _carrying(value, patch.diff(unpatched(value), node))
+
+
+def _index(vector: Node) -> "pd.Index[Any] | None":
+    names = vector.attributes.get("names")
+    if names is None and (dimnames := vector.attributes.get("dimnames", NULL)).type is Type.LIST:
+        names = next((n for n in dimnames.value if n.type is Type.CHARACTER), None)  # of a table
+    return None if names is None else strings.to_index(texts(names))
 
 
 def _by_class(node: Node) -> Any:
