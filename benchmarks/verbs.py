@@ -7,9 +7,10 @@ import statistics
 from benchmarks.harness import Setup, agree, job, table
 
 # Written so that both languages can run them. The jobs define the inputs:
-#   speeches, sentences   corpora          toks, words   the sentences' tokens, all and cleaned
-#   long                  the speeches' cleaned tokens
-#   x, by_speech          dfms of words and of long      links   an fcm of words
+#   speeches, sentences  corpora           toks, words  the sentences' tokens, all and cleaned
+#   long                 words by speech   x, by_speech  dfms of words and of long
+#   links                an fcm of words
+#   few, some            500 speeches and 20,000 of words, where R would take too long on all
 CALLS = """
 corpus_reshape(speeches, "sentences")
 corpus_reshape(sentences, "documents")
@@ -69,15 +70,15 @@ convert(x, "tripletlist")
 fcm(words, context="window")
 fcm(x)
 fcm_keep(links, "s*")
-textstat_collocations(words, min_count=10)
-textstat_collocations(words, size=3, min_count=10)
+textstat_collocations(some, min_count=5)
+textstat_collocations(some, size=3, min_count=5)
 textstat_frequency(x)
 textstat_keyness(x, recent)
 textstat_simil(by_speech, method="cosine")
 textstat_dist(by_speech)
 textstat_entropy(x)
 textstat_lexdiv(by_speech)
-textstat_summary(words)
+textstat_summary(some)
 """.strip().splitlines()
 
 _TOO_QUICK = 0.05  # seconds in R, below which a ratio says little

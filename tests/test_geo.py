@@ -75,8 +75,9 @@ def test_the_rules_stay_with_the_dictionary(tmp_path):
     for copy in (geo[["AMERICA"]], ps.read_rds(tmp_path / "geo.rds")):
         assert countries(toks, copy) == "US"
     assert ps.as_character(ps.tokens_keep(ps.tokens("us US"), geo)) == ["US"]
+    cased = ps.dfm(ps.tokens("let us see France"), tolower=False)
     with pytest.warns(ps.PolisemiWarning, match="phrases"):
-        counts = ps.dfm_lookup(ps.dfm(ps.tokens("let us see France")), geo, levels=3)
+        counts = ps.dfm_lookup(cased, geo, levels=3)
     assert counts.matrix.sum() == 1
 
 
@@ -88,3 +89,10 @@ def test_an_explicit_scope_overrides_the_dictionarys():
 def test_an_unknown_language_is_refused(lang):
     with pytest.raises(ValueError, match="language code"):
         ps.geo_dictionary(lang)
+
+
+def test_names_lost_to_lower_case_are_pointed_out():
+    counts = ps.dfm(ps.tokens("Turkey and the US"))
+    with pytest.warns(ps.PolisemiWarning) as caught:
+        ps.dfm_lookup(counts, ps.geo_dictionary("en"))
+    assert "before lowering case" in str(caught[0].message)

@@ -204,3 +204,14 @@ def test_an_index_that_holds_data_is_kept():
     ):
         assert ps.corpus(source) == ps.corpus(frame)
     assert ps.docnames(ps.corpus(frame.set_axis(pd.Index([7, 8], name="doc_id")))) == ["7", "8"]
+
+
+def test_python_and_numpy_functions_on_a_dfm():
+    for builtin in (sum, max, any):
+        with pytest.raises(TypeError, match="not iterable"):
+            builtin(DFM)
+    assert (np.sum(DFM), np.max(DFM), np.sum(DFM, axis=1).tolist()) == (4, 2, [3, 1, 0])
+    for result in (np.sqrt(DFM), round(DFM / 3, 1), abs(-DFM), np.array([[1], [2], [3]]) * DFM):
+        assert (result.features, result.matrix.nnz) == (DFM.features, DFM.matrix.nnz)
+    with pytest.raises(AttributeError, match=r'docvars\(x, "year"\)'):
+        DFM.year  # noqa: B018

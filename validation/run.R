@@ -122,6 +122,8 @@ describe_documents <- function(x, settings) {
   )
 }
 
+describe_error <- function(e) list(error = gsub(tempdir(), "", conditionMessage(e), fixed = TRUE))
+
 matrix_rows <- function(x) {
   dense <- as.matrix(x)
   lapply(seq_len(nrow(x)), function(i) plain(dense[i, ]))
@@ -184,7 +186,7 @@ for (path in Sys.glob(file.path(gsub("~+~", " ", here, fixed = TRUE), "cases", "
 out <- file(paths[2], "wb")
 for (chain in jsonlite::read_json(paths[1])) {
   result <- tryCatch(suppressMessages(suppressWarnings(run(chain, new.env()))), error = identity)
-  answer <- if (inherits(result, "error")) list(error = conditionMessage(result)) else describe(result)
+  answer <- if (inherits(result, "error")) describe_error(result) else describe(result)
   json <- jsonlite::toJSON(answer, auto_unbox = TRUE, digits = I(17), na = "null")
   writeLines(json, out, useBytes = TRUE)
 }

@@ -7,6 +7,7 @@ few <- speeches[1:500]
 sentences <- corpus_reshape(speeches)
 toks <- tokens(sentences)
 words <- tokens_remove(tokens(toks, remove_punct = TRUE), stopwords("en"))
+some <- words[1:20000]
 long <- tokens_group(words)
 x <- dfm(words)
 by_speech <- dfm(long)
@@ -31,6 +32,7 @@ figures <- lapply(setNames(nm = unlist(jsonlite::read_json(paths[3]))), function
   code <- str2lang(sub(", seed=1", "", call, fixed = TRUE))
   set.seed(1)
   seconds <- system.time(result <- suppressWarnings(eval(code, globalenv())))[["elapsed"]]
+  message(call, ": ", seconds)
   list(seconds = seconds, sizes = I(sizes(result)))
 })
 cat(jsonlite::toJSON(figures, auto_unbox = TRUE, digits = NA))

@@ -29,6 +29,7 @@ scope = {name: getattr(ps, name) for name in ps.__all__} | {
     "sentences": sentences,
     "toks": toks,
     "words": words,
+    "some": words[:20000],
     "long": long,
     "x": ps.dfm(words),
     "by_speech": ps.dfm(long),

@@ -49,6 +49,7 @@ def dfm_lookup(
     check.flags(exclusive=exclusive, verbose=verbose)
     keys, values = lookup_keys(dictionary, levels, capkeys, exclusive, nomatch)
     patterns = (pattern for words in values for pattern in words)
+    dictionary.rules.check_case(x.features)
     found = find_features(x, patterns, valuetype, case_insensitive, dictionary.rules.cased)
     if 0 in x.shape:
         return x

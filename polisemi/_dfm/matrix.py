@@ -22,6 +22,15 @@ from polisemi.core.objects import Described
 
 M = TypeVar("M", bound="FeatureMatrix")
 
+# What SciPy does between two sparse matrices without making either dense.
+_OPERATORS: dict[np.ufunc, Operation] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.less: operator.lt,
+    np.greater: operator.gt,
+}
+
 
 def _operator(operation: Operation, *, reflected: bool = False) -> Callable[[M, Any], M]:
     def method(x: M, other: Any) -> M:
@@ -131,8 +140,8 @@ class FeatureMatrix(Described):
             and same(self.matrix, other.matrix)
         )
 
-    # NumPy and pandas leave an operator to the operand of the higher priority.
-    __array_priority__ = __pandas_priority__ = 5000
+    # pandas leaves an operator to the operand of the higher priority.
+    __pandas_priority__ = 5000
     __add__ = __radd__ = _operator(operator.add)
     __mul__ = __rmul__ = _operator(operator.mul)
     __sub__, __rsub__ = _operator(operator.sub), _operator(operator.sub, reflected=True)
@@ -142,8 +151,52 @@ class FeatureMatrix(Described):
     __lt__, __le__ = _operator(operator.lt), _operator(operator.le)
     __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
 
+    # Python would go through the rows, so that the built-in sum() and max() gave nonsense.
+    __iter__ = None
+
     def __neg__(self) -> Self:
         return replace(self, matrix=-self.matrix)
+
+    def __abs__(self) -> Self:
+        return replace(self, matrix=abs(self.matrix))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """Keep the names, and the zeros unstored, in `np.log1p(x)` and the like."""
+        if method != "__call__" or options or ufunc.nout > 1 or ufunc.signature:
+            dense = (np.asarray(i) if isinstance(i, FeatureMatrix) else i for i in inputs)
+            return getattr(ufunc, method)(*dense, **options)
+        if len(inputs) == 1:
+            return _operator(lambda values, _: ufunc(values))(self, 0)
+        reflected = inputs[0] is not self
+        operation = _OPERATORS.get(ufunc, ufunc)
+        return _operator(operation, reflected=reflected)(self, inputs[0 if reflected else 1])
+
+    def round(self, decimals: int | None = 0, out: None = None) -> Self:
+        """Return the matrix with its values rounded. R: `round(x, digits)`."""
+        return _operator(lambda values, _: np.round(values, decimals or 0))(self, 0)
+
+    __round__ = round
+
+    def sum(self, axis: int | None = None, **options: Any) -> Any:
+        """Return the total of all cells, or along an axis. R: `sum(x)`."""
+        return self.matrix.sum(axis, **options)
+
+    def max(self, axis: int | None = None, **options: Any) -> Any:
+        """Return the largest cell, or the largest along an axis. R: `max(x)`."""
+        return _dense(self.matrix.max(axis, **options))
+
+    def min(self, axis: int | None = None, **options: Any) -> Any:
+        """Return the smallest cell, or the smallest along an axis. R: `min(x)`."""
+        return _dense(self.matrix.min(axis, **options))
+
+    def with_featnames(self, features: Any) -> Self:
+        """Rename the features. R: `colnames(x) <- value`."""
+        names = check.texts("features", features)
+        if len(names) != self.shape[1]:
+            raise ValueError(
+                f"features must be {plural(self.shape[1], 'name')}, got {len(names):,}"
+            )
+        return replace(self, features=tuple(map(str, names)))
 
     def _corner(self, title: str, nrow: int, ncol: int) -> list[str]:
         """Return the lines that show the first rows and columns."""
@@ -153,6 +206,10 @@ class FeatureMatrix(Described):
         cells = list(map(printing.sparse_column, top.matrix[:, :ncol].toarray().T.tolist()))
         names = top.rows.names.to_pylist()
         return printing.table((title, "features"), names, self.features[:ncol], cells)
+
+
+def _dense(values: Any) -> Any:
+    return values.toarray() if hasattr(values, "toarray") else values
 
 
 def _sorted(matrix: sparse.csr_array) -> sparse.csr_array:

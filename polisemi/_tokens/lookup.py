@@ -130,6 +130,7 @@ def find_keys(
     apply_if: Any,
 ) -> tuple[Matches, Ids]:
     """Find the patterns of each key. Return the matches, and each pattern's key."""
+    rules.check_case(x.types)
     keyed = keyed_words(x, values, rules)
     wanted = TypePatterns.of(x, [words for _, words in keyed], valuetype, case_insensitive)
     found = find_matches(x, wanted, apply_if)

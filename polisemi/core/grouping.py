@@ -60,7 +60,7 @@ class Grouping:
 def grouping(
     documents: Documents, groups: Any = None, *, fill: bool = False, name: str = "groups"
 ) -> Grouping:
-    """Group by a docvar's name or a value for each document, or else by `docid()`.
+    """Group by the names of docvars or a value for each document, or else by `docid()`.
 
     Args:
         documents: The documents to group.
@@ -71,6 +71,12 @@ def grouping(
     check.flags(fill=fill)
     if groups is None:
         return Grouping.from_codes(documents.id_codes, documents.id_levels, fill=fill)
+    if (
+        isinstance(groups, list | tuple)
+        and len(groups) > 1
+        and all(isinstance(item, str) and item in documents.variables for item in groups)
+    ):
+        groups = _interaction([documents.variables[str(item)] for item in groups])
     column = per_document(documents, name, groups)
     try:
         codes, levels = as_factor(column)
@@ -115,3 +121,18 @@ def _equal_at(column: "pd.Series[Any]", rows: Positions, others: Positions) -> b
     except (TypeError, NotImplementedError):  # a column of lists, which R never keeps
         return False
     return np.array_equal(codes[rows], codes[others])
+
+
+def _interaction(columns: "list[pd.Series[Any]]") -> Any:
+    """R's `interaction(drop = TRUE)`: joined with dots, and the first column varies fastest."""
+    factors = [as_factor(column) for column in columns]
+    codes = np.column_stack([found for found, _ in reversed(factors)])
+    known = (codes >= 0).all(axis=1)
+    combinations, places = np.unique(codes[known], axis=0, return_inverse=True)
+    parts = (
+        levels.take(found) for (_, levels), found in zip(factors, combinations.T[::-1], strict=True)
+    )
+    names = strings.paste(*parts, separator=".").dictionary_encode()
+    result = np.full(len(codes), -1)
+    result[known] = names.indices.to_numpy()[places.ravel()]
+    return pd.Categorical.from_codes(result, strings.to_index(names.dictionary))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
 
 import pandas as pd
 
@@ -82,6 +82,13 @@ class Collection(Described):
     def __add__(self, other: Any) -> Self:
         # The public namespace loads the verb on first use, so core imports no higher layer.
         return cast("Self", polisemi.concat(self, other))
+
+    if not TYPE_CHECKING:  # which would then accept any name
+
+        def __getattr__(self, name: str) -> NoReturn:
+            known = "documents" in vars(self) and name in self.documents.variables
+            hint = f': for the docvar, use docvars(x, "{name}")' if known else ""
+            raise AttributeError(f'a {type(self).__name__} has no attribute "{name}"{hint}')
 
     def _same_description(self, other: "Collection") -> bool:
         return self.documents == other.documents and self.metadata == other.metadata

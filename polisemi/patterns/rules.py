@@ -4,11 +4,12 @@ The rules are kept among the settings in a dictionary's metadata. So they outliv
 trip through R, which carries settings that it does not know and pays them no heed.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from polisemi.core import check
+from polisemi.core.messages import warn
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,15 @@ class Rules:
             tuple(dict.fromkeys(value for part in parts for value in part.ignored)),
             "key" if all(part.nested_scope == "key" for part in parts) else "dictionary",
         )
+
+    def check_case(self, types: Sequence[str]) -> None:
+        """Warn if words that only a capital makes names occur among words in lower case."""
+        lowered = {word.lower() for word in self.cased}
+        if not lowered.isdisjoint(types) and all(word == word.lower() for word in types):
+            warn(
+                'the words have no capitals, so names such as "US" and "Turkey" cannot be told '
+                "from ordinary words, and are not counted: use tokens_lookup() before lowering case"
+            )
 
     def settings(self) -> dict[str, Any]:
         """Return the settings that hold these rules, which are none for the defaults."""

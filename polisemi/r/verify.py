@@ -92,6 +92,8 @@ def verify(
             outcome = refit_newsmap(model, y, smooth)
         elif isinstance(model, dict) and {"phi", "theta"} <= model.keys():
             raise ValueError("the model was saved without its data or words, so it cannot be refit")
+        elif isinstance(model, list | dict):
+            raise TypeError("verify() takes one model, got a list: save or pass one of its items")
         else:
             raise TypeError(
                 f"verify() takes an LDA, Newsmap or wordmap model, got {check.shown(model)}: "

@@ -1,5 +1,8 @@
 """One case for each kind of mismatch that random chains or real corpora have turned up."""
 
+import numpy as np
+
+import polisemi as ps
 from validation.cases.inputs import KEYS, TOKS
 from validation.chain import BOTH, Difference, R, each
 
@@ -18,6 +21,12 @@ NAMES = [
     "\u0141\xf3d\u017a",
 ]
 HALVED = R.tokens(["a a a a b b", "b b"]).dfm().scaled(0.5)
+HELPERS = {
+    "log1p": np.log1p,
+    "by_both": lambda x, *names: (ps.dfm_group if isinstance(x, ps.Dfm) else ps.tokens_group)(
+        x, names
+    ),
+}
 
 CASES = [
     # Wildcards and line ends inside tokens.
@@ -36,6 +45,14 @@ CASES = [
     R.dictionary(
         file=R.yaml("%\n1\tk\n%\nb\t1\nB*\t1\na\t1\n\xe9\t1\n"), format="LIWC", tolower=False
     ),
+    # R's own functions on a dfm.
+    TOKS.dfm().sum(),
+    each(TOKS.dfm().max(), TOKS.dfm().min()),
+    TOKS.dfm().dfm_tfidf().round(2).as_matrix(),
+    TOKS.dfm().log1p().as_matrix(),
+    TOKS.dfm().cells([0, 1], [0, 1]).with_featnames(["p", "p"]),
+    TOKS.dfm().by_both("iso", "party").as_matrix(),
+    R.data("data_corpus_inaugural").tokens().by_both("Party", "President").ntoken(),
     # The margin of a boolean fcm.
     R.tokens(["a a b ! a", "b b"], remove_punct=True, padding=BOTH).fcm(count="boolean", tri=BOTH),
 ]

@@ -92,7 +92,7 @@ def to_metadata(node: Node, defaults: Mapping[str, Any], **old_names: str) -> Me
     for name, default in defaults.items():
         if isinstance(default, str | dict) and not isinstance(settings[name], type(default)):
             settings[name] = default
-        elif isinstance(default, dict):
+        elif isinstance(default, dict) and "object" not in parts:
             old = {"K": "k"}
             settings[name] = default | {old.get(k, k): v for k, v in settings[name].items()}
     return Metadata(
