@@ -53,7 +53,7 @@ def describe(x: Any) -> dict[str, Any]:
             return {"keys": list(x), "items": [describe(item) for item in x.values()]}
         case [list(), *_]:
             return {"keys": [], "items": [describe(item) for item in x]}
-    return {"values": _plain(x if isinstance(x, list | np.ndarray) else [x])}
+    return {"values": _plain(x if isinstance(x, list | np.ndarray | pd.Categorical) else [x])}
 
 
 def _plain(values: Any) -> list[Any]:

@@ -40,6 +40,7 @@ def convert(
             "data.frame" is dense, with the names in its first column.
             "matrix" and "austin" are `as_matrix(x)`, and "lsa" is its transpose.
             "tripletlist" is a dict of `document`, `feature` and `frequency` for the stored cells.
+            The names are pandas Categoricals.
             "tm" is a SciPy array with the names in `.dimnames`, and "topicmodels" one of counts.
             "lda" (the default) is a dict of `documents` and `vocab`. Each document is an array of
             two rows: places in `vocab` from 0, and counts.
@@ -100,13 +101,19 @@ def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
 
 def _triplets(x: FeatureMatrix) -> dict[str, Any]:
     columns = x.matrix.tocsc()  # R lists the cells feature by feature
-    names = np.array(x.rows.names.to_pylist(), dtype=object)
-    features = np.array(x.features, dtype=object)
+    features = np.repeat(np.arange(x.shape[1], dtype=np.int32), np.diff(columns.indptr))
     return {
-        "document": names[columns.indices].tolist(),
-        "feature": np.repeat(features, np.diff(columns.indptr)).tolist(),
+        "document": _picked(x.rows.names, columns.indices),
+        "feature": _picked(strings.from_python(x.features), features),
         "frequency": columns.data,
     }
+
+
+def _picked(names: strings.Strings, positions: Any) -> Any:
+    """Return `names[positions]` as a pandas Categorical, which holds each name once."""
+    coded = names.dictionary_encode()
+    codes = coded.indices.to_numpy()[positions]
+    return pd.Categorical.from_codes(codes, strings.to_index(coded.dictionary))
 
 
 def _with_dimnames(x: FeatureMatrix, kind: Any) -> Any:

@@ -13,6 +13,7 @@ from scipy import sparse
 from polisemi.core.arrays import Floats, Offsets, batches, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.progress import progress
+from polisemi.core.threads import threaded_map
 
 _CORRELATION, _COSINE, _JACCARD, _DICE, _HAMANN, _MATCHING, _EUCLIDEAN, _MANHATTAN, _CANBERRA = (
     range(9)
@@ -54,26 +55,35 @@ def blocks(
     if method in _FORMULAS:
         formula, others = _FORMULAS[method], _parts(x.tocsc())
         own_x, own_y = _own(x, formula), _own(y, formula)
-        ends = (others[0][:-1] if half else others[0][1:]).copy()
         work = _with_values(y, np.ones(y.nnz)) @ np.diff(others[0])
     else:
         others, power = _parts(x), np.inf if method == "maximum" else p
         with np.errstate(over="ignore"):
             powers = np.arange(float(_TABULATED)) ** power
-        spread = np.zeros(x.shape[1])
         work = x.nnz + np.diff(rows[0]) * x.shape[0]
 
-    costs = offsets_of(work + x.shape[0] * (_WORK // _BLOCK))
+    def tasks() -> Iterator[tuple[int, int, Offsets]]:
+        """Yield each block's rows, and for each feature where the rows to compare them with end."""
+        ends = others[0][:-1] if half else others[0][1:]
+        for low, high in batches(offsets_of(work + x.shape[0] * (_WORK // _BLOCK)), _WORK):
+            yield low, high, ends.copy()
+            if half and method in _FORMULAS:
+                ends = ends + np.bincount(rows[1][rows[0][low] : rows[0][high]], None, len(ends))
+
+    def computed(task: tuple[int, int, Offsets]) -> tuple[int, Floats]:
+        low, high, ends = task
+        block = np.zeros((high - low, high if half else x.shape[0]))
+        if method in _FORMULAS:
+            _add_shared(*rows, *others, ends, formula, half, low, block)
+            _finish(own_x, own_y, x.shape[1], formula, half, low, block)
+        else:
+            _minkowski(*rows, *others, np.zeros(x.shape[1]), power, powers, half, low, block)
+        return low, block
+
     with progress("Comparing", y.shape[0]) as advance:
-        for low, high in batches(costs, _WORK):
-            block = np.zeros((high - low, high if half else x.shape[0]))
-            if method in _FORMULAS:
-                _add_shared(*rows, *others, ends, formula, half, low, block)
-                _finish(own_x, own_y, x.shape[1], formula, half, low, block)
-            else:
-                _minkowski(*rows, *others, spread, power, powers, half, low, block)
+        for low, block in threaded_map(computed, tasks()):
             yield low, block
-            advance(high - low)
+            advance(len(block))
 
 
 def _prepared(matrix: sparse.csr_array, method: str) -> sparse.csr_array:
