@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 import polisemi as ps
 from polisemi.core import strings
@@ -215,3 +216,11 @@ def test_python_and_numpy_functions_on_a_dfm():
         assert (result.features, result.matrix.nnz) == (DFM.features, DFM.matrix.nnz)
     with pytest.raises(AttributeError, match=r'docvars\(x, "year"\)'):
         DFM.year  # noqa: B018
+
+
+def test_a_large_matrix_keeps_its_cells_in_order():
+    counts = np.random.default_rng(1).poisson(1, (2_000, 600))
+    x = ps.as_dfm(counts)[:, ::-1]
+    expected = sparse.csr_array(counts[:, ::-1])
+    assert np.array_equal(x.matrix.indices, expected.indices)
+    assert np.array_equal(x.matrix.data, expected.data)

@@ -1,5 +1,6 @@
 # Times each call once: verbs.R SPEECHES DICTIONARIES CALLS. quanteda uses every core.
 suppressPackageStartupMessages({library(quanteda); library(quanteda.textstats)})
+suppressWarnings(suppressMessages(stringi::stri_locale_set("en_US"))) # the C locale cuts words at dots
 paths <- commandArgs(trailingOnly = TRUE)
 
 speeches <- corpus(as.data.frame(nanoparquet::read_parquet(paths[1])))

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from polisemi._dfm.matrix import M
 from polisemi._dfm.object import SETTINGS, Dfm
+from polisemi._dfm.ordering import in_column_order
 from polisemi._tokens.case import lowered
 from polisemi._tokens.frequencies import countable
 from polisemi._tokens.object import Tokens
@@ -90,7 +91,7 @@ def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
         array.resize(indptr[-1], refcheck=False)
     narrow = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
     matrix = sparse.csr_array((counts, indices, narrow), shape=(len(x), len(features)))
-    matrix.sort_indices()
+    in_column_order(matrix)
     metadata = x.metadata.inherited(SETTINGS)
     return Dfm(matrix=matrix, features=tuple(features), documents=x.documents, metadata=metadata)
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.ordering import in_column_order
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.grouping import Grouping, grouping
@@ -50,6 +51,6 @@ def summed(x: Dfm, groups: Grouping) -> Dfm:
     kind = x.matrix.indices.dtype  # a wider one would make SciPy copy the dfm's indices
     cells = np.ones(len(groups.rows)), groups.rows.astype(kind), groups.offsets.astype(kind)
     matrix = sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix
-    matrix.sort_indices()
+    in_column_order(matrix)
     metadata = x.metadata.with_settings(unit="documents")
     return replace(x, matrix=matrix, documents=groups.describe(x.documents), metadata=metadata)

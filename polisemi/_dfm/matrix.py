@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, combined
+from polisemi._dfm.ordering import in_column_order
 from polisemi.core import check, printing, strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
@@ -89,15 +90,15 @@ class FeatureMatrix(Described):
         """Return the features at these positions."""
         if np.array_equal(columns, np.arange(self.shape[1])):
             return self
-        features = tuple(self.features[i] for i in columns.tolist())
-        return replace(self, matrix=_sorted(self.matrix[:, columns]), features=features)
+        features = tuple(map(self.features.__getitem__, columns.tolist()))
+        return replace(self, matrix=in_column_order(self.matrix[:, columns]), features=features)
 
     def sum_features(self, sources: Any, targets: Any, features: Sequence[str]) -> Self:
         """Return new `features`, to whose column `targets[i]` the column `sources[i]` is added."""
         pairs = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
         shape = self.shape[1], len(features)
         adder = sparse.csr_array((np.ones(len(pairs[0])), pairs), shape=shape)
-        return replace(self, matrix=_sorted(self.matrix @ adder), features=tuple(features))
+        return replace(self, matrix=in_column_order(self.matrix @ adder), features=tuple(features))
 
     def match_features(self, features: Sequence[str]) -> Self:
         """Return exactly these features, with zeros for those that are new."""
@@ -110,7 +111,7 @@ class FeatureMatrix(Described):
         if np.array_equal(columns, np.arange(max(ncol, len(columns))).clip(max=ncol)):
             matrix = sparse.csr_array(cells, shape=(nrow, len(columns)))
         else:  # new features are copies of an added column of zeros
-            matrix = _sorted(sparse.csr_array(cells, shape=(nrow, ncol + 1))[:, columns])
+            matrix = in_column_order(sparse.csr_array(cells, shape=(nrow, ncol + 1))[:, columns])
         return replace(self, matrix=matrix, features=tuple(features))
 
     def __getitem__(self, key: Any) -> Self:
@@ -210,11 +211,6 @@ class FeatureMatrix(Described):
 
 def _dense(values: Any) -> Any:
     return values.toarray() if hasattr(values, "toarray") else values
-
-
-def _sorted(matrix: sparse.csr_array) -> sparse.csr_array:
-    matrix.sort_indices()
-    return matrix
 
 
 def _operand(x: FeatureMatrix, other: Any) -> Any:
