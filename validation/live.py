@@ -34,7 +34,7 @@ def versions() -> dict[str, str]:
     """Return the versions of R and of its packages, named as `chain.package` names them."""
     if (rscript := installation.find_rscript()) is None:
         return {}
-    r = installation.inspect_r(rscript, [*_R_PACKAGES, "jsonlite"])
+    r = installation.inspect_r(rscript, [*_R_PACKAGES, "jsonlite", "stringi"])
     if not {"quanteda", "jsonlite"} <= r.packages.keys():
         return {}
     found = {"R": r.version, "ICU": str(r.icu)}
