@@ -25,6 +25,7 @@ def test_real_corpus(data, tmp_path, name, verb):
     ps.write_rds(x, tmp_path / "corpus.rds", compress=False)
     there = getattr(R.read(str(tmp_path / "corpus.rds")), verb)()
     live.answers([there.saveRDS(str(tmp_path / "result.rds"), compress=False)])
-    assert (comparison := ps.compare(getattr(ps, verb)(x), ps.read_rds(tmp_path / "result.rds"))), (
-        comparison
-    )
+    ours = getattr(ps, verb)(x)
+    if verb == "tokens":  # see "Greek iota" in docs/differences.md
+        ours = ps.tokens_remove(ours, "^\u03b9+$", valuetype="regex")
+    assert (comparison := ps.compare(ours, ps.read_rds(tmp_path / "result.rds"))), comparison
