@@ -132,7 +132,6 @@ def _interaction(columns: "list[pd.Series[Any]]") -> Any:
     parts = (
         levels.take(found) for (_, levels), found in zip(factors, combinations.T[::-1], strict=True)
     )
-    names = strings.paste(*parts, separator=".").dictionary_encode()
     result = np.full(len(codes), -1)
-    result[known] = names.indices.to_numpy()[places.ravel()]
-    return pd.Categorical.from_codes(result, strings.to_index(names.dictionary))
+    result[known] = places.ravel()
+    return strings.categorical(strings.paste(*parts, separator="."), result)

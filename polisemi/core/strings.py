@@ -91,6 +91,16 @@ def to_index(
     return index
 
 
+def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any:
+    """Return `names[positions]` as a pandas Categorical, in which -1 gives a missing value.
+
+    Names may repeat or be missing, which pandas does not allow among categories.
+    """
+    distinct = names.dictionary_encode()
+    codes = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))
+    return pd.Categorical.from_codes(codes[positions], to_index(distinct.dictionary), ordered)
+
+
 def nfc(text: str) -> str:
     """Compose accents."""
     return unicodedata.normalize("NFC", text)

@@ -103,17 +103,10 @@ def _triplets(x: FeatureMatrix) -> dict[str, Any]:
     columns = x.matrix.tocsc()  # R lists the cells feature by feature
     features = np.repeat(np.arange(x.shape[1], dtype=np.int32), np.diff(columns.indptr))
     return {
-        "document": _picked(x.rows.names, columns.indices),
-        "feature": _picked(strings.from_python(x.features), features),
+        "document": strings.categorical(x.rows.names, columns.indices),
+        "feature": strings.categorical(strings.from_python(x.features), features),
         "frequency": columns.data,
     }
-
-
-def _picked(names: strings.Strings, positions: Any) -> Any:
-    """Return `names[positions]` as a pandas Categorical, which holds each name once."""
-    coded = names.dictionary_encode()
-    codes = coded.indices.to_numpy()[positions]
-    return pd.Categorical.from_codes(codes, strings.to_index(coded.dictionary))
 
 
 def _with_dimnames(x: FeatureMatrix, kind: Any) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from polisemi._dfm.arithmetic import with_values
 from polisemi.core.arrays import Floats, Offsets, batches, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.progress import progress
@@ -55,7 +56,7 @@ def blocks(
     if method in _FORMULAS:
         formula, others = _FORMULAS[method], _parts(x.tocsc())
         own_x, own_y = _own(x, formula), _own(y, formula)
-        work = _with_values(y, np.ones(y.nnz)) @ np.diff(others[0])
+        work = with_values(y, np.ones(y.nnz)) @ np.diff(others[0])
     else:
         others, power = _parts(x), np.inf if method == "maximum" else p
         with np.errstate(over="ignore"):
@@ -90,11 +91,7 @@ def _prepared(matrix: sparse.csr_array, method: str) -> sparse.csr_array:
     if not matrix.data.all():
         matrix = matrix.copy()
         matrix.eliminate_zeros()
-    return _with_values(matrix, np.ones(matrix.nnz)) if method in _ON_PRESENCE else matrix
-
-
-def _with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, np.ones(matrix.nnz)) if method in _ON_PRESENCE else matrix
 
 
 def _parts(matrix: sparse.csr_array | sparse.csc_array) -> Parts:
@@ -108,7 +105,7 @@ def _own(matrix: sparse.csr_array, formula: int) -> Floats:
     count, lengths = matrix.shape[1], np.diff(matrix.indptr)
 
     def totals(values: Floats) -> Floats:
-        return np.asarray(_with_values(matrix, values) @ np.ones(count))
+        return np.asarray(with_values(matrix, values) @ np.ones(count))
 
     means = totals(matrix.data) / max(count, 1)
     if formula == _CORRELATION:

@@ -166,11 +166,10 @@ def _as_data_frame(x: Proximities, *, diag: bool = False, upper: bool = False) -
     rows, columns, values = _pairs(x, diag, upper and not diag)
     if x.symmetric and upper and diag:  # only then are R's pairs not in order of column
         rows, columns, values = _with_mirror_images(rows, columns, values)
-    names = pc.dictionary_encode(pa.concat_arrays([x.columns, x.rows]))
-    codes, levels = names.indices.to_numpy(), strings.to_index(names.dictionary)
+    names = pa.concat_arrays([x.columns, x.rows])
     table = {
-        f"{x.margin[:-1]}1": pd.Categorical.from_codes(codes[len(x.columns) :][rows], levels),
-        f"{x.margin[:-1]}2": pd.Categorical.from_codes(codes[columns], levels),
+        f"{x.margin[:-1]}1": strings.categorical(names, rows + len(x.columns)),
+        f"{x.margin[:-1]}2": strings.categorical(names, columns),
         x.method: values,
     }
     return pd.DataFrame(table, copy=False)

@@ -19,6 +19,7 @@ Counts = NDArray[np.int32]
 UNLINKED = -1
 UNDERFLOW = np.float32(2.0**-60)  # added to the margin of error: see priors.py
 LOOKAHEAD = 4  # how many tokens ahead a word's counts are fetched into the cache
+NEXT, AHEAD = np.uint64(1), np.uint64(LOOKAHEAD)  # unsigned indices need no test for a minus sign
 
 
 class Text(NamedTuple):

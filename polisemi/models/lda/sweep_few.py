@@ -18,7 +18,8 @@ from polisemi.models.lda.engines import Engine, next_draw
 from polisemi.models.lda.exact import exact_topic
 from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
 from polisemi.models.lda.state import (
-    LOOKAHEAD,
+    AHEAD,
+    NEXT,
     UNDERFLOW,
     Chain,
     Outcome,
@@ -27,8 +28,6 @@ from polisemi.models.lda.state import (
     Rounded,
     Text,
 )
-
-_NEXT, _AHEAD = np.uint64(1), np.uint64(LOOKAHEAD)  # unsigned indices need no test for a minus sign
 
 
 @kernel
@@ -76,13 +75,13 @@ def sweep_few(
 
         for token in range(np.uint64(begin), np.uint64(min(stop, end))):
             word = words[token]
-            lanes.prefetch(by_word, words[token + _AHEAD] * width, shape)
+            lanes.prefetch(by_word, words[token + AHEAD] * width, shape)
             state = next_draw(engine, state)
             in_word = load(by_word, word * width, shape) + own
             smoothed = floats(in_word) + load(word_priors, rows[word] * width, shape)
             cumulative = lanes.accumulate(smoothed * factors)
             # By the next token, only its own topic can have lost one, and any other gained one.
-            own = load(masks, width - assigned[token + _NEXT], shape)
+            own = load(masks, width - assigned[token + NEXT], shape)
             if_changed = factors_of(counts + (own | one), others)
 
             before, total = lanes.scan(cumulative)

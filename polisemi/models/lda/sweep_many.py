@@ -19,7 +19,8 @@ from polisemi.models.lda.engines import Engine, next_draw
 from polisemi.models.lda.exact import exact_topic
 from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
 from polisemi.models.lda.state import (
-    LOOKAHEAD,
+    AHEAD,
+    NEXT,
     UNDERFLOW,
     Chain,
     Outcome,
@@ -29,7 +30,6 @@ from polisemi.models.lda.state import (
     Text,
 )
 
-_NEXT, _AHEAD = np.uint64(1), np.uint64(LOOKAHEAD)  # unsigned indices need no test for a minus sign
 _UNITS = np.eye(LANES, dtype=np.int32)
 _ZERO_ONE = np.array([0, 1], np.float32)  # converting a bool would compile to an unpredictable jump
 
@@ -91,7 +91,7 @@ def sweep_many(
 
         for token in range(low, high):
             word, row = words[token], rows[words[token]]
-            lanes.prefetch(by_word, words[token + _AHEAD] * width, shape)
+            lanes.prefetch(by_word, words[token + AHEAD] * width, shape)
             state = next_draw(engine, state)
             running = spread(-0.0)  # adding this is free, unlike 0.0
             for at in range(0, width, LANES):
@@ -116,7 +116,7 @@ def sweep_many(
                 marks = lanes.clip(middle, (draw - spread(1)) * gain + marks, draw * gain + marks)
                 add(pending_word, pending, 1)
             # Taken out now, the next token has its divisions done by the time that it needs them.
-            next_word, next_slot = words[token + _NEXT], assigned[token + _NEXT]
+            next_word, next_slot = words[token + NEXT], assigned[token + NEXT]
             add(next_word, next_slot, -1)
 
             topic = 0

@@ -70,11 +70,9 @@ def _factor(node: Node, missing: Flags) -> Any:
     codes = np.where(missing, 1, node.value) - 1
     if not missing.all() and not 0 <= codes.min() <= codes.max() < len(levels):
         raise InvalidData("it is malformed (a factor has a code with no level)")
-    # pandas allows neither NA nor repeats among the levels.
-    distinct = levels.dictionary_encode()
-    places = np.append(distinct.indices.fill_null(-1).to_numpy(), -1)
-    categories, ordered = strings.to_index(distinct.dictionary), "ordered" in node.classes
-    return pd.Categorical.from_codes(places[np.where(missing, -1, codes)], categories, ordered)
+    return strings.categorical(
+        levels, np.where(missing, -1, codes), ordered="ordered" in node.classes
+    )
 
 
 def _times(node: Node, values: Floats) -> Any:
