@@ -2,20 +2,11 @@
 
 import argparse
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks import bridge, geo, gibbs, r_files, startup, un_job, verbs
 from benchmarks.harness import Setup
-
-SUITES = {
-    "un": un_job.run,
-    "gibbs": gibbs.run,
-    "startup": startup.run,
-    "files": r_files.run,
-    "bridge": bridge.run,
-    "verbs": verbs.run,
-    "geo": geo.run,
-}
+from benchmarks.suites import SUITES
 
 
 def main() -> None:
@@ -29,7 +20,8 @@ def main() -> None:
         parser.error(f"no such suite: {', '.join(unknown)}")
     for name in args.suites or SUITES:
         with tempfile.TemporaryDirectory() as scratch:
-            SUITES[name](Setup(args.data, Path(scratch), args.repeat, args.every_k))
+            setup = Setup(args.data, Path(scratch), args.repeat, args.every_k)
+            import_module(SUITES[name]).run(setup)
 
 
 main()

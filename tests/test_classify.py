@@ -175,7 +175,7 @@ def test_text_never_becomes_a_formula(classify):
         ("doc_id,text\n1,Tax, war\n", [], "line 2: 3 cells under a header of 2"),
         ('doc_id,text\n1,"Tax\n2,War\n', [], "line 2: a quoted cell does not end"),
         ("doc_id,text\n1,Tax\n1,War\n", [], 'the column "doc_id" repeats "1"'),
-        ("text\nThe.\n", [], "no words to classify"),
+        ("text\nThe.\n", [], "have no words"),
         ("text\nNothing seeded.\n", [], "check that the seed words are in the texts"),
         ("text\nTax.\n", ["--model", "seededlda"], 'topic "defense" has no seed'),
         (TABLE, ["--min-termfreq", "50"], "lower --min-termfreq"),

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -11,9 +12,14 @@ from polisemi.cli.doctor import doctor
 from polisemi.cli.verify import verify
 from polisemi.core.version import __version__
 
+_COMMANDS: list[Callable[..., None]] = [
+    classify,
+    verify,
+]
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command(no_args_is_help=True)(classify)
-app.command(no_args_is_help=True)(verify)
+for _command in _COMMANDS:
+    app.command(no_args_is_help=True)(_command)
 app.command()(doctor)
 
 
@@ -45,6 +51,6 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("default", UserWarning)
         try:
             app(arguments, prog_name="polisemi")
-        except (ValueError, TypeError, OSError) as error:
+        except (ValueError, TypeError, OSError, ModuleNotFoundError) as error:
             print(f"Error: {error}", file=sys.stderr)
             raise SystemExit(1) from None

@@ -6,23 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from polisemi._corpus.object import Corpus, check_corpus
-from polisemi._corpus.reshape import UNITS, corpus_reshape
+from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
-from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm
-from polisemi._dfm.trim import dfm_trim
-from polisemi._tokens.compound import tokens_compound
-from polisemi._tokens.create import tokens
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi._tokens.object import Tokens
-from polisemi._tokens.select import tokens_remove
 from polisemi.core import check, strings
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.metadata import Metadata
-from polisemi.data.stopwords import language_code, sources_with, stopwords
+from polisemi.methods.prepare import prepare
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.lda.model import LdaModel, terms, topics
 from polisemi.models.lda.seeded import textmodel_seededlda
@@ -30,8 +24,6 @@ from polisemi.models.newsmap.fit import textmodel_newsmap
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry
 
-PAPER_CUT = 10
-_KEPT_SHARE = 0.9
 _TOP_TERMS = 20
 
 
@@ -94,27 +86,16 @@ def classify(
     keyed = check_dictionary(dictionary).flat(check.integer("level", level, 1))
     if not keyed:
         raise ValueError(f"the dictionary has no keys at level {level}: choose a lower level")
-    source, removed = _stopwords(language)
-    units = corpus_reshape(check_corpus(x), check.choice("unit", unit, UNITS))
-    toks = tokens(units, remove_punct=True, remove_numbers=True)
-    toks = tokens_remove(tokens_compound(toks, dictionary), removed)
-    counts = dfm(toks)
-    if not counts.features:
-        raise ValueError("the texts have no words to classify: check that the right ones were read")
-
-    if min_termfreq is None:
-        min_termfreq = _default_cut(counts, keyed if model == "seededlda" else {})
-    settings: dict[str, Any] = {
-        "model": model,
-        "unit": unit,
-        "language": language,
-        "stopwords": source,
-        "min_termfreq": check.integer("min_termfreq", min_termfreq, 1),
-        "level": level,
-    }
-    trimmed = dfm_trim(counts, min_termfreq=min_termfreq)
-    if not trimmed.features:
-        raise ValueError(f"no word occurs {min_termfreq} times: lower min_termfreq")
+    prepared = prepare(
+        x,
+        dictionary,
+        unit=unit,
+        language=language,
+        min_termfreq=min_termfreq,
+        must_occur=keyed if model == "seededlda" else None,
+    )
+    units, toks, trimmed = prepared.units, prepared.tokens, prepared.dfm
+    settings = {"model": model, **prepared.settings, "level": level}
 
     if model == "newsmap":
         _warn_of_unused_seeds(toks, keyed)
@@ -148,29 +129,6 @@ def _by_lda(model: LdaModel) -> _Result:
     shares = model.theta.to_numpy()[np.arange(len(topic)), topic.cat.codes]
     top = {str(name): model.phi[words].T[name] for name, words in terms(model, _TOP_TERMS).items()}
     return _Result(model, topic, np.where(topic.isna(), np.nan, shares), top)
-
-
-def _stopwords(language: str | None) -> tuple[str | None, list[str]]:
-    """Return the first source that has the language, and its list."""
-    if language is None:
-        return None, []
-    if not (sources := sources_with(language_code(language))):
-        raise ValueError(
-            f'there are no stopwords for the language "{language}": give a code such as "de" '
-            'or a name such as "german", or none'
-        )
-    return sources[0], stopwords(language, sources[0])
-
-
-def _default_cut(x: Dfm, must_occur: dict[str, list[str]]) -> int:
-    totals = x.column_sums()
-    cuts = range(PAPER_CUT, 0, -1)
-    cut = next(c for c in cuts if totals[totals >= c].sum() >= _KEPT_SHARE * totals.sum())
-    found = find_features(x, (p for seeds in must_occur.values() for p in seeds), "glob", True)
-    for seeds in must_occur.values():
-        if columns := [column for pattern in seeds for column in found[pattern]]:
-            cut = min(cut, int(totals[columns].max()))
-    return cut
 
 
 def _warn_of_unused_seeds(toks: Tokens, keyed: dict[str, list[str]]) -> None:

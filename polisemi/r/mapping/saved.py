@@ -1,20 +1,27 @@
 """polisemi's own objects, which have no class in R: named lists that carry a format version."""
 
 import dataclasses
+from abc import ABC
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from polisemi.core.rstream import RStream
-from polisemi.methods.seeds.classify import Classification
 from polisemi.r.format.nodes import InvalidData, Node
+from polisemi.r.mapping.kinds import KINDS
 from polisemi.r.mapping.values import decode, decodes, encode, unpatched
 
 FORMAT = 1
 
-# Dataclasses that are saved field by field.
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in [Classification]}
+
+class _Listed(ABC):  # noqa: B024
+    """Stands for every class in `KINDS`, without loading its module."""
+
+    @classmethod
+    def __subclasshook__(cls, kind: type) -> bool:
+        return KINDS.get(kind.__name__) == kind.__module__
 
 
 def own_node(kind: str, fields: Mapping[str, Any]) -> Node:
@@ -42,7 +49,7 @@ def _to_own(node: Node) -> Any:
     try:
         if kind == "RStream":
             return RStream.from_state(np.asarray(fields["state"], dtype=np.float64))
-        return _KINDS[kind](**fields) if kind in _KINDS else None
+        return getattr(import_module(KINDS[kind]), kind)(**fields) if kind in KINDS else None
     except (KeyError, TypeError, ValueError) as error:
         raise InvalidData(f"it is malformed (a saved {kind}: {error})") from None
 
@@ -52,10 +59,7 @@ def _from_stream(stream: RStream) -> Node:
     return own_node("RStream", {"state": stream.state.astype(np.float64)})
 
 
+@unpatched.register(_Listed)
 def _from_dataclass(x: Any) -> Node:
     fields = {field.name: getattr(x, field.name) for field in dataclasses.fields(x)}
     return own_node(type(x).__name__, fields)
-
-
-for _kind in _KINDS.values():
-    unpatched.register(_kind, _from_dataclass)
