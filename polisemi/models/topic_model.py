@@ -1,0 +1,131 @@
+"""What every topic model has, static or dynamic: its terms and its topics."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from polisemi._tokens.dictionary import as_dictionary
+from polisemi.core import check
+from polisemi.core.calls import generic
+from polisemi.core.messages import listing
+from polisemi.core.rstream import RStream, Seed, open_stream
+from polisemi.models.base import Model, highest, labelled, selected
+from polisemi.models.ties import max_col
+from polisemi.patterns.dictionary import Dictionary
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TopicModel(Model):
+    """An `LdaModel` or a `DtmModel`.
+
+    Attributes:
+        k: The number of topics.
+        phi: The probability of each feature (columns) in each topic (rows).
+        theta: The share of each topic (columns) in each document (rows).
+        seed: The number that repeats the fit, unless it drew from an `RStream`.
+    """
+
+    k: int
+    phi: pd.DataFrame
+    theta: pd.DataFrame
+    seed: int | None
+
+    def with_topic_names(self, names: Any) -> Self:
+        """Return the model with a new name for each topic, in their order."""
+        names = pd.Index(check.texts("names", names))
+        if len(names) != self.k:
+            raise ValueError(f"names must have one for each of {self.k} topics, got {len(names)}")
+        if names.has_duplicates:
+            repeated = names[names.duplicated()].unique()
+            raise ValueError(f"topics must have distinct names, but {listing(repeated)} repeats")
+        return replace(
+            self, phi=self.phi.set_axis(names), theta=self.theta.set_axis(names, axis="columns")
+        )
+
+    def tie_breaker(self) -> RStream | None:
+        """Return the stream that `topics()` draws lots from. With none, the first topic wins."""
+        return None
+
+    def __repr__(self) -> str:
+        ndoc, nfeat = self.data.shape
+        return f"{super().__repr__()}\n\n{self.k:,} topics; {ndoc:,} documents; {nfeat:,} features."
+
+
+def check_topic_model(x: object, name: str = "x") -> TopicModel:
+    """Check an argument that must be a topic model."""
+    return check.instance(name, x, TopicModel, "fit one with textmodel_lda() or textmodel_dtm()")
+
+
+def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
+    """Return the names of each row's `n` highest columns, with a column for each row."""
+    n = check.integer("n", n, 0)
+    best = np.array([highest(row, n) for row in scores.to_numpy()])
+    return pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
+
+
+@generic
+def terms(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
+    """Return each topic's most likely features, with a column for each topic. R: `terms()`.
+
+    Args:
+        x: A topic model.
+        n: How many features to give.
+        period: For a dynamic model, the period to describe. By default all of them together.
+
+    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> ps.terms(ps.textmodel_seededlda(x, seeds, seed=1), 1)
+      economy defense
+    0     tax     war
+    """
+    raise TypeError(f"terms() takes a topic model, got {check.shown(x)}: for Newsmap, use coef()")
+
+
+@generic
+def topics(x: Any, **options: Any) -> "pd.Series[Any]":
+    """Return each document's most likely topic, as a categorical Series. R: `topics()`.
+
+    An empty document has none. Ties are broken as by R's first call after the fit, every time.
+
+    Args:
+        x: A topic model.
+        min_prob: Give no topic where its share is not above this.
+        select: Choose only among these topics.
+        seed: A number or an `RStream` to break ties with instead.
+
+    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> ps.topics(ps.textmodel_seededlda(x, seeds, seed=1)).tolist()
+    ['economy', 'defense']
+    """
+    raise TypeError(
+        f"topics() takes a topic model, got {check.shown(x)}: for Newsmap, use predict()"
+    )
+
+
+@terms.register(TopicModel)
+def _terms(x: TopicModel, n: int = 10) -> pd.DataFrame:
+    return top_terms(x.phi, n)
+
+
+@topics.register(TopicModel)
+def _topics(
+    x: TopicModel, *, min_prob: float = 0, select: Any = None, seed: Seed = None
+) -> "pd.Series[Any]":
+    check.number("min_prob", min_prob, 0, 1)
+    table = x.theta if select is None else x.theta.iloc[:, selected(x.theta.columns, select)]
+    theta = np.ascontiguousarray(table.to_numpy())
+    stream = open_stream(seed)[0] if seed is not None else x.tie_breaker()
+
+    best = max_col(theta, stream)
+    best[x.data.row_sums() == 0] = -1
+    if min_prob > 0:
+        best[theta[np.arange(len(best)), best] <= min_prob] = -1
+    return labelled(best, table.columns, x.data)
+
+
+@as_dictionary.register(TopicModel)
+def _as_dictionary(x: TopicModel, n: int = 10, *, separator: str | None = None) -> Dictionary:
+    return x.word_dictionary({str(k): list(v) for k, v in _terms(x, n).items()}, separator)
