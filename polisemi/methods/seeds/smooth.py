@@ -1,0 +1,103 @@
+"""smooth_topics(): the contextual smoothing of Watanabe and Zhou (2020)."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.object import Dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.calls import public
+from polisemi.core.messages import listing, warn
+from polisemi.models.base import Model, predict
+from polisemi.stats.units import Units, units_of
+
+
+@public
+def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") -> Any:
+    """Return each sentence's topic scores, averaged with those of its neighbours in its document.
+
+    This is the contextual smoothing of Watanabe and Zhou (2020). It equals R's
+    `kernapply(scores, kernel("daniell", m))` on each document, wherever that has an answer.
+    R has none for the first and last `m` sentences, for a document shorter than the window, or
+    for one in which a sentence has no score. There, the mean is of those sentences in the
+    window that exist and have a score, and is missing only if there are none.
+
+    Args:
+        x: A fitted model, or a DataFrame or dfm of scores with a column for each topic, such as
+            `predict(model, newdata, type="all")`.
+        m: How many sentences count on each side.
+        groups: The document of each sentence, as a vector or a docvar's name. Its sentences are
+            then taken in the order of the rows. By default they follow `docid()` and `segid()`,
+            which a DataFrame gives by row names such as "speech.1".
+        type: "all" for a DataFrame of scores, or "top" for the best topic, as a categorical
+            Series. The first of equal scores wins, but where all are equal there is no topic.
+
+    >>> scores = pd.DataFrame(
+    ...     {"tax": [3, 0, 3, 0], "war": [0, 1, 0, 2]}, index=["a.1", "a.2", "a.3", "b.1"]
+    ... )
+    >>> ps.smooth_topics(scores, 1).tax.tolist()
+    [1.5, 2.0, 1.5, 0.0]
+    >>> ps.smooth_topics(scores, 1, type="top").tolist()
+    ['tax', 'tax', 'tax', 'war']
+    """
+    m = check.integer("m", m, 0)
+    check.choice("type", type, ["all", "top"])
+    scores, units = scores_of(x, groups)
+    if m and len(scores) > 1 and len(units.names) == len(scores):
+        warn(
+            "no document has more than one row, so nothing was smoothed: split the texts with "
+            "corpus_reshape(), or name each row's document with groups="
+        )
+    values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
+    smoothed = np.empty_like(values)
+    smoothed[units.order] = _window_means(values[units.order], units.codes[units.order], m)
+    table = pd.DataFrame(smoothed, scores.index, scores.columns, copy=False)
+    return table if type == "all" else top_topics(table)
+
+
+def scores_of(x: Any, groups: Any = None) -> tuple[pd.DataFrame, Units]:
+    """Return the scores that a model, a dfm or a table holds, and the documents of its rows."""
+    if isinstance(x, Dfm):
+        table = pd.DataFrame(x.matrix.toarray(), x.documents.index, list(x.features))
+        return table, units_of(x.documents, groups)
+    if isinstance(x, Model):
+        table = x.theta if hasattr(x, "theta") else predict(x, type="all")
+        return table, units_of(x.data.documents, groups)
+    if not isinstance(x, pd.DataFrame):
+        raise TypeError(
+            f"x must be a model, or a DataFrame or dfm of scores, got {check.shown(x)}: "
+            'predict(model, type="all") gives the scores'
+        )
+    if others := [name for name, kind in x.dtypes.items() if kind.kind not in "biuf"]:
+        raise TypeError(f"x must hold only scores, but {listing(others)} are not numbers")
+    if x.columns.empty or x.columns.has_duplicates:
+        raise ValueError(f"x needs one column for each topic, got [{listing(x.columns)}]")
+    return x, units_of(x.index, groups)
+
+
+def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
+    """Return each row's best column, or none where the scores are missing or all equal."""
+    values = scores.to_numpy(dtype=np.float64)
+    values = np.where(np.isnan(values), -np.inf, values)
+    floor = values.min(axis=1) if values.shape[1] > 1 else -np.inf
+    codes = np.where(values.max(axis=1) > floor, values.argmax(axis=1), -1)
+    return pd.Series(pd.Categorical.from_codes(codes, scores.columns), scores.index)
+
+
+def _window_means(values: Floats, documents: Positions, m: int) -> Floats:
+    """Average over windows of rows. Running sums would round equal scores differently."""
+    scored = ~np.isnan(values)
+    filled = np.where(scored, values, 0)
+    totals, counts = filled.copy(), scored.astype(np.int32)
+    with np.errstate(invalid="ignore"):  # an empty window, or infinite scores of both signs
+        for step in range(1, m + 1):
+            together = (documents[step:] == documents[:-step])[:, None]
+            if not together.any():
+                break
+            for sums, terms in ((totals, filled), (counts, scored)):
+                np.add(sums[step:], terms[:-step], out=sums[step:], where=together)
+                np.add(sums[:-step], terms[step:], out=sums[:-step], where=together)
+        totals /= counts
+    return totals

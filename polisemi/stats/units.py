@@ -1,0 +1,66 @@
+"""Which document each row of a result belongs to, and the order of the rows within it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi.core import check, strings
+from polisemi.core.arrays import Positions
+from polisemi.core.documents import Documents, has_names
+from polisemi.core.grouping import per_document
+from polisemi.core.messages import plural
+
+_SEGMENT_NAME = r"(?s)^(?P<document>.+)\.(?P<segment>[0-9]{1,9})$"
+
+
+class Units(NamedTuple):
+    """Row `i` is in the document `names[codes[i]]`. `order` lists the rows as they are read."""
+
+    names: "pd.Index[Any]"
+    codes: Positions
+    order: Positions
+
+
+def units_of(rows: "Documents | pd.Index[Any]", groups: Any = None) -> Units:
+    """Place rows by a `groups` argument, or else by their docid or names such as "speech.1"."""
+    if groups is not None:
+        return _units(_group_column(rows, groups), np.arange(len(rows)))
+    if isinstance(rows, Documents):
+        return _units(rows.docid, rows.segments)
+    if (units := units_by_name(rows)) is None:
+        raise ValueError(
+            'the rows do not have names such as "speech.1" that tell their documents: '
+            "pass groups=docid(x), or another vector with each row's document"
+        )
+    return units
+
+
+def units_by_name(rows: "pd.Index[Any]") -> Units | None:
+    """Place rows by the names that `corpus_reshape()` gives, if they all have such names."""
+    if not has_names(rows):
+        return None
+    parts = pc.extract_regex(strings.from_pandas(rows.astype(strings.PANDAS_STRING)), _SEGMENT_NAME)
+    if parts.null_count:
+        return None
+    segments = pc.cast(parts.field("segment"), "int64").to_numpy()
+    return _units(strings.to_index(parts.field("document")), segments)
+
+
+def _group_column(rows: "Documents | pd.Index[Any]", groups: Any) -> "pd.Series[Any]":
+    if not isinstance(rows, Documents):
+        if not check.is_vector(groups):
+            raise TypeError(f"groups must list each row's document, got {check.shown(groups)}")
+        named = has_names(rows) and rows.is_unique
+        groups = groups if named else list(groups)
+        rows = Documents.create(len(rows), rows if named else None)
+    column = per_document(rows, "groups", groups)
+    if missing := int(column.isna().sum()):
+        raise ValueError(f"groups is missing for {plural(missing, 'row')}: give each a document")
+    return column
+
+
+def _units(documents: Any, segments: Any) -> Units:
+    codes, names = pd.factorize(documents)
+    return Units(pd.Index(np.asarray(names)), codes, np.lexsort((segments, codes)))
