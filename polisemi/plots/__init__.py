@@ -1,0 +1,1 @@
+"""Plots, as Altair charts in one look, and the HTML reports."""

@@ -1,0 +1,44 @@
+"""Turning a chart into SVG, or into the script that draws it in a page."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from polisemi.plots.style import JOINER, as_text
+
+_VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
+_SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
+
+
+def _specification(chart: Any) -> Any:
+    # The user's own transformer might write the data to files, or leave it on a server.
+    with alt.data_transformers.enable("default", max_rows=None):
+        return as_text(chart.to_dict())
+
+
+def svg(chart: Any) -> str:
+    """Return a chart as SVG."""
+    drawn = vl_convert.vegalite_to_svg(_specification(chart), vl_version=_VERSION)
+    return drawn.replace(JOINER, "")
+
+
+def size(svg: str) -> tuple[float, float]:
+    """Return the width and height of a drawn chart."""
+    width, height = _SIZE.findall(svg)[0]
+    return float(width), float(height)
+
+
+def embeddable(chart: Any) -> str:
+    """Return a chart as JSON that cannot end the script element that holds it."""
+    spec = json.dumps(_specification(chart), ensure_ascii=False, separators=(",", ":"))
+    return spec.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
+
+
+@cache
+def libraries() -> str:
+    """Return the JavaScript of Vega, Vega-Lite and Vega-Embed."""
+    return vl_convert.javascript_bundle(vl_version=_VERSION)

@@ -1,0 +1,56 @@
+"""The last section of a report: what was done, with which settings and software."""
+
+import platform
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from polisemi.core.version import __version__
+from polisemi.plots.report.layout import Section, section
+from polisemi.plots.report.tables import cell_text, table
+
+_PACKAGES = ("numpy", "scipy", "pandas", "numba", "icu4py")
+
+
+def methods(
+    text: str,
+    *,
+    settings: Mapping[str, Any],
+    citations: Iterable[str] = (),
+    packages: Iterable[str] = (),
+) -> Section:
+    """Return the section "Methods".
+
+    Args:
+        text: A paragraph that the reader can paste into a paper. The versions are added to it.
+        settings: Every choice that was made. Leave out paths, because reports are shared.
+        citations: The references of the paragraph, from `citations` or as plain text.
+        packages: Installed packages that the result depends on, besides the usual ones.
+    """
+    used = ", ".join(f"{name} {version(name)}" for name in dict.fromkeys((*_PACKAGES, *packages)))
+    software = f"The analysis ran in polisemi {__version__} (Python {platform.python_version()}"
+    listed = pd.DataFrame(_flat(settings), columns=["Setting", "Value"])
+    references = Markup().join(map(Markup("<li>{}</li>").format, sorted(set(citations))))
+    return section(
+        "Methods",
+        Markup('<p class="methods">{} {}; {}).</p>').format(text, software, used),
+        Markup("<h3>Settings</h3>") + table(listed) if settings else None,
+        references
+        and Markup('<h3>References</h3><ul class="references">{}</ul>').format(references),
+    )
+
+
+def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _flat(value, f"{prefix}{name}: ")
+        else:
+            # Numbers are given in full, since they are there to repeat the run.
+            exact = isinstance(value, int | float) and not isinstance(value, bool)
+            yield (
+                f"{prefix}{name}",
+                "none" if value is None else str(value) if exact else cell_text(value),
+            )

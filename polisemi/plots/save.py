@@ -1,0 +1,88 @@
+"""Saving a plot as a picture or a page."""
+
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike, as_path, replacing
+from polisemi.core.messages import listing, warn
+from polisemi.plots import render
+from polisemi.plots.palette import FONT
+from polisemi.plots.report import chart as figure
+from polisemi.plots.report import document
+
+_FORMATS = (".png", ".svg", ".pdf", ".html")
+_CSS_DPI = 96
+_MOST_PIXELS = 200_000_000
+
+
+@public
+def save_plot(chart: Any, path: PathLike, *, dpi: float = 200) -> None:
+    """Save a plot in the format that the file's extension names. R: `ggsave()`.
+
+    A failure leaves an existing file as it was. PNG and PDF take letters beyond Latin, Greek and
+    Cyrillic from this computer's fonts, and warn if none has them.
+
+    Args:
+        chart: The result of a `textplot_*()` function, or any other Altair chart.
+        path: Ends in .png, .svg, .pdf or .html. The page has tooltips, and needs no network.
+        dpi: The resolution of a PNG. A unit of the chart's width is 1/96 inch.
+
+    >>> x = ps.dfm(ps.tokens("tax tax war"))
+    >>> ps.save_plot(ps.textplot_frequency(x), folder / "words.svg")
+    >>> "tax" in (folder / "words.svg").read_text("utf-8")
+    True
+    """
+    if not isinstance(chart, alt.TopLevelMixin):
+        raise TypeError(
+            f"chart must be a plot, got {check.shown(chart)}: call save_plot(chart, path) with "
+            "the result of a textplot_*() function"
+        )
+    target = as_path(path)
+    if (kind := target.suffix.lower()) not in _FORMATS:
+        raise ValueError(
+            f"cannot save a plot as {target.name}: end it in one of {listing(_FORMATS)}"
+        )
+    check.number("dpi", dpi, 10, 2400)
+    with replacing(target) as draft:
+        if kind == ".html":
+            content = document(target.stem, figure(chart, interactive=True)).encode()
+        elif kind == ".svg":
+            content = render.svg(chart).encode()
+        else:
+            content = _picture(render.svg(chart), kind, dpi)
+        draft.write_bytes(content)
+
+
+def _picture(svg: str, kind: str, dpi: float) -> bytes:
+    if missing := _without_font(svg):
+        warn(
+            f"no font on this computer has letters such as {listing(missing, 3)}, so they show as "
+            "boxes: install one, such as Noto Sans for that script, or save as SVG or HTML"
+        )
+    if kind == ".pdf":
+        return vl_convert.svg_to_pdf(svg)
+    width, height = (side * dpi / _CSS_DPI for side in render.size(svg))
+    if width * height > _MOST_PIXELS:
+        raise ValueError(
+            f"the PNG would have {width:,.0f} by {height:,.0f} pixels: lower dpi, plot less, or "
+            "save as PDF or SVG"
+        )
+    return vl_convert.svg_to_png(svg, scale=72 / _CSS_DPI, ppi=dpi)  # it counts 72 units an inch
+
+
+def _without_font(svg: str) -> list[str]:
+    """Return a letter of each stretch of Unicode that is drawn as an unassigned character is."""
+
+    def drawn(letter: str) -> bytes:
+        return vl_convert.svg_to_png(
+            '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24">'
+            f'<text y="18" font-size="16" font-family="{FONT}">{letter}</text></svg>'
+        )
+
+    samples = {ord(c) >> 7: c for c in sorted(set(svg)) if c.isalpha() and not c.isascii()}
+    box = drawn("\u0378") if samples else None
+    return [letter for letter in samples.values() if drawn(letter) == box]

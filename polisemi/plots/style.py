@@ -1,0 +1,151 @@
+"""The one look of all plots.
+
+A plot starts with `chart(frame)` and ends with `finish(...)`. Name the frame's columns yourself,
+and put a user's column names only in titles: Vega-Lite reads dots and brackets in a field's name
+as a path. Nothing here changes Altair's global settings.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from itertools import cycle, islice
+from typing import Any, TypeVar
+
+import altair as alt
+import pandas as pd
+
+from polisemi.plots.palette import COLORS, DISTINCT, FONT, GRID, INK, MUTED, PRIMARY, colors
+
+Chart = (
+    alt.Chart
+    | alt.LayerChart
+    | alt.FacetChart
+    | alt.ConcatChart
+    | alt.HConcatChart
+    | alt.VConcatChart
+)
+C = TypeVar("C", bound=Chart)
+
+WIDTH, HEIGHT = 520, 320
+ROW = 18  # the height of a labelled row, such as a bar
+FONT_SIZE = 12
+
+# Neither length divides the number of colours, so a colour comes back with another shape or dash.
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left")
+_DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3])
+
+_LABELS = {"labelColor": INK, "labelFontSize": FONT_SIZE, "labelLimit": 280}
+_TITLES = {"titleColor": MUTED, "titleFontSize": FONT_SIZE, "titleFontWeight": "normal"}
+_LOOK = {
+    "font": FONT,
+    "background": "white",
+    "padding": 12,
+    "view": {"stroke": None, "continuousWidth": WIDTH, "continuousHeight": HEIGHT, "step": ROW},
+    "title": {
+        "anchor": "start",
+        "color": INK,
+        "fontSize": 15,
+        "subtitleColor": MUTED,
+        "offset": 12,
+    },
+    "axis": {**_LABELS, **_TITLES, "gridColor": GRID, "domainColor": MUTED, "tickColor": MUTED},
+    "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
+    "axisQuantitative": {"tickCount": 6},
+    "legend": {**_LABELS, **_TITLES, "symbolLimit": 60, "symbolOpacity": 1},
+    "header": {**_LABELS, **_TITLES, "labelFontWeight": "bold"},
+    "mark": {"color": PRIMARY},
+    "text": {"color": INK, "fontSize": FONT_SIZE},
+    "point": {"filled": True, "size": 50, "opacity": 1},
+    "range": {
+        "category": list(COLORS),
+        "symbol": list(_SHAPES),
+        "heatmap": {"scheme": "blues"},
+        "ramp": {"scheme": "blues"},
+        "diverging": {"scheme": "blueorange"},
+    },
+}
+
+JOINER = "\u2060"  # has no width, and keeps a label from being read as code
+_NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ENDS_SCRIPT = re.compile("<(?=/?script|!--)", re.IGNORECASE)
+# Vega looks labels up in plain JavaScript objects, which already have these keys.
+_INHERITED = re.compile(
+    "constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
+    "|__proto__|__(define|lookup)[GS]etter__"
+)
+
+
+def data(frame: pd.DataFrame) -> dict[str, Any]:
+    """Return a table as inline data, to which Altair's limit of 5,000 rows does not apply."""
+    rows = frame.to_json(orient="records", date_format="iso", double_precision=15)
+    return {"values": json.loads(rows)}
+
+
+def chart(frame: pd.DataFrame, **properties: Any) -> alt.Chart:
+    """Start a chart of a table. Each encoding must state its type, as in "share:Q"."""
+    return alt.Chart(data(frame), **properties)
+
+
+def categories(
+    field: str,
+    levels: Iterable[object],
+    *,
+    mark: str = "bar",
+    title: str | None = None,
+    legend: bool = True,
+) -> dict[str, Any]:
+    """Return the encodings that tell apart the `levels` of a column of strings, in their order.
+
+    Use it as `.encode(**categories("topic", topics, mark="line"))`. Beyond seven levels, a "point"
+    also gets a shape and a "line" a dash. Other marks get only a colour, so with that many levels
+    name them on an axis, or give each its own panel.
+    """
+    chosen = colors(levels)
+
+    def channel(kind: Any, values: Iterable[Any]) -> Any:
+        scale = alt.Scale(domain=list(chosen), range=list(islice(cycle(values), len(chosen))))
+        key = alt.Legend(symbolSize=400 if mark == "line" else 100) if legend else None
+        return kind(field=field, type="nominal", scale=scale, title=title, legend=key)
+
+    encodings = {"color": channel(alt.Color, chosen.values())}
+    if len(chosen) > DISTINCT and mark == "point":
+        encodings["shape"] = channel(alt.Shape, _SHAPES)
+    if len(chosen) > DISTINCT and mark == "line":
+        encodings["strokeDash"] = channel(alt.StrokeDash, _DASHES)
+    return encodings
+
+
+def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.Y:
+    """Return a y axis with a row for each level, from the top. Unlike `sort=`, it takes many."""
+    domain = list(dict.fromkeys(map(str, levels)))
+    return alt.Y(field=field, type="nominal", scale=alt.Scale(domain=domain), title=title)
+
+
+def finish(plot: C, title: str | None = None, subtitle: str | None = None) -> C:
+    """Give a whole chart, after any layering or faceting, its look and its title."""
+    finished: C = plot.copy(deep=True)
+    finished.config = alt.Config(**_LOOK)
+    if title is not None:
+        finished.title = alt.Title(title, subtitle=subtitle or alt.Undefined)
+    as_text(finished)
+    return finished
+
+
+def as_text(node: Any, key: str = "") -> Any:
+    """Return a chart or a specification in which no string can break the renderer or a page.
+
+    A chart is changed in place. A control character would end the whole process in vl-convert.
+    """
+    if isinstance(node, str):
+        if key == "title":  # which Vega-Lite pastes into expressions
+            node = " ".join(node.split()).replace("\\", "\u2216")
+        node = _ENDS_SCRIPT.sub(f"<{JOINER}", _NOT_XML.sub(" ", node))
+        return node + JOINER if _INHERITED.fullmatch(node) else node
+    if isinstance(node, list | tuple):
+        return [as_text(item, key) for item in node]
+    if isinstance(node, dict):
+        skip = key == "values"  # in a row of data, "title" is only the name of a column
+        return {name: as_text(item, "" if skip else name) for name, item in node.items()}
+    if isinstance(node, alt.SchemaBase):
+        vars(node).update(_args=tuple(as_text(node._args, key)), _kwds=as_text(node._kwds))
+    return node
