@@ -10,7 +10,7 @@ from polisemi.core import check, strings
 from polisemi.core.arrays import Positions
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.grouping import per_document
-from polisemi.core.messages import plural
+from polisemi.core.messages import listing, plural
 
 _SEGMENT_NAME = r"(?s)^(?P<document>.+)\.(?P<segment>[0-9]{1,9})$"
 
@@ -46,6 +46,22 @@ def units_by_name(rows: "pd.Index[Any]") -> Units | None:
         return None
     segments = pc.cast(parts.field("segment"), "int64").to_numpy()
     return _units(strings.to_index(parts.field("document")), segments)
+
+
+def check_same_documents(x: Documents, other: Documents, name: str) -> None:
+    """Check that the argument `name` has the documents of `x`, in the same order."""
+    if x.names.equals(other.names):
+        return
+    unshared = [
+        f"only {side} has {listing(extra, 3)}"
+        for side, a, b in (("x", x.names, other.names), (name, other.names, x.names))
+        if (extra := a.filter(pc.invert(pc.is_in(a, b))).to_pylist())
+    ]
+    raise ValueError(
+        f"x and {name} must have the same documents, but "
+        f"{' and '.join(unshared) or 'the order differs'}: make both from the same tokens, or "
+        f"align them with {name}[docnames(x)]"
+    )
 
 
 def _group_column(rows: "Documents | pd.Index[Any]", groups: Any) -> "pd.Series[Any]":

@@ -9,8 +9,10 @@ from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
+from polisemi.core.documents import Documents
 from polisemi.core.messages import listing, warn
 from polisemi.models.base import Model, predict
+from polisemi.models.topic_model import TopicModel
 from polisemi.stats.units import Units, units_of
 
 
@@ -44,27 +46,32 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     """
     m = check.integer("m", m, 0)
     check.choice("type", type, ["all", "top"])
-    scores, units = scores_of(x, groups)
+    scores, rows = scores_of(x)
+    table = smoothed(scores, units_of(rows, groups), m)
+    return table if type == "all" else top_topics(table)
+
+
+def smoothed(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
+    """Return the means over windows of `m` rows on each side, within each document."""
     if m and len(scores) > 1 and len(units.names) == len(scores):
         warn(
             "no document has more than one row, so nothing was smoothed: split the texts with "
             "corpus_reshape(), or name each row's document with groups="
         )
     values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
-    smoothed = np.empty_like(values)
-    smoothed[units.order] = _window_means(values[units.order], units.codes[units.order], m)
-    table = pd.DataFrame(smoothed, scores.index, scores.columns, copy=False)
-    return table if type == "all" else top_topics(table)
+    means = np.empty_like(values)
+    means[units.order] = _window_means(values[units.order], units.codes[units.order], m)
+    return pd.DataFrame(means, scores.index, scores.columns, copy=False)
 
 
-def scores_of(x: Any, groups: Any = None) -> tuple[pd.DataFrame, Units]:
-    """Return the scores that a model, a dfm or a table holds, and the documents of its rows."""
+def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":
+    """Return the scores that a model, a dfm or a table holds, and what describes their rows."""
     if isinstance(x, Dfm):
-        table = pd.DataFrame(x.matrix.toarray(), x.documents.index, list(x.features))
-        return table, units_of(x.documents, groups)
+        return pd.DataFrame(x.matrix.toarray(), x.documents.index, list(x.features)), x.documents
+    if isinstance(x, TopicModel):
+        return x.theta, x.data.documents
     if isinstance(x, Model):
-        table = x.theta if hasattr(x, "theta") else predict(x, type="all")
-        return table, units_of(x.data.documents, groups)
+        return predict(x, type="all"), x.data.documents
     if not isinstance(x, pd.DataFrame):
         raise TypeError(
             f"x must be a model, or a DataFrame or dfm of scores, got {check.shown(x)}: "
@@ -74,12 +81,12 @@ def scores_of(x: Any, groups: Any = None) -> tuple[pd.DataFrame, Units]:
         raise TypeError(f"x must hold only scores, but {listing(others)} are not numbers")
     if x.columns.empty or x.columns.has_duplicates:
         raise ValueError(f"x needs one column for each topic, got [{listing(x.columns)}]")
-    return x, units_of(x.index, groups)
+    return x, x.index
 
 
 def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return each row's best column, or none where the scores are missing or all equal."""
-    values = scores.to_numpy(dtype=np.float64)
+    values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
     values = np.where(np.isnan(values), -np.inf, values)
     floor = values.min(axis=1) if values.shape[1] > 1 else -np.inf
     codes = np.where(values.max(axis=1) > floor, values.argmax(axis=1), -1)

@@ -1,0 +1,20 @@
+# Candidate seeds for the experiments in seed_study.py. As in Watanabe and Zhou's study, they are
+# the topical words among the 300 most frequent in either set, less those in cap_seeds.yml.
+# The topics are model-labelled, before any scoring.
+t1: [econom*, growth, spending, income*, fiscal, price*, rate*, money, cut*, prosperity, billion]
+t2: [rights, women, freedom, fair]
+t3: [nhs, care, treatment, insurance]
+t4: [rural]
+t5: [job*, employment, skill*, work, working, pay, pension*]
+t6: [children, young, primary, standards, parents]
+t7: [green, protection]
+t8: [power, nuclear]
+t12: [law*, justice, legal]
+t13: [benefit*, famil*, social, voluntary, age]
+t14: [communit*, cities, home, building, planning, regional, ownership]
+t15: [business*, compan*, industr*, enterprise, market, financial]
+t16: [war, security, forces, allies, veterans, iraq, threat]
+t18: [global]
+t19: [world, countries, nations, eu, abroad, terrorist*]
+t20: [government, local, council*, authorities, federal, congress, democracy, political, party, powers]
+t21: [resources]

@@ -1,0 +1,94 @@
+"""seed_coverage() and keyword_topics(): what the seeds find by themselves."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.create import dfm
+from polisemi._tokens.lookup import LEVELS, tokens_lookup
+from polisemi._tokens.object import Tokens
+from polisemi.core import check
+from polisemi.core.calls import forwards_to, public
+from polisemi.core.rstream import Seed, open_stream
+from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.words import seeds_of, warn_of_shared
+from polisemi.models.base import labelled
+from polisemi.models.ties import max_col
+from polisemi.patterns.dictionary import Dictionary
+
+
+@public
+def seed_coverage(
+    toks: Tokens,
+    dictionary: Dictionary,
+    *,
+    by: str | None = None,
+    levels: Any = LEVELS,
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+) -> Any:
+    """Return the share of documents in which a seed occurs, as in Watanabe and Zhou (2020).
+
+    These are the documents that Newsmap learns from.
+
+    Args:
+        toks: Tokens, usually of sentences.
+        dictionary: Seed words for each topic.
+        by: None for one number. "topic" or "seed" for a DataFrame with the number of documents
+            and the coverage of each, and for a seed the words that it matches.
+        levels: With `valuetype` and `case_insensitive`, as in `tokens_lookup()`.
+
+    >>> toks = ps.tokens(["tax cuts", "taxes for war", "an army", "good morning"])
+    >>> seeds = ps.dictionary({"economy": "tax*", "defense": "war"})
+    >>> ps.seed_coverage(toks, seeds)
+    0.5
+    >>> ps.seed_coverage(toks, seeds, by="seed")
+         topic  seed  documents  coverage     matches
+    0  economy  tax*          2      0.50  tax, taxes
+    1  defense   war          1      0.25         war
+    """
+    if by is not None:
+        check.choice("by", by, ["topic", "seed"])
+    hits = SeedHits(toks, dictionary, Matching(levels, valuetype, case_insensitive))
+    warn_of_shared(hits.seeds)
+    if by == "seed":
+        return hits.table(hits.own).assign(
+            documents=[len(hits.rows(seed)) for seed in hits.own],
+            coverage=hits.coverage(hits.own),
+            matches=[hits.words(seed) for seed in hits.own],
+        )
+    members = hits.members(hits.own)
+    if by is None:
+        return float(members.any(axis=0).mean())
+    documents = members.sum(axis=1)
+    return pd.DataFrame(
+        {"topic": hits.topics, "documents": documents, "coverage": documents / len(toks)}
+    )
+
+
+@public
+@forwards_to(seed_coverage, "by")
+def keyword_topics(
+    toks: Tokens, dictionary: Dictionary, *, seed: Seed = None, **options: Any
+) -> "pd.Series[Any]":
+    """Return the topic with the most seed words in each document, as a categorical Series.
+
+    This is the plain dictionary classifier, the baseline of Watanabe and Zhou (2020). A document
+    with no seed gets no topic. Of equal counts the first wins, unless there is a `seed`.
+
+    Args:
+        toks: Tokens.
+        dictionary: Keywords for each topic.
+        seed: A number or an `RStream`, to draw lots among equal counts as R's `max.col()` does.
+        options: `levels`, `valuetype` and `case_insensitive`, as in `tokens_lookup()`.
+
+    >>> toks = ps.tokens(["tax cuts", "a war tax for war", "good morning"])
+    >>> ps.keyword_topics(toks, ps.dictionary({"economy": "tax", "defense": "war"})).tolist()
+    ['economy', 'defense', nan]
+    """
+    warn_of_shared(seeds_of(dictionary, options.get("levels", LEVELS)))
+    check.instance("toks", toks, Tokens, "call tokens() first")
+    y = dfm(tokens_lookup(toks, dictionary, **options), tolower=False)
+    best = max_col(y.matrix.toarray(), None if seed is None else open_stream(seed)[0])
+    return labelled(np.where(y.row_sums() > 0, best, -1), pd.Index(y.features), y)

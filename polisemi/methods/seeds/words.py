@@ -1,0 +1,127 @@
+"""Lists of seed words: reading them from dictionaries and tables, and add_seeds()."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from polisemi._tokens.dictionary import dictionary as make_dictionary
+from polisemi._tokens.lookup import LEVELS
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.labels import label
+from polisemi.core.messages import listing, plural, suggestion, warn
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.patterns.entries import Entry
+
+_SHOWN = 8
+
+
+class SeedWord(NamedTuple):
+    topic: str
+    pattern: str
+
+
+@public
+def add_seeds(dictionary: Dictionary, candidates: Any, *, levels: Any = LEVELS) -> Dictionary:
+    """Return the dictionary with more seeds, keeping its nesting and its metadata.
+
+    This is the last step of the procedure of Watanabe and Zhou (2020). `as_yaml()` saves it.
+
+    Args:
+        dictionary: Seed words for each topic.
+        candidates: The seeds to add, all of them: a dictionary, a dict, or rows of a table from
+            `screen_seeds()` or `suggest_seeds()`, such as `table[~table.risky]`.
+        levels: The levels of a nested dictionary whose keys are the topics.
+
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> ps.as_list(ps.add_seeds(seeds, {"defense": ["army", "war"]}))
+    {'economy': ['tax'], 'defense': ['war', 'army']}
+    """
+    own = seeds_of(dictionary, levels)
+    chosen = read_candidates(candidates, dictionary, levels)
+    warn_of_shared(own + chosen)
+    known, counted = set(own), check.integers("levels", levels, 1)
+    waiting: dict[str, list[str]] = defaultdict(list)
+    for seed in chosen:
+        if seed not in known:
+            waiting[seed.topic].append(seed.pattern)
+
+    def grown(entry: Entry, path: tuple[str, ...], level: int) -> Entry:
+        patterns = (*entry.patterns, *waiting.pop(".".join(path), ()))
+        children = {
+            key: grown(child, (*path, key) if level in counted else path, level + 1)
+            for key, child in entry.children.items()
+        }
+        return Entry(patterns, children)
+
+    return replace(dictionary, root=grown(dictionary.root, (), 1))
+
+
+def seeds_of(dictionary: Dictionary, levels: Any) -> list[SeedWord]:
+    """Return each seed of each topic once."""
+    if not (keyed := check_dictionary(dictionary).flat(levels)):
+        raise ValueError(f"the dictionary has no keys at levels={levels}")
+    return _distinct(SeedWord(topic, word) for topic, words in keyed.items() for word in words)
+
+
+def read_candidates(candidates: Any, dictionary: Dictionary, levels: Any) -> list[SeedWord]:
+    """Read a `candidates` argument, whose topics must be keys of the dictionary."""
+    if isinstance(candidates, pd.DataFrame):
+        seeds = _from_table(candidates)
+    elif isinstance(candidates, Mapping):
+        if not isinstance(candidates, Dictionary):
+            candidates = make_dictionary(candidates, tolower=False)
+        # A flat list may name the topics of a nested dictionary, as "economy.tax".
+        seeds = (
+            seeds_of(candidates, levels if candidates.root.depth() > 1 else 1) if candidates else []
+        )
+    else:
+        raise TypeError(
+            "candidates must be a dictionary, a dict of topics and words, or a DataFrame with the "
+            f"columns topic and seed, got {check.shown(candidates)}"
+        )
+    topics = dictionary.flat(levels)
+    if unknown := list(dict.fromkeys(seed.topic for seed in seeds if seed.topic not in topics)):
+        raise ValueError(
+            f"the candidates have topics that the dictionary lacks, {listing(unknown)}: "
+            f"{suggestion(unknown[0], topics)}"
+        )
+    return seeds
+
+
+def warn_of_shared(seeds: Iterable[SeedWord]) -> None:
+    """Name the seeds that are listed under several topics."""
+    topics: dict[str, dict[str, None]] = defaultdict(dict)
+    for seed in seeds:
+        topics[seed.pattern.lower()][seed.topic] = None
+    if shared := [f'"{seed}" ({", ".join(t)})' for seed, t in topics.items() if len(t) > 1]:
+        warn(
+            f"found {plural(len(shared), 'seed')} under more than one topic, which blurs those "
+            f"topics: {first_few(shared)}. Keep each under one"
+        )
+
+
+def first_few(items: list[str]) -> str:
+    """Join the first few items, and count the rest."""
+    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
+    return ", ".join(items[:_SHOWN]) + more
+
+
+def _from_table(table: pd.DataFrame) -> list[SeedWord]:
+    if not {"topic", "seed"} <= set(table.columns):
+        raise ValueError(
+            f"candidates needs the columns topic and seed, got {listing(table.columns)}"
+        )
+    pairs = table[["topic", "seed"]]
+    if len(gaps := np.flatnonzero(pairs.isna().any(axis=1))):
+        raise ValueError(f"row {gaps[0] + 1} of the candidates lacks its topic or its seed")
+    rows = pairs.itertuples(index=False)
+    return _distinct(SeedWord(label(t).strip(), " ".join(label(s).split())) for t, s in rows)
+
+
+def _distinct(seeds: Iterable[SeedWord]) -> list[SeedWord]:
+    return [seed for seed in dict.fromkeys(seeds) if seed.pattern]

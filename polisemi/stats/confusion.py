@@ -1,0 +1,53 @@
+"""Pairing predicted with true classes, and counting the pairs."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.arrays import Positions
+from polisemi.core.collation import sort_key
+from polisemi.core.documents import has_names
+
+
+def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":
+    """Check for two vectors of classes."""
+    if not all(check.is_vector(v) and not isinstance(v, pd.DataFrame) for v in (x, y)):
+        raise TypeError(f"x and y must list classes, got {check.shown(x)} and {check.shown(y)}")
+    return pd.Series(x), pd.Series(y)
+
+
+def paired(predicted: "pd.Series[Any]", true: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return the true classes in the order of the predictions: by name if they share names."""
+    if len(predicted) != len(true):
+        raise ValueError(f"x and y must be equally long, got {len(predicted):,} and {len(true):,}")
+    if has_names(true.index) and true.index.is_unique and true.index.isin(predicted.index).all():
+        return true.reindex(predicted.index)
+    return true
+
+
+def classes_of(column: "pd.Series[Any]") -> list[str]:
+    """Return the classes that occur, in the order of a categorical or else of R's `factor()`."""
+    found = pd.Categorical(column).remove_unused_categories().categories
+    if column.dtype != "category" and found.inferred_type == "string":
+        return sorted(found, key=sort_key)
+    return list(dict.fromkeys(map(_label, found)))
+
+
+def codes_of(column: "pd.Series[Any]", classes: list[str]) -> Positions:
+    """Return each value's place in `classes`: -1 if it is missing, `len(classes)` if not there."""
+    values = pd.Categorical(column)
+    place = {label: i for i, label in enumerate(classes)}
+    places = [place.get(_label(value), len(classes)) for value in values.categories]
+    return np.array([*places, -1], dtype=np.int64)[values.codes]
+
+
+def confusion_counts(true: Positions, predicted: Positions, k: int) -> Positions:
+    """Count `k` true classes (rows) by those predicted, with a last column for the code `k`."""
+    return np.bincount(true * (k + 1) + predicted, minlength=k * (k + 1)).reshape(k, k + 1)
+
+
+def _label(value: Any) -> str:
+    """Spell a class as R does when it compares a number with text."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

@@ -1,0 +1,209 @@
+"""evaluate_topics(), with intervals from resampling documents."""
+
+import warnings
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.calls import public
+from polisemi.core.equality import same
+from polisemi.core.messages import listing, plural, warn
+from polisemi.core.progress import progress
+from polisemi.core.rstream import RStream, Seed, open_stream
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.coded import OVERALL, Coded, aligned, overall_measures, topic_measures
+from polisemi.stats.confusion import as_columns, classes_of, codes_of, confusion_counts
+from polisemi.stats.units import units_by_name, units_of
+
+NO_ANSWER = "(none)"
+_MOST_TOPICS = 2000
+_MOST_RESAMPLES = 100_000
+_BATCH = 2**20  # weights drawn at a time
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """The result of `evaluate_topics()`.
+
+    Attributes:
+        overall: The estimate, low and high of accuracy, and of micro and macro precision, recall
+            and F1, in rows named like "micro_f1".
+        topics: For each topic, the rows that were coded with it, predicted, and right; then
+            precision, recall and f1, each with its _low and _high.
+        confusion: Coded topics (rows) by predicted topics (columns). The last column, "(none)",
+            counts the rows with no answer.
+        documents: How many documents were resampled.
+        level: The confidence level of the intervals.
+        seed: The number that repeats the intervals, unless they drew from an `RStream`.
+    """
+
+    overall: pd.DataFrame
+    topics: pd.DataFrame
+    confusion: pd.DataFrame
+    documents: int
+    level: float
+    seed: int | None
+
+    def __repr__(self) -> str:
+        rows, unanswered = self.topics.coded.sum(), self.confusion.iloc[:, -1].sum()
+        return (
+            f"{plural(rows, 'coded row')} in {plural(self.documents, 'document')}, {unanswered:,} "
+            f"with no answer. Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}"
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Evaluation) and all(
+            same(getattr(self, item.name), getattr(other, item.name)) for item in fields(self)
+        )
+
+
+@public
+def evaluate_topics(
+    x: Any,
+    y: Any,
+    *,
+    dictionary: Any = None,
+    groups: Any = None,
+    resamples: int = 1000,
+    level: float = 0.95,
+    seed: Seed = None,
+) -> Evaluation:
+    """Return precision, recall and F1 against coded labels, with intervals, as an `Evaluation`.
+
+    These are the measures of Watanabe and Zhou (2020). Unlike in R's `accuracy()`, a coded row
+    with no prediction counts as wrong: it lowers accuracy and recall. A row with no coded label
+    counts nowhere. Macro averages are over the topics that were coded.
+
+    The sentences of a document tend to be right or wrong together, so the intervals are
+    percentiles from resampling whole documents. With only one document there are none.
+
+    Args:
+        x: Predicted topics.
+        y: Coded labels, in the same order. If both are Series with names, they are paired by
+            name, and `y` may be a sample.
+        dictionary: The dictionary, or a list of its topics. Rows coded with any other label are
+            then left out. Without it they count as wrong. Either way a warning names the labels.
+        groups: The document of each row of `x`. By default names such as "speech.1" tell it, and
+            without such names each row is a document.
+        resamples: How many times to resample, or 0 for no intervals.
+        level: The confidence level.
+        seed: A number or an `RStream`, to repeat the intervals.
+
+    >>> result = ps.evaluate_topics(["war", "tax", "tax", None], ["war", "war", "tax", "tax"])
+    >>> result.confusion
+         tax  war  (none)
+    tax    1    0       1
+    war    1    1       0
+    >>> result.overall.estimate[["accuracy", "micro_precision"]].round(2).tolist()
+    [0.5, 0.67]
+    """
+    resamples = check.integer("resamples", resamples, 0, _MOST_RESAMPLES)
+    level = check.number("level", level, 0, 1)
+    stream, recorded = open_stream(seed)
+    predicted, labels = as_columns(x, y)
+    coded, guessed = scored_rows(predicted, aligned(labels, predicted.index, "y"), dictionary)
+
+    units = units_by_name(predicted.index) if groups is None else units_of(predicted.index, groups)
+    documents = pd.factorize(coded.rows if units is None else units.codes[coded.rows])[0]
+    counts = coded.counts(guessed)
+    samples = _resampled(coded, guessed, documents, resamples, stream)
+
+    overall = _intervals(overall_measures(counts), overall_measures(samples), level)
+    by_topic = _intervals(topic_measures(counts), topic_measures(samples), level)
+    columns = dict(zip(["right", "predicted", "coded"], counts[:, 0].astype(int), strict=True))
+    columns = dict(reversed(columns.items()))
+    for name, (estimate, low, high) in zip(["precision", "recall", "f1"], by_topic, strict=True):
+        columns |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
+    k = len(coded.topics)
+    confusion = confusion_counts(coded.codes, np.where(guessed < 0, k, guessed), k)
+    return Evaluation(
+        overall=pd.DataFrame(overall, list(OVERALL), ["estimate", "low", "high"]),
+        topics=pd.DataFrame(columns, coded.topics),
+        confusion=pd.DataFrame(confusion, coded.topics, [*coded.topics, NO_ANSWER]),
+        documents=int(documents.max()) + 1,
+        level=level,
+        seed=recorded,
+    )
+
+
+def scored_rows(
+    predicted: "pd.Series[Any]", labels: "pd.Series[Any]", dictionary: Any
+) -> tuple[Coded, Positions]:
+    """Return the rows to score, and the topic that was predicted for each, or -1."""
+    predicted = predicted.mask(predicted.isin([""]))
+    used, given = classes_of(predicted), classes_of(labels)
+    if dictionary is None:
+        known = classes_of(pd.Series(pd.Categorical(predicted).categories, dtype=object))
+        topics = list(
+            dict.fromkeys(used + given if predicted.dtype == "category" else given + used)
+        )
+    else:
+        known = topics = _topics_in(dictionary, used + given)
+    if len(topics) > _MOST_TOPICS:
+        raise ValueError(
+            f"there are {len(topics):,} different topics and labels, and the limit is "
+            f"{_MOST_TOPICS:,}: check that x and y hold topics, and not texts or scores"
+        )
+    if strangers := [name for name in used if name not in topics]:
+        raise ValueError(f"x predicts {listing(strangers)}, which the dictionary lacks")
+    if dictionary is None and used and (unknown := [name for name in given if name not in known]):
+        if unknown == given:
+            Coded.of(labels, known)  # explains that the two share no label
+        warn(
+            f"the coded labels {listing(unknown)} are never predicted, so their rows count as "
+            "wrong: to leave out labels that the dictionary lacks, pass the dictionary"
+        )
+    coded = Coded.of(labels, topics)
+    return coded, codes_of(predicted, topics)[coded.rows]
+
+
+def _topics_in(dictionary: Any, names: list[str]) -> list[str]:
+    """Return the topics. Those of a nested dictionary are the keys that most of `names` are."""
+    if not isinstance(dictionary, Dictionary):
+        topics = pd.Series(check.vector(dictionary), dtype=object)
+        return classes_of(topics.astype(pd.CategoricalDtype(topics.dropna().unique())))
+    depths = range(1, dictionary.root.depth() + 1)
+    readings = [*(list(range(1, depth + 1)) for depth in depths), *([depth] for depth in depths)]
+    keys = [list(dictionary.flat(levels)) for levels in readings]
+    return max(keys, key=lambda topics: len(set(names).intersection(topics)), default=[])
+
+
+def _resampled(
+    coded: Coded, guessed: Positions, documents: Positions, resamples: int, stream: RStream
+) -> Floats:
+    """Return the counts of each resample of the documents."""
+    k, size = len(coded.topics), int(documents.max()) + 1
+    if size == 1 or not resamples:
+        return np.empty((3, 0, k))
+    if size == len(documents):  # one row each, so those in one cell can be drawn together
+        _, first, copies = np.unique(
+            coded.codes * (k + 1) + guessed, return_index=True, return_counts=True
+        )
+        coded, guessed = Coded(coded.topics, first, coded.codes[first]), guessed[first]
+        documents = np.arange(len(first))
+    else:
+        copies = np.ones(size)
+    counts = coded.counts(guessed, documents, len(copies))
+    generator = np.random.default_rng(stream.words(4))
+    samples = np.empty((3, resamples, k))
+    step = max(_BATCH // len(copies), 1)
+    with progress("Resampling", resamples) as advance:
+        for start in range(0, resamples, step):
+            weights = generator.multinomial(size, copies / size, min(step, resamples - start))
+            samples[:, start : start + step] = weights.astype(np.float64) @ counts
+            advance(len(weights))
+    return samples
+
+
+def _intervals(estimates: Floats, samples: Floats, level: float) -> Floats:
+    """Put the low and the high percentile after each estimate, along the second axis."""
+    bounds = np.full((2, *estimates[:, 0].shape), np.nan)
+    if samples.size:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "All-NaN slice")  # a topic that is never predicted
+            bounds = np.nanquantile(samples, [(1 - level) / 2, (1 + level) / 2], axis=1)
+    return np.stack([estimates[:, 0], *bounds], axis=1)
