@@ -1,0 +1,94 @@
+"""The arguments of `polisemi label`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from polisemi.cli.inputs import Format, FormatOption, Out, command, language_or_none
+
+
+class _Method(StrEnum):
+    weighted = "weighted"
+    jaccard = "jaccard"
+    embedding = "embedding"
+
+
+def _reading(text: str, default: str | bool = True) -> Any:
+    panel = "Reading the codebook"
+    return Option(help=text, metavar="NAME", show_default=default, rich_help_panel=panel)
+
+
+def _matching(text: str, **limits: Any) -> Any:
+    return Option(help=text, show_default="by method", rich_help_panel="Matching", **limits)
+
+
+@command
+def label(
+    source: Annotated[
+        Path | None,
+        Argument(
+            metavar="TOPICS",
+            help="The model.rds or terms.csv of polisemi topics, or a table of topic and words. "
+            "Leave it out to get only the codebook's word lists and seeds.",
+        ),
+    ] = None,
+    *,
+    codebook: Annotated[
+        Path, Option(metavar="FILE", help="Labels and their descriptions, in a table or YAML.")
+    ],
+    out: Out,
+    method: Annotated[_Method, Option(help="How to compare words.")] = _Method.weighted,
+    overrides: Annotated[
+        Path | None, Option(metavar="FILE", help="An edited labels.csv, or topic and label.")
+    ] = None,
+    experts: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A filled-in coding sheet, or a folder of them. Repeatable."),
+    ] = None,
+    table_format: FormatOption = Format.csv,
+    label: Annotated[str | None, _reading("The column of labels.", "label or major")] = None,
+    text: Annotated[
+        list[str] | None, _reading("Columns that describe them, as in name,notes.", "by name")
+    ] = None,
+    name: Annotated[str | None, _reading("The column of readable names.", "LABEL_name")] = None,
+    language: Annotated[str, _reading("Whose stemmer and stopwords to use, or none.")] = "en",
+    sheet: Annotated[str | None, _reading("The sheet of a workbook.", "all")] = None,
+    encoding: Annotated[str, _reading("The encoding of the CSV files.")] = "utf-8",
+    n: Annotated[int | None, _matching("Words of each topic.", min=1)] = None,
+    n_codebook: Annotated[int | None, _matching("Stems of each label.", min=1)] = None,
+    min_score: Annotated[float | None, _matching("Review a lower score.", min=0, max=1)] = None,
+    min_margin: Annotated[float | None, _matching("Review a lower margin.", min=0, max=1)] = None,
+    embedding_model: Annotated[
+        str | None, _matching("A model on Hugging Face, or a folder.", metavar="NAME")
+    ] = None,
+) -> None:
+    """Label topics from a codebook, and check the labels against experts.
+
+    Writes labels.csv, terms.csv, coding_sheet.csv, word_lists.csv, seeds.yml and report.html to
+    DIR, and for a model also topics.csv and model.rds with the labels in them.
+    """
+    if source is None and (overrides or experts):
+        raise BadParameter("--overrides and --experts need TOPICS")
+    if embedding_model and method is not _Method.embedding:
+        raise BadParameter("--embedding-model needs --method embedding")
+
+    from polisemi.cli.run_label import Files, run
+
+    matching = {
+        "method": method.value,
+        "n": n,
+        "n_codebook": n_codebook,
+        "min_score": min_score,
+        "min_margin": min_margin,
+        "embedding_model": embedding_model,
+    }
+    run(
+        Files(source, codebook, overrides, experts or [], encoding, sheet),
+        out,
+        table_format.value,
+        columns={"label": label, "text": text, "name": name},
+        language=language_or_none(language),
+        matching={key: value for key, value in matching.items() if value is not None},
+    )

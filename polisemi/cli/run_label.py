@@ -1,0 +1,168 @@
+"""What `polisemi label` reads and writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from polisemi._tokens.dictionary import as_dictionary, dictionary
+from polisemi.cli.outputs import check_out, write_results
+from polisemi.io.header import Name
+from polisemi.io.sources import one_file
+from polisemi.io.tables import TABLE_SUFFIXES, load_table
+from polisemi.methods.labelling.cells import optional_cells
+from polisemi.methods.labelling.codebook import LABEL_COLUMNS, TEXT_COLUMNS, Codebook, codebook
+from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expert_agreement
+from polisemi.methods.labelling.label import label_topics
+from polisemi.methods.labelling.result import TopicLabels
+from polisemi.methods.labelling.word_lists import WORD_COLUMNS
+from polisemi.models.base import Model, predict
+from polisemi.models.topic_model import TopicModel, topics
+from polisemi.patterns.as_yaml import as_yaml
+
+_TABLES = ("word_lists", "labels", "terms", "coding_sheet", "topics", "agreement", "kappa")
+_OTHERS = ("seeds.yml", "model.rds", "report.html", "settings.json")
+_OVERRIDES = ["topic", ("override", "label")]
+_ANSWERS = ["topic", FIRST_COLUMNS]
+
+
+@dataclass(frozen=True)
+class Files:
+    """The files that the command reads."""
+
+    topics: Path | None
+    codebook: Path
+    overrides: Path | None
+    experts: list[Path]
+    encoding: str
+    sheet: str | None
+
+    def table(self, path: Path, wanted: Sequence[Name], **options: Any) -> pd.DataFrame:
+        """Return a table as it is stored, so that codes and words stay as they were typed."""
+        return load_table(one_file(path), wanted, encoding=self.encoding, **options).frame
+
+    def read_codebook(self, columns: dict[str, Any], language: str | None) -> Codebook:
+        """Read YAML, or a table with these `columns`, which are arguments of `codebook()`."""
+        if self.codebook.suffix.lower() in (".yml", ".yaml"):
+            book = dictionary(file=self.codebook, encoding=self.encoding)
+            return codebook(book, **columns, language=language)
+        typed = columns["text"] or []
+        wanted = [columns["label"] or LABEL_COLUMNS, *(typed or [TEXT_COLUMNS])]
+        table = self.table(self.codebook, wanted, sheet=self.sheet)
+        text = [part for name in typed for part in ([name] if name in table else name.split(","))]
+        return codebook(table, **columns | {"text": text or None}, language=language)
+
+    def read_topics(self, path: Path) -> Any:
+        """Return a model or a table of words."""
+        if path.suffix.lower() != ".rds":
+            return self.table(path, ["topic", WORD_COLUMNS])
+        from polisemi.r.files import read_rds
+
+        saved = read_rds(path)
+        holds_model = not isinstance(saved, Model) and isinstance(
+            getattr(saved, "model", None), Model
+        )
+        return saved.model if holds_model else saved
+
+    def sheet_paths(self) -> list[Path]:
+        """Return the coding sheets, with those in folders."""
+        paths = []
+        for path in (path.expanduser() for path in self.experts):
+            inside = [
+                file
+                for file in (sorted(path.iterdir()) if path.is_dir() else [])
+                if file.suffix.lower() in TABLE_SUFFIXES and not file.name.startswith((".", "~$"))
+            ]
+            if path.is_dir() and not inside:
+                raise ValueError(f"{path} has no tables: put the filled-in coding sheets there")
+            paths += inside or [path]
+        return paths
+
+
+def run(
+    files: Files,
+    out: Path,
+    suffix: str,
+    *,
+    columns: dict[str, Any],
+    language: str | None,
+    matching: dict[str, Any],
+) -> None:
+    """Label the topics if there are any, and write all that follows from the inputs."""
+    sheets = files.sheet_paths()
+    names = [*(f"{name}.{suffix}" for name in _TABLES), *_OTHERS]
+    check_out(out, names, [files.topics, files.codebook, files.overrides, *sheets])
+    book = files.read_codebook(columns, language)
+    settings = {"codebook": files.codebook.name, **columns, "language": language}
+    tables = {"word_lists": book.overview(20)}
+    others: dict[str, Any] = {"seeds.yml": as_yaml(as_dictionary(book))}
+    shown: list[object] = [book]
+
+    if files.topics is not None:
+        from polisemi.plots.report.labelling import labelling_report
+
+        source = files.read_topics(files.topics)
+        edits = None if files.overrides is None else files.table(files.overrides, _OVERRIDES)
+        labels = label_topics(source, book, overrides=edits, **matching)
+        _keep_typed_work(out.expanduser(), suffix, labels)
+        tables |= _label_tables(labels, source)
+        if isinstance(source, Model):
+            others["model.rds"] = labels.apply(source)
+        agreement = None
+        if sheets:
+            answers = {str(path): files.table(path, _ANSWERS) for path in sheets}
+            agreement = expert_agreement(labels, answers)
+            tables |= {"agreement": agreement.topics, "kappa": agreement.labels}
+        settings |= {"topics": files.topics.name, **labels.settings, "overrides": labels.overrides}
+        others["report.html"] = labelling_report(labels, book, agreement, settings).save
+        settings |= {"unused": labels.unused}
+        shown = [labels, agreement] if agreement else [labels]
+
+    written = {f"{name}.{suffix}": table for name, table in tables.items()} | others
+    write_results(out, written | {"settings.json": settings})
+    print(*shown, f"Wrote {', '.join(written)} to {out}", sep="\n\n")
+
+
+def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
+    table = labels.table
+    named = table[["topic", "label", "name"]]
+    rows = [
+        (topic, rank, term)
+        for topic, words in labels.words.items()
+        for rank, term in enumerate(words, start=1)
+    ]
+    tables = {
+        "labels": table.assign(words=[", ".join(words) for words in labels.words.values()]),
+        "terms": named.merge(pd.DataFrame(rows, columns=["topic", "rank", "term"])),
+        "coding_sheet": coding_sheet(labels),
+    }
+    # A model may have been saved without its texts.
+    if isinstance(source, Model) and source.data.features:
+        found = topics(source) if isinstance(source, TopicModel) else predict(source)
+        documents = pd.DataFrame({"doc_id": found.index, "topic": found.astype("str").array})
+        tables["topics"] = documents.merge(named, how="left")
+    return tables
+
+
+def _keep_typed_work(out: Path, suffix: str, labels: TopicLabels) -> None:
+    """Refuse to replace the forms of an earlier run, if that would lose what a person typed."""
+    for name, wanted in {"labels": _OVERRIDES, "coding_sheet": _ANSWERS}.items():
+        if not (path := out / f"{name}.{suffix}").exists():
+            continue
+        try:
+            old = load_table(one_file(path), wanted).frame
+            lost = any(optional_cells(old, *FIRST_COLUMNS)) or _has_other_edits(old, labels)
+        except ValueError:  # it is no longer as it was written
+            lost = True
+        if lost:
+            raise ValueError(f"{path} has been filled in: move it, or give --out another folder")
+
+
+def _has_other_edits(old: pd.DataFrame, labels: TopicLabels) -> bool:
+    """Tell whether a table of labels was edited after it was written, otherwise than `labels`."""
+    columns = (optional_cells(old, name) for name in ("label", "override", "automatic"))
+    if all(label == (own or automatic) for label, own, automatic in zip(*columns, strict=True)):
+        return False
+    return labels.with_overrides(dict(labels.edits_in(old))) != labels

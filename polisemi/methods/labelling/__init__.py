@@ -1,0 +1,1 @@
+"""Transfer topic labelling: labels for fitted topics from the text of a codebook."""

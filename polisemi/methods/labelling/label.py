@@ -1,0 +1,153 @@
+"""label_topics()."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike
+from polisemi.core.messages import listing, warn
+from polisemi.methods.labelling import scores
+from polisemi.methods.labelling.codebook import Codebook, check_codebook
+from polisemi.methods.labelling.result import TopicLabels
+from polisemi.methods.labelling.word_lists import word_lists
+from polisemi.models.embeddings import DEFAULT_MODEL
+
+
+class _Defaults(NamedTuple):
+    n: int
+    n_codebook: int | None
+    min_score: float
+    min_margin: float
+
+
+# The limits flag the matches that were mostly wrong on topics of coded texts.
+METHODS = {
+    "weighted": _Defaults(100, None, 0.1, 0.04),
+    "jaccard": _Defaults(20, 20, 0.05, 0.02),
+    "embedding": _Defaults(100, None, 0.5, 0.03),
+}
+_KEPT_WORDS = 20
+_CHANCE_OVERLAP = 0.05  # names and loanwords give two languages about this share at most
+
+
+@public
+def label_topics(
+    topics: Any,
+    codebook: Codebook,
+    *,
+    method: str = "weighted",
+    overrides: Mapping[Any, Any] | pd.DataFrame | None = None,
+    n: int | None = None,
+    n_codebook: int | None = None,
+    min_score: float | None = None,
+    min_margin: float | None = None,
+    embedding_model: PathLike = DEFAULT_MODEL,
+) -> TopicLabels:
+    """Return the codebook's best label for each topic, as in Herzog et al. (2018).
+
+    Several topics may get one label, and of equal scores the codebook's first wins. A topic that
+    shares no stem with the codebook gets none. A match is marked for review if its score or its
+    margin is low, or if it rests on a single word.
+
+    Args:
+        topics: A fitted model. Or a dict from each topic to its words, best first, or to a dict of
+            their weights. Or a table: of `terms()`, of "topic" and "words", or of "topic", "term"
+            and "probability".
+        codebook: The result of `codebook()`.
+        method: "weighted" counts a shared stem by its weight on both sides. "jaccard" is the
+            paper's share of stems in common. "embedding" adds the similarity of the words'
+            meanings to "weighted", and needs the extra `embed`.
+        overrides: A person's labels for some topics, as in `TopicLabels.with_overrides()`.
+        n: How many of each topic's words to use. By default 100, and 20 for "jaccard".
+        n_codebook: How many of each label's stems to use. By default all, and 20 for "jaccard".
+        min_score: Mark a lower score for review. By default 0.1, 0.05 or 0.5, by method.
+        min_margin: Mark a lower lead over the runner-up. By default 0.04, 0.02 or 0.03.
+        embedding_model: For "embedding", the model, as in `embed()`.
+
+    >>> book = ps.codebook({"Health": "hospitals and doctors", "Defense": "the army at war"})
+    >>> ps.label_topics({"a": ["doctor", "hospital", "bed"], "b": ["tax"]}, book)["label"].tolist()
+    ['Health', nan]
+    """
+    default = METHODS[check.choice("method", method, list(METHODS))]
+    book = check_codebook(codebook)
+    settings: dict[str, Any] = {"method": method, "language": book.language, **default._asdict()}
+    for name, count in {"n": n, "n_codebook": n_codebook}.items():
+        if count is not None:
+            settings[name] = check.integer(name, count, 1)
+    for name, limit in {"min_score": min_score, "min_margin": min_margin}.items():
+        if limit is not None:
+            settings[name] = check.number(name, limit, 0, 1)
+
+    lists = word_lists(topics, settings["n"])
+    sides = scores.Sides.of(lists, book, settings["n_codebook"])
+    _check_overlap(sides, book)
+    if method == "embedding":
+        values = scores.embedding(sides, embedding_model)
+        settings["embedding_model"] = str(embedding_model)
+    else:
+        values = scores.jaccard(sides) if method == "jaccard" else scores.weighted(sides)
+
+    result = TopicLabels(
+        matches=_matches(list(lists), book.labels, values, sides, settings),
+        overrides={},
+        scores=pd.DataFrame(values, index=list(lists), columns=book.labels),
+        words={topic: list(words)[:_KEPT_WORDS] for topic, words in lists.items()},
+        label_names=book.names,
+        settings=settings,
+    )
+    return result if overrides is None else result.with_overrides(overrides)
+
+
+def _check_overlap(sides: scores.Sides, book: Codebook) -> None:
+    ours, theirs = set(sides.topics["stem"]), set(book.words["stem"])
+    shared = sorted(ours & theirs)
+    fix = "check that both are in one language, and that the codebook was made with that language"
+    if not shared:
+        words = listing(sides.topics["word"].unique()[:3]) or "none"
+        raise ValueError(
+            f"the codebook shares no words with the topics, which have {words} "
+            f"where it has {listing(book.words['stem'].unique()[:3])}: {fix}"
+        )
+    if len(shared) < _CHANCE_OVERLAP * min(len(ours), len(theirs)):
+        warn(f"the codebook shares almost no words with the topics, only {listing(shared)}: {fix}")
+
+
+def _matches(
+    topics: list[str],
+    labels: list[str],
+    values: Floats,
+    sides: scores.Sides,
+    settings: dict[str, Any],
+) -> pd.DataFrame:
+    # The last columns stand for no label. Rounding keeps the order of sums from breaking a tie.
+    names = np.array([*labels, None, None], dtype=object)
+    values = np.pad(values, ((0, 0), (0, 2)))
+    order = np.argsort(-values.round(12), axis=1, kind="stable")[:, :2]
+    order[np.take_along_axis(values, order, axis=1) == 0] = -1
+    # With no stem in common there is no label, but the nearest in meaning is still the runner-up.
+    apart = ~sides.overlap().any(axis=1)
+    order[apart] = np.column_stack([np.full(apart.sum(), -1), order[apart, 0]])
+    score, second = np.take_along_axis(values, order, axis=1).T
+    margin = np.maximum(score - second, 0)
+
+    chosen = sides.topics.assign(label=names[order[sides.topics["row"], 0]]).dropna()
+    common = chosen.astype({"label": "str"}).merge(sides.labels[["label", "stem"]])
+    shared = common.groupby("row")["word"].agg(list).to_dict()
+    words = [shared.get(row, []) for row in range(len(topics))]
+    thin = np.array([len(found) < 2 for found in words])
+    return pd.DataFrame(
+        {
+            "topic": topics,
+            "score": score,
+            "runner_up": pd.array(names[order[:, 1]], dtype="str"),
+            "margin": margin,
+            "review": thin | (score < settings["min_score"]) | (margin < settings["min_margin"]),
+            "shared": [", ".join(found) for found in words],
+            "automatic": pd.array(names[order[:, 0]], dtype="str"),
+        }
+    )

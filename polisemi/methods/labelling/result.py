@@ -1,0 +1,198 @@
+"""The labels of topics, a person's overrides, and carrying both into a model."""
+
+import html
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.equality import same
+from polisemi.core.messages import listing, plural, warn
+from polisemi.core.objects import Pipeable
+from polisemi.methods.labelling.cells import (
+    Names,
+    cell,
+    column_cells,
+    find_column,
+    find_topic,
+    label_finder,
+    optional_cells,
+    refuse,
+)
+from polisemi.models.base import Model, coef
+from polisemi.models.newsmap.model import NewsmapModel
+from polisemi.models.topic_model import TopicModel
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TopicLabels(Pipeable):
+    """The result of `label_topics()`. `labels["score"]` is a column of its `table`.
+
+    Attributes:
+        matches: The automatic part of `table`, which overrides never change.
+        overrides: A person's label for some of the topics.
+        scores: The score of each label (columns) for each topic (rows).
+        words: Each topic's best words.
+        label_names: The readable name of each label of the codebook.
+        settings: The method, and every other choice that was made.
+    """
+
+    matches: pd.DataFrame
+    overrides: dict[str, str]
+    scores: pd.DataFrame
+    words: dict[str, list[str]]
+    label_names: dict[str, str]
+    settings: dict[str, Any]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each topic, in order.
+
+        `label` and its `name` are the `override` if there is one, and else the `automatic` label.
+        `score`, `runner_up`, `margin` and the `shared` words describe the automatic label.
+        `review` marks a weak match that has no override yet.
+        """
+        table = self.matches.copy()
+        table["override"] = table["topic"].map(self.overrides).astype("str")
+        label = table["override"].fillna(table["automatic"])
+        table["review"] &= table["override"].isna()
+        name = label.map(self.label_names).astype("str").fillna(label)
+        first = {"topic": table.pop("topic"), "label": label, "name": name}
+        return pd.DataFrame(first | {str(key): column for key, column in table.items()})
+
+    @property
+    def unused(self) -> list[str]:
+        """The labels of the codebook that no topic has."""
+        used = set(self.table["label"])
+        return [label for label in self.label_names if label not in used]
+
+    @property
+    def names(self) -> dict[str, str]:
+        """A distinct name for each topic: "Health", or "Health (topic3)" if several have it.
+
+        A topic with no label keeps its own name.
+        """
+        topics = self.matches["topic"]
+        names = self.table["name"].fillna(topics)
+        uses = Counter(names)
+        return {
+            topic: name if uses[name] == 1 or name == topic else f"{name} ({topic})"
+            for topic, name in zip(topics, names, strict=True)
+        }
+
+    def with_overrides(self, overrides: Mapping[Any, Any] | pd.DataFrame) -> "TopicLabels":
+        """Return these labels with a person's choices for some topics.
+
+        Args:
+            overrides: A dict from topics to labels, in which None removes an override. Or a table
+                of "topic" and "override", such as an edited `table`. Where "override" is empty,
+                a "label" other than the "automatic" one counts too. A label may be one of the
+                codebook's, its name, or any text.
+        """
+        topics, labels = Names(self.words), label_finder(self.label_names)
+        if isinstance(overrides, pd.DataFrame):
+            if not (typed := self.edits_in(overrides)):
+                warn('the overrides change no label: write yours in the column "override"')
+        elif isinstance(overrides, Mapping | pd.Series):
+            typed = [(cell(topic), cell(label)) for topic, label in overrides.items()]
+        else:
+            raise refuse("overrides", overrides, "a dict or a table")
+
+        chosen: dict[str, str] = {}
+        for key, text in typed:
+            topic, label = find_topic(topics, key, "an override names"), labels.get(text) or text
+            if chosen.setdefault(topic, label) != label:
+                both = listing([chosen[topic], label])
+                raise ValueError(f'topic "{topic}" has two overrides, {both}: keep one')
+        merged = self.overrides | chosen
+        return replace(self, overrides={t: merged[t] for t in topics.exact if merged.get(t)})
+
+    def edits_in(self, table: pd.DataFrame) -> list[tuple[str, str]]:
+        """Return the topics and labels that a person has typed into a table, as they were typed."""
+        topics, labels = Names(self.words), label_finder(self.label_names)
+        if find_column(table, "override", "label") is None:
+            raise ValueError(
+                f'the overrides need a column "override" or "label", got {listing(table.columns)}'
+            )
+        keys = column_cells(table, "topic", "the overrides")
+        columns = (optional_cells(table, name) for name in ("override", "label", "automatic"))
+        # A table that was written out says what was automatic then. Any other is compared with now.
+        exported = find_column(table, "automatic") is not None
+        now = dict(zip(self.matches["topic"], map(cell, self.matches["automatic"]), strict=True))
+        edits = []
+        for key, override, label, automatic in zip(keys, *columns, strict=True):
+            if not (override or label):
+                continue
+            before = automatic if exported else now.get(topics.get(key) or "", "")
+            if override or (labels.get(label) or label) != (labels.get(before) or before):
+                edits.append((key, override or label))
+        return edits
+
+    def apply(self, x: Any) -> Any:
+        """Return a model with its topics renamed, so that its terms, topics and plots are too.
+
+        Args:
+            x: The model that was labelled, whose topics get their `names`. Or a Series of its
+                topics, such as `topics(model)`, in which topics of one label become one category.
+        """
+        if isinstance(x, pd.Series):
+            topic = x.astype("category")
+            own = [cell(value) for value in topic.cat.categories]
+            self._check_topics(own)
+            table = self.table.set_index("topic")
+            names = table["name"].fillna(table.index.to_series())
+            merged = dict(zip(topic.cat.categories, names[own], strict=True))
+            return x.astype(object).map(merged).astype(pd.CategoricalDtype(names.unique()))
+        if not isinstance(x, Model):
+            raise TypeError(f"x must be a fitted model or a Series of topics, got {check.shown(x)}")
+        own = list(map(cell, x.phi.index if isinstance(x, TopicModel) else coef(x, 0)))
+        self._check_topics(own)
+        return _renamed(x, list(map(self.names.__getitem__, own)))
+
+    def _check_topics(self, topics: list[str]) -> None:
+        if unknown := [topic for topic in topics if topic not in self.words]:
+            raise ValueError(
+                f"these labels are for {listing(self.words)}, not {listing(unknown)}: "
+                "apply them to the model that was labelled, before any renaming"
+            )
+
+    def __len__(self) -> int:
+        return len(self.matches)
+
+    def __getitem__(self, column: Any) -> Any:
+        return self.table[column]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TopicLabels) and same(vars(self), vars(other))
+
+    def _shown(self) -> tuple[pd.DataFrame, str]:
+        """Return the table without columns that repeat others, and a line on unused labels."""
+        table = self.table
+        repeats = ["name"] * table["name"].equals(table["label"])
+        repeats += [] if self.overrides else ["automatic", "override"]
+        unused = [self.label_names[label] for label in self.unused]
+        line = f"{plural(len(unused), 'label')} unused: {listing(unused, 24)}" if unused else ""
+        return table.drop(columns=repeats).round(2), line
+
+    def __repr__(self) -> str:
+        table, line = self._shown()
+        return f"{table.to_string(index=False, na_rep='', max_colwidth=40)}\n{line}".rstrip()
+
+    def _repr_html_(self) -> str:
+        table, line = self._shown()
+        return f"{table.to_html(index=False, na_rep='')}<p>{html.escape(line)}</p>"
+
+
+def check_labels(x: object) -> TopicLabels:
+    """Check a `labels` argument."""
+    return check.instance("labels", x, TopicLabels, "make one with label_topics()")
+
+
+def _renamed(model: Any, names: list[str]) -> Any:
+    if not isinstance(model, NewsmapModel):
+        return model.with_topic_names(names)
+    weight = None if model.weight is None else model.weight.set_axis(names)
+    return replace(model, model=model.model.set_axis(names), weight=weight)

@@ -1,0 +1,123 @@
+"""The weighted words of topics, from a model, a dict or a table."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.messages import listing
+from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
+from polisemi.models.base import Model, coef, highest
+from polisemi.models.topic_model import TopicModel
+from polisemi.patterns.dictionary import Dictionary
+
+WordLists = dict[str, dict[str, float]]  # each topic's words, best first, and their weights
+
+WORD_COLUMNS = ("term", "terms", "word", "words", "stem", "stems", "feature", "top words")
+_WEIGHT_COLUMNS = ("probability", "weight", "phi", "beta")
+_LIST_MARKS = re.compile(r"[,;|\n]")
+_FLATNESS = 5  # the weight of the rth word of a list, from 0, is 1 / (r + 5), as by Zipf's law
+
+
+def word_lists(topics: Any, n: int) -> WordLists:
+    """Return the `n` best words of each topic, in the topics' order."""
+    if isinstance(topics, TopicModel):
+        pairs = []
+        for topic, row in zip(topics.phi.index, topics.phi.to_numpy(), strict=True):
+            # Words that a topic never drew tie at its lowest value, and say nothing about it.
+            best = [i for i in highest(row, n) if row[i] > row.min() or row.max() == row.min()]
+            pairs.append((topic, pd.Series(row[best], topics.phi.columns[best])))
+    elif isinstance(topics, Model):
+        pairs = [(topic, scores.index[scores > 0]) for topic, scores in coef(topics, n).items()]
+    elif isinstance(topics, pd.DataFrame):
+        pairs = _from_table(topics)
+    elif isinstance(topics, Mapping | pd.Series):
+        pairs = list((topics.flat(1) if isinstance(topics, Dictionary) else topics).items())
+    else:
+        raise refuse("topics", topics, "a fitted model, or a dict or table of word lists")
+
+    lists: WordLists = {}
+    for key, words in pairs:
+        if not (topic := cell(key)) or topic in lists:
+            raise ValueError(
+                f'each topic needs a name of its own, got "{topic}"' + " twice" * bool(topic)
+            )
+        lists[topic] = dict(list(_weighted(topic, words).items())[:n])
+    if not any(lists.values()):
+        raise ValueError("the topics have no words: check that the right table was read")
+    return lists
+
+
+def _weighted(topic: str, words: Any) -> dict[str, float]:
+    if isinstance(words, str):
+        words = _LIST_MARKS.split(words) if _LIST_MARKS.search(words) else words.split()
+    items = list(words.items()) if isinstance(words, Mapping) else check.vector(words)
+    if isinstance(words, pd.Series) and words.dtype.kind in "iuf" and words.notna().any():
+        items = list(words.items())
+    if not all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
+        ranked = dict.fromkeys(filter(None, map(cell, items)))
+        return {word: 1 / (rank + _FLATNESS) for rank, word in enumerate(ranked)}
+
+    weights: dict[str, float] = {}
+    for key, weight in items:
+        word = cell(key)
+        value = check.number(f'the weight of "{word}" in topic "{topic}"', weight, 0, 1e300)
+        if word and value:
+            weights[word] = weights.get(word, 0) + value
+    return dict(sorted(weights.items(), key=lambda item: -item[1]))
+
+
+def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
+    """Read a row for each word, a row for each topic, or a column for each topic."""
+    if table.index.name is not None and table.index.name not in table:
+        table = table.reset_index()
+    table = table.reset_index(drop=True)
+    rank = find_column(table, "rank")
+    column = find_column(table, *WORD_COLUMNS)
+    if find_column(table, "topic") is None and column is None:
+        if any(
+            dtype.kind == "f" and values.notna().any()
+            for dtype, (_, values) in zip(table.dtypes, table.items(), strict=True)
+        ):
+            raise ValueError("the table holds numbers, not words: pass the model, or its terms()")
+        return [(name, words.tolist()) for name, words in table.items() if name != rank]
+    if column is None or find_column(table, "topic") is None:
+        raise ValueError(
+            'a table of topics needs a column "topic" and a column "term" or "words", or else '
+            f"only a column for each topic, got {listing(table.columns)}"
+        )
+
+    rows = pd.DataFrame(
+        {"topic": optional_cells(table, "topic"), "word": optional_cells(table, column)}
+    )
+    rows = rows[(rows["topic"] != "") | (rows["word"] != "")]
+    if (nameless := rows["word"][rows["topic"] == ""]).size:
+        raise ValueError(f"{check.shown(nameless.iloc[0])} has no topic: give every row its topic")
+    weight = find_column(table, *_WEIGHT_COLUMNS)
+    if rows["topic"].is_unique:
+        return list(zip(rows["topic"], rows["word"], strict=True))
+    if weight is not None:
+        rows["weight"] = _numbers(table, weight, rows.index)
+        return [
+            (topic, part.set_index("word")["weight"])
+            for topic, part in rows.groupby("topic", sort=False)
+        ]
+    rows["rank"] = 0 if rank is None else _numbers(table, rank, rows.index)
+    return [
+        (topic, part.sort_values("rank", kind="stable")["word"].tolist())
+        for topic, part in rows.groupby("topic", sort=False)
+    ]
+
+
+def _numbers(table: pd.DataFrame, column: str, rows: "pd.Index[Any]") -> "pd.Series[float]":
+    """Read a column of numbers. Only their proportions matter, and none has thousands marked."""
+    values = table[column][rows]
+    typed = values if values.dtype.kind in "iuf" else values.map(cell).str.replace(",", ".")
+    numbers = pd.to_numeric(typed, errors="coerce").astype(np.float64)
+    if numbers.hasnans:
+        bad = check.shown(cell(values[numbers.isna()].iloc[0]))
+        raise ValueError(f'the column "{column}" must hold a number in every row, got {bad}')
+    return numbers

@@ -1,0 +1,108 @@
+"""The report of `polisemi label`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from polisemi.core.messages import listing, plural
+from polisemi.methods.labelling.codebook import Codebook
+from polisemi.methods.labelling.experts import Agreement
+from polisemi.methods.labelling.result import TopicLabels
+from polisemi.plots import report
+from polisemi.plots.labelling import textplot_labels
+from polisemi.plots.report.layout import Section
+
+_PAPER = (
+    "Herzog, A., John, P. and Mikhaylov, S. J. (2018). Transfer topic labeling with "
+    "domain-specific knowledge base: An analysis of UK House of Commons speeches 1935–2014. "
+    "arXiv:1806.00793"
+)
+_MEASURES = {
+    "jaccard": "the Jaccard index of the two sets of stems",
+    "weighted": "the sum over shared stems of their weights in the topic and in the list",
+    "embedding": "a mix of the similarity of their mean word embeddings and their weighted overlap",
+}
+_MOST_ROWS = 200
+
+
+def labelling_report(
+    labels: TopicLabels, book: Codebook, agreement: Agreement | None, settings: Mapping[str, Any]
+) -> report.Report:
+    """Return a page on the labels, the codebook's lists, and the experts' agreement if given."""
+    table, names = labels.table, labels.label_names
+    weak = table["topic"][table["review"]]
+    shown = table.assign(
+        automatic=table["automatic"].map(names),
+        runner_up=table["runner_up"].map(names),
+        words=[labels.words[topic][:10] for topic in table["topic"]],
+    )
+    columns = {"topic": "Topic", "name": "Label"}
+    columns |= {"automatic": "Automatic label"} if labels.overrides else {}
+    columns |= {"score": "Score", "runner_up": "Runner-up", "margin": "Margin"}
+    columns |= {"review": "Review", "shared": "Shared words", "words": "Top words"}
+    return report.page(
+        "Topic labels",
+        report.facts(
+            {
+                "topics": len(table),
+                "to review": len(weak),
+                "overridden": len(labels.overrides),
+                "labels unused": len(labels.unused),
+            }
+        ),
+        report.section(
+            "Labels",
+            report.notice(
+                f"Read the words of {listing(weak, 24)}, where the match is weak. To change a "
+                'label, fill in "override" in the table of labels, and pass it as --overrides.'
+            )
+            if len(weak)
+            else None,
+            report.chart(textplot_labels(labels)) if len(table) <= _MOST_ROWS else None,
+            report.table(shown[list(columns)], headings=list(columns.values())),
+        ),
+        _experts(agreement, names) if agreement else None,
+        report.section(
+            "Codebook",
+            f"No topic took {listing([names[label] for label in labels.unused], 40)}."
+            if labels.unused
+            else "Every label was taken by a topic.",
+            report.table(book.overview(), headings=["Label", "Name", "Best stems by tf-idf"]),
+        ),
+        report.methods(_paragraph(labels, agreement), settings=settings, citations=[_PAPER]),
+    )
+
+
+def _experts(agreement: Agreement, names: Mapping[str, str]) -> Section:
+    topics = agreement.topics.assign(label=[names.get(x, x) for x in agreement.topics["label"]])
+    topics["experts"] = topics["experts"].map(
+        lambda tie: " / ".join(names.get(x, x) for x in tie.split(";")), na_action="ignore"
+    )
+    headings = ["Topic", "Automatic label", "Experts' label", "Same", "Coders", "First", "Second"]
+    return report.section(
+        "Experts",
+        repr(agreement),
+        report.table(topics, percent=["first", "second"], headings=[*headings, "Kappa"]),
+        report.details(
+            "Kappa of each label",
+            report.table(agreement.labels, headings=["Label", "Name", "First choices", "Kappa"]),
+        ),
+    )
+
+
+def _paragraph(labels: TopicLabels, agreement: Agreement | None) -> str:
+    settings = labels.settings
+    stems = f"its best {settings['n_codebook']}" if settings["n_codebook"] else "its"
+    text = (
+        f"We labelled {plural(len(labels), 'topic')} from a codebook of "
+        f"{plural(len(labels.label_names), 'label')} by transfer topic labelling (Herzog et al. "
+        f"2018). The text of each label gave a list of {stems} stems by tf-idf. Each topic, "
+        f"described by up to {settings['n']} of its words, took the label whose list was closest "
+        f"by {_MEASURES[settings['method']]}."
+    )
+    if labels.overrides:
+        text += f" We then set the label of {plural(len(labels.overrides), 'topic')} ourselves."
+    if agreement:
+        text += (
+            f" The automatic label was the first choice in {agreement.first:.0%} of expert answers."
+        )
+    return text

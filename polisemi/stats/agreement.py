@@ -1,0 +1,72 @@
+"""fleiss_kappa()."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.labels import as_factor, label
+
+
+@public
+def fleiss_kappa(x: Any, *, by_label: bool = False, counts: bool | None = None) -> Any:
+    """Return how far coders agree beyond chance, where 1 is always and 0 is by chance alone.
+
+    It equals statsmodels' `fleiss_kappa()`. Where items have unequal numbers of coders, which
+    that refuses, it is Fleiss and Cuzick's extension, and items with fewer than two are left out.
+    It is NaN if only one label was ever used.
+
+    Args:
+        x: A table with a row for each item and a column for each coder, whose cells are labels
+            or missing.
+        by_label: Return a Series of each label's kappa against all the others.
+        counts: Whether `x` has a column for each label instead, with its number of coders. It
+            must be given only if `x` could be either.
+
+    >>> codes = pd.DataFrame({"Ann": ["tax", "war", "tax"], "Bo": ["tax", "war", "war"]})
+    >>> round(ps.fleiss_kappa(codes), 3)
+    0.333
+    """
+    check.flags(by_label=by_label, counts=False if counts is None else counts)
+    if not (isinstance(x, pd.DataFrame) or (check.is_vector(x) and all(map(check.is_vector, x)))):
+        raise TypeError(f"x must be a table of items by coders, got {check.shown(x)}")
+    table = pd.DataFrame(x)
+    if counts is None and _are_counts(table) and table.sum(axis=1).nunique() == 1:
+        raise ValueError(
+            "every row of x has the same sum, so it may hold counts: pass counts=True if each "
+            "column is a label, or counts=False if each is a coder"
+        )
+    if counts and not _are_counts(table):
+        raise ValueError("with counts=True, x must hold whole numbers that are at least 0")
+
+    votes = table.astype(np.float64) if counts else _votes(table)
+    votes = votes[votes.sum(axis=1) >= 2]
+    if votes.empty:
+        raise ValueError("kappa needs at least one item that two coders have labelled")
+    coders = votes.sum(axis=1)
+    share = votes.sum() / coders.sum()
+    observed = (votes * (1 - votes.div(coders, axis=0))).sum()
+    expected = (coders - 1).sum() * share * (1 - share)
+    if by_label:
+        return (1 - observed / expected).rename("kappa")
+    return float(1 - observed.sum() / expected.sum()) if expected.any() else np.nan
+
+
+def _are_counts(table: pd.DataFrame) -> bool:
+    if table.empty or any(dtype.kind not in "iuf" for dtype in table.dtypes):
+        return False
+    values = table.to_numpy(np.float64, na_value=np.nan)
+    return bool((np.isfinite(values) & (values >= 0) & (values == values.round())).all())
+
+
+def _votes(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Count the coders of each item (rows) who chose each label (columns)."""
+    cells = pd.Series(ratings.to_numpy(object).ravel())
+    # A column with gaps turns 4 into 4.0, and one read as text has "4".
+    codes, levels = as_factor(cells.map(label, na_action="ignore").replace("", None))
+    items = np.repeat(np.arange(len(ratings)), ratings.shape[1])
+    votes = np.zeros((len(ratings), len(levels)))
+    np.add.at(votes, (items[codes >= 0], codes[codes >= 0]), 1)
+    return pd.DataFrame(votes, columns=levels.to_pylist())
