@@ -1,0 +1,1 @@
+"""Viewpoint spectra, after Miller, Zhitomirsky-Geffet and Mitrani."""

@@ -1,0 +1,102 @@
+"""spectrum()."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._corpus.object import Corpus
+from polisemi.core import check, strings
+from polisemi.core.calls import public
+from polisemi.core.messages import listing
+from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.spectrum import periods, scopes
+from polisemi.methods.spectrum.labels import labels_of
+from polisemi.methods.spectrum.result import Spectrum
+from polisemi.models.base import Model
+
+_NAMIBIA = ': pandas reads Namibia\'s "NA" as missing, unless you pass keep_default_na=False'
+
+
+@public
+def spectrum(
+    x: pd.DataFrame | Model | Classification,
+    actor: str | list[str] = "country",
+    topic: str = "topic",
+    themes: Any = None,
+    period: Any = None,
+    *,
+    time: str = "year",
+    subset: Any = None,
+    texts: Corpus | None = None,
+) -> Spectrum:
+    """Return where each actor stands among themes, by the share of its statements on each.
+
+    The method is that of Miller, Zhitomirsky-Geffet and Mitrani. Statements in no theme are left
+    out, so each position sums to 1, and an actor that has only such statements has no position.
+
+    Args:
+        x: A table with a row for each statement, a fitted model, or the result of `classify()`.
+        actor: The column or docvar that tells who made a statement, or a list of several.
+        topic: The column of subtopics. A model brings its own.
+        themes: Each theme's name, with its subtopic or a list of them. A list makes a theme of
+            each subtopic in it, and by default every subtopic is one.
+        period: A column whose values are the periods, or a dict of named periods, which may
+            overlap. Each is `(first, last)` of `time`, both included and None for an open end;
+            a range or set of years; or a pandas query on any columns.
+        time: The column of years, other numbers or dates, for named periods and for `.trend()`.
+        subset: A pandas query or a mask that picks the statements to use.
+        texts: With a model, the corpus that it came from, so that `.statements()` gives texts.
+
+    >>> frame = pd.DataFrame({"country": list("AAAB"), "topic": ["talks", "war", "truce", "war"]})
+    >>> result = ps.spectrum(frame, themes={"peace": ["talks", "truce"], "conflict": "war"})
+    >>> result.overall.to_dict()
+    {'peace': 0.5, 'conflict': 0.5}
+    """
+    check.text("time", time)
+    table = statement_table(x, check.text("topic", topic), texts)
+    actors, actor_names = scopes.groups(table, "actor", actor)
+    subtopics = scopes.column(table, "topic", topic)
+    if table.empty:
+        raise ValueError("x has no statements: check that the right table was read")
+    theme_codes, themes = scopes.themed(subtopics, themes)
+    scope = None if subset is None else scopes.matching(table, "subset", subset)
+    rows = np.flatnonzero(theme_codes >= 0 if scope is None else scope & (theme_codes >= 0))
+    is_iso2 = "NA" not in actor_names and all(len(str(name)) == 2 for name in actor_names[:20])
+    rows = scopes.known(rows, actors, actor, _NAMIBIA * is_iso2)
+    if not len(rows):
+        where = "" if scope is None else " in the subset"
+        raise ValueError(f"no statement{where} has an actor and a theme of {listing(themes)}")
+    if time != "year":
+        scopes.column(table, "time", time)
+
+    in_period: Any = 0
+    if period is not None:
+        rows, in_period, names = periods.members(table, period, time, rows, scope)
+    keys = actors[rows].astype(np.int64) + in_period * len(actor_names)
+    position, found = pd.factorize(keys, sort=True)
+    labels = pd.DataFrame({"actor": actor_names[found % len(actor_names)]})
+    if period is not None:
+        labels.insert(0, "period", names[found // len(actor_names)])
+    cells = position * len(themes) + theme_codes[rows]
+    return Spectrum(data=table, themes=themes, time=time, labels=labels, rows=rows, cells=cells)
+
+
+def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataFrame:
+    """Return a row for each statement. A model gives its docvars, and its labels as `topic`."""
+    if not isinstance(x, Model):
+        if texts is not None:
+            raise ValueError("texts goes with a model: a table keeps its own columns")
+        table = x.topics if isinstance(x, Classification) else x
+        fix = "pass a table of labelled statements, or a fitted model"
+        return check.instance("x", table, pd.DataFrame, fix).copy(deep=False)
+    documents = x.data.documents
+    table = documents.variables.set_axis(documents.index)
+    if topic in table.columns:
+        table = table.rename(columns={topic: f"{topic}_input"})  # as classify() keeps it
+    table[topic] = labels_of(x).array
+    if texts is not None:
+        check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
+        found = texts[table.index.tolist()].texts
+        table["text"] = pd.array(found, dtype=strings.PANDAS_STRING)
+    return table

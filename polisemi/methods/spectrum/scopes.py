@@ -1,0 +1,125 @@
+"""Sorting a table's statements by actor, theme and period."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.arrays import Flags, Positions
+from polisemi.core.labels import label
+from polisemi.core.messages import caller, listing, plural, suggestion, warn
+from polisemi.core.query import evaluate
+
+
+def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
+    """Return the column that an argument names."""
+    if check.text(argument, name) not in table.columns:
+        fix = suggestion(name, [str(other) for other in table.columns])
+        raise ValueError(f'{argument}="{name}" names no column: {fix}')
+    if isinstance(found := table[name], pd.DataFrame):
+        raise ValueError(f'{len(found.columns)} columns are named "{name}": rename all but one')
+    return found
+
+
+def coded(values: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
+    """Return codes and sorted levels. A value that is missing or blank has the code -1."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes, levels = values.cat.codes.to_numpy(), values.cat.categories
+    else:
+        try:
+            codes, levels = pd.factorize(values, sort=True)
+        except (TypeError, NotImplementedError):
+            raise TypeError(f'column "{values.name}" must hold one value in each row') from None
+    if levels.inferred_type == "string" and (blank := levels.str.strip() == "").any():
+        codes = np.append(np.where(blank, -1, np.cumsum(~blank) - 1), -1)[codes]
+        levels = levels[~blank]
+    if levels.dtype.kind == "f" and (levels % 1 == 0).all():
+        levels = levels.astype(np.int64)  # whole numbers that a missing value made floats
+    return codes, levels
+
+
+def groups(table: pd.DataFrame, argument: str, names: Any) -> "tuple[Positions, pd.Index[Any]]":
+    """Code one column, or the combinations of several, which are named as in "USA / 1990"."""
+    if not (columns := check.texts(argument, names)):
+        raise ValueError(f"{argument} must name a column")
+    codes, levels = coded(column(table, argument, columns[0]))
+    for name in columns[1:]:
+        inner, parts = coded(column(table, argument, name))
+        known = (codes >= 0) & (inner >= 0)
+        found, pairs = pd.factorize((codes.astype(np.int64) * len(parts) + inner)[known], sort=True)
+        codes = np.full(len(known), -1)
+        codes[known] = found
+        spelt = zip(levels[pairs // len(parts)], parts[pairs % len(parts)], strict=True)
+        levels = pd.Index([f"{label(left)} / {label(right)}" for left, right in spelt])
+    return codes, levels
+
+
+def place(argument: str, value: Any, levels: "pd.Index[Any]") -> int:
+    """Return where a value is among levels, in which 1990 and "1990" are the same."""
+    return int(places(argument, [value], levels)[0])
+
+
+def places(argument: str, values: Any, levels: "pd.Index[Any]") -> Positions:
+    """Return where each of one or more values is among levels."""
+    known = {label(level): i for i, level in enumerate(levels)}
+    names = [label(value) for value in check.vector(values)]
+    for name in names:
+        if name not in known:
+            raise ValueError(f'there is no {argument} "{name}": {suggestion(name, known)}')
+    return np.array([known[name] for name in names], dtype=np.int64)
+
+
+def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[str, list[str]]]:
+    """Return the number of each statement's theme or -1, and each theme's subtopics."""
+    codes, levels = coded(subtopics)
+    if not isinstance(themes, Mapping):
+        themes = {name: name for name in (levels if themes is None else check.vector(themes))}
+    owners, spelt = np.full(len(levels) + 1, -1), dict[str, list[str]]()
+    for number, (theme, members) in enumerate(themes.items()):
+        found = pd.unique(places("subtopic", members, levels))
+        if not len(found):
+            raise ValueError(f'theme "{theme}" has no subtopics: give it some, or remove it')
+        if len(taken := found[owners[found] >= 0]):
+            raise ValueError(
+                f'subtopic "{levels[taken[0]]}" is in two themes, '
+                f'"{list(spelt)[owners[taken[0]]]}" and "{theme}": keep it in one'
+            )
+        owners[found] = number
+        spelt[label(theme)] = [label(level) for level in levels[found]]
+    if len(spelt) < 2:
+        got = f"only {listing(spelt)}" if spelt else "none"
+        raise ValueError(f"a spectrum needs at least two themes, got {got}")
+    return owners[codes], spelt
+
+
+def matching(table: pd.DataFrame, argument: str, condition: Any) -> Flags:
+    """Flag the rows that a pandas query or a mask picks. A missing answer leaves a row out."""
+    if isinstance(condition, str):
+        frame, _ = caller()
+        named = table[[name for name in table.columns if str(name) in condition]]
+        try:
+            condition = evaluate(condition, named, {**frame.f_globals, **frame.f_locals})
+        except Exception as error:
+            reason = "invalid syntax" if isinstance(error, SyntaxError) else error
+            raise ValueError(
+                f'cannot evaluate {argument}, "{condition}": {reason}. Write a pandas query, such '
+                f'as "year > 1990", on the columns ({listing(table.columns, 24)})'
+            ) from None
+    flags = pd.Series(condition)
+    if len(flags) != len(table) or pd.api.types.infer_dtype(flags) != "boolean":
+        raise ValueError(f"{argument} must give True or False for each statement")
+    if isinstance(condition, pd.Series) and table.index.is_unique:
+        flags = flags.reindex(table.index) if table.index.isin(flags.index).all() else flags
+    return flags.astype("boolean").to_numpy(bool, na_value=False)
+
+
+def known(rows: Positions, codes: Positions, what: Any, hint: str = "") -> Positions:
+    """Return those of `rows` that have a code, and warn of the others."""
+    kept = rows[codes[rows] >= 0]
+    if len(kept) < len(rows):
+        names = " or ".join(f'"{name}"' for name in check.vector(what))
+        lost = plural(len(rows) - len(kept), "statement")
+        warn(f"left out {lost} whose {names} is missing{hint}")
+    return kept

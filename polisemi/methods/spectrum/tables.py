@@ -1,0 +1,59 @@
+"""All of a spectrum's results as flat tables, for files and reports."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.methods.spectrum.network import spectrum_network
+from polisemi.methods.spectrum.result import REFERENCES, Spectrum
+
+NAMES = (
+    *("positions", "references", "actors", "proximity"),
+    *("shifts", "trend", "turning_points", "statements"),
+)
+COMPARED = 500  # the most active actors of each period, among whom pairs are listed
+
+
+def flat_tables(x: Spectrum, *, shrunken: bool) -> dict[str, pd.DataFrame]:
+    """Return each table by name. One that needs periods or times that `x` lacks has no rows."""
+    parts = {name: _relations(x.during(name), shrunken) for name in x.periods or [None]}
+    actors, pairs = (_stacked({name: both[i] for name, both in parts.items()}) for i in (0, 1))
+    tables = {
+        "positions": x.intervals().reset_index(),
+        "references": pd.concat([x.average_actor, x.overall, x.prior], axis=1).reset_index(),
+        "actors": actors,
+        "proximity": pairs,
+        "shifts": pd.DataFrame(columns=["start", "end", "actor", "theme", "absolute", *REFERENCES]),
+        "trend": pd.DataFrame(columns=["time", "theme", "share"]),
+        "turning_points": pd.DataFrame(columns=["time", "theme", "change"]),
+        "statements": x.statements(),
+    }
+    if len(x.periods) > 1:
+        tables["shifts"] = x.shifts(shrunken=shrunken).stack("theme").reset_index()
+    if x.time in x.data.columns:
+        for name, table in (("trend", x.trend()), ("turning_points", x.turning_points())):
+            tables[name] = table.stack().reset_index().set_axis(tables[name].columns, axis=1)
+    return tables
+
+
+def _relations(x: Spectrum, shrunken: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a row for each actor of one period, and one for each pair."""
+    sizes = x.counts.sum(axis=1)
+    compared = sizes.index[sizes.index.isin(sizes.nlargest(COMPARED).index)]
+    graph = spectrum_network(x, actors=compared, shrunken=shrunken)
+    nodes = pd.DataFrame.from_dict(dict(graph.nodes), orient="index").reindex(sizes.index)
+    actors = x.distances(shrunken=shrunken).add_prefix("distance_from_")
+    actors.insert(0, "statements", sizes)
+    actors = actors.assign(community=nodes["community"].astype("Int64"))
+
+    left, right = np.triu_indices(len(compared), 1)
+    pairs = pd.DataFrame({"actor": compared[left], "other": compared[right]})
+    pairs["cosine"] = x.proximity(actors=compared, shrunken=shrunken).to_numpy()[left, right]
+    return actors.assign(centrality=nodes["centrality"]).reset_index(), pairs
+
+
+def _stacked(parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+    if None in parts:
+        return parts[None]
+    return pd.concat(parts, names=["period"]).reset_index("period").reset_index(drop=True)

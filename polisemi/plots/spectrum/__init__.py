@@ -1,0 +1,1 @@
+"""Plots of viewpoint spectra, and their report."""

@@ -1,0 +1,53 @@
+"""The actors, groups and periods that a plot of a spectrum shows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.labels import label
+from polisemi.core.messages import listing, warn
+from polisemi.methods.spectrum import scopes
+from polisemi.methods.spectrum.result import Spectrum
+
+MAX_PANELS = 12
+
+
+def panels(x: Spectrum, period: Any) -> dict[str, Spectrum]:
+    """Return the spectrum of each period to draw, by its name, which is "" if there are none."""
+    names = x.periods if period is None else check.vector(period)
+    if len(names) > MAX_PANELS:
+        raise ValueError(
+            f"a plot takes up to {MAX_PANELS} periods, got {len(names):,}: name some in period"
+        )
+    return {label(name): x.during(name) for name in names} or {"": x.during(None)}
+
+
+def activity(parts: dict[str, Spectrum]) -> "pd.Series[int]":
+    """Return each actor's statements in these panels, from the most active down."""
+    sizes = pd.concat([part.counts.sum(axis=1) for part in parts.values()])
+    return sizes.groupby(level=0).sum().sort_values(ascending=False, kind="stable")
+
+
+def memberships(x: Spectrum, groups: Any) -> dict[Any, str]:
+    """Return the group of each actor that has one, group by group. The first group counts."""
+    if groups is None:
+        return {}
+    if isinstance(groups, str):
+        codes, names = scopes.coded(scopes.column(x.data, "groups", groups))
+        actors = x.labels["actor"].array[x.cells // len(x.themes)]
+        pairs = pd.DataFrame({"actor": actors, "group": codes[x.rows]}).query("group >= 0")
+        usual = pairs.value_counts().reset_index().drop_duplicates("actor")
+        usual = usual.sort_values("group", kind="stable")
+        return dict(zip(usual["actor"], map(label, names[usual["group"]]), strict=True))
+    if not isinstance(groups, Mapping):
+        groups = {"highlighted": groups}
+    known = {label(actor): actor for actor in x.labels["actor"].unique()}
+    found: dict[str, str] = {}
+    for name, members in groups.items():
+        for member in check.vector(members):
+            found.setdefault(label(member), label(name))
+    if absent := [member for member in found if member not in known]:
+        warn(f"groups has actors with no position, which are not shown: {listing(absent)}")
+    return {known[member]: name for member, name in found.items() if member in known}

@@ -1,0 +1,157 @@
+"""textplot_spectrum()."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.labels import label
+from polisemi.methods.spectrum import scopes
+from polisemi.methods.spectrum.result import Spectrum, check_spectrum
+from polisemi.plots import style
+from polisemi.plots.palette import INK, NEUTRAL
+from polisemi.plots.spectrum import choices
+
+_MAX_ACTORS = 1000
+_WIDTH, _MARGIN = 760, 14
+_RADII = (2.0, 11.0)
+_PILE = 30
+_FONT_SIZE, _LONGEST = 11, 28
+_REFERENCES = {"average actor": [5, 3], "overall": [1, 0]}
+
+
+@public
+def textplot_spectrum(
+    x: Spectrum,
+    theme: str | None = None,
+    *,
+    groups: Any = None,
+    period: Any = None,
+    labels: int = 30,
+    n: int = 300,
+    shrunken: bool = False,
+) -> alt.VConcatChart:
+    """Return a chart of the actors along one theme's share, with a panel for each period.
+
+    It is Figure 3 of Miller, Zhitomirsky-Geffet and Mitrani, with their diagonal laid flat. A
+    dot's area shows the actor's statements, and lines mark both reference points. Height means
+    nothing: it keeps the names apart.
+
+    Args:
+        x: The result of `spectrum()`.
+        theme: The theme whose share is the axis. By default the first.
+        groups: The actors to colour and name: a dict of lists, one list, or a column of the
+            statements.
+        period: The periods to show, up to 12. By default all.
+        labels: Name further actors, from the most active down, until this many have names.
+        n: Show this many of the most active actors, up to 1,000. Those in `groups` come first.
+        shrunken: Show the shrunken positions.
+
+    >>> frame = pd.DataFrame({"country": list("AAB"), "topic": ["peace", "war", "war"]})
+    >>> ps.textplot_spectrum(ps.spectrum(frame), groups={"West": ["A"]}).title.text
+    'Between war and peace'
+    """
+    check.flags(shrunken=shrunken)
+    themes = pd.Index(list(check_spectrum(x).themes))
+    theme = themes[0 if theme is None else scopes.place("theme", theme, themes)]
+    parts, member = choices.panels(x, period), choices.memberships(x, groups)
+    everyone = choices.activity(parts).index
+    grouped = everyone.isin(member)
+    shown = everyone[np.argsort(~grouped, kind="stable")][: check.integer("n", n, 1, _MAX_ACTORS)]
+    named = shown[: max(check.integer("labels", labels, 0), grouped.sum())]
+    most = max(part.counts.sum(axis=1).max() for part in parts.values())
+
+    charts = []
+    for name, part in parts.items():
+        shares = (part.shrunken if shrunken else part.positions)[theme]
+        dots = pd.DataFrame({"share": shares, "statements": part.counts.sum(axis=1)})
+        dots = dots.loc[shown[shown.isin(dots.index)]]
+        dots["actor"] = [label(actor) for actor in dots.index]
+        dots["group"] = [member.get(actor) for actor in dots.index]
+        dots["name"] = dots["actor"].map(_shortened).where(dots.index.isin(named), "")
+        references = [part.average_actor[theme], part.overall[theme]]
+        panel = _panel(_arranged(dots, most), references, list(member.values()), most, theme)
+        charts.append(panel.properties(title=alt.Title(name, fontSize=13, offset=4)))
+
+    others = themes.drop(theme)
+    title = f"Between {others[0]} and {theme}" if len(others) == 1 else f"The share of {theme}"
+    notes = ["Shrunken positions"] * shrunken
+    notes += [f"{len(shown):,} of {len(everyone):,} actors"] * (len(shown) < len(everyone))
+    return style.finish(alt.VConcatChart(vconcat=charts), title, "; ".join(notes))
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
+
+
+def _text_width(name: str) -> float:
+    """Return a generous width, in which letters beyond Greek and Cyrillic are square."""
+    ems = (1 if c > "\u052f" or c in "MWmw@%" else 0.74 if c.isupper() else 0.58 for c in name)
+    return _FONT_SIZE * sum(ems)
+
+
+def _arranged(dots: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Add each dot's height in pixels, and where its name goes."""
+    small, large = _RADII
+    radii = np.sqrt(small**2 + (large**2 - small**2) * dots["statements"].to_numpy() / most)
+    centres = dots["share"].to_numpy() * (_WIDTH - 2 * _MARGIN)
+    widths = np.array([_text_width(name) + 3 if name else 0 for name in dots["name"]])
+    flipped = centres + radii + widths > _WIDTH - _MARGIN
+    heights = _stacked(
+        centres - radii - widths * flipped - 1,
+        centres + radii + widths * ~flipped + 1,
+        np.where(widths > 0, np.maximum(radii, _FONT_SIZE / 2 + 0.5), radii) + 0.5,
+    )
+    # A pile of nameless dots, as at 0% and 100%, is pressed together beyond the last name.
+    band = abs(heights[widths > 0]).max(initial=_PILE) + 2 * large
+    beyond = np.maximum(abs(heights) - band, 0)
+    heights -= np.sign(heights) * beyond * (1 - _PILE / beyond.max(initial=_PILE))
+    beside = (centres + np.where(flipped, -1, 1) * (radii + 2)) / (_WIDTH - 2 * _MARGIN)
+    return dots.assign(height=heights, beside=beside, flipped=flipped)
+
+
+def _stacked(lefts: Floats, rights: Floats, halves: Floats) -> Floats:
+    """Put each box in turn at the height nearest to zero where it covers no earlier one."""
+    heights = np.zeros(len(lefts))
+    for i in range(1, len(lefts)):
+        near = np.flatnonzero((lefts[:i] < rights[i]) & (rights[:i] > lefts[i]))
+        others, gaps = heights[near], halves[near] + halves[i]
+        tried = np.concatenate([[0], others + gaps, others - gaps])
+        free = tried[(abs(tried[:, None] - others) >= gaps - 1e-6).all(axis=1)]
+        heights[i] = free[abs(free).argmin()]
+    return heights
+
+
+def _panel(
+    dots: pd.DataFrame, references: list[float], groups: list[str], most: int, theme: str
+) -> alt.LayerChart:
+    reach = max(abs(dots["height"].to_numpy()).max(initial=0) + _RADII[1] + 4, 40)
+    along = alt.Scale(domain=[0, 1], range=[_MARGIN, _WIDTH - _MARGIN])
+    axis = alt.Axis(format="%", grid=False)
+    share = alt.X("share:Q", scale=along, axis=axis, title=f"share of statements on {theme}")
+    height = alt.Y("height:Q", scale=alt.Scale(domain=[-reach, reach], nice=False), axis=None)
+    # Vega's size is the area of the square around a circle.
+    areas = alt.Scale(domain=[0, int(most)], range=[4 * radius**2 for radius in _RADII])
+    steps = sorted({1, max(int(most) // 4, 1), int(most)})
+    key = alt.Legend(symbolFillColor=NEUTRAL, values=steps, format=",d")
+    size = alt.Size("statements:Q", scale=areas, legend=key)
+    tooltip = ["actor:N", alt.Tooltip("share:Q", format=".1%"), "statements:Q"]
+
+    dashes = alt.Scale(domain=list(_REFERENCES), range=list(_REFERENCES.values()))
+    lines = style.chart(pd.DataFrame({"reference": list(_REFERENCES), "share": references}))
+    dash = alt.StrokeDash("reference:N", scale=dashes, title=None)
+    layers = [lines.mark_rule(color=INK, opacity=0.6).encode(share, dash, tooltip=tooltip[1])]
+    for is_grouped, rows in dots.groupby(dots["group"].notna()):
+        colour = style.categories("group", groups) if is_grouped else {}
+        circles = style.chart(rows).mark_circle(color=NEUTRAL, opacity=1)
+        layers.append(circles.encode(share, height, size, tooltip=tooltip, **colour))
+    for flipped, rows in dots[dots["name"] != ""].groupby("flipped"):
+        names = style.chart(rows.assign(share=rows["beside"])).encode(share, height, text="name:N")
+        look: dict[str, Any] = {"align": "right" if flipped else "left", "fontSize": _FONT_SIZE}
+        halo = names.mark_text(stroke="white", strokeWidth=3, aria=False, **look)
+        layers[1:1] = [halo, names.mark_text(aria=False, **look)]
+    return alt.LayerChart(layer=layers, width=_WIDTH, height=round(2 * reach))

@@ -1,0 +1,99 @@
+"""The report of `polisemi spectrum`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core.messages import listing
+from polisemi.methods.spectrum.result import Spectrum
+from polisemi.methods.spectrum.tables import COMPARED
+from polisemi.plots import report
+from polisemi.plots.report.layout import Section
+from polisemi.plots.spectrum.positions import textplot_spectrum
+from polisemi.plots.spectrum.proximity import textplot_spectrum_proximity
+from polisemi.plots.spectrum.trend import textplot_spectrum_trend
+
+_PANELS, _AXES, _IN_HEAT_MAP, _MOVERS = 4, 6, 40, 20
+_PAPER = (
+    "Miller, E., Zhitomirsky-Geffet, M. and Mitrani, M. (2025). A multi-viewpoint spectrum "
+    "paradigm for inter-actor relationship analysis in non-social textual corpora: The case of the "
+    "UN General Debate Corpus. Journal of Data and Information Science. doi:10.2478/jdis-2025-0026"
+)
+_METHODS = (
+    "An actor's position is the share of its statements on each theme, following Miller, "
+    "Zhitomirsky-Geffet and Mitrani (2025). The average actor is the mean of the positions, and "
+    "the overall position is the share of all statements. Shrunken positions and 95% intervals "
+    "come from a Dirichlet-multinomial prior fitted to each period's actors. Proximity is the "
+    "cosine of two positions. Communities were found by the Louvain method among pairs that are "
+    "closer than average, and turning points by a penalised least-squares division of the years."
+)
+
+
+def spectrum_report(
+    x: Spectrum, tables: dict[str, pd.DataFrame], settings: dict[str, Any]
+) -> report.Report:
+    """Return the page for a spectrum and its `flat_tables`, drawn as the settings say."""
+    picked = np.unique(np.linspace(0, len(x.periods) - 1, min(len(x.periods), _PANELS)).round())
+    periods = [x.periods[int(i)] for i in picked]
+    shown = {"period": periods, "groups": settings["groups"], "shrunken": settings["shrunken"]}
+    axes = list(x.themes)[: 1 if len(x.themes) == 2 else _AXES]
+    limits = [
+        (len(periods) < len(x.periods), f"The plots show only the periods {listing(periods)}."),
+        (len(x.themes) > _AXES, f"Only the first {_AXES} themes are plotted."),
+        (
+            tables["actors"]["community"].hasnans,
+            f"Pairs and communities cover each period's {COMPARED} most active actors.",
+        ),
+    ]
+    sizes = {"statements": len(tables["statements"]), "actors": x.labels["actor"].nunique()}
+    return report.page(
+        "Viewpoint spectrum",
+        report.facts(sizes | {"themes": len(x.themes), "periods": len(x.periods) or 1}),
+        *(report.notice(text) for applies, text in limits if applies),
+        report.section(
+            "Positions",
+            *(report.chart(textplot_spectrum(x, theme, **shown)) for theme in axes),
+            report.table(
+                tables["references"].drop(columns="prior"), percent=["average_actor", "overall"]
+            ),
+        ),
+        _change(x, tables),
+        report.section(
+            "Relations",
+            report.chart(textplot_spectrum_proximity(x, n=_IN_HEAT_MAP, **shown)),
+            report.table(_communities(tables["actors"])),
+        ),
+        report.methods(_METHODS, settings=settings, citations=[_PAPER], packages=["networkx"]),
+    )
+
+
+def _change(x: Spectrum, tables: dict[str, pd.DataFrame]) -> Section | None:
+    parts: list[str] = []
+    if len(tables["trend"]):
+        parts.append(report.chart(textplot_spectrum_trend(x)))
+    if len(tables["shifts"]):
+        shifts = x.shifts(shrunken=True).stack("theme").reset_index()
+        rises = shifts.sort_values("absolute", ascending=False, kind="stable")
+        parts += [
+            "The largest shifts, in themselves and relative to each reference point. They go by "
+            "shrunken positions, so that actors with few statements do not fill the list.",
+            report.table(
+                rises.drop_duplicates(["start", "end", "actor"]).head(_MOVERS),
+                percent=["absolute", "average_actor", "overall"],
+            ),
+        ]
+    return report.section("Change", *parts) if parts else None
+
+
+def _communities(actors: pd.DataFrame) -> pd.DataFrame:
+    def first(column: str) -> Any:
+        ranked = actors.sort_values(column, ascending=False, kind="stable").groupby(keys)["actor"]
+        return ranked.agg(lambda names: ", ".join(map(str, names.head(6))))
+
+    keys = [name for name in ("period", "community") if name in actors]
+    sizes = actors.groupby(keys, sort=False).size()
+    columns = {"most active": first("statements"), "most central": first("centrality")}
+    table = sizes.to_frame("actors").assign(**columns).reset_index()
+    order = pd.factorize(table["period"])[0] if "period" in table else np.zeros(len(table))
+    return table.iloc[np.lexsort((table["community"].to_numpy(int), order))]

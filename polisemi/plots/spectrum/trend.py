@@ -1,0 +1,44 @@
+"""textplot_spectrum_trend()."""
+
+import altair as alt
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.methods.spectrum.result import Spectrum, check_spectrum
+from polisemi.plots import style
+from polisemi.plots.palette import MUTED
+
+
+@public
+def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.LayerChart:
+    """Return a chart of each theme's share of the statements by year.
+
+    It is Figure 2 of Miller, Zhitomirsky-Geffet and Mitrani.
+
+    Args:
+        x: The result of `spectrum()`, from statements that have a time.
+        turning_points: Mark the years that `x.turning_points()` finds.
+
+    >>> frame = pd.DataFrame({"country": "A", "year": [1990, 1991], "topic": ["war", "peace"]})
+    >>> ps.textplot_spectrum_trend(ps.spectrum(frame)).title.text
+    'The overall position'
+    """
+    check.flags(turning_points=turning_points)
+    trend = check_spectrum(x).trend().rename_axis("time")
+    whole = {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
+    time = alt.X("time:Q", title=x.time).scale(zero=False, nice=False).axis(grid=False, **whole)
+    lines = style.chart(trend.stack().rename("share").reset_index()).encode(
+        time,
+        alt.Y("share:Q", title="share of statements").axis(format="%"),
+        tooltip=["theme:N", "time:Q", alt.Tooltip("share:Q", format=".1%")],
+        **style.categories("theme", x.themes, mark="line"),
+    )
+    layers = [lines.mark_line(point=len(trend) == 1)]
+    subtitle = None
+    if turning_points and len(turns := x.turning_points()):
+        marks = style.chart(pd.DataFrame({"time": turns.index})).encode(time)
+        names = marks.mark_text(baseline="bottom", dy=-3).encode(y=alt.value(0), text="time:N")
+        layers += [marks.mark_rule(color=MUTED, strokeDash=[4, 3]), names]
+        subtitle = "Dashed lines are turning points"
+    return style.finish(alt.LayerChart(layer=layers, width=640), "The overall position", subtitle)
