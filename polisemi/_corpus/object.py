@@ -7,7 +7,7 @@ from typing import Any, Self
 import pandas as pd
 import regex
 
-from polisemi.core import check, printing, strings
+from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
@@ -53,6 +53,9 @@ class Corpus(Collection):
                 lines += [f"{name} :", f'"{text[:size]}{"..." * (size < len(text))}"', ""]
             lines += printing.omitted(("max_ndoc", len(self) - count, "document"))
         return "\n".join(lines).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return notebook.document_table(self.format(max_ndoc=0), self.documents, "text", self)
 
 
 def check_corpus(x: object) -> Corpus:

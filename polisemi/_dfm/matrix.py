@@ -12,7 +12,7 @@ from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, combined
 from polisemi._dfm.ordering import in_column_order
-from polisemi.core import check, printing, strings
+from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
 from polisemi.core.equality import same
@@ -198,6 +198,14 @@ class FeatureMatrix(Described):
                 f"features must be {plural(self.shape[1], 'name')}, got {len(names):,}"
             )
         return replace(self, features=tuple(map(str, names)))
+
+    def _repr_html_(self) -> str:
+        corner = self.matrix[: notebook.ROWS, : notebook.COLUMNS].toarray()
+        columns: list[notebook.Column] = [("", self.rows.names[: len(corner)].to_pylist(), "start")]
+        for name, values in zip(self.features, corner.T, strict=False):
+            columns.append((name, [f"{value:.7g}" for value in values], "end"))
+        rows, features = np.subtract(self.shape, corner.shape)
+        return notebook.table(self.format().partition("\n")[0], columns, row=rows, feature=features)
 
     def _corner(self, title: str, nrow: int, ncol: int) -> list[str]:
         """Return the lines that show the first rows and columns."""

@@ -6,7 +6,7 @@ from typing import Any, Self
 import pandas as pd
 import regex
 
-from polisemi.core import check, printing
+from polisemi.core import check, notebook, printing
 from polisemi.core.calls import public
 from polisemi.core.generics import as_data_frame
 
@@ -54,6 +54,18 @@ class Kwic(pd.DataFrame):
             for name in _SHOWN
         )
         return self.format() if intact else super().__repr__()
+
+    def _repr_html_(self) -> Any:
+        if list(self.columns) != [*_SHOWN, "pattern"]:
+            return pd.DataFrame(self)._repr_html_()  # type: ignore[operator]
+        shown = self.head(pd.get_option("display.max_rows") or len(self))
+        sides = ("start", "end", "end", "end", "center; font-weight:bold", "start", "start")
+        pre = [notebook.ending(text) for text in shown["pre"].fillna("").astype(str)]
+        columns = [
+            (name, pre if name == "pre" else shown[name], side)
+            for name, side in zip(shown.columns, sides, strict=True)
+        ]
+        return notebook.table(self.format(max_nrow=0), columns, row=len(self) - len(shown))
 
 
 @as_data_frame.register(Kwic)

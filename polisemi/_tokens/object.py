@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._tokens.rows import gather, renumber
-from polisemi.core import check, printing
+from polisemi.core import check, notebook, printing
 from polisemi.core.arrays import Ids, Offsets, Positions, frozen
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
@@ -102,6 +102,15 @@ class Tokens(Collection):
                 lines += [f"{name} :", *printing.string_vector(words, quote), *more, ""]
             lines += printing.omitted(("max_ndoc", len(self) - count, "document"))
         return "\n".join(lines).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        def first(start: int, stop: int) -> str:
+            ids = self.ids[start:stop][: notebook.WORDS]
+            words = [self.types[i - 1] if i else "" for i in ids]
+            return notebook.first_words(words, stop - start, " | ")
+
+        rows = map(first, self.offsets[:-1], self.offsets[1:])
+        return notebook.document_table(self.format(max_ndoc=0), self.documents, "tokens", rows)
 
 
 def check_tokens(x: object) -> Tokens:

@@ -1,5 +1,6 @@
-"""Progress of long work, on standard error."""
+"""Progress of long work, on standard error or in a notebook's cell."""
 
+import html
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from polisemi.core.messages import note
 
 _PATIENCE = 1.0  # seconds of work before anything is shown
 _LOG_INTERVAL = 10.0  # seconds between lines where a bar cannot be redrawn
+_DRAW_INTERVAL = 0.2  # seconds between updates of a notebook
 
 _insist = ContextVar("insist", default=False)
 
@@ -44,6 +46,10 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _display(label: str, total: int, cleanup: ExitStack) -> Callable[[int], None]:
+    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    if hasattr(shell, "kernel"):
+        return _notebook_bar(label, total, cleanup)
+
     from rich.console import Console
     from rich.progress import Progress
 
@@ -55,13 +61,38 @@ def _display(label: str, total: int, cleanup: ExitStack) -> Callable[[int], None
         task = bar.add_task(label, total=total)
         return lambda done: bar.update(task, completed=done)
 
-    in_notebook = "ipykernel" in sys.modules
-    due = 0.0 if _insist.get() or in_notebook else float("inf")
+    if not _insist.get():
+        return lambda done: None
+    return _every(_LOG_INTERVAL, lambda done: note(_line(label, done, total)))
 
-    def log(done: int) -> None:
+
+def _notebook_bar(label: str, total: int, cleanup: ExitStack) -> Callable[[int], None]:
+    """Draw the browser's own bar, which needs no widgets, and take it away at the end."""
+    from IPython.display import display
+
+    blank = {"text/plain": "", "text/html": ""}
+    output = display(blank, raw=True, display_id=True)
+    cleanup.callback(output.update, blank, raw=True)
+
+    def draw(done: int) -> None:
+        bar = f'{html.escape(label)} <progress value="{done}" max="{total}"></progress>'
+        forms = {"text/plain": _line(label, done, total), "text/html": f"{bar} {done / total:.0%}"}
+        output.update(forms, raw=True)
+
+    return _every(_DRAW_INTERVAL, draw)
+
+
+def _line(label: str, done: int, total: int) -> str:
+    return f"{label} [{'#' * (20 * done // total):-<20}] {done / total:.0%}"
+
+
+def _every(seconds: float, show: Callable[[int], None]) -> Callable[[int], None]:
+    due = 0.0
+
+    def seldom(done: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            due = time.monotonic() + _LOG_INTERVAL
-            note(f"{label} [{'#' * (20 * done // total):-<20}] {done / total:.0%}")
+            due = time.monotonic() + seconds
+            show(done)
 
-    return log
+    return seldom

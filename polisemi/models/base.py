@@ -3,18 +3,19 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields
 from inspect import signature
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+import polisemi
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import dictionary
-from polisemi.core import check
+from polisemi.core import check, notebook
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import generic
 from polisemi.core.equality import same
-from polisemi.core.messages import suggestion
+from polisemi.core.messages import listing, suggestion
 from polisemi.core.objects import Pipeable
 from polisemi.patterns.dictionary import Dictionary
 
@@ -55,6 +56,10 @@ class Model(Pipeable):
         """What joins the words of a compound feature."""
         return self.data.concatenator
 
+    def with_topic_names(self, names: Any) -> Self:
+        """Return the model with a new name for each topic, in their order."""
+        raise NotImplementedError
+
     def word_dictionary(self, words: dict[str, list[str]], separator: str | None) -> Dictionary:
         """Return features by topic as a dictionary, in which compounds are phrases again."""
         return dictionary(words, separator=self.concatenator if separator is None else separator)
@@ -62,11 +67,29 @@ class Model(Pipeable):
     def __repr__(self) -> str:
         return f"Call:\n{self.call}"
 
+    def _repr_html_(self) -> str:
+        if hasattr(self, "phi"):
+            words = polisemi.terms(self).to_dict("list")
+        else:
+            words = {name: list(scores.index) for name, scores in coef(self).items()}
+        return notebook.word_table(repr(self), "topic", "top terms", words)
+
     def __eq__(self, other: object) -> bool:
         compared = [item.name for item in fields(self) if item.compare]
         return type(other) is type(self) and all(
             same(getattr(self, name), getattr(other, name)) for name in compared
         )
+
+
+def checked_names(names: Any, k: int) -> "pd.Index[Any]":
+    """Check for a distinct name for each of `k` topics."""
+    index = pd.Index(check.texts("names", names))
+    if len(index) != k:
+        raise ValueError(f"names must have one for each of {k} topics, got {len(index)}")
+    if index.has_duplicates:
+        repeated = index[index.duplicated()].unique()
+        raise ValueError(f"topics must have distinct names, but {listing(repeated)} repeats")
+    return index
 
 
 def selected(labels: Collection[str], select: Any) -> Positions:
@@ -99,7 +122,8 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
     is a `seed`.
 
     Args:
-        object: A model from `textmodel_newsmap()` or `textmodel_wordmap()`.
+        object: A model from `textmodel_newsmap()`, `textmodel_wordmap()` or
+            `textmodel_seededhmm()`, or the result of `classify()`, whose `newdata` is a corpus.
         newdata: A dfm to classify. By default the one that the model was fitted on.
         confidence: Return a dict of the "class" and its score, "confidence.fit".
         rank: 2 gives the second-best class, and so on.
@@ -109,6 +133,8 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
         min_n: Divide by at least this many tokens, which lowers the scores of short documents.
         seed: A number or an `RStream`, to draw lots as R does among scores that are within 1e-5
             of each other, relative to the largest.
+        groups: With `embeddings` and `texts`, describes `newdata` as in `textmodel_seededhmm()`.
+            That model's scores are probabilities, and it has no `rescale`, `min_n` or `seed`.
 
     >>> toks = ps.tokens(["tax budget", "army war"])
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -117,7 +143,7 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
     ['economy']
     """
     raise TypeError(
-        f"predict() takes a Newsmap or wordmap model, got {check.shown(object)}: for LDA, use "
+        f"predict() takes a Newsmap, wordmap or HMM model, got {check.shown(object)}: for LDA, use "
         "topics(model), or topics(textmodel_lda(newdata, model=model)) for new documents"
     )
 
@@ -127,7 +153,8 @@ def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]
     """Return a model's highest-scoring features for each class. R: `coef()`.
 
     Args:
-        object: A model from `textmodel_newsmap()` or `textmodel_wordmap()`.
+        object: A model from `textmodel_newsmap()`, `textmodel_wordmap()` or
+            `textmodel_seededhmm()`.
         n: How many features to give.
         select: The classes to give. By default all.
 
@@ -138,5 +165,5 @@ def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]
     {'army': 0.69, 'war': 0.69}
     """
     raise TypeError(
-        f"coef() takes a Newsmap or wordmap model, got {check.shown(object)}: for LDA, use terms()"
+        f"coef() takes a Newsmap, wordmap or HMM model, got {check.shown(object)}: for LDA, use terms()"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from polisemi.core import check, printing, strings
+from polisemi.core import check, notebook, printing, strings
 from polisemi.core.calls import public
 from polisemi.core.generics import as_list
 from polisemi.core.indexing import positions
@@ -77,6 +77,9 @@ class Dictionary(Described, Mapping[str, Any]):
             nested = f"primary {keys} and {depth} nested levels" if depth > 1 else keys
             lines.insert(0, f"Dictionary object with {len(self)} {nested}.")
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return notebook.word_table(self.format(max_nkey=0), "key", "patterns", self.flat())
 
 
 def _lines(entry: Entry, indent: str, max_nkey: int, max_nval: int) -> Iterator[str]:
