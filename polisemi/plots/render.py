@@ -2,12 +2,16 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import altair as alt
+import numpy as np
 import vl_convert
 
+from polisemi.core.arrays import Floats
+from polisemi.plots.palette import FONT
 from polisemi.plots.style import JOINER, as_text
 
 _VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
@@ -30,6 +34,33 @@ def size(svg: str) -> tuple[float, float]:
     """Return the width and height of a drawn chart."""
     width, height = _SIZE.findall(svg)[0]
     return float(width), float(height)
+
+
+def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
+    """Return the width of each text as the renderer draws it, in units of the font's size."""
+    drawn = {"text": {"field": "data"}, "font": {"value": font}, "fontSize": {"value": 100}}
+    measured = {"width": {"signal": "(datum.bounds.x2 - datum.bounds.x1) / 100"}}
+    spec = {
+        "data": [{"name": "texts", "values": list(texts)}],
+        "marks": [
+            {
+                "type": "text",
+                "name": "drawn",
+                "from": {"data": "texts"},
+                "encode": {"enter": drawn},
+            },
+            {"type": "rect", "from": {"data": "drawn"}, "encode": {"enter": measured}},
+        ],
+    }
+    boxes = vl_convert.vega_to_scenegraph(as_text(spec))["scenegraph"]["items"][0]["items"][1]
+    return np.array([box["width"] for box in boxes["items"]], dtype=float)
+
+
+def picture(element: str) -> bytes:
+    """Return a small PNG of one SVG element, to see what the renderer makes of it."""
+    return vl_convert.svg_to_png(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24">{element}</svg>'
+    )
 
 
 def embeddable(chart: Any) -> str:

@@ -78,10 +78,7 @@ def _without_font(svg: str) -> list[str]:
     """Return a letter of each stretch of Unicode that is drawn as an unassigned character is."""
 
     def drawn(letter: str) -> bytes:
-        return vl_convert.svg_to_png(
-            '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24">'
-            f'<text y="18" font-size="16" font-family="{FONT}">{letter}</text></svg>'
-        )
+        return render.picture(f'<text y="18" font-size="16" font-family="{FONT}">{letter}</text>')
 
     samples = {ord(c) >> 7: c for c in sorted(set(svg)) if c.isalpha() and not c.isascii()}
     box = drawn("\u0378") if samples else None

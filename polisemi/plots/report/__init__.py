@@ -8,18 +8,29 @@ Wherever a part is expected, a string is a paragraph of plain text and None is l
 
 from polisemi.plots.report import citations
 from polisemi.plots.report.charts import chart
-from polisemi.plots.report.layout import Report, details, document, facts, notice, page, section
-from polisemi.plots.report.provenance import methods
+from polisemi.plots.report.layout import (
+    Report,
+    details,
+    document,
+    facts,
+    note,
+    notice,
+    page,
+    section,
+)
+from polisemi.plots.report.provenance import cleaning, methods
 from polisemi.plots.report.tables import table
 
 __all__ = [
     "Report",
     "chart",
     "citations",
+    "cleaning",
     "details",
     "document",
     "facts",
     "methods",
+    "note",
     "notice",
     "page",
     "section",

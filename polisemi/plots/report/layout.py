@@ -89,6 +89,11 @@ def details(summary: str, *parts: Part, opened: bool = False) -> Markup:
     return template.format(" open" if opened else "", summary, joined(parts))
 
 
+def note(text: str) -> Markup:
+    """Return a paragraph in small print."""
+    return Markup('<p class="note">{}</p>').format(text)
+
+
 def notice(text: str) -> Markup:
     """Return a paragraph that stands out, for what the reader should act on."""
     return Markup('<p class="notice">{}</p>').format(text)

@@ -43,6 +43,19 @@ def methods(
     )
 
 
+def cleaning(settings: Mapping[str, Any]) -> str:
+    """Return the sentence of a methods paragraph that tells what `prepare()` did."""
+    removed = ["punctuation", "numbers"]
+    if settings["stopwords"]:
+        removed.append(f'stopwords (the {settings["stopwords"]} list for "{settings["language"]}")')
+    if settings["min_termfreq"] > 1:
+        removed.append(f"words that occur fewer than {settings['min_termfreq']:,} times")
+    return (
+        "Texts were tokenized as in quanteda (Benoit et al. 2018) and lower-cased, and we removed "
+        f"{', '.join(removed[:-1])} and {removed[-1]}."
+    )
+
+
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, value in settings.items():
         if isinstance(value, Mapping):

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,7 @@ def table(
     percent: Collection[Hashable] = (),
     bars: Collection[Hashable] = (),
     shades: Collection[Hashable] = (),
+    headings: Sequence[str] | None = None,
     max_rows: int = 200,
 ) -> Markup:
     """Return a table, without its index. Rows beyond `max_rows` are counted in a note.
@@ -48,16 +49,17 @@ def table(
         percent: The columns whose shares to show as percentages.
         bars: The columns to draw as bars, each on its own scale from zero.
         shades: The columns to shade as a heat map, all on one scale from zero.
+        headings: What to call the columns. By default their names.
     """
     shown = frame.head(max_rows)
     darkest = max((_largest(shown[name]) for name in shades), default=1.0)
-    headings, columns = [], []
-    for name, values in shown.items():
+    heads, columns = [], []
+    for (name, values), heading in zip(shown.items(), headings or shown.columns, strict=True):
         numeric = values.dtype.kind in "iuf"
         spell = _percentage if name in percent else _speller(values)
         texts = ["" if numeric and pd.isna(value) else spell(value) for value in values]
         kind = "bar" if name in bars else "number" if numeric else "text"
-        headings.append(Markup('<th class="{}" scope="col">{}</th>').format(kind, cell_text(name)))
+        heads.append(Markup('<th class="{}" scope="col">{}</th>').format(kind, cell_text(heading)))
         if name in bars:
             template = Markup('<td class="bar"><span>{}</span><i style="--size:{:.3f}"></i></td>')
             sizes = _sizes(values) / _largest(values)
@@ -72,14 +74,14 @@ def table(
     whole = Markup(
         '<div class="table"><table><thead><tr>{}</tr></thead>\n<tbody><tr>{}</tr></tbody>'
     )
-    whole = whole.format(Markup().join(headings), rows) + Markup("</table></div>")
+    whole = whole.format(Markup().join(heads), rows) + Markup("</table></div>")
     if left := len(frame) - len(shown):
         whole += Markup('<p class="note">And {}.</p>').format(plural(left, "more row"))
     return whole
 
 
 def _percentage(share: float) -> str:
-    return f"{share:.1%}"
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
 def _speller(values: "pd.Series[Any]") -> Callable[[Any], str]:
@@ -93,7 +95,7 @@ def _speller(values: "pd.Series[Any]") -> Callable[[Any], str]:
     if not whole and top < 1e-4:
         return "{:.2e}".format
     places = 0 if whole else max(1, 2 - math.floor(math.log10(top)))
-    years = whole and top < 10_000
+    years = whole and top < 2200 and finite.min(initial=top) >= 1000
     return f"{{:{'' if years else ','}.{places}f}}".format
 
 

@@ -1,0 +1,68 @@
+"""Labelled bars, in one panel or several."""
+
+import altair as alt
+import pandas as pd
+
+from polisemi.plots import palette, style
+
+MOST_PANELS = 100
+_MOST_BARS = 10_000
+
+
+def columns_for(panels: int) -> int:
+    """Return how many panels to put side by side, so that the last row is not nearly empty."""
+    if panels > MOST_PANELS:
+        raise ValueError(
+            f"the plot would have {panels:,} panels, and can have {MOST_PANELS}: select fewer"
+        )
+    return 2 if panels == 4 else 3 if panels <= 9 else 4 if panels <= 16 else 5
+
+
+def bar_panels(
+    frame: pd.DataFrame,
+    measure: str,
+    *,
+    number_format: str = ",.3~r",
+    colors: dict[str, str] | None = None,
+    same_labels: bool = False,
+) -> style.Chart:
+    """Draw a bar for each row's `label` and `value`, in order, in a `panel` if the frame has those.
+
+    Args:
+        frame: The bars.
+        measure: What the values are.
+        number_format: How to spell a value, in the syntax of d3-format.
+        colors: Each panel's colour.
+        same_labels: The panels have the same labels, so write them once for each row of panels.
+    """
+    if len(frame) > _MOST_BARS:
+        raise ValueError(
+            f"the plot would have {len(frame):,} bars, and can have {_MOST_BARS:,}: select fewer"
+        )
+    panels = frame["panel"] if "panel" in frame else pd.Series("", frame.index)
+    order, names = pd.factorize(panels)
+    frame = frame.assign(order=order, rank=frame.groupby(order).cumcount())
+    marks = style.chart(frame, width=style.WIDTH if len(names) < 2 else 150).mark_bar()
+    bars = marks.encode(
+        x=alt.X("value:Q", title=measure, stack=None).axis(
+            format=number_format, tickCount=6 if len(names) < 2 else 3
+        ),
+        y=alt.Y("label:N", title=None, sort=alt.EncodingSortField("rank", op="min")),
+        tooltip=[
+            alt.Tooltip("label:N", title="name"),
+            alt.Tooltip("value:Q", title=measure, format=number_format.replace(".0%", ".1%")),
+        ],
+    )
+    if "panel" not in frame:
+        return bars
+    if colors:
+        scale = alt.Scale(domain=list(names), range=[colors.get(n, palette.NEUTRAL) for n in names])
+        bars = bars.encode(color=alt.Color("panel:N", scale=scale, legend=None))
+    return in_panels(bars, len(names)).resolve_scale(y="shared" if same_labels else "independent")
+
+
+def in_panels(plot: alt.Chart | alt.LayerChart, count: int) -> alt.FacetChart:
+    """Repeat a plot for each of `count` values of the column `panel`, sorted by `order`."""
+    facet = alt.Facet("panel:N", title=None, sort=alt.EncodingSortField("order", op="min"))
+    # With one axis for each panel, a last row that is not full leaves none adrift.
+    return plot.facet(facet, columns=columns_for(count)).resolve_axis(x="independent")

@@ -1,0 +1,181 @@
+"""Docvars as the groups and periods of a plot or report, however they were typed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check, strings
+from polisemi.core.arrays import Positions
+from polisemi.core.labels import as_factor
+from polisemi.core.messages import suggestion
+from polisemi.plots.dates import as_dates
+
+_SAMPLE = 20_000  # rows that a docvar is chosen on
+_MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
+_UNDERSTOOD = 0.8  # the share of filled cells that make a column one of dates or numbers
+_LONGEST_NAME = 60
+_TIME_WORDS = re.compile(
+    r"\b(date|day|month|year|yr|time|datum|jahr|année|annee|año|ano|anno|fecha|data|jaar|år)\b"
+)
+_PERIOD_WORDS = re.compile(r"\b(session|congress|parliament|legislature|term|period|wave|week)\b")
+_GROUP_WORDS = (
+    re.compile(r"\b(party|partei|parti|partido|partito|partij|fraktion|faction|group)\b"),
+    re.compile(r"\b(country|land|pays|país|pais|state|region|source|outlet|speaker|author)\b"),
+)
+_ID_WORDS = re.compile(r"\b(id|no|number|file|filename|path|url|title)\b")
+
+
+@dataclass(frozen=True)
+class Split:
+    """A docvar's `levels` in order, and each row's place among them, or -1.
+
+    Periods that are dates or numbers keep that type. `labels` spells the levels.
+    """
+
+    name: str
+    codes: Positions
+    levels: "pd.Index[Any]"
+    labels: list[str]
+
+    def sizes(self) -> Positions:
+        """Return the number of rows in each level."""
+        return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+
+
+def check_docvars(docvars: pd.DataFrame, *, by: str | None = None, time: str | None = None) -> None:
+    """Raise the error, if any, that a report with these docvars would raise."""
+    if by is not None:
+        groups(docvars, by)
+    if time is not None:
+        periods(docvars, time)
+
+
+def groups(docvars: pd.DataFrame, name: str) -> Split:
+    """Split the rows by the values of a docvar. Spaces around a value do not count."""
+    codes, values = _distinct(docvars, "by", name)
+    numbers = _as_numbers(values)
+    if numbers is not None and numbers.notna().equals(values.notna()):
+        order = values[numbers.sort_values().index].dropna().unique()  # "2" comes before "10"
+        values = pd.Series(pd.Categorical(values, order))
+    places, names = as_factor(values)
+    used, places = np.unique(np.append(places, -1), return_inverse=True)
+    levels = strings.to_index(names.take(used[1:]))
+    return Split(name, (places - 1)[codes], levels, levels.tolist())
+
+
+def periods(docvars: pd.DataFrame, name: str) -> Split:
+    """Split the rows by time. Values that are neither dates nor numbers are taken in order."""
+    codes, values = _distinct(docvars, "time", name)
+    times = _as_times(name, values, codes)
+    if times is None:
+        return groups(docvars, name)
+    if times.dtype.kind == "M":
+        for unit in "DMY":
+            starts = times.dt.to_period(unit)
+            if starts.nunique() <= _MOST_DATES:
+                break
+        if unit != "Y":
+            places, found = pd.factorize(starts, sort=True)
+            levels = pd.PeriodIndex(found).to_timestamp()
+            return Split(name, np.append(places, -1)[codes], levels, list(map(str, found)))
+        times = times.dt.year
+    width = 0.0
+    if times.nunique() > _MOST_NUMBERS:
+        width = 10.0 ** np.ceil(np.log10((times.max() - times.min()) / _MOST_NUMBERS))
+        times = times // width * width
+    places, levels = pd.factorize(times.astype(float), sort=True)
+    labels = [f"{'from ' if width else ''}{level:.12g}" for level in levels]
+    return Split(name, np.append(places, -1)[codes], levels, labels)
+
+
+def likely_time(docvars: pd.DataFrame) -> str | None:
+    """Return the docvar that best tells when a text is from, if any does and it varies."""
+    ranks = {}
+    for name, words, codes, values in _candidates(docvars):
+        try:
+            times = _as_times(name, values, codes)
+        except ValueError:
+            continue
+        if times is None or times.nunique() < 2:
+            continue
+        dated = times.dtype.kind == "M"
+        years = not dated and times.dropna().between(1000, 2100).all() and not (times % 1).any()
+        if dated or (years and _TIME_WORDS.search(words)):
+            ranks[name] = (not _TIME_WORDS.search(words), not dated)
+        elif years and times.min() >= 1700 and not _ID_WORDS.search(words):
+            ranks[name] = (True, True)
+        elif _PERIOD_WORDS.search(words):
+            ranks[name] = (True, True, True)  # type: ignore[assignment]
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def likely_group(docvars: pd.DataFrame, documents: int, time: str | None) -> str | None:
+    """Return the docvar that best sorts this many documents into groups, if any does."""
+    ranks = {}
+    for name, words, codes, values in _candidates(docvars):
+        if name == time or values.nunique() < 2 or _TIME_WORDS.search(words):
+            continue
+        named = next((i for i, hint in enumerate(_GROUP_WORDS) if hint.search(words)), None)
+        if named is None and (
+            values.nunique() > min(documents, len(codes)) / 2
+            or values.astype(str).str.len().median() > _LONGEST_NAME
+            or _ID_WORDS.search(words)
+            or _as_numbers(values) is not None
+        ):
+            continue
+        ranks[name] = (len(_GROUP_WORDS) if named is None else named, values.nunique())
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def _candidates(docvars: pd.DataFrame) -> Iterator[tuple[str, str, Positions, "pd.Series[Any]"]]:
+    """Yield each mostly filled docvar's name, the words of that name, and a sample of it."""
+    sample = docvars.iloc[:: len(docvars) // _SAMPLE + 1]
+    for name in docvars:
+        try:
+            codes, values = _distinct(sample, "by", str(name))
+        except (TypeError, ValueError):
+            continue
+        if np.append(values.notna(), False)[codes].mean() >= 0.5:
+            words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
+            yield str(name), words, codes, values
+
+
+def _distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, "pd.Series[Any]"]:
+    """Return each row's place among a docvar's distinct values, and those, with blanks missing."""
+    if check.text(option, name) not in docvars:
+        raise ValueError(f'{option}="{name}" names no docvar: {suggestion(name, docvars.columns)}')
+    try:
+        codes, found = pd.factorize(docvars[name])
+    except (TypeError, NotImplementedError):
+        raise TypeError(
+            f'docvar "{name}" holds lists: give {option} one of single values'
+        ) from None
+    values = pd.Series(found)
+    if pd.api.types.infer_dtype(values) in ("string", "mixed", "mixed-integer"):
+        values = values.astype(str).str.strip().replace("", None)
+    if values.isna().all():
+        raise ValueError(f'docvar "{name}" is empty: give {option} another')
+    return codes, values
+
+
+def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
+    if values.dtype.kind in "bMm":
+        return None
+    numbers = pd.to_numeric(values.astype(object), errors="coerce").astype(float)
+    return numbers.where(np.isfinite(numbers)) if numbers.notna().any() else None
+
+
+def _as_times(name: str, values: "pd.Series[Any]", codes: Positions) -> "pd.Series[Any] | None":
+    """Return dates or numbers, where most rows hold them. Others, such as "NA", are missing."""
+    rows = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+    for times in (as_dates(name, values), _as_numbers(values)):
+        if (
+            times is not None
+            and rows[times.notna()].sum() >= _UNDERSTOOD * rows[values.notna()].sum()
+        ):
+            return times
+    return None

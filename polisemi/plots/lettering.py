@@ -1,0 +1,106 @@
+"""Placing words so that none overlaps another. All measures are pixels, and y runs down."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from polisemi.core.arrays import Flags, Floats
+from polisemi.plots import palette, render, style
+
+_SLACK = 1.04  # for a browser whose font is a little wider
+_BATCH = 512
+_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+_GAPS = np.arange(1, 80, 4)[:, None, None]
+
+
+def boxes(words: Sequence[str], sizes: Any, font: str = palette.FONT) -> Floats:
+    """Return the width and height that each word needs at its size."""
+    sizes = np.broadcast_to(sizes, len(words))
+    return np.column_stack([render.text_widths(words, font) * sizes * _SLACK + 3, sizes + 1.0])
+
+
+class Board:
+    """A plane on which boxes are put one by one."""
+
+    def __init__(self) -> None:
+        self.lows, self.highs = np.empty((0, 2)), np.empty((0, 2))
+
+    def put(self, centre: Floats, box: Floats) -> None:
+        """Take up the room of a box."""
+        self.lows = np.vstack([self.lows, centre - box / 2])
+        self.highs = np.vstack([self.highs, centre + box / 2])
+
+    def clashes(self, box: Floats, centres: Floats) -> Flags:
+        """Flag the centres at which a box would overlap one that is there."""
+        lows, highs = centres - box / 2, centres + box / 2
+        (left, top), (right, bottom) = self.lows.T, self.highs.T
+        across = (lows[:, :1] < right) & (highs[:, :1] > left)
+        return np.asarray((across & (lows[:, 1:] < bottom) & (highs[:, 1:] > top)).any(axis=1))
+
+    def place(self, box: Floats, centres: Floats) -> int | None:
+        """Put a box at the first of `centres` where it fits, and return which that is."""
+        for start in range(0, len(centres), _BATCH):
+            if len(free := np.flatnonzero(~self.clashes(box, centres[start : start + _BATCH]))):
+                self.put(centres[start + free[0]], box)
+                return start + int(free[0])
+        return None
+
+    def clear_of_last(self, centres: Floats, least: Floats) -> Floats:
+        """Return the centres at which the last box leaves room for one of the `least` size."""
+        taken = (centres > self.lows[-1] - least / 2) & (centres < self.highs[-1] + least / 2)
+        return np.asarray(centres[~(taken[:, 0] & taken[:, 1])])
+
+
+def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Chart]:
+    """Draw each row's word as near to its point (x, y, diameter) as the others leave room.
+
+    A line leads from the point to a word that is not close by.
+    """
+    if points.empty:
+        return []
+    places, diameters = points[["x", "y"]].to_numpy(float), points["diameter"].to_numpy(float)
+    needed = boxes(points["word"].tolist(), points["size"].to_numpy(), font)
+    board, centres = Board(), np.empty_like(places)
+    for place, diameter in zip(places, diameters, strict=True):
+        board.put(place, np.full(2, diameter))
+    for i, box in enumerate(needed):
+        tried = (places[i] + _SIDES * ((box + diameters[i]) / 2 + _GAPS)).reshape(-1, 2)
+        centres[i] = tried[board.place(box, tried) or 0]
+
+    ends = places.clip(centres - needed / 2, centres + needed / 2)
+    far = np.hypot(*(ends - places).T) > diameters + 4
+    leaders = pd.DataFrame(np.hstack([places, ends])[far], columns=["x", "y", "x2", "y2"])
+    labels = points[["word", "size", "color"]].assign(x=centres[:, 0], y=centres[:, 1])
+    halo = words(labels, font, stroke="white", strokeWidth=3, strokeJoin="round", aria=False)
+    return [
+        lines(leaders, color=palette.MUTED, strokeWidth=0.5, aria=False),
+        halo,
+        words(labels, font),
+    ]
+
+
+def as_given(**fields: str) -> dict[str, Any]:
+    """Return encodings whose fields hold pixels, degrees or colours, and so need no scale."""
+    encodings: dict[str, Any] = {}
+    for channel, field in fields.items():
+        encodings[channel] = {"field": field}
+        if channel not in ("x2", "y2"):
+            kind = "nominal" if channel == "color" else "quantitative"
+            guide = "axis" if channel in ("x", "y") else "legend"
+            encodings[channel] |= {"type": kind, "scale": None, guide: None}
+    return encodings
+
+
+def lines(frame: pd.DataFrame, **look: Any) -> alt.Chart:
+    """Draw a line from (x, y) to (x2, y2) for each row."""
+    marks: alt.Chart = style.chart(frame).mark_rule(**look)
+    return marks.encode(**as_given(x="x", y="y", x2="x2", y2="y2"))
+
+
+def words(frame: pd.DataFrame, font: str = palette.FONT, **look: Any) -> alt.Chart:
+    """Draw each row's word around (x, y), in its size and color."""
+    marks: alt.Chart = style.chart(frame).mark_text(font=font, baseline="middle", **look)
+    return marks.encode(text="word:N", **as_given(x="x", y="y", size="size", color="color"))

@@ -1,0 +1,245 @@
+"""report_classification()."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.messages import listing, plural
+from polisemi.methods.seeds.classify import Classification
+from polisemi.plots import docvars, palette
+from polisemi.plots.report import passages
+from polisemi.plots.report.classification_methods import described
+from polisemi.plots.report.layout import (
+    Report,
+    Section,
+    details,
+    facts,
+    note,
+    notice,
+    page,
+    section,
+)
+from polisemi.plots.report.tables import table
+from polisemi.plots.report.trends import trends
+from polisemi.plots.shares import docvars_of, shares
+
+# These limits keep the page small, whatever the corpus and the dictionary.
+_MOST_TOPICS = 30
+_MOST_ROWS = 300
+_MOST_SEEDS = 2000
+_OPEN_ROWS = 25
+_TERMS = 12
+
+
+@public
+def report_classification(
+    x: Classification,
+    *,
+    by: str | None = None,
+    time: str | None = None,
+    document: str | None = None,
+) -> Report:
+    """Return the page that `polisemi classify` writes as report.html. Its `save()` writes it.
+
+    It has the topics' shares, terms and examples, the seeds' coverage, the shares by a docvar and
+    over time, one document in colour, and a methods paragraph.
+
+    Args:
+        x: The result of `classify()`.
+        by: The docvar to compare. By default one that names a party, a country or a speaker, or
+            else the one with the fewest groups.
+        time: The docvar of dates, years or periods. By default one that holds dates or years.
+        document: The name of the document to colour. By default a short one with many topics.
+
+    >>> texts = ps.corpus("The tax rose. The army won the war. A tax hurts the budget.")
+    >>> result = ps.classify(texts, ps.dictionary({"economy": "tax", "defense": "war"}))
+    >>> ps.report_classification(result).save(folder / "report.html")
+    """
+    check.instance("x", x, Classification, "call classify() first")
+    if document is not None:
+        check.text("document", document)
+    variables, documents = docvars_of(x), x.topics["doc_id"].nunique()
+    own = variables.drop(columns="doc_id")
+    time = docvars.likely_time(own) if time is None else time
+    by = docvars.likely_group(own, documents, time) if by is None else by
+    if by is None and 1 < documents < len(x.topics):
+        by = "doc_id"
+
+    view = _View.of(x)
+    headline = {"documents": documents, view.units: len(x.topics), "topics": len(view.counts)}
+    return page(
+        f"Topics of {plural(documents, 'document')}",
+        facts(headline | {"with a topic": f"{view.counts.sum() / len(x.topics):.1%}"}),
+        _topics(view),
+        _seeds(view),
+        _examples(view),
+        None if by is None else _by_group(view, docvars.groups(variables, by)),
+        None if time is None else _over_time(view, docvars.periods(variables, time)),
+        _document(view, document) if documents < len(x.topics) or document else None,
+        described(x, documents),
+    )
+
+
+@dataclass(frozen=True)
+class _View:
+    """A classification, with what all sections need. `shown` are the topics given in detail."""
+
+    result: Classification
+    units: str
+    counts: "pd.Series[int]"
+    shown: Mapping[str, int]
+    colors: Mapping[str, str]
+
+    @classmethod
+    def of(cls, x: Classification) -> "_View":
+        counts = x.topics["topic"].value_counts(sort=False)
+        counts.index = counts.index.astype(str)
+        largest = np.sort(np.argsort(-counts.to_numpy(), kind="stable")[:_MOST_TOPICS])
+        shown = dict(zip(counts.index[largest], largest.tolist(), strict=True))
+        return cls(x, x.settings["unit"], counts, shown, palette.colors(counts.index))
+
+    def labels(self, names: Any) -> "pd.Series[Any]":
+        return pd.Series([passages.topic_label(name, self.colors) for name in names], dtype=object)
+
+    def cut(self) -> Markup | None:
+        if len(self.shown) == len(self.counts):
+            return None
+        return note(f"These are the {len(self.shown)} largest of {len(self.counts):,} topics.")
+
+    def shares(self, split: docvars.Split) -> dict[str, Any]:
+        values = shares(self.result.topics["topic"], split.codes, len(split.levels))
+        return {name: values[:, code] for name, code in self.shown.items()}
+
+    def crossed(self, split: docvars.Split, rows: Any) -> Markup:
+        """Return the shares in some levels as a heat map. Headings may repeat, so go by place."""
+        columns = [split.labels, split.sizes(), *self.shares(split).values()]
+        frame = pd.DataFrame(dict(enumerate(columns))).iloc[rows]
+        topics = frame.columns[2:]
+        headings = [split.name, self.units, *self.shown]
+        return table(frame, percent=topics, shades=topics, headings=headings, max_rows=_MOST_ROWS)
+
+    def left_out(self, split: docvars.Split) -> Markup | None:
+        count = int((split.codes < 0).sum())
+        lacking = f'Left out for want of a usable "{split.name}": {plural(count, self.units[:-1])}.'
+        return note(lacking) if count else None
+
+
+def _topics(view: _View) -> Section:
+    total, terms = len(view.result.topics), view.result.terms
+    top = terms[terms["rank"] <= _TERMS].groupby("topic", observed=True)["term"].agg(", ".join)
+    counts = view.counts.sort_values(ascending=False, kind="stable")
+    rows = [(name, count, top.get(name, "")) for name, count in counts.items()]
+    if unlabelled := total - counts.sum():
+        rows.append((passages.NO_TOPIC, unlabelled, ""))
+    names, sizes, words = zip(*rows, strict=True)
+    frame = pd.DataFrame(
+        {"topic": view.labels(names), "share": np.divide(sizes, total), view.units: sizes}
+    )
+    frame["top terms"] = words
+    return section(
+        "Topics",
+        f"Each topic's share of the {view.units}, and the words that point to it most strongly.",
+        table(frame, percent=["share"], bars=["share"], max_rows=_MOST_ROWS),
+    )
+
+
+def _seeds(view: _View) -> Section | None:
+    seeds = view.result.coverage
+    if seeds is None or seeds.empty:
+        return None
+    unmatched = (seeds["coverage"] == 0).to_numpy()
+    risky = seeds["risky"].fillna(False).to_numpy(bool) & ~unmatched
+    frame = pd.DataFrame(
+        {
+            "topic": view.labels(seeds["topic"]),
+            "seed": seeds["seed"].to_numpy(),
+            "coverage": seeds["coverage"].to_numpy(),
+            "change in AFE": seeds["afe_change"].to_numpy(),
+            "check": np.select([unmatched, risky], ["unmatched", "risky"], ""),
+        }
+    )
+
+    def listed(rows: pd.DataFrame, most: int) -> Markup:
+        return table(rows, percent=["coverage"], bars=["coverage"], max_rows=most)
+
+    def warning(chosen: Any, text: str) -> Markup | None:
+        if not chosen.any():
+            return None
+        count = f"{chosen.sum():,} of {plural(len(seeds), 'seed')}"
+        return notice(text.format(count, listing(frame["seed"][chosen], 20)))
+
+    worst = frame[risky].sort_values("change in AFE", ascending=False, kind="stable")
+    return section(
+        "Seeds",
+        f"Coverage is the share of {view.units} in which a seed occurs. A seed is risky if it "
+        "raises the average feature entropy (AFE): the words around it also go with other topics.",
+        warning(unmatched, "Unmatched, {}: {}. Check their spelling, or end them in *."),
+        warning(risky, "Risky, {}: {}. Read them in context before you keep them."),
+        None if (unmatched | risky).any() else "Every seed occurs, and none is risky.",
+        listed(worst, _OPEN_ROWS) if len(worst) and len(frame) > _OPEN_ROWS else None,
+        details("All seeds", listed(frame, _MOST_SEEDS), opened=len(frame) <= _OPEN_ROWS),
+    )
+
+
+def _examples(view: _View) -> Section:
+    parts = []
+    for name, code in view.shown.items():
+        if view.counts[name]:
+            best, drawn = passages.examples(view.result.topics, code)
+            quotes = [note("Among the highest scores"), best, drawn and note("At random"), drawn]
+            parts.append(
+                details(passages.topic_label(name, view.colors), *quotes, opened=not parts)
+            )
+    return section(
+        "Examples",
+        f"High scores show a topic at its clearest. The {view.units} drawn at random are the "
+        "better guide to how often the model is right.",
+        view.cut(),
+        *parts,
+    )
+
+
+def _by_group(view: _View, groups: docvars.Split) -> Section:
+    largest, count = np.argsort(-groups.sizes(), kind="stable"), len(groups.levels)
+    more = None
+    if count > _OPEN_ROWS:
+        which = f"All {count}" if count <= _MOST_ROWS else f"The {_MOST_ROWS} largest"
+        more = details(f"{which} groups", view.crossed(groups, np.sort(largest[:_MOST_ROWS])))
+    return section(
+        "By document" if groups.name == "doc_id" else f"By {groups.name}",
+        f"The share of each row's {view.units} that have each topic.",
+        more
+        and note(f"These are the {_OPEN_ROWS} of {count:,} groups with the most {view.units}."),
+        view.cut(),
+        view.crossed(groups, np.sort(largest[:_OPEN_ROWS])),
+        more,
+        view.left_out(groups),
+    )
+
+
+def _over_time(view: _View, time: docvars.Split) -> Section:
+    drawn = 1 < len(time.levels) <= _MOST_ROWS
+    return section(
+        "Over time",
+        f"The share of {view.units} that have each topic, by {time.name}.",
+        view.cut(),
+        trends(time, view.shares(time), view.colors) if drawn else None,
+        details("The figures", view.crossed(time, slice(None)), opened=not drawn),
+        view.left_out(time),
+    )
+
+
+def _document(view: _View, name: str | None) -> Section:
+    units = view.result.topics.iloc[passages.document_rows(view.result.topics, name)]
+    part = f"The first {passages.MOST_UNITS} of the" if len(units) > passages.MOST_UNITS else "The"
+    return section(
+        "One document",
+        f'{part} {plural(len(units), view.units[:-1])} of "{units["doc_id"].iloc[0]}", by topic.',
+        passages.colored(units, view.colors),
+    )

@@ -1,0 +1,85 @@
+"""Classified texts in a report: examples of each topic, and one document in colour."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from polisemi.core.arrays import Positions
+from polisemi.core.messages import suggestion
+from polisemi.plots.palette import NEUTRAL
+
+NO_TOPIC = "(no topic)"
+MOST_UNITS = 300  # of a document in colour
+
+_EXAMPLES = 3
+_READABLE = 80, 400  # characters of a good example
+_LONGEST = 1000
+_HANDY = 80  # units of a document that is quickly read
+_POOL = 200
+
+
+def topic_label(name: str, colors: Mapping[str, str]) -> Markup:
+    """Return a topic's name after a patch of its colour."""
+    template = Markup('<span class="topic" style="--topic:{}">{}</span>')
+    return template.format(colors.get(name, NEUTRAL), name)
+
+
+def examples(units: pd.DataFrame, code: int) -> tuple[Markup, Markup]:
+    """Return a topic's highest-scoring units, and others drawn at random, the same each time."""
+    rows = np.flatnonzero(units["topic"].cat.codes.to_numpy() == code)
+    order = np.argsort(-units["score"].to_numpy()[rows], kind="stable")
+    best = units[["doc_id", "text"]].iloc[rows[order[: 10 * _POOL]]]
+    best = best.iloc[np.argsort(~best["text"].str.len().between(*_READABLE), kind="stable")]
+    best = best.head(_POOL).drop_duplicates("text")
+    best = best.iloc[np.argsort(best["doc_id"].duplicated(), kind="stable")].head(_EXAMPLES)
+    drawn = np.random.default_rng(code).choice(rows, min(len(rows), 2 * _EXAMPLES), replace=False)
+    others = units[["doc_id", "text"]].iloc[drawn]
+    return _quoted(best), _quoted(others[~others["text"].isin(best["text"])].head(_EXAMPLES))
+
+
+def _quoted(units: pd.DataFrame) -> Markup:
+    quote = Markup('<blockquote dir="auto">{} <cite>{}</cite></blockquote>')
+    texts = (_shortened(text, _READABLE[1]) for text in units["text"])
+    return Markup().join(map(quote.format, texts, units["doc_id"]))
+
+
+def _shortened(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+
+
+def document_rows(units: pd.DataFrame, name: str | None) -> Positions:
+    """Return the rows of the named document, or of one that is short and has many topics."""
+    documents, names = pd.factorize(units["doc_id"])
+    if name is None:
+        topics = units["topic"].cat.codes.to_numpy(np.int64)
+        pairs = pd.unique((topics * len(names) + documents)[topics >= 0])
+        variety = np.bincount(pairs % len(names), minlength=len(names))
+        sizes = np.bincount(documents)
+        chosen = np.lexsort([abs(sizes - _HANDY / 2), -variety, sizes > _HANDY, variety < 2])[0]
+    elif name in names:
+        chosen = list(names).index(name)
+    else:
+        raise ValueError(f'there is no document "{name}": {suggestion(name, list(names))}')
+    rows = np.flatnonzero(documents == chosen)
+    return rows[np.argsort(units["segment"].to_numpy()[rows], kind="stable")]
+
+
+def colored(units: pd.DataFrame, colors: Mapping[str, str]) -> Markup:
+    """Return running text in its topics' colours. Each stretch starts with its topic's name."""
+    stretch = Markup('<span style="--topic:{}"><b>{}</b> {}</span> ')
+    shown = units.head(MOST_UNITS)
+    pairs: Iterable[Any] = zip(
+        shown["topic"].astype(object).fillna(NO_TOPIC), shown["text"], strict=True
+    )
+    parts = (
+        stretch.format(
+            colors.get(topic, NEUTRAL), topic, " ".join(_shortened(t, _LONGEST) for _, t in run)
+        )
+        for topic, run in groupby(pairs, key=lambda pair: str(pair[0]))
+    )
+    return Markup('<p class="speech" dir="auto">{}</p>').format(Markup().join(parts))

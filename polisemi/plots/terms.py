@@ -1,0 +1,139 @@
+"""textplot_terms()."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.select import selected as matching
+from polisemi.core import check
+from polisemi.core.calls import generic
+from polisemi.core.rstream import Seed, open_stream
+from polisemi.methods.seeds.classify import Classification
+from polisemi.models.base import Model, coef, highest, selected
+from polisemi.models.newsmap.wordmap import WordmapModel
+from polisemi.models.topic_model import TopicModel
+from polisemi.patterns.phrase import Pattern
+from polisemi.plots import lettering, palette, style
+from polisemi.plots.bars import bar_panels
+
+_SIZE = np.array([640, 460])  # of the plot of a wordmap
+
+
+@generic
+def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
+    """Return a chart of each topic's top terms. R: wordmap's `textplot_terms()`.
+
+    Each topic is a panel of bars. A wordmap model is instead drawn as in R: words by their
+    coefficient and frequency, of which the strongest are highlighted.
+
+    Args:
+        x: A topic model, a classifier that has `coef()`, or the result of `classify()`.
+        n: The number of terms in each panel.
+        select: The topics to draw. By default all.
+        period: For a dynamic model, the period to describe. By default all of them together.
+        highlighted: For wordmap, a pattern or a dictionary: highlight only words that match it.
+        max_highlighted: For wordmap, the most words to highlight.
+        max_words: For wordmap, how many other words to draw in gray.
+        seed: For wordmap, another number draws other gray words.
+
+    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
+    >>> ps.save_plot(ps.textplot_terms(ps.textmodel_lda(x, 2, seed=1), 2), folder / "terms.svg")
+    """
+    raise TypeError(
+        f"textplot_terms() takes a fitted model or the result of classify(), got {check.shown(x)}: "
+        "for a dfm, use textplot_frequency()"
+    )
+
+
+@textplot_terms.register(TopicModel)
+def _of_topics(
+    x: TopicModel, n: int = 10, *, select: Any = None, period: Any = None
+) -> style.Chart:
+    n, phi = check.integer("n", n, 1), x.phi
+    top = {str(name): row.iloc[highest(row.to_numpy(), n)] for name, row in phi.iterrows()}
+    return _panels(top, select, "Probability")
+
+
+@textplot_terms.register(Model)
+def _of_classifier(x: Model, n: int = 10, *, select: Any = None) -> style.Chart:
+    return _panels(coef(x, check.integer("n", n, 1)), select, "Coefficient")
+
+
+@textplot_terms.register(Classification)
+def _of_classification(x: Classification, n: int = 10, *, select: Any = None) -> style.Chart:
+    return textplot_terms(x.model, n, select=select)
+
+
+def _panels(top: "Mapping[str, pd.Series[float]]", select: Any, measure: str) -> style.Chart:
+    names = list(top)
+    bars = [
+        (names[i], term, value)
+        for i in selected(names, select)
+        for term, value in top[names[i]].items()
+    ]
+    frame = pd.DataFrame(bars, columns=["panel", "label", "value"])
+    return style.finish(bar_panels(frame, measure, colors=palette.colors(names)))
+
+
+@textplot_terms.register(WordmapModel)
+def _of_wordmap(
+    x: WordmapModel,
+    highlighted: Pattern | None = None,
+    *,
+    max_highlighted: int = 50,
+    max_words: int = 1000,
+    seed: Seed = 1,
+) -> style.Chart:
+    check.integer("max_highlighted", max_highlighted, 0, 1000)
+    check.integer("max_words", max_words, 1, 20_000)
+    scores, classes = x.weighted(), x.model.index.astype(str)
+    counts = x.data.match_features(x.feature).column_sums()
+    if not counts.any():
+        raise ValueError("the model was saved without its dfm, so its words have no frequencies")
+    wanted = matching(x.feature, x.concatenator, highlighted, "keep", "glob", True) & (counts > 0)
+    strongest = np.flatnonzero(wanted)[highest(scores.max(axis=0)[wanted], max_highlighted)]
+    others = np.setdiff1d(np.flatnonzero(counts > 0), strongest)
+    cells = highest(open_stream(seed)[0].runif(len(others) * len(classes)), max_words)
+    columns = np.append(strongest, others[cells // len(classes)])
+    rows = np.append(scores[:, strongest].argmax(axis=0), cells % len(classes))
+    words = pd.DataFrame(
+        {
+            "word": x.model.columns[columns],
+            "class": classes[rows],
+            "coefficient": scores[rows, columns],
+            "frequency": counts[columns],
+        }
+    )
+
+    # Labels are placed in pixels, so the scales must be known before anything is drawn.
+    values = np.column_stack([words["coefficient"], np.log(words["frequency"])])
+    margin = 0.08 * np.ptp(values, axis=0).clip(1)
+    low, high = values.min(axis=0) - margin, values.max(axis=0) + margin
+    words[["x", "y"]] = abs([0, 1] - (values - low) / (high - low)) * _SIZE
+    position = {
+        "x": alt.X("coefficient:Q", title="Coefficient", axis=alt.Axis(grid=False)).scale(
+            domain=[low[0], high[0]], nice=False
+        ),
+        "y": alt.Y("frequency:Q", title="Frequency", axis=alt.Axis(grid=False)).scale(
+            type="log", domain=np.exp([low[1], high[1]]).tolist(), nice=False
+        ),
+        "tooltip": ["word:N", "class:N"],
+    }
+    front = words.head(len(strongest)).assign(diameter=7, size=style.FONT_SIZE, color=palette.INK)
+    if len(classes) <= palette.DISTINCT:
+        shown, front["color"] = classes, front["class"].map(palette.colors(classes))
+    else:
+        shown = classes[np.unique(rows[: len(front)])]
+    plot = alt.layer(
+        style.chart(words.iloc[len(front) :])
+        .mark_text(color=palette.NEUTRAL, opacity=0.6, fontSize=10)
+        .encode(text="word:N", **position),
+        style.chart(front)
+        .mark_point()
+        .encode(**position, **style.categories("class", shown, mark="point")),
+        *lettering.point_labels(front),
+    )
+    return style.finish(plot.properties(width=int(_SIZE[0]), height=int(_SIZE[1])))
