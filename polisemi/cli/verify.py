@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from polisemi.cli.classify import Rng
+from polisemi.cli.inputs import Rng
 
 NOT_REPRODUCED = 3  # 1 is bad input, and 2 bad usage
 

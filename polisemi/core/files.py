@@ -28,8 +28,12 @@ def existing(path: PathLike) -> Path:
 
 def read_text(path: Path, encoding: str) -> str:
     """Return a file's text, without a byte order mark and with its line ends as they are."""
+    return decode(path.read_bytes(), encoding, path)
+
+
+def decode(data: bytes, encoding: str, path: object) -> str:
+    """Return the text of bytes that came from `path`."""
     fix = 'save it as UTF-8, or name its encoding (encoding="cp1252", or --encoding in a command)'
-    data = path.read_bytes()
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -44,13 +48,13 @@ def read_text(path: Path, encoding: str) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of `path` if the block ends well."""
+    """Yield a path with the same extension, which replaces `path` if the block ends well."""
     target = path.resolve()
     if target.is_dir():
         raise IsADirectoryError(f"{path} is a folder: choose another name for the file")
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".{secrets.token_hex(6)}.part{path.suffix}")
     # Set the mode before any data is there, so that a private file is never readable.
     draft.touch(target.stat().st_mode & 0o777 | 0o200 if target.exists() else 0o666)
     try:

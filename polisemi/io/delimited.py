@@ -1,115 +1,176 @@
-"""Reading CSV and its relatives, as spreadsheets and people save them."""
+"""Reading CSV and its relatives, as spreadsheets and people save them.
 
+Arrow reads a file that follows the standard. It passes over broken quotes in silence, so any
+other file goes through Python's strict reader, which can also name the line at fault.
+"""
+
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from polisemi.core import strings
-from polisemi.core.files import read_text
+from polisemi.core.files import decode
 from polisemi.core.messages import plural
+from polisemi.core.strings import Strings
+from polisemi.io.formulas import restored
+from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header
+from polisemi.io.sources import File
 
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
-_HEADER_SEARCH = 50  # rows
+_OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\n")
+_HEAD_BYTES = 100_000
+_BLOCK_BYTES = 1 << 22
 
 
-def header_key(name: object) -> str:
-    """Reduce a column's name to what counts when it is looked for: "Doc ID " is doc_id."""
-    return "_".join(str(name).replace("-", " ").casefold().split())
+@dataclass(frozen=True)
+class _Layout:
+    separator: str
+    header: list[str]
+    top: str  # the file's text up to the end of the header
 
 
-def read_delimited(path: Path, known_column: str, encoding: str) -> pd.DataFrame:
-    """Return a table of strings, in which only empty cells are missing.
+def read_delimited(
+    file: File, wanted: Sequence[Name], encoding: str, ragged: bool
+) -> tuple[list[str], list[Strings]]:
+    """Return the header and the columns, in which empty cells are missing.
 
-    The header is the first row that names `known_column`, which also settles the separator.
+    If `ragged`, rows may stop short.
     """
-    text = read_text(path, encoding)
     csv.field_size_limit(2**31 - 1)  # a cell may hold a whole speech
-    separator, line = _find_header(text, header_key(known_column))
-    rows = _rows(text, separator, line, path)
-    _, header = next(rows, (0, []))
-    while header and not header[-1].strip():
-        header.pop()
-    columns: list[list[str | None]] = [[] for _ in header]
-    for number, row in rows:
-        if len(row) < len(header) or any(cell.strip() for cell in row[len(header) :]):
+    data = _utf8(file, encoding)
+    end = data.find(b"\n", _HEAD_BYTES) + 1 or len(data)
+    layout = _find_layout(decode(data[:end], "utf-8", file), wanted, file.suffix != ".csv")
+    if not layout.header:
+        return [], []
+    columns = _standard_columns(data, layout)
+    if columns is None:
+        columns = _any_columns(decode(data, "utf-8", file), layout, ragged, file)
+    ours = bool(_OUR_HEADER.fullmatch(layout.top))
+    header = restored(strings.from_python(layout.header), ours).to_pylist()
+    return header, [restored(column, ours) for column in columns]
+
+
+def _utf8(file: File, encoding: str) -> bytes:
+    """Return the file as UTF-8, not yet checked, whose rows end in a line feed."""
+    data = file.read()
+    if encoding.lower() not in ("utf-8", "utf8"):
+        data = decode(data, encoding, file).encode()
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if (first := re.search(rb"[\r\n]", data)) and first[0] == b"\r":
+        return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layout:
+    """Choose the separator that shows the wanted names, and rows as wide as the header."""
+    lines = io.StringIO(head, newline="").readlines()
+
+    def tried(separator: str) -> tuple[Any, _Layout]:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        found = [(row, reader.line_num) for row in islice(reader, SEARCHED_ROWS)] or [([], 0)]
+        rows = [row for row, _ in found]
+        above, named = find_header(rows, wanted)
+        header, end = found[above]
+        width = extent(header)
+        fitting = [width <= len(row) <= len(header) for row in rows[above + 1 :] if extent(row)]
+        is_first = sum(extent(row) > 0 for row in rows[:above]) <= len(fitting)
+        share = sum(fitting) / len(fitting) if fitting else 1.0
+        merit = named, width > 1 and (is_first or named > 0), -above * (not named), share, width
+        return merit, _Layout(separator, header if width else [], "".join(lines[:end]))
+
+    return max(map(tried, "\t" * prefer_tabs + _SEPARATORS), key=lambda trial: trial[0])[1]
+
+
+def _standard_columns(data: bytes, layout: _Layout) -> list[Strings] | None:
+    separator, start = layout.separator, len(layout.top.encode())
+    body = np.frombuffer(data, np.uint8)[start:]
+    is_padded = f"{separator} " in layout.top.splitlines()[-1]
+    if is_padded or b"\0" in data or not _has_standard_quotes(body, separator):
+        return None
+    names = [str(i) for i in range(len(layout.header))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, strings.STRING),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowException:
+        return None
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _has_standard_quotes(body: Any, separator: str) -> bool:
+    """Check that quotes only open cells, close them, or are doubled inside them."""
+    blocks = range(0, len(body), _BLOCK_BYTES)
+    found = [np.flatnonzero(body[at : at + _BLOCK_BYTES] == ord('"')) + at for at in blocks]
+    quotes = np.concatenate([np.empty(0, np.intp), *found])
+    may_touch = np.zeros(256, dtype=bool)
+    may_touch[list(f'{separator}"\r\n'.encode())] = True
+    before, after = (
+        body.take(quotes[::2] - 1, mode="clip"),
+        body.take(quotes[1::2] + 1, mode="clip"),
+    )
+    return len(quotes) % 2 == 0 and bool(may_touch[before].all() and may_touch[after].all())
+
+
+def _any_columns(text: str, layout: _Layout, ragged: bool, file: File) -> list[Strings]:
+    named, size = extent(layout.header), len(layout.header)
+    columns: list[list[str | None]] = [[] for _ in range(size)]
+    for number, row in _rows(text, layout, file):
+        if (len(row) < named and not ragged) or (len(row) > size and extent(row) > named):
             raise ValueError(
-                f"{path}, line {number}: {plural(len(row), 'cell')} under a header of "
-                f"{len(header)}. Put quotes around text that holds {separator!r} or a line break, "
+                f"{file}, line {number}: {plural(len(row), 'cell')} under a header of {named}. "
+                f"Put quotes around text that holds {layout.separator!r} or a line break, "
                 "and remove any notes below the table"
             )
-        for column, cell in zip(columns, row, strict=False):
+        for column, cell in zip(columns, row + [""] * (size - len(row)), strict=False):
             column.append(cell or None)
-    arrays = [pd.array(column, dtype=strings.PANDAS_STRING) for column in columns]
-    table = pd.DataFrame(dict(enumerate(arrays))).set_axis(
-        [name.strip() for name in header], axis=1
-    )
-    return table.loc[:, (table.columns != "") | table.notna().any().to_numpy()]
+    return [pa.array(column, strings.STRING) for column in columns]
 
 
-def _find_header(text: str, key: str) -> tuple[str, int]:
-    """Return the separator, and the number of lines above the header."""
-    lines = list(islice(io.StringIO(text[:1_000_000], newline=""), _HEADER_SEARCH))
-    splits = [
-        (number, cells, separator)
-        for number, line in enumerate(lines)
-        for separator in _SEPARATORS
-        if any(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-    ]
-    widths = {(number, separator): sum(map(bool, cells)) for number, cells, separator in splits}
-
-    def could_be_header(number: int, separator: str) -> bool:
-        """Titles above a header have fewer cells, or else an empty row below them."""
-        above = [widths.get((earlier, separator), 0) for earlier in range(number)]
-        return not any(above[-1:]) or max(above) < widths[number, separator]
-
-    named = [
-        (number, cells, separator)
-        for number, cells, separator in splits
-        if key in map(header_key, cells) and could_be_header(number, separator)
-    ]
-    # A title that is just "Text" is not the header of a table with more columns.
-    wide = [split for split in named if len(split[1]) > 1 and split[0] <= named[0][0] + 3]
-    number, _, separator = min(
-        wide or named or splits, key=lambda split: (split[0], -len(split[1])), default=(0, [], ",")
-    )
-    return separator, number
-
-
-def _has_plain_tabs(text: str, skip: int) -> bool:
+def _has_plain_tabs(body: str) -> bool:
     """Spot tab-separated text in which each line is a row, and a quote is only a quote."""
-    lines = [line for line in re.split(r"\r\n?|\n", text)[skip:] if line.strip()]
+    lines = [line for line in re.split(r"\r\n?|\n", body) if line.strip()]
     if len({line.count("\t") for line in lines}) != 1 or "\t" not in lines[0]:
         return False
     cells = (cell for line in lines for cell in line.split("\t") if cell.startswith('"'))
     return not all(_QUOTED_CELL.fullmatch(cell) for cell in cells)
 
 
-def _rows(text: str, separator: str, skip: int, path: Path) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, layout: _Layout, file: File) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with the line on which it starts."""
-    lines = islice(io.StringIO(text, newline=""), skip, None)
-    plain = separator == "\t" and _has_plain_tabs(text, skip)
+    body, above = text[len(layout.top) :], layout.top.count("\n")
+    plain = layout.separator == "\t" and _has_plain_tabs(body)
     reader: Any = csv.reader(
-        lines,
-        delimiter=separator,
+        io.StringIO(body, newline=""),
+        delimiter=layout.separator,
         quotechar=None if plain else '"',
         skipinitialspace=True,
         strict=True,
     )
-    start = skip + 1
+    start = above + 1
     try:
         for row in reader:
-            if any(cell and not cell.isspace() for cell in row):
+            if extent(row):
                 yield start, row
-            start = skip + reader.line_num + 1
+            start = above + reader.line_num + 1
     except csv.Error as error:
         raise ValueError(
-            f"{path}, line {start}: a quoted cell does not end properly ({error}). "
+            f"{file}, line {start}: a quoted cell does not end properly ({error}). "
             'Put quotes around the whole cell, and write each quote inside it as ""'
         ) from None

@@ -1,109 +1,232 @@
-"""Reading a corpus from a table or from text files."""
+"""readtext()."""
 
 import os
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from polisemi._corpus.create import corpus
-from polisemi._corpus.object import Corpus
-from polisemi.core.files import PathLike, existing, read_text
-from polisemi.core.messages import listing
+from polisemi.core import check, strings
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike, as_path
+from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.progress import progress
-from polisemi.core.tables import index_as_columns
-from polisemi.io.delimited import header_key, read_delimited
+from polisemi.io import cells
+from polisemi.io.documents import DOCUMENT_SUFFIXES, read_document
+from polisemi.io.docvars import from_names, joined
+from polisemi.io.sources import File, find_files, printable
+from polisemi.io.tables import TABLE_SUFFIXES, Table, load_table, stacked, unused_name
+
+Field = str | int | None
 
 
-def read_corpus(
-    source: PathLike,
+@public
+def readtext(
+    file: PathLike | Sequence[PathLike],
     *,
-    text_field: str = "text",
-    docid_field: str | None = None,
-    encoding: str = "utf-8",
-) -> Corpus:
-    """Return the texts in a CSV or Parquet table, a text file, or a folder of text files."""
-    path = existing(source)
-    suffix = path.suffix.lower()
-    if path.is_dir() and suffix != ".parquet":
-        return _from_files(path, _text_files(path), encoding)
-    if suffix == ".txt":
-        return _from_files(path.parent, [path], encoding)
-    if suffix in (".csv", ".tsv"):
-        table = read_delimited(path, text_field, encoding)
-    elif suffix in (".parquet", ".pq"):
-        table = _read_parquet(path)
-    else:
+    ignore_missing_files: bool = False,
+    text_field: Field = None,
+    docid_field: Field = None,
+    docvarsfrom: str = "metadata",
+    dvsep: str = "_",
+    docvarnames: str | Sequence[str] | None = None,
+    encoding: str | Sequence[str] | None = None,
+    verbosity: int = 1,
+    sheet: str | int | None = None,
+    docvars: PathLike | pd.DataFrame | None = None,
+    by: str | Sequence[str] | Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """Return texts from files, as a table of `doc_id`, `text` and docvars. R: `readtext()`.
+
+    Pass the result to `corpus()`.
+
+    Args:
+        file: A file, a folder, a pattern such as "speeches/*.txt", a zip or tar archive, or a
+            list of these. Each text, Word, PDF or HTML file is one document, and so is each row
+            of a CSV, TSV, Excel, JSON, JSON Lines, Parquet, Stata, SPSS or RDS table.
+        ignore_missing_files: Pass over names that match no file.
+        text_field: A table's column of texts, by name or from 1. By default "text", or else
+            the only column that holds words.
+        docid_field: Its column of document names. By default "doc_id", if it has one.
+        docvarsfrom: "filenames" or "filepaths" also cuts those into docvars.
+        dvsep: A regular expression for where to cut them.
+        docvarnames: Names for the parts. By default docvar1, docvar2 ...
+        encoding: The encoding of all files, or of each in the order of their names. By default
+            UTF-8.
+        verbosity: 0 hides the warnings about which files are read, 2 counts the documents, and
+            3 names each file.
+        sheet: A workbook's sheet, by name or from 1. By default all that have the text column.
+        docvars: A table, or the file of one, whose columns are added to the documents.
+        by: The columns that match a document to its row there: names, or a dict from our names
+            to the table's. By default `doc_id`, or else the names that both have.
+
+    >>> _ = (folder / "NAM_1990.txt").write_text("We are free.")
+    >>> ps.readtext(folder, docvarsfrom="filenames", docvarnames=["country", "year"])
+             doc_id          text country  year
+    0  NAM_1990.txt  We are free.     NAM  1990
+    """
+    check.flags(ignore_missing_files=ignore_missing_files)
+    check.choice("docvarsfrom", docvarsfrom, ["metadata", "filenames", "filepaths"])
+    check.text("dvsep", dvsep, empty=False)
+    verbosity = check.integer("verbosity", verbosity, 0, 3)
+    labels = None if docvarnames is None else check.texts("docvarnames", docvarnames)
+    if by is not None and docvars is None:
+        raise ValueError("by= says how to join a table: give that table with docvars=")
+    files = _files(check.vector(file), ignore_missing_files, docvars, verbosity)
+    encodings = check.texts("encoding", "utf-8" if encoding is None else encoding)
+    if len(encodings) not in (1, len(files)):
         raise ValueError(
-            f"cannot read {path}: give a .csv, .tsv, .parquet or .txt file, or a folder"
+            f"encoding must be one name, or one for each of {plural(len(files), 'file')}, "
+            f"got {len(encodings)}"
         )
-    return _from_table(path, table, text_field, docid_field)
-
-
-def _text_files(folder: Path) -> list[Path]:
-    files = [
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() == ".txt"
-        and path.is_file()
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-    ]
-    if not files:
-        raise ValueError(
-            f"the folder {folder} has no .txt files: for a table, name the file itself"
-        )
-    return sorted(files, key=Path.as_posix)
-
-
-def _from_files(folder: Path, files: list[Path], encoding: str) -> Corpus:
-    texts = {}
+    parts: list[str | pd.DataFrame] = []
     with progress("Reading files", len(files)) as advance:
-        for path in files:
-            name = path.relative_to(folder).as_posix()  # whose bytes may not be UTF-8
-            texts[os.fsencode(name).decode("utf-8", "backslashreplace")] = read_text(path, encoding)
+        for i, found in enumerate(files):
+            if verbosity == 3:
+                note(f"Reading {found}")
+            own = encodings[i % len(encodings)]
+            parts.append(_read(found, text_field, docid_field, own, sheet))
             advance(1)
-    return corpus(texts)
+    sizes = [1 if isinstance(part, str) else len(part) for part in parts]
+    origin = np.repeat(np.arange(len(files)), sizes)
+    result = _combined(files, parts, origin)
+    if files and (docvarsfrom != "metadata" or labels):
+        names = [printable(f.path if docvarsfrom == "filepaths" else f.path.stem) for f in files]
+        for name, column in from_names(names, dvsep, labels).items():
+            result[unused_name(str(name), list(result.columns))] = column.array.take(origin)
+    if files and docvars is not None:
+        result = joined(result, docvars, by, encodings[0] if len(encodings) == 1 else "utf-8")
+    if verbosity >= 2:
+        note(f"Read {plural(len(result), 'document')} from {plural(len(files), 'file')}.")
+    return result
 
 
-def _read_parquet(path: Path) -> pd.DataFrame:
-    try:
-        stored = pq.read_table(path)
-        stored.validate(full=True)  # the reader does not check UTF-8
-        table: pd.DataFrame = stored.to_pandas(integer_object_nulls=True)
-    except (pa.ArrowException, OSError) as error:
-        raise ValueError(f"{path} is not a valid Parquet file ({error}): export it again") from None
-    return index_as_columns(table) if any(table.index.names) else table
+def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int) -> list[File]:
+    if not (names or ignore_missing):
+        raise ValueError("file must name at least one file")
+    beside = as_path(docvars).resolve() if isinstance(docvars, str | os.PathLike) else None
+    files: list[File] = []
+    for name in names:
+        found = find_files(name)
+        if beside and len(found) > 1:
+            found = [
+                f for f in found if f.path.name != beside.name or Path(f.path).resolve() != beside
+            ]
+        kept = _readable(found)
+        if not kept and not ignore_missing:
+            if as_path(name).exists() or found:
+                raise ValueError(f"{name} holds no texts or tables: name those that you want read")
+            raise FileNotFoundError(f"{name} does not exist: check the name and the folder")
+        if verbosity and len(kept) < len(found):
+            others = sorted({f.path.name for f in found} - {f.path.name for f in kept})
+            warn(f"left out {listing(others, 3)} in {name}: name such files to have them read")
+        files += kept
+    unknown = [f.path.name for f in files if f.suffix not in (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)]
+    if verbosity and unknown:
+        warn(f"reading {listing(unknown, 3)} as plain text, because the extension is not known")
+    return sorted({f.path: f for f in files}.values(), key=lambda f: f.path.as_posix())
 
 
-def _from_table(
-    path: Path, table: pd.DataFrame, text_field: str, docid_field: str | None
-) -> Corpus:
-    if table.columns.empty:
-        raise ValueError(f"{path} is empty")
-    text = _column(path, table, text_field, "--text-field")
-    if table.empty:
-        raise ValueError(f"{path} has a header but no rows")
-    if docid_field is None and "doc_id" not in map(header_key, table.columns):
-        return corpus(table, text_field=text)
-    docid = _column(path, table, docid_field or "doc_id", "--docid-field")
-    if table[docid].hasnans:
-        row = int(table[docid].isna().to_numpy().argmax()) + 1
-        raise ValueError(f'{path}: row {row} below the header has no "{docid}": fill it in')
-    if len(repeated := table[docid][table[docid].duplicated()].unique()):
+def _readable(files: list[File]) -> list[File]:
+    """Of what a folder holds, keep the documents, or else the tables. Keep all that are named."""
+    inside = {f.suffix for f in files if f.root}
+    kinds = next((k for k in (DOCUMENT_SUFFIXES, TABLE_SUFFIXES) if inside & set(k)), ("",))
+    return [f for f in files if f.root is None or f.suffix in kinds]
+
+
+def _read(
+    file: File, text_field: Field, docid_field: Field, encoding: str, sheet: Field
+) -> str | pd.DataFrame:
+    # Excel saves tab-separated text as .txt.
+    if file.suffix not in TABLE_SUFFIXES and not (
+        file.suffix == ".txt" and text_field not in (None, "text") and not file.root
+    ):
+        return read_document(file, encoding)
+    fields = [text_field or "text", docid_field or "doc_id"]
+    table = load_table(
+        file, [f for f in fields if isinstance(f, str)], encoding=encoding, sheet=sheet
+    )
+    docid = None
+    if docid_field is not None or table.has("doc_id"):
+        docid = _place(table, "doc_id" if docid_field is None else docid_field, "docid_field")
+    text = (
+        _text_place(table, docid) if text_field is None else _place(table, text_field, "text_field")
+    )
+    if table.frame.empty:
+        raise ValueError(f"{file} has a header but no rows")
+    columns = {"text": _texts(table, text)}
+    if docid is not None:
+        columns["doc_id"] = ids = cells.trimmed(table.frame.iloc[:, docid])
+        if ids.hasnans:
+            raise ValueError(
+                f"{file}: row {int(ids.isna().argmax()) + 1} below the header has no "
+                f'"{table.frame.columns[docid]}": fill it in'
+            )
+    for i, name in enumerate(table.frame.columns):
+        if i not in (text, docid):
+            columns[unused_name(name, ["doc_id", *columns])] = table.values(i)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _place(table: Table, field: str | int, option: str) -> int:
+    if isinstance(field, str):
+        return table.find(field, option)
+    return check.integer(option, field, 1, table.frame.shape[1]) - 1
+
+
+def _text_place(table: Table, docid: int | None) -> int:
+    if not table.has("text"):
+        places = (i for i in range(table.frame.shape[1]) if i != docid)
+        worded = [i for i in places if _holds_words(table.values(i))]
+        if len(worded) == 1 and table.values(worded[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
+            return worded[0]
+    return table.find("text", "text_field")
+
+
+def _holds_words(column: "pd.Series[Any]") -> bool:
+    if pd.api.types.infer_dtype(column) not in ("string", "categorical"):
+        return False
+    return bool(cells.as_text(column).str.contains(r"[^-+\d\s.,:/]").any())
+
+
+def _texts(table: Table, place: int) -> "pd.Series[Any]":
+    column = table.frame.iloc[:, place]
+    if column.count() and pd.api.types.infer_dtype(column) not in ("string", "categorical"):
         raise ValueError(
-            f'{path}: the column "{docid}" repeats {listing(repeated)}. Give each row its own id, '
-            "name another column with --docid-field, or rename this one to keep it as a docvar"
+            f'{table.file}: the column "{column.name}" does not hold text: choose one of '
+            f"{listing(table.frame.columns, 20)} with text_field"
         )
-    return corpus(table, text_field=text, docid_field=docid)
+    return cells.as_text(column)
 
 
-def _column(path: Path, table: pd.DataFrame, name: str, option: str) -> str:
-    """Find a column, whatever the case and spacing of its name."""
-    found = [column for column in table.columns if column == name]
-    found = found or [column for column in table.columns if header_key(column) == header_key(name)]
-    if len(found) != 1:
-        problem = f'{"several columns" if found else "no column"} named "{name}"'
-        choices = listing(found or table.columns, 20)
-        raise ValueError(f"{path} has {problem}: choose one of {choices} with {option}")
-    return str(found[0])
+def _combined(files: list[File], parts: list[str | pd.DataFrame], origin: Any) -> pd.DataFrame:
+    """Put the files' documents in one table, and name those that have no id as R does."""
+    if all(isinstance(part, str) for part in parts):
+        result = pd.DataFrame({"text": cells.as_series(strings.from_python(map(str, parts)))})
+    else:
+        result = stacked([pd.DataFrame({"text": [p]}) if isinstance(p, str) else p for p in parts])
+    ids = result.pop("doc_id") if "doc_id" in result else None
+    if ids is None or ids.hasnans or (len(files) > 1 and not ids.is_unique):
+        names = strings.from_python(_file_names(files)).take(origin)
+        if ids is not None and not ids.dropna().is_unique:
+            ids = cells.as_series(names) + "/" + ids
+        row = np.arange(len(origin)) - np.searchsorted(origin, origin) + 1
+        numbered = cells.as_series(strings.paste(names, row, separator="."))
+        made = numbered.where(np.bincount(origin)[origin] > 1, cells.as_series(names))
+        ids = made if ids is None else ids.fillna(made)
+    result.insert(0, "doc_id", ids)
+    return result
+
+
+def _file_names(files: list[File]) -> list[str]:
+    """Name files by as much of their paths as tells them apart."""
+    names = [printable(file.path.name) for file in files]
+    if len(set(names)) == len(names):
+        return names
+    paths = [Path(file.path).absolute() for file in files]
+    levels = zip(*(path.parent.parts for path in paths), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return [printable("/".join(path.parts[shared:])) for path in paths]

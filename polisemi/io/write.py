@@ -1,46 +1,161 @@
-"""Writing tables that are safe to open in a spreadsheet."""
+"""The one writer of tables, whose files are safe to open in a spreadsheet."""
 
+import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from polisemi.core import strings
+from polisemi.core import check, strings
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike, as_path, replacing
+from polisemi.core.messages import listing
 from polisemi.core.progress import progress
+from polisemi.core.tables import index_as_columns
+from polisemi.io.formulas import defused
 
 _ROWS_AT_ONCE = 50_000
-_FORMULA = r"^(?:\s*[-+=@]|[\t\r])"
-_NUMBER = r"^[-+]?[0-9.,]*(?:[0-9][eE][-+]?[0-9]+)?%?$"
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767  # below the header
+_EXCEL_EXACT = 10**15
+_EXCEL_FIRST_DAY = pd.Timestamp("1900-03-01")
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write UTF-8 CSV. Text is quoted and a missing value is empty, so "NA" stays text.
+@public
+def write_table(table: pd.DataFrame, path: PathLike) -> None:
+    """Save a table as CSV, Parquet or Excel, in which text never runs as a formula.
 
-    Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    CSV is UTF-8, with text in quotes and missing values empty, so "NA" stays text. Text that a
+    spreadsheet would run gets an apostrophe in front, which `readtext()` takes off again. A table
+    that Excel cannot hold whole is an error. R: `write.csv()`.
+
+    Args:
+        table: A DataFrame. Its index is saved too, unless it only numbers the rows.
+        path: A name that ends in .csv, .parquet or .xlsx. An older file there stays whole until
+            the new one is complete.
+
+    >>> ps.write_table(pd.DataFrame({"text": ["=1+1"], "iso": ["NA"]}), folder / "table.csv")
+    >>> print((folder / "table.csv").read_text())
+    "text","iso"
+    "'=1+1","NA"
     """
-    names = _defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
+    check.instance("table", table, pd.DataFrame, "make one with pd.DataFrame() or convert()")
+    target = as_path(path)
+    if (write := _WRITERS.get(target.suffix.lower())) is None:
+        raise ValueError(f"cannot tell the format of {target}: end it in {listing(_WRITERS)}")
+    if any(table.index.names) or table.index.dtype.kind not in "iu":
+        table = index_as_columns(table)
+    with replacing(target) as draft:
+        write(table, draft)
+
+
+def check_fits_excel(table: pd.DataFrame) -> None:
+    """Refuse a table of which Excel would lose a part."""
+    fix = "save it as CSV or Parquet"
+    for size, most, what in zip(
+        table.shape, (_EXCEL_ROWS, _EXCEL_COLUMNS), ("rows", "columns"), strict=True
+    ):
+        if size > most:
+            raise ValueError(f"the table has {size:,} {what}, but Excel holds {most:,}: {fix}")
+    for name, column in table.items():
+        if column.dtype.kind in "biufM":
+            continue
+        texts = _texts(column)
+        for text in texts.filter(pc.greater(pc.binary_length(texts), _EXCEL_CHARACTERS)):
+            if (size := len(text.as_py().encode("utf-16-le")) // 2) > _EXCEL_CHARACTERS:
+                raise ValueError(
+                    f'a cell of "{name}" has {size:,} characters, but one in Excel holds '
+                    f"{_EXCEL_CHARACTERS:,}: {fix}"
+                )
+
+
+def _texts(column: "pd.Series[Any]") -> strings.Strings:
+    if column.dtype == object:
+        column = column.map(str, na_action="ignore")
+    return strings.from_pandas(column.astype(strings.PANDAS_STRING))
+
+
+def _write_csv(table: pd.DataFrame, path: Path) -> None:
+    names = defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
     with path.open("wb") as file, progress("Writing the table", len(table)) as advance:
         for start in range(0, max(len(table), 1), _ROWS_AT_ONCE):
             part = table.iloc[start : start + _ROWS_AT_ONCE]
-            columns = [_cells(column) for _, column in part.items()]
+            columns = [
+                pa.array(c, from_pandas=True) if c.dtype.kind in "biuf" else defused(_texts(c))
+                for _, c in part.items()
+            ]
             options = pyarrow.csv.WriteOptions(include_header=start == 0)
             pyarrow.csv.write_csv(pa.table(columns, names), file, options)
             advance(len(part))
 
 
-def _cells(column: "pd.Series[Any]") -> Any:
-    if column.dtype.kind in "biuf":
-        return pa.array(column, from_pandas=True)
-    if column.dtype == object:
-        column = column.map(str, na_action="ignore")
-    return _defused(strings.from_pandas(column.astype(strings.PANDAS_STRING)))
+def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+    table = table.rename(columns=str)
+    table.attrs = {}
+    for name in table.columns[table.dtypes == "object"]:
+        if pd.api.types.infer_dtype(table[name]) in ("mixed", "mixed-integer"):
+            try:
+                pa.array(table[name], from_pandas=True)
+            except pa.ArrowException:  # a column has one type
+                table[name] = table[name].map(str, na_action="ignore")
+    table.to_parquet(path, index=False)
 
 
-def _defused(texts: strings.Strings) -> strings.Strings:
-    risky = pc.and_not(
-        pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER)
-    )
-    return pc.if_else(risky, strings.paste("'", texts), texts) if risky.true_count else texts
+def _write_excel(table: pd.DataFrame, path: Path) -> None:
+    import xlsxwriter
+
+    check_fits_excel(table)
+    options = {"constant_memory": True, "use_zip64": True}
+    with (
+        xlsxwriter.Workbook(path, options) as book,
+        progress("Writing the table", len(table)) as advance,
+    ):
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        day = book.add_format({"num_format": "yyyy-mm-dd"})
+        time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+
+        def write(row: int, place: int, value: Any, *style: Any) -> None:
+            if isinstance(value, bool):
+                sheet.write_boolean(row, place, value)
+            elif _is_excel_number(value):
+                sheet.write_number(row, place, value)
+            elif isinstance(value, pd.Timestamp) and not value.tz and value >= _EXCEL_FIRST_DAY:
+                sheet.write_datetime(row, place, value, day if value == value.normalize() else time)
+            elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
+                # xlsxwriter would take this for XML of its own.
+                sheet.write_rich_string(row, place, text[0], text[1], text[2:], *style)
+            else:
+                sheet.write_string(row, place, text, *style)
+
+        sheet.freeze_panes(1, 0)
+        for place, (name, column) in enumerate(table.items()):
+            longest = max(len(str(value)) for value in [name, *column.iloc[:100]])
+            sheet.set_column(place, place, min(longest + 2, 80))
+            write(0, place, str(name), bold)
+        rows = zip(
+            table.itertuples(index=False, name=None),
+            table.notna().to_numpy().tolist(),
+            strict=False,
+        )
+        for row, (values, filled) in enumerate(rows, start=1):
+            for place, value in enumerate(values):
+                if filled[place]:
+                    write(row, place, value.item() if isinstance(value, np.generic) else value)
+            advance(1)
+
+
+def _is_excel_number(value: object) -> bool:
+    if isinstance(value, int):
+        return abs(value) < _EXCEL_EXACT
+    return isinstance(value, float) and math.isfinite(value)
+
+
+_WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    ".csv": _write_csv,
+    ".parquet": _write_parquet,
+    ".xlsx": _write_excel,
+}

@@ -1,0 +1,166 @@
+"""Finding the files behind names, folders, wildcards and archives."""
+
+import bz2
+import glob
+import gzip
+import io
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath
+
+from polisemi.core.files import PathLike, as_path, existing
+from polisemi.core.strings import nfc
+
+MAX_UNPACKED = 2**32  # bytes from one archive
+
+_UNPACKERS = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_TAR = re.compile(r"\.(tar(\.(gz|bz2?|xz))?|tgz)$", re.IGNORECASE)
+_JUNK = re.compile(r"\.(?!\.?$)|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$", re.IGNORECASE)
+_ZIP_NAME_IS_UTF8 = 0x800
+
+
+@dataclass(frozen=True)
+class File:
+    """A file on disk or in an archive. `root` is the folder or archive that it was found in."""
+
+    path: PurePath
+    read: Callable[[], bytes]
+    root: PurePath | None = None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+def one_file(path: PathLike) -> File:
+    """Check for one file, which may be compressed."""
+    found = existing(path)
+    if found.is_dir() and not _is_dataset(found):
+        raise IsADirectoryError(f"{found} is a folder: name the table's own file")
+    return _on_disk(found, None)
+
+
+def find_files(name: PathLike) -> list[File]:
+    """Return the files that a name stands for, less the hidden ones. There may be none."""
+    if isinstance(name, str) and re.match(r"(https?|ftp):/", name):
+        raise ValueError(f"{name} is not on this computer: download it, and give the file's name")
+    path = as_path(name)
+    if path.exists():
+        return list(_expanded(path, None))
+    fixed = Path(*path.parts[: next((i for i, p in enumerate(path.parts) if _is_wild(p)), 0)])
+    # The pattern may hold `..` or a drive, which Path.glob() does not take.
+    matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
+    kept = (match for match in matches if not _is_junk(match.relative_to(fixed)))
+    return list({file.path: file for match in kept for file in _expanded(match, None)}.values())
+
+
+def printable(path: PurePath | str) -> str:
+    """Spell a path alike on every system, even if its bytes are not UTF-8."""
+    name = path if isinstance(path, str) else path.as_posix()
+    return nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))
+
+
+def _is_wild(part: str) -> bool:
+    return glob.escape(part) != part
+
+
+def _is_junk(path: PurePath) -> bool:
+    return any(_JUNK.match(part) for part in path.parts)
+
+
+def _is_dataset(folder: Path) -> bool:
+    return folder.suffix.lower() == ".parquet"
+
+
+def _holds_results(folder: Path) -> bool:
+    """Tell a folder that a command wrote, whose report and tables are not the user's texts."""
+    settings = folder / "settings.json"
+    return settings.is_file() and b'"polisemi-version"' in settings.read_bytes()
+
+
+def _expanded(path: Path, root: Path | None, above: tuple[Path, ...] = ()) -> Iterator[File]:
+    if path.is_dir() and not _is_dataset(path):
+        if (real := path.resolve()) in above or (root and _holds_results(path)):
+            return
+        for inner in path.iterdir():
+            if not _JUNK.match(inner.name):
+                yield from _expanded(inner, root or path, (*above, real))
+    elif path.suffix.lower() == ".zip":
+        yield from _zip_members(path, root or path)
+    elif _TAR.search(path.name):
+        yield from _tar_members(path, root or path)
+    else:
+        yield _on_disk(path, root)
+
+
+def _on_disk(path: Path, root: Path | None) -> File:
+    if path.suffix.lower() not in _UNPACKERS:
+        return File(path, path.read_bytes, root)
+
+    def read() -> bytes:
+        data = io.BytesIO()
+        with _unpacking(path), _UNPACKERS[path.suffix.lower()](path, "rb") as stream:
+            while piece := stream.read(2**24):
+                data.write(piece)
+                _check_size(path, data.tell())
+        return data.getvalue()
+
+    return File(path.with_suffix(""), read, root)
+
+
+def _zip_members(path: Path, root: Path) -> Iterator[File]:
+    with _unpacking(path):
+        archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        with _unpacking(path):
+            return archive.read(member)
+
+    _check_size(path, sum(member.file_size for member in archive.infolist()))
+    for member in archive.infolist():
+        name = member.filename.replace("\\", "/")
+        if not member.flag_bits & _ZIP_NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
+            spelt = name.encode("cp437", "replace").decode("utf-8", "replace")
+            name = name if "\ufffd" in spelt else spelt
+        if not (name.endswith("/") or _is_junk(PurePath(name))):
+            yield File(path / name.lstrip("/"), partial(read, member), root)
+
+
+def _tar_members(path: Path, root: Path) -> Iterator[File]:
+    with _unpacking(path), tarfile.open(path) as archive:
+        size = 0
+        for member in archive:  # a compressed archive can only be read in its own order
+            _check_size(path, size := size + member.size)
+            stream = archive.extractfile(member) if member.isfile() else None
+            if stream and not _is_junk(PurePath(member.name)):
+                yield File(path / member.name.lstrip("/"), partial(bytes, stream.read()), root)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise ValueError(
+            f"{path} unpacks to more than the limit of {MAX_UNPACKED / 2**30:.0f} GB: "
+            "unpack it yourself, and name the result"
+        )
+
+
+@contextmanager
+def _unpacking(path: Path) -> Iterator[None]:
+    damage = zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError
+    try:
+        yield
+    except (*damage, RuntimeError) as error:  # the last is for passwords and unknown methods
+        raise ValueError(
+            f"cannot unpack {path} ({error}): unpack it yourself, or get a new copy"
+        ) from None
