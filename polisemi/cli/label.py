@@ -59,7 +59,9 @@ def label(
     n: Annotated[int | None, _matching("Words of each topic.", min=1)] = None,
     n_codebook: Annotated[int | None, _matching("Stems of each label.", min=1)] = None,
     min_score: Annotated[float | None, _matching("Review a lower score.", min=0, max=1)] = None,
-    min_margin: Annotated[float | None, _matching("Review a lower margin.", min=0, max=1)] = None,
+    min_margin: Annotated[
+        float | None, _matching("Review a margin below this share of the score.", min=0, max=1)
+    ] = None,
     embedding_model: Annotated[
         str | None, _matching("A model on Hugging Face, or a folder.", metavar="NAME")
     ] = None,

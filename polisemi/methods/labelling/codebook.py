@@ -13,16 +13,24 @@ from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.equality import same
-from polisemi.core.messages import listing, plural
+from polisemi.core.messages import listing, plural, warn
 from polisemi.core.objects import Pipeable
-from polisemi.methods.labelling.cells import cell, column_cells, find_column, refuse
+from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
 from polisemi.models.topic_model import terms
 from polisemi.patterns.dictionary import Dictionary
 
 LABEL_COLUMNS = ("label", "major", "code", "category", "topic")
-TEXT_COLUMNS = ("subtopic_name", "text", "description", "definition", "keywords", "examples")
+TEXT_COLUMNS = (
+    "major_name",
+    "subtopic_name",
+    "text",
+    "description",
+    "definition",
+    "keywords",
+    "examples",
+)
 _SHOWN = 30
 
 
@@ -91,7 +99,8 @@ def codebook(
             text or texts.
         label: The column of labels. By default "label", "major", "code", "category" or "topic".
         text: The column or columns that describe a label. By default `name`, and any of
-            "subtopic_name", "text", "description", "definition", "keywords" and "examples".
+            "major_name", "subtopic_name", "text", "description", "definition", "keywords" and
+            "examples".
         name: The column of readable names. By default "major_name" for "major", and so on, or
             "name".
         language: The language whose stemmer and stopwords to use, or None to use neither.
@@ -112,6 +121,9 @@ def codebook(
         names, texts = _from_dict(frame.flat(1) if isinstance(frame, Dictionary) else frame)
     if not texts:
         raise ValueError("the codebook has no labels: check that the right table was read")
+    if len(spelt := {loose(key): key for key in texts}) < len(texts):
+        twins = next([key, spelt[loose(key)]] for key in texts if spelt[loose(key)] != key)
+        warn(f"{listing(twins)} count as two labels: if they are one, spell them alike")
 
     split = split_words(["\n".join(parts) for parts in texts.values()])
     found = pd.DataFrame({"label": list(texts), "word": split}).explode("word").dropna()
@@ -141,41 +153,51 @@ def _from_dict(x: Mapping[Any, Any]) -> tuple[dict[str, str], dict[str, list[str
 def _from_table(
     table: pd.DataFrame, label: str | None, text: Any, name: str | None
 ) -> tuple[dict[str, str], dict[str, list[str]]]:
-    columns = [str(column) for column in table.columns]
     if label is None and (label := find_column(table, *LABEL_COLUMNS)) is None:
-        raise ValueError(
-            f"cannot tell which column has the labels: give label= from {listing(columns)}"
-        )
+        choices = listing(table.columns, 24)
+        raise ValueError(f"cannot tell which column has the labels: give label= from {choices}")
     labels = column_cells(table, check.text("label", label), "the codebook")
-    if name is None:
-        name = find_column(table, f"{label.strip()}_name", "name")
-    if text is None:
-        described = [c for c in TEXT_COLUMNS if find_column(table, c) is not None]
-        others = [c for c in columns if c != find_column(table, label)]
-        if not described and len(others) != 1:
-            raise ValueError(
-                f"cannot tell which columns describe the labels: give text= from {listing(others)}"
-            )
-        text = [*([name] if name else []), *described] if described else others
-    if not (text := check.texts("text", text)):
+    titled = find_column(table, f"{label}_name", "name") if name is None else name
+    text = _text_columns(table, label, titled) if text is None else check.texts("text", text)
+    if not text:
         raise ValueError("text must name at least one column")
-    parts = zip(*(column_cells(table, column, "the codebook") for column in text), strict=True)
-    titles = (
-        labels if name is None else column_cells(table, check.text("name", name), "the codebook")
-    )
 
-    names: dict[str, str] = {}
     texts: dict[str, list[str]] = {}
-    for key, title, cells in zip(labels, titles, parts, strict=True):
+    columns = (column_cells(table, column, "the codebook") for column in text)
+    for key, *cells in zip(labels, *columns, strict=True):
         if key:
-            names[key] = names.get(key) or title
             texts.setdefault(key, []).extend(cells)
         elif any(cells):
             raise ValueError(
                 f"the codebook's row {check.shown(max(cells, key=len))} has nothing under "
                 f'"{label}": give every row its label, also where cells were merged'
             )
-    return {key: title or key for key, title in names.items()}, texts
+
+    names = {key: key for key in texts}
+    if titled is not None:
+        titles = column_cells(table, check.text("name", titled), "the codebook")
+        pairs = pd.DataFrame({"label": labels, "name": titles}).replace("", None).dropna()
+        pairs = pairs[~pairs.assign(name=pairs["name"].map(loose)).duplicated()]
+        if pairs["label"].is_unique:
+            names |= zip(pairs["label"], pairs["name"], strict=True)
+        elif name is not None:  # a column that was only guessed may name the rows instead
+            torn = listing(pairs["label"][pairs["label"].duplicated()].unique())
+            raise ValueError(f'the column "{name}" has several names for {torn}: keep one')
+    return names, texts
+
+
+def _text_columns(table: pd.DataFrame, label: str, name: str | None) -> list[Any]:
+    """Return the columns with the usual names, or else the only one beside the labels."""
+    usual = [c for wanted in TEXT_COLUMNS if (c := find_column(table, wanted)) is not None]
+    if usual:
+        return list(dict.fromkeys([find_column(table, name) or name, *usual] if name else usual))
+    others = [column for column in table.columns if column != find_column(table, label)]
+    if len(others) != 1:
+        raise ValueError(
+            "cannot tell which columns describe the labels: "
+            + (f"give text= from {listing(others, 24)}" if others else "add one of descriptions")
+        )
+    return others
 
 
 def _need_words(names: dict[str, str], words: pd.DataFrame, problem: str) -> None:
@@ -201,7 +223,7 @@ def _weighted(found: pd.DataFrame, names: dict[str, str], language: str | None) 
     words["forms"] = words["stem"].map({stem: " ".join(seen) for stem, seen in forms.items()})
     words = words[words["tfidf"] > 0]
     order = np.lexsort((-words["tfidf"], pd.Index(list(names)).get_indexer(words["label"])))
-    kinds = {"label": "str", "stem": "str", "forms": "str", "count": np.int32}
+    kinds = {"label": "str", "stem": "str", "forms": "str"}
     return words.iloc[order].reset_index(drop=True).astype(kinds)
 
 

@@ -134,13 +134,13 @@ def expert_agreement(labels: TopicLabels, sheets: Any, *, overridden: bool = Fal
                 label in best
                 for label, best in zip(own.fillna(_no_label(labels)), commonest, strict=True)
             ],
-            "coders": votes.sum(axis=1).astype(np.int32),
+            "coders": votes.sum(axis=1),
         }
     ).join(agrees.groupby(answers["topic"]).mean())
     by_label = {
         "label": list(votes),
         "name": [labels.label_names.get(str(label), label) for label in votes],
-        "choices": votes.sum().to_numpy(np.int32),
+        "choices": votes.sum().to_numpy(),
         "kappa": kappas.to_numpy(),
     }
     return Agreement(

@@ -27,9 +27,9 @@ class _Defaults(NamedTuple):
 
 # The limits flag the matches that were mostly wrong on topics of coded texts.
 METHODS = {
-    "weighted": _Defaults(100, None, 0.1, 0.04),
-    "jaccard": _Defaults(20, 20, 0.05, 0.02),
-    "embedding": _Defaults(100, None, 0.5, 0.03),
+    "weighted": _Defaults(100, None, 0.1, 0.25),
+    "jaccard": _Defaults(20, 20, 0.05, 0.25),
+    "embedding": _Defaults(100, None, 0.4, 0.05),
 }
 _KEPT_WORDS = 20
 _CHANCE_OVERLAP = 0.05  # names and loanwords give two languages about this share at most
@@ -65,8 +65,9 @@ def label_topics(
         overrides: A person's labels for some topics, as in `TopicLabels.with_overrides()`.
         n: How many of each topic's words to use. By default 100, and 20 for "jaccard".
         n_codebook: How many of each label's stems to use. By default all, and 20 for "jaccard".
-        min_score: Mark a lower score for review. By default 0.1, 0.05 or 0.5, by method.
-        min_margin: Mark a lower lead over the runner-up. By default 0.04, 0.02 or 0.03.
+        min_score: Mark a lower score for review. By default 0.1, 0.05 or 0.4, by method.
+        min_margin: Mark a lead over the runner-up that is less than this share of the score. By
+            default 0.25, and 0.05 for "embedding".
         embedding_model: For "embedding", the model, as in `embed()`.
 
     >>> book = ps.codebook({"Health": "hospitals and doctors", "Defense": "the army at war"})
@@ -139,14 +140,14 @@ def _matches(
     common = chosen.astype({"label": "str"}).merge(sides.labels[["label", "stem"]])
     shared = common.groupby("row")["word"].agg(list).to_dict()
     words = [shared.get(row, []) for row in range(len(topics))]
-    thin = np.array([len(found) < 2 for found in words])
+    weak = (score < settings["min_score"]) | (margin < settings["min_margin"] * score)
     return pd.DataFrame(
         {
             "topic": topics,
             "score": score,
             "runner_up": pd.array(names[order[:, 1]], dtype="str"),
             "margin": margin,
-            "review": thin | (score < settings["min_score"]) | (margin < settings["min_margin"]),
+            "review": weak | [len(found) < 2 for found in words],
             "shared": [", ".join(found) for found in words],
             "automatic": pd.array(names[order[:, 0]], dtype="str"),
         }

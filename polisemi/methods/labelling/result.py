@@ -22,9 +22,11 @@ from polisemi.methods.labelling.cells import (
     optional_cells,
     refuse,
 )
-from polisemi.models.base import Model, coef
-from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.topic_model import TopicModel
+from polisemi.models.word_scores import WordScores
+
+# Where Newsmap, wordmap and the seeded HMM name their classes.
+_CLASS_AXES = {"model": 0, "weight": 0, "seeds": 0, "shares": 0, "probabilities": 1}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +48,11 @@ class TopicLabels(Pipeable):
     words: dict[str, list[str]]
     label_names: dict[str, str]
     settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        # A file in R's format tells neither one word from a list of one, nor {} from [].
+        words = {topic: check.vector(found) for topic, found in self.words.items()}
+        vars(self).update(words=words, overrides=dict(self.overrides))
 
     @property
     def table(self) -> pd.DataFrame:
@@ -146,11 +153,12 @@ class TopicLabels(Pipeable):
             names = table["name"].fillna(table.index.to_series())
             merged = dict(zip(topic.cat.categories, names[own], strict=True))
             return x.astype(object).map(merged).astype(pd.CategoricalDtype(names.unique()))
-        if not isinstance(x, Model):
+        if not isinstance(x, TopicModel | WordScores):
             raise TypeError(f"x must be a fitted model or a Series of topics, got {check.shown(x)}")
-        own = list(map(cell, x.phi.index if isinstance(x, TopicModel) else coef(x, 0)))
+        own = list(map(cell, x.phi.index if isinstance(x, TopicModel) else x.model.index))
         self._check_topics(own)
-        return _renamed(x, list(map(self.names.__getitem__, own)))
+        new = list(map(self.names.__getitem__, own))
+        return x.with_topic_names(new) if isinstance(x, TopicModel) else _renamed(x, new)
 
     def _check_topics(self, topics: list[str]) -> None:
         if unknown := [topic for topic in topics if topic not in self.words]:
@@ -191,8 +199,11 @@ def check_labels(x: object) -> TopicLabels:
     return check.instance("labels", x, TopicLabels, "make one with label_topics()")
 
 
-def _renamed(model: Any, names: list[str]) -> Any:
-    if not isinstance(model, NewsmapModel):
-        return model.with_topic_names(names)
-    weight = None if model.weight is None else model.weight.set_axis(names)
-    return replace(model, model=model.model.set_axis(names), weight=weight)
+def _renamed(model: WordScores, names: list[str]) -> WordScores:
+    tables = {name: getattr(model, name, None) for name in _CLASS_AXES}
+    renamed: dict[str, Any] = {
+        name: table.set_axis(names, axis=_CLASS_AXES[name])
+        for name, table in tables.items()
+        if table is not None
+    }
+    return replace(model, **renamed)

@@ -1,5 +1,6 @@
 """How well each topic matches each label of a codebook."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,9 +15,8 @@ from polisemi.methods.labelling.stems import matched_stems, split_words
 from polisemi.methods.labelling.word_lists import WordLists
 from polisemi.models.embeddings import embed, unit_rows
 
-_SHORTEST_ROOT = 4  # "rail" is related to "railway", but not "car" to "care"
+_SHORTEST_ROOT = 4  # the letters that related stems share, so that "car" and "care" are not
 _RELATED = 0.5  # what a related stem counts, beside the same stem
-_MEANING = 2 / 3  # the share of the embedding score that comes from the vectors
 
 
 @dataclass(frozen=True)
@@ -96,14 +96,14 @@ def weighted(sides: Sides) -> Floats:
 
 
 def embedding(sides: Sides, model: Any) -> Floats:
-    """Return the cosines of the topics' and labels' mean word vectors, mixed with `weighted`."""
+    """Return the mean of `weighted` and the cosines of the two sides' mean word vectors."""
     # A model knows "university" and not "univers", so the codebook's spelling comes first.
     spelling = dict(zip(sides.topics["stem"], sides.topics["word"], strict=True))
     spelling |= zip(sides.labels["stem"], sides.labels["forms"].str.split().str[0], strict=True)
     vectors = embed([spelling[stem] for stem in sides.stems], model)
     topics, labels = (unit_rows(side @ vectors) for side in _weights(sides))
     cosines = np.clip(topics @ labels.T, 0, 1).astype(np.float64)
-    return _MEANING * cosines + (1 - _MEANING) * weighted(sides)
+    return (cosines + weighted(sides)) / 2
 
 
 def _weights(sides: Sides) -> tuple[Any, Any]:
@@ -124,14 +124,19 @@ def _kinship(stems: Sequence[str]) -> Any:
     """Return a matrix that ties each of these sorted stems to itself and to related ones."""
     pairs = np.array(list(_related(stems)), dtype=np.int64).reshape(-1, 2)
     shape = len(stems), len(stems)
-    longer = sparse.csr_array((np.full(len(pairs), _RELATED), (pairs[:, 0], pairs[:, 1])), shape)
-    return sparse.eye_array(len(stems)) + longer + longer.T
+    ties = sparse.csr_array((np.full(len(pairs), _RELATED), (pairs[:, 0], pairs[:, 1])), shape)
+    return sparse.eye_array(len(stems)) + ties.maximum(ties.T)
 
 
 def _related(stems: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Yield the positions of each stem and of those that start with it, which follow it."""
-    for i, root in enumerate(stems):
-        j = i + 1
+    """Pair stems of which one starts the other, or that part only at the end.
+
+    That ties "rail" to "railway", "defenc" to "defens", and "labor" to "labour".
+    """
+    for i, stem in enumerate(stems):
+        root = stem[: max(_SHORTEST_ROOT, len(stem) - 1)]
+        j = bisect_left(stems, root)
         while len(root) >= _SHORTEST_ROOT and j < len(stems) and stems[j].startswith(root):
-            yield i, j
+            if i != j and (stems[j].startswith(stem) or 0 <= len(stems[j]) - len(stem) <= 1):
+                yield i, j
             j += 1

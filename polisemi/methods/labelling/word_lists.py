@@ -10,8 +10,9 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
-from polisemi.models.base import Model, coef, highest
+from polisemi.models.base import coef, highest
 from polisemi.models.topic_model import TopicModel
+from polisemi.models.word_scores import WordScores
 from polisemi.patterns.dictionary import Dictionary
 
 WordLists = dict[str, dict[str, float]]  # each topic's words, best first, and their weights
@@ -30,7 +31,7 @@ def word_lists(topics: Any, n: int) -> WordLists:
             # Words that a topic never drew tie at its lowest value, and say nothing about it.
             best = [i for i in highest(row, n) if row[i] > row.min() or row.max() == row.min()]
             pairs.append((topic, pd.Series(row[best], topics.phi.columns[best])))
-    elif isinstance(topics, Model):
+    elif isinstance(topics, WordScores):
         pairs = [(topic, scores.index[scores > 0]) for topic, scores in coef(topics, n).items()]
     elif isinstance(topics, pd.DataFrame):
         pairs = _from_table(topics)
@@ -91,7 +92,7 @@ def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
         )
 
     rows = pd.DataFrame(
-        {"topic": optional_cells(table, "topic"), "word": optional_cells(table, column)}
+        {"topic": optional_cells(table, "topic"), "word": table[column].map(_joined)}
     )
     rows = rows[(rows["topic"] != "") | (rows["word"] != "")]
     if (nameless := rows["word"][rows["topic"] == ""]).size:
@@ -110,6 +111,11 @@ def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
         (topic, part.sort_values("rank", kind="stable")["word"].tolist())
         for topic, part in rows.groupby("topic", sort=False)
     ]
+
+
+def _joined(words: Any) -> str:
+    """Spell a cell, which in Parquet or JSON may hold a list."""
+    return ", ".join(map(cell, check.vector(words)))
 
 
 def _numbers(table: pd.DataFrame, column: str, rows: "pd.Index[Any]") -> "pd.Series[float]":
