@@ -5,13 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
 from polisemi.core.calls import generic
-from polisemi.core.messages import listing
 from polisemi.core.rstream import RStream, Seed, open_stream
-from polisemi.models.base import Model, highest, labelled, selected
+from polisemi.models.base import Model, checked_names, highest, labelled, selected
+from polisemi.models.likelihood import log_likelihood
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 
@@ -34,15 +36,18 @@ class TopicModel(Model):
 
     def with_topic_names(self, names: Any) -> Self:
         """Return the model with a new name for each topic, in their order."""
-        names = pd.Index(check.texts("names", names))
-        if len(names) != self.k:
-            raise ValueError(f"names must have one for each of {self.k} topics, got {len(names)}")
-        if names.has_duplicates:
-            repeated = names[names.duplicated()].unique()
-            raise ValueError(f"topics must have distinct names, but {listing(repeated)} repeats")
+        names = checked_names(names, self.k)
         return replace(
             self, phi=self.phi.set_axis(names), theta=self.theta.set_axis(names, axis="columns")
         )
+
+    def topic_tokens(self) -> "pd.Series[float]":
+        """Return how many tokens each topic has."""
+        return pd.Series(self.data.row_sums() @ self.theta.to_numpy(), self.phi.index)
+
+    def log_likelihood(self, counts: sparse.csr_array) -> float:
+        """Return the log probability of any tokens (columns) in the model's documents (rows)."""
+        return log_likelihood(counts, self.theta.to_numpy(), self.phi.to_numpy())
 
     def tie_breaker(self) -> RStream | None:
         """Return the stream that `topics()` draws lots from. With none, the first topic wins."""
@@ -58,11 +63,39 @@ def check_topic_model(x: object, name: str = "x") -> TopicModel:
     return check.instance(name, x, TopicModel, "fit one with textmodel_lda() or textmodel_dtm()")
 
 
+def check_counts(x: Dfm, may_be_empty: bool = False) -> None:
+    """Check that a dfm has counts to fit topics to."""
+    counts = x.matrix.data
+    if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)) | np.isinf(counts))):
+        feature = x.features[x.matrix.indices[bad[0]]]
+        raise ValueError(
+            f'a topic model needs whole counts, but "{feature}" has {counts[bad[0]]:g}: pass the '
+            "dfm as it was before any weighting"
+        )
+    if not (may_be_empty or counts.any()):
+        raise ValueError("the dfm has no tokens to fit topics to: keep more tokens, or trim less")
+
+
 def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
     """Return the names of each row's `n` highest columns, with a column for each row."""
     n = check.integer("n", n, 0)
     best = np.array([highest(row, n) for row in scores.to_numpy()])
     return pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
+
+
+def ranked_terms(phi: pd.DataFrame, n: int, name: str = "topic") -> pd.DataFrame:
+    """Return each row's `n` likeliest features, in the columns `name`, rank, term, probability."""
+    n, values = min(check.integer("n", n, 1), phi.shape[1]), phi.to_numpy()
+    rows = np.repeat(np.arange(len(phi)), n)
+    columns = np.concatenate([highest(row, n) for row in values])
+    return pd.DataFrame(
+        {
+            name: phi.index[rows],
+            "rank": np.tile(np.arange(1, n + 1), len(phi)),
+            "term": phi.columns[columns],
+            "probability": values[rows, columns],
+        }
+    )
 
 
 @generic

@@ -1,4 +1,4 @@
-"""sizes(), divergence() and perplexity(), which describe a fitted LDA model."""
+"""sizes(), divergence() and perplexity(), which describe a fitted topic model."""
 
 from typing import Any
 
@@ -7,38 +7,39 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Ids
+from polisemi.core.arrays import Floats
 from polisemi.core.calls import forwards_to, public
-from polisemi.core.jit import kernel
+from polisemi.core.messages import listing
 from polisemi.core.progress import progress
 from polisemi.models.base import selected
+from polisemi.models.dtm.model import DtmModel
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.model import LdaModel
+from polisemi.models.topic_model import TopicModel, check_topic_model
 
 _FROM_MODEL = ("model", "alpha", "beta", "gamma")
-_WORK = 2**24  # products or logarithms between two chances for Ctrl-C
 
 
 @public
-def sizes(x: LdaModel) -> "pd.Series[float]":
+def sizes(x: TopicModel) -> "pd.Series[float]":
     """Return each topic's share of the tokens, with the seeds' weights. R: `sizes()`.
 
     Args:
-        x: An LDA model.
+        x: A topic model.
 
     >>> x = ps.dfm(ps.tokens(["tax tax tax tax tax tax", "war war"]))
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
     >>> ps.sizes(ps.textmodel_seededlda(x, seeds, seed=1)).to_dict()
     {'economy': 0.75, 'defense': 0.25}
     """
-    totals = _checked(x).words.to_numpy().sum(axis=0)
-    return pd.Series(totals / totals.sum(), x.phi.index)
+    totals = check_topic_model(x).topic_tokens()
+    return totals / totals.to_numpy().sum()
 
 
 @public
 @forwards_to(textmodel_lda, *_FROM_MODEL)
 def divergence(
-    x: LdaModel,
+    x: TopicModel,
     *,
     min_size: float = 0.01,
     select: Any = None,
@@ -49,7 +50,7 @@ def divergence(
     """Return the topics' mean Jensen-Shannon divergence, which a good k raises. R: `divergence()`.
 
     Args:
-        x: An LDA model.
+        x: A topic model.
         min_size: With `regularize`, topics with a smaller share than this lower the result.
         select: Two or more topics to limit it to.
         regularize: Weight each pair of topics by their sizes.
@@ -63,7 +64,7 @@ def divergence(
     """
     check.flags(regularize=regularize)
     floor = check.number("min_size", min_size, 0, 1) ** 2 * regularize
-    picked = selected(_checked(x).phi.index, select)
+    picked = selected(check_topic_model(x).phi.index, select)
     if select is not None and len(picked) < 2:
         raise ValueError("select must name at least two topics, or be None")
     x = _applied(x, newdata, options)
@@ -74,52 +75,33 @@ def divergence(
 
 @public
 @forwards_to(textmodel_lda, *_FROM_MODEL)
-def perplexity(x: LdaModel, newdata: Dfm | None = None, **options: Any) -> float:
+def perplexity(x: TopicModel, newdata: Dfm | None = None, **options: Any) -> float:
     """Return how surprised a model is by its documents: lower is better. R: `perplexity()`.
 
     Args:
-        x: An LDA model.
-        newdata: A dfm to apply the model to, and to measure instead.
+        x: A topic model.
+        newdata: A dfm to apply the model to, and to measure instead. For a dynamic model it
+            needs the docvar that gave the times.
         **options: With `newdata`, options of `textmodel_lda()`, such as `max_iter` and `seed`.
 
     >>> x = ps.dfm(ps.tokens(["tax budget", "war army"]))
     >>> round(ps.perplexity(ps.textmodel_lda(x, 1, seed=1)), 6)
     4.0
     """
-    x = _applied(_checked(x), newdata, options)
-    counts = x.data.matrix
-    theta, by_word = np.ascontiguousarray(x.theta), np.ascontiguousarray(x.phi.to_numpy().T)
-    rows = np.repeat(np.arange(len(theta), dtype=np.int32), np.diff(counts.indptr))
-    total, step = np.float64(0), _WORK // x.k
-    with np.errstate(all="ignore"), progress("Scoring tokens", counts.nnz) as advance:
-        for begin in range(0, counts.nnz, step):
-            cells = slice(begin, begin + step)
-            chances = _chances(theta, by_word, rows[cells], counts.indices[cells])
-            total += (np.log(chances) * counts.data[cells]).sum()
-            advance(len(chances))
-        return float(np.exp(-total / counts.data.sum()))
+    x = _applied(check_topic_model(x), newdata, options)
+    with np.errstate(all="ignore"):
+        return float(np.exp(-x.log_likelihood(x.data.matrix) / x.data.matrix.data.sum()))
 
 
-def _checked(x: object) -> LdaModel:
-    return check.instance("x", x, LdaModel, "fit one with textmodel_lda()")
-
-
-def _applied(x: LdaModel, newdata: Dfm | None, options: dict[str, Any]) -> LdaModel:
+def _applied(x: TopicModel, newdata: Dfm | None, options: dict[str, Any]) -> TopicModel:
     if newdata is None:
         return x
-    return textmodel_lda(check_dfm(newdata, "newdata"), model=x, **options)
-
-
-@kernel
-def _chances(theta: Floats, by_word: Floats, rows: Ids, words: Ids) -> Floats:
-    """Return the probability of each of `words` in the document beside it in `rows`."""
-    chances = np.empty(len(rows))
-    for i in range(len(rows)):
-        shares, likelihoods, chance = theta[rows[i]], by_word[words[i]], 0.0
-        for topic in range(len(shares)):
-            chance += shares[topic] * likelihoods[topic]
-        chances[i] = chance
-    return chances
+    if not isinstance(x, DtmModel):
+        model = check.instance("with newdata, x", x, LdaModel, "pass the whole model")
+        return textmodel_lda(check_dfm(newdata, "newdata"), model=model, **options)
+    if options:
+        raise TypeError(f"{listing(options)} can be given only for an LDA model")
+    return x.applied(newdata)
 
 
 def _jensen_shannon(phi: Floats) -> Floats:

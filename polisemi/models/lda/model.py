@@ -7,7 +7,7 @@ import pandas as pd
 
 from polisemi.core.arrays import Floats
 from polisemi.core.rstream import RStream
-from polisemi.models.topic_model import TopicModel, terms, topics  # noqa: F401
+from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.dictionary import Dictionary
 
 
@@ -52,6 +52,10 @@ class LdaModel(TopicModel):
             words=self.words.set_axis(labels, axis="columns"),
             seeds=None if self.seeds is None else self.seeds.set_axis(labels),
         )
+
+    def topic_tokens(self) -> "pd.Series[float]":
+        """Return how many tokens each topic has, with the seeds' weights."""
+        return pd.Series(self.words.to_numpy().sum(axis=0), self.phi.index)
 
     def tie_breaker(self) -> RStream | None:
         """Return R's random stream as the fit left it."""

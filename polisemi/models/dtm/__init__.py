@@ -1,0 +1,1 @@
+"""Blei and Lafferty's dynamic topic model."""

@@ -1,0 +1,45 @@
+"""How likely a topic model finds tokens, and setting some aside to ask it about."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from polisemi.core.arrays import Floats, Ids
+from polisemi.core.jit import kernel
+from polisemi.core.progress import progress
+
+_WORK = 2**24  # products between two chances for Ctrl-C
+
+
+def log_likelihood(counts: sparse.csr_array, theta: Floats, phi: NDArray[np.floating]) -> float:
+    """Return the log probability of all tokens, given documents x topics and topics x words."""
+    theta, by_word = np.ascontiguousarray(theta, float), np.ascontiguousarray(phi.T, float)
+    rows = np.repeat(np.arange(len(theta), dtype=np.int32), np.diff(counts.indptr))
+    total, step = 0.0, _WORK // len(phi)
+    with np.errstate(all="ignore"), progress("Scoring tokens", counts.nnz) as advance:
+        for begin in range(0, counts.nnz, step):
+            cells = slice(begin, begin + step)
+            chances = _chances(theta, by_word, rows[cells], counts.indices[cells])
+            total += float((np.log(chances) * counts.data[cells]).sum())
+            advance(len(chances))
+    return total
+
+
+def thinned(counts: sparse.csr_array, share: float, rng: np.random.Generator) -> sparse.csr_array:
+    """Return the counts of a sample that has each token with the probability `share`."""
+    sample = counts.copy()
+    sample.data[:] = rng.binomial(counts.data.astype(np.int64), share)
+    sample.eliminate_zeros()
+    return sample
+
+
+@kernel
+def _chances(theta: Floats, by_word: Floats, rows: Ids, words: Ids) -> Floats:
+    """Return the probability of each of `words` in the document beside it in `rows`."""
+    chances = np.empty(len(rows))
+    for i in range(len(rows)):
+        shares, likelihoods, chance = theta[rows[i]], by_word[words[i]], 0.0
+        for topic in range(len(shares)):
+            chance += shares[topic] * likelihoods[topic]
+        chances[i] = chance
+    return chances

@@ -1,0 +1,124 @@
+"""frex_terms(), semantic_coherence() and exclusivity(), as R's stm defines them."""
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.calls import public
+from polisemi.models.base import highest
+from polisemi.models.topic_model import TopicModel, check_topic_model, top_terms
+
+_SMOOTHING = 0.01  # added to counts of documents
+
+
+@public
+def frex_terms(
+    x: TopicModel, n: int = 10, *, weight: float = 0.5, shrink: bool = True
+) -> pd.DataFrame:
+    """Return each topic's features that are both frequent and exclusive. R: stm's `labelTopics()`.
+
+    FREX is the harmonic mean of a feature's rank by probability in the topic, and its rank by how
+    much of it the topic has. The table has a column for each topic.
+
+    Args:
+        x: A topic model.
+        n: How many features to give.
+        weight: From 0 to 1, the weight of frequency. The rest goes to exclusivity.
+        shrink: Trust the exclusivity of rare features less, as `labelTopics()` does.
+
+    >>> x = ps.dfm(ps.tokens(["the the tax " * 9, "the the war " * 9]))
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> model = ps.textmodel_seededlda(x, seeds, seed=1)
+    >>> ps.frex_terms(model, 1, weight=0.2)
+      economy defense
+    0     tax     war
+    """
+    check.flags(shrink=shrink)
+    phi, weight = check_topic_model(x).phi.to_numpy(), check.number("weight", weight, 0, 1)
+    shares = _shares(phi)
+    if shrink:
+        shares = _shrunk(shares, x.data.column_sums())
+    return top_terms(pd.DataFrame(_harmonic(phi, shares, weight), *x.phi.axes), n)
+
+
+@public
+def exclusivity(x: TopicModel, n: int = 10, *, weight: float = 0.7) -> "pd.Series[float]":
+    """Return how far each topic has its top features to itself. R: stm's `exclusivity()`.
+
+    It is the sum of their FREX scores, so at most `n`.
+
+    Args:
+        x: A topic model.
+        n: How many of the most likely features count.
+        weight: From 0 to 1, the weight of exclusivity in FREX. The rest goes to frequency.
+
+    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> model = ps.textmodel_seededlda(x, seeds, seed=1)
+    >>> ps.exclusivity(model, 1).to_dict()
+    {'economy': 1.0, 'defense': 1.0}
+    """
+    phi = check_topic_model(x).phi.to_numpy()
+    frex = _harmonic(_shares(phi), phi, check.number("weight", weight, 0, 1))
+    top = _top(phi, check.integer("n", n, 1))
+    return pd.Series(np.take_along_axis(frex, top, axis=1).sum(axis=1), x.phi.index)
+
+
+@public
+def semantic_coherence(
+    x: TopicModel, n: int = 10, *, newdata: Dfm | None = None
+) -> "pd.Series[float]":
+    """Return how often each topic's top features occur together. R: stm's `semanticCoherence()`.
+
+    It is the measure of Mimno et al. (2011): over pairs of those features, the sum of the log of
+    the share of the first one's documents that also have the second. Nearer to 0 is better.
+
+    Args:
+        x: A topic model.
+        n: How many of the most likely features count.
+        newdata: A dfm whose documents to count, in place of the model's own.
+
+    >>> x = ps.dfm(ps.tokens(["tax budget", "tax budget", "tax", "tax"]))
+    >>> ps.semantic_coherence(ps.textmodel_lda(x, 1, seed=1), 2).round(2).to_dict()
+    {'topic1': -0.69}
+    """
+    top = _top(check_topic_model(x).phi.to_numpy(), check.integer("n", n, 2))
+    data = x.data
+    if newdata is not None:
+        data = check_dfm(newdata, "newdata").match_features(x.phi.columns.tolist())
+    # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
+    places, words = pd.factorize(top.ravel())
+    present = (data.matrix[:, words] > 0).astype(np.float64).tocsc()
+    later, earlier = np.tril_indices(top.shape[1], -1)
+    sums = []
+    for own in np.sort(places.reshape(top.shape)):
+        together = np.log((present[:, own].T @ present[:, own]).toarray() + _SMOOTHING)
+        sums.append((together[later, earlier] - together[earlier, earlier]).sum())
+    return pd.Series(sums, x.phi.index)
+
+
+def _top(phi: Floats, n: int) -> Positions:
+    return np.array([highest(row, n) for row in phi])
+
+
+def _shares(phi: Floats) -> Floats:
+    """Return each topic's share of each feature. One that no topic has is shared equally."""
+    totals = phi.sum(axis=0)
+    return np.divide(phi, totals, out=np.full(phi.shape, 1 / len(phi)), where=totals > 0)
+
+
+def _shrunk(shares: Floats, counts: Floats) -> Floats:
+    """Move shares towards equality, by James and Stein's estimator."""
+    equal = 1 / len(shares)
+    noise = (shares * (1 - shares)).sum(axis=0)
+    signal = ((shares - equal) ** 2).sum(axis=0) * (counts - 1)
+    pull = np.divide(noise, signal, out=np.ones(len(counts)), where=signal > 0).clip(0, 1)
+    return np.asarray(pull * equal + (1 - pull) * shares)
+
+
+def _harmonic(first: Floats, second: Floats, weight: float) -> Floats:
+    """Return the harmonic mean of two tables' ranks within each row, with `weight` on the first."""
+    a, b = (pd.DataFrame(t).rank(axis=1).to_numpy() / t.shape[1] for t in (first, second))
+    return np.asarray(1 / (weight / a + (1 - weight) / b))
