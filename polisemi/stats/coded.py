@@ -39,15 +39,12 @@ class Coded:
         outside = codes == len(topics)
         rows = np.flatnonzero((codes >= 0) & ~outside)
         if outside.any():
-            names = listing(classes_of(labels[outside]))
+            names = classes_of(labels[outside])
             if not len(rows):
-                raise ValueError(
-                    f"none of the coded labels ({names}) is a topic ({listing(topics)}): "
-                    "recode the labels, or rename the dictionary's keys"
-                )
+                raise unrelated(names, topics)
             warn(
                 f"left out {plural(int(outside.sum()), 'row')} whose coded label is not in the "
-                f"dictionary: {names}"
+                f"dictionary: {listing(names)}"
             )
         elif not len(rows):
             raise ValueError("every coded label is missing, so there is nothing to score against")
@@ -62,6 +59,14 @@ class Coded:
         parts = (np.where(predicted == self.codes, predicted, -1), predicted, self.codes)
         counted = [np.bincount((groups * k + p)[p >= 0], minlength=size * k) for p in parts]
         return np.stack(counted, dtype=np.float64).reshape(3, size, k)
+
+
+def unrelated(labels: list[str], topics: list[str]) -> ValueError:
+    """Return the error for labels that are spelt in another way than the topics."""
+    return ValueError(
+        f"none of the coded labels ({listing(labels)}) is a topic ({listing(topics)}): "
+        "spell the labels as the dictionary's keys"
+    )
 
 
 def label_column(labels: Any, rows: "Documents | pd.Index[Any]") -> "pd.Series[Any]":

@@ -27,9 +27,10 @@ def paired(predicted: "pd.Series[Any]", true: "pd.Series[Any]") -> "pd.Series[An
     return true
 
 
-def classes_of(column: "pd.Series[Any]") -> list[str]:
+def classes_of(column: "pd.Series[Any]", *, unused: bool = False) -> list[str]:
     """Return the classes that occur, in the order of a categorical or else of R's `factor()`."""
-    found = pd.Categorical(column).remove_unused_categories().categories
+    values = pd.Categorical(column)
+    found = (values if unused else values.remove_unused_categories()).categories
     if column.dtype != "category" and found.inferred_type == "string":
         return sorted(found, key=sort_key)
     return list(dict.fromkeys(map(_label, found)))

@@ -15,7 +15,14 @@ from polisemi.core.messages import listing, plural, warn
 from polisemi.core.progress import progress
 from polisemi.core.rstream import RStream, Seed, open_stream
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.stats.coded import OVERALL, Coded, aligned, overall_measures, topic_measures
+from polisemi.stats.coded import (
+    OVERALL,
+    Coded,
+    aligned,
+    overall_measures,
+    topic_measures,
+    unrelated,
+)
 from polisemi.stats.confusion import as_columns, classes_of, codes_of, confusion_counts
 from polisemi.stats.units import units_by_name, units_of
 
@@ -105,7 +112,12 @@ def evaluate_topics(
     level = check.number("level", level, 0, 1)
     stream, recorded = open_stream(seed)
     predicted, labels = as_columns(x, y)
-    coded, guessed = scored_rows(predicted, aligned(labels, predicted.index, "y"), dictionary)
+    if (count := max(predicted.nunique(), labels.nunique())) > _MOST_TOPICS:
+        raise ValueError(
+            f"there are {count:,} different topics or labels, and the limit is {_MOST_TOPICS:,}: "
+            "check that they are topics, and not texts or scores"
+        )
+    coded, guessed = _scored_rows(predicted, aligned(labels, predicted.index, "y"), dictionary)
 
     units = units_by_name(predicted.index) if groups is None else units_of(predicted.index, groups)
     documents = pd.factorize(coded.rows if units is None else units.codes[coded.rows])[0]
@@ -114,8 +126,7 @@ def evaluate_topics(
 
     overall = _intervals(overall_measures(counts), overall_measures(samples), level)
     by_topic = _intervals(topic_measures(counts), topic_measures(samples), level)
-    columns = dict(zip(["right", "predicted", "coded"], counts[:, 0].astype(int), strict=True))
-    columns = dict(reversed(columns.items()))
+    columns = dict(zip(["coded", "predicted", "right"], counts[::-1, 0].astype(int), strict=True))
     for name, (estimate, low, high) in zip(["precision", "recall", "f1"], by_topic, strict=True):
         columns |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
     k = len(coded.topics)
@@ -130,32 +141,26 @@ def evaluate_topics(
     )
 
 
-def scored_rows(
+def _scored_rows(
     predicted: "pd.Series[Any]", labels: "pd.Series[Any]", dictionary: Any
 ) -> tuple[Coded, Positions]:
     """Return the rows to score, and the topic that was predicted for each, or -1."""
     predicted = predicted.mask(predicted.isin([""]))
     used, given = classes_of(predicted), classes_of(labels)
     if dictionary is None:
-        known = classes_of(pd.Series(pd.Categorical(predicted).categories, dtype=object))
-        topics = list(
-            dict.fromkeys(used + given if predicted.dtype == "category" else given + used)
-        )
+        possible = classes_of(predicted, unused=True)
+        unused = set(possible).difference(used, given)
+        topics = [name for name in possible + given if name not in unused]
     else:
-        known = topics = _topics_in(dictionary, used + given)
-    if len(topics) > _MOST_TOPICS:
-        raise ValueError(
-            f"there are {len(topics):,} different topics and labels, and the limit is "
-            f"{_MOST_TOPICS:,}: check that x and y hold topics, and not texts or scores"
-        )
-    if strangers := [name for name in used if name not in topics]:
-        raise ValueError(f"x predicts {listing(strangers)}, which the dictionary lacks")
-    if dictionary is None and used and (unknown := [name for name in given if name not in known]):
+        possible = _topics_in(dictionary, used + given)
+        topics = possible + used  # a residual topic has no key
+    topics = list(dict.fromkeys(topics))
+    if dictionary is None and used and (unknown := [n for n in given if n not in possible]):
         if unknown == given:
-            Coded.of(labels, known)  # explains that the two share no label
+            raise unrelated(given, possible)
         warn(
             f"the coded labels {listing(unknown)} are never predicted, so their rows count as "
-            "wrong: to leave out labels that the dictionary lacks, pass the dictionary"
+            "wrong: to leave out labels that are not in the dictionary, pass dictionary="
         )
     coded = Coded.of(labels, topics)
     return coded, codes_of(predicted, topics)[coded.rows]
@@ -164,8 +169,10 @@ def scored_rows(
 def _topics_in(dictionary: Any, names: list[str]) -> list[str]:
     """Return the topics. Those of a nested dictionary are the keys that most of `names` are."""
     if not isinstance(dictionary, Dictionary):
-        topics = pd.Series(check.vector(dictionary), dtype=object)
-        return classes_of(topics.astype(pd.CategoricalDtype(topics.dropna().unique())))
+        topics = list(
+            dict.fromkeys(dictionary if isinstance(dictionary, dict) else check.vector(dictionary))
+        )
+        return classes_of(pd.Series(pd.Categorical(topics, topics)))
     depths = range(1, dictionary.root.depth() + 1)
     readings = [*(list(range(1, depth + 1)) for depth in depths), *([depth] for depth in depths)]
     keys = [list(dictionary.flat(levels)) for levels in readings]

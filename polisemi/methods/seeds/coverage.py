@@ -58,7 +58,7 @@ def seed_coverage(
             coverage=hits.coverage(hits.own),
             matches=[hits.words(seed) for seed in hits.own],
         )
-    members = hits.members(hits.own)
+    members = hits.members()
     if by is None:
         return float(members.any(axis=0).mean())
     documents = members.sum(axis=1)

@@ -70,18 +70,21 @@ class SeedHits:
         words = counts.groupby(level=0).sum().sort_values(ascending=False, kind="stable").index
         return first_few(words.tolist())
 
-    def members(self, seeds: Positions, within: Positions | None = None) -> Flags:
-        """Flag for each topic (rows) the documents that these seeds give it, of those `within`."""
-        chosen = np.isin(self._seed_at, seeds)
-        if within is not None:
-            chosen &= np.isin(self._found.rows, within)
-        found, topics = self._found.where(chosen), self.topic_of[self._seed_at[chosen]]
-        kept: Any = slice(None)
+    def members(self, chosen: Flags | None = None, within: Positions | None = None) -> Flags:
+        """Flag for each topic (rows) the documents that the `chosen` seeds give it.
+
+        By default those are all the seeds. `within` limits the documents, in rising order.
+        """
+        at = np.arange(len(self._seed_at)) if within is None else self._in(within)
+        at = at if chosen is None else at[chosen[self._seed_at[at]]]
+        rows, topics = self._found.rows[at], self.topic_of[self._seed_at[at]].astype(np.int32)
         if self.hiding:
-            kept, _ = outermost(self.toks, found, topics.astype(np.int32), "dictionary")
-        members = np.zeros((len(self.topics), len(self.toks)), dtype=np.bool_)
-        members[topics[kept], found.rows[kept]] = True
-        return members if within is None else members[:, within]
+            kept, _ = outermost(self.toks, self._found.where(at), topics, "dictionary")
+            rows, topics = rows[kept], topics[kept]
+        width = len(self.toks if within is None else within)
+        members = np.zeros((len(self.topics), width), dtype=np.bool_)
+        members[topics, rows if within is None else np.searchsorted(within, rows)] = True
+        return members
 
     def table(self, seeds: Positions) -> pd.DataFrame:
         """Start a table with a row for each of these seeds."""
@@ -94,6 +97,12 @@ class SeedHits:
                 f"{plural(len(absent), noun)} matched nothing in the texts: {listing(absent)}. "
                 "Check the spelling, and compound phrases before removing their stopwords"
             )
+
+    def _in(self, rows: Positions) -> Positions:
+        """Return the matches in these documents."""
+        starts, stops = np.searchsorted(self._found.rows, [rows, rows + 1])
+        offsets = offsets_of(stops - starts)
+        return np.asarray(np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts))
 
     def _matches(self, seed: int) -> Positions:
         return self._by_seed[self._offsets[seed] : self._offsets[seed + 1]]

@@ -54,7 +54,7 @@ class Fit:
 
     def figures(self) -> dict[str, Any]:
         tally, f1 = self.tally, float(micro_f1(self.counts)[0])
-        seeds = len({self._bench.hits.seeds[seed] for seed in tally.seeds.tolist()})
+        seeds = len({self._bench.hits.seeds[seed] for seed in np.flatnonzero(tally.chosen)})
         return {"seeds": seeds, "coverage": tally.coverage, "afe": tally.afe, "f1": f1}
 
     def add(self, seed: int) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def screen_seeds(
     x: Dfm,
     toks: Tokens,
     dictionary: Dictionary,
-    candidates: Any,
+    candidates: Any = None,
     *,
     smooth: float = 1,
     levels: Any = LEVELS,
@@ -40,7 +40,8 @@ def screen_seeds(
         toks: Tokens of the same documents, in which to look for the seeds.
         dictionary: The seeds that define the topics.
         candidates: More seeds for those topics: a dictionary, a dict, or a DataFrame with the
-            columns topic and seed.
+            columns topic and seed. Without any, the dictionary's own seeds are screened, each by
+            leaving it out.
         smooth: As in `afe()`.
         levels: With `valuetype` and `case_insensitive`, as in `tokens_lookup()`.
 
@@ -51,18 +52,30 @@ def screen_seeds(
     0  economy  budget       0.4      -0.031  False
     1  economy  people       0.4       0.049   True
     """
-    hits = candidate_hits(
-        toks, dictionary, candidates, Matching(levels, valuetype, case_insensitive)
-    )
+    matching = Matching(levels, valuetype, case_insensitive)
+    hits = candidate_hits(toks, dictionary, candidates, matching)
+    if candidates is None:
+        hits.warn_of_absent(hits.own, "seed")
+        return own_seeds(x, hits, smooth)
     return screened(hits, Tally(x, hits, hits.own, smooth)).drop(columns="coverage_change")
+
+
+def own_seeds(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
+    """Screen each of the dictionary's own seeds, by leaving it out."""
+    tally, changes = Tally(x, hits, hits.own, smooth), np.zeros(len(hits.own))
+    with progress("Screening", len(changes)) as advance:
+        for topic in range(len(hits.topics)):
+            for seed, change in tally.contributions(topic):
+                changes[seed] = change
+                advance(1)
+    coverage = np.array(hits.coverage(hits.own))
+    return hits.table(hits.own).assign(coverage=coverage, afe_change=changes, risky=changes > 0)
 
 
 def candidate_hits(
     toks: Tokens, dictionary: Dictionary, candidates: Any, matching: Matching
 ) -> SeedHits:
     """Find the user's seeds and candidates, and warn of those that look like mistakes."""
-    if candidates is None:
-        raise TypeError("candidates must list seeds to try, got None: suggest_seeds() finds some")
     hits = SeedHits(toks, dictionary, matching, candidates)
     warn_of_shared(hits.seeds)
     hits.warn_of_absent(hits.candidates, "candidate")

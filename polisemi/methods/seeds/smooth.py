@@ -10,10 +10,13 @@ from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
+from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, warn
 from polisemi.models.base import Model, predict
 from polisemi.models.topic_model import TopicModel
 from polisemi.stats.units import Units, units_of
+
+_BATCH = 2**22  # rows to add up between chances for Ctrl-C
 
 
 @public
@@ -58,9 +61,7 @@ def smoothed(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
             "no document has more than one row, so nothing was smoothed: split the texts with "
             "corpus_reshape(), or name each row's document with groups="
         )
-    values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
-    means = np.empty_like(values)
-    means[units.order] = _window_means(values[units.order], units.codes[units.order], m)
+    means = window_means(scores.to_numpy(dtype=np.float64, na_value=np.nan), units, m)
     return pd.DataFrame(means, scores.index, scores.columns, copy=False)
 
 
@@ -93,18 +94,38 @@ def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
     return pd.Series(pd.Categorical.from_codes(codes, scores.columns), scores.index)
 
 
-def _window_means(values: Floats, documents: Positions, m: int) -> Floats:
-    """Average over windows of rows. Running sums would round equal scores differently."""
-    scored = ~np.isnan(values)
-    filled = np.where(scored, values, 0)
-    totals, counts = filled.copy(), scored.astype(np.int32)
-    with np.errstate(invalid="ignore"):  # an empty window, or infinite scores of both signs
-        for step in range(1, m + 1):
-            together = (documents[step:] == documents[:-step])[:, None]
-            if not together.any():
-                break
-            for sums, terms in ((totals, filled), (counts, scored)):
-                np.add(sums[step:], terms[:-step], out=sums[step:], where=together)
-                np.add(sums[:-step], terms[step:], out=sums[:-step], where=together)
-        totals /= counts
-    return totals
+def window_means(values: Floats, units: Units, m: int) -> Floats:
+    """Average the values that are not missing, over `m` rows on each side in one document."""
+    means = np.empty(values.shape)
+    values, documents = np.ascontiguousarray(values), units.codes[units.order]
+    step = max(_BATCH // (2 * min(m, len(values)) + 1), 1)
+    for start in range(0, len(values), step):
+        _average(values, units.order, documents, min(m, len(values)), start, start + step, means)
+    return means
+
+
+@kernel
+def _average(
+    values: Floats,
+    order: Positions,
+    documents: Positions,
+    m: int,
+    start: int,
+    stop: int,
+    out: Floats,
+) -> None:
+    """Each window is added up afresh: running sums would round equal scores differently."""
+    for place in range(start, min(stop, len(order))):
+        first = last = place
+        while first > max(place - m, 0) and documents[first - 1] == documents[place]:
+            first -= 1
+        while last < min(place + m, len(order) - 1) and documents[last + 1] == documents[place]:
+            last += 1
+        for column in range(values.shape[1]):
+            total, count = 0.0, 0
+            for other in range(first, last + 1):
+                value = values[order[other], column]
+                if not np.isnan(value):
+                    total += value
+                    count += 1
+            out[order[place], column] = total / count if count else np.nan

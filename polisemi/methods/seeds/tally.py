@@ -1,10 +1,10 @@
 """The counts behind AFE and Newsmap, kept up to date as seeds are added."""
 
 import copy
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import entr
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
@@ -12,6 +12,8 @@ from polisemi.core.arrays import Floats, Positions
 from polisemi.core.jit import kernel
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.stats.units import check_same_documents
+
+_ROUNDING = 1e-13  # what is left when equal sums are taken from each other
 
 
 class Move(NamedTuple):
@@ -25,24 +27,27 @@ class Move(NamedTuple):
 class Tally:
     """The documents that some seeds give each topic, and the totals of the features in them.
 
-    A new seed changes only the totals of the features in the documents that it newly labels, so
-    trying one costs a pass over those documents, and not over the corpus.
+    A seed changes only the totals of the features in the documents that it alone labels, so
+    trying one costs a pass over those documents, and not over the corpus. A feature's entropy is
+    log(T) - S/T, where T adds up its smoothed totals c and S adds up c log(c). Those two sums are
+    kept, so the number of topics costs nothing either.
     """
 
     def __init__(self, x: Dfm, hits: SeedHits, seeds: Positions, smooth: float = 1) -> None:
         self._x, self._hits = check_features(x, hits).matrix, hits
         self._smooth = check.number("smooth", smooth, 0)
-        self.seeds = seeds
-        self.members = hits.members(seeds)
+        self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
+        self.members = hits.members(self.chosen)
         self.counts = np.zeros((len(hits.topics), len(x.features)))
+        self._sums = np.zeros((2, len(x.features)))
         for topic, flags in enumerate(self.members):
             self._count(Move(topic, np.flatnonzero(flags)), self.counts[topic])
+            self._sums += self._terms(self.counts[topic])
         self._covered = self.members.any(axis=0)
-        self._entropy = self._entropies(self.counts)
 
     @property
     def afe(self) -> float:
-        return float(self._entropy.mean())
+        return float(_entropy(self._sums).mean())
 
     @property
     def coverage(self) -> float:
@@ -51,58 +56,82 @@ class Tally:
     def copy(self) -> "Tally":
         """Return a tally that grows by itself."""
         twin = copy.copy(self)
-        for name in ("members", "counts", "_covered", "_entropy"):
+        for name in ("chosen", "members", "counts", "_sums", "_covered"):
             setattr(twin, name, getattr(self, name).copy())
         return twin
 
     def trial(self, seed: int) -> tuple[float, float]:
         """Return the changes in coverage and in AFE that adding a seed would make."""
-        features, counts = self._after(self._moves(seed))
-        change = (self._entropies(counts) - self._entropy[features]).sum() / len(self._entropy)
-        return np.count_nonzero(~self._covered[self._hits.rows(seed)]) / len(self._covered), change
+        gained = np.count_nonzero(~self._covered[self._hits.rows(seed)])
+        return gained / len(self._covered), self._afe_change(self._adding(seed))
+
+    def contributions(self, topic: int) -> Iterator[tuple[int, float]]:
+        """Yield each of a topic's seeds, and the AFE with it less the AFE without it."""
+        seeds = np.flatnonzero(self.chosen & (self._hits.topic_of == topic))
+        found = [self._hits.rows(seed) for seed in seeds]
+        times = np.zeros(len(self._covered), dtype=np.int32)
+        for rows in found:
+            times[rows] += 1
+        for seed, rows in zip(seeds, found, strict=True):
+            alone = [Move(topic, rows[times[rows] == 1], -1)]
+            yield (
+                seed,
+                0 - self._afe_change(self._again(seed, False) if self._hits.hiding else alone),
+            )
 
     def add(self, seed: int) -> list[int]:
         """Add a seed. Return the topics whose counts it changed."""
-        moves = self._moves(seed)
-        features, counts = self._after(moves)
-        self.counts[:, features], self._entropy[features] = counts, self._entropies(counts)
+        moves = self._adding(seed)
+        features, counts, sums = self._after(moves)
+        self._sums[:, features] = sums
+        for topic, totals in counts.items():
+            self.counts[topic, features] = totals
         for move in moves:
             self.members[move.topic, move.rows] = move.sign > 0
-        self._covered[self._hits.rows(seed)] = True
-        self.seeds = np.append(self.seeds, seed)
-        return [move.topic for move in moves]
+        self._covered[self._hits.rows(seed)] = self.chosen[seed] = True
+        return list(counts)
 
-    def _moves(self, seed: int) -> list[Move]:
+    def _adding(self, seed: int) -> list[Move]:
+        if self._hits.hiding:
+            return self._again(seed, True)
         rows, topic = self._hits.rows(seed), self._hits.topic_of[seed]
-        if not self._hits.hiding:
-            return [Move(topic, rows[~self.members[topic, rows]])]
-        after = self._hits.members(np.append(self.seeds, seed), rows)
-        change = after.astype(np.int8) - self.members[:, rows]
+        return [Move(topic, rows[~self.members[topic, rows]])]
+
+    def _again(self, seed: int, present: bool) -> list[Move]:
+        """Label a seed's documents afresh, with or without it."""
+        rows, chosen = self._hits.rows(seed), self.chosen.copy()
+        chosen[seed] = present
+        change = self._hits.members(chosen, rows).astype(np.int8) - self.members[:, rows]
         return [
             Move(int(topic), rows[change[topic] == sign], sign)
             for topic in np.flatnonzero(change.any(axis=1))
             for sign in (1, -1)
         ]
 
-    def _after(self, moves: list[Move]) -> tuple[Positions, Floats]:
-        """Return the features whose totals these moves change, and their new totals."""
-        changes = np.zeros((len(moves), self.counts.shape[1]))
-        for move, change in zip(moves, changes, strict=True):
-            self._count(move, change)
-        features = np.flatnonzero(changes.any(axis=0))
-        counts = self.counts[:, features]
-        for move, change in zip(moves, changes, strict=True):
-            counts[move.topic] += change[features]
-        return features, counts
+    def _afe_change(self, moves: list[Move]) -> float:
+        features, _, sums = self._after(moves)
+        change = float((_entropy(sums) - _entropy(self._sums[:, features])).sum())
+        return change / self.counts.shape[1] if abs(change) > _ROUNDING * len(features) else 0.0
+
+    def _after(self, moves: list[Move]) -> tuple[Positions, dict[int, Floats], Floats]:
+        """Return the features that these moves touch, their new totals by topic, and their sums."""
+        changes = {move.topic: np.zeros(self.counts.shape[1]) for move in moves}
+        for move in moves:
+            self._count(move, changes[move.topic])
+        features = np.flatnonzero(np.any(list(changes.values()), axis=0))
+        counts, sums = {}, self._sums[:, features]
+        for topic, change in changes.items():
+            before = self.counts[topic, features]
+            counts[topic] = before + change[features]
+            sums += self._terms(counts[topic]) - self._terms(before)
+        return features, counts, sums
 
     def _count(self, move: Move, totals: Floats) -> None:
         _add_rows(self._x.indptr, self._x.indices, self._x.data, move.rows, move.sign, totals)
 
-    def _entropies(self, counts: Floats) -> Floats:
-        counts = counts + self._smooth
-        totals = counts.sum(axis=0)
-        counts /= np.where(totals == 0, 1, totals)
-        return np.asarray(entr(counts, out=counts).sum(axis=0) / np.log(2))
+    def _terms(self, counts: Floats) -> Floats:
+        smoothed = counts + self._smooth
+        return np.stack([smoothed, smoothed * _log(smoothed)])
 
 
 def check_features(x: Dfm, hits: SeedHits) -> Dfm:
@@ -111,6 +140,16 @@ def check_features(x: Dfm, hits: SeedHits) -> Dfm:
     if not x.features:
         raise ValueError("x has no features: keep more tokens, or trim less")
     return x
+
+
+def _entropy(sums: Floats) -> Floats:
+    total, weighted = sums
+    return np.asarray(_log(total) - weighted / np.where(total > _ROUNDING, total, 1))
+
+
+def _log(values: Floats) -> Floats:
+    """The logarithm to base 2, but 0 for a count of 0, which `smooth=0` allows."""
+    return np.log2(np.where(values > _ROUNDING, values, 1))
 
 
 @kernel

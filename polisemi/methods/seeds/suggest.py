@@ -1,0 +1,195 @@
+"""suggest_seeds(): the frequency-based seeds of Watanabe and Zhou (2020), found from the data."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import rel_entr
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.lookup import find_features
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.lookup import LEVELS
+from polisemi._tokens.object import Tokens
+from polisemi._tokens.wordstem import Language, char_wordstem
+from polisemi.core import check
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.methods.seeds.examples import examples
+from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.screen import screened
+from polisemi.methods.seeds.smooth import window_means
+from polisemi.methods.seeds.tally import Tally, check_features
+from polisemi.methods.seeds.words import warn_of_shared
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.matcher import Matcher
+from polisemi.stats.units import check_same_documents, units_of
+
+_SIGNIFICANT = 10.83  # G-squared at p = 0.001
+_SHORTEST_PREFIX = 3
+_NEGLIGIBLE = 0.03  # the share of a glob's matches that may be lost, or be unrelated words
+_SPARE = 4  # words tried for each one wanted, since several can share a glob
+
+
+@public
+def suggest_seeds(
+    x: Dfm,
+    toks: Tokens,
+    dictionary: Dictionary,
+    n: int = 10,
+    *,
+    min_lean: float = 0.25,
+    min_termfreq: int = 10,
+    m: int = 3,
+    language: Language | None = "english",
+    corpus: Corpus | None = None,
+    lines: int = 3,
+    levels: Any = LEVELS,
+) -> pd.DataFrame:
+    """Return frequent words that lean to one topic, as new seeds to check, the best first.
+
+    Watanabe and Zhou (2020) read the most frequent words to find these. Here a word's lean is the
+    topic's share of the seeds around it, and words are ranked by the G-squared of that share
+    against the topic's usual one. Forms of a word become one glob, unless it would also match
+    unrelated words. No coded label is used, so read the lines before you accept a seed.
+
+    The columns are topic, rank, seed, matches (the words that it matches), lean, those of
+    `screen_seeds()` with coverage_change, and context, with keyword-in-context lines.
+
+    Args:
+        x: A dfm of features, usually of sentences.
+        toks: Tokens of the same documents.
+        dictionary: The seeds so far, as globs. No word that they match is suggested.
+        n: The most to suggest for each topic.
+        min_lean: The lowest lean to accept. Lower it for a topic that gets too few.
+        min_termfreq: Skip rarer words.
+        m: How many sentences on each side count as around a word, as in `smooth_topics()`.
+        language: The stemmer for globs, as in `tokens_wordstem()`, or None for plain words.
+        corpus: The texts of the same documents, so that the lines keep their stopwords.
+        lines: How many lines to give, from the documents that the seed would add to its topic.
+        levels: The levels of a nested dictionary whose keys are the topics.
+
+    >>> toks = ps.tokens(["tax budget", "tax budgets", "war army", "an army"] * 20)
+    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> ps.suggest_seeds(ps.dfm(toks), toks, seeds)[["topic", "seed", "matches", "coverage_change"]]
+         topic     seed          matches  coverage_change
+    0  economy  budget*  budget, budgets             0.00
+    1  defense     army             army             0.25
+    """
+    n, m = check.integer("n", n, 1), check.integer("m", m, 0)
+    check.number("min_lean", min_lean, 0, 1)
+    check.integer("min_termfreq", min_termfreq, 0)
+    lines = check.integer("lines", lines, 0)
+    hits = SeedHits(toks, dictionary, Matching(levels))
+    check_features(x, hits)
+    if corpus is not None:
+        check.instance("corpus", corpus, Corpus, "pass the corpus that toks was made from")
+        check_same_documents(x.documents, corpus.documents, "corpus")
+    warn_of_shared(hits.seeds)
+
+    leaning = _Leaning(x, hits, m, min_lean, min_termfreq, language)
+    found = pd.DataFrame(
+        [
+            (name, rank, seed, lean)
+            for topic, name in enumerate(hits.topics)
+            for rank, (seed, lean) in enumerate(leaning.best(topic, n), start=1)
+        ],
+        columns=["topic", "rank", "seed", "lean"],
+    )
+    hits = SeedHits(toks, dictionary, Matching(levels), found)
+    tally = Tally(x, hits, hits.own)
+    table = screened(hits, tally)
+    table.insert(1, "rank", found["rank"].astype(np.int64))
+    table.insert(3, "matches", pd.Series([hits.words(s) for s in hits.candidates], dtype=str))
+    table.insert(4, "lean", found.lean.astype(np.float64))
+    return table.assign(context=pd.Series(examples(hits, tally.members, corpus, lines), dtype=str))
+
+
+class _Leaning:
+    """How much of each topic's seeds lies around each feature."""
+
+    def __init__(
+        self,
+        x: Dfm,
+        hits: SeedHits,
+        m: int,
+        min_lean: float,
+        min_termfreq: int,
+        language: Language | None,
+    ) -> None:
+        shares = window_means(hits.members().T.astype(float), units_of(x.documents), m)
+        if not shares.any():
+            raise ValueError(
+                "no seed occurs in the texts, so no word leans to a topic: check that the seed "
+                "words are in the texts, and in their language"
+            )
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        self._around: Floats = x.matrix.T @ shares
+        self._usual = self._around.sum(axis=0) / max(self._around.sum(), np.finfo(float).tiny)
+        self._x, self._min_lean, self._language = x, min_lean, language
+        self._totals = x.column_sums()
+        self._find = Matcher(x.features, "glob", case_insensitive=True).find
+
+        self._lean, self._strength = self._measured(self._around)
+        self._open = (self._totals >= min_termfreq) & (self._strength.max(axis=1) >= _SIGNIFICANT)
+        self._topic = self._strength.argmax(axis=1)
+        for columns in find_features(x, (s.pattern for s in hits.seeds), "glob", True).values():
+            self._open[columns] = False
+
+    def best(self, topic: int, n: int) -> list[tuple[str, float]]:
+        """Return a topic's strongest seeds, each with its lean."""
+        columns = np.flatnonzero(self._open & (self._topic == topic))
+        columns = columns[np.argsort(-self._strength[columns, topic], kind="stable")]
+        words = (self._x.features[column].lower() for column in columns)
+        usable = [w for w in words if any(map(str.isalpha, w)) and not {"*", "?"} & set(w)]
+        patterns = dict.fromkeys(self._pattern(word, topic) for word in usable[: _SPARE * n])
+        globs = [pattern for pattern in patterns if pattern.endswith("*")]
+        measured = {
+            pattern: self._pooled(pattern, topic)
+            for pattern in patterns
+            if not any(pattern != glob and pattern.startswith(glob[:-1]) for glob in globs)
+        }
+        ranked = sorted(measured, key=lambda pattern: -measured[pattern][1])[:n]
+        return [(self._spaced(pattern), measured[pattern][0]) for pattern in ranked]
+
+    def _pattern(self, word: str, topic: int) -> str:
+        """Return a glob for the forms of a word, if there are several and it is safe."""
+        if self._language is None:
+            return word
+        stem = self._stems([word])[0]
+        size = next(i for i in range(len(word), -1, -1) if stem.startswith(word[:i]))
+        if size < _SHORTEST_PREFIX:
+            return word
+        # Take the narrowest pattern that finds nearly all that the stem does.
+        choices = [word, *(f"{word[:i]}*" for i in range(len(word), size - 1, -1))]
+        counts = [self._totals[self._find(choice)].sum() for choice in choices]
+        pattern = choices[np.argmax(np.array(counts) >= (1 - _NEGLIGIBLE) * counts[-1])]
+
+        columns = self._find(pattern)
+        stems = self._stems([self._x.features[column].lower() for column in columns])
+        strays = (np.array(stems) != stem) & (self._strength[columns, topic] == 0)
+        totals = self._totals[columns]
+        safe = totals[strays].sum() <= _NEGLIGIBLE * totals.sum()
+        return pattern if safe and self._pooled(pattern, topic)[1] >= _SIGNIFICANT else word
+
+    def _pooled(self, pattern: str, topic: int) -> tuple[float, float]:
+        lean, strength = self._measured(
+            self._around[self._find(pattern)].sum(axis=0, keepdims=True)
+        )
+        return lean[0, topic], strength[0, topic]
+
+    def _measured(self, around: Floats) -> tuple[Floats, Floats]:
+        """Return each lean, and its G-squared, which is 0 unless the lean is high enough."""
+        totals = around.sum(axis=1, keepdims=True)
+        lean = around / np.where(totals > 0, totals, 1)
+        divergence = rel_entr(lean, self._usual) + rel_entr(1 - lean, 1 - self._usual)
+        high = (lean > self._usual) & (lean >= self._min_lean)
+        return lean, 2 * totals * np.where(high, divergence, 0)
+
+    def _stems(self, words: list[str]) -> Any:
+        return char_wordstem(words, self._language or "english", check_whitespace=False)
+
+    def _spaced(self, pattern: str) -> str:
+        """Spell a compound as a phrase, which matches it whether or not it was compounded."""
+        parts = pattern.split(self._x.concatenator or " ")
+        return " ".join(parts) if all(part.strip("*") for part in parts) else pattern
