@@ -12,6 +12,7 @@ from polisemi.core.labels import label
 from polisemi.core.messages import plural
 
 ROWS, COLUMNS, WORDS = 10, 10, 12
+_KEYS = 30  # rows for topics or keys
 _LONGEST = 160  # characters in a cell
 
 # The classes keep a notebook from setting the text between two dollar signs as mathematics.
@@ -50,10 +51,23 @@ def document_table(heading: str, documents: Documents, title: str, contents: Ite
 
 def word_table(heading: str, noun: str, title: str, words: Mapping[Any, Sequence[str]]) -> str:
     """Return a row for each of the first keys or topics, with its first words."""
-    shown = dict(islice(words.items(), 3 * ROWS))
+    shown = dict(islice(words.items(), _KEYS))
     lists = (first_words(values, len(values), ", ") for values in shown.values())
     columns: list[Column] = [(noun, shown, "start"), (title, lists, "start")]
     return table(heading, columns, **{noun: len(words) - len(shown)})
+
+
+def topic_table(heading: str, topic: "pd.Series[Any]", terms: pd.DataFrame) -> str:
+    """Return each topic's count, share and terms, from a categorical and rows of topic and term."""
+    counts = topic.value_counts(sort=False).head(_KEYS)
+    words = (terms.loc[terms["topic"] == name, "term"].head(WORDS) for name in counts.index)
+    columns: list[Column] = [
+        ("topic", counts.index, "start"),
+        ("count", map("{:,}".format, counts), "end"),
+        ("share", map("{:.1%}".format, counts / len(topic)), "end"),
+        ("top terms", map(", ".join, words), "start"),
+    ]
+    return table(heading, columns, topic=len(topic.cat.categories) - len(counts))
 
 
 def first_words(words: Sequence[str], total: int, separator: str) -> Markup:

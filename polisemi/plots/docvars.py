@@ -11,8 +11,8 @@ import pandas as pd
 from polisemi.core import check, strings
 from polisemi.core.arrays import Positions
 from polisemi.core.labels import as_factor
-from polisemi.core.messages import suggestion
-from polisemi.plots.dates import as_dates
+from polisemi.core.messages import listing, suggestion
+from polisemi.plots.dates import as_dates, numbered
 
 _SAMPLE = 20_000  # rows that a docvar is chosen on
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
@@ -58,7 +58,7 @@ def groups(docvars: pd.DataFrame, name: str) -> Split:
     """Split the rows by the values of a docvar. Spaces around a value do not count."""
     codes, values = _distinct(docvars, "by", name)
     numbers = _as_numbers(values)
-    if numbers is not None and numbers.notna().equals(values.notna()):
+    if values.dtype == "str" and numbers is not None and numbers.count() == values.count():
         order = values[numbers.sort_values().index].dropna().unique()  # "2" comes before "10"
         values = pd.Series(pd.Categorical(values, order))
     places, names = as_factor(values)
@@ -68,11 +68,11 @@ def groups(docvars: pd.DataFrame, name: str) -> Split:
 
 
 def periods(docvars: pd.DataFrame, name: str) -> Split:
-    """Split the rows by time. Values that are neither dates nor numbers are taken in order."""
+    """Split the rows by dates, numbers or the levels of an ordered categorical."""
     codes, values = _distinct(docvars, "time", name)
-    times = _as_times(name, values, codes)
-    if times is None:
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
         return groups(docvars, name)
+    times = _as_times(name, values, codes)
     if times.dtype.kind == "M":
         for unit in "DMY":
             starts = times.dt.to_period(unit)
@@ -97,19 +97,17 @@ def likely_time(docvars: pd.DataFrame) -> str | None:
     ranks = {}
     for name, words, codes, values in _candidates(docvars):
         try:
-            times = _as_times(name, values, codes)
+            times = _as_times(name, values, codes).dropna()
         except ValueError:
             continue
-        if times is None or times.nunique() < 2:
+        named, dated = bool(_TIME_WORDS.search(words)), times.dtype.kind == "M"
+        if times.nunique() < 2:
             continue
-        dated = times.dtype.kind == "M"
-        years = not dated and times.dropna().between(1000, 2100).all() and not (times % 1).any()
-        if dated or (years and _TIME_WORDS.search(words)):
-            ranks[name] = (not _TIME_WORDS.search(words), not dated)
-        elif years and times.min() >= 1700 and not _ID_WORDS.search(words):
-            ranks[name] = (True, True)
+        if dated or times.isin(range(1000 if named else 1700, 2101)).all():
+            if named or not _ID_WORDS.search(words):
+                ranks[name] = 2 * (not named) + (not dated)
         elif _PERIOD_WORDS.search(words):
-            ranks[name] = (True, True, True)  # type: ignore[assignment]
+            ranks[name] = 4
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
@@ -169,13 +167,13 @@ def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
     return numbers.where(np.isfinite(numbers)) if numbers.notna().any() else None
 
 
-def _as_times(name: str, values: "pd.Series[Any]", codes: Positions) -> "pd.Series[Any] | None":
+def _as_times(name: str, values: "pd.Series[Any]", codes: Positions) -> "pd.Series[Any]":
     """Return dates or numbers, where most rows hold them. Others, such as "NA", are missing."""
     rows = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    for times in (as_dates(name, values), _as_numbers(values)):
-        if (
-            times is not None
-            and rows[times.notna()].sum() >= _UNDERSTOOD * rows[values.notna()].sum()
-        ):
+    for times in (as_dates(name, values), _as_numbers(values), numbered(values)):
+        if times is not None and rows @ times.notna() >= _UNDERSTOOD * (rows @ values.notna()):
             return times
-    return None
+    raise ValueError(
+        f'docvar "{name}" has values such as {listing(values.dropna(), 3)}, whose order in time is '
+        "unknown: write them as years, as numbers, or as dates such as 2020-01-31"
+    )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.core.arrays import Floats, Positions
-from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.seeds.classification import Classification
 
 _OWN_COLUMNS = ["segment", "text", "topic", "score"]
 

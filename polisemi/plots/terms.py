@@ -11,8 +11,9 @@ from polisemi._dfm.select import selected as matching
 from polisemi.core import check
 from polisemi.core.calls import generic
 from polisemi.core.rstream import Seed, open_stream
-from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.seeds.classification import Classification
 from polisemi.models.base import Model, coef, highest, selected
+from polisemi.models.dtm.model import DtmModel
 from polisemi.models.newsmap.wordmap import WordmapModel
 from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.phrase import Pattern
@@ -31,7 +32,7 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
 
     Args:
         x: A topic model, a classifier that has `coef()`, or the result of `classify()`.
-        n: The number of terms in each panel.
+        n: The number of terms in each panel. The result of `classify()` holds 20.
         select: The topics to draw. By default all.
         period: For a dynamic model, the period to describe. By default all of them together.
         highlighted: For wordmap, a pattern or a dictionary: highlight only words that match it.
@@ -52,7 +53,9 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
 def _of_topics(
     x: TopicModel, n: int = 10, *, select: Any = None, period: Any = None
 ) -> style.Chart:
-    n, phi = check.integer("n", n, 1), x.phi
+    if period is not None and not isinstance(x, DtmModel):
+        raise ValueError("only a model from textmodel_dtm() has periods: leave out period")
+    n, phi = check.integer("n", n, 1), x.phi if period is None else x.at(period).phi
     top = {str(name): row.iloc[highest(row.to_numpy(), n)] for name, row in phi.iterrows()}
     return _panels(top, select, "Probability")
 
@@ -64,7 +67,9 @@ def _of_classifier(x: Model, n: int = 10, *, select: Any = None) -> style.Chart:
 
 @textplot_terms.register(Classification)
 def _of_classification(x: Classification, n: int = 10, *, select: Any = None) -> style.Chart:
-    return textplot_terms(x.model, n, select=select)
+    top = x.terms[x.terms["rank"] <= check.integer("n", n, 1)].set_index("term")
+    names = x.topics["topic"].cat.categories
+    return _panels({name: top["score"][top["topic"] == name] for name in names}, select, "Score")
 
 
 def _panels(top: "Mapping[str, pd.Series[float]]", select: Any, measure: str) -> style.Chart:

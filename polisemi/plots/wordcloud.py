@@ -123,7 +123,7 @@ def textplot_wordcloud(
 def weighted_words(
     x: Dfm | pd.DataFrame, most: int, min_count: float, comparison: bool
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return the words by their place in `x`, the weightiest first, and the names of their groups."""
+    """Return the words by their place in `x`, the weightiest first, and their groups' names."""
     if isinstance(x, Dfm):
         words = pd.DataFrame({"word": x.features, "count": x.column_sums(), "group": 0})
         words = words[(words["count"] >= min_count) & (words["word"] != "")]

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.messages import listing, plural
-from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.seeds.classification import Classification
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import passages
 from polisemi.plots.report.classification_methods import described
@@ -34,6 +34,7 @@ _MOST_TOPICS = 30
 _MOST_ROWS = 300
 _MOST_SEEDS = 2000
 _OPEN_ROWS = 25
+_WORST = 10
 _TERMS = 12
 
 
@@ -168,21 +169,21 @@ def _seeds(view: _View) -> Section | None:
     def listed(rows: pd.DataFrame, most: int) -> Markup:
         return table(rows, percent=["coverage"], bars=["coverage"], max_rows=most)
 
-    def warning(chosen: Any, text: str) -> Markup | None:
-        if not chosen.any():
-            return None
-        count = f"{chosen.sum():,} of {plural(len(seeds), 'seed')}"
-        return notice(text.format(count, listing(frame["seed"][chosen], 20)))
+    def warning(rows: pd.DataFrame, text: str) -> Markup | None:
+        count = f"{len(rows):,} of {plural(len(seeds), 'seed')}"
+        return notice(text.format(count, listing(rows["seed"], 20))) if len(rows) else None
 
     worst = frame[risky].sort_values("change in AFE", ascending=False, kind="stable")
     return section(
         "Seeds",
         f"Coverage is the share of {view.units} in which a seed occurs. A seed is risky if it "
         "raises the average feature entropy (AFE): the words around it also go with other topics.",
-        warning(unmatched, "Unmatched, {}: {}. Check their spelling, or end them in *."),
-        warning(risky, "Risky, {}: {}. Read them in context before you keep them."),
+        warning(frame[unmatched], "Unmatched ({}): {}. Check their spelling, or end them in *."),
+        warning(
+            worst, "Risky ({}, the worst first): {}. Read them in context before you keep them."
+        ),
         None if (unmatched | risky).any() else "Every seed occurs, and none is risky.",
-        listed(worst, _OPEN_ROWS) if len(worst) and len(frame) > _OPEN_ROWS else None,
+        listed(worst, _WORST) if len(worst) and len(frame) > _OPEN_ROWS else None,
         details("All seeds", listed(frame, _MOST_SEEDS), opened=len(frame) <= _OPEN_ROWS),
     )
 

@@ -1,0 +1,86 @@
+"""The report and the tables of `polisemi evaluate`."""
+
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core.messages import plural
+from polisemi.io.tables import unused_name
+from polisemi.plots import report
+from polisemi.plots.seeds import textplot_evaluation
+from polisemi.stats.evaluation import Evaluation
+
+_MOST_CONFUSED = 30  # topics in the confusion matrix of the page
+
+
+def tables_of(x: Evaluation) -> list[pd.DataFrame]:
+    """Return the overall figures, those by topic and the confusion matrix, with no index."""
+    return [
+        x.overall.reset_index(names="measure"),
+        x.topics.reset_index(names="topic"),
+        _with_names(x.confusion),
+    ]
+
+
+def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
+    """Return the page that shows how well predicted topics agree with coded labels."""
+    rows, unanswered = x.topics.coded.sum(), x.confusion.iloc[:, -1].sum()
+    overall = {str(name).replace("f1", "F1"): _spelt(*row) for name, row in x.overall.iterrows()}
+    by_topic = x.topics[["coded", "predicted"]].reset_index(names="topic")
+    for name in ("precision", "recall", "f1"):
+        figures = x.topics[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        by_topic[name.replace("f1", "F1")] = [_spelt(*row) for row in figures]
+    common = x.topics.index.isin(x.topics.coded.nlargest(_MOST_CONFUSED).index)
+    confusion = _with_names(x.confusion.loc[common, [*common, True]])
+    intervals = (
+        f" Intervals are {x.level * 100:g}% percentile intervals from {settings['resamples']:,} "
+        "resamples of the documents."
+        if x.overall.low.notna().any()
+        else ""
+    )
+    return report.page(
+        "Evaluation",
+        report.facts(
+            {
+                "coded rows": rows,
+                "documents": x.documents,
+                "accuracy": f"{x.overall.estimate['accuracy']:.1%}",
+                "with no answer": unanswered,
+            }
+        ),
+        report.section(
+            "Overall",
+            "A row with no answer counts as wrong. Micro figures weigh every row alike, and macro "
+            f"figures every coded topic.{intervals}",
+            report.table(
+                pd.DataFrame(
+                    [(name.replace("_", " "), figure) for name, figure in overall.items()],
+                    columns=["measure", "estimate"],
+                )
+            ),
+        ),
+        report.section("Topics", report.chart(textplot_evaluation(x)), report.table(by_topic)),
+        report.section(
+            "Confusion matrix",
+            "Rows are coded topics, and columns predicted ones.",
+            None if common.all() else report.note(f"These {common.sum()} are coded most often."),
+            report.table(confusion, shades=confusion.columns[1:].tolist()),
+        ),
+        report.methods(
+            f"We compared the predicted topics with the coded labels of {plural(rows, 'unit')} in "
+            f"{plural(x.documents, 'document')}, and counted a unit with no prediction as wrong. "
+            f"Accuracy was {overall['accuracy']}, micro-averaged F1 {overall['micro_F1']} and "
+            f"macro-averaged F1 {overall['macro_F1']}.{intervals}",
+            settings=settings,
+        ),
+    )
+
+
+def _with_names(confusion: pd.DataFrame) -> pd.DataFrame:
+    return confusion.reset_index(names=unused_name("coded", confusion.columns.tolist()))
+
+
+def _spelt(estimate: float, low: float, high: float) -> str:
+    if pd.isna(estimate):
+        return ""
+    return f"{estimate:.3f}" + ("" if pd.isna(low) else f" ({low:.3f} to {high:.3f})")

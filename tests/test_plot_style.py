@@ -1,0 +1,135 @@
+"""The look of plots, and saving them."""
+
+import struct
+from itertools import combinations
+from unittest import mock
+from xml.etree import ElementTree
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import polisemi as ps
+from polisemi.plots import palette, render, style
+
+AWKWARD = [
+    *("a.b[0]", '"q"', "it's", "back\\", 'a\\"b', "</script><b>", "<!--<script>", "&amp;", "$x$"),
+    *("constructor", "__proto__", "Ελλάδα"),
+]
+# Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
+VISION = {
+    "normal": np.eye(3),
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+
+
+def bars(labels, title="title"):
+    frame = pd.DataFrame({"label": labels, "value": 1})
+    plot = style.chart(frame).mark_bar()
+    return style.finish(
+        plot.encode(
+            x=alt.X("value:Q", title=title),
+            y=style.rows("label", labels),
+            tooltip=alt.Tooltip("value:Q", title=title),
+            **style.categories("label", labels, title=title),
+        )
+    )
+
+
+def texts(svg):
+    return [node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize("vision", VISION)
+def test_colours_differ_for_colour_blind_readers(vision):
+    rgb = np.array([list(bytes.fromhex(color[1:])) for color in palette.COLORS]) / 255
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    to_xyz = np.array(
+        [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]]
+    )
+    xyz = (linear @ np.transpose(VISION[vision])).clip(0, 1) @ to_xyz.T / to_xyz.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    lab = np.column_stack([116 * y, 500 * (x - y), 200 * (y - z)])
+    assert min(np.linalg.norm(a - b) for a, b in combinations(lab, 2)) > 11
+    assert min(np.linalg.norm(a - b) for a, b in combinations(lab[: palette.DISTINCT], 2)) > 15
+
+
+@pytest.mark.parametrize("mark", ["line", "point"])
+@pytest.mark.parametrize("count", [2, 8, 25, 100])
+def test_no_two_categories_look_alike(mark, count):
+    channels = style.categories("topic", range(count), mark=mark).values()
+    ranges = [map(str, channel.to_dict()["scale"]["range"]) for channel in channels]
+    assert len(ranges) == 1 + (count > palette.DISTINCT)
+    assert len(set(zip(*ranges, strict=True))) == count
+
+
+def test_labels_stay_text(tmp_path):
+    ps.save_plot(bars(AWKWARD, 'a\\"b\n[c].d'), tmp_path / "plot.svg")
+    svg = (tmp_path / "plot.svg").read_text("utf-8")
+    assert [label for label in AWKWARD if texts(svg).count(label) != 2] == []
+    assert svg.count('aria-roledescription="bar"') == len(AWKWARD)
+
+
+@settings(max_examples=20)
+@given(st.text(max_size=6))
+@example("form\ffeed")
+@example("toString")
+def test_any_label_and_title_is_drawn(text):
+    svg = render.svg(bars([text, "another"], text))
+    assert "another" in texts(svg)
+    assert svg.count('aria-roledescription="bar"') == 2
+
+
+def test_a_label_cannot_end_the_script_of_a_notebook():
+    html = bars(AWKWARD)._repr_mimebundle_()["text/html"]
+    assert (html.count("</script"), html.count("<!--")) == (1, 0)
+
+
+def test_many_rows_need_no_global_setting(tmp_path):
+    frame = pd.DataFrame({"x": range(5001)})
+    before = alt.theme.active, alt.data_transformers.active, dict(alt.data_transformers.options)
+    ours = style.finish(style.chart(frame).mark_line().encode(x="x:Q"))
+    assert [len(rows) for rows in ours.to_dict()["datasets"].values()] == [5001]
+    ps.save_plot(alt.Chart(frame).mark_line().encode(x="x"), tmp_path / "theirs.svg")
+    assert (alt.theme.active, alt.data_transformers.active, alt.data_transformers.options) == before
+
+
+def test_a_png_has_the_resolution_asked_for(tmp_path):
+    plot = bars(["Ελλάδα", "Россия"])
+    ps.save_plot(plot, tmp_path / "plot.PNG", dpi=192)
+    size = struct.unpack(">II", (tmp_path / "plot.PNG").read_bytes()[16:24])
+    assert size == tuple(2 * side for side in render.size(render.svg(plot)))
+
+
+def test_pdf(tmp_path):
+    ps.save_plot(bars(["a"]), tmp_path / "plot.pdf")
+    assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_letters_without_a_font_are_reported(tmp_path):
+    box = render.picture("")
+    with (
+        mock.patch.object(render, "picture", lambda svg: svg if "é" in svg else box),
+        pytest.warns(ps.PolisemiWarning, match='no font .* such as "税", so'),
+    ):
+        ps.save_plot(bars(["税", "é"]), tmp_path / "plot.png")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("plot.jpg", {}, 'end it in one of ".png"'),
+        ("plot.png", {"dpi": 0}, "dpi must be between"),
+        ("plot.png", {"dpi": 2400}, "pixels: lower dpi"),
+    ],
+)
+def test_a_failure_leaves_the_old_file(tmp_path, name, options, message):
+    (tmp_path / name).write_text("old")
+    with pytest.raises(ValueError, match=message):
+        ps.save_plot(bars(list(map(str, range(40)))), tmp_path / name, **options)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
