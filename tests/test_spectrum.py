@@ -129,6 +129,21 @@ def test_any_columns_are_scopes():
     assert result.counts.T.to_dict("list") == {"US / 1991": [1, 2], "US / 1992": [1, 2]}
 
 
+def test_bins_as_periods_and_actors_of_mixed_kinds():
+    frame = FRAME.assign(era=pd.cut(FRAME.year, [1969, 1991, 2018]), country=[1, "a"] * 6)
+    result = ps.spectrum(frame, themes=THEMES, period="era")
+    assert result.periods == ["(1969, 1991]", "(1991, 2018]"]
+    assert result.proximity().columns.tolist() == ["1", "a"]
+
+
+def test_names_that_look_alike_are_one():
+    actors = ["Côte d'Ivoire", "Co\u0302te d’Ivoire ", "Côte\xa0d'Ivoire"]
+    frame = pd.DataFrame({"country": actors, "topic": ["no war", "no\xa0war", "war"]})
+    result = ps.spectrum(frame, themes=["no war", "war"])
+    assert result.counts.to_numpy().tolist() == [[2, 1]]
+    assert len(result.statements(actors[0])) == 3
+
+
 def test_numbers_as_subtopics_match_however_they_are_spelt():
     frame = pd.DataFrame({"country": [7, 7, 8, 8], "topic": [1, 2, 1, None]}, index=[5] * 4)
     result = ps.spectrum(frame, themes={"a": "1", "b": 2})
@@ -186,6 +201,7 @@ def test_bad_input_is_named(options, message):
         (lambda: RESULT.proximity("erly"), 'did you mean "early"'),
         (lambda: RESULT.shifts("early"), "both start and end"),
         (lambda: RESULT.during("all").shifts(), "at least two periods"),
+        (lambda: ps.spectrum(statements(np.ones((1, 1001), int))), '"topic" has 1,001 values'),
         (lambda: RESULT.intervals(95), "such as 0.95"),
         (lambda: ps.spectrum_network(RESULT), "choose a period"),
         (lambda: ps.spectrum(statements(np.ones((10_001, 2), int))).proximity(), "some actors"),

@@ -1,13 +1,14 @@
 """The Middle East study from text: two_stages.py SPEECHES FOLDER [PASSES].
 
 With PASSES, gensim fits and labels both stages. It gets the same sample, passages and
-vocabularies as polisemi, whose run must have left its second stage's documents in FOLDER.
+vocabularies as polisemi, whose run must have left its two models in FOLDER.
 """
 
 import json
 import re
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ if passes:
 
     first = fitted(ps.dfm_sample(x, study.SAMPLE, seed=SEED), study.TOPICS, 1 / study.TOPICS)
     label(first, x)
-    zoomed = ps.read_rds(folder / "zoomed.rds")
+    zoomed = ps.read_rds(folder / "second.rds").data
     second = fitted(zoomed, study.SUBTOPICS, study.ALPHA)
     label(second, zoomed)
     phis = [pd.DataFrame(m.get_topics(), columns=list(m.id2word.values())) for m in (first, second)]
@@ -63,8 +64,11 @@ else:
 marks["topics"] = time.process_time()
 peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
 
-if not passes:
-    ps.write_rds(second.data, folder / "zoomed.rds")
-for stage, phi in enumerate(phis):
-    phi.to_pickle(folder / f"phi{stage}-{''.join(passes)}.pkl")
-print(json.dumps(pd.Series(marks).diff()[1:].to_dict() | {"memory": int(peak) / 2**20}))
+figures = pd.Series(marks).diff()[1:].to_dict() | {"memory": int(peak) / 2**20}
+for stage, model, phi in zip(("first", "second"), (first, second), phis, strict=True):
+    if not passes:
+        ps.write_rds(model, folder / f"{stage}.rds")
+    # Either library's topics are measured on the same documents.
+    measured = replace(ps.read_rds(folder / f"{stage}.rds"), phi=phi)
+    figures[f"{stage} coherence"] = ps.semantic_coherence(measured).mean()
+print(json.dumps(figures))

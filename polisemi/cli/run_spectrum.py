@@ -60,7 +60,7 @@ def run(
         "groups": spelt(groups[0]) if is_column else _lists(groups, values("actor")) or None,
         "shrunken": shrunken,
     }
-    files = {"report.html": spectrum_report(result, tables, settings).html}
+    files: dict[str, Any] = {"report.html": spectrum_report(result, tables, settings).html}
     files |= dict(zip(names, (tables[name] for name in NAMES), strict=True))
     write_results(out, files | {"settings.json": settings})
     print(_summary(result, tables, len(table), out))

@@ -9,7 +9,7 @@ from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.messages import listing
-from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum import periods, scopes
 from polisemi.methods.spectrum.labels import labels_of
 from polisemi.methods.spectrum.result import Spectrum
@@ -58,7 +58,7 @@ def spectrum(
     actors, actor_names = scopes.groups(table, "actor", actor)
     subtopics = scopes.column(table, "topic", topic)
     if table.empty:
-        raise ValueError("x has no statements: check that the right table was read")
+        raise ValueError("the table has no rows: check that the right one was read")
     theme_codes, themes = scopes.themed(subtopics, themes)
     scope = None if subset is None else scopes.matching(table, "subset", subset)
     rows = np.flatnonzero(theme_codes >= 0 if scope is None else scope & (theme_codes >= 0))

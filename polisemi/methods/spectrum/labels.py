@@ -11,7 +11,8 @@ from polisemi.core.jit import kernel
 from polisemi.core.progress import progress
 from polisemi.core.threads import threaded_map
 from polisemi.models.base import Model, labelled, predict
-from polisemi.models.lda.model import LdaModel, topics
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.topic_model import topics
 
 _ROUNDS = 12
 _WORK = 2**22  # cells times topics between two chances for Ctrl-C

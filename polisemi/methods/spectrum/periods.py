@@ -1,6 +1,5 @@
 """Times of statements, and the periods that hold them."""
 
-import numbers
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,14 +14,14 @@ from polisemi.methods.spectrum.scopes import coded, column, groups, known, match
 
 
 def times(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
-    """Code a column of numbers or dates, either of which may be spelt as text. Zones are ignored."""
+    """Code a column of numbers or local dates, either of which may be spelt as text."""
     codes, levels = coded(column(table, "time", time))
     if levels.dtype.kind in "iuf":
         return codes, levels
     if isinstance(levels, pd.DatetimeIndex):
         return codes, levels.tz_localize(None)
     spelt = levels.astype(str)
-    if not (values := pd.Index(pd.to_numeric(spelt, errors="coerce"))).hasnans:
+    if not (values := pd.Index(pd.to_numeric(pd.Series(spelt), errors="coerce"))).hasnans:
         return codes, values
     local = spelt.str.replace(r"(:[\d.]+) ?(?:Z|[+-]\d\d:?\d\d)$", r"\1", regex=True)
     if (dates := pd.to_datetime(local, format="ISO8601", errors="coerce")).hasnans:
@@ -124,7 +123,7 @@ def _ends(argument: str, bound: Any, is_dated: bool) -> tuple[Any, Any] | None:
     try:
         if not is_dated:
             return float(bound), float(bound)
-        unit = pd.Period(str(int(bound)) if isinstance(bound, numbers.Real) else label(bound))
+        unit = pd.Period(label(bound))
         return unit.start_time, unit.end_time
     except (TypeError, ValueError):
         kind = "years or dates" if is_dated else "numbers, as its time column is"

@@ -157,7 +157,9 @@ class Spectrum(Pipeable):
             raise ValueError(
                 f"{size:,} positions make over {MAX_PAIRS:,} pairs: choose a period or some actors"
             )
-        tables = {key: (part @ part.T).clip(upper=1) for key, part in parts.items()}
+        tables: dict[Any, pd.DataFrame] = {
+            key: (part @ part.T).clip(upper=1) for key, part in parts.items()
+        }
         if period is not None or not self.periods:
             return next(iter(tables.values()))
         return pd.concat(tables, names=["period"]).reindex(columns=names)
@@ -247,7 +249,7 @@ class Spectrum(Pipeable):
     def __repr__(self) -> str:
         sizes = [plural(self.labels["actor"].nunique(), "actor"), plural(len(self.themes), "theme")]
         sizes += [plural(len(self.periods), "period")] * bool(self.periods)
-        statements = plural(np.count_nonzero(np.bincount(self.rows)), "statement")
+        statements = plural(len(self._once(slice(None))[0]), "statement")
         return f"Spectrum of {statements}: {', '.join(sizes)}.\n{self.positions.round(3)!r}"
 
     def __eq__(self, other: object) -> bool:
@@ -291,7 +293,7 @@ class Spectrum(Pipeable):
     @property
     def _index(self) -> "pd.Index[Any]":
         if "period" not in self.labels:
-            return pd.Index(self.labels["actor"])
+            return self.labels.set_index("actor").index
         # Levels in the order given keep the codes sorted, which pandas needs for lookups.
         coded = [pd.factorize(self.labels[name], sort=name == "actor") for name in self.labels]
         codes, levels = zip(*coded, strict=True)
@@ -307,7 +309,7 @@ class Spectrum(Pipeable):
     def _by_theme(self, values: Floats, name: str) -> "pd.Series[float]":
         if not self.periods:
             return pd.Series(values[0], self._themes, name=name)
-        levels = [self.periods, self._themes]
+        levels: list[Any] = [self.periods, self._themes]
         codes = np.indices(values.shape).reshape(2, -1).tolist()
         index = pd.MultiIndex(levels, codes, names=["period", "theme"])
         return pd.Series(values.ravel(), index, name=name)

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
+from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.labels import label
 from polisemi.core.messages import caller, listing, plural, suggestion, warn
 from polisemi.core.query import evaluate
+
+MAX_THEMES = 1000
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
@@ -18,13 +21,14 @@ def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
     if check.text(argument, name) not in table.columns:
         fix = suggestion(name, [str(other) for other in table.columns])
         raise ValueError(f'{argument}="{name}" names no column: {fix}')
-    if isinstance(found := table[name], pd.DataFrame):
-        raise ValueError(f'{len(found.columns)} columns are named "{name}": rename all but one')
-    return found
+    if (found := table[[name]]).shape[1] > 1:
+        raise ValueError(f'{found.shape[1]} columns are named "{name}": rename all but one')
+    return found.iloc[:, 0]
 
 
 def coded(values: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
-    """Return codes and sorted levels. A value that is missing or blank has the code -1."""
+    """Return codes and levels. Missing or blank is -1, and names that look alike are one."""
+    codes: Any
     if isinstance(values.dtype, pd.CategoricalDtype):
         codes, levels = values.cat.codes.to_numpy(), values.cat.categories
     else:
@@ -32,9 +36,11 @@ def coded(values: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
             codes, levels = pd.factorize(values, sort=True)
         except (TypeError, NotImplementedError):
             raise TypeError(f'column "{values.name}" must hold one value in each row') from None
-    if levels.inferred_type == "string" and (blank := levels.str.strip() == "").any():
-        codes = np.append(np.where(blank, -1, np.cumsum(~blank) - 1), -1)[codes]
-        levels = levels[~blank]
+    if levels.inferred_type in ("string", "interval", "mixed", "mixed-integer"):
+        spelt = pd.Index([label(level).strip() for level in levels], dtype=str)
+        merged, _ = pd.factorize(pd.Series([_key(name) or None for name in spelt]))
+        codes = np.append(merged, -1)[codes]
+        levels = spelt[(merged >= 0) & ~pd.Index(merged).duplicated()]
     if levels.dtype.kind == "f" and (levels % 1 == 0).all():
         levels = levels.astype(np.int64)  # whole numbers that a missing value made floats
     return codes, levels
@@ -63,8 +69,8 @@ def place(argument: str, value: Any, levels: "pd.Index[Any]") -> int:
 
 def places(argument: str, values: Any, levels: "pd.Index[Any]") -> Positions:
     """Return where each of one or more values is among levels."""
-    known = {label(level): i for i, level in enumerate(levels)}
-    names = [label(value) for value in check.vector(values)]
+    known = {_key(level): i for i, level in enumerate(levels)}
+    names = [_key(value) for value in check.vector(values)]
     for name in names:
         if name not in known:
             raise ValueError(f'there is no {argument} "{name}": {suggestion(name, known)}')
@@ -74,6 +80,13 @@ def places(argument: str, values: Any, levels: "pd.Index[Any]") -> Positions:
 def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[str, list[str]]]:
     """Return the number of each statement's theme or -1, and each theme's subtopics."""
     codes, levels = coded(subtopics)
+    if not len(levels):
+        raise ValueError(f'column "{subtopics.name}" is empty: label the statements first')
+    if themes is None and len(levels) > MAX_THEMES:
+        raise ValueError(
+            f'column "{subtopics.name}" has {len(levels):,} values, and up to {MAX_THEMES:,} can '
+            "be themes: check that it holds the subtopics, or name the themes"
+        )
     if not isinstance(themes, Mapping):
         themes = {name: name for name in (levels if themes is None else check.vector(themes))}
     owners, spelt = np.full(len(levels) + 1, -1), dict[str, list[str]]()
@@ -123,3 +136,8 @@ def known(rows: Positions, codes: Positions, what: Any, hint: str = "") -> Posit
         lost = plural(len(rows) - len(kept), "statement")
         warn(f"left out {lost} whose {names} is missing{hint}")
     return kept
+
+
+def _key(value: Any) -> str:
+    """Spell a value without what editors change unseen: the kind of space, quote or dash."""
+    return " ".join(strings.nfc(label(value)).translate(_PLAIN).split())

@@ -33,7 +33,8 @@ class Shrinkage(NamedTuple):
     def bounds(self, level: float) -> tuple[Floats, Floats]:
         """Return the ends of the central intervals."""
         a, b = self.betas()
-        return special.betaincinv(a, b, (1 - level) / 2), special.betaincinv(a, b, (1 + level) / 2)
+        lower, upper = (special.betaincinv(a, b, 0.5 + side * level / 2) for side in (-1, 1))
+        return np.asarray(lower), np.asarray(upper)
 
 
 def shrink(counts: Positions) -> Shrinkage:

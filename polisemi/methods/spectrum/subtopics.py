@@ -7,7 +7,7 @@ from polisemi._dfm.trim import dfm_trim
 from polisemi.core import check
 from polisemi.core.calls import forwards_to, public
 from polisemi.core.messages import listing
-from polisemi.methods.seeds.classify import Classification
+from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum.labels import labels_of
 from polisemi.models.base import Model, selected
 from polisemi.models.lda.fit import textmodel_lda

@@ -56,4 +56,5 @@ def _relations(x: Spectrum, shrunken: bool) -> tuple[pd.DataFrame, pd.DataFrame]
 def _stacked(parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
     if None in parts:
         return parts[None]
-    return pd.concat(parts, names=["period"]).reset_index("period").reset_index(drop=True)
+    stacked: pd.DataFrame = pd.concat(parts, names=["period"])
+    return stacked.reset_index("period").reset_index(drop=True)

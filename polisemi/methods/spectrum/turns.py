@@ -50,7 +50,7 @@ def _costs(points: Floats, weights: Floats, min_length: int) -> Floats:
 
     def spans(values: Floats) -> Floats:
         running = np.append(0, np.cumsum(values))
-        return running - running[:, None]
+        return np.asarray(running - running[:, None])
 
     squares = spans(weights * (points**2).sum(axis=1))
     explained = sum(spans(weights * theme) ** 2 for theme in points.T)

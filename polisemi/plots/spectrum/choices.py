@@ -26,7 +26,7 @@ def panels(x: Spectrum, period: Any) -> dict[str, Spectrum]:
 
 def activity(parts: dict[str, Spectrum]) -> "pd.Series[int]":
     """Return each actor's statements in these panels, from the most active down."""
-    sizes = pd.concat([part.counts.sum(axis=1) for part in parts.values()])
+    sizes: pd.Series[int] = pd.concat([part.counts.sum(axis=1) for part in parts.values()])
     return sizes.groupby(level=0).sum().sort_values(ascending=False, kind="stable")
 
 

@@ -1,5 +1,7 @@
 """textplot_spectrum_trend()."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -26,9 +28,11 @@ def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.
     """
     check.flags(turning_points=turning_points)
     trend = check_spectrum(x).trend().rename_axis("time")
-    whole = {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
+    whole: dict[str, Any] = (
+        {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
+    )
     time = alt.X("time:Q", title=x.time).scale(zero=False, nice=False).axis(grid=False, **whole)
-    lines = style.chart(trend.stack().rename("share").reset_index()).encode(
+    lines = style.chart(trend.stack().reset_index().rename(columns={0: "share"})).encode(
         time,
         alt.Y("share:Q", title="share of statements").axis(format="%"),
         tooltip=["theme:N", "time:Q", alt.Tooltip("share:Q", format=".1%")],
