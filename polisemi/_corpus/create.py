@@ -10,6 +10,7 @@ from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents, has_names
+from polisemi.core.foreign import from_foreign
 from polisemi.core.messages import plural, suggestion, warn
 from polisemi.core.metadata import Metadata
 from polisemi.core.strings import Strings
@@ -36,8 +37,9 @@ def corpus(
     """Return a Corpus. Accents are composed and line ends become "\\n". R: `corpus()`.
 
     Args:
-        x: A string; a list, dict or Series of strings; a DataFrame; a kwic; or a Corpus. A
-            dict's keys or an index of strings name the documents. Missing texts become empty.
+        x: A string; a list, dict or Series of strings; a table of pandas, polars or Arrow; a
+            kwic; or a Corpus. A dict's keys or an index of strings name the documents. Missing
+            texts become empty.
         docnames: Names for the documents. By default text1, text2 ...
         docvars: A DataFrame or dict of variables. A DataFrame `x` brings its other columns.
         meta: A dict of notes on the corpus.
@@ -56,6 +58,7 @@ def corpus(
     "Tax less."
     """
     check.flags(unique_docnames=unique_docnames)
+    x, docvars = from_foreign(x), from_foreign(docvars)
     if has_class(x, "kwic"):
         x, unique_docnames = _from_kwic(x, split_context, extract_keyword, concatenator), False
     elif (split_context, extract_keyword, concatenator) != (True, True, " "):

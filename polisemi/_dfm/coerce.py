@@ -1,7 +1,7 @@
 """as_dfm(), as_fcm(), as_matrix() and the is_* predicates."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeGuard, cast
 
 import numpy as np
@@ -16,34 +16,92 @@ from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
+from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
+from polisemi.core.foreign import from_foreign
 from polisemi.core.generics import as_matrix as as_matrix
 from polisemi.core.labels import label
-from polisemi.core.messages import listing
+from polisemi.core.messages import listing, plural
 from polisemi.core.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary
 
 Names = Sequence[str] | None
 
+_TRIPLETS = ["document", "feature", "frequency"]
+
 
 @public
-def as_dfm(x: Any) -> Dfm:
+def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
     """Return a table or matrix of numbers as a dfm. R: `as.dfm()`.
 
     Args:
-        x: A DataFrame with a row for each document, or a 2-D NumPy or SciPy array. An array's
-            rows are named `text1`, `text2` ... and its columns `feat1`, `feat2` ...
+        x: A 2-D NumPy or SciPy array. Or a table of pandas, polars or Arrow, with a row for each
+            document (named by its index or by `doc_id`), or with the columns `document`,
+            `feature` and `frequency`. Or a gensim corpus, whose documents are (id, count) pairs.
+        docnames: Names for the rows. By default an array's are `text1`, `text2` ...
+        featnames: Names for the columns, as a list, or a gensim Dictionary or other mapping from
+            ids. By default an array's are `feat1`, `feat2` ...
 
     >>> ps.featnames(ps.as_dfm(pd.DataFrame({"tax": [2, 0], "war": [1, 1]}, index=["a", "b"])))
     ['tax', 'war']
     """
-    if isinstance(x, Dfm):
+    if isinstance(x, Dfm) and docnames is None and featnames is None:
         return x
+    x = from_foreign(x)
+    if isinstance(featnames, Mapping):
+        featnames = [
+            featnames.get(i, f"feat{i + 1}") for i in range(max(featnames, default=-1) + 1)
+        ]
+    if isinstance(x, pd.DataFrame) and list(x.columns) == _TRIPLETS:
+        x = _from_triplets(x)
+    elif isinstance(x, pd.DataFrame) and "doc_id" in x and x["doc_id"].dtype.kind not in "biuf":
+        x = x.set_index("doc_id")
+    elif check.is_vector(x) and not (hasattr(x, "shape") or isinstance(x, Corpus | Tokens)):
+        x = _from_bags(x, 0 if featnames is None else len(featnames))
     matrix, rows, columns = _parts(x, "as_dfm")
     if rows is None and isinstance(x, pd.DataFrame):
         rows = [str(i + 1) for i in range(len(x))]  # R's automatic row names
+    rows = rows if docnames is None else _given("docnames", docnames, matrix.shape[0])
+    columns = columns if featnames is None else _given("featnames", featnames, matrix.shape[1])
     return bare_dfm(matrix, rows, columns)
+
+
+def _given(argument: str, names: Any, count: int) -> list[str]:
+    if len(labels := list(map(label, check.vector(names)))) != count:
+        raise ValueError(f"{argument} must hold {plural(count, 'name')}, got {len(labels):,}")
+    return labels
+
+
+def _from_triplets(table: pd.DataFrame) -> Any:
+    """Add up the cells of a long table. Categories that never occur are empty rows or columns."""
+    if table[_TRIPLETS[:2]].isna().any(axis=None):
+        raise ValueError("a document or a feature has no name: drop those rows with dropna()")
+    (rows, documents), (columns, features) = (
+        (column.cat.codes, column.cat.categories)
+        if column.dtype == "category"
+        else column.factorize()
+        for column in (table["document"], table["feature"])
+    )
+    values = _numbers(table[["frequency"]])[:, 0]
+    matrix: Any = sparse.coo_array((values, (rows, columns)), (len(documents), len(features)))
+    matrix.dimnames = list(map(label, documents)), list(map(label, features))
+    return matrix
+
+
+def _from_bags(bags: Iterable[Any], width: int) -> sparse.csr_array:
+    try:
+        rows = [np.array(list(bag) or np.empty((0, 2)), dtype=np.float64) for bag in bags]
+        ids, counts = np.concatenate([np.empty((0, 2)), *rows]).T
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"as_dfm() cannot convert {check.shown(bags)}: pass a DataFrame or an array, or a "
+            "gensim corpus"
+        ) from None
+    if (ids < 0).any() or (ids % 1).any():
+        raise ValueError("the ids in a gensim corpus must be whole numbers from 0")
+    shape = len(rows), max(width, int(ids.max(initial=-1)) + 1)
+    return sparse.csr_array((counts, ids.astype(np.int64), offsets_of(list(map(len, rows)))), shape)
 
 
 def bare_dfm(matrix: sparse.csr_array, rows: Names, columns: Names) -> Dfm:

@@ -9,78 +9,24 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.calls import generic, public
-from polisemi.core.files import PathLike, existing
 from polisemi.core.messages import listing, warn
 from polisemi.core.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
-from polisemi.patterns.line_formats import read_lexicoder, read_liwc, read_wordstat
-from polisemi.patterns.yaml_format import read_yaml
-from polisemi.patterns.yoshikoder_format import read_yoshikoder
-
-_READERS = {
-    "YAML": read_yaml,
-    "LIWC": read_liwc,
-    "wordstat": read_wordstat,
-    "yoshikoder": read_yoshikoder,
-    "lexicoder": read_lexicoder,
-}
-_EXTENSIONS = {
-    ".yml": "YAML",
-    ".yaml": "YAML",
-    ".dic": "LIWC",
-    ".cat": "wordstat",
-    ".ykd": "yoshikoder",
-    ".lcd": "yoshikoder",
-    ".lc3": "lexicoder",
-}
 
 
-@public
 def dictionary(
-    x: Mapping[str, Any] | None = None,
+    x: Mapping[str, Any] | Entry,
     *,
-    file: PathLike | None = None,
-    format: str | None = None,
     separator: str = " ",
     tolower: bool = True,
     tokenize: bool = False,
     levels: Any = None,
-    encoding: str = "utf-8",
 ) -> Dictionary:
-    """Return a Dictionary of keys and patterns. R: `dictionary()`.
-
-    Args:
-        x: A dict whose values are patterns, lists of patterns, or further dicts.
-        file: A file to read instead.
-        format: "YAML" (.yml), "LIWC" (.dic), "wordstat" (.cat), "yoshikoder" (.ykd or .lcd,
-            zipped or not) or "lexicoder" (.lc3). By default the file's extension decides.
-        separator: What stands between the words of a pattern in `x`.
-        tolower: Lower the case of patterns. Keys keep theirs.
-        tokenize: Split each pattern into words as `tokens()` would, for scripts with no spaces.
-        levels: The levels of keys to keep, from 1. By default all.
-        encoding: The file's encoding.
-
-    >>> ps.dictionary({"economy": ["Tax*", "free trade"], "war": "arm*"})
-    Dictionary object with 2 key entries.
-    - [economy]:
-      - tax*, free trade
-    - [war]:
-      - arm*
-    """
+    """Make a Dictionary of a dict, or of a file's entries. The public function also reads files."""
     check.flags(tolower=tolower, tokenize=tokenize)
     check.text("separator", separator, empty=False)
-    if file is None:
-        if format is not None or encoding != "utf-8":
-            raise ValueError("format and encoding describe a file: pass file=, or leave them out")
-        if not isinstance(x, Mapping):
-            raise TypeError(f"x must be a dict, got {check.shown(x)}: to read a file, pass file=")
-        root = x.root if isinstance(x, Dictionary) else parse(x)
-    elif x is None:
-        root = _read(file, format, encoding)
-    else:
-        raise ValueError("pass either x or file, not both")
-
+    root = x if isinstance(x, Entry) else x.root if isinstance(x, Dictionary) else parse(x)
     if root.patterns:
         raise ValueError(f"the patterns {listing(root.patterns)} have no key: name one for them")
     if levels is not None:
@@ -89,7 +35,7 @@ def dictionary(
         raise ValueError("a dictionary needs at least one key" + " at these levels" * bool(levels))
     if tolower:
         root = root.map(str.lower)
-    if file is None:
+    if not isinstance(x, Entry):
         root = root.map(lambda pattern: pattern.replace(separator, " "))
     if tokenize:
         root = _tokenized(root, separator)
@@ -177,19 +123,6 @@ def dictionary_tokenize(dictionary: Dictionary, **options: Any) -> Dictionary:
     """
     separator = check_dictionary(dictionary).metadata.object["separator"]
     return replace(dictionary, root=_tokenized(dictionary.root, separator, **options))
-
-
-def _read(file: PathLike, format: str | None, encoding: str) -> Entry:
-    path = existing(file)
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder: pass the dictionary's own file")
-    if format is None and (format := _EXTENSIONS.get(path.suffix.lower())) is None:
-        raise ValueError(
-            f"cannot tell the format of the dictionary {path} from its extension: "
-            f"use {listing(_EXTENSIONS)}, or pass format="
-        )
-    spelt = {name.lower(): name for name in _READERS}.get(str(format).lower(), format)
-    return _READERS[check.choice("format", spelt, list(_READERS))](path, encoding)
 
 
 def _tokenized(root: Entry, separator: str, **options: Any) -> Entry:

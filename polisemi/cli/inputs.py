@@ -7,6 +7,7 @@ A command that reads texts takes `source: Input` and `*, reading: Reading`, unde
 import dataclasses
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
@@ -169,15 +170,9 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
 def read_dictionary(path: Path) -> "Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
-    import re
-
-    from polisemi._tokens.dictionary import dictionary
-    from polisemi.io.dictionaries import read_seed_table
-    from polisemi.io.tables import TABLE_SUFFIXES
+    from polisemi.io.dictionaries import dictionary
 
     try:
-        if path.suffix.lower() in TABLE_SUFFIXES:
-            return dictionary(read_seed_table(path, "utf-8", None))
         return dictionary(file=path)
     except ValueError as error:
         # --encoding and --sheet are for INPUT, and a command has no way to name a format.

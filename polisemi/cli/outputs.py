@@ -1,5 +1,6 @@
 """Writing a command's results, and wording the library's advice for the command line."""
 
+import glob
 import json
 import os
 import re
@@ -36,10 +37,8 @@ def check_out(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) ->
     for source in (path.expanduser() for path in inputs if path):
         if source.is_dir() and source.samefile(out):
             raise ValueError(f"the results would mix with the texts in {source}: change --out")
-        matches = (
-            [source] if source.exists() else filter(Path.exists, source.parent.glob(source.name))
-        )
-        for match in matches:
+        matches = glob.iglob(str(source), recursive=True)  # noqa: PTH207
+        for match in [source] if source.exists() else map(Path, matches):
             if any(map(match.samefile, there)):
                 raise ValueError(f"the results would overwrite {match}: give --out another folder")
 

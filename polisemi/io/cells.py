@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import strings
+from polisemi.core.foreign import pandas_column
 from polisemi.core.strings import Strings
 
 _MISSING = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL", "."]  # only among numbers
@@ -43,6 +44,12 @@ def as_series(texts: Any) -> "pd.Series[Any]":
     return pd.Series(pd.array(texts, dtype=strings.PANDAS_STRING))
 
 
+def nullable(table: pd.DataFrame) -> pd.DataFrame:
+    """Give whole numbers and flags the types in which they stay so beside missing values."""
+    plain = [name for name, kind in table.dtypes.items() if kind.kind in "iub"]
+    return table.astype(table[plain].convert_dtypes().dtypes.to_dict())
+
+
 def trimmed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return a column as strings without space around them. Those left empty are missing."""
     texts = strings.trim(strings.from_pandas(as_text(column)))
@@ -64,15 +71,7 @@ def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[An
     values = _values(distinct, keep_codes)
     if values is False or values is None or _is_ambiguous(distinct, values):
         return as_series(distinct.take(encoded.indices))
-    return from_arrow(values.take(encoded.indices))
-
-
-def from_arrow(values: Any) -> "pd.Series[Any]":
-    """Return Arrow's values as a column, in which whole numbers stay so beside missing ones."""
-    if values.null_count and not pa.types.is_floating(values.type):
-        return pd.Series(pd.arrays.ArrowExtensionArray(values)).convert_dtypes()
-    column: pd.Series[Any] = values.to_pandas()
-    return column
+    return pandas_column(values.take(encoded.indices))
 
 
 def _matching(texts: Strings, pattern: str) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
@@ -18,6 +19,7 @@ from polisemi.io.json_records import json_records
 
 _FOR_TOPIC_MODELS = ("lda", "stm", "topicmodels")
 _FOR_MATRICES = ("data.frame", "matrix", "tripletlist", *_FOR_TOPIC_MODELS, "tm", "austin", "lsa")
+_FOR_PYTHON = ("scipy", "pandas", "arrow", "gensim")
 
 
 @public
@@ -46,6 +48,9 @@ def convert(
             two rows: places in `vocab` from 0, and counts.
             "stm" is like "lda" with places from 1, a sorted `vocab`, and the docvars as `meta`.
             It drops empty documents and features, with a warning.
+            "scipy" is the same as "tm", "pandas" is a sparse DataFrame, and "arrow" is the
+            "tripletlist" as an Arrow table. `as_dfm()` takes each of these back.
+            "gensim" is a dict of the `corpus` and the `id2word` that gensim's models take.
         docvars: For "stm", a DataFrame to use in place of the docvars.
         omit_empty: For "lda" and "topicmodels", leave out empty documents.
         docid_field: For a matrix as a "data.frame", the name of the first column.
@@ -60,7 +65,7 @@ def convert(
     is_corpus = isinstance(x, Corpus)
     if to is None:
         to = "data.frame" if is_corpus else "lda"
-    check.choice("to", to, ["data.frame", "json"] if is_corpus else _FOR_MATRICES)
+    check.choice("to", to, ["data.frame", "json"] if is_corpus else _FOR_MATRICES + _FOR_PYTHON)
     check.flags(omit_empty=omit_empty, pretty=pretty)
     check.text("docid_field", docid_field)
     idle = {
@@ -79,7 +84,13 @@ def convert(
         return _for_topic_model(check_dfm(x), to, docvars, omit_empty)
     if to == "tripletlist":
         return _triplets(x)
-    if to == "tm":
+    if to == "arrow":
+        return pa.table(_triplets(x))
+    if to == "pandas":
+        return _sparse_table(x)
+    if to == "gensim":
+        return _for_gensim(x)
+    if to in ("tm", "scipy"):
         return _with_dimnames(x, np.float64)
     if to == "data.frame":
         return _matrix_table(x, docid_field)
@@ -97,6 +108,28 @@ def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
     table = pd.DataFrame(np.asarray(x), columns=list(x.features), copy=False)
     table.insert(0, docid_field, x.rows.index)
     return table
+
+
+def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
+    # DataFrame.sparse.from_spmatrix() would fill the empty cells with NaN.
+    columns = x.matrix.tocsc()
+    arrays = (pd.arrays.SparseArray.from_spmatrix(columns[:, i : i + 1]) for i in range(x.shape[1]))
+    table = pd.DataFrame(dict(enumerate(arrays)), x.rows.index, copy=False)
+    return table.set_axis(list(x.features), axis=1)
+
+
+def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:
+    from gensim.corpora import Dictionary
+    from gensim.matutils import Sparse2Corpus
+
+    if len(set(x.features)) < len(x.features):
+        raise ValueError("features share a name: merge them with dfm_compress()")
+    words = Dictionary()
+    words.token2id = {feature: i for i, feature in enumerate(x.features)}
+    words.dfs = dict(enumerate((x.matrix != 0).sum(axis=0).tolist()))
+    words.cfs = dict(enumerate(x.column_sums().tolist()))
+    words.num_docs, words.num_pos, words.num_nnz = len(x), int(x.matrix.sum()), x.matrix.nnz
+    return {"corpus": Sparse2Corpus(x.matrix.copy(), documents_columns=False), "id2word": words}
 
 
 def _triplets(x: FeatureMatrix) -> dict[str, Any]:

@@ -13,9 +13,10 @@ from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.documents import has_names
 from polisemi.core.files import decode
+from polisemi.core.foreign import pandas_column, pandas_table
 from polisemi.core.messages import listing
 from polisemi.core.tables import index_as_columns
-from polisemi.io.cells import as_series, cell_text, from_arrow
+from polisemi.io.cells import as_series, cell_text
 from polisemi.io.sources import File
 
 
@@ -26,12 +27,9 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
     try:
         stored = pq.read_table(file.path if Path(file.path).is_dir() else pa.py_buffer(file.read()))
         stored.validate(full=True)  # the reader does not check UTF-8
-        table: pd.DataFrame = stored.to_pandas()
+        table = pandas_table(stored)
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{file} is not a valid Parquet file ({error}): export it again") from None
-    for name, column in zip(stored.column_names, stored.columns, strict=True):
-        if pa.types.is_integer(column.type) and column.null_count and name in table:
-            table[name] = from_arrow(column).array
     return index_as_columns(table) if any(table.index.names) else table
 
 
@@ -58,6 +56,8 @@ def read_labelled(file: File, encoding: str) -> pd.DataFrame:
             table[name] = strings.categorical(names, codes)
         elif column.dtype.kind == "f" and column.equals(column.clip(-(2**53), 2**53).round()):
             table[name] = column.astype("Int64" if column.hasnans else "int64")  # SPSS has none
+        elif isinstance(column.dtype, pd.StringDtype):
+            table[name] = column.mask(column == "")  # which is how both spell missing text
     return pd.DataFrame(table)
 
 
@@ -147,7 +147,7 @@ def _json_column(cells: list[Any]) -> "pd.Series[Any]":
         return pd.Series(cells, dtype=object)
     if kinds in ({bool}, {int}, {float}, {int, float}):
         try:
-            return from_arrow(pa.array(cells))
+            return pandas_column(pa.array(cells))
         except (OverflowError, pa.ArrowException):
             pass  # whole numbers too long to hold are ids
     texts = cells if kinds <= {str} else [c if c is None else cell_text(c) for c in cells]

@@ -1,38 +1,126 @@
-"""Seed words from a table."""
+"""dictionary(), which adds the reading of files to the making of dictionaries."""
 
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
+from polisemi._tokens import dictionary as making
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike, existing, read_text
+from polisemi.core.messages import listing
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.entries import Entry, parse
+from polisemi.patterns.line_formats import read_lexicoder, read_liwc, read_wordstat
+from polisemi.patterns.yaml_format import read_yaml
+from polisemi.patterns.yoshikoder_format import read_yoshikoder
 
-from polisemi.core.files import PathLike
-from polisemi.io import cells
-from polisemi.io.sources import one_file
-from polisemi.io.tables import Table, load_table
+_READERS = {
+    "YAML": read_yaml,
+    "LIWC": read_liwc,
+    "wordstat": read_wordstat,
+    "yoshikoder": read_yoshikoder,
+    "lexicoder": read_lexicoder,
+}
+_EXTENSIONS = {
+    ".yml": "YAML",
+    ".yaml": "YAML",
+    ".dic": "LIWC",
+    ".cat": "wordstat",
+    ".ykd": "yoshikoder",
+    ".lcd": "yoshikoder",
+    ".lc3": "lexicoder",
+}
 
-_KEY = ("topic", "topics", "key", "category", "label", "class", "theme", "sentiment")
-_PATTERN = tuple(
-    f"{name}{plural}"
-    for name in ("word", "seed", "seed word", "keyword", "pattern", "term")
-    for plural in ("", "s")
-)
 
+@public
+def dictionary(
+    x: Mapping[str, Any] | None = None,
+    *,
+    file: PathLike | None = None,
+    format: str | None = None,
+    separator: str = " ",
+    tolower: bool = True,
+    tokenize: bool = False,
+    levels: Any = None,
+    encoding: str = "utf-8",
+    sheet: str | int | None = None,
+) -> Dictionary:
+    """Return a Dictionary of keys and patterns. R: `dictionary()`.
 
-def read_seed_table(path: PathLike, encoding: str, sheet: Any) -> dict[str, list[str]]:
-    """Return each topic's words, from a column for each topic or from topic and word columns."""
-    table = load_table(
-        one_file(path), [_KEY, _PATTERN], encoding=encoding, sheet=sheet, ragged=True
+    Args:
+        x: A dict whose values are patterns, lists of patterns, or further dicts.
+        file: A file to read instead.
+        format: "YAML" (.yml), "LIWC" (.dic), "wordstat" (.cat), "yoshikoder" (.ykd or .lcd,
+            zipped or not) or "lexicoder" (.lc3). By default the file's extension decides, which
+            may also be .json, .rds, or that of a table such as .csv or .xlsx. A table has a
+            column for each topic, or the columns "topic" and "word".
+        separator: What stands between the words of a pattern in `x`.
+        tolower: Lower the case of patterns. Keys keep theirs.
+        tokenize: Split each pattern into words as `tokens()` would, for scripts with no spaces.
+        levels: The levels of keys to keep, from 1. By default all.
+        encoding: The file's encoding.
+        sheet: A workbook's sheet, by name or from 1.
+
+    >>> ps.dictionary({"economy": ["Tax*", "free trade"], "war": "arm*"})
+    Dictionary object with 2 key entries.
+    - [economy]:
+      - tax*, free trade
+    - [war]:
+      - arm*
+    """
+    source: Mapping[str, Any] | Entry
+    if file is None:
+        if format is not None or encoding != "utf-8" or sheet is not None:
+            raise ValueError("format and encoding describe a file: pass file=, or leave them out")
+        if not isinstance(x, Mapping):
+            raise TypeError(f"x must be a dict, got {check.shown(x)}: to read a file, pass file=")
+        source = x
+    elif x is None:
+        source = _read(existing(file), format, encoding, sheet)
+    else:
+        raise ValueError("pass either x or file, not both")
+    return making.dictionary(
+        source, separator=separator, tolower=tolower, tokenize=tokenize, levels=levels
     )
-    if table.has(_KEY) and table.has(_PATTERN):
-        return _from_rows(table)
-    seeds: dict[str, list[str]] = {}
-    for name, column in table.frame.items():
-        seeds.setdefault(str(name), []).extend(cells.trimmed(column).dropna())
-    return seeds
 
 
-def _from_rows(table: Table) -> dict[str, list[str]]:
-    keys, words = (cells.trimmed(table.frame.iloc[:, table.find(n)]) for n in (_KEY, _PATTERN))
-    seeds: dict[str, list[str]] = {}
-    for key, word in zip(keys.ffill(), words, strict=True):
-        seeds.setdefault(key, []).extend([] if pd.isna(word) else [word])
-    return seeds
+def _read(
+    path: Path, format: str | None, encoding: str, sheet: str | int | None
+) -> Entry | Dictionary:
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder: pass the dictionary's own file")
+    suffix = path.suffix.lower()
+    if format is not None or suffix in _EXTENSIONS:
+        given = _EXTENSIONS[suffix] if format is None else format
+        spelt = {name.lower(): name for name in _READERS}.get(str(given).lower(), given)
+        return _READERS[check.choice("format", spelt, list(_READERS))](path, encoding)
+
+    from polisemi.io.seed_tables import is_table, read_seed_table
+    from polisemi.io.tables import TABLE_SUFFIXES
+
+    if suffix not in TABLE_SUFFIXES:
+        raise ValueError(
+            f"cannot tell the format of the dictionary {path} from its extension: "
+            f"use {listing([*_EXTENSIONS, '.csv', '.xlsx'], 9)}, or pass format="
+        )
+    stored = _stored_object(path, encoding)
+    if isinstance(stored, Dictionary):
+        return stored
+    if not isinstance(stored, dict) or is_table(stored):
+        stored = read_seed_table(path, encoding, sheet)
+    return parse(stored)
+
+
+def _stored_object(path: Path, encoding: str) -> Any:
+    """Return what a JSON or R file holds, which may be nested keys rather than a table."""
+    if path.suffix.lower() == ".rds":
+        from polisemi.r.files import read_rds
+
+        return read_rds(path)
+    if path.suffix.lower() == ".json":
+        with suppress(json.JSONDecodeError, RecursionError):  # which the table reader explains
+            return json.loads(read_text(path, encoding), parse_int=str, parse_float=str)
+    return None

@@ -73,12 +73,7 @@ def joined(
         right.isin(left[found]).to_numpy()
     ]
     rest = _one_row_each(rest, label)
-    whole = {
-        name: kind.name.capitalize() if kind.kind == "i" else "boolean"
-        for name, kind in rest.dtypes.items()
-        if kind in ("int64", "bool")
-    }
-    rest = (rest if found.all() else rest.astype(whole)).reindex(left)
+    rest = (rest if found.all() else cells.nullable(rest)).reindex(left)
     result = texts.copy(deep=False)
     for name, column in rest.items():
         result[unused_name(str(name), list(result.columns))] = column.array

@@ -61,7 +61,11 @@ def find_files(name: PathLike) -> list[File]:
     fixed = Path(*path.parts[: next((i for i, p in enumerate(path.parts) if _is_wild(p)), 0)])
     # The pattern may hold `..` or a drive, which Path.glob() does not take.
     matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-    kept = (match for match in matches if not _is_junk(match.relative_to(fixed)))
+    kept = (
+        match
+        for match in matches
+        if not (_is_junk(match.relative_to(fixed)) or _holds_results(match))
+    )
     return list({file.path: file for match in kept for file in _expanded(match, None)}.values())
 
 
@@ -113,7 +117,7 @@ def _on_disk(path: Path, root: Path | None) -> File:
         with _unpacking(path), _UNPACKERS[path.suffix.lower()](path, "rb") as stream:
             while piece := stream.read(2**24):
                 data.write(piece)
-                _check_size(path, data.tell())
+                check_unpacked_size(path, data.tell())
         return data.getvalue()
 
     return File(path.with_suffix(""), read, root)
@@ -127,7 +131,7 @@ def _zip_members(path: Path, root: Path) -> Iterator[File]:
         with _unpacking(path):
             return archive.read(member)
 
-    _check_size(path, sum(member.file_size for member in archive.infolist()))
+    check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")
         if not member.flag_bits & _ZIP_NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
@@ -141,13 +145,13 @@ def _tar_members(path: Path, root: Path) -> Iterator[File]:
     with _unpacking(path), tarfile.open(path) as archive:
         size = 0
         for member in archive:  # a compressed archive can only be read in its own order
-            _check_size(path, size := size + member.size)
+            check_unpacked_size(path, size := size + member.size)
             stream = archive.extractfile(member) if member.isfile() else None
             if stream and not _is_junk(PurePath(member.name)):
                 yield File(path / member.name.lstrip("/"), partial(bytes, stream.read()), root)
 
 
-def _check_size(path: Path, size: int) -> None:
+def check_unpacked_size(path: PurePath, size: int) -> None:
     if size > MAX_UNPACKED:
         raise ValueError(
             f"{path} unpacks to more than the limit of {MAX_UNPACKED / 2**30:.0f} GB: "

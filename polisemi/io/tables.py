@@ -171,7 +171,13 @@ def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
             first = spelt.setdefault(header_key(name), name)
             names.append(unused_name(name if first in frame.columns else first, names))
         renamed.append(frame.set_axis(names, axis=1))
-    return pd.concat(renamed, ignore_index=True)
+    if len({frozenset(frame.columns) for frame in renamed}) > 1:
+        renamed = list(map(cells.nullable, renamed))
+    table = pd.concat(renamed, ignore_index=True)
+    worded = {name for frame in renamed for name in frame.select_dtypes(strings.PANDAS_STRING)}
+    for name in worded:  # which may be numbers in some of the tables
+        table[name] = cells.as_text(table[name])
+    return table
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

@@ -90,6 +90,9 @@ def readtext(
             own = encodings[i % len(encodings)]
             parts.append(_read(found, text_field, docid_field, own, sheet))
             advance(1)
+    unknown = [f.path.name for f in files if f.suffix not in (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)]
+    if verbosity and unknown:
+        warn(f"read {listing(unknown, 3)} as plain text, because the extension is not known")
     sizes = [1 if isinstance(part, str) else len(part) for part in parts]
     origin = np.repeat(np.arange(len(files)), sizes)
     result = _combined(files, parts, origin)
@@ -124,9 +127,6 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
             others = sorted({f.path.name for f in found} - {f.path.name for f in kept})
             warn(f"left out {listing(others, 3)} in {name}: name such files to have them read")
         files += kept
-    unknown = [f.path.name for f in files if f.suffix not in (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)]
-    if verbosity and unknown:
-        warn(f"reading {listing(unknown, 3)} as plain text, because the extension is not known")
     return sorted({f.path: f for f in files}.values(), key=lambda f: f.path.as_posix())
 
 

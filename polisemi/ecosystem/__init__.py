@@ -1,0 +1,1 @@
+"""Thin wrappers that make the library a part of scikit-learn."""

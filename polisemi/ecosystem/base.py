@@ -1,0 +1,18 @@
+"""scikit-learn's base classes, or stand-ins that let the wrappers be imported without it."""
+
+from typing import Any
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+except ModuleNotFoundError:
+
+    def _refuse(cls: type, *_: Any, **__: Any) -> Any:
+        raise ModuleNotFoundError(f'{cls.__name__} needs an extra: pip install "polisemi[sklearn]"')
+
+    BaseEstimator, ClassifierMixin, TransformerMixin = (
+        type("StandIn", (), {"__new__": _refuse}) for _ in range(3)
+    )
+    check_is_fitted = _refuse
+
+__all__ = ["BaseEstimator", "ClassifierMixin", "TransformerMixin", "check_is_fitted"]

@@ -1,0 +1,104 @@
+"""What the commands share: the options for INPUT, and the folder of results."""
+
+import json
+import warnings
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import typer
+from typer.testing import CliRunner
+
+import polisemi as ps
+from polisemi.cli.inputs import Input, Reading, command
+from polisemi.cli.outputs import advice_as_options, check_out, write_results
+
+FLAGS = {"min_termfreq": "--min-termfreq", "seed": "--seed", "by": "--key", "raw": "--raw"}
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(*arguments):
+    app, found = typer.Typer(), []
+
+    @app.command()
+    @command
+    def _(source: Input, *, reading: Reading):
+        found.extend([reading.corpus(source), reading.settings(source)])
+
+    CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return found
+
+
+def test_the_options_reach_readtext(tmp_path):
+    Path("NA-1990.txt").write_text("Free.")
+    Path("v.csv").write_text("ISO Code,year,seats\nNA,1990,3\nNA,1991,4\n")
+    names = ["--docvarnames", "country, year", "--dvsep", "-"]
+    join = ["--docvars", tmp_path / "v.csv", "--docvars-key", "year,country=ISO Code"]
+    texts, settings = read(tmp_path / "*.txt", *names, *join)
+    assert ps.docvars(texts).to_numpy().tolist() == [["NA", 1990, 3]]
+    assert tmp_path.name not in json.dumps(settings)
+
+
+def test_rows_without_ids_are_named_alike_in_every_file():
+    Path("A.CSV").write_text("text\nTax.\nWar.\n")
+    assert read("A.CSV")[0] == ps.corpus(["Tax.", "War."])
+
+
+def test_errors_name_options():
+    Path("text_field.csv").write_text("a,text_field\nb c,d e\n")
+    with pytest.raises(ValueError, match=r'^text_field\.csv .* "text_field" with --text-field$'):
+        read("text_field.csv")
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("lower min_termfreq.", "lower --min-termfreq."),
+        (
+            "no seed is known by now: pass seed=1, or raw=True",
+            "no seed is known by now: pass --seed 1, or --raw",
+        ),
+        ("a/min_termfreq has no other_thing=2", "a/min_termfreq has no other_thing=2"),
+    ],
+)
+def test_warnings_name_options(message, expected):
+    shown = []
+    with warnings.catch_warnings(action="always"):
+        warnings.showwarning = lambda text, *_: shown.append(text)
+        with advice_as_options(FLAGS):
+            warnings.warn(message, stacklevel=1)
+    assert shown == [expected]
+
+
+@pytest.mark.parametrize(
+    ("out", "source", "message"),
+    [
+        ("in/a.csv", "b.csv", "is a file"),
+        ("in", "in/a.csv", "would overwrite"),
+        ("in", "in/*.csv", "would overwrite"),
+        ("in", "*/a.*", "would overwrite"),
+        ("in/../in", "in", "would mix with the texts"),
+    ],
+)
+def test_out_is_checked_first(out, source, message):
+    write_results(Path("in"), {"a.csv": "text"})
+    with pytest.raises((OSError, ValueError), match=message):
+        check_out(Path(out), ["a.csv"], [None, Path(source)])
+
+
+def test_results_are_replaced_together_or_not_at_all():
+    out, table = Path("out"), pd.DataFrame({"a": [1]})
+    write_results(out, {"a.csv": table, "a.rds": table, "settings.json": {"k": table["a"].sum()}})
+    assert json.loads((out / "settings.json").read_text())["polisemi-version"] == ps.__version__
+    before = {path: path.read_bytes() for path in out.iterdir()}
+
+    def interrupted(path):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_results(out, {"a.csv": table + 1, "a.rds": table + 1, "a.dot": interrupted})
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
