@@ -1,5 +1,6 @@
 """Settings for all tests, including the examples in docstrings."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -28,3 +29,14 @@ def data(request):
     if (folder := request.config.getoption("--data")) is None:
         pytest.skip("needs --data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    """The folder of the default embedding model, which the first run downloads."""
+    from polisemi.models.embeddings import DEFAULT_MODEL, model_folder
+
+    try:
+        return model_folder(DEFAULT_MODEL)
+    except (ModuleNotFoundError, OSError) as error:
+        (pytest.fail if os.environ.get("POLISEMI_REQUIRE_EMBED") else pytest.skip)(str(error))

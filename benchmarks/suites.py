@@ -8,4 +8,11 @@ SUITES = {
     "bridge": "benchmarks.bridge",
     "verbs": "benchmarks.verbs",
     "geo": "benchmarks.geo",
+    "lattices": "benchmarks.lattices",
+    "hmm": "benchmarks.hmm",
+    "labelling": "benchmarks.labelling",
+    "spectrum": "benchmarks.spectrum",
+    "spectrum-accuracy": "benchmarks.spectrum_accuracy",
+    "screening": "benchmarks.screening",
+    "seed-study": "benchmarks.seed_study",
 }

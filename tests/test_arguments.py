@@ -33,7 +33,7 @@ DFM = ps.dfm(TOKS)
         (lambda: ps.textmodel_lda(DFM, 2.5), "k must be a whole number, got 2.5"),
         (lambda: ps.textmodel_lda(DFM, 2, rng="msvc"), 'rng must be one of "gcc"'),
         (lambda: ps.textmodel_lda(DFM, 2, seed="1"), "seed must be a number"),
-        (lambda: ps.predict(DFM), "takes a Newsmap or wordmap model, got Dfm"),
+        (lambda: ps.predict(DFM), "takes a Newsmap, wordmap or HMM model, got Dfm"),
         (lambda: ps.corpus(pd.DataFrame({"Text": ["a"]})), 'text_field: did you mean "Text"'),
         (lambda: ps.corpus(["a", b"b"]), "got bytes as text 2: decode it first"),
         (lambda: ps.corpus(["a", "b\udcf6"]), "text 2 is not valid Unicode"),

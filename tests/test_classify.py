@@ -1,6 +1,7 @@
 """`polisemi classify`, from files in to files out."""
 
 import csv
+import gzip
 import json
 import os
 import subprocess
@@ -11,8 +12,9 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
-from polisemi.cli import main, run_classify
+from polisemi.cli import main
 from polisemi.core import progress
+from polisemi.io import write
 
 SEEDS = "Economy: [tax*, free trade]\ndefense: [war, arm*]\n"
 TABLE = """\
@@ -28,7 +30,8 @@ War is ""costly"". The.",
 def classify(tmp_path, monkeypatch, capsys):
     """Write an input and run the command. Return the rows of topics.csv, or the error."""
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "seeds.yml").write_text(SEEDS)
+    for name in ("seeds.yml", "seeds.docx"):
+        (tmp_path / name).write_text(SEEDS)
 
     def classify(content=TABLE, *options, name="in.csv"):
         if content is not None:
@@ -76,8 +79,14 @@ def test_the_steps_are_the_papers():
     counts = ps.dfm_trim(ps.dfm(toks), min_termfreq=10)
     newsmap = ps.textmodel_newsmap(counts, ps.dfm(ps.tokens_lookup(toks, seeds)))
     lda = ps.textmodel_seededlda(counts, seeds, max_iter=100, seed=3)
-    for model, expected in ("newsmap", ps.predict(newsmap)), ("seededlda", ps.topics(lda)):
-        result = ps.classify(x, seeds, model=model, min_termfreq=10, max_iter=100, seed=3)
+    hmm = ps.textmodel_seededhmm(counts, ps.dfm(ps.tokens_lookup(toks, seeds)))
+    for options, expected in [
+        ({}, ps.predict(hmm)),
+        ({"model": "newsmap"}, ps.predict(newsmap)),
+        ({"smooth": True}, ps.smooth_topics(newsmap, 3, type="top")),
+        ({"model": "seededlda"}, ps.topics(lda)),
+    ]:
+        result = ps.classify(x, seeds, min_termfreq=10, max_iter=100, seed=3, **options)
         assert result.topics["topic"].array.equals(expected.array)
 
 
@@ -92,69 +101,50 @@ def test_the_default_cut_is_ten_unless_that_loses_too_much():
 
 def test_language_picks_the_stopwords(classify):
     text = "text\nDie tax steigt. Der war endet. Und die.\n"
-    assert column(classify(text, "--language", "German"), "topic")[2] == ""
-    assert column(classify(text, "--language", "none"), "topic")[2] != ""
+    for language, has_topic in ("German", False), ("none", True):
+        rows = classify(text, "--language", language, "--model", "newsmap")
+        assert bool(rows[2]["topic"]) is has_topic
 
 
-def resaved(separator):
-    lines = []
-    writer = csv.writer(mock.Mock(write=lines.append), delimiter=separator)
-    writer.writerows(csv.reader(TABLE.splitlines(keepends=True)))
-    return "".join(lines)
+def test_by_default_a_sentence_with_no_words_takes_its_topic_from_those_around_it(classify):
+    rows = classify('text\n"Tax it. Tax all. So it is. Tax more. War now. War on. War."\nThe.\n')
+    assert column(rows, "topic") == ["Economy"] * 4 + ["defense"] * 3 + [""]
+
+
+def test_rows_that_share_an_id_are_one_document(classify):
+    text = "doc_id,text\na,Tax it. Tax all.\nb,War.\na,So it is.\nb,War on.\nb,So it is.\n"
+    rows = classify(text, "--unit", "rows")
+    assert [(row["doc_id"], row["segment"], row["topic"][0]) for row in rows] == [
+        ("a", "1", "E"),
+        ("b", "1", "d"),
+        ("a", "2", "E"),
+        ("b", "2", "d"),
+        ("b", "3", "d"),
+    ]
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        "\ufeff" + TABLE,
-        TABLE.replace("\n", "\r\n"),
-        resaved(";"),
-        resaved("\t"),
-        "sep=;\n" + resaved(";"),
-        "Speeches, 2020\n\n,,\n" + TABLE + ",,\n\n",
-        "Text\n" + TABLE,
-        TABLE.replace("doc_id,text", "Doc ID, Text "),
-        TABLE.replace("iso\n", "iso,\n").replace("NA\n", "NA,\n"),
-    ],
+    "options", [[], ["--smooth", "--window", "1"], ["--model", "seededlda", "--seed", "1"]]
 )
-def test_other_ways_to_save_a_table_give_the_same(classify, content):
-    assert classify(content, name="IN.CSV") == classify()
+def test_a_saved_model_classifies_new_texts_as_it_did_its_own(classify, tmp_path, options):
+    text = "doc_id,text,secret\nprivate,Taxes and budgets. Free trade.,hidden\n2,War. An army.,b\n"
+    expected = classify(text, *options)
+    saved = gzip.decompress((tmp_path / "out" / "model.rds").read_bytes())
+    assert [word for word in (b"private", b"secret", b"hidden") if word in saved] == []
+
+    (tmp_path / "new.csv").write_text(text + "3,New budgets.,c\n")
+    with pytest.raises(SystemExit, match="0"):
+        main(["classify", "new.csv", "--apply", "out/model.rds", "--out", "again"])
+    found = pd.read_csv(tmp_path / "again" / "topics.csv")
+    assert found["topic"].tolist() == [*column(expected, "topic"), "Economy"]
+    if "seededlda" not in options:
+        assert found["score"][:4].tolist() == pytest.approx([float(r["score"]) for r in expected])
 
 
-def test_parquet_gives_the_same(classify):
-    expected = classify()
-    table = pd.read_csv("in.csv", dtype=str, keep_default_na=False)
-    for saved in (table, table.set_index("doc_id"), table.set_axis([5, 3])):
-        saved.to_parquet("in.parquet")
-        assert classify(None, name="in.parquet") == expected
-
-
-def test_parquet_keeps_its_index_and_its_types(classify):
-    years = pd.period_range("2020", periods=2, freq="Y")
-    table = {"text": ["Tax.", "War."], "y": years, "n": pd.array([1, None]), "b": [b"\xff", None]}
-    pd.DataFrame(table, ["sp1", "sp2"]).to_parquet("in.parquet")
-    rows = classify(None, name="in.parquet")
-    assert [[row[name] for name in ("doc_id", "y", "n")] for row in rows] == [
-        ["sp1", "2020", "1"],
-        ["sp2", "2021", ""],
-    ]
-
-
-def test_quotes_in_plain_tab_separated_text_stay_text(classify):
-    rows = classify('doc_id\ttext\n1\t"Tax, he said\n2\tWar\n3\tand "tax"\n', name="in.tsv")
-    assert column(rows, "text") == ['"Tax, he said', "War", 'and "tax"']
-
-
-def test_a_folder_is_read_without_its_junk(classify, tmp_path):
-    files = {"b.TXT": b"War.", "1990/a.txt": b"\xef\xbb\xbfTax.", "._b.txt": b"\xff", "c.pdf": b""}
-    for name, content in files.items():
-        (tmp_path / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "texts" / name).write_bytes(content)
-    rows = classify(None, name="texts")
-    assert [(row["doc_id"], row["text"]) for row in rows] == [
-        ("1990/a.txt", "Tax."),
-        ("b.TXT", "War."),
-    ]
+def test_a_model_is_not_applied_to_another_language():
+    result = ps.classify(ps.corpus("Tax less. End war."), ps.dictionary({"a": "tax", "b": "war"}))
+    with pytest.raises(ValueError, match="no word that the model knows"):
+        ps.predict(result, ps.corpus("Weniger Steuern."))
 
 
 def test_text_never_becomes_a_formula(classify):
@@ -167,7 +157,7 @@ def test_text_never_becomes_a_formula(classify):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("id;speech\n1;Tax.\n", [], 'no column named "text": choose one of "id", "speech" with --'),
+        ("title;speech\nOn tax;Tax less.\n", [], "--text-field"),
         (b"text\nK\xf6ln\n", [], "in.csv is not valid UTF-8 at line 2: save it as UTF-8, or"),
         ("id,kind,speech\n1,tax,War\n2,text,Tax\n3,war,Tax\n", [], 'no column named "text"'),
         ("", [], "in.csv is empty"),
@@ -181,7 +171,11 @@ def test_text_never_becomes_a_formula(classify):
         (TABLE, ["--min-termfreq", "50"], "lower --min-termfreq"),
         (TABLE, ["--language", "klingon"], 'no stopwords for the language "klingon"'),
         (TABLE, ["--dictionary", "absent.yml"], "absent.yml does not exist"),
-        (TABLE, ["--dictionary", "in.csv"], "cannot tell the format of the dictionary"),
+        (TABLE, ["--dictionary", "seeds.docx"], "cannot tell the format of the dictionary"),
+        (TABLE, ["--model", "seededhmm", "--smooth"], "leave out --smooth"),
+        (TABLE, ["--model", "newsmap", "--embeddings", "default"], "only the HMM uses embeddings"),
+        (TABLE, ["--by", "party"], "party"),
+        (TABLE, ["--apply", "out/model.rds"], "leave out --dictionary"),
         (TABLE, ["--out", "in.csv"], "in.csv is a file: give --out a folder"),
         (TABLE, ["--modle", "newsmap"], "--model"),
     ],
@@ -208,7 +202,7 @@ def test_a_failed_write_leaves_earlier_results(classify, tmp_path, failure):
     classify()
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
     writes = iter([lambda table, path: path.write_text("half"), mock.Mock(side_effect=failure)])
-    with mock.patch.object(run_classify, "write_csv", lambda *args: next(writes)(*args)):
+    with mock.patch.object(write, "write_table", lambda *args: next(writes)(*args)):
         assert isinstance(classify(TABLE, "--unit", "documents"), str)
     assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 

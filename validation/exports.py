@@ -13,7 +13,6 @@ SPELT = {
 
 NOT_PORTED = {
     "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
-    "textplot_terms": "polisemi has no plots yet",
 }
 
 _REASONS = {

@@ -121,7 +121,7 @@ class FeatureMatrix(Described):
             raise IndexError(
                 f"a matrix has two dimensions, got {len(key)}: put positions in a list"
             )
-        rows, columns = key
+        rows, columns = (slice(None) if part is Ellipsis else part for part in key)
         picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
         return picked.take_features(
             positions(columns, strings.from_python(self.features), "feature")

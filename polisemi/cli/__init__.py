@@ -9,12 +9,22 @@ import typer
 
 from polisemi.cli.classify import classify
 from polisemi.cli.doctor import doctor
+from polisemi.cli.evaluate import evaluate
+from polisemi.cli.label import label
+from polisemi.cli.lattice import lattice
+from polisemi.cli.seeds import seeds
+from polisemi.cli.spectrum import spectrum
 from polisemi.cli.verify import verify
 from polisemi.core.version import __version__
 
 _COMMANDS: list[Callable[..., None]] = [
     classify,
     verify,
+    label,
+    lattice,
+    spectrum,
+    evaluate,
+    seeds,
 ]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -51,6 +61,6 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("default", UserWarning)
         try:
             app(arguments, prog_name="polisemi")
-        except (ValueError, TypeError, OSError, ModuleNotFoundError) as error:
+        except (ValueError, TypeError, OSError, ImportError) as error:
             print(f"Error: {error}", file=sys.stderr)
             raise SystemExit(1) from None

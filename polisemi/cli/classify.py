@@ -1,65 +1,75 @@
 """The arguments of `polisemi classify`."""
 
 from enum import StrEnum
+from inspect import signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import BadParameter, Option
 
-_READING = "Reading INPUT"
+from polisemi.cli.inputs import (
+    Format,
+    FormatOption,
+    Language,
+    MinTermfreq,
+    OptionalDictionaryFile,
+    OptionalInput,
+    OptionalOut,
+    Reading,
+    Rng,
+    Seed,
+    Unit,
+    UnitOption,
+    command,
+    language_or_none,
+)
+
 _LDA = "Seeded LDA"
+_REPORT = "The report"
 
 
 class _Model(StrEnum):
+    seededhmm = "seededhmm"
     newsmap = "newsmap"
     seededlda = "seededlda"
 
 
-class _Unit(StrEnum):
-    sentences = "sentences"
-    paragraphs = "paragraphs"
-    documents = "documents"
-
-
-class Rng(StrEnum):
-    """The values of `rng=`, spelt out here so that help need not load the sampler."""
-
-    gcc = "gcc"
-    gcc16 = "gcc16"
-    clang = "clang"
-
-
+@command
 def classify(
-    source: Annotated[
-        Path | None,
-        Argument(metavar="INPUT", help="A CSV or Parquet table, or a folder of .txt files."),
-    ] = None,
-    dictionary: Annotated[
-        Path | None, Option(metavar="FILE", help="Seed words for each topic, in YAML.")
-    ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="The folder for the results.")] = None,
+    source: OptionalInput = None,
+    *,
+    dictionary: OptionalDictionaryFile = None,
+    out: OptionalOut = None,
     example: Annotated[
         bool, Option("--example", help="Classify the bundled US inaugural addresses.")
     ] = False,
-    model: Annotated[_Model, Option(help="The classifier.")] = _Model.newsmap,
-    unit: Annotated[_Unit, Option(help="What gets a topic.")] = _Unit.sentences,
-    language: Annotated[str, Option(help="Whose stopwords to remove, or none.")] = "en",
-    min_termfreq: Annotated[
-        int | None,
-        Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),
+    model: Annotated[
+        _Model | None, Option(help="The classifier.", show_default="seededhmm")
     ] = None,
+    smooth: Annotated[
+        bool, Option("--smooth", help="Watanabe and Zhou's method: Newsmap, smoothed by context.")
+    ] = False,
+    window: Annotated[int, Option(min=1, help="Sentences on each side, for --smooth.")] = 3,
+    embeddings: Annotated[
+        str | None,
+        Option(metavar="MODEL", help='Sentence embeddings: "default", a name or a folder.'),
+    ] = None,
+    apply: Annotated[
+        Path | None, Option(metavar="FILE", help="Use the model.rds of an earlier run.")
+    ] = None,
+    unit: UnitOption = Unit.sentences,
+    language: Language = "en",
+    min_termfreq: MinTermfreq = None,
     level: Annotated[int, Option(min=1, help="The level of keys that are the topics.")] = 1,
-    text_field: Annotated[str, Option(help="The text column.", rich_help_panel=_READING)] = "text",
-    docid_field: Annotated[
-        str | None, Option(help="The id column.", show_default="doc_id", rich_help_panel=_READING)
+    format: FormatOption = Format.csv,
+    by: Annotated[
+        str | None, Option(metavar="NAME", help="The docvar to compare.", rich_help_panel=_REPORT)
     ] = None,
-    encoding: Annotated[
-        str, Option(help="The encoding of CSV and text files.", rich_help_panel=_READING)
-    ] = "utf-8",
-    seed: Annotated[
-        int | None,
-        Option(help="As in R's set.seed().", show_default="random", rich_help_panel=_LDA),
+    time: Annotated[
+        str | None, Option(metavar="NAME", help="The docvar of dates.", rich_help_panel=_REPORT)
     ] = None,
+    reading: Reading,
+    seed: Seed = None,
     residual: Annotated[int, Option(min=0, help="Topics without seeds.", rich_help_panel=_LDA)] = 0,
     max_iter: Annotated[int, Option(min=100, help="Sweeps.", rich_help_panel=_LDA)] = 2000,
     rng: Annotated[Rng, Option(help="The build of R to match.", rich_help_panel=_LDA)] = Rng.gcc,
@@ -72,31 +82,36 @@ def classify(
 ) -> None:
     """Give each sentence a topic, learnt from a few seed words for each.
 
-    Writes topics.csv, terms.csv and settings.json to DIR.
+    Writes topics.csv, terms.csv, report.html, model.rds and settings.json to DIR.
     """
     if example and source is not None:
         raise BadParameter("give either INPUT or --example, not both")
-    needed = {"INPUT": source, "--dictionary": dictionary, "--out": out}
+    needed = {"INPUT": source, "--dictionary": dictionary or apply, "--out": out}
     if not example and (missing := [name for name, value in needed.items() if value is None]):
         raise BadParameter(f"{' and '.join(missing)} must be given, unless you try --example")
+    options: dict[str, Any] = {
+        "model": model and model.value,
+        "smooth": smooth,
+        "window": window,
+        "unit": unit.value,
+        "language": language_or_none(language),
+        "min_termfreq": min_termfreq,
+        "level": level,
+        "residual": residual,
+        "max_iter": max_iter,
+        "allow_unseeded": allow_unseeded,
+        "rng": rng.value,
+    }
+    if apply:
+        defaults = signature(classify).parameters
+        given = (options | {"dictionary": dictionary}).items()
+        if fixed := [name for name, value in given if value != defaults[name].default]:
+            flags = ", ".join(f"--{name.replace('_', '-')}" for name in fixed)
+            raise BadParameter(f"a saved model has its own settings: leave out {flags}")
+        options = {}
+    options |= {"seed": seed, "embeddings": True if embeddings == "default" else embeddings}
 
     from polisemi.cli.run_classify import run
 
-    run(
-        source,
-        dictionary,
-        out or Path("polisemi-example"),
-        reading={"text_field": text_field, "docid_field": docid_field, "encoding": encoding},
-        options={
-            "model": model.value,
-            "unit": unit.value,
-            "language": None if language.lower() == "none" else language,
-            "min_termfreq": min_termfreq,
-            "level": level,
-            "residual": residual,
-            "max_iter": max_iter,
-            "allow_unseeded": allow_unseeded,
-            "seed": seed,
-            "rng": rng.value,
-        },
-    )
+    out = out or Path("polisemi-example")
+    run(source, dictionary, apply, out, format, reading, options, {"by": by, "time": time})

@@ -1,66 +1,68 @@
 """The work of `polisemi classify`: read, classify, write and sum up."""
 
-import json
-import os
-import re
-from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from polisemi._corpus.object import Corpus
-from polisemi._tokens.dictionary import dictionary
+from polisemi.cli.inputs import Format, Reading, read_dictionary
+from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
-from polisemi.core.files import replacing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import plural
-from polisemi.core.progress import insist_on_progress
-from polisemi.io.texts import read_corpus
-from polisemi.io.write import write_csv
-from polisemi.methods.seeds.classify import Classification, classify
+from polisemi.methods.seeds.classification import Classification, Classifier
+from polisemi.methods.seeds.classify import classify
+from polisemi.models.base import predict
+from polisemi.plots.docvars import check_docvars
+from polisemi.plots.report.classification import report_classification
+from polisemi.r.files import read_rds
 
-_FILES = ("topics.csv", "terms.csv", "settings.json")
 _TOPICS_SHOWN = 25
+_EXAMPLE_SEEDS = Path(__file__).parents[1] / "data" / "inaugural_seeds.yml"
 
 
 def run(
     source: Path | None,
     seed_file: Path | None,
+    model_file: Path | None,
     out: Path,
-    reading: dict[str, Any],
+    format: Format,
+    reading: Reading,
     options: dict[str, Any],
+    splits: dict[str, Any],
 ) -> None:
     """Classify `source`, or the example corpus if there is none, and write the results to `out`."""
-    out = out.expanduser()
-    _check_destination(out, source)
-    seed_file = seed_file or Path(__file__).parents[1] / "data" / "inaugural_seeds.yml"
-    seeds = _read_seeds(seed_file)
-    with insist_on_progress():
-        texts = read_corpus(source, **reading) if source else _example()
-        try:
-            result = classify(texts, seeds, **options)
-        except ValueError as error:
-            raise ValueError(_as_options(str(error))) from None
-        # Names without folders, so that sharing the results does not share the user's paths.
-        settings = {
-            "input": source.resolve().name if source else "data_corpus_inaugural",
-            **(reading if source else {}),
-            **result.settings,
-            "dictionary": seed_file.name,
-            "seed_words": as_list(seeds),
-            **texts.metadata.system,
-        }
-        _write(out, result, settings)
-    print(_summary(texts, result, out))
+    names = [f"topics.{format}", f"terms.{format}", "report.html", "model.rds", "settings.json"]
+    check_out(out, names, [source, seed_file, model_file, reading.docvars])
+    origin = model_file or seed_file or _EXAMPLE_SEEDS
+    saved = _read_classifier(model_file) if model_file else None
+    seeds = saved.dictionary if saved else read_dictionary(origin)
+    unit = (saved.settings if saved else options)["unit"]
+    texts = reading.corpus(source, segments=unit == "rows") if source else _example()
+    check_docvars(texts.documents.variables, **splits)
+
+    result = predict(saved, texts, **options) if saved else classify(texts, seeds, **options)
+    settings = {
+        **(reading.settings(source) if source else {"input": "data_corpus_inaugural"}),
+        **result.settings,
+        "saved_model" if saved else "dictionary": origin.name,
+        "seed_words": as_list(seeds),
+    }
+    report = report_classification(replace(result, settings=settings), **splits).html
+    files = [result.topics, result.terms, report, result.classifier, settings]
+    write_results(out, dict(zip(names, files, strict=True)))
+    print(_summary(texts, result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
 
 
-def _read_seeds(path: Path) -> Any:
-    try:
-        return dictionary(file=path)
-    except ValueError as error:
-        # --encoding is for INPUT, and the command has no way to name a format.
+def _read_classifier(path: Path) -> Classifier:
+    saved = read_rds(path)
+    saved = saved.classifier if isinstance(saved, Classification) else saved
+    if not isinstance(saved, Classifier):
         raise ValueError(
-            re.sub(r", or (name its encoding|pass format).*", "", str(error))
-        ) from None
+            f"{path} holds a {type(saved).__name__}, which does not say how to clean new texts: "
+            "give --apply the model.rds that polisemi classify wrote"
+        )
+    return saved
 
 
 def _example() -> Corpus:
@@ -69,36 +71,9 @@ def _example() -> Corpus:
     return data_corpus_inaugural
 
 
-def _check_destination(out: Path, source: Path | None) -> None:
-    """Find out before the long work whether its results can be saved."""
-    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-    if not nearest.is_dir():
-        raise NotADirectoryError(f"{nearest} is a file: give --out a folder")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise PermissionError(f"cannot write to {nearest}: give --out another folder")
-    if source and source.expanduser().resolve() in [(out / name).resolve() for name in _FILES]:
-        raise ValueError(f"the results would overwrite {source}: give --out another folder")
-
-
-def _as_options(message: str) -> str:
-    """Reword a library message's advice for the command line."""
-    message = re.sub(r"is a phrase, so call .* before dfm\(\)", "never occurs: add seeds", message)
-    message = message.replace("pass another residual_name", "rename the dictionary's key")
-    message = message.replace("allow_unseeded=True", "--allow-unseeded")
-    return message.replace("min_termfreq", "--min-termfreq")
-
-
-def _write(out: Path, result: Classification, settings: dict[str, Any]) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:  # no file is replaced until all are written
-        topics, terms, record = (stack.enter_context(replacing(out / name)) for name in _FILES)
-        write_csv(result.topics, topics)
-        write_csv(result.terms, terms)
-        record.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", "utf-8")
-
-
-def _summary(texts: Corpus, result: Classification, out: Path) -> str:
+def _summary(texts: Corpus, result: Classification) -> str:
     settings, total = result.settings, len(result.topics)
+    documents = len(texts.documents.id_levels)
     counts = result.topics["topic"].value_counts(sort=False)
     shown = counts if len(counts) <= _TOPICS_SHOWN else counts.nlargest(_TOPICS_SHOWN)
     top = result.terms.groupby("topic")["term"].agg(lambda terms: ", ".join(terms[:6]))
@@ -106,12 +81,13 @@ def _summary(texts: Corpus, result: Classification, out: Path) -> str:
     if len(shown) < len(counts):
         rows.append((f"({len(counts) - len(shown)} more)", counts.sum() - shown.sum(), ""))
     if unlabelled := total - counts.sum():
-        rows.append(("(none)", unlabelled, "no word left after cleaning"))
+        rows.append(("(none)", unlabelled, "nothing to go on after cleaning"))
     size = max(len(name) for name, _, _ in rows)
     seed = f", seed {settings['seed']}" if "seed" in settings else ""
+    model = settings["model"] + ", smoothed" * bool(settings["smooth"])
     lines = [
-        f"Classified {plural(total, settings['unit'][:-1])} of {plural(len(texts), 'document')} "
-        f"({settings['model']}{seed}; {plural(len(result.model.data.features), 'word')} "
+        f"Classified {plural(total, settings['unit'][:-1])} of {plural(documents, 'document')} "
+        f"({model}{seed}; {plural(len(result.model.data.features), 'word')} "
         f"with a frequency of {settings['min_termfreq']} or more).",
         "",
         *(
@@ -120,7 +96,5 @@ def _summary(texts: Corpus, result: Classification, out: Path) -> str:
             )
             for name, n, words in rows
         ),
-        "",
-        f"Wrote {', '.join(_FILES)} to {out}",
     ]
     return "\n".join(lines)

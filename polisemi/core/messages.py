@@ -58,4 +58,4 @@ def suggestion(name: str, choices: Collection[str]) -> str:
     """Finish a message about an unknown name: the likely one, or else all of them."""
     if match := closest(name, choices):
         return f'did you mean "{match}"?'
-    return f"choose from {listing(choices, 24)}" if choices else "there are none"
+    return f"choose from {listing(choices, 24)}" if len(choices) else "there are none"

@@ -45,14 +45,15 @@ def prepare(
     Args:
         x: A corpus.
         dictionary: Its phrases are compounded.
-        unit: "sentences", "paragraphs" or "documents".
+        unit: "sentences", "paragraphs" or "documents", or "rows" to leave the corpus as it is.
         language: The language whose stopwords to remove, or None to remove none.
         min_termfreq: Drop rarer words. By default the paper's 10, lowered if that would lose over
             a tenth of the tokens.
         must_occur: Seeds by topic. The default cut is also lowered until each topic keeps one.
     """
     source, removed = _stopwords(language)
-    units = corpus_reshape(check_corpus(x), check.choice("unit", unit, UNITS))
+    check.choice("unit", unit, [*UNITS, "rows"])
+    units = check_corpus(x) if unit == "rows" else corpus_reshape(check_corpus(x), unit)
     toks = tokens(units, remove_punct=True, remove_numbers=True)
     toks = tokens_remove(toks if dictionary is None else tokens_compound(toks, dictionary), removed)
     counts = dfm(toks)

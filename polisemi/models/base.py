@@ -122,8 +122,9 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
     is a `seed`.
 
     Args:
-        object: A model from `textmodel_newsmap()`, `textmodel_wordmap()` or
-            `textmodel_seededhmm()`, or the result of `classify()`, whose `newdata` is a corpus.
+        object: A model from `textmodel_newsmap()`, `textmodel_wordmap()`,
+            `textmodel_seededhmm()` or `textmodel_dtm()`. Or the result of `classify()`, which
+            takes a corpus as `newdata` and returns another such result.
         newdata: A dfm to classify. By default the one that the model was fitted on.
         confidence: Return a dict of the "class" and its score, "confidence.fit".
         rank: 2 gives the second-best class, and so on.
@@ -135,6 +136,8 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
             of each other, relative to the largest.
         groups: With `embeddings` and `texts`, describes `newdata` as in `textmodel_seededhmm()`.
             That model's scores are probabilities, and it has no `rescale`, `min_n` or `seed`.
+        time: For a dynamic topic model, the times of `newdata`: a docvar's name, one value for
+            all, or one for each. By default the docvar that it was fitted with.
 
     >>> toks = ps.tokens(["tax budget", "army war"])
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -165,5 +168,6 @@ def coef(object: Any, *args: Any, **options: Any) -> "dict[str, pd.Series[float]
     {'army': 0.69, 'war': 0.69}
     """
     raise TypeError(
-        f"coef() takes a Newsmap, wordmap or HMM model, got {check.shown(object)}: for LDA, use terms()"
+        f"coef() takes a Newsmap, wordmap or HMM model, got {check.shown(object)}: "
+        "for LDA, use terms()"
     )

@@ -1,25 +1,23 @@
 """A fitted Newsmap model, its predictions, its coefficients and its summary."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check, printing
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.generics import as_list, summary
-from polisemi.core.rstream import RStream, Seed, open_stream
-from polisemi.models.base import Model, coef, highest, labelled, predict, selected
-from polisemi.models.ties import max_col
-from polisemi.patterns.dictionary import Dictionary
+from polisemi.core.arrays import Floats
+from polisemi.core.generics import summary
+from polisemi.core.rstream import Seed, open_stream
+from polisemi.models.base import checked_names, predict
+from polisemi.models.word_scores import WordScores, ranked_classes
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class NewsmapModel(Model):
+class NewsmapModel(WordScores):
     """The result of `textmodel_newsmap()`.
 
     Attributes:
@@ -27,19 +25,18 @@ class NewsmapModel(Model):
         weight: What `entropy` multiplies those by, or None.
     """
 
-    model: pd.DataFrame
     weight: pd.DataFrame | None
     entropy: str
-
-    @property
-    def feature(self) -> list[str]:
-        """The features that the model knows."""
-        return self.model.columns.tolist()
 
     def weighted(self) -> Floats:
         """Return the scores that predictions use."""
         scores: Floats = self.model.to_numpy()
         return scores if self.weight is None else scores * self.weight.to_numpy()
+
+    def with_topic_names(self, names: Any) -> Self:
+        names = checked_names(names, len(self.model))
+        weight = None if self.weight is None else self.weight.set_axis(names)
+        return replace(self, model=self.model.set_axis(names), weight=weight)
 
 
 @predict.register(NewsmapModel)
@@ -55,12 +52,10 @@ def _predict(
     min_n: int = 0,
     seed: Seed = None,
 ) -> Any:
-    check.flags(confidence=confidence, rescale=rescale)
+    check.flags(rescale=rescale)
     check.choice("type", type, ["top", "all"])
-    check.number("min_conf", min_conf)
     stream = None if seed is None else open_stream(seed)[0]
     classes = object.model.index
-    rank = check.integer("rank", rank, 1, len(classes))
     data = object.data if newdata is None else check_dfm(newdata, "newdata")
     data = data.match_features(object.feature)
 
@@ -75,56 +70,7 @@ def _predict(
             return table
         scores = table.to_numpy()
 
-    best, fit = _ranked(scores, rank, stream)
-    if stream and (confidence or min_conf > -math.inf):
-        _, fit = _ranked(scores, rank, stream)  # R draws its lots again for the score
-    result = labelled(np.where(fit >= min_conf, best, -1), classes, data)
-    return (
-        {"class": result, "confidence.fit": pd.Series(fit, result.index)} if confidence else result
-    )
-
-
-def _ranked(scores: Floats, rank: int, stream: RStream | None) -> tuple[Positions, Floats]:
-    """Return each document's class of this rank, and its score."""
-    rows = np.arange(len(scores))
-    if stream:
-        scores = scores.copy()
-        for _ in range(rank - 1):
-            best = max_col(scores, stream)
-            scores[rows[best >= 0], best[best >= 0]] = -math.inf
-        best = max_col(scores, stream)
-    elif rank == 1:
-        best = scores.argmax(axis=1)
-    else:
-        best = np.argsort(-scores, kind="stable")[:, rank - 1]
-    return best, np.where(np.isnan(scores).any(axis=1), np.nan, scores[rows, best])
-
-
-@coef.register(NewsmapModel)
-def _coef(
-    object: NewsmapModel, n: int = 10, *, select: Any = None
-) -> "dict[str, pd.Series[float]]":
-    n = check.integer("n", n, 0)
-    scores, result = object.weighted(), {}
-    for row in selected(object.model.index, select):
-        columns = np.flatnonzero(abs(scores[row]) > 0)  # R lists neither zeros nor NaN
-        columns = columns[highest(scores[row, columns], n)]
-        result[object.model.index[row]] = pd.Series(
-            scores[row, columns], object.model.columns[columns]
-        )
-    return result
-
-
-@as_list.register(NewsmapModel)
-def _as_list(x: NewsmapModel, n: int = 10, *, select: Any = None) -> dict[str, list[str]]:
-    return {name: scores.index.tolist() for name, scores in _coef(x, n, select=select).items()}
-
-
-@as_dictionary.register(NewsmapModel)
-def _as_dictionary(
-    x: NewsmapModel, *, n: int = 10, select: Any = None, separator: str | None = None
-) -> Dictionary:
-    return x.word_dictionary(_as_list(x, n, select=select), separator)
+    return ranked_classes(scores, classes, data, rank, min_conf, confidence, stream)
 
 
 class ModelSummary(dict[str, Any]):

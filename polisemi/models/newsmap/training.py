@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 from scipy import sparse
 
 from polisemi._dfm.coerce import as_dfm
@@ -16,6 +15,7 @@ from polisemi.core.arrays import Floats
 from polisemi.core.documents import has_names
 from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, note, plural, warn
+from polisemi.stats.units import check_same_documents
 
 # Takes counts to smooth, and the counts within each class. Both are classes x features.
 Smoother = Callable[[Floats, Floats], Floats]
@@ -85,18 +85,7 @@ def as_classes(x: Dfm, y: Any) -> Dfm:
 
 
 def check_pair(x: Dfm, y: Dfm) -> None:
-    ours, theirs = check_dfm(x).documents.names, check_dfm(y, "y").documents.names
-    if ours.equals(theirs):
-        return
-    unshared = [
-        f"only {side} has {listing(extra, 3)}"
-        for side, a, b in (("x", ours, theirs), ("y", theirs, ours))
-        if (extra := a.filter(pc.invert(pc.is_in(a, b))).to_pylist())
-    ]
-    raise ValueError(
-        f"x and y must have the same documents, but {' and '.join(unshared) or 'the order differs'}"
-        ": make both from the same tokens, or align them with y[docnames(x)]"
-    )
+    check_same_documents(check_dfm(x).documents, check_dfm(y, "y").documents, "y")
 
 
 def _classes(y: Dfm, label: str, drop_label: bool, residual: str | None) -> Dfm:

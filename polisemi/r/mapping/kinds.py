@@ -5,5 +5,15 @@ A name here is written into users' files, so it must stay. Its module may move.
 
 KINDS = {
     "Call": "polisemi.models.base",
-    "Classification": "polisemi.methods.seeds.classify",
+    "Classification": "polisemi.methods.seeds.classification",
+    "Classifier": "polisemi.methods.seeds.classification",
+    "Spectrum": "polisemi.methods.spectrum.result",
+    "Evaluation": "polisemi.stats.evaluation",
+    "FormalContext": "polisemi.methods.lattice.context",
+    "ConceptLattice": "polisemi.methods.lattice.lattice",
+    "Codebook": "polisemi.methods.labelling.codebook",
+    "Agreement": "polisemi.methods.labelling.experts",
+    "TopicLabels": "polisemi.methods.labelling.result",
+    "SeededHmmModel": "polisemi.models.hmm.model",
+    "DtmModel": "polisemi.models.dtm.model",
 }

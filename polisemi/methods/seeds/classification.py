@@ -1,0 +1,166 @@
+"""A fitted classifier with its cleaning, and the tables that it makes of a corpus."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._corpus.object import Corpus
+from polisemi.core import notebook, strings
+from polisemi.core.messages import plural
+from polisemi.core.rstream import Seed
+from polisemi.methods.prepare import Prepared, prepare
+from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.screen import own_seeds
+from polisemi.methods.seeds.smooth import smoothed, top_topics
+from polisemi.models.base import Model, coef, predict
+from polisemi.models.hmm.model import SeededHmmModel
+from polisemi.models.lda.fit import textmodel_lda
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.topic_model import terms, topics
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.units import units_of
+
+_TOP_TERMS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """All that is needed to classify more texts, with `predict(classifier, corpus)`.
+
+    Attributes:
+        model: The fitted model, without the documents that it was fitted on.
+        dictionary: The seeds.
+        settings: How the texts were cleaned and the model fitted.
+    """
+
+    model: Model
+    dictionary: Dictionary
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Classification:
+    """The result of `classify()`.
+
+    Attributes:
+        topics: A row for each unit: doc_id, segment, text, topic, score, then the docvars.
+        terms: Each topic's top terms: topic, rank, term, score.
+        settings: Every choice that was made, including the cut and the seed.
+        model: The fitted model.
+        coverage: A row for each seed: topic, seed, coverage, afe_change, risky.
+        dictionary: The seeds.
+    """
+
+    topics: pd.DataFrame
+    terms: pd.DataFrame
+    settings: dict[str, Any]
+    model: Model
+    coverage: pd.DataFrame | None = None
+    dictionary: Dictionary | None = None
+
+    def __repr__(self) -> str:
+        units = plural(len(self.topics), self.settings["unit"][:-1])
+        k = len(self.topics["topic"].cat.categories)
+        return f"Classification of {units} into {plural(k, 'topic')}, by {self.settings['model']}."
+
+    def _repr_html_(self) -> str:
+        return notebook.topic_table(repr(self), self.topics["topic"], self.terms)
+
+    @property
+    def classifier(self) -> Classifier:
+        """The part to save and share. It holds no text, no docvar and no document's words."""
+        if self.dictionary is None:
+            raise ValueError("the classification has no dictionary: call classify() again")
+        model: Any = self.model
+        rows = [name for name in ("theta", "probabilities") if hasattr(model, name)]
+        empty = {name: getattr(model, name).iloc[:0] for name in rows}
+        data = model.data[:0].with_docvars(None)
+        return Classifier(replace(model, data=data, **empty), self.dictionary, self.settings)
+
+
+def classified(
+    classifier: Classifier, prepared: Prepared, hits: SeedHits, scores: pd.DataFrame, topic: Any
+) -> Classification:
+    """Make the tables, from each unit's scores and its topic before any smoothing."""
+    model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
+    if settings["smooth"]:
+        scores = smoothed(scores, units_of(prepared.units.documents), settings["smooth"])
+        topic = top_topics(scores)
+    codes = topic.cat.codes.to_numpy()
+    score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
+    table = _topic_table(prepared.units, topic.array, score)
+    coverage = own_seeds(prepared.dfm, hits)
+    return Classification(table, _term_table(model), settings, model, coverage, dictionary)
+
+
+def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, pd.Series[Any]]":
+    """Return each unit's scores, which are missing where it has no evidence, and its topic."""
+    if isinstance(model, LdaModel):
+        topic = topics(model)
+        return model.theta[topic.notna().to_numpy()].reindex(model.theta.index), topic
+    scores = predict(model, *newdata, type="all", **options)
+    values = scores.to_numpy()
+    codes = np.where(np.isnan(values).any(axis=1), -1, values.argmax(axis=1))
+    return scores, pd.Series(pd.Categorical.from_codes(codes, scores.columns))
+
+
+@predict.register(Classifier)
+@predict.register(Classification)
+def _predict(
+    object: Classifier | Classification,
+    newdata: Corpus,
+    *,
+    embeddings: Any = None,
+    seed: Seed = None,
+) -> Classification:
+    saved = object if isinstance(object, Classifier) else object.classifier
+    model, settings = saved.model, saved.settings | {"applied": True}
+    cleaning = {"unit": settings["unit"], "language": settings["language"], "min_termfreq": 1}
+    prepared = prepare(newdata, saved.dictionary, **cleaning)
+    x = prepared.dfm
+    if set(x.features).isdisjoint(model.data.features):
+        raise ValueError("the texts have no word that the model knows: are they in its language?")
+    if isinstance(model, SeededHmmModel) and model.directions is not None:
+        result = scored(model, x, embeddings=embeddings, texts=prepared.units)
+    elif embeddings is not None:
+        raise ValueError("the model was fitted without embeddings: leave them out")
+    elif isinstance(model, LdaModel):
+        options = {"max_iter": settings["max_iter"], "rng": settings["rng"]}
+        fit = textmodel_lda(x, model=model, seed=model.seed if seed is None else seed, **options)
+        result, settings = scored(fit), settings | {"seed": fit.seed}
+    else:
+        result = scored(model, x)
+    hits = SeedHits(prepared.tokens, saved.dictionary, Matching(settings["level"]))
+    return classified(replace(saved, settings=settings), prepared, hits, *result)
+
+
+def _topic_table(units: Corpus, topic: Any, score: Any) -> pd.DataFrame:
+    documents = units.documents
+    columns: dict[str, Any] = {
+        "doc_id": documents.docid,
+        "segment": documents.segments,
+        "text": pd.array(units.texts, dtype=strings.PANDAS_STRING),
+        "topic": topic,
+        "score": score,
+    }
+    for name in documents.variables:
+        label = str(name)
+        while label in columns or (label != name and label in documents.variables):
+            label += "_input"
+        columns[label] = documents.variables[name]
+    return pd.DataFrame(columns)
+
+
+def _term_table(model: Model) -> pd.DataFrame:
+    if isinstance(model, LdaModel):
+        top = {str(k): model.phi[words].T[k] for k, words in terms(model, _TOP_TERMS).items()}
+    else:
+        top = coef(model, _TOP_TERMS)
+    rows = [
+        (topic, rank, term, score)
+        for topic, scores in top.items()
+        for rank, (term, score) in enumerate(scores.items(), start=1)
+    ]
+    return pd.DataFrame(rows, columns=["topic", "rank", "term", "score"])

@@ -1,0 +1,143 @@
+"""embed(): sentence embeddings from a pretrained model in ONNX format."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from polisemi._corpus.object import Corpus
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.files import PathLike, as_path
+from polisemi.core.progress import progress
+from polisemi.core.threads import thread_count
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+_POOLING = "1_Pooling/config.json"
+_MOST_TOKENS = 256  # of a text; the rest is cut off
+_BATCH_TOKENS = 2048
+_TEXTS_AT_ONCE = 20_000
+
+
+@public
+def embed(texts: Any, model: PathLike = DEFAULT_MODEL) -> Vectors:
+    """Return a vector of length 1 for each text. It needs the extra `embed`.
+
+    Only the first 256 word pieces of a text count, and a text with none gets zeros.
+
+    Args:
+        texts: A corpus, or strings.
+        model: The name of a sentence-transformers model on Hugging Face, which is downloaded
+            once, or a folder. It must have tokenizer.json, and model.onnx or onnx/model.onnx.
+
+    >>> ps.embed(["Cut taxes.", "Balance the budget."]).shape  # doctest: +SKIP
+    (2, 384)
+    """
+    items = texts.texts.to_pylist() if isinstance(texts, Corpus) else check.texts("texts", texts)
+    encoder = _encoder(model if isinstance(model, str) else as_path(model))
+    codes, distinct = pd.factorize(np.array(items, dtype=object))
+    vectors = np.zeros((len(distinct), encoder.width), dtype=np.float32)
+    with progress("Embedding texts", len(distinct)) as advance:
+        for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+            for rows, ids in encoder.batches(distinct[start : start + _TEXTS_AT_ONCE].tolist()):
+                if ids.shape[1] > encoder.markers:
+                    vectors[start + rows] = encoder.run(ids)
+                advance(len(rows))
+    return unit_rows(vectors)[codes]
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None], dtype=np.float32)
+
+
+class _Encoder:
+    def __init__(self, folder: Path, weights: Path) -> None:
+        import onnxruntime
+        import tokenizers
+
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(max_length=_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = thread_count()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        pooling = (
+            json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).exists() else {}
+        )
+        self._by_first_token = pooling.get("pooling_mode_cls_token", False)
+        self.markers = len(self._tokenizer.encode("").ids)
+        self.width = self.run(np.array([self._tokenizer.encode("a").ids])).shape[1]
+
+    def batches(self, texts: list[str]) -> Iterator[tuple[Any, Any]]:
+        """Yield positions and token ids of equally long texts, so that none needs padding."""
+        ids = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
+        lengths = np.array([len(row) for row in ids])
+        for length in np.unique(lengths):
+            rows, step = np.flatnonzero(lengths == length), _BATCH_TOKENS // max(length, 1)
+            for part in np.split(rows, range(step, len(rows), step)):
+                yield part, np.array([ids[row] for row in part])
+
+    def run(self, ids: Any) -> Any:
+        ids = ids.astype(np.int64)
+        offered = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        inputs = {
+            i.name: offered.get(i.name, np.zeros_like(ids)) for i in self._session.get_inputs()
+        }
+        states = self._session.run(None, inputs)[0]
+        if states.ndim == 2:  # the model pools by itself
+            return states
+        return states[:, 0] if self._by_first_token else states.mean(axis=1)
+
+
+def model_folder(model: str | Path) -> Path:
+    """Return the folder that `model` is, or that it has been downloaded to."""
+    if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
+        raise ModuleNotFoundError(
+            'embeddings need the extra "embed": in a clone of polisemi, pip install ".[embed]"'
+        )
+    return as_path(model) if as_path(model).is_dir() else _download(model)
+
+
+@lru_cache(maxsize=1)
+def _encoder(model: str | Path) -> _Encoder:
+    folder = model_folder(model)
+    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    if weights is None or not (folder / "tokenizer.json").is_file():
+        raise ValueError(
+            f'the model "{model}" lacks tokenizer.json or model.onnx: choose one that is '
+            f'exported to ONNX, such as "{DEFAULT_MODEL}"'
+        )
+    try:
+        return _Encoder(folder, weights)
+    except Exception as error:  # ONNX Runtime's errors have no base class of their own
+        raise ValueError(f'the model "{model}" cannot be run ({error}): get it again') from None
+
+
+def _download(model: str | Path) -> Path:
+    from huggingface_hub import snapshot_download
+
+    problem = f'"{model}" is not a folder'
+    # A mistyped path is not sent to the hub.
+    if isinstance(model, Path) or model.count("/") != 1 or model[0] in "./~":
+        raise FileNotFoundError(f'{problem}, nor a name such as "{DEFAULT_MODEL}"')
+    try:
+        wanted = [*_WEIGHTS, *(f"{name}_data" for name in _WEIGHTS), "tokenizer.json", _POOLING]
+        return Path(snapshot_download(model, allow_patterns=wanted))
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"{problem}, and could not be downloaded from Hugging Face ({type(error).__name__}): "
+            "check the name and the connection"
+        ) from None

@@ -1,0 +1,152 @@
+"""What a sentence's seeds, words and embedding say of its topic, as log scores.
+
+Words are far from independent, so each kind of evidence is damped. docs/hmm.md tells how the
+constants were chosen.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from polisemi.core.arrays import Floats, Ids
+from polisemi.core.jit import kernel
+from polisemi.models.embeddings import Vectors
+from polisemi.models.hmm.chain import by_rows
+
+SEED_WEIGHT = float(np.log(61))  # a seed is 61 times as likely in its topic as in another
+_WORD_WEIGHT = 1.4  # over the square root of the sentence's length
+_VECTOR_WEIGHT = 1.4
+_BESIDE_VECTORS = 0.6  # an embedding already reflects the seeds and the words
+
+
+def seed_likeness(words: sparse.csr_array, hits: Floats) -> Floats:
+    """Return how surely each feature (rows) is a seed of each topic, from 0 to 1.
+
+    A seed never occurs without a hit for its topic. This lets a model see the seeds in new
+    documents, for which it is given no `y`.
+    """
+    present = sparse.csr_array((np.sign(words.data), words.indices, words.indptr), words.shape)
+    hit = np.sign(hits)
+    together, sentences = present.T @ hit, present.sum(axis=0)[:, None]
+    chance = hit.sum(axis=0) / (len(hit) + 1)
+    excess = (together - sentences * chance) / ((sentences + 0.5) * (1 - chance))
+    return np.asarray(excess.clip(0, 1) ** 4)
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """How often each feature (rows) occurs in each topic, and the topics' shares of all that."""
+
+    counts: Floats
+    shares: Floats
+    smooth: float
+
+    @classmethod
+    def of(cls, words: sparse.csr_array, members: Floats, smooth: float) -> "WordCounts":
+        """Count the words, where `members` holds how far each sentence belongs to each topic."""
+        counts = words.T @ members
+        totals = counts.sum(axis=0) + 1
+        return cls(counts, totals / totals.sum(), smooth)
+
+    def weights(self) -> Floats:
+        """Return the log of each feature's rate in each topic over its rate in all."""
+        overall = self.counts.sum(axis=1, keepdims=True)
+        return np.asarray(
+            np.log((self.counts / self.shares + self.smooth) / (overall + self.smooth))
+        )
+
+    def sums_without_self(self, words: sparse.csr_array, members: Floats) -> Floats:
+        """Sum the `weights()` in each sentence, as they would be without that sentence.
+
+        Otherwise a rare word would only hand a sentence's first guess back to it.
+        """
+        sums = np.zeros_like(members)
+        model = self.counts, self.shares, self.smooth
+
+        def add(rows: slice) -> None:
+            starts = words.indptr[rows.start : rows.stop + 1]
+            _add_without_self(starts, words.indices, words.data, *model, members[rows], sums[rows])
+
+        by_rows(add, sums)
+        return sums
+
+
+@kernel
+def _add_without_self(
+    starts: Ids,
+    features: Ids,
+    times: Floats,
+    counts: Floats,
+    shares: Floats,
+    smooth: float,
+    members: Floats,
+    sums: Floats,
+) -> None:
+    """Logarithms are dear, so the ratios of words that occur once are multiplied first."""
+    k = len(shares)
+    above, below, inverse = np.ones(k), 1.0, 1 / shares
+    for i in range(len(sums)):
+        for cell in range(starts[i], starts[i + 1]):
+            word, count, overall = np.uint32(features[cell]), times[cell], smooth
+            if count == 1:
+                for j in range(k):
+                    others = max(counts[word, j] - members[i, j], 0.0)
+                    above[j] *= others * inverse[j] + smooth
+                    overall += others
+                below *= overall
+            else:
+                for j in range(k):
+                    overall += max(counts[word, j] - count * members[i, j], 0.0)
+                for j in range(k):
+                    others = max(counts[word, j] - count * members[i, j], 0.0)
+                    sums[i, j] += count * np.log((others * inverse[j] + smooth) / overall)
+            if cell == starts[i + 1] - 1 or (cell - starts[i]) % 16 == 15:
+                for j in range(k):
+                    sums[i, j] += np.log(above[j] / below)
+                    above[j] = 1
+                below = 1.0
+
+
+@dataclass(frozen=True)
+class Space:
+    """The sentences' embeddings, their mean, and their covariance, shrunk halfway to a sphere."""
+
+    vectors: Vectors
+    mean: Floats
+    covariance: Floats
+
+    @classmethod
+    def of(cls, vectors: Vectors) -> "Space":
+        count = max(int(vectors.any(axis=1).sum()), 1)  # a sentence with no words has zeros
+        mean = vectors.sum(axis=0, dtype=np.float64) / count
+        covariance = (vectors.T @ vectors) / count - np.outer(mean, mean)
+        spread = max(covariance.trace() / len(mean), 1e-6)
+        return cls(vectors, mean, covariance + spread * np.eye(len(mean)))
+
+    def directions(self, members: Floats) -> Floats:
+        """Return a linear discriminant for each topic (rows), with its intercept last."""
+        members = members * self.vectors.any(axis=1)[:, None]
+        sums = members.T.astype(np.float32) @ self.vectors
+        centres = sums - np.outer(members.sum(axis=0), self.mean)
+        slopes = np.linalg.solve(self.covariance, centres.T).T
+        slopes /= np.sqrt(np.maximum((slopes * centres).sum(axis=1), 1e-6))[:, None]
+        return np.column_stack([slopes, -slopes @ self.mean])
+
+
+def combined(
+    seeds: Floats,
+    word_sums: Floats,
+    lengths: Floats,
+    vectors: Vectors | None,
+    directions: Floats | None,
+) -> Floats:
+    """Return each sentence's log score for each topic. `word_sums` is overwritten."""
+    scores = word_sums
+    scores *= (_WORD_WEIGHT / np.sqrt(np.where(lengths > 0, lengths, 1)))[:, None]
+    scores += seeds
+    if vectors is not None and directions is not None:
+        along = vectors @ directions[:, :-1].T.astype(np.float32) + directions[:, -1]
+        scores *= _BESIDE_VECTORS
+        scores += _VECTOR_WEIGHT * along * vectors.any(axis=1)[:, None]
+    return scores

@@ -1,0 +1,97 @@
+"""What the classifiers that score each feature for each class share."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.dictionary import as_dictionary
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.generics import as_list
+from polisemi.core.rstream import RStream
+from polisemi.models.base import Model, coef, highest, labelled, selected
+from polisemi.models.ties import max_col
+from polisemi.patterns.dictionary import Dictionary
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WordScores(Model):
+    """A model whose `model` holds a score for each feature (columns) and class (rows)."""
+
+    model: pd.DataFrame
+
+    @property
+    def feature(self) -> list[str]:
+        """The features that the model knows."""
+        return self.model.columns.tolist()
+
+    def weighted(self) -> Floats:
+        """Return the scores by which `coef()` ranks the features."""
+        return self.model.to_numpy()
+
+
+def ranked_classes(
+    scores: Floats,
+    classes: "pd.Index[Any]",
+    data: Dfm,
+    rank: int,
+    min_conf: float,
+    confidence: bool,
+    stream: RStream | None = None,
+) -> Any:
+    """Return the result of `predict(type="top")`, given each document's score for each class."""
+    check.flags(confidence=confidence)
+    check.number("min_conf", min_conf)
+    rank = check.integer("rank", rank, 1, len(classes))
+    best, fit = _ranked(scores, rank, stream)
+    if stream and (confidence or min_conf > -math.inf):
+        _, fit = _ranked(scores, rank, stream)  # R draws its lots again for the score
+    result = labelled(np.where(fit >= min_conf, best, -1), classes, data)
+    return (
+        {"class": result, "confidence.fit": pd.Series(fit, result.index)} if confidence else result
+    )
+
+
+def _ranked(scores: Floats, rank: int, stream: RStream | None) -> tuple[Positions, Floats]:
+    """Return each document's class of this rank, and its score."""
+    rows = np.arange(len(scores))
+    if stream:
+        scores = scores.copy()
+        for _ in range(rank - 1):
+            best = max_col(scores, stream)
+            scores[rows[best >= 0], best[best >= 0]] = -math.inf
+        best = max_col(scores, stream)
+    elif rank == 1:
+        best = scores.argmax(axis=1)
+    else:
+        best = np.argsort(-scores, kind="stable")[:, rank - 1]
+    return best, np.where(np.isnan(scores).any(axis=1), np.nan, scores[rows, best])
+
+
+@coef.register(WordScores)
+def _coef(object: WordScores, n: int = 10, *, select: Any = None) -> "dict[str, pd.Series[float]]":
+    n = check.integer("n", n, 0)
+    scores, result = object.weighted(), {}
+    for row in selected(object.model.index, select):
+        columns = np.flatnonzero(abs(scores[row]) > 0)  # R lists neither zeros nor NaN
+        columns = columns[highest(scores[row, columns], n)]
+        result[object.model.index[row]] = pd.Series(
+            scores[row, columns], object.model.columns[columns]
+        )
+    return result
+
+
+@as_list.register(WordScores)
+def _as_list(x: WordScores, n: int = 10, *, select: Any = None) -> dict[str, list[str]]:
+    return {name: scores.index.tolist() for name, scores in _coef(x, n, select=select).items()}
+
+
+@as_dictionary.register(WordScores)
+def _as_dictionary(
+    x: WordScores, *, n: int = 10, select: Any = None, separator: str | None = None
+) -> Dictionary:
+    return x.word_dictionary(_as_list(x, n, select=select), separator)
