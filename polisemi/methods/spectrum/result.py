@@ -162,7 +162,8 @@ class Spectrum(Pipeable):
         }
         if period is not None or not self.periods:
             return next(iter(tables.values()))
-        return pd.concat(tables, names=["period"]).reindex(columns=names)
+        stacked: pd.DataFrame = pd.concat(tables, names=["period"])
+        return stacked.reindex(columns=names)
 
     @public
     def shifts(self, start: Any = None, end: Any = None, *, shrunken: bool = False) -> pd.DataFrame:

@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Positions
-from polisemi.core.labels import label
+from polisemi.core.labels import label, labels
 from polisemi.core.messages import caller, listing, plural, suggestion, warn
 from polisemi.core.query import evaluate
+from polisemi.core.strings import Strings
 
 MAX_THEMES = 1000
-_PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
+_PLAIN = {"[‘’]": "'", "[“”]": '"', "[–—]": "-", r"[\s\pZ]+": " "}
 
 
 def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
@@ -37,10 +39,10 @@ def coded(values: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
         except (TypeError, NotImplementedError):
             raise TypeError(f'column "{values.name}" must hold one value in each row') from None
     if levels.inferred_type in ("string", "interval", "mixed", "mixed-integer"):
-        spelt = pd.Index([label(level).strip() for level in levels], dtype=str)
-        merged, _ = pd.factorize(pd.Series([_key(name) or None for name in spelt]))
+        names = strings.to_index(keys(levels))
+        merged, _ = pd.factorize(names.where(names != ""))
         codes = np.append(merged, -1)[codes]
-        levels = spelt[(merged >= 0) & ~pd.Index(merged).duplicated()]
+        levels = strings.to_index(strings.trim(labels(levels)))[(merged >= 0) & ~names.duplicated()]
     if levels.dtype.kind == "f" and (levels % 1 == 0).all():
         levels = levels.astype(np.int64)  # whole numbers that a missing value made floats
     return codes, levels
@@ -69,8 +71,8 @@ def place(argument: str, value: Any, levels: "pd.Index[Any]") -> int:
 
 def places(argument: str, values: Any, levels: "pd.Index[Any]") -> Positions:
     """Return where each of one or more values is among levels."""
-    known = {_key(level): i for i, level in enumerate(levels)}
-    names = [_key(value) for value in check.vector(values)]
+    known = {name: i for i, name in enumerate(keys(levels).to_pylist())}
+    names = keys([label(value) for value in check.vector(values)]).to_pylist()
     for name in names:
         if name not in known:
             raise ValueError(f'there is no {argument} "{name}": {suggestion(name, known)}')
@@ -138,6 +140,9 @@ def known(rows: Positions, codes: Positions, what: Any, hint: str = "") -> Posit
     return kept
 
 
-def _key(value: Any) -> str:
-    """Spell a value without what editors change unseen: the kind of space, quote or dash."""
-    return " ".join(strings.nfc(label(value)).translate(_PLAIN).split())
+def keys(values: Any) -> Strings:
+    """Spell values without what editors change unseen: the kind of space, quote or dash."""
+    spelt = strings.compose(labels(pd.Index(values)))
+    for pattern, plain in _PLAIN.items():
+        spelt = pc.replace_substring_regex(spelt, pattern, plain)
+    return strings.trim(spelt)

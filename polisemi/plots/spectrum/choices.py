@@ -36,18 +36,19 @@ def memberships(x: Spectrum, groups: Any) -> dict[Any, str]:
         return {}
     if isinstance(groups, str):
         codes, names = scopes.coded(scopes.column(x.data, "groups", groups))
-        actors = x.labels["actor"].array[x.cells // len(x.themes)]
-        pairs = pd.DataFrame({"actor": actors, "group": codes[x.rows]}).query("group >= 0")
+        speakers = x.labels["actor"].array[x.cells // len(x.themes)]
+        pairs = pd.DataFrame({"actor": speakers, "group": codes[x.rows]}).query("group >= 0")
         usual = pairs.value_counts().reset_index().drop_duplicates("actor")
         usual = usual.sort_values("group", kind="stable")
         return dict(zip(usual["actor"], map(label, names[usual["group"]]), strict=True))
     if not isinstance(groups, Mapping):
         groups = {"highlighted": groups}
-    known = {label(actor): actor for actor in x.labels["actor"].unique()}
+    actors = x.labels["actor"].unique()
+    known = dict(zip(scopes.keys(actors).to_pylist(), actors, strict=True))
     found: dict[str, str] = {}
     for name, members in groups.items():
-        for member in check.vector(members):
-            found.setdefault(label(member), label(name))
+        for member in scopes.keys(check.vector(members)).to_pylist():
+            found.setdefault(member, label(name))
     if absent := [member for member in found if member not in known]:
         warn(f"groups has actors with no position, which are not shown: {listing(absent)}")
     return {known[member]: name for member, name in found.items() if member in known}

@@ -10,6 +10,7 @@ from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.spectrum.tables import COMPARED
 from polisemi.plots import report
 from polisemi.plots.report.layout import Section
+from polisemi.plots.spectrum import choices
 from polisemi.plots.spectrum.positions import textplot_spectrum
 from polisemi.plots.spectrum.proximity import textplot_spectrum_proximity
 from polisemi.plots.spectrum.trend import textplot_spectrum_trend
@@ -36,7 +37,11 @@ def spectrum_report(
     """Return the page for a spectrum and its `flat_tables`, drawn as the settings say."""
     picked = np.unique(np.linspace(0, len(x.periods) - 1, min(len(x.periods), _PANELS)).round())
     periods = [x.periods[int(i)] for i in picked]
-    shown = {"period": periods, "groups": settings["groups"], "shrunken": settings["shrunken"]}
+    present, groups = choices.activity(choices.panels(x, periods)), dict[str, list[Any]]()
+    for actor, group in choices.memberships(x, settings["groups"]).items():  # which warns once
+        if actor in present.index:
+            groups.setdefault(group, []).append(actor)
+    shown = {"period": periods, "groups": groups or None, "shrunken": settings["shrunken"]}
     axes = list(x.themes)[: 1 if len(x.themes) == 2 else _AXES]
     limits = [
         (len(periods) < len(x.periods), f"The plots show only the periods {listing(periods)}."),
