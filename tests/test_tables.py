@@ -74,6 +74,7 @@ def check_same(table):
         delimited().replace("doc_id,text", "Doc ID, Text "),
         delimited([[None, *row, None] for row in ROWS]),
         delimited([*ROWS[:2], ROWS[0], ROWS[2]]),
+        f"```csv\n{delimited()}```\n",
         delimited().replace(",,1.25", ",NA,1.25"),
     ],
 )
@@ -160,6 +161,14 @@ def test_columns_that_are_asked_for_are_text_or_numbers():
 )
 def test_what_a_number_would_spoil_stays_text(cells):
     assert ps.read_table(saved(delimited([["a"], *zip(cells)])))["a"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    "cell", ["1234.5", "1234,5", "1,234.5", "1.234,5", "1\xa0234,5", "1.2345e3"]
+)
+def test_numbers_as_people_write_them(cell):
+    table = ps.read_table(saved(delimited([["a"], ["n/a"], [cell], ["#DIV/0!"], [2]])))
+    assert table["a"].fillna(0).tolist() == [0, 1234.5, 0, 2]
 
 
 def test_quotes_in_plain_tab_separated_text_stay_text():
@@ -256,6 +265,8 @@ def test_an_index_of_names_is_written():
         "My seeds\n\nEconomy;NO\ntax*;oslo\nfree trade\ndebt\n",
         '"","Economy","NO"\n"1","tax*","oslo"\n"2","free trade",NA\n"3","debt",NA\n',
         "topic,word\nEconomy,tax*\nNO,oslo\nEconomy,free trade\nEconomy ,debt\n",
+        "topic,word\nEconomy,tax*\nECONOMY,free trade\neconomy.,debt\nNO,oslo\n",
+        "Economy,NO,Notes\ntax*,oslo,checked\nfree trade,,\ndebt,,\n",
         "Seed words,Note,Topic\ntax*,,Economy\nfree trade,hm,\ndebt,,\noslo,,NO\n",
         'Category,Keywords\nEconomy,"tax*, free trade; debt"\nNO,oslo\n',
         "topic,word 1,word 2,word 3\nEconomy,tax*,free trade,debt\nNO,oslo\n",

@@ -1,6 +1,7 @@
 """Turning cells into text, and text into numbers where that loses nothing."""
 
 import datetime
+import re
 from typing import Any
 
 import pandas as pd
@@ -11,12 +12,12 @@ from polisemi.core import strings
 from polisemi.core.foreign import pandas_column
 from polisemi.core.strings import Strings
 
-_MISSING = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL", "."]  # only among numbers
-_TRUE, _FALSE = ["TRUE", "True", "true"], ["FALSE", "False", "false"]
+_MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
+_TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"
 _WHOLE = r"-?[0-9]{1,18}"
-_DECIMAL = r"[-+]?([0-9]{1,15}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?"
 _CODE = r"-?0[0-9].*|\+[0-9]+|[0-9]+[eE][0-9]+"  # 007, +4420 and 12E3
-_MAY_BE_THOUSANDS = r"-?[1-9][0-9]{0,2}(,[0-9]{3})?"
+_WORDS = re.compile(r"[^\W\d]\s+\w|[^\W\d]{6}")
+_SPACES = " '\xa0\u202f"  # between thousands
 
 
 def cell_text(value: Any) -> str:
@@ -52,9 +53,13 @@ def nullable(table: pd.DataFrame) -> pd.DataFrame:
 
 def trimmed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return a column as strings without space around them. Those left empty are missing."""
-    texts = strings.trim(strings.from_pandas(as_text(column)))
+    return as_series(_trimmed(strings.from_pandas(as_text(column))))
+
+
+def _trimmed(texts: Strings) -> Strings:
+    texts = strings.trim(texts)
     empty = pc.equal(texts, "")
-    return as_series(pc.if_else(empty, None, texts) if empty.true_count else texts)
+    return pc.if_else(empty, None, texts) if empty.true_count else texts
 
 
 def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[Any]":
@@ -63,13 +68,13 @@ def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[An
     "NA" is a missing value only among those. Codes such as 007 stay text, and so do numbers
     that could be read in two ways (1,234) or that would become equal (1.1 and 1.10).
     """
-    # One cell is enough to rule out most columns of words.
-    if _values(strings.from_pandas(trimmed(column[:1])), False) is False:
+    texts = strings.from_pandas(column)
+    if _WORDS.search(texts[0].as_py() or "" if len(texts) else ""):  # spares most columns of words
         return trimmed(column)
-    encoded = strings.from_pandas(column).dictionary_encode()
-    distinct = strings.from_pandas(trimmed(as_series(encoded.dictionary)))
-    values = _values(distinct, keep_codes)
-    if values is False or values is None or _is_ambiguous(distinct, values):
+    encoded = texts.dictionary_encode()
+    distinct = _trimmed(encoded.dictionary)
+    values = _values(pc.if_else(_matching(distinct, _MISSING), None, distinct), keep_codes)
+    if values is None:
         return as_series(distinct.take(encoded.indices))
     return pandas_column(values.take(encoded.indices))
 
@@ -78,31 +83,34 @@ def _matching(texts: Strings, pattern: str) -> Any:
     return pc.match_substring_regex(texts, f"^(?:{pattern})$")
 
 
+def _all_match(texts: Strings, pattern: str) -> bool:
+    return not _matching(texts, pattern).false_count
+
+
 def _values(texts: Strings, keep_codes: bool) -> Any:
-    """Return an array of values, None if all are missing, or False if some are words."""
-    texts = pc.if_else(pc.is_in(texts, strings.from_python(_MISSING)), None, texts)
-    if texts.null_count == len(texts):
+    """Return an array of values, or None if the texts are to stay as they are."""
+    if texts.null_count == len(texts) or (keep_codes and _matching(texts, _CODE).true_count):
         return None
-    if not _matching(texts, "|".join(_TRUE + _FALSE)).false_count:
-        return _matching(texts, "|".join(_TRUE))
-    if keep_codes and _matching(texts, _CODE).true_count:
-        return False
-    if not _matching(texts, _WHOLE).false_count:
+    if _all_match(texts, _WHOLE):
         return texts.cast(pa.int64())
-    if _matching(texts, _DECIMAL).false_count:
-        return False
-    return pc.replace_substring(texts, ",", ".").cast(pa.float64())
-
-
-def _is_ambiguous(texts: Strings, values: Any) -> bool:
-    if values.type != pa.float64():
-        return False
-    if pc.match_substring(texts, ",").true_count:
-        spelt = texts.filter(values.is_valid())
-        if pc.match_substring(spelt, ".").true_count:
-            return True
-        return not _matching(spelt, _MAY_BE_THOUSANDS).false_count
-    pointed = pc.and_(values.is_valid(), _matching(texts, r"[0-9]+\.[0-9]+"))
-    return bool(
-        pc.count_distinct(values.filter(pointed)) != pc.count_distinct(texts.filter(pointed))
+    if _all_match(texts, f"{_TRUE}|{_FALSE}"):
+        return _matching(texts, _TRUE)
+    english, continental = (
+        _all_match(texts, _decimal(".", ",")),
+        _all_match(texts, _decimal(",", ".")),
     )
+    if english == continental and (not english or pc.match_substring(texts, ",").true_count):
+        return None
+    plain = pc.replace_substring_regex(texts, f"[{_SPACES}{',' if english else '.'}]", "")
+    values = pc.replace_substring(plain, ",", ".").cast(pa.float64())
+    numbering = _matching(texts, r"[0-9]+\.[0-9]+").fill_null(False)
+    if keep_codes and pc.count_distinct(values.filter(numbering)) != pc.count_distinct(
+        texts.filter(numbering)
+    ):
+        return None
+    return values
+
+
+def _decimal(point: str, thousands: str) -> str:
+    whole = f"[0-9]{{1,15}}|[1-9][0-9]{{0,2}}([{_SPACES}{thousands}][0-9]{{3}}){{1,4}}"
+    return f"[-+]?((({whole})([{point}][0-9]+)?|[{point}][0-9]+)([eE][-+]?[0-9]{{1,3}})?|[iI]nf)"

@@ -66,6 +66,8 @@ def _utf8(file: File, encoding: str) -> bytes:
     if encoding.lower() not in ("utf-8", "utf8"):
         data = decode(data, encoding, file).encode()
     data = data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(b"```"):  # pasted from Markdown. The opening fence passes for a title.
+        data = data.rstrip().removesuffix(b"```")
     if (first := re.search(rb"[\r\n]", data)) and first[0] == b"\r":
         return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data

@@ -20,6 +20,7 @@ _WORD = ("word", "seed", "seedword", "keyword", "pattern", "term")
 _WORDS = (*_WORD, *(f"{name}s" for name in _WORD))
 _NUMBERED_WORD = re.compile(rf"({'|'.join(_WORDS)}|v)\d+")
 _BETWEEN_WORDS = re.compile(r"[;|\r\n、，]|(?<!\d),|,(?!\d)")
+_NOTES = re.compile(r"(note|remark|comment)s?")
 _LAYOUTS = 'give it a column for each topic, or columns named "topic" and "word"'
 
 
@@ -55,12 +56,12 @@ def _from_rows(table: Table) -> dict[str, Any]:
     if not (columns := [*named, *unnamed]):
         table.find(_WORDS)
     # A topic may be written only beside its first word.
-    keys = cells.trimmed(frame.iloc[:, key]).ffill()
+    keys = _spelt_alike(cells.trimmed(frame.iloc[:, key])).ffill()
     if keys.hasnans:
         raise ValueError(f'{table.file}: the first row has no "{header[key]}": fill it in')
     subkeys = [""] * len(keys)
     if table.has(_SUBKEY):
-        below = cells.trimmed(frame.iloc[:, table.find(_SUBKEY)])
+        below = _spelt_alike(cells.trimmed(frame.iloc[:, table.find(_SUBKEY)]))
         subkeys = below.groupby(frame.iloc[:, key].notna().cumsum()).ffill().fillna("").tolist()
     seeds: dict[str, dict[str, list[str]]] = {}
     rows = frame.iloc[:, columns].itertuples(index=False)
@@ -69,9 +70,22 @@ def _from_rows(table: Table) -> dict[str, Any]:
     return seeds
 
 
+def _spelt_alike(topics: "pd.Series[str]") -> "pd.Series[str]":
+    """Give "Economy", "economy" and "economy." the spelling that comes first."""
+    plain = (
+        topics.str.normalize("NFKC")
+        .str.casefold()
+        .str.rstrip(".:")
+        .str.replace(r"\s+", " ", regex=True)
+    )
+    return topics.str.normalize("NFC").groupby(plain, dropna=False).transform("first")
+
+
 def _from_columns(table: Table) -> dict[str, Any]:
     seeds: dict[str, list[str]] = {}
     for place, (name, column) in enumerate(table.frame.items()):
+        if _NOTES.fullmatch(header_key(name)):
+            continue
         words = _words(column)
         if name == f"V{place + 1}":
             if place == 0 and all(map(str.isdecimal, words)):  # the row numbers of R and pandas

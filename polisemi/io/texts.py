@@ -22,6 +22,8 @@ from polisemi.io.tables import TABLE_SUFFIXES, Table, load_table, stacked, unuse
 
 Field = str | int | None
 
+_TEXT = ("text", "texts")
+
 
 @public
 def readtext(
@@ -125,7 +127,7 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
             raise FileNotFoundError(f"{name} does not exist: check the name and the folder")
         if verbosity and len(kept) < len(found):
             others = sorted({f.path.name for f in found} - {f.path.name for f in kept})
-            warn(f"left out {listing(others, 3)} in {name}: name such files to have them read")
+            warn(f"left out {listing(others, 3)} in {name}: name any that are texts too")
         files += kept
     return sorted({f.path: f for f in files}.values(), key=lambda f: f.path.as_posix())
 
@@ -145,9 +147,9 @@ def _read(
         file.suffix == ".txt" and text_field not in (None, "text") and not file.root
     ):
         return read_document(file, encoding)
-    fields = [text_field or "text", docid_field or "doc_id"]
+    fields = [text_field or _TEXT, docid_field or "doc_id"]
     table = load_table(
-        file, [f for f in fields if isinstance(f, str)], encoding=encoding, sheet=sheet
+        file, [f for f in fields if not isinstance(f, int)], encoding=encoding, sheet=sheet
     )
     docid = None
     if docid_field is not None or table.has("doc_id"):
@@ -178,12 +180,12 @@ def _place(table: Table, field: str | int, option: str) -> int:
 
 
 def _text_place(table: Table, docid: int | None) -> int:
-    if not table.has("text"):
+    if not table.has(_TEXT):
         places = (i for i in range(table.frame.shape[1]) if i != docid)
         worded = [i for i in places if _holds_words(table.values(i))]
         if len(worded) == 1 and table.values(worded[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
             return worded[0]
-    return table.find("text", "text_field")
+    return table.find(_TEXT, "text_field")
 
 
 def _holds_words(column: "pd.Series[Any]") -> bool:
