@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from statsmodels.stats import inter_rater as peer
 
 import polisemi as ps
 
@@ -23,7 +24,7 @@ def sheet(first, second="", coder=""):
 
 SHEETS = [
     sheet([1, 2, 1, "none"], [None, None, 3, None]),
-    sheet(["tax", "2. War", "War", "None"], ["Tax", "", "farm", ""]),
+    sheet(["tax", "2. War", "War", "None"], ["Tax", "NA", "farm", ""]),
     sheet([1.0, 3.0, 3.0, 1.0], [np.nan, 2.0, np.nan, np.nan]),
 ]
 
@@ -31,7 +32,6 @@ SHEETS = [
 @settings(max_examples=30)
 @given(st.integers(2, 12), st.integers(2, 6), st.integers(0, 2**16))
 def test_kappa_equals_statsmodels(items, coders, seed):
-    peer = pytest.importorskip("statsmodels.stats.inter_rater")
     ratings = np.random.default_rng(seed).choice(list("abcd"), (items, coders))
     ratings[0, :2] = "a", "b"
     counts, names = peer.aggregate_raters(ratings)

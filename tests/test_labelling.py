@@ -208,6 +208,14 @@ def test_embeddings_break_a_tie_but_label_nothing_without_overlap(book, monkeypa
     assert table["runner_up"][1] == "16"
 
 
+def test_a_real_embedding_model(book, embedding_model):
+    topics = {"a": "research physician clinic surgery", "b": "research soldiers missiles troops"}
+    labels = ps.label_topics(
+        topics | TOPICS, book, method="embedding", embedding_model=embedding_model
+    )
+    assert labels["label"].tolist()[:2] == ["3", "16"]
+
+
 def test_every_form_of_word_lists(book, labels):
     long = pd.DataFrame(
         [(key, rank, word) for key, words in TOPICS.items() for rank, word in enumerate(words)],
@@ -220,6 +228,7 @@ def test_every_form_of_word_lists(book, labels):
         pd.DataFrame({"topic": list(TOPICS), "stems": list(TOPICS.values())}),
         long.sort_values(["Topic", "term"]),
         long.assign(probability=1 / (long["rank"] + 5), rank=0),
+        pd.DataFrame({key: pd.Series(words) for key, words in TOPICS.items()}).reset_index(),
         ps.dictionary(TOPICS),
     ]
     for topics in forms:
@@ -229,7 +238,7 @@ def test_every_form_of_word_lists(book, labels):
 @pytest.mark.parametrize(
     ("topics", "message"),
     [
-        ({"t": ["krankenhaus", "krieg"]}, "shares no words.*krankenhaus.*one language"),
+        ({"t": ["krankenhaus", "krieg"]}, "shares no words.*krankenhaus.*language"),
         ({"t": ["12"]}, "shares no words"),
         ({"t": []}, "have no words"),
         ({}, "have no words"),
@@ -247,11 +256,9 @@ def test_bad_topics(book, topics, message):
         ps.label_topics(topics, book)
 
 
-def test_a_chance_word_from_another_language_is_not_enough():
-    english = " ".join(ps.stopwords("en", "smart")[:200]) + " hospital"
-    book = ps.codebook({"A": english, "B": "war"})
-    with pytest.warns(ps.PolisemiWarning, match='almost no words.*"hospit"'):
-        ps.label_topics({"t": ["hospital", *ps.stopwords("fi")[:60]]}, book)
+def test_a_chance_word_from_another_language_is_not_enough(book):
+    with pytest.warns(ps.PolisemiWarning, match=r"few words with the topics \(17%\).*language"):
+        ps.label_topics({"t": "transport bahn straße verkehr autobahn zug"}, book)
 
 
 def fitted(kind):
@@ -298,6 +305,7 @@ def test_overrides_from_an_edited_file(labels, tmp_path):
     edited = labels.with_overrides(pd.read_csv(tmp_path / "labels.csv"))
     assert edited.overrides == {"t1": "10", "t3": "16"}
     assert labels.with_overrides(edited.table) == edited
+    assert labels.with_overrides(table.fillna("NA")) == edited  # as R writes it
     short = pd.DataFrame({"topic": ["t1", "t2"], "label": ["Health", "Arms"]})
     assert labels.with_overrides(short).overrides == {"t2": "Arms"}
     with pytest.warns(ps.PolisemiWarning, match="change no label"):

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi._tokens.dictionary import as_dictionary, dictionary
+from polisemi._tokens.dictionary import as_dictionary
 from polisemi.cli.outputs import check_out, write_results
+from polisemi.io.dictionaries import dictionary
 from polisemi.io.header import Name
 from polisemi.io.sources import one_file
 from polisemi.io.tables import TABLE_SUFFIXES, load_table
@@ -24,8 +25,8 @@ from polisemi.patterns.as_yaml import as_yaml
 
 _TABLES = ("word_lists", "labels", "terms", "coding_sheet", "topics", "agreement", "kappa")
 _OTHERS = ("seeds.yml", "model.rds", "report.html", "settings.json")
-_OVERRIDES = ["topic", ("override", "label")]
-_ANSWERS = ["topic", FIRST_COLUMNS]
+_OVERRIDES: list[Name] = ["topic", ("override", "label")]
+_ANSWERS: list[Name] = ["topic", FIRST_COLUMNS]
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Files:
         wanted = [columns["label"] or LABEL_COLUMNS, *(typed or [TEXT_COLUMNS])]
         table = self.table(self.codebook, wanted, sheet=self.sheet)
         text = [part for name in typed for part in ([name] if name in table else name.split(","))]
-        return codebook(table, **columns | {"text": text or None}, language=language)
+        return codebook(
+            table, columns["label"], text or None, name=columns["name"], language=language
+        )
 
     def read_topics(self, path: Path) -> Any:
         """Return a model or a table of words."""

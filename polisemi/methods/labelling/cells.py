@@ -12,22 +12,25 @@ from polisemi.core import check, labels
 from polisemi.core.messages import listing, suggestion
 
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
+_MISSING = ("na", "n/a", "#n/a", "nan")
 _GAPS = re.compile(r"[\s_.:-]+")
 
 
 def cell(value: Any) -> str:
     """Return a cell as trimmed text, which is empty if the cell is."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip()
     if not pd.api.types.is_scalar(value):
         raise TypeError(f"a cell must hold text or a number, got {check.shown(value)}")
     if pd.isna(value):
         return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return unicodedata.normalize("NFC", labels.label(value)).strip()
+    whole = isinstance(value, float) and value.is_integer()
+    return str(int(value)) if whole else labels.label(value)
 
 
 def loose(text: str) -> str:
     """Return what is left of a name whatever its case, its spacing or a spreadsheet did to it."""
+    text = unicodedata.normalize("NFKC", text)
     number = _NUMBER.fullmatch(text)
     return number[1] if number else _GAPS.sub(" ", text.casefold()).strip()
 
@@ -45,6 +48,10 @@ class Names:
         """Return the one name that `typed` stands for, if there is one."""
         near = self._near.get(loose(typed), ())
         return self.exact.get(typed) or (next(iter(near)) if len(near) == 1 else None)
+
+    def filled(self, typed: str) -> str:
+        """Return a cell, or "" for the "NA" that R leaves in an empty one, unless it is a name."""
+        return "" if typed.casefold() in _MISSING and self.get(typed) is None else typed
 
 
 def label_finder(names: Mapping[str, str], others: Iterable[str] = ()) -> Names:

@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
+from polisemi.core import check, notebook
 from polisemi.core.calls import public
 from polisemi.core.equality import same
 from polisemi.core.messages import listing, plural, warn
@@ -78,6 +78,10 @@ class Codebook(Pipeable):
         ]
         more = [f"[ ... and {len(self) - _SHOWN:,} more ]"] if len(self) > _SHOWN else []
         return "\n".join([f"Codebook with {size}.", *lines, *more])
+
+    def _repr_html_(self) -> str:
+        words = {label: stems.dropna().tolist() for label, stems in _terms(self).items()}
+        return notebook.word_table(repr(self).partition("\n")[0], "label", "stems", words)
 
 
 @public
@@ -210,7 +214,9 @@ def _need_words(names: dict[str, str], words: pd.DataFrame, problem: str) -> Non
 def _weighted(found: pd.DataFrame, names: dict[str, str], language: str | None) -> pd.DataFrame:
     """Turn a row for each use of a word into the rows of `Codebook.words`."""
     vocabulary = found["word"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
-    stem_of = dict(zip(vocabulary.index, stems_of(vocabulary.index, language), strict=True))
+    stem_of = dict(
+        zip(vocabulary.index, stems_of(vocabulary.index.tolist(), language), strict=True)
+    )
     forms: dict[str, list[str]] = {}
     for word, stem in stem_of.items():
         forms.setdefault(stem, []).append(word)
@@ -222,7 +228,8 @@ def _weighted(found: pd.DataFrame, names: dict[str, str], language: str | None) 
     words["tfidf"] = words["count"] * np.log(max(len(names), 2) / spread)
     words["forms"] = words["stem"].map({stem: " ".join(seen) for stem, seen in forms.items()})
     words = words[words["tfidf"] > 0]
-    order = np.lexsort((-words["tfidf"], pd.Index(list(names)).get_indexer(words["label"])))
+    places = {label: i for i, label in enumerate(names)}
+    order = np.lexsort((-words["tfidf"], words["label"].map(places)))
     kinds = {"label": "str", "stem": "str", "forms": "str"}
     return words.iloc[order].reset_index(drop=True).astype(kinds)
 

@@ -26,8 +26,7 @@ from polisemi.stats.agreement import fleiss_kappa
 
 NO_LABEL = "none"
 FIRST_COLUMNS = ("first", "first choice", "1st", "1st choice")
-_SECOND_COLUMNS = ("second", "second choice", "2nd", "2nd choice")
-_CODER_COLUMNS = ("coder", "expert", "rater")
+_OTHER_COLUMNS = (("second", "second choice", "2nd", "2nd choice"), ("coder", "expert", "rater"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -181,16 +180,19 @@ def _answers(labels: TopicLabels, sheets: Any) -> pd.DataFrame:
             raise refuse("each sheet", sheet, "a table")
         where = f"the sheet {check.shown(name)}"
         first = column_cells(sheet, find_column(sheet, *FIRST_COLUMNS) or "first", where)
+        first, second, coders = (
+            list(map(choices.filled, cells))
+            for cells in (first, *(optional_cells(sheet, *names) for names in _OTHER_COLUMNS))
+        )
         if not any(first):
             raise ValueError(f'{where} has no answers: fill in its column "first"')
-        coders = optional_cells(sheet, *_CODER_COLUMNS)
         if len(signed := set(filter(None, coders))) == 1:  # a person signs a sheet only once
             coders = [*signed] * len(coders)
         cells = (
             column_cells(sheet, "topic", where),
             coders,
             first,
-            optional_cells(sheet, *_SECOND_COLUMNS),
+            second,
         )
         for typed, coder, *answer in zip(*cells, strict=True):
             if not any(answer):

@@ -16,6 +16,7 @@ from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.result import TopicLabels
 from polisemi.methods.labelling.word_lists import word_lists
 from polisemi.models.embeddings import DEFAULT_MODEL
+from polisemi.models.hmm.vectors import model_name
 
 
 class _Defaults(NamedTuple):
@@ -32,7 +33,8 @@ METHODS = {
     "embedding": _Defaults(100, None, 0.4, 0.05),
 }
 _KEPT_WORDS = 20
-_CHANCE_OVERLAP = 0.05  # names and loanwords give two languages about this share at most
+_CHANCE_OVERLAP = 0.2  # names and loanwords give even two languages some stems in common
+_ONE_LANGUAGE = "check that both are on one subject, in the language that the codebook was given"
 
 
 @public
@@ -86,15 +88,21 @@ def label_topics(
 
     lists = word_lists(topics, settings["n"])
     sides = scores.Sides.of(lists, book, settings["n_codebook"])
-    _check_overlap(sides, book)
+    overlap = _overlap(sides, book)
     if method == "embedding":
         values = scores.embedding(sides, embedding_model)
-        settings["embedding_model"] = str(embedding_model)
+        settings["embedding_model"] = model_name(embedding_model)
     else:
         values = scores.jaccard(sides) if method == "jaccard" else scores.weighted(sides)
 
+    matches = _matches(list(lists), book.labels, values, sides, settings)
+    if overlap < _CHANCE_OVERLAP and matches["review"].mean() > 0.5:
+        warn(
+            f"the codebook shares few words with the topics ({overlap:.0%}), and most matches are "
+            f"weak: {_ONE_LANGUAGE}"
+        )
     result = TopicLabels(
-        matches=_matches(list(lists), book.labels, values, sides, settings),
+        matches=matches,
         overrides={},
         scores=pd.DataFrame(values, index=list(lists), columns=book.labels),
         words={topic: list(words)[:_KEPT_WORDS] for topic, words in lists.items()},
@@ -104,18 +112,16 @@ def label_topics(
     return result if overrides is None else result.with_overrides(overrides)
 
 
-def _check_overlap(sides: scores.Sides, book: Codebook) -> None:
-    ours, theirs = set(sides.topics["stem"]), set(book.words["stem"])
-    shared = sorted(ours & theirs)
-    fix = "check that both are in one language, and that the codebook was made with that language"
-    if not shared:
+def _overlap(sides: scores.Sides, book: Codebook) -> float:
+    """Return the shared stems as a share of the smaller vocabulary. There must be some."""
+    ours, theirs = set(sides.topics["stem"].unique()), set(book.words["stem"].unique())
+    if ours.isdisjoint(theirs):
         words = listing(sides.topics["word"].unique()[:3]) or "none"
         raise ValueError(
             f"the codebook shares no words with the topics, which have {words} "
-            f"where it has {listing(book.words['stem'].unique()[:3])}: {fix}"
+            f"where it has {listing(book.words['stem'].unique()[:3])}: {_ONE_LANGUAGE}"
         )
-    if len(shared) < _CHANCE_OVERLAP * min(len(ours), len(theirs)):
-        warn(f"the codebook shares almost no words with the topics, only {listing(shared)}: {fix}")
+    return len(ours & theirs) / min(len(ours), len(theirs))
 
 
 def _matches(

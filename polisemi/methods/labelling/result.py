@@ -1,6 +1,5 @@
 """The labels of topics, a person's overrides, and carrying both into a model."""
 
-import html
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
+from polisemi.core import check, notebook
 from polisemi.core.equality import same
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.objects import Pipeable
@@ -25,8 +24,7 @@ from polisemi.methods.labelling.cells import (
 from polisemi.models.topic_model import TopicModel
 from polisemi.models.word_scores import WordScores
 
-# Where Newsmap, wordmap and the seeded HMM name their classes.
-_CLASS_AXES = {"model": 0, "weight": 0, "seeds": 0, "shares": 0, "probabilities": 1}
+_SHOWN = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +123,10 @@ class TopicLabels(Pipeable):
                 f'the overrides need a column "override" or "label", got {listing(table.columns)}'
             )
         keys = column_cells(table, "topic", "the overrides")
-        columns = (optional_cells(table, name) for name in ("override", "label", "automatic"))
+        columns = (
+            map(labels.filled, optional_cells(table, name))
+            for name in ("override", "label", "automatic")
+        )
         # A table that was written out says what was automatic then. Any other is compared with now.
         exported = find_column(table, "automatic") is not None
         now = dict(zip(self.matches["topic"], map(cell, self.matches["automatic"]), strict=True))
@@ -157,8 +158,7 @@ class TopicLabels(Pipeable):
             raise TypeError(f"x must be a fitted model or a Series of topics, got {check.shown(x)}")
         own = list(map(cell, x.phi.index if isinstance(x, TopicModel) else x.model.index))
         self._check_topics(own)
-        new = list(map(self.names.__getitem__, own))
-        return x.with_topic_names(new) if isinstance(x, TopicModel) else _renamed(x, new)
+        return x.with_topic_names(list(map(self.names.__getitem__, own)))
 
     def _check_topics(self, topics: list[str]) -> None:
         if unknown := [topic for topic in topics if topic not in self.words]:
@@ -191,19 +191,13 @@ class TopicLabels(Pipeable):
 
     def _repr_html_(self) -> str:
         table, line = self._shown()
-        return f"{table.to_html(index=False, na_rep='')}<p>{html.escape(line)}</p>"
+        columns = [
+            (str(name), values, "end" if values.dtype.kind == "f" else "start")
+            for name, values in table.head(_SHOWN).items()
+        ]
+        return notebook.table(line, columns, topic=len(table) - _SHOWN)
 
 
 def check_labels(x: object) -> TopicLabels:
     """Check a `labels` argument."""
     return check.instance("labels", x, TopicLabels, "make one with label_topics()")
-
-
-def _renamed(model: WordScores, names: list[str]) -> WordScores:
-    tables = {name: getattr(model, name, None) for name in _CLASS_AXES}
-    renamed: dict[str, Any] = {
-        name: table.set_axis(names, axis=_CLASS_AXES[name])
-        for name, table in tables.items()
-        if table is not None
-    }
-    return replace(model, **renamed)

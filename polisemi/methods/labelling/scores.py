@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ class Sides:
         topics = pd.DataFrame(rows, columns=["row", "term", "weight"])
         terms = topics["term"].unique().tolist()
         parts = dict(zip(terms, split_words(terms), strict=True))
-        topics = topics.assign(word=[parts[term] for term in topics["term"]])
+        topics = topics.assign(word=topics["term"].map(parts))
         topics = topics.explode("word").dropna()
         topics["stem"] = matched_stems(
             topics["word"].tolist(), set(book.words["stem"]), book.language
@@ -67,10 +68,10 @@ class Sides:
             matrix(self.labels, of_labels, self.shape[1]),
         )
 
-    @property
-    def stems(self) -> "pd.Index[str]":
+    @cached_property
+    def stems(self) -> "pd.Index[Any]":
         """The stems of both sides, in the order of their code points."""
-        return pd.Index(sorted({*self.topics["stem"], *self.labels["stem"]}))
+        return pd.Index(sorted({*self.topics["stem"].unique(), *self.labels["stem"].unique()}))
 
     def overlap(self) -> Floats:
         """Return how many stems each topic shares with each label."""
@@ -103,7 +104,7 @@ def embedding(sides: Sides, model: Any) -> Floats:
     vectors = embed([spelling[stem] for stem in sides.stems], model)
     topics, labels = (unit_rows(side @ vectors) for side in _weights(sides))
     cosines = np.clip(topics @ labels.T, 0, 1).astype(np.float64)
-    return (cosines + weighted(sides)) / 2
+    return np.asarray((cosines + weighted(sides)) / 2)
 
 
 def _weights(sides: Sides) -> tuple[Any, Any]:

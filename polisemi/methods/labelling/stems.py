@@ -1,5 +1,6 @@
 """Cutting codebooks and topics into words and stems in the same way."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 
 import regex
@@ -14,7 +15,7 @@ _WORD = regex.compile(r"(?!\p{Ll}$).*\p{L}")  # one letter is a word only in a s
 
 def split_words(texts: Sequence[str]) -> list[list[str]]:
     """Return each text's words in lower case, without numbers or single letters."""
-    spaced = [_JOINTS.sub(" ", text).lower() for text in texts]
+    spaced = [_JOINTS.sub(" ", unicodedata.normalize("NFKC", text)).lower() for text in texts]
     toks = tokens(spaced, remove_punct=True, remove_url=True, split_hyphens=True, split_tags=True)
     return [list(filter(_WORD.match, words)) for words in toks]
 

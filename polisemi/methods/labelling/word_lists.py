@@ -20,16 +20,17 @@ WordLists = dict[str, dict[str, float]]  # each topic's words, best first, and t
 WORD_COLUMNS = ("term", "terms", "word", "words", "stem", "stems", "feature", "top words")
 _WEIGHT_COLUMNS = ("probability", "weight", "phi", "beta")
 _LIST_MARKS = re.compile(r"[,;|\n]")
+_NUMBER = re.compile(r"-?[0-9][0-9.,eE+-]*")
 _FLATNESS = 5  # the weight of the rth word of a list, from 0, is 1 / (r + 5), as by Zipf's law
 
 
 def word_lists(topics: Any, n: int) -> WordLists:
     """Return the `n` best words of each topic, in the topics' order."""
+    pairs: list[tuple[Any, Any]] = []
     if isinstance(topics, TopicModel):
-        pairs = []
         for topic, row in zip(topics.phi.index, topics.phi.to_numpy(), strict=True):
             # Words that a topic never drew tie at its lowest value, and say nothing about it.
-            best = [i for i in highest(row, n) if row[i] > row.min() or row.max() == row.min()]
+            best = highest(row, min(n, int((row > row.min()).sum()) or n))
             pairs.append((topic, pd.Series(row[best], topics.phi.columns[best])))
     elif isinstance(topics, WordScores):
         pairs = [(topic, scores.index[scores > 0]) for topic, scores in coef(topics, n).items()]
@@ -76,15 +77,9 @@ def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
     if table.index.name is not None and table.index.name not in table:
         table = table.reset_index()
     table = table.reset_index(drop=True)
-    rank = find_column(table, "rank")
     column = find_column(table, *WORD_COLUMNS)
     if find_column(table, "topic") is None and column is None:
-        if any(
-            dtype.kind == "f" and values.notna().any()
-            for dtype, (_, values) in zip(table.dtypes, table.items(), strict=True)
-        ):
-            raise ValueError("the table holds numbers, not words: pass the model, or its terms()")
-        return [(name, words.tolist()) for name, words in table.items() if name != rank]
+        return _from_columns(table)
     if column is None or find_column(table, "topic") is None:
         raise ValueError(
             'a table of topics needs a column "topic" and a column "term" or "words", or else '
@@ -106,11 +101,21 @@ def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
             (topic, part.set_index("word")["weight"])
             for topic, part in rows.groupby("topic", sort=False)
         ]
+    rank = find_column(table, "rank")
     rows["rank"] = 0 if rank is None else _numbers(table, rank, rows.index)
     return [
         (topic, part.sort_values("rank", kind="stable")["word"].tolist())
         for topic, part in rows.groupby("topic", sort=False)
     ]
+
+
+def _from_columns(table: pd.DataFrame) -> list[tuple[Any, Any]]:
+    """Read a column for each topic. One of numbers, such as R's row names, is not a topic."""
+    columns = [(name, [cell(word) for word in words]) for name, words in table.items()]
+    pairs = [(name, words) for name, words in columns if not all(map(_NUMBER.fullmatch, words))]
+    if not table.empty and len(pairs) < max(1, len(columns) - 1):
+        raise ValueError("the table holds numbers, not words: pass the model, or its terms()")
+    return pairs
 
 
 def _joined(words: Any) -> str:

@@ -33,7 +33,7 @@ def labelling_report(
     shown = table.assign(
         automatic=table["automatic"].map(names),
         runner_up=table["runner_up"].map(names),
-        words=[labels.words[topic][:10] for topic in table["topic"]],
+        words=[", ".join(words[:10]) for words in labels.words.values()],
     )
     columns = {"topic": "Topic", "name": "Label"}
     columns |= {"automatic": "Automatic label"} if labels.overrides else {}
