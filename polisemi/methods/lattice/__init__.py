@@ -1,0 +1,1 @@
+"""Concept lattices from texts, after Novokreshchenova, Shabanova, Zaytsev and Belyaeva."""

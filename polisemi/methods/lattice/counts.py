@@ -1,0 +1,129 @@
+"""Counts of attributes in objects, from each kind of input, and their cut into a context."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.object import Dfm
+from polisemi._dfm.select import dfm_remove, dfm_select
+from polisemi._dfm.wordstem import dfm_wordstem
+from polisemi.core.arrays import Flags, row_numbers
+from polisemi.core.messages import listing
+from polisemi.data.stopwords import language_code
+from polisemi.methods.lattice.context import FormalContext
+from polisemi.methods.lattice.units import plain_apostrophes
+from polisemi.methods.prepare import prepare
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.topic_model import terms
+
+_TOPIC_WORDS = 6  # as in the paper's Figure 2
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How much of each attribute each object has."""
+
+    matrix: sparse.csr_array
+    objects: list[str]
+    attributes: list[str]
+    words: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of_dfm(cls, x: Dfm) -> "Counts":
+        """Take a dfm's cells, without its padding."""
+        if np.isnan(x.matrix.data).any():
+            raise ValueError("the dfm has missing values: pass it as it was before any weighting")
+        counts = cls(x.matrix, x.documents.index.tolist(), list(x.features))
+        return counts.only(np.array([name != "" for name in x.features], np.bool_))
+
+    @classmethod
+    def of_table(cls, x: pd.DataFrame, *, boolean: bool) -> "Counts":
+        """Take a table's cells, which must be True and False or 1 and 0 if it is to be boolean."""
+        table = x.infer_objects()
+        if lacking := table.columns[table.isna().any()].tolist():
+            raise ValueError(
+                f"values are missing in {listing(lacking)}: if those objects lack the attribute, "
+                "call fillna(False) first"
+            )
+        kinds = [dtype.kind for dtype in table.dtypes]
+        if len(table) and (text := table.columns[[kind not in "biuf" for kind in kinds]].tolist()):
+            raise TypeError(
+                f"the table must hold True and False, but has other values in {listing(text)}: "
+                "move names to the index with set_index(), turn categories into columns with "
+                "pd.get_dummies(), or call corpus() if these are texts"
+            )
+        cells = table.to_numpy(np.bool_ if set(kinds) <= {"b"} else np.float64)
+        if boolean and (other := table.columns[((cells != 0) & (cells != 1)).any(axis=0)].tolist()):
+            raise ValueError(
+                f"the table has numbers other than 0 and 1 in {listing(other)}: if they are "
+                "counts, pass a threshold that they must exceed, such as threshold=0"
+            )
+        return cls(sparse.csr_array(cells), list(map(str, x.index)), list(map(str, x.columns)))
+
+    @classmethod
+    def of_topics(cls, model: LdaModel) -> "Counts":
+        """Count each document's tokens in each topic, by taking the prior out of theta again."""
+        lengths = model.data.row_sums()[:, None]
+        counts = np.rint(model.theta.to_numpy() * (lengths + model.alpha.sum()) - model.alpha)
+        words = {str(k): ", ".join(top) for k, top in terms(model, _TOPIC_WORDS).items()}
+        return cls(sparse.csr_array(counts), model.theta.index.tolist(), list(words), words)
+
+    def pooled(self, groups: "Counts") -> "Counts":
+        """Add up the rows for each attribute of `groups`, over the objects that have it."""
+        matrix = ((groups.matrix > 0).T @ self.matrix).tocsr()
+        return replace(self, matrix=matrix, objects=groups.attributes)
+
+    def only(self, kept: Flags) -> "Counts":
+        """Keep these attributes."""
+        columns = np.flatnonzero(kept)
+        names = [self.attributes[column] for column in columns]
+        return replace(self, matrix=self.matrix[:, columns], attributes=names)
+
+    def in_at_least(self, count: int) -> "Counts":
+        """Keep the attributes that so many objects have."""
+        return self.only((self.matrix > 0).sum(axis=0) >= count)
+
+    def above(self, threshold: float, *, share: bool = False) -> "Counts":
+        """Keep the cells that exceed a count, or a share of their row."""
+        values = self.matrix.data
+        if share:
+            values = values / self.matrix.sum(axis=1)[row_numbers(self.matrix.indptr)]
+        return self._with_cells(values > threshold)
+
+    def highest(self, top: int) -> "Counts":
+        """Keep each row's highest cells. Among equals, those first in the alphabet win."""
+        matrix, rows = self.matrix, row_numbers(self.matrix.indptr)
+        alphabet = np.argsort(sorted(range(matrix.shape[1]), key=self.attributes.__getitem__))
+        order = np.lexsort((alphabet[matrix.indices], -matrix.data.astype(np.float64), rows))
+        kept = np.zeros(len(order), np.bool_)
+        kept[order] = np.arange(len(order)) - matrix.indptr[rows] < top
+        return self._with_cells(kept).in_at_least(1)
+
+    def _with_cells(self, kept: Flags) -> "Counts":
+        matrix = self.matrix.copy()
+        matrix.data[~kept] = 0
+        matrix.eliminate_zeros()
+        return replace(self, matrix=matrix)
+
+    def context(self, settings: dict[str, Any]) -> FormalContext:
+        """Return the context in which an object has each attribute that is left in its row."""
+        names = tuple(self.objects), tuple(self.attributes)
+        return FormalContext(self.matrix, *names, self.words, settings)
+
+
+def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:
+    """Count the words that are not stopwords, as stems if the language has a stemmer."""
+    uncut = replace(
+        plain_apostrophes(units), metadata=units.metadata.with_settings(unit="documents")
+    )
+    words = prepare(uncut, unit="documents", language=language, min_termfreq=1).dfm
+    words = dfm_remove(dfm_select(words, r"\p{L}", valuetype="regex"), remove)
+    if language is not None:
+        with suppress(ValueError):
+            words = dfm_wordstem(words, language_code(language))
+    return dfm_remove(words, remove)  # which may name a word or its stem

@@ -1,0 +1,228 @@
+"""formal_context()."""
+
+from typing import Any
+
+import pandas as pd
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
+from polisemi._dfm.lookup import dfm_lookup
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.create import tokens
+from polisemi._tokens.lookup import tokens_lookup
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.messages import listing
+from polisemi.core.rstream import Seed
+from polisemi.methods.lattice.context import FormalContext
+from polisemi.methods.lattice.counts import Counts, stems
+from polisemi.methods.lattice.entities import (
+    DEFAULT_MODEL,
+    entity_mentions,
+    mention_counts,
+    mentioned_documents,
+    merge_keys,
+)
+from polisemi.methods.lattice.units import cut, mentioning, usual_unit
+from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
+from polisemi.models.lda.model import LdaModel
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
+
+PAPER_STEMS = PAPER_TOPICS = 20
+
+WITH_TOPICS, WITH_ENTITIES = ("topics", "entity_topics"), ("entities", "entity_topics")
+_TEXTS, _LDA = ("unit", "about"), ("language", "remove", "k", "seed")
+_NAMES = ("entities", "merge", "remove", "min_docfreq")
+# For each class of input, its kinds of context with the options that they take besides threshold.
+_OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
+    Corpus: {
+        "stems": (*_TEXTS, "language", "remove", "top"),
+        "topics": (*_TEXTS, *_LDA),
+        "entities": (*_TEXTS, *_NAMES),
+        "entity_topics": (*_TEXTS, *_LDA, *_NAMES),
+        "dictionary": (*_TEXTS, "dictionary"),
+    },
+    Dfm: {None: ("top",), "stems": ("top",), "dictionary": ("dictionary",)},
+    LdaModel: {"topics": (), "entity_topics": _NAMES},
+    pd.DataFrame: {None: ("top",), "entities": ("merge", "remove", "min_docfreq")},
+}
+
+
+@public
+def formal_context(
+    x: Any,
+    kind: str | None = None,
+    *,
+    top: int | None = None,
+    threshold: float | None = None,
+    unit: str | None = None,
+    about: Any = None,
+    language: str | None = "en",
+    remove: Any = None,
+    k: int | None = None,
+    seed: Seed = None,
+    entities: Any = None,
+    merge: Any = None,
+    min_docfreq: int | None = None,
+    dictionary: Dictionary | None = None,
+) -> FormalContext:
+    """Return a formal context: which objects, usually texts, have which attributes.
+
+    Paper: Novokreshchenova, Shabanova, Zaytsev and Belyaeva (2010), "Linguistic processing in
+    lattice-based taxonomy construction".
+
+    Args:
+        x: A corpus, a boolean DataFrame, a dfm, a fitted LDA model, or with `kind="entities"` a
+            table of mentions. Rows are objects, and columns attributes.
+        kind: For a corpus, the attributes: each document's most frequent "stems" (the default),
+            its LDA "topics", its "entities", or the keys of a "dictionary". With "entity_topics"
+            entities are the objects, and have the topics of the paragraphs that mention them.
+        top: Keep this many of each object's most frequent attributes. For stems 20 by default.
+        threshold: The count that an object must exceed to have an attribute, by default 0. For
+            topics, a number between 0 and 1 is a share of the object's tokens, by default 1 / k.
+        unit: "documents", "paragraphs" or "sentences". By default paragraphs for entities and
+            otherwise documents, unless the corpus has been reshaped. Where a text has no blank
+            lines, a paragraph ends with a sentence before an indent, or else before a new line.
+        about: Keep only the units in which one of these words or phrases occurs. `*` is a wildcard.
+        language: Whose stopwords and stemmer to use, or None for neither.
+        remove: Further words, stems or entities to leave out. `*` is a wildcard.
+        k: The number of topics to fit, by default 20.
+        seed: The seed of that fit. By default one is drawn, and kept in the context's `settings`.
+        entities: A table with the columns doc_id and entity, or what `entity_mentions()` takes: a
+            spaCy model, its name or a function. By default spaCy's small English model.
+        merge: A dictionary whose keys replace the entities that their patterns match as a whole.
+        min_docfreq: Leave out the entities that fewer units mention.
+        dictionary: A dictionary whose keys are the attributes.
+
+    >>> texts = ps.corpus({"a": "Taxes, taxes and war.", "b": "The wars of a war economy."})
+    >>> ps.formal_context(texts, top=2).to_pandas()
+         tax   war  economi
+    a   True  True    False
+    b  False  True     True
+    """
+    kind = checked_kind(x, given(locals()))
+    has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
+    if top is not None or kind == "stems":
+        top = check.integer("top", PAPER_STEMS if top is None else top, 1)
+    if threshold is not None:
+        is_count = isinstance(x, Corpus) and not has_topics
+        threshold = (check.integer if is_count else check.number)("threshold", threshold, 0)
+    least = 1 if min_docfreq is None else check.integer("min_docfreq", min_docfreq, 1)
+    k = PAPER_TOPICS if k is None else check.integer("k", k, 1, MAX_TOPICS)
+    removed = [] if remove is None else check.texts("remove", remove)
+    merged = merge_keys(merge)
+    settings: dict[str, Any] = {"kind": kind, "top": top, "threshold": threshold}
+    settings |= {"min_docfreq": min_docfreq, "remove": ", ".join(removed) or None}
+
+    # A corpus first becomes a dfm or a model, and a table of mentions if the kind needs one.
+    if isinstance(x, Corpus):
+        if has_entities:
+            entities = DEFAULT_MODEL if entities is None else entities
+            settings["entities"] = entities if isinstance(entities, str) else None
+            x, unit, entities = _with_mentions(x, unit, about, entities)
+        else:
+            unit = unit or usual_unit(x, "documents")
+            x = mentioning(cut(x, unit), about)
+        settings["unit"] = unit
+        settings["about"] = None if about is None else ", ".join(check.texts("about", about))
+        if kind == "stems" or has_topics:
+            x, settings["language"] = stems(x, language, removed), language
+        if has_topics:
+            x = textmodel_lda(x, k, seed=seed)
+    elif kind == "entity_topics":
+        _check_mentions(entities, x.theta.index)
+    elif kind == "entities":
+        entities = x
+
+    named = None
+    if has_entities:
+        named = mention_counts(entities, _units(x), merged, removed).in_at_least(least)
+    if has_topics:
+        settings |= {"k": x.k, "seed": x.seed}
+        counts = Counts.of_topics(x) if named is None else Counts.of_topics(x).pooled(named)
+        share = threshold is None or 0 < threshold < 1
+        settings["threshold"] = 1 / x.k if threshold is None else threshold
+        counts = counts.above(settings["threshold"], share=share)
+    elif named is not None:
+        counts = named.above(threshold or 0).in_at_least(1)
+    else:
+        x = _keys(x, check_dictionary(dictionary)) if kind == "dictionary" else x
+        boolean = threshold is None and top is None
+        counts = Counts.of_dfm(x) if isinstance(x, Dfm) else Counts.of_table(x, boolean=boolean)
+        counts = counts.above(threshold or 0)
+        counts = counts if top is None else counts.highest(top)
+    return counts.context({name: value for name, value in settings.items() if value is not None})
+
+
+def as_context(x: Any) -> FormalContext:
+    """Take a context as it is, and make one of anything else."""
+    return x if isinstance(x, FormalContext) else formal_context(x)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Return those options of `formal_context()` that differ from their defaults."""
+    return {
+        name: value
+        for name, value in options.items()
+        if (value != "en" if name == "language" else value is not None)
+    }
+
+
+def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
+    """Return the kind of context, once it is known to suit the input and the options."""
+    kinds = next((kinds for source, kinds in _OPTIONS.items() if isinstance(x, source)), None)
+    if kinds is None:
+        raise TypeError(
+            "a context is made of a corpus, a dfm, a boolean DataFrame or an LDA model, got "
+            f"{check.shown(x)}: call corpus(), dfm() or pd.DataFrame() first"
+        )
+    usual = "dictionary" if "dictionary" in chosen.keys() & kinds else next(iter(kinds))
+    kind = usual
+    if "kind" in chosen:
+        choices = [name for name in kinds if name]
+        kind = check.choice(f"kind, for a {type(x).__name__},", chosen["kind"], choices)
+    for name in sorted(chosen.keys() - {"x", "kind", "threshold", *kinds[kind]}):
+        takers = [other for other, options in kinds.items() if other and name in options]
+        raise TypeError(
+            f"{name} applies only where kind is {' or '.join(takers)}"
+            if takers
+            else f"{name} does not apply to a {type(x).__name__}: pass a corpus, or leave it out"
+        )
+    return kind
+
+
+def _keys(x: Corpus | Dfm, dictionary: Dictionary) -> Dfm:
+    if isinstance(x, Dfm):
+        return dfm_lookup(x, dictionary)
+    return dfm(tokens_lookup(tokens(x), dictionary), tolower=False)
+
+
+def _with_mentions(
+    x: Corpus, unit: str | None, about: Any, entities: Any
+) -> tuple[Corpus, str, pd.DataFrame]:
+    """Return the units, their name and their mentions. A table's doc_id may settle the unit."""
+    is_table = isinstance(entities, pd.DataFrame)
+    whole = (
+        is_table and len(entities) and mentioned_documents(entities).isin(x.documents.index).all()
+    )
+    unit = unit or usual_unit(x, "documents" if whole else "paragraphs")
+    units = cut(x, unit)
+    if is_table:
+        _check_mentions(entities, units.documents.index)
+    units = mentioning(units, about)
+    return units, unit, entities if is_table else entity_mentions(units, entities, unit=unit)
+
+
+def _check_mentions(mentions: object, names: "pd.Index[str]") -> None:
+    table = check.instance("entities", mentions, pd.DataFrame, "make one with entity_mentions()")
+    if len(unknown := mentioned_documents(table).difference(names)):
+        raise ValueError(
+            f"the mentions name {listing(unknown, 3)}, but the texts are {listing(names, 3)}: "
+            "use the same texts and the same unit for both"
+        )
+
+
+def _units(x: Corpus | LdaModel | pd.DataFrame) -> "pd.Index[str]":
+    if isinstance(x, pd.DataFrame):
+        return mentioned_documents(x).unique()
+    return (x.data if isinstance(x, LdaModel) else x).documents.index

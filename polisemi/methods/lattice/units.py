@@ -1,0 +1,59 @@
+"""The pieces of text that become a context's objects."""
+
+from dataclasses import replace
+from typing import Any
+
+import pyarrow.compute as pc
+import regex
+
+from polisemi._corpus.object import Corpus
+from polisemi._corpus.reshape import UNITS, corpus_reshape
+from polisemi._tokens.counts import ntoken
+from polisemi._tokens.create import tokens
+from polisemi._tokens.select import tokens_select
+from polisemi.core import check, strings
+from polisemi.core.messages import listing
+from polisemi.patterns.phrase import phrase
+
+_SENTENCE_END = r"(?<=[\p{Sentence_Terminal}:…][\p{Pe}\p{Pf}\"']?)[^\S\n]*\n"
+_BEFORE_INDENT = regex.compile(_SENTENCE_END + r"\s+")
+_AT_LINE_END = regex.compile(_SENTENCE_END)
+
+
+def cut(x: Corpus, unit: str) -> Corpus:
+    """Return the corpus in this unit, finding paragraphs even where no blank line parts them."""
+    if unit == (present := x.metadata.object["unit"]):
+        return x
+    if check.choice("unit", unit, UNITS) == "paragraphs" and present == "documents":
+        x = replace(x, texts=strings.from_python([_with_blank_lines(text) for text in x]))
+    return corpus_reshape(x, unit)
+
+
+def usual_unit(x: Corpus, default: str) -> str:
+    """Return the unit into which the user has cut the corpus, or else `default`."""
+    unit = x.metadata.object["unit"]
+    return default if unit == "documents" else str(unit)
+
+
+def mentioning(x: Corpus, about: Any) -> Corpus:
+    """Return the documents in which any of these glob patterns occurs. None keeps all."""
+    if about is None:
+        return x
+    patterns = check.texts("about", about)
+    possessives = [f"{pattern}'s" for pattern in patterns]
+    hits = tokens_select(tokens(plain_apostrophes(x)), phrase(patterns + possessives))
+    if not (found := ntoken(hits).to_numpy() > 0).any():
+        raise ValueError(f"no text mentions {listing(patterns)}: check the spelling, or add a *")
+    return x[found]
+
+
+def plain_apostrophes(x: Corpus) -> Corpus:
+    """Replace the typographic apostrophe, which stemmers and lists of stopwords do not know."""
+    return replace(x, texts=pc.replace_substring(x.texts, "’", "'"))
+
+
+def _with_blank_lines(text: str) -> str:
+    if "\n\n" in (text := text.strip()):
+        return text
+    indented, count = _BEFORE_INDENT.subn("\n\n", text)
+    return indented if count else _AT_LINE_END.sub("\n\n", text)

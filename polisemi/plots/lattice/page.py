@@ -1,0 +1,74 @@
+"""The report of `polisemi lattice`."""
+
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core.messages import plural
+from polisemi.methods.lattice.labels import abridged
+from polisemi.methods.lattice.lattice import ConceptLattice
+from polisemi.plots import report
+
+_PAPER = (
+    "Novokreshchenova, A., Shabanova, M., Zaytsev, D. and Belyaeva, N. (2010). Linguistic "
+    "processing in lattice-based taxonomy construction. Concept Lattices and Their Applications."
+)
+_CONTEXTS = {
+    "stems": "the {unit} as objects, each with its {top} most frequent stems",
+    "topics": "the {unit} as objects, and {k} LDA topics as attributes",
+    "entities": "the {unit} as objects, and the entities that they name as attributes",
+    "entity_topics": "named entities as objects, with the LDA topics of the {unit} that name them",
+    "dictionary": "the {unit} as objects, and the keys of a dictionary as attributes",
+    "table": "the rows of a cross table as objects, and its columns as attributes",
+}
+_NAMES_SHOWN = 8
+
+
+def lattice_report(
+    whole: ConceptLattice, drawn: ConceptLattice, diagram: Any, settings: dict[str, Any]
+) -> report.Report:
+    """Return a page with the diagram of the concepts `drawn`, their table, and the methods."""
+    context = whole.context
+    concepts = drawn.concepts.sort_values("log_stability", ascending=False, kind="stable")
+    concepts = concepts[concepts["support"] > 0]
+    table = pd.DataFrame(
+        {
+            "Attributes": [abridged(names, _NAMES_SHOWN) for names in concepts["intent"]],
+            "Support": concepts["support"].to_numpy(),
+            "Stability": concepts["stability"].to_numpy(),
+            "Log stability": concepts["log_stability"].to_numpy(),
+            "Objects": [abridged(names, _NAMES_SHOWN) for names in concepts["extent"]],
+        }
+    )
+    topics = pd.DataFrame(context.words.items(), columns=["Topic", "First stems"])
+    count, width = context.shape
+    least = f" with at least {plural(whole.min_support, 'object')}" * bool(whole.min_support)
+    return report.page(
+        f"Concept lattice of {settings['input']}",
+        report.facts(
+            {"objects": count, "attributes": width, "concepts": len(whole), "drawn": len(drawn)}
+        ),
+        report.section(
+            "Diagram",
+            "Each box is a concept: a set of objects, with all the attributes that they share. It "
+            "has the attributes written in it and in every box that lines lead up to. Hover over "
+            "a box for its objects.",
+            report.chart(diagram),
+        ),
+        report.section(
+            "Concepts",
+            "Stability is the chance that a random sample of a concept's objects shares no further "
+            "attribute. Each unit of log stability halves the chance that it does.",
+            report.table(table, bars=["Support"]),
+        ),
+        report.section("Topics", report.table(topics)) if context.words else None,
+        report.methods(
+            f"Following Novokreshchenova et al. (2010), we built a formal context with "
+            f"{_CONTEXTS[settings['kind']].format_map(settings)} ({plural(count, 'object')}, "
+            f"{plural(width, 'attribute')}). It has {plural(len(whole), 'concept')}{least}, of "
+            f"which the diagram shows the {len(drawn):,} with the highest exact stability.",
+            settings=settings,
+            citations=[_PAPER],
+            packages=["spacy"] * ("spacy_model" in settings),
+        ),
+    )
