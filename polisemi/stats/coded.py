@@ -41,7 +41,7 @@ class Coded:
         if outside.any():
             names = classes_of(labels[outside])
             if not len(rows):
-                raise unrelated(names, topics)
+                raise UnrelatedLabels.of(names, topics)
             warn(
                 f"left out {plural(int(outside.sum()), 'row')} whose coded label is not in the "
                 f"dictionary: {listing(names)}"
@@ -61,12 +61,15 @@ class Coded:
         return np.stack(counted, dtype=np.float64).reshape(3, size, k)
 
 
-def unrelated(labels: list[str], topics: list[str]) -> ValueError:
-    """Return the error for labels that are spelt in another way than the topics."""
-    return ValueError(
-        f"none of the coded labels ({listing(labels)}) is a topic ({listing(topics)}): "
-        "spell the labels as the dictionary's keys"
-    )
+class UnrelatedLabels(ValueError):
+    """No label is a topic, so the two must be spelt in different ways."""
+
+    @classmethod
+    def of(cls, labels: list[str], topics: list[str]) -> "UnrelatedLabels":
+        return cls(
+            f"none of the coded labels ({listing(labels)}) is a topic ({listing(topics)}): "
+            "spell the labels as the dictionary's keys"
+        )
 
 
 def label_column(labels: Any, rows: "Documents | pd.Index[Any]") -> "pd.Series[Any]":

@@ -18,10 +18,10 @@ from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import (
     OVERALL,
     Coded,
+    UnrelatedLabels,
     aligned,
     overall_measures,
     topic_measures,
-    unrelated,
 )
 from polisemi.stats.confusion import as_columns, classes_of, codes_of, confusion_counts
 from polisemi.stats.units import units_by_name, units_of
@@ -157,7 +157,7 @@ def _scored_rows(
     topics = list(dict.fromkeys(topics))
     if dictionary is None and used and (unknown := [n for n in given if n not in possible]):
         if unknown == given:
-            raise unrelated(given, possible)
+            raise UnrelatedLabels.of(given, possible)
         warn(
             f"the coded labels {listing(unknown)} are never predicted, so their rows count as "
             "wrong: to leave out labels that are not in the dictionary, pass dictionary="

@@ -15,9 +15,8 @@ from polisemi._tokens.wordstem import Language, char_wordstem
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
-from polisemi.methods.seeds.examples import examples
+from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.screen import screened
 from polisemi.methods.seeds.smooth import window_means
 from polisemi.methods.seeds.tally import Tally, check_features
 from polisemi.methods.seeds.words import warn_of_shared
@@ -76,7 +75,7 @@ def suggest_seeds(
     0  economy  budget*  budget, budgets             0.00
     1  defense     army             army             0.25
     """
-    n, m = check.integer("n", n, 1), check.integer("m", m, 0)
+    n, m = check.integer("n", n, 0), check.integer("m", m, 0)
     check.number("min_lean", min_lean, 0, 1)
     check.integer("min_termfreq", min_termfreq, 0)
     lines = check.integer("lines", lines, 0)
@@ -97,12 +96,10 @@ def suggest_seeds(
         columns=["topic", "rank", "seed", "lean"],
     )
     hits = SeedHits(toks, dictionary, Matching(levels), found)
-    tally = Tally(x, hits, hits.own)
-    table = screened(hits, tally)
+    table = described(hits, Tally(x, hits, hits.own), corpus, lines)
     table.insert(1, "rank", found["rank"].astype(np.int64))
-    table.insert(3, "matches", pd.Series([hits.words(s) for s in hits.candidates], dtype=str))
     table.insert(4, "lean", found.lean.astype(np.float64))
-    return table.assign(context=pd.Series(examples(hits, tally.members, corpus, lines), dtype=str))
+    return table
 
 
 class _Leaning:
@@ -141,7 +138,7 @@ class _Leaning:
         columns = np.flatnonzero(self._open & (self._topic == topic))
         columns = columns[np.argsort(-self._strength[columns, topic], kind="stable")]
         words = (self._x.features[column].lower() for column in columns)
-        usable = [w for w in words if any(map(str.isalpha, w)) and not {"*", "?"} & set(w)]
+        usable = list(filter(_is_word, words))
         patterns = dict.fromkeys(self._pattern(word, topic) for word in usable[: _SPARE * n])
         globs = [pattern for pattern in patterns if pattern.endswith("*")]
         measured = {
@@ -167,7 +164,8 @@ class _Leaning:
 
         columns = self._find(pattern)
         stems = self._stems([self._x.features[column].lower() for column in columns])
-        strays = (np.array(stems) != stem) & (self._strength[columns, topic] == 0)
+        unrelated = (np.array(stems) != stem) & (self._strength[columns, topic] == 0)
+        strays = unrelated | (self._open[columns] & (self._topic[columns] != topic))
         totals = self._totals[columns]
         safe = totals[strays].sum() <= _NEGLIGIBLE * totals.sum()
         return pattern if safe and self._pooled(pattern, topic)[1] >= _SIGNIFICANT else word
@@ -193,3 +191,9 @@ class _Leaning:
         """Spell a compound as a phrase, which matches it whether or not it was compounded."""
         parts = pattern.split(self._x.concatenator or " ")
         return " ".join(parts) if all(part.strip("*") for part in parts) else pattern
+
+
+def _is_word(feature: str) -> bool:
+    """Refuse numbers, wildcards and lone letters. A lone Chinese character is a word."""
+    lone = len(feature) == 1 and feature.islower()
+    return any(map(str.isalpha, feature)) and not (lone or {"*", "?"} & set(feature))

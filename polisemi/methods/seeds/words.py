@@ -41,12 +41,16 @@ def add_seeds(dictionary: Dictionary, candidates: Any, *, levels: Any = LEVELS) 
     >>> ps.as_list(ps.add_seeds(seeds, {"defense": ["army", "war"]}))
     {'economy': ['tax'], 'defense': ['war', 'army']}
     """
-    own = seeds_of(dictionary, levels)
-    chosen = read_candidates(candidates, dictionary, levels)
-    warn_of_shared(own + chosen)
-    known, counted = set(own), check.integers("levels", levels, 1)
+    grown = with_seeds(dictionary, candidates, levels)
+    warn_of_shared(seeds_of(grown, levels))
+    return grown
+
+
+def with_seeds(dictionary: Dictionary, candidates: Any, levels: Any) -> Dictionary:
+    """Put each new seed under the highest key that has its topic's name."""
+    known, counted = set(seeds_of(dictionary, levels)), check.integers("levels", levels, 1)
     waiting: dict[str, list[str]] = defaultdict(list)
-    for seed in chosen:
+    for seed in read_candidates(candidates, dictionary, levels):
         if seed not in known:
             waiting[seed.topic].append(seed.pattern)
 

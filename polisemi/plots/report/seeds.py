@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
@@ -12,36 +13,43 @@ from polisemi.plots import report
 from polisemi.plots.seeds import textplot_afe
 
 _MOST_ROWS = 500
+_MOST_OPEN = 30
 _TOPICS_SHOWN = 25
-_UNCHECKED = (
-    "The candidates are suggestions, found from the data alone. Read their context, delete from "
-    "the table of suggestions those that do not mean their topic, and pass it as --candidates."
+_NEXT = (
+    "Suggestions come from the data alone, so read their context. Delete from their table those "
+    "that do not mean their topic, and pass it as --candidates."
 )
-_SHARES = ["coverage", "coverage_change", "lean"]
+_SHARES = ["lean", "coverage", "coverage_change"]
 
 
 def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
     """Return the page on which to check a dictionary's seeds, its candidates and suggestions."""
     before, after = x.totals.to_dict("records")
-    unit, given = settings["unit"], not x.suggested
+    unit = settings["unit"]
     added = x.candidates[x.candidates.added]
+    topics = x.topics if len(added) else x.topics.iloc[:, :3]
+    headings = ["topic", "seeds", "coverage", "improved: seeds", "improved: coverage"]
+
+    def changed(name: str, spec: str) -> str:
+        return format(before[name], spec) + (f" → {after[name]:{spec}}" if len(added) else "")
+
     return report.page(
         "Seed words",
         report.facts(
             {
                 unit: x.units,
-                "seeds": f"{before['seeds']:,} → {after['seeds']:,}",
-                "coverage": f"{before['coverage']:.1%} → {after['coverage']:.1%}",
-                "AFE": f"{before['afe']:.3f} → {after['afe']:.3f}",
+                "seeds": changed("seeds", ","),
+                "coverage": changed("coverage", ".1%"),
+                "AFE": changed("afe", ".3f"),
             }
         ),
         report.section(
             "Topics",
             f"Coverage is the share of {unit} in which a seed occurs. A model learns from those.",
             report.table(
-                x.topics,
-                percent=["coverage_before", "coverage_after"],
-                headings=["topic", "seeds", "coverage", "improved: seeds", "improved: coverage"],
+                topics,
+                percent=topics.columns[2::2].tolist(),
+                headings=headings[: topics.shape[1]],
                 max_rows=_MOST_ROWS,
             ),
         ),
@@ -50,23 +58,21 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
             "Each candidate was added to the dictionary alone. Average feature entropy (AFE) rises "
             "when words spread more evenly over the topics, so a seed that raises it is risky. The "
             "improved dictionary has those that occur, are not risky, and are under one topic.",
-            None if given else report.notice(_UNCHECKED),
             None if x.candidates.empty else report.chart(textplot_afe(x.candidates)),
-            _listed(x.candidates),
+            *_listed(x.candidates),
         ),
         report.section(
             "Suggestions",
             "These frequent words lean to one topic: the lean is that topic's share of the seeds "
-            "around the word. They are not in the improved dictionary unless they were candidates.",
-            _listed(x.suggestions),
-        )
-        if given
-        else None,
+            "around the word.",
+            report.notice(_NEXT),
+            *_listed(x.suggestions),
+        ),
         report.section(
             "The dictionary's own seeds",
             "The change in AFE is that with the seed, less that without it. A risky seed is kept, "
             "since it may define its topic.",
-            _listed(x.seeds),
+            *_listed(x.seeds),
         ),
         report.methods(
             f"{report.cleaning(settings)} Following Watanabe and Zhou (2020), we screened "
@@ -81,37 +87,45 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
 
 
 def summary_of(x: Review) -> list[str]:
-    """Return the lines that tell what was added to each topic, and what was refused."""
+    """Return the lines that tell, for each topic, what was added, refused and suggested."""
     before, after = x.totals.to_dict("records")
-    table = x.candidates
+    table, unit = x.candidates, x.settings["unit"]
     lines = [
-        f"Added {table.added.sum():,} of {plural(len(table), 'candidate')} to "
-        f"{plural(before['seeds'], 'seed')}. Coverage of {x.units:,} {x.settings['unit']}: "
-        f"{before['coverage']:.1%} to {after['coverage']:.1%}. "
-        f"AFE: {before['afe']:.3f} to {after['afe']:.3f}.",
+        f"The dictionary's {plural(before['seeds'], 'seed')} cover {before['coverage']:.1%} of "
+        f"{x.units:,} {unit}, with an AFE of {before['afe']:.3f}.",
+        f"With {table.added.sum():,} of {plural(len(table), 'candidate')} added, that is "
+        f"{after['coverage']:.1%} and {after['afe']:.3f}."
+        if len(table)
+        else "There were no candidates to add, so it is unchanged.",
     ]
-    for topic, rows in list(table.groupby("topic", sort=False))[:_TOPICS_SHOWN]:
-        parts = {"added": rows.seed[rows.added], "risky": rows.seed[rows.risky]}
-        said = [
-            f"{name} {first_few(words.tolist())}" for name, words in parts.items() if len(words)
-        ]
-        lines.append(f"  {topic}: {'; '.join(said) or 'nothing added'}")
-    return lines + (["", _UNCHECKED] if x.suggested and table.added.any() else [])
+    kinds = {"added": table[table.added], "risky": table[table.risky], "suggested": x.suggestions}
+    for topic in x.topics.topic[:_TOPICS_SHOWN]:
+        words = {kind: rows.seed[rows.topic == topic].tolist() for kind, rows in kinds.items()}
+        said = [f"  {kind}: {first_few(seeds)}" for kind, seeds in words.items() if seeds]
+        lines += ["", topic, *said] if said else []
+    return lines + (["", _NEXT] if len(x.suggestions) else [])
 
 
-def _listed(table: pd.DataFrame) -> Any:
+def _listed(table: pd.DataFrame) -> list[Any]:
+    """Return a table of seeds for each topic, open if there are few seeds."""
     if table.empty:
-        return report.note("There are none.")
-    shown = table.drop(columns=["rank"], errors="ignore")
-    shown["afe_change"] = shown.afe_change.map("{:+.5f}".format)
-    for name in {"risky", "added"}.intersection(shown):
-        shown[name] = shown[name].map({True: name, False: ""})
-    if "context" in shown:
-        lines = [Markup("<br>").join(text.splitlines()) for text in shown.context]
-        shown["context"] = pd.Series(lines, shown.index, dtype=object)
-    return report.table(
-        shown,
-        percent=[name for name in _SHARES if name in shown],
-        headings=[str(name).replace("_", " ").replace("afe", "AFE") for name in shown],
-        max_rows=_MOST_ROWS,
-    )
+        return [report.note("There are none.")]
+    shown = table[[name for name in ["seed", *_SHARES] if name in table]]
+    shown["AFE change"] = table.afe_change.map("{:+.5f}".format)
+    shown["verdict"] = np.select([table.risky, table.get("added", False)], ["risky", "added"], "")
+    lines = table["context"].str.split("\n") if "context" in table else [[]] * len(table)
+    evidence = [
+        Markup("<br>").join([Markup("<em>{}</em>").format(words), *context])
+        for words, context in zip(table.matches, lines, strict=True)
+    ]
+    shown["matches"] = pd.Series(evidence, table.index, dtype=object)
+    headings = [str(name).replace("_", " ") for name in shown]
+    percent = [name for name in _SHARES if name in shown]
+    return [
+        report.details(
+            f"{topic}: {first_few(rows.seed.tolist())}",
+            report.table(rows, percent=percent, headings=headings, max_rows=_MOST_ROWS),
+            opened=len(table) <= _MOST_OPEN,
+        )
+        for topic, rows in shown.groupby(table.topic, sort=False)
+    ]

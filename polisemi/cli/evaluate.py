@@ -1,0 +1,84 @@
+"""The arguments of `polisemi evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from polisemi.cli.inputs import Format, FormatOption, OptionalOut, Seed, command, read_dictionary
+from polisemi.cli.outputs import check_out, write_results
+
+
+@command
+def evaluate(
+    source: Annotated[
+        Path, Argument(metavar="TOPICS", help="A table of topics, as polisemi classify writes.")
+    ],
+    *,
+    labels: Annotated[str, Option(metavar="NAME", help="The column of coded labels.")],
+    coded: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="The table that has that column, joined by doc_id, segment or text.",
+            show_default="TOPICS",
+        ),
+    ] = None,
+    dictionary: Annotated[
+        Path | None, Option(metavar="FILE", help="Leave out the labels that are not its topics.")
+    ] = None,
+    prefix: Annotated[
+        str, Option(metavar="TEXT", help="Put this before each label, to make 6 the topic t6.")
+    ] = "",
+    topic_field: Annotated[str, Option(metavar="NAME", help="The predicted topics.")] = "topic",
+    docid_field: Annotated[str, Option(metavar="NAME", help="The documents.")] = "doc_id",
+    resamples: Annotated[int, Option(min=0, help="For the intervals; 0 gives none.")] = 1000,
+    seed: Seed = None,
+    out: OptionalOut = None,
+    format: FormatOption = Format.csv,
+    encoding: Annotated[str, Option(metavar="NAME", help="That of the labels' file.")] = "utf-8",
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of the labels.")] = None,
+) -> None:
+    """Score topics against coded labels: precision, recall and F1, with intervals.
+
+    With --out, writes overall.csv, by_topic.csv, confusion.csv, evaluation.html and
+    evaluation.json to DIR, which may be the folder of TOPICS.
+    """
+    tables = [f"{name}.{format}" for name in ("overall", "by_topic", "confusion")]
+    names = [*tables, "evaluation.html", "evaluation.json"]
+    if out:
+        check_out(out, names, [source, coded, dictionary])
+
+    from polisemi.core import printing
+    from polisemi.core.metadata import Metadata
+    from polisemi.io.coded import read_coded
+    from polisemi.stats.coded import UnrelatedLabels
+    from polisemi.stats.evaluation import evaluate_topics
+
+    seeds = dictionary and read_dictionary(dictionary)
+    rows = read_coded(
+        source, coded, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
+    )
+    try:
+        result = evaluate_topics(
+            rows["topic"],
+            prefix + rows["label"],
+            dictionary=seeds,
+            groups=rows.get("doc_id"),
+            resamples=resamples,
+            seed=seed,
+        )
+    except UnrelatedLabels as error:
+        raise ValueError(f"{error}, or add what they lack with --prefix") from None
+    shown = result.topics[["coded", "precision", "recall", "f1"]].rename(index=printing.escaped)
+    print(result, shown.round(3).to_string(max_rows=60), sep="\n\n")
+    if out:
+        from polisemi.plots.report.evaluation import report_evaluation, tables_of
+
+        settings = {"input": source.name, "coded": (coded or source).name, "labels": labels}
+        settings |= {"prefix": prefix, "dictionary": dictionary and dictionary.name}
+        settings |= {"resamples": resamples, "seed": result.seed}
+        page = report_evaluation(result, settings).html
+        files = [*tables_of(result), page, settings | Metadata().system]
+        write_results(out, dict(zip(names, files, strict=True)))
+        print(f"\nWrote {', '.join(names)} to {out}")

@@ -1,0 +1,96 @@
+"""Reading a table of topics with its coded labels, which may be in another table."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core.messages import listing, plural, warn
+from polisemi.io.tables import read_table
+
+_PLACES = ["segment", "text"]
+
+
+def read_coded(
+    source: Path, coded: Path | None, labels: str, *, topic: str, docid: str, **reading: Any
+) -> pd.DataFrame:
+    """Return the topic and the label of each row of `source`, and its doc_id if it has one.
+
+    `reading` has the options of `read_table()` for the file with the labels.
+    """
+    required, optional = ([], [docid]) if docid == "doc_id" else ([docid], [])
+    if coded is None:
+        if labels.strip().lower() == topic.lower():
+            raise ValueError(
+                f'"{labels}" is the column of predicted topics: name that of the coded labels, '
+                f'which classify calls "{topic}_input" if the texts came with a "{topic}"'
+            )
+        table = read_table(source, [topic, labels, *required], optional=optional, **reading)
+        return _renamed(table, topic=topic, label=labels, doc_id=docid)
+
+    places = {name: name for name in _PLACES}
+    topics = read_table(source, [topic, *required], optional=[*optional, *_PLACES])
+    given = read_table(coded, [labels], optional=list({docid, "doc_id", *_PLACES}), **reading)
+    topics = _renamed(topics, topic=topic, doc_id=docid, **places)
+    given = _renamed(given, label=labels, doc_id=docid if docid in given else "doc_id", **places)
+    return topics.assign(label=_joined(topics, given, source.name, coded.name))
+
+
+def _renamed(table: pd.DataFrame, **columns: str) -> pd.DataFrame:
+    return pd.DataFrame({new: table[old] for new, old in columns.items() if old in table})
+
+
+def _joined(topics: pd.DataFrame, given: pd.DataFrame, ours: str, theirs: str) -> Any:
+    """Return the label of each row of `topics`, found by the columns that tell the rows apart."""
+    keys = [name for name in ("doc_id", *_PLACES) if name in topics and name in given]
+    if not {"doc_id", "text"} & set(keys):
+        raise ValueError(
+            f"{ours} and {theirs} share no column to join by: give {theirs} the doc_id and the "
+            "segment, or the text, of each row"
+        )
+    left, right = _keys(topics, keys), _keys(given, keys).assign(label=given["label"])
+    if "doc_id" in keys and "segment" not in keys:
+        if "segment" in topics and not right.doc_id.isin(left.doc_id).any():
+            left["doc_id"] += "." + topics["segment"]  # names such as "speech.3"
+        parts = left[left.doc_id.duplicated(keep=False)]
+        if len(parts) and right.doc_id.is_unique and not _matched(parts, right, keys).any():
+            keys = ["doc_id"]  # the texts were coded whole, and classified in parts
+    if "text" in keys and "segment" not in keys:  # equal texts are paired in order
+        keys = [*keys, "nth"]
+        left, right = (t.assign(nth=t.groupby(keys[:-1]).cumcount()) for t in (left, right))
+
+    right = right.dropna(subset="label").drop_duplicates([*keys, "label"])
+    if (repeated := right.duplicated(keys)).any():
+        raise ValueError(
+            f"{theirs} has several labels for {_named(right[repeated], keys)}: keep one each, or "
+            "add a column segment or text that tells the rows apart"
+        )
+    if len(lost := right[~_matched(left, right, keys)]):
+        by = " and ".join(key for key in keys if key != "nth")
+        problem = f"{plural(len(lost), 'row')} of {theirs} that {ours} lacks, going by {by}"
+        if len(lost) == len(right):
+            raise ValueError(f"found only {problem}: {_named(lost, keys)}. Code the same units")
+        warn(f"left out {problem}: {_named(lost, keys)}")
+    labels = left.merge(right[[*keys, "label"]], how="left", on=keys)["label"]
+    if keys == ["doc_id"] and left.doc_id[labels.notna().to_numpy()].duplicated().any():
+        warn(
+            f"{theirs} has one label for each document, so each of its rows is scored against that"
+        )
+    return labels.array
+
+
+def _keys(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    found = table[keys].fillna("")
+    if "text" in keys:  # spreadsheets and sentence splitting both change white space
+        found["text"] = found["text"].str.replace("[\\s\u00a0\ufeff]+", "", regex=True)
+        found["shown"] = table["text"].fillna("").str.slice(0, 30)
+    return found
+
+
+def _matched(left: pd.DataFrame, right: pd.DataFrame, keys: list[str]) -> Any:
+    return pd.MultiIndex.from_frame(right[keys]).isin(pd.MultiIndex.from_frame(left[keys]))
+
+
+def _named(rows: pd.DataFrame, keys: list[str]) -> str:
+    columns = [{"text": "shown"}.get(key, key) for key in keys if key != "nth"]
+    return listing([" ".join(row) for row in rows[columns].to_numpy()], 3)

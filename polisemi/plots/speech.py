@@ -1,0 +1,83 @@
+"""textplot_speech()."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.messages import suggestion
+from polisemi.methods.seeds.smooth import scores_of, smoothed, top_topics
+from polisemi.models.base import selected
+from polisemi.plots import palette, style
+from polisemi.stats.units import Units, units_of
+
+_WIDTH = 640
+
+
+@public
+def textplot_speech(
+    x: Any, document: Any, *, m: int = 3, select: Any = None, groups: Any = None
+) -> style.Chart:
+    """Return a plot of the topics' scores along one document, under a strip of the best topic.
+
+    This is Figure 5 of Watanabe and Zhou (2020), with the first and last sentences kept.
+
+    Args:
+        x: A model or its scores. With `groups`, as in `smooth_topics()`.
+        document: The document's name.
+        m: The window of `smooth_topics()`. Pass 0 for the scores as they are, which suits a
+            model that has used the context already.
+        select: The topics to draw. By default all, or the seven that lead most often.
+
+    >>> scores = pd.DataFrame({"tax": [3, 0, 3], "war": [0, 1, 0]}, index=["a.1", "a.2", "a.3"])
+    >>> ps.save_plot(ps.textplot_speech(scores, "a", m=1), folder / "speech.svg")
+    """
+    m = check.integer("m", m, 0)
+    scores, described = scores_of(x)
+    units = units_of(described, groups)
+    names, document = [str(name) for name in units.names], str(document)
+    if document not in names:
+        raise ValueError(f'there is no document "{document}": {suggestion(document, names)}')
+    rows = units.order[units.codes[units.order] == names.index(document)]
+    alone = Units(pd.Index([document]), np.zeros_like(rows), np.arange(len(rows)))
+    table = smoothed(scores.iloc[rows], alone, m).rename(columns=str)
+    table.index = pd.RangeIndex(1, len(rows) + 1, name="sentence")
+
+    best = top_topics(table)
+    topics = table.columns[selected(table.columns, select)]
+    if select is None:
+        topics = topics[topics.isin(best.value_counts().index[: palette.DISTINCT])]
+    long = table[topics].set_axis(range(len(topics)), axis=1).stack().reset_index()
+    long = long.set_axis(["sentence", "topic", "score"], axis=1)
+    long["topic"] = topics[long.topic]
+    leading = best[best.isin(topics)].astype(str).rename("topic").reset_index()
+
+    along = alt.Scale(domain=[0.5, len(rows) + 0.5], nice=False, zero=False)
+    strip = (
+        style.chart(leading.eval("start = sentence - 0.5\nstop = sentence + 0.5"))
+        .mark_rect()
+        .encode(
+            x=alt.X("start:Q", scale=along, axis=None),
+            x2="stop:Q",
+            tooltip=["sentence:Q", "topic:N"],
+            **style.categories("topic", topics, legend=False),
+        )
+        .properties(width=_WIDTH, height=14)
+    )
+    lines = (
+        style.chart(long, width=_WIDTH, height=260)
+        .mark_line(strokeWidth=1.5, point=len(rows) == 1)
+        .encode(
+            x=alt.X("sentence:Q", title="Sentence", scale=along, axis=alt.Axis(tickMinStep=1)),
+            y=alt.Y("score:Q", title="Score"),
+            **style.categories("topic", topics, mark="line"),
+        )
+    )
+    notes = [f"Smoothed with m = {m}"] if m else []
+    if len(topics) < table.shape[1]:
+        notes.append(f"{len(topics)} of {table.shape[1]} topics")
+    plot = alt.vconcat(strip, lines, spacing=6).resolve_scale(color="independent")
+    return style.finish(plot, f"Topics along {document}", ". ".join(notes))
