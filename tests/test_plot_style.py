@@ -1,6 +1,7 @@
 """The look of plots, and saving them."""
 
 import struct
+import zlib
 from itertools import combinations
 from unittest import mock
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
+import vl_convert
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -106,9 +108,35 @@ def test_a_png_has_the_resolution_asked_for(tmp_path):
     assert size == tuple(2 * side for side in render.size(render.svg(plot)))
 
 
+def test_a_png_keeps_the_renderers_pixels_in_fewer_bytes(tmp_path):
+    def pixels(png):
+        chunks, rest = [], png[8:]
+        while rest:
+            (size,) = struct.unpack(">I", rest[:4])
+            chunk, checksum, rest = (
+                rest[4 : 8 + size],
+                rest[8 + size : 12 + size],
+                rest[12 + size :],
+            )
+            assert struct.pack(">I", zlib.crc32(chunk)) == checksum
+            chunks.append(chunk)
+        assert chunks[-1] == b"IEND"
+        return zlib.decompress(b"".join(chunk[4:] for chunk in chunks if chunk[:4] == b"IDAT"))
+
+    ps.save_plot(plot := bars(["a", "b"]), tmp_path / "plot.png", dpi=96)
+    ours, theirs = (tmp_path / "plot.png").read_bytes(), vl_convert.svg_to_png(render.svg(plot))
+    assert (pixels(ours) == pixels(theirs), len(ours) < len(theirs)) == (True, True)
+
+
 def test_pdf(tmp_path):
     ps.save_plot(bars(["a"]), tmp_path / "plot.pdf")
     assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_scripts_that_a_picture_garbles_are_reported(tmp_path):
+    ps.save_plot(plot := bars(["हिन्दी"]), tmp_path / "plot.svg")
+    with pytest.warns(ps.PolisemiWarning, match="save as SVG or HTML"):
+        ps.save_plot(plot, tmp_path / "plot.pdf")
 
 
 def test_letters_without_a_font_are_reported(tmp_path):

@@ -108,6 +108,12 @@ def test_docvars_and_the_document_can_be_named(result):
         ps.report_classification(result, document="text9")
 
 
+def test_a_docvar_may_be_called_topic():
+    result = ps.classify(ps.corpus(FRAME.rename(columns={"party": "topic"})), SEEDS)
+    table = cells(sections(ps.report_classification(result, by="topic"))["By topic"])
+    assert [row[0] for row in table] == ["topic", "left", "right"]
+
+
 def test_sentences_without_a_docvar_are_counted():
     texts = ps.corpus(FRAME.assign(party=["left", "", "right"]))
     parts = sections(ps.report_classification(ps.classify(texts, SEEDS)))

@@ -1,21 +1,13 @@
 """Labelled bars, in one panel or several."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
 from polisemi.plots import palette, style
 
-MOST_PANELS = 100
-_MOST_BARS = 10_000
-
-
-def columns_for(panels: int) -> int:
-    """Return how many panels to put side by side, so that the last row is not nearly empty."""
-    if panels > MOST_PANELS:
-        raise ValueError(
-            f"the plot would have {panels:,} panels, and can have {MOST_PANELS}: select fewer"
-        )
-    return 2 if panels == 4 else 3 if panels <= 9 else 4 if panels <= 16 else 5
+_MOST_PANELS, _MOST_BARS = 100, 10_000
 
 
 def bar_panels(
@@ -43,7 +35,7 @@ def bar_panels(
     order, names = pd.factorize(panels)
     frame = frame.assign(order=order, rank=frame.groupby(order).cumcount())
     marks = style.chart(frame, width=style.WIDTH if len(names) < 2 else 150).mark_bar()
-    bars = marks.encode(
+    bars: alt.Chart = marks.encode(
         x=alt.X("value:Q", title=measure, stack=None).axis(
             format=number_format, tickCount=6 if len(names) < 2 else 3
         ),
@@ -58,11 +50,21 @@ def bar_panels(
     if colors:
         scale = alt.Scale(domain=list(names), range=[colors.get(n, palette.NEUTRAL) for n in names])
         bars = bars.encode(color=alt.Color("panel:N", scale=scale, legend=None))
-    return in_panels(bars, len(names)).resolve_scale(y="shared" if same_labels else "independent")
+    return in_panels(bars, len(names), shared_y=same_labels)
 
 
-def in_panels(plot: alt.Chart | alt.LayerChart, count: int) -> alt.FacetChart:
+def in_panels(plot: Any, count: int, *, shared_y: bool = True) -> alt.FacetChart:
     """Repeat a plot for each of `count` values of the column `panel`, sorted by `order`."""
+    if count > _MOST_PANELS:
+        raise ValueError(
+            f"the plot would have {count:,} panels, and can have {_MOST_PANELS}: select fewer"
+        )
     facet = alt.Facet("panel:N", title=None, sort=alt.EncodingSortField("order", op="min"))
-    # With one axis for each panel, a last row that is not full leaves none adrift.
-    return plot.facet(facet, columns=columns_for(count)).resolve_axis(x="independent")
+    columns = 2 if count == 4 else 3 if count <= 9 else 4 if count <= 16 else 5
+    # With an x axis for each panel, a last row that is not full leaves none adrift.
+    resolve = {
+        "axis": {"x": "independent"},
+        "scale": {"y": "shared" if shared_y else "independent"},
+    }
+    panels: alt.FacetChart = plot.facet(facet, columns=columns, resolve=resolve)
+    return panels

@@ -18,9 +18,9 @@ def as_dates(name: str, values: "pd.Series[Any]") -> "pd.Series[Any] | None":
     If no format fits, or the day could as well be the month, return only their years.
     """
     if isinstance(values.dtype, pd.PeriodDtype):
-        return values.dt.to_timestamp()
+        return pd.Series(values.dt.to_timestamp())
     if values.dtype.kind == "M":
-        return values.dt.tz_localize(None)
+        return pd.Series(values.dt.tz_localize(None))
     text = _as_text(values).str.removesuffix(".0")
     years = text.str.extract(_YEAR, expand=False).astype(float)
     # Numbers stay numbers, unless they have the eight digits of a date.

@@ -80,8 +80,8 @@ def periods(docvars: pd.DataFrame, name: str) -> Split:
                 break
         if unit != "Y":
             places, found = pd.factorize(starts, sort=True)
-            levels = pd.PeriodIndex(found).to_timestamp()
-            return Split(name, np.append(places, -1)[codes], levels, list(map(str, found)))
+            dates = pd.PeriodIndex(found).to_timestamp()
+            return Split(name, np.append(places, -1)[codes], dates, list(map(str, found)))
         times = times.dt.year
     width = 0.0
     if times.nunique() > _MOST_NUMBERS:

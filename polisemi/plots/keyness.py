@@ -86,11 +86,12 @@ def textplot_keyness(
     legend = alt.Legend(orient="top", title=None) if show_legend and show_reference else None
     fill = alt.Color("side:N", scale=alt.Scale(domain=sides, range=fills), legend=legend)
     look = {"color": options.color("labelcolor", labelcolor), "fontSize": size, "font": font}
+    looks: list[Any] = [look | {"align": "left", "dx": 4}, look | {"align": "right", "dx": -4}]
     labels = [
         base.transform_filter(alt.FieldEqualPredicate(field="side", equal=side))
-        .mark_text(align=align, dx=shift, **look)
+        .mark_text(**lettering)
         .encode(text="label:N")
-        for side, align, shift in zip(sides, ("left", "right"), (4, -4), strict=True)
+        for side, lettering in zip(sides, looks, strict=True)
     ]
     plot = alt.layer(base.mark_bar().encode(color=fill), *labels)
     width = round((domain[1] - domain[0]) / unit)

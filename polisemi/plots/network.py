@@ -116,16 +116,16 @@ def strong_edges(x: Fcm | Dfm, min_freq: float) -> pd.DataFrame:
         raise ValueError("x must have the same features in rows and columns: use fcm_select()")
     counts = pairs.matrix.toarray()
     np.fill_diagonal(counts, 0)
-    if 0 < min_freq < 1 and counts.any():
+    if not counts.any():
+        raise ValueError("no two features of x occur together: check what earlier steps removed")
+    if 0 < min_freq < 1:
         min_freq = float(np.quantile(counts[counts != 0], min_freq))
     # An ordered fcm counts each direction by itself, and the larger count stands for the pair.
     kept = sparse.coo_array(np.triu(np.maximum(counts, counts.T)))
     edges = pd.DataFrame({"source": kept.row, "target": kept.col, "count": kept.data})
     edges = edges[edges["count"] >= min_freq].reset_index(drop=True)
     if edges.empty:
-        raise ValueError(
-            f"no two features occur together {max(min_freq, 1):g} times: lower min_freq"
-        )
+        raise ValueError(f"no two features occur together {min_freq:g} times: lower min_freq")
     if len(edges) > _MOST_EDGES:
         raise ValueError(
             f"the network would have {len(edges):,} edges, and can have {_MOST_EDGES:,}: "

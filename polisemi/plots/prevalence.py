@@ -134,11 +134,16 @@ def _lines(
         encodings |= style.categories("label", groups.labels, mark="line", title=groups.name)
     else:
         scale = alt.Scale(domain=topics, range=[colors[topic] for topic in topics])
-        legend = alt.Legend(title=None) if together and len(topics) > 1 else None
+        legend = (
+            alt.Legend(title=None, symbolType="stroke") if together and len(topics) > 1 else None
+        )
         encodings["color"] = alt.Color("panel:N", scale=scale, legend=legend)
-    dots = {"size": 24 if len(periods.levels) <= 30 else 8}
-    plot = style.chart(frame).mark_line(point=dots, strokeWidth=1.5, strokeJoin="round")
-    plot = plot.encode(**encodings)
+    base = style.chart(frame).encode(**encodings)
+    # Outlined dots share the lines' legend, which filled ones would turn into a legend of dots.
+    dots = base.mark_point(
+        filled=False, size=4 if len(periods.levels) <= 30 else 1, strokeWidth=2.5
+    )
+    plot = alt.layer(base.mark_line(strokeWidth=1.5, strokeJoin="round"), dots)
     return plot if together else in_panels(plot.properties(width=210, height=120), len(topics))
 
 
@@ -146,13 +151,13 @@ def _time_axis(periods: docvars.Split, ticks: int) -> alt.X:
     axis = alt.Axis(title=periods.name, grid=False, labelOverlap=True, labelSeparation=6)
     kind = periods.levels.dtype.kind
     if kind == "O":
+        axis.labelAngle = 0 if len(" ".join(periods.labels)) < 10 * ticks else -45
         return alt.X("period:O", axis=axis, scale=alt.Scale(domain=periods.labels))
     axis.tickCount = ticks
     if kind == "M":
         # Vega's own labels leave out the year, unless a tick falls on its first day.
-        axis.format = (
-            "%Y-%m" if np.ptp(periods.levels.to_numpy()) > pd.Timedelta(days=200) else "%Y-%m-%d"
-        )
+        days = (periods.levels[-1] - periods.levels[0]).days
+        axis.format = "%Y" if days > 3000 else "%Y-%m" if days > 200 else "%Y-%m-%d"
         return alt.X("time:T", axis=axis)
     axis.format = ".12~g"
     if not (periods.levels.to_numpy() % 1).any():

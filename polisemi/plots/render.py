@@ -15,6 +15,8 @@ from polisemi.plots.palette import FONT
 from polisemi.plots.style import JOINER, as_text
 
 _VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
+_TEXT = re.compile("(<text [^>]*>)([^<]*)")
+_ARABIC = re.compile("[\u0600-\u06ff]")
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 
 
@@ -27,7 +29,12 @@ def _specification(chart: Any) -> Any:
 def svg(chart: Any) -> str:
     """Return a chart as SVG."""
     drawn = vl_convert.vegalite_to_svg(_specification(chart), vl_version=_VERSION)
-    return drawn.replace(JOINER, "")
+    return _TEXT.sub(lambda text: _font_for(text[2], text[1]) + text[2], drawn.replace(JOINER, ""))
+
+
+def _font_for(text: str, fonts: str) -> str:
+    """Prefer a font with Arabic and Latin: vl-convert cannot mix two around joined letters."""
+    return fonts.replace("Liberation", "DejaVu Sans, Liberation") if _ARABIC.search(text) else fonts
 
 
 def size(svg: str) -> tuple[float, float]:
@@ -38,10 +45,12 @@ def size(svg: str) -> tuple[float, float]:
 
 def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
     """Return the width of each text as the renderer draws it, in units of the font's size."""
-    drawn = {"text": {"field": "data"}, "font": {"value": font}, "fontSize": {"value": 100}}
+    drawn = {"text": {"field": "text"}, "font": {"field": "font"}, "fontSize": {"value": 100}}
     measured = {"width": {"signal": "(datum.bounds.x2 - datum.bounds.x1) / 100"}}
     spec = {
-        "data": [{"name": "texts", "values": list(texts)}],
+        "data": [
+            {"name": "texts", "values": [{"text": t, "font": _font_for(t, font)} for t in texts]}
+        ],
         "marks": [
             {
                 "type": "text",
@@ -72,4 +81,4 @@ def embeddable(chart: Any) -> str:
 @cache
 def libraries() -> str:
     """Return the JavaScript of Vega, Vega-Lite and Vega-Embed."""
-    return vl_convert.javascript_bundle(vl_version=_VERSION)
+    return vl_convert.javascript_bundle(vl_version=_VERSION)  # type: ignore[call-arg]

@@ -1,5 +1,7 @@
 """Saving a plot as a picture or a page."""
 
+import re
+import zlib
 from typing import Any
 
 import altair as alt
@@ -15,6 +17,7 @@ from polisemi.plots.report import chart as figure
 from polisemi.plots.report import document
 
 _FORMATS = (".png", ".svg", ".pdf", ".html")
+_SOUTH_ASIAN = re.compile("[\u0900-\u0dff]")
 _CSS_DPI = 96
 _MOST_PIXELS = 200_000_000
 
@@ -63,6 +66,11 @@ def _picture(svg: str, kind: str, dpi: float) -> bytes:
             f"no font on this computer has letters such as {listing(missing, 3)}, so they show as "
             "boxes: install one, such as Noto Sans for that script, or save as SVG or HTML"
         )
+    elif _SOUTH_ASIAN.search(svg):
+        warn(
+            "in PNG and PDF, the vowel signs of South Asian scripts overlap other letters: save as "
+            "SVG or HTML, and print that from a browser"
+        )
     if kind == ".pdf":
         return vl_convert.svg_to_pdf(svg)
     width, height = (side * dpi / _CSS_DPI for side in render.size(svg))
@@ -71,7 +79,21 @@ def _picture(svg: str, kind: str, dpi: float) -> bytes:
             f"the PNG would have {width:,.0f} by {height:,.0f} pixels: lower dpi, plot less, or "
             "save as PDF or SVG"
         )
-    return vl_convert.svg_to_png(svg, scale=72 / _CSS_DPI, ppi=dpi)  # it counts 72 units an inch
+    # vl-convert counts 72 units to the inch.
+    return _compressed(vl_convert.svg_to_png(svg, scale=72 / _CSS_DPI, ppi=dpi))
+
+
+def _compressed(png: bytes) -> bytes:
+    """Return the same pixels in a fraction of the bytes, since vl-convert hardly compresses."""
+    start = end = png.index(b"IDAT") - 4
+    pixels = []
+    while png[end + 4 : end + 8] == b"IDAT":  # a chunk is a length, a type, data and a checksum
+        size = int.from_bytes(png[end : end + 4])
+        pixels.append(png[end + 8 : end + 8 + size])
+        end += size + 12
+    chunk = b"IDAT" + zlib.compress(zlib.decompress(b"".join(pixels)))
+    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    return png[:start] + framed + png[end:]
 
 
 def _without_font(svg: str) -> list[str]:

@@ -13,7 +13,10 @@ _OWN_COLUMNS = ["segment", "text", "topic", "score"]
 
 def docvars_of(x: Classification) -> pd.DataFrame:
     """Return the columns that the classified units can be split by."""
-    return x.topics.drop(columns=_OWN_COLUMNS)
+    variables = x.topics.drop(columns=_OWN_COLUMNS)
+    # The table renames a docvar that is called as one of its own columns. Both names are good.
+    renamed = [name for name in _OWN_COLUMNS if f"{name}_input" in variables]
+    return variables.assign(**{name: variables[f"{name}_input"] for name in renamed})
 
 
 def shares(topic: "pd.Series[Any]", codes: Positions, levels: int) -> Floats:

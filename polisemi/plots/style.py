@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Iterable
 from itertools import cycle, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import altair as alt
 import pandas as pd
@@ -33,10 +33,11 @@ FONT_SIZE = 12
 # Neither length divides the number of colours, so a colour comes back with another shape or dash.
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left")
 _DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3])
+_LINE_KEY: dict[str, Any] = {"symbolType": "stroke", "symbolSize": 400, "symbolStrokeWidth": 2}
 
 _LABELS = {"labelColor": INK, "labelFontSize": FONT_SIZE, "labelLimit": 280}
 _TITLES = {"titleColor": MUTED, "titleFontSize": FONT_SIZE, "titleFontWeight": "normal"}
-_LOOK = {
+_LOOK: dict[str, Any] = {
     "font": FONT,
     "background": "white",
     "padding": 12,
@@ -104,7 +105,7 @@ def categories(
 
     def channel(kind: Any, values: Iterable[Any]) -> Any:
         scale = alt.Scale(domain=list(chosen), range=list(islice(cycle(values), len(chosen))))
-        key = alt.Legend(symbolSize=400 if mark == "line" else 100) if legend else None
+        key = alt.Legend(**(_LINE_KEY if mark == "line" else {})) if legend else None
         return kind(field=field, type="nominal", scale=scale, title=title, legend=key)
 
     encodings = {"color": channel(alt.Color, chosen.values())}
@@ -123,7 +124,7 @@ def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.
 
 def finish(plot: C, title: str | None = None, subtitle: str | None = None) -> C:
     """Give a whole chart, after any layering or faceting, its look and its title."""
-    finished: C = plot.copy(deep=True)
+    finished = cast("C", plot.copy(deep=True))
     finished.config = alt.Config(**_LOOK)
     if title is not None:
         finished.title = alt.Title(title, subtitle=subtitle or alt.Undefined)

@@ -1,6 +1,6 @@
 """textplot_terms()."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -15,7 +15,7 @@ from polisemi.methods.seeds.classification import Classification
 from polisemi.models.base import Model, coef, highest, selected
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.newsmap.wordmap import WordmapModel
-from polisemi.models.topic_model import TopicModel
+from polisemi.models.topic_model import TopicModel, ranked_terms
 from polisemi.patterns.phrase import Pattern
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import bar_panels
@@ -53,34 +53,33 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
 def _of_topics(
     x: TopicModel, n: int = 10, *, select: Any = None, period: Any = None
 ) -> style.Chart:
-    if period is not None and not isinstance(x, DtmModel):
-        raise ValueError("only a model from textmodel_dtm() has periods: leave out period")
-    n, phi = check.integer("n", n, 1), x.phi if period is None else x.at(period).phi
-    top = {str(name): row.iloc[highest(row.to_numpy(), n)] for name, row in phi.iterrows()}
-    return _panels(top, select, "Probability")
+    if period is not None:
+        if not isinstance(x, DtmModel):
+            raise ValueError("only a model from textmodel_dtm() has periods: leave out period")
+        x = x.at(period)
+    return _panels(ranked_terms(x.phi, n), x.phi.index, select, "probability")
 
 
 @textplot_terms.register(Model)
 def _of_classifier(x: Model, n: int = 10, *, select: Any = None) -> style.Chart:
-    return _panels(coef(x, check.integer("n", n, 1)), select, "Coefficient")
+    scores = coef(x, check.integer("n", n, 1))
+    top = pd.concat(scores, names=["topic", "term"]).reset_index(name="coefficient")
+    return _panels(top, scores, select, "coefficient")
 
 
 @textplot_terms.register(Classification)
 def _of_classification(x: Classification, n: int = 10, *, select: Any = None) -> style.Chart:
-    top = x.terms[x.terms["rank"] <= check.integer("n", n, 1)].set_index("term")
-    names = x.topics["topic"].cat.categories
-    return _panels({name: top["score"][top["topic"] == name] for name in names}, select, "Score")
+    top = x.terms[x.terms["rank"] <= check.integer("n", n, 1)]
+    return _panels(top, x.topics["topic"].cat.categories, select, "score")
 
 
-def _panels(top: "Mapping[str, pd.Series[float]]", select: Any, measure: str) -> style.Chart:
-    names = list(top)
-    bars = [
-        (names[i], term, value)
-        for i in selected(names, select)
-        for term, value in top[names[i]].items()
-    ]
-    frame = pd.DataFrame(bars, columns=["panel", "label", "value"])
-    return style.finish(bar_panels(frame, measure, colors=palette.colors(names)))
+def _panels(top: pd.DataFrame, topics: Iterable[Any], select: Any, measure: str) -> style.Chart:
+    names = list(map(str, topics))
+    frame = pd.DataFrame(
+        {"panel": top["topic"].astype(str), "label": top["term"], "value": top[measure]}
+    )
+    frame = frame[frame["panel"].isin([names[i] for i in selected(names, select)])]
+    return style.finish(bar_panels(frame, measure.capitalize(), colors=palette.colors(names)))
 
 
 @textplot_terms.register(WordmapModel)

@@ -10,6 +10,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
+from polisemi.core.progress import progress
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.plots import lettering, options, palette, style
 from polisemi.plots.keyness import key_features, sides_of
@@ -165,12 +166,14 @@ def _packed(board: lettering.Board, needed: Floats, groups: Any, count: int) -> 
     reach = area**0.5 + needed.max()
     centres = np.empty_like(needed)
     sectors = _sectors(reach, count)
-    for i, (box, group) in enumerate(zip(needed, groups, strict=True)):
-        while (found := board.place(box, sectors[group])) is None:
-            reach *= 1.5
-            sectors = _sectors(reach, count)
-        centres[i] = sectors[group][found]
-        sectors[group] = board.clear_of_last(sectors[group], needed[i:].min(axis=0))
+    with progress("Placing words", len(needed)) as advance:
+        for i, (box, group) in enumerate(zip(needed, groups, strict=True)):
+            while (found := board.place(box, sectors[group])) is None:
+                reach *= 1.5
+                sectors = _sectors(reach, count)
+            centres[i] = sectors[group][found]
+            sectors[group] = board.clear_of_last(sectors[group], needed[i:].min(axis=0))
+            advance(1)
     return centres
 
 

@@ -1,5 +1,7 @@
 """textplot_xray()."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -54,7 +56,7 @@ def textplot_xray(*x: pd.DataFrame, scale: str | None = None, sort: bool = False
     both = pd.concat([strips, frame.drop(columns=["end", "length"])])
     order = documents[alphabetical(documents.tolist())] if sort else documents
     rows = style.rows("document", order) if several else style.rows("pattern", patterns)
-    axis = {
+    axis: dict[str, Any] = {
         "title": "Position in the document" if relative else "Token",
         "scale": alt.Scale(domain=[0, float(ends["end"].max())], nice=False),
         "axis": alt.Axis(format=".0%" if relative else ",d", grid=False, tickCount=4),

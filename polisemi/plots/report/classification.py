@@ -189,7 +189,7 @@ def _seeds(view: _View) -> Section | None:
 
 
 def _examples(view: _View) -> Section:
-    parts = []
+    parts: list[Markup] = []
     for name, code in view.shown.items():
         if view.counts[name]:
             best, drawn = passages.examples(view.result.topics, code)

@@ -37,8 +37,7 @@ def labelling_report(
     )
     columns = {"topic": "Topic", "name": "Label"}
     columns |= {"automatic": "Automatic label"} if labels.overrides else {}
-    columns |= {"score": "Score", "runner_up": "Runner-up", "margin": "Margin"}
-    columns |= {"review": "Review", "shared": "Shared words", "words": "Top words"}
+    columns |= {"score": "Score", "runner_up": "Runner-up", "margin": "Margin", "review": "Review"}
     return report.page(
         "Topic labels",
         report.facts(
@@ -59,6 +58,13 @@ def labelling_report(
             else None,
             report.chart(textplot_labels(labels)) if len(table) <= _MOST_ROWS else None,
             report.table(shown[list(columns)], headings=list(columns.values())),
+        ),
+        report.section(
+            "Words",
+            report.table(
+                shown[["topic", "words", "shared"]],
+                headings=["Topic", "Top words", "Shared with the automatic label"],
+            ),
         ),
         _experts(agreement, names) if agreement else None,
         report.section(

@@ -1,0 +1,107 @@
+"""The report of `polisemi topics`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from polisemi.core.messages import plural
+from polisemi.models.dtm.model import DtmModel
+from polisemi.models.periods import spelt
+from polisemi.models.topic_model import TopicModel
+from polisemi.plots import report
+from polisemi.plots.bars import MOST_PANELS
+from polisemi.plots.prevalence import textplot_prevalence
+from polisemi.plots.quality import textplot_choose_k, textplot_quality
+from polisemi.plots.report.layout import Section
+from polisemi.plots.topics import textplot_period_terms, textplot_word_path
+
+_LDA = (
+    "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
+    "Machine Learning Research, 3, 993–1022."
+)
+_DTM = (
+    "Blei, D. M. and Lafferty, J. D. (2006). Dynamic topic models. Proceedings of the 23rd "
+    "International Conference on Machine Learning, 113–120."
+)
+_MOST_FOLLOWED = 25  # topics whose changes are drawn
+
+
+def topics_report(
+    model: TopicModel,
+    overview: pd.DataFrame,
+    choices: pd.DataFrame | None,
+    settings: Mapping[str, Any],
+) -> report.Report:
+    """Return a page on the topics, how they change, and how other values of k compare."""
+    dynamic = model if isinstance(model, DtmModel) else None
+    facts = {"topics": model.k, settings["unit"]: len(model.data), "words": model.phi.shape[1]}
+    headings = ["Topic", "Share", "Coherence", "Exclusivity", "Likeliest words", "FREX words"]
+    return report.page(
+        "Dynamic topics" if dynamic else "Topics",
+        report.facts(facts | ({"periods": len(dynamic.periods)} if dynamic else {})),
+        report.section(
+            "Topics",
+            report.table(overview, percent=["share"], headings=headings, max_rows=model.k),
+            report.note("FREX words are both frequent in a topic and rare in the others."),
+            report.chart(textplot_quality(model), "The clearest topics are at the top right.")
+            if model.k <= MOST_PANELS
+            else None,
+        ),
+        *(_changes(dynamic) if dynamic else []),
+        None if choices is None else _choices(choices),
+        report.methods(
+            _paragraph(model, settings),
+            settings=settings,
+            citations=[report.citations.QUANTEDA, _DTM if dynamic else _LDA],
+        ),
+    )
+
+
+def _changes(model: DtmModel) -> list[Section]:
+    topics = model.phi.index.tolist()
+    folded = [
+        report.details(
+            f"{topic}: {', '.join(model.phi.loc[topic].nlargest(5).index)}",
+            report.chart(textplot_period_terms(model, topic)),
+            report.chart(textplot_word_path(model, topic), "The words that drift most."),
+            opened=topic == topics[0],
+        )
+        for topic in topics[:_MOST_FOLLOWED]
+    ]
+    cut = report.note(f"These are the {_MOST_FOLLOWED} largest topics.")
+    shares = report.chart(textplot_prevalence(model, select=topics[:_MOST_FOLLOWED]))
+    is_cut = model.k > _MOST_FOLLOWED
+    return [
+        report.section("Prevalence", shares, cut if is_cut else None),
+        report.section("Changing words", *folded, cut if is_cut else None),
+    ]
+
+
+def _choices(table: pd.DataFrame) -> Section:
+    return report.section(
+        "Number of topics",
+        "The measures seldom agree, so read the topics of a few good values before you choose. "
+        "Perplexity is measured on a tenth of the tokens, which these fits did not see.",
+        report.chart(textplot_choose_k(table)),
+        report.chart(textplot_quality(table)),
+        report.table(table),
+    )
+
+
+def _paragraph(model: TopicModel, settings: Mapping[str, Any]) -> str:
+    text = report.cleaning(settings) + " Words were stemmed." * settings["stem"]
+    if (share := settings["max_docfreq"]) < 1:
+        text += f" We removed words that occur in over {share * 100:g}% of the {settings['unit']}."
+    fitted = f"with {plural(model.k, 'topic')} to {plural(len(model.data), settings['unit'][:-1])}"
+    if not isinstance(model, DtmModel):
+        return (
+            f"{text} We fitted latent Dirichlet allocation (Blei et al. 2003) {fitted}, by "
+            f"{settings['max_iter']:,} sweeps of collapsed Gibbs sampling."
+        )
+    names = spelt(model.periods)
+    return (
+        f"{text} We fitted a dynamic topic model (Blei and Lafferty 2006) {fitted} in "
+        f"{len(names):,} periods from {names[0]} to {names[-1]}, by maximum a posteriori EM with "
+        f"Kalman smoothing. The chain variance was {model.chain_variance:.2g}."
+    )
