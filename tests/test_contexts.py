@@ -122,6 +122,8 @@ def test_paragraphs_however_they_are_set(text):
 
 def test_units_that_the_user_has_made_stay():
     assert ps.formal_context(ps.corpus_reshape(TEXTS)).objects == ("a.1", "a.2", "b.1", "c.1")
+    parts = ps.corpus(["tax", "war"], docnames=["a", "a"], unique_docnames=False)
+    assert rows(ps.formal_context(parts, unit="rows")) == {"a.1": {"tax"}, "a.2": {"war"}}
     segments = ps.corpus_segment(ps.corpus({"a": "##A tax ##B war"}))
     assert rows(ps.formal_context(segments)) == {"a.1": {"tax"}, "a.2": {"war"}}
 

@@ -59,6 +59,11 @@ def test_a_table_may_name_whole_documents():
     assert rows(ps.formal_context(TEXTS, "entities", entities=table)) == {"a": set(), "b": {"EU"}}
 
 
+def test_typography_does_not_split_an_entity():
+    table = pd.DataFrame({"doc_id": [1, 2], "entity": ["Côte d'Ivoire", "Co\u0302te\nd’Ivoire"]})
+    assert ps.formal_context(table, "entities").attributes == ("Côte d'Ivoire",)
+
+
 def test_no_entities():
     context = ps.formal_context(TEXTS, "entities", entities=lambda text: [])
     assert (context.shape, len(ps.concept_lattice(context))) == ((3, 0), 1)

@@ -59,7 +59,7 @@ def lattice(
         Unit | None,
         _option(
             _CONTEXT,
-            "Cut texts into documents, paragraphs or sentences.",
+            "Cut texts into documents, paragraphs or sentences, or keep rows.",
             "documents; paragraphs for entities",
             metavar="NAME",
         ),
@@ -72,7 +72,7 @@ def lattice(
         list[str] | None, _option(_CONTEXT, "Leave out this word or entity.", metavar="WORD")
     ] = None,
     top: Annotated[int | None, _option(_CONTEXT, "Stems for each unit.", "20", min=1)] = None,
-    k: Annotated[int | None, _option(_CONTEXT, "The number of topics.", "20", min=1)] = None,
+    k: Annotated[int | None, _option(_CONTEXT, "The number of topics.", "20", min=2)] = None,
     threshold: Annotated[
         float | None,
         _option(_CONTEXT, "The count, or a topic's share, to exceed.", "0; for topics 1/k", min=0),

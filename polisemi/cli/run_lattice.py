@@ -46,12 +46,13 @@ def run(
     settings = reading.settings(source) if source else {"input": "data_corpus_inaugural"}
     mentions = None
     if source and is_context:
-        for name in given(options | files | {"kind": None}):
+        if name := min(given(options | files | {"kind": None, "seed": None}), default=""):
             raise ValueError(f"--{name.replace('_', '-')} applies to texts, but INPUT is a context")
         context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
         settings["kind"] = "table"
     else:
-        texts = reading.corpus(source) if source else polisemi.data_corpus_inaugural
+        rows = options["unit"] == "rows"
+        texts = reading.corpus(source, segments=rows) if source else polisemi.data_corpus_inaugural
         context, mentions, chosen = _from_texts(texts, files, options)
         settings |= chosen
 

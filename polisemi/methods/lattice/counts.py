@@ -118,10 +118,7 @@ class Counts:
 
 def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:
     """Count the words that are not stopwords, as stems if the language has a stemmer."""
-    uncut = replace(
-        plain_apostrophes(units), metadata=units.metadata.with_settings(unit="documents")
-    )
-    words = prepare(uncut, unit="documents", language=language, min_termfreq=1).dfm
+    words = prepare(plain_apostrophes(units), unit="rows", language=language, min_termfreq=1).dfm
     words = dfm_remove(dfm_select(words, r"\p{L}", valuetype="regex"), remove)
     if language is not None:
         with suppress(ValueError):

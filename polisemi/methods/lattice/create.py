@@ -31,9 +31,9 @@ from polisemi.patterns.dictionary import Dictionary, check_dictionary
 PAPER_STEMS = PAPER_TOPICS = 20
 
 WITH_TOPICS, WITH_ENTITIES = ("topics", "entity_topics"), ("entities", "entity_topics")
-_TEXTS, _LDA = ("unit", "about"), ("language", "remove", "k", "seed")
+_TEXTS, _LDA = ("unit", "about"), ("language", "remove", "k")
 _NAMES = ("entities", "merge", "remove", "min_docfreq")
-# For each class of input, its kinds of context with the options that they take besides threshold.
+# For each class of input, its kinds of context with their options besides threshold and seed.
 _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     Corpus: {
         "stems": (*_TEXTS, "language", "remove", "top"),
@@ -80,9 +80,10 @@ def formal_context(
         top: Keep this many of each object's most frequent attributes. For stems 20 by default.
         threshold: The count that an object must exceed to have an attribute, by default 0. For
             topics, a number between 0 and 1 is a share of the object's tokens, by default 1 / k.
-        unit: "documents", "paragraphs" or "sentences". By default paragraphs for entities and
-            otherwise documents, unless the corpus has been reshaped. Where a text has no blank
-            lines, a paragraph ends with a sentence before an indent, or else before a new line.
+        unit: "documents", "paragraphs", "sentences", or "rows" to leave the corpus as it is. By
+            default paragraphs for entities and otherwise documents, unless the corpus has been
+            reshaped. Where a text has no blank lines, a paragraph ends with a sentence before an
+            indent, or else before a new line.
         about: Keep only the units in which one of these words or phrases occurs. `*` is a wildcard.
         language: Whose stopwords and stemmer to use, or None for neither.
         remove: Further words, stems or entities to leave out. `*` is a wildcard.
@@ -108,7 +109,7 @@ def formal_context(
         is_count = isinstance(x, Corpus) and not has_topics
         threshold = (check.integer if is_count else check.number)("threshold", threshold, 0)
     least = 1 if min_docfreq is None else check.integer("min_docfreq", min_docfreq, 1)
-    k = PAPER_TOPICS if k is None else check.integer("k", k, 1, MAX_TOPICS)
+    k = PAPER_TOPICS if k is None else check.integer("k", k, 2, MAX_TOPICS)
     removed = [] if remove is None else check.texts("remove", remove)
     merged = merge_keys(merge)
     settings: dict[str, Any] = {"kind": kind, "top": top, "threshold": threshold}
@@ -176,12 +177,11 @@ def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
             "a context is made of a corpus, a dfm, a boolean DataFrame or an LDA model, got "
             f"{check.shown(x)}: call corpus(), dfm() or pd.DataFrame() first"
         )
-    usual = "dictionary" if "dictionary" in chosen.keys() & kinds else next(iter(kinds))
-    kind = usual
+    kind = "dictionary" if "dictionary" in chosen.keys() & kinds else next(iter(kinds))
     if "kind" in chosen:
         choices = [name for name in kinds if name]
         kind = check.choice(f"kind, for a {type(x).__name__},", chosen["kind"], choices)
-    for name in sorted(chosen.keys() - {"x", "kind", "threshold", *kinds[kind]}):
+    if name := min(chosen.keys() - {"x", "kind", "threshold", "seed", *kinds[kind]}, default=""):
         takers = [other for other, options in kinds.items() if other and name in options]
         raise TypeError(
             f"{name} applies only where kind is {' or '.join(takers)}"

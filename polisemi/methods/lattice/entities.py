@@ -25,7 +25,7 @@ TYPES = ("PERSON", "PER", "ORG", "GPE", "LOC")  # spaCy's models for other langu
 
 _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
 _PIECE = re.compile(r"(?s).{1,20000}$|.{1,20000}[.!?]\s|.{1,20000}\s|.{1,20000}")
-_TRIMMINGS = re.compile(r"^[Tt]he |(?<=\w)['’]s?$")
+_TRIMMINGS = re.compile(r"^[Tt]he |(?<=\w)'s?$")
 
 
 @public
@@ -83,7 +83,7 @@ def mention_counts(
     mentions = mentions.dropna(subset="entity")
     spellings, spelt = pd.factorize(mentions["entity"].astype(str))
     keyed = {"": remove} | merge
-    merged = pd.Series(_merged([" ".join(name.split()) for name in spelt], keyed), dtype=object)
+    merged = pd.Series(_merged(list(map(_plain, spelt)), keyed), dtype=object)
     codes, entities = pd.factorize(merged.mask(merged == ""))
     rows, columns = names.get_indexer(mentioned_documents(mentions)), codes[spellings]
     kept = (rows >= 0) & (columns >= 0)
@@ -148,8 +148,12 @@ def _pairs(result: Any, types: list[str]) -> Iterator[tuple[str, str | None]]:
             )
 
 
+def _plain(name: str) -> str:
+    return strings.nfc(" ".join(name.split())).replace("’", "'")
+
+
 def _bare(name: str) -> str:
-    return _TRIMMINGS.sub("", " ".join(name.split()))
+    return _TRIMMINGS.sub("", _plain(name))
 
 
 def merge_keys(merge: Any) -> dict[str, list[str]]:

@@ -191,6 +191,6 @@ def named(matrix: sparse.csr_array, names: tuple[str, ...]) -> "pd.Series[Any]":
 
 def _flags(noun: str, given: Any, names: tuple[str, ...]) -> Flags:
     wanted = set(map(str, check.vector(given)))
-    for name in sorted(wanted.difference(names)):
+    if (name := min(wanted.difference(names), default=None)) is not None:
         raise KeyError(f'no {noun} is named "{name}": {suggestion(name, names)}')
     return np.array([name in wanted for name in names], np.bool_)

@@ -22,9 +22,9 @@ _AT_LINE_END = regex.compile(_SENTENCE_END)
 
 def cut(x: Corpus, unit: str) -> Corpus:
     """Return the corpus in this unit, finding paragraphs even where no blank line parts them."""
-    if unit == (present := x.metadata.object["unit"]):
+    if unit in ("rows", present := x.metadata.object["unit"]):
         return x
-    if check.choice("unit", unit, UNITS) == "paragraphs" and present == "documents":
+    if check.choice("unit", unit, [*UNITS, "rows"]) == "paragraphs" and present == "documents":
         x = replace(x, texts=strings.from_python([_with_blank_lines(text) for text in x]))
     return corpus_reshape(x, unit)
 
