@@ -242,6 +242,7 @@ def test_every_form_of_word_lists(book, labels):
         ({"t": ["12"]}, "shares no words"),
         ({"t": []}, "have no words"),
         ({}, "have no words"),
+        ({"t": 3}, '"t" must be a list of words'),
         ({1: "war", "1": "army"}, '"1" twice'),
         ({"t": {"war": -1}}, 'weight of "war" in topic "t"'),
         (pd.DataFrame({"war": [0.5]}), "numbers, not words"),

@@ -98,7 +98,8 @@ def run(
     names = [*(f"{name}.{suffix}" for name in _TABLES), *_OTHERS]
     check_out(out, names, [files.topics, files.codebook, files.overrides, *sheets])
     book = files.read_codebook(columns, language)
-    settings = {"codebook": files.codebook.name, **columns, "language": language}
+    given = {name: value for name, value in columns.items() if value}
+    settings = {"codebook": files.codebook.name, **given, "language": language}
     tables = {"word_lists": book.overview(20)}
     others: dict[str, Any] = {"seeds.yml": as_yaml(as_dictionary(book))}
     shown: list[object] = [book]

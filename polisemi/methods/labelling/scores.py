@@ -71,7 +71,8 @@ class Sides:
     @cached_property
     def stems(self) -> "pd.Index[Any]":
         """The stems of both sides, in the order of their code points."""
-        return pd.Index(sorted({*self.topics["stem"].unique(), *self.labels["stem"].unique()}))
+        both: set[str] = {*self.topics["stem"].unique(), *self.labels["stem"].unique()}
+        return pd.Index(sorted(both))
 
     def overlap(self) -> Floats:
         """Return how many stems each topic shares with each label."""

@@ -1,7 +1,7 @@
 """The weighted words of topics, from a model, a dict or a table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,8 @@ def word_lists(topics: Any, n: int) -> WordLists:
 def _weighted(topic: str, words: Any) -> dict[str, float]:
     if isinstance(words, str):
         words = _LIST_MARKS.split(words) if _LIST_MARKS.search(words) else words.split()
+    elif not isinstance(words, Iterable):
+        raise TypeError(f'topic "{topic}" must be a list of words, got {check.shown(words)}')
     items = list(words.items()) if isinstance(words, Mapping) else check.vector(words)
     if isinstance(words, pd.Series) and words.dtype.kind in "iuf" and words.notna().any():
         items = list(words.items())
