@@ -130,7 +130,7 @@ def draw(model: ps.LdaModel, folder: Path) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, chart in charts.items():
-        ps.save_plot(chart, folder / f"spectrum-{name}.png", dpi=80)
+        ps.save_plot(chart, folder / f"spectrum-{name}.png", dpi=110)
 
 
 def main() -> None:
