@@ -12,7 +12,7 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Positions, frozen
-from polisemi.core.messages import listing, plural, warn
+from polisemi.core.messages import plural, warn
 from polisemi.models import periods as when
 from polisemi.models.base import predict
 from polisemi.models.dtm.shares import settled_shares
@@ -60,14 +60,18 @@ class DtmModel(TopicModel):
         """The periods that have documents, in order."""
         return when.distinct(self.time)[1]
 
+    def place_of(self, period: Any) -> int:
+        """Return the position among `periods` of the one that a time falls in."""
+        time = self._as_periods(when.times_like(pd.Series([period], dtype=object), self.time))
+        if (place := int(self.periods.get_indexer(pd.Index(time))[0])) < 0:
+            names = when.spelt(self.periods)
+            some = names if len(names) <= 12 else [*names[:6], "...", *names[-6:]]
+            raise ValueError(f'the model has no period "{period}": choose from {", ".join(some)}')
+        return place
+
     def at(self, period: Any) -> TopicModel:
         """Return one period's topics and documents, for any function that takes a topic model."""
-        time = self._as_periods(when.times_like(pd.Series([period], dtype=object), self.time))
-        if (place := self.periods.get_indexer(time)[0]) < 0:
-            raise ValueError(
-                f'the model has no period "{period}": choose from '
-                f"{listing(when.spelt(self.periods), 24)}"
-            )
+        place = self.place_of(period)
         rows = np.flatnonzero(self.time == self.periods[place])
         return TopicModel(
             k=self.k,

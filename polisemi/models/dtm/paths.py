@@ -2,14 +2,19 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import special
 
 from polisemi.core import check
+from polisemi.core.arrays import Positions
 from polisemi.core.calls import public
 from polisemi.core.messages import closest, listing
-from polisemi.models.base import selected
+from polisemi.models.base import highest, selected
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.topic_model import ranked_terms
+
+_DRIFTING = 6
 
 
 @public
@@ -38,31 +43,40 @@ def period_terms(x: DtmModel, n: int = 10, *, select: Any = None) -> pd.DataFram
 
 
 @public
-def word_path(x: DtmModel, words: Any, topic: str) -> pd.DataFrame:
+def word_path(x: DtmModel, topic: str, words: Any = None) -> pd.DataFrame:
     """Return the probability of words (columns) in a topic in each period (rows).
 
     These are the curves of Blei and Lafferty (2006).
 
     Args:
         x: A dynamic topic model.
-        words: One or more of the model's features.
         topic: The name of a topic.
+        words: One or more of the model's features. By default the six that drift most, by their
+            part in the periods' Kullback-Leibler divergence from their mean.
 
     >>> x = ps.dfm(ps.tokens(["tariff " * 30 + "deficit", "tariff " + "deficit " * 30]))
     >>> model = ps.textmodel_dtm(x, 1, time=[1900, 2000], seed=1)
-    >>> ps.word_path(model, "tariff", "topic1").round(1)
+    >>> ps.word_path(model, "topic1", "tariff").round(1)
             tariff
     period
     1900       0.9
     2000       0.1
     """
     (place,) = selected(check_dtm(x).phi.index, check.text("topic", topic))
-    if not (words := list(dict.fromkeys(check.texts("words", words)))):
-        raise ValueError("words must name at least one feature")
-    features = x.phi.columns.tolist()
-    if unknown := [word for word in words if word not in x.phi.columns]:
+    table = x.phi_by_period[:, place].astype(float)
+    if words is None:
+        columns = highest(special.rel_entr(table, table.mean(axis=0)).sum(axis=0), _DRIFTING)
+    else:
+        columns = _columns(x.phi.columns.tolist(), check.texts("words", words))
+    return pd.DataFrame(table[:, columns], x.periods, x.phi.columns[columns])
+
+
+def _columns(features: list[str], words: list[str]) -> Positions:
+    if not words:
+        raise ValueError("words must name at least one feature, or be None")
+    places = {feature: place for place, feature in enumerate(features)}
+    if unknown := [word for word in words if word not in places]:
         near = closest(unknown[0], features)
         fix = f'did you mean "{near}"?' if near else "spell words as the dfm does"
         raise ValueError(f"the model has no feature {listing(unknown)}: {fix}")
-    columns = [features.index(word) for word in words]
-    return pd.DataFrame(x.phi_by_period[:, place, columns].astype(float), x.periods, words)
+    return np.array([places[word] for word in dict.fromkeys(words)])

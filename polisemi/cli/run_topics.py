@@ -1,0 +1,158 @@
+"""The work of `polisemi topics`: read, clean, fit, write and sum up."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
+from polisemi._dfm.object import Dfm
+from polisemi._dfm.trim import dfm_trim
+from polisemi._tokens.wordstem import tokens_wordstem
+from polisemi.cli.inputs import Reading
+from polisemi.cli.outputs import check_out, write_results
+from polisemi.core import printing
+from polisemi.core.messages import plural, suggestion
+from polisemi.methods.prepare import prepare
+from polisemi.models.choose_k import choose_k
+from polisemi.models.dtm.fit import textmodel_dtm
+from polisemi.models.dtm.model import DtmModel
+from polisemi.models.dtm.paths import period_terms
+from polisemi.models.lda.fit import textmodel_lda
+from polisemi.models.lda.measures import sizes
+from polisemi.models.prevalence import prevalence
+from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
+from polisemi.models.topic_model import TopicModel, ranked_terms, terms, topics
+from polisemi.plots.dates import as_dates
+from polisemi.plots.report.topics import topics_report
+
+_TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
+_TERMS = 50  # for each topic in terms.csv
+_TOPICS_SHOWN = 25
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """The options that turn texts into a dfm."""
+
+    unit: str
+    language: str | None
+    min_termfreq: int | None
+    stem: bool
+    max_docfreq: float
+
+    def apply(self, texts: Corpus) -> tuple[Corpus, Dfm, dict[str, Any]]:
+        """Return the units, their dfm, and the choices made."""
+        prepared = prepare(
+            texts, unit=self.unit, language=self.language, min_termfreq=self.min_termfreq
+        )
+        x, settings = prepared.dfm, asdict(self) | prepared.settings
+        if self.stem and self.language:
+            x = dfm(tokens_wordstem(prepared.tokens, language=self.language))
+            x = dfm_trim(x, min_termfreq=settings["min_termfreq"])
+        if self.max_docfreq < 1:
+            x = dfm_trim(x, max_docfreq=self.max_docfreq, docfreq_type="prop")
+        return prepared.units, x, settings
+
+
+def run(
+    source: Path,
+    out: Path,
+    suffix: str,
+    reading: Reading,
+    cleaning: Cleaning,
+    *,
+    k: int,
+    compare: list[int],
+    options: dict[str, Any],
+) -> None:
+    """Fit topics to `source` with these `options` of the model, and write the results to `out`."""
+    names = [*(f"{name}.{suffix}" for name in _TABLES), "report.html", "model.rds", "settings.json"]
+    check_out(out, names, [source, reading.docvars])
+    texts = reading.corpus(source, segments=cleaning.unit == "rows")
+    if "time" in options:
+        texts = _with_times(texts, options["time"])
+    units, x, cleaned = cleaning.apply(texts)
+    fit: Any = textmodel_dtm if "time" in options else textmodel_lda
+    model = fit(x, k, **options)
+    options = options | {"seed": model.seed, "max_iter": model.max_iter}
+    settings = reading.settings(source) | cleaned | {"model": fit.__name__, "k": k} | options
+
+    overview = _overview(model)
+    tables = {
+        "topics": _by_unit(model, units, with_text=cleaning.unit in ("sentences", "paragraphs")),
+        "terms": ranked_terms(model.phi, _TERMS),
+        "overview": overview,
+    }
+    if isinstance(model, DtmModel):
+        tables["period_terms"] = period_terms(model)
+        tables["prevalence"] = prevalence(model).reset_index()
+        settings["fit"] = {
+            "chain_variance": model.chain_variance,
+            "iterations": model.last_iter,
+            "converged": model.converged,
+        }
+    if compare:
+        tables["choose_k"], settings["compare"] = choose_k(x, compare, **options), compare
+    page = topics_report(model, overview, tables.get("choose_k"), settings)
+    files: dict[str, Any] = {f"{name}.{suffix}": table for name, table in tables.items()}
+    files |= {"report.html": page.html, "model.rds": model, "settings.json": settings}
+    write_results(out, files)
+    shown = [_summary(model, overview, cleaning.unit)]
+    shown += [tables["choose_k"].round(3).to_string(index=False)] if compare else []
+    print(*shown, f"Wrote {', '.join(files)} to {out}", sep="\n\n")
+
+
+def _with_times(texts: Corpus, name: str) -> Corpus:
+    """Read dates however they were typed. The model judges anything else."""
+    docvars = texts.documents.variables
+    if name not in docvars:
+        raise ValueError(f'time="{name}" names no column: {suggestion(name, docvars.columns)}')
+    values = docvars[name]
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+        return texts
+    dates = as_dates(name, values)
+    if dates is None or dates.count() < values.count():
+        return texts
+    return texts.assign(**{name: dates.to_numpy()})
+
+
+def _overview(model: TopicModel) -> pd.DataFrame:
+    columns = {
+        "share": sizes(model),
+        "coherence": semantic_coherence(model),
+        "exclusivity": exclusivity(model),
+        "terms": terms(model).agg(", ".join),
+        "frex": frex_terms(model).agg(", ".join),
+    }
+    return pd.DataFrame(columns).reset_index(names="topic")
+
+
+def _by_unit(model: TopicModel, units: Corpus, *, with_text: bool) -> pd.DataFrame:
+    """Return each unit's docvars, likeliest topic and shares. An empty unit has no shares."""
+    documents = units.documents
+    first = pd.DataFrame({"doc_id": documents.docid, "segment": documents.segments})
+    shares = model.theta[model.data.row_sums() > 0]
+    last = pd.concat([topics(model).rename("topic"), shares], axis=1).reset_index(drop=True)
+    if with_text:
+        last.insert(0, "text", units.texts.to_pylist())
+    own = {*first.columns, *last.columns}
+    docvars = documents.variables.rename(columns=lambda n: f"{n}_input" if n in own else n)
+    return pd.concat([first, docvars, last], axis=1)
+
+
+def _summary(model: TopicModel, overview: pd.DataFrame, unit: str) -> str:
+    periods = f" over {len(model.periods):,} periods" if isinstance(model, DtmModel) else ""
+    lines = [
+        f"Fitted {plural(model.k, 'topic')} to {plural(len(model.data), unit[:-1])}{periods} "
+        f"(seed {model.seed}; {plural(model.phi.shape[1], 'word')}).",
+        "",
+    ]
+    width, top = len(model.phi.index[-1]), terms(model, 7)
+    for topic, share in overview[["topic", "share"]].head(_TOPICS_SHOWN).to_numpy():
+        lines.append(
+            printing.escaped(f"  {topic:<{width}}  {share:>4.0%}  {', '.join(top[topic])}")
+        )
+    return "\n".join(lines + [f"  and {model.k - _TOPICS_SHOWN} more"] * (model.k > _TOPICS_SHOWN))

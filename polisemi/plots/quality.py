@@ -1,0 +1,99 @@
+"""textplot_choose_k() and textplot_quality()."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from polisemi.core import check
+from polisemi.core.calls import public
+from polisemi.core.messages import listing
+from polisemi.models.choose_k import MEASURES
+from polisemi.models.quality import exclusivity, semantic_coherence
+from polisemi.models.topic_model import TopicModel
+from polisemi.plots import lettering, palette, style
+from polisemi.plots.bars import in_panels
+
+_SIZE = np.array([style.WIDTH, style.HEIGHT])
+
+
+@public
+def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
+    """Return a chart of each measure against k, with its best value ringed. R: stm's `searchK()`.
+
+    Args:
+        x: The result of `choose_k()`, or some of its measures with the column k.
+
+    >>> x = ps.dfm(ps.tokens(["tax budget " * 20, "war army " * 20, "wheat farm " * 20]))
+    >>> table = ps.choose_k(x, [2, 3, 4], max_iter=100, seed=1)
+    >>> ps.save_plot(ps.textplot_choose_k(table), folder / "k.svg")
+    """
+    check.instance("x", x, pd.DataFrame, "make one with choose_k()")
+    names = [name for name in MEASURES if name in x]
+    parts = []
+    for order, name in enumerate(_require(x, names or list(MEASURES))):
+        higher, values = MEASURES[name], x[name]
+        panel = f"{name.capitalize()} ({'higher' if higher else 'lower'} is better)"
+        best = values == (values.max() if higher else values.min())
+        parts.append(x[["k"]].assign(panel=panel, order=order, value=values, best=best))
+    sizes = sorted(set(x["k"].tolist()))
+    base = alt.Chart().encode(
+        x=alt.X("k:Q", title="Number of topics")
+        .scale(zero=False, nice=False, padding=10)
+        .axis(values=sizes, format="d", grid=False, labelOverlap=True),
+        y=alt.Y("value:Q", title=None).scale(zero=False, padding=10).axis(tickCount=4),
+        tooltip=["k:Q", alt.Tooltip("value:Q", format=",.4~r")],
+    )
+    rings = base.mark_point(filled=False, size=180, color=palette.ALERT)
+    plot = alt.layer(
+        base.mark_line(point={"size": 24}),
+        rings.transform_filter("datum.best"),
+        data=style.data(pd.concat(parts)),
+    ).properties(width=200, height=130)
+    return style.finish(in_panels(plot, len(names)).resolve_scale(y="independent"))
+
+
+@public
+def textplot_quality(x: TopicModel | pd.DataFrame) -> style.Chart:
+    """Return a chart of exclusivity against semantic coherence. R: stm's `topicQuality()`.
+
+    The best points are at the top right.
+
+    Args:
+        x: A topic model, for a point for each topic, or the result of `choose_k()`, for a point
+            for each k.
+
+    >>> x = ps.dfm(ps.tokens(["tax budget " * 20, "war army " * 20, "wheat farm " * 20]))
+    >>> ps.save_plot(ps.textplot_quality(ps.textmodel_lda(x, 3, seed=1)), folder / "quality.svg")
+    """
+    if isinstance(x, TopicModel):
+        points = pd.DataFrame({"coherence": semantic_coherence(x), "exclusivity": exclusivity(x)})
+        labels = [str(name) for name in points.index]
+    else:
+        check.instance("x", x, pd.DataFrame, "pass a topic model, or the result of choose_k()")
+        points, labels = x[_require(x, ["coherence", "exclusivity"])], [f"k = {k}" for k in x["k"]]
+
+    # Labels are placed in pixels, so the scales must be known before anything is drawn.
+    values = points.to_numpy(float)
+    margin = 0.12 * np.ptp(values, axis=0).clip(0.01)
+    low, high = values.min(axis=0) - margin, values.max(axis=0) + margin
+    points = points.assign(word=labels, diameter=8, size=style.FONT_SIZE, color=palette.INK)
+    points[["x", "y"]] = abs([0, 1] - (values - low) / (high - low)) * _SIZE
+    across, up = (
+        alt.Scale(domain=list(ends), nice=False, zero=False) for ends in zip(low, high, strict=True)
+    )
+    dots = style.chart(points).mark_point()
+    dots = dots.encode(
+        x=alt.X("coherence:Q", title="Semantic coherence", scale=across),
+        y=alt.Y("exclusivity:Q", title="Exclusivity", scale=up),
+        tooltip=[alt.Tooltip("word:N", title="name"), "coherence:Q", "exclusivity:Q"],
+    )
+    plot = alt.layer(dots, *lettering.point_labels(points))
+    return style.finish(plot.properties(width=style.WIDTH, height=style.HEIGHT))
+
+
+def _require(table: pd.DataFrame, measures: list[str]) -> list[str]:
+    if missing := [name for name in ("k", *measures) if name not in table]:
+        raise ValueError(f"the table has no column {listing(missing)}: make it with choose_k()")
+    if table.empty:
+        raise ValueError("the table has no rows: make it with choose_k()")
+    return measures
