@@ -7,7 +7,7 @@ import pandas as pd
 
 from polisemi.plots import palette, style
 
-_MOST_PANELS, _MOST_BARS = 100, 10_000
+MOST_PANELS, _MOST_BARS = 100, 10_000
 
 
 def bar_panels(
@@ -55,9 +55,9 @@ def bar_panels(
 
 def in_panels(plot: Any, count: int, *, shared_y: bool = True) -> alt.FacetChart:
     """Repeat a plot for each of `count` values of the column `panel`, sorted by `order`."""
-    if count > _MOST_PANELS:
+    if count > MOST_PANELS:
         raise ValueError(
-            f"the plot would have {count:,} panels, and can have {_MOST_PANELS}: select fewer"
+            f"the plot would have {count:,} panels, and can have {MOST_PANELS}: select fewer"
         )
     facet = alt.Facet("panel:N", title=None, sort=alt.EncodingSortField("order", op="min"))
     columns = 2 if count == 4 else 3 if count <= 9 else 4 if count <= 16 else 5

@@ -16,7 +16,8 @@ from polisemi.plots.dates import as_dates, numbered
 
 _SAMPLE = 20_000  # rows that a docvar is chosen on
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
-_UNDERSTOOD = 0.8  # the share of filled cells that make a column one of dates or numbers
+# The share of its filled cells that must be times, for a docvar to be usable and to be chosen.
+_USABLE, _CONVINCING = 0.5, 0.8
 _LONGEST_NAME = 60
 _TIME_WORDS = re.compile(
     r"\b(date|day|month|year|yr|time|datum|jahr|année|annee|año|ano|anno|fecha|data|jaar|år)\b"
@@ -72,7 +73,7 @@ def periods(docvars: pd.DataFrame, name: str) -> Split:
     codes, values = _distinct(docvars, "time", name)
     if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
         return groups(docvars, name)
-    times = _as_times(name, values, codes)
+    times = _as_times(name, values, codes, _USABLE)
     if times.dtype.kind == "M":
         for unit in "DMY":
             starts = times.dt.to_period(unit)
@@ -97,7 +98,7 @@ def likely_time(docvars: pd.DataFrame) -> str | None:
     ranks = {}
     for name, words, codes, values in _candidates(docvars):
         try:
-            times = _as_times(name, values, codes).dropna()
+            times = _as_times(name, values, codes, _CONVINCING).dropna()
         except ValueError:
             continue
         named, dated = bool(_TIME_WORDS.search(words)), times.dtype.kind == "M"
@@ -167,11 +168,13 @@ def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
     return numbers.where(np.isfinite(numbers)) if numbers.notna().any() else None
 
 
-def _as_times(name: str, values: "pd.Series[Any]", codes: Positions) -> "pd.Series[Any]":
-    """Return dates or numbers, where most rows hold them. Others, such as "NA", are missing."""
+def _as_times(
+    name: str, values: "pd.Series[Any]", codes: Positions, share: float
+) -> "pd.Series[Any]":
+    """Return dates or numbers, where over a `share` of rows hold them. The rest are missing."""
     rows = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
     for times in (as_dates(name, values), _as_numbers(values), numbered(values)):
-        if times is not None and rows @ times.notna() >= _UNDERSTOOD * (rows @ values.notna()):
+        if times is not None and rows @ times.notna() > share * (rows @ values.notna()):
             return times
     raise ValueError(
         f'docvar "{name}" has values such as {listing(values.dropna(), 3)}, whose order in time is '

@@ -120,7 +120,7 @@ def _lines(
     topics = frame["panel"].unique().tolist()
     together = len(topics) <= (1 if groups else _MOST_LINES)
     encodings: dict[str, Any] = {
-        "x": _time_axis(periods, 6 if together else 3),
+        "x": time_axis(periods, 6 if together else 3),
         "y": alt.Y("value:Q", title=f"Share of {topics[0]}" if len(topics) == 1 else "Share").axis(
             format="~%", tickCount=5 if together else 3
         ),
@@ -147,7 +147,8 @@ def _lines(
     return plot if together else in_panels(plot.properties(width=210, height=120), len(topics))
 
 
-def _time_axis(periods: docvars.Split, ticks: int) -> alt.X:
+def time_axis(periods: docvars.Split, ticks: int) -> alt.X:
+    """Return the x axis for a frame with the periods' levels as `time`, and labels as `period`."""
     axis = alt.Axis(title=periods.name, grid=False, labelOverlap=True, labelSeparation=6)
     kind = periods.levels.dtype.kind
     if kind == "O":
