@@ -112,6 +112,7 @@ def _summary(drawn: ConceptLattice) -> str:
     concepts = drawn.concepts
     concepts = concepts[concepts["intent"].map(bool) & (concepts["support"] > 0)]
     best = concepts.nlargest(_PRINTED, "log_stability")
+    best["intent"] = best["intent"].map(drawn.context.described)
     rows = [
         f"  {support:>7,}  {logarithm:>13.2f}  {printing.escaped(', '.join(abridged(intent, 8)))}"
         for intent, support, logarithm in best[["intent", "support", "log_stability"]].to_numpy()

@@ -20,7 +20,7 @@ from polisemi.methods.lattice.stability import OutOfReach, stabilities
 
 MAX_CONCEPTS = 2_000_000
 _STEPS_PER_CONCEPT = 1000  # of the limit, that the stability of any one concept may take
-_FEWER_ATTRIBUTES = "keep fewer attributes (a lower top, a higher threshold, or dfm_trim())"
+_FEWER_ATTRIBUTES = "keep fewer attributes in the context (a lower top= or a higher threshold=)"
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,6 +53,11 @@ class FormalContext(Pipeable):
         """Return the context as a boolean DataFrame of objects by attributes."""
         return pd.DataFrame(self.matrix.toarray(), list(self.objects), list(self.attributes))
 
+    def described(self, attributes: tuple[str, ...]) -> tuple[str, ...]:
+        """Return these attributes with the first words of any that is a topic."""
+        words = self.words
+        return tuple(f"{name} ({words[name]})" if name in words else name for name in attributes)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, FormalContext) and all(
             same(getattr(self, item.name), getattr(other, item.name)) for item in fields(self)

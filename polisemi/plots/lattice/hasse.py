@@ -10,6 +10,7 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.messages import plural
+from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
 from polisemi.plots import palette, style
@@ -17,7 +18,7 @@ from polisemi.plots.lattice.boxes import FONT_SIZES, PADDING, Box, Line, wrapped
 from polisemi.plots.lattice.layers import Placed, place
 
 MAX_DRAWN = 200
-_ON_HOVER = 100  # names
+_ON_HOVER = 60  # names, as many as fit in a window
 _LOOKS: dict[str, dict[str, Any]] = {
     "attribute": {"fontWeight": "bold"},
     "words": {},
@@ -38,7 +39,7 @@ def textplot_lattice(
     """Return the Hasse diagram of a lattice of up to 200 concepts, as an Altair chart.
 
     A concept's box shows the size of its extent. It has the attributes in bold in it and in all
-    boxes above it, and the objects in grey in it and in all boxes below. Hovering lists them all.
+    boxes above it, and the objects in grey in it and in all boxes below. Hovering lists up to 60.
     Paper: Novokreshchenova et al. (2010), Figures 1 to 3.
 
     Args:
@@ -85,7 +86,7 @@ def textplot_lattice(
     )
     lines = pd.DataFrame(_lines(boxes, placed), columns=["role", "text", "x", "y", "width"])
     sizes = lines[lines["role"] == "support"]
-    details = _details(concepts, x.context.words)
+    details = _details(concepts, x.context)
     corners = {"x": alt.X("x:Q", scale=None), "y": alt.Y("y:Q", scale=None)}
     rectangle = corners | {"x2": "x2:Q", "y2": "y2:Q"}
 
@@ -156,19 +157,16 @@ def _corners(x: Any, y: Any, width: Any, height: Any) -> pd.DataFrame:
     )
 
 
-def _details(concepts: pd.DataFrame, words: dict[str, str]) -> pd.DataFrame:
+def _details(concepts: pd.DataFrame, context: FormalContext) -> pd.DataFrame:
     """Return what hovering shows."""
 
     def listed(names: tuple[str, ...]) -> str:
         return ", ".join(abridged(names, _ON_HOVER))
 
-    def described(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(f"{name} ({words[name]})" if name in words else name for name in names)
-
     return pd.DataFrame(
         {
             "concept": concepts.index,
-            "attributes": concepts["intent"].map(described).map(listed),
+            "attributes": concepts["intent"].map(context.described).map(listed),
             "objects": concepts["extent"].map(listed),
             "stability": concepts["stability"].map("{:.4g}".format),
             "log stability": concepts["log_stability"].map("{:.2f}".format),
