@@ -15,4 +15,8 @@ SUITES = {
     "spectrum-accuracy": "benchmarks.spectrum_accuracy",
     "screening": "benchmarks.screening",
     "seed-study": "benchmarks.seed_study",
+    "report": "benchmarks.report",
+    "reading": "benchmarks.reading",
+    "dtm": "benchmarks.dtm",
+    "dtm_size": "benchmarks.dtm_size",
 }

@@ -215,6 +215,8 @@ from .plots.lattice.hasse import textplot_lattice as textplot_lattice
 from .plots.mosaic import textplot_mosaic as textplot_mosaic
 from .plots.network import textplot_network as textplot_network
 from .plots.prevalence import textplot_prevalence as textplot_prevalence
+from .plots.quality import textplot_choose_k as textplot_choose_k
+from .plots.quality import textplot_quality as textplot_quality
 from .plots.report.classification import report_classification as report_classification
 from .plots.report.layout import Report as Report
 from .plots.save import save_plot as save_plot
@@ -227,6 +229,8 @@ from .plots.spectrum.proximity import textplot_spectrum_proximity as textplot_sp
 from .plots.spectrum.trend import textplot_spectrum_trend as textplot_spectrum_trend
 from .plots.speech import textplot_speech as textplot_speech
 from .plots.terms import textplot_terms as textplot_terms
+from .plots.topics import textplot_period_terms as textplot_period_terms
+from .plots.topics import textplot_word_path as textplot_word_path
 from .plots.wordcloud import textplot_wordcloud as textplot_wordcloud
 from .plots.xray import textplot_xray as textplot_xray
 from .r.compare import Comparison as Comparison

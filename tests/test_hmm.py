@@ -204,3 +204,10 @@ def test_topics_can_be_renamed(model):
 def test_bad_input_is_named(arguments, message):
     with pytest.raises((KeyError, TypeError, ValueError), match=message):
         ps.textmodel_seededhmm(**{"x": X, "y": Y} | arguments)
+
+
+def test_two_topics_that_leave_most_of_the_text_out_do_not_turn_into_periods():
+    seeds = ps.dictionary({"economy": ["tax*", "econom*"], "defense": ["war", "army"]})
+    table = ps.classify(ps.data_corpus_inaugural, seeds).topics
+    by_century = (table["topic"] == "defense").groupby(table["Year"] >= 1900).mean()
+    assert by_century.between(0.25, 0.75).all()

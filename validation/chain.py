@@ -93,7 +93,7 @@ def package(chain: Call) -> str:
             return f"seededlda ({call.kwargs.get('rng', 'gcc')})"
         if call.function == "textmodel_wordmap":
             return "wordmap"
-        if call.function in ("textmodel_newsmap", "afe", "accuracy"):
+        if call.function.startswith(("textmodel_newsmap", "afe", "accuracy")):
             return "newsmap"
         if call.function.startswith("textstat_") or call.function == "nscrabble":
             return "quanteda.textstats"

@@ -14,6 +14,7 @@ from polisemi.cli.label import label
 from polisemi.cli.lattice import lattice
 from polisemi.cli.seeds import seeds
 from polisemi.cli.spectrum import spectrum
+from polisemi.cli.topics import topics
 from polisemi.cli.verify import verify
 from polisemi.core.version import __version__
 
@@ -25,6 +26,7 @@ _COMMANDS: list[Callable[..., None]] = [
     spectrum,
     evaluate,
     seeds,
+    topics,
 ]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

@@ -55,6 +55,13 @@ def embed(texts: Any, model: PathLike = DEFAULT_MODEL) -> Vectors:
     return unit_rows(vectors)[codes]
 
 
+def model_name(embeddings: Any) -> str | None:
+    """Return what a model may record of its embeddings, which is never the user's folder."""
+    if embeddings is True:
+        return DEFAULT_MODEL
+    return embeddings if isinstance(embeddings, str) and not as_path(embeddings).is_dir() else None
+
+
 def unit_rows(vectors: Vectors) -> Vectors:
     """Scale each row to length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

@@ -15,8 +15,7 @@ from polisemi.methods.labelling import scores
 from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.result import TopicLabels
 from polisemi.methods.labelling.word_lists import word_lists
-from polisemi.models.embeddings import DEFAULT_MODEL
-from polisemi.models.hmm.vectors import model_name
+from polisemi.models.embeddings import DEFAULT_MODEL, model_name
 
 
 class _Defaults(NamedTuple):

@@ -5,18 +5,20 @@ constants were chosen.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids
+from polisemi.core.arrays import Floats, Ids, Positions
 from polisemi.core.jit import kernel
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import by_rows
+from polisemi.models.hmm.chain import Chain, by_rows
 
 SEED_WEIGHT = float(np.log(61))  # a seed is 61 times as likely in its topic as in another
 _WORD_WEIGHT = 1.4  # over the square root of the sentence's length
 _VECTOR_WEIGHT = 1.4
+_STYLE, _LONG = 0.8, 20  # of the discount, a document of _LONG sentences gets half
 _BESIDE_VECTORS = 0.6  # an embedding already reflects the seeds and the words
 
 
@@ -110,7 +112,7 @@ def _add_without_self(
 
 @dataclass(frozen=True)
 class Space:
-    """The sentences' embeddings, their mean, and their covariance, shrunk halfway to a sphere."""
+    """The sentences' embeddings, their mean, and their covariance, shrunk towards a sphere."""
 
     vectors: Vectors
     mean: Floats
@@ -122,7 +124,7 @@ class Space:
         mean = vectors.sum(axis=0, dtype=np.float64) / count
         covariance = (vectors.T @ vectors) / count - np.outer(mean, mean)
         spread = max(covariance.trace() / len(mean), 1e-6)
-        return cls(vectors, mean, covariance + spread * np.eye(len(mean)))
+        return cls(vectors, mean, covariance + spread / 2 * np.eye(len(mean)))
 
     def directions(self, members: Floats) -> Floats:
         """Return a linear discriminant for each topic (rows), with its intercept last."""
@@ -134,19 +136,53 @@ class Space:
         return np.column_stack([slopes, -slopes @ self.mean])
 
 
-def combined(
-    seeds: Floats,
-    word_sums: Floats,
-    lengths: Floats,
-    vectors: Vectors | None,
-    directions: Floats | None,
-) -> Floats:
-    """Return each sentence's log score for each topic. `word_sums` is overwritten."""
-    scores = word_sums
-    scores *= (_WORD_WEIGHT / np.sqrt(np.where(lengths > 0, lengths, 1)))[:, None]
-    scores += seeds
-    if vectors is not None and directions is not None:
-        along = vectors @ directions[:, :-1].T.astype(np.float32) + directions[:, -1]
-        scores *= _BESIDE_VECTORS
-        scores += _VECTOR_WEIGHT * along * vectors.any(axis=1)[:, None]
-    return scores
+@dataclass(frozen=True)
+class Sentences:
+    """The rows that a model learns from or labels."""
+
+    words: sparse.csr_array
+    chain: Chain
+    vectors: Vectors | None
+
+    @cached_property
+    def _damping(self) -> Floats:
+        lengths = self.words.sum(axis=1)
+        return np.asarray(_WORD_WEIGHT / np.sqrt(np.where(lengths > 0, lengths, 1)))[:, None]
+
+    def scores(
+        self, seeds: Floats, word_sums: Floats, directions: Floats | None, stickiness: float
+    ) -> Floats:
+        """Return each sentence's log score for each topic. `word_sums` is overwritten."""
+        scores = word_sums
+        scores *= self._damping
+        if self.vectors is not None and directions is not None:
+            along = self.vectors @ directions[:, :-1].T.astype(np.float32) + directions[:, -1]
+            scores *= _BESIDE_VECTORS
+            scores += _VECTOR_WEIGHT * along * self.vectors.any(axis=1)[:, None]
+            seeds = _BESIDE_VECTORS * seeds
+        if stickiness:
+            documents = self.chain.documents
+            _discount_style(scores, documents, documents.max(initial=0) + 1, _STYLE * stickiness)
+        scores += seeds
+        return scores
+
+
+@kernel
+def _discount_style(scores: Floats, documents: Positions, count: int, share: float) -> None:
+    """Take a share of each long document's mean from its sentences' scores, unless they are 0.
+
+    What all its sentences have in common is mostly their speaker and their time. The chain would
+    add that up until whole speeches had one topic, and the topics had turned into periods.
+    """
+    n, k = scores.shape
+    totals, sizes, telling = np.zeros((count, k)), np.zeros(count), np.zeros(n, dtype=np.bool_)
+    for i in range(n):
+        for j in range(k):
+            totals[documents[i], j] += scores[i, j]
+            telling[i] |= scores[i, j] != 0
+        sizes[documents[i]] += telling[i]
+    for i in range(n):
+        if telling[i]:
+            part = share / (sizes[documents[i]] + _LONG)
+            for j in range(k):
+                scores[i, j] -= part * totals[documents[i], j]

@@ -13,14 +13,15 @@ from polisemi.core.calls import public
 from polisemi.core.messages import listing, note, plural
 from polisemi.core.progress import progress
 from polisemi.models.base import Call
+from polisemi.models.embeddings import model_name
 from polisemi.models.hmm.chain import Chain
-from polisemi.models.hmm.evidence import SEED_WEIGHT, Space, WordCounts, combined, seed_likeness
+from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences, Space, WordCounts, seed_likeness
 from polisemi.models.hmm.model import SeededHmmModel, check_counts, infer
-from polisemi.models.hmm.vectors import model_name, sentence_vectors
+from polisemi.models.hmm.vectors import sentence_vectors
 from polisemi.models.newsmap.training import Training
 from polisemi.stats.units import units_of
 
-_ROUNDS = 2  # with more, the topics drift away from their seeds
+_ROUNDS = 1  # of self-training; with more, the topics drift away from their seeds
 _GRID = 2.0**20
 
 
@@ -82,7 +83,8 @@ def textmodel_seededhmm(
     else:
         space = Space.of(vectors := sentence_vectors(x, embeddings, texts))
 
-    seeds, lengths, k = (SEED_WEIGHT * hits).toarray(), training.words.row_sums(), hits.shape[1]
+    sentences = Sentences(words, chain, vectors)
+    seeds, k = (SEED_WEIGHT * hits).toarray(), hits.shape[1]
     scores, shares = seeds.copy(), np.full(k, 1 / k)
     with progress("Fitting the model", _ROUNDS + 1) as advance:
         for rounds_left in range(_ROUNDS, -1, -1):
@@ -92,7 +94,7 @@ def textmodel_seededhmm(
             shares, directions = counts.shares, space.directions(members) if space else None
             if rounds_left:
                 sums = counts.sums_without_self(words, members)
-                scores = combined(seeds, sums, lengths, vectors, directions)
+                scores = sentences.scores(seeds, sums, directions, learnt)
             advance(1)
 
     topics, features = pd.Index(training.classes.features), pd.Index(training.words.features)
@@ -113,7 +115,7 @@ def textmodel_seededhmm(
     if verbose:
         note(f"Fitted {plural(len(features), 'feature')} to {listing(topics)}")
         note(f"The stickiness is {learnt:.2f}")
-    return replace(model, probabilities=model.probabilities_of(x, chain, vectors))
+    return replace(model, probabilities=model.probabilities_of(x, sentences))
 
 
 def _by_certainty(posterior: Floats, reached: Flags) -> Floats:

@@ -16,13 +16,13 @@ from polisemi.core.threads import threaded_map
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import Chain, as_likelihoods, by_rows
-from polisemi.models.hmm.evidence import SEED_WEIGHT, combined
+from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
 from polisemi.models.word_scores import WordScores, ranked_classes
 from polisemi.stats.units import units_of
 
 # Powers of the topics' shares, in the chain's prior and in each sentence's likelihood.
-_IN_PRIOR, _IN_LIKELIHOOD = 0.78, 0.28
+_IN_PRIOR, _IN_LIKELIHOOD = 0.7, 0.38
 _BY_TOPIC = ("model", "seeds", "shares")
 
 
@@ -64,14 +64,12 @@ class SeededHmmModel(WordScores):
         tables = {field: getattr(self, field).set_axis(names) for field in _BY_TOPIC}
         return replace(self, probabilities=self.probabilities.set_axis(names, axis=1), **tables)
 
-    def probabilities_of(self, x: Dfm, chain: Chain, vectors: Vectors | None) -> pd.DataFrame:
+    def probabilities_of(self, x: Dfm, sentences: Sentences) -> pd.DataFrame:
         """Return the probability of each topic for each row of `x`."""
-        words = x.match_features(self.feature).matrix
-        words = (words > 0).astype(np.float64) if self.boolean else words
         tables = SEED_WEIGHT * self.seeds, self.model
-        seeds, sums = threaded_map(lambda table: words @ table.to_numpy().T, tables)
-        scores = combined(seeds, sums, words.sum(axis=1), vectors, self.directions)
-        result, reached, _ = infer(scores, self.shares.to_numpy(), chain, self.stickiness)
+        seeds, sums = threaded_map(lambda table: sentences.words @ table.to_numpy().T, tables)
+        scores = sentences.scores(seeds, sums, self.directions, self.stickiness)
+        result, reached, _ = infer(scores, self.shares.to_numpy(), sentences.chain, self.stickiness)
         by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result)
         return pd.DataFrame(result, x.documents.index, self.model.index, copy=False)
 
@@ -139,7 +137,10 @@ def _predict(
     else:
         data = check_counts(newdata, "newdata")
         chain = Chain.of(units_of(data.documents, groups))
-        table = object.probabilities_of(data, chain, _vectors(object, data, embeddings, texts))
+        words = data.match_features(object.feature).matrix
+        vectors = _vectors(object, data, embeddings, texts)
+        sentences = Sentences(words.sign() if object.boolean else words, chain, vectors)
+        table = object.probabilities_of(data, sentences)
     if type == "all":
         return table.copy(deep=False)
     return ranked_classes(table.to_numpy(), table.columns, data, rank, min_conf, confidence)

@@ -8,7 +8,6 @@ import numpy as np
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
-from polisemi.core.files import as_path
 from polisemi.core.messages import plural
 from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embed, unit_rows
 from polisemi.stats.units import check_same_documents
@@ -32,13 +31,6 @@ def sentence_vectors(x: Dfm, embeddings: Any, texts: Any) -> Vectors:
             f"got {plural(len(vectors), 'row')}"
         )
     return unit_rows(vectors * worded[:, None])
-
-
-def model_name(embeddings: Any) -> str | None:
-    """Return what a model may record of its embeddings, which is never the user's folder."""
-    if embeddings is True:
-        return DEFAULT_MODEL
-    return embeddings if isinstance(embeddings, str) and not as_path(embeddings).is_dir() else None
 
 
 def _texts(x: Dfm, texts: Any) -> list[str]:
