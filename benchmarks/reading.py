@@ -24,7 +24,7 @@ def _arrow_csv(separator: str) -> Reader:
 
 
 def _save_stata(frame: pd.DataFrame, path: Path) -> None:
-    frame.to_stata(path, version=118, write_index=False, convert_strl=["text"])
+    frame.to_stata(path, version=118, write_index=False)
 
 
 def _save_texts(frame: pd.DataFrame, path: Path) -> None:
@@ -69,29 +69,29 @@ FORMATS: dict[str, tuple[Callable[[pd.DataFrame, Path], Any], Reader, Reader | N
 
 def run(setup: Setup) -> None:
     speeches = ps.corpus(pd.read_parquet(setup.speeches(2005, 2017)))
-    sentences = ps.convert(ps.corpus_reshape(speeches))
-    whole = ps.convert(speeches)
-    rows = []
-    for shape, frame in ("speeches", whole), ("sentences", sentences):
-        for kind, (save, pandas, arrow) in FORMATS.items():
-            # Excel's cells and SPSS's variables are too short for the longest texts.
-            limit = {"xlsx": 32_000, "sav": 32_000 if shape == "speeches" else 250}.get(kind)
-            part = frame[frame["text"].str.encode("utf-8").str.len() < limit] if limit else frame
-            if kind == "folder" and shape == "sentences":
-                part = part[:10_000]
-            path = setup.scratch / f"{shape}.{kind}"
-            if not path.exists():
-                save(part.sort_values("doc_id") if kind == "folder" else part, path)
-            words = [sorted(read(path)["text"].str.strip()) for read in (ps.readtext, pandas)]
-            agree(len(words[0]) == len(words[1]) == len(part), f"the rows of {path.name}")
-            agree(words[0] == sorted(part["text"].str.strip()), f"the texts of {path.name}")
-            readers = {"ours": ps.readtext, "pandas": pandas} | ({"arrow": arrow} if arrow else {})
-            times = setup.medians(**{k: partial(_timed, read, path) for k, read in readers.items()})
-            ours, *bare = (figures["seconds"] for figures in times.values())
-            shown = [cell for s in bare for cell in (f"{s:.3f}", ours / s)] + [""] * 2
-            rows.append([kind, f"{len(part):,} {shape}", f"{ours:.3f}", *shown[:4]])
+    shapes = {"speeches": speeches, "sentences": ps.corpus_reshape(speeches)}
+    frames = {shape: ps.convert(texts).sort_values("doc_id") for shape, texts in shapes.items()}
+    rows = (_row(setup, kind, shape, frames[shape]) for shape in frames for kind in FORMATS)
     header = ["format", "rows", "readtext", "pandas", "ratio", "pyarrow", "ratio"]
     table("Reading, in seconds. A ratio is readtext's time over the other's", header, rows)
+
+
+def _row(setup: Setup, kind: str, shape: str, frame: pd.DataFrame) -> list[Any]:
+    save, pandas, arrow = FORMATS[kind]
+    if kind in ("xlsx", "dta", "sav", "folder"):  # whose cells are short, or which are slow to save
+        sizes = frame["text"].str.encode("utf-8").str.len()
+        frame = frame[sizes < (32_000 if shape == "speeches" else 250)][:30_000]
+    if not (path := setup.scratch / f"{shape}.{kind}").exists():
+        save(frame, path)
+    texts = ps.readtext(path)["text"].str.strip()
+    agree(sorted(texts) == sorted(frame["text"].str.strip()), f"the texts of {path.name}")
+    readers = {"ours": ps.readtext, "pandas": pandas} | ({"arrow": arrow} if arrow else {})
+    for read in readers.values():  # which also loads each library
+        agree(len(read(path)) == len(frame), f"the rows of {path.name}")
+    times = setup.medians(**{name: partial(_timed, read, path) for name, read in readers.items()})
+    ours, *bare = (figures["seconds"] for figures in times.values())
+    others = [cell for seconds in bare for cell in (f"{seconds:.3f}", ours / seconds)]
+    return [kind, f"{len(frame):,} {shape}", f"{ours:.3f}", *[*others, "", ""][:4]]
 
 
 def _timed(read: Reader, path: Path) -> Figures:

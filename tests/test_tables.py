@@ -125,6 +125,15 @@ def test_json_keeps_long_ids_and_flattens_fields():
     assert table.iloc[0].to_dict() == {"id": 2**62 + 1, "user.name": "Ann"}
 
 
+@pytest.mark.parametrize(
+    "last", [{}, {"n": 0.5}, {"new": 1}, {"day": 1}, {"n": 2**70}, {"a": {"b": 1}}]
+)
+def test_long_json_lines_equal_the_same_records_in_a_list(last):
+    records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 2000 + [last]
+    lines = saved("\n".join(map(json.dumps, records)), "a.jsonl")
+    assert ps.read_table(lines).equals(ps.read_table(saved(json.dumps(records), "a.json")))
+
+
 def test_sheets():
     name = workbook(
         Notes=[["About", "this"], ["Made", 2020]], A=[["Title"], [], *ROWS[:2]], B=ROWS[::2]

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.json
 
 from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
@@ -18,6 +19,9 @@ from polisemi.core.messages import listing
 from polisemi.core.tables import index_as_columns
 from polisemi.io.cells import as_series, cell_text
 from polisemi.io.sources import File
+
+_JSON_HEAD = 100_000  # bytes
+_JSON_VALUES = (pa.bool_(), pa.int64(), pa.float64())
 
 
 def read_parquet(file: File, encoding: str) -> pd.DataFrame:
@@ -82,7 +86,10 @@ def read_r(file: File, encoding: str) -> pd.DataFrame:
 
 def read_json(file: File, encoding: str) -> pd.DataFrame:
     """Read JSON or JSON Lines. Fields inside fields get names such as "user.name"."""
-    text = decode(file.read(), encoding, file)
+    data = file.read()
+    if encoding == "utf-8" and (table := _plain_json_lines(data)) is not None:
+        return table
+    text = decode(data, encoding, file)
     try:
         values = list(_json_values(text))
         records = _records(values[0], file) if len(values) == 1 else values
@@ -97,6 +104,25 @@ def read_json(file: File, encoding: str) -> pd.DataFrame:
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
         raise ValueError(f"{file} holds half a character, {half}: export it again") from None
+
+
+def _plain_json_lines(data: bytes) -> pd.DataFrame | None:
+    """Let Arrow read a long file of flat records, if the first lines show all its fields."""
+    if not data.startswith(b"{") or (end := data.find(b"}\n{", _JSON_HEAD)) < 0:
+        return None
+    try:
+        head = pyarrow.json.read_json(pa.py_buffer(data[: end + 1])).schema
+        if any(map(pa.types.is_nested, head.types)):
+            return None
+        # Arrow would take some strings for times.
+        fields = [f if f.type in _JSON_VALUES else f.with_type(strings.STRING) for f in head]
+        options = pyarrow.json.ParseOptions(pa.schema(fields), unexpected_field_behavior="error")
+        stored = pyarrow.json.read_json(pa.py_buffer(data), parse_options=options)
+        stored.validate(full=True)
+    except pa.ArrowException:
+        return None
+    table = pandas_table(stored)
+    return None if table.select_dtypes(float).abs().ge(2**53).any(axis=None) else table
 
 
 def _json_values(text: str) -> Iterator[Any]:

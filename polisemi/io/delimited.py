@@ -28,7 +28,8 @@ from polisemi.io.sources import File
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\n")
-_HEAD_BYTES = 100_000
+_HEAD_BYTES = 30_000
+_SCANNED_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
 
 
@@ -103,7 +104,8 @@ def _standard_columns(data: bytes, layout: _Layout) -> list[Strings] | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            # Threads would need a pass of their own, to find where rows end.
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, strings.STRING),
@@ -113,13 +115,13 @@ def _standard_columns(data: bytes, layout: _Layout) -> list[Strings] | None:
         )
     except pa.ArrowException:
         return None
-    return [column.combine_chunks() for column in table.columns]
+    return list(table.columns)
 
 
 def _has_standard_quotes(body: Any, separator: str) -> bool:
     """Check that quotes only open cells, close them, or are doubled inside them."""
-    blocks = range(0, len(body), _BLOCK_BYTES)
-    found = [np.flatnonzero(body[at : at + _BLOCK_BYTES] == ord('"')) + at for at in blocks]
+    blocks = range(0, len(body), _SCANNED_BYTES)
+    found = [np.flatnonzero(body[at : at + _SCANNED_BYTES] == ord('"')) + at for at in blocks]
     quotes = np.concatenate([np.empty(0, np.intp), *found])
     may_touch = np.zeros(256, dtype=bool)
     may_touch[list(f'{separator}"\r\n'.encode())] = True

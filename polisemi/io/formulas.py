@@ -20,7 +20,7 @@ def restored(texts: Strings, ours: bool) -> Strings:
 
     Unless the file is laid out as `ours` are, an apostrophe that is closed again is a quotation.
     """
-    if not pc.starts_with(texts, "'").true_count or _starts_formula(texts, "").true_count:
+    if not pc.any(pc.starts_with(texts, "'")).as_py() or pc.any(_starts_formula(texts, "")).as_py():
         return texts
     marked = _starts_formula(texts, "'+")
     if not ours:

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from polisemi.core.files import PathLike, as_path, existing
@@ -35,7 +35,7 @@ class File:
     read: Callable[[], bytes]
     root: PurePath | None = None
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
@@ -72,7 +72,7 @@ def find_files(name: PathLike) -> list[File]:
 def printable(path: PurePath | str) -> str:
     """Spell a path alike on every system, even if its bytes are not UTF-8."""
     name = path if isinstance(path, str) else path.as_posix()
-    return nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))
+    return name if name.isascii() else nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))
 
 
 def _is_wild(part: str) -> bool:

@@ -192,11 +192,14 @@ def _frame(header: list[str], columns: list[Strings]) -> pd.DataFrame:
     kept = [i for i, name in enumerate(names) if name or not _is_blank(columns[i]).all()]
     if not kept:
         return pd.DataFrame()
-    blank = repeated = np.arange(len(columns[0]))
-    for i in kept:  # few rows are left after the first column
-        blank = blank[_is_blank(columns[i] if i == kept[0] else columns[i].take(blank))]
-        same = pc.equal(columns[i] if i == kept[0] else columns[i].take(repeated), header[i])
-        repeated = repeated[same.fill_null(not header[i]).to_numpy(zero_copy_only=False)]
+    first = columns[kept[0]]
+    blank = np.flatnonzero(_is_blank(first))
+    repeated = np.flatnonzero(_equals(first, header[kept[0]]))
+    for i in kept[1:]:  # few rows are left after the first column, and mostly none
+        if len(blank):
+            blank = blank[_is_blank(columns[i].take(blank))]
+        if len(repeated):
+            repeated = repeated[_equals(columns[i].take(repeated), header[i])]
     frame = pd.DataFrame({i: cells.as_series(columns[i]) for i in kept})
     dropped = np.union1d(blank, repeated) if len(kept) > 1 else blank
     frame = frame.drop(index=dropped) if len(dropped) else frame
@@ -205,3 +208,7 @@ def _frame(header: list[str], columns: list[Strings]) -> pd.DataFrame:
 
 def _is_blank(column: Strings) -> Any:
     return pc.utf8_is_space(column).fill_null(True).to_numpy(zero_copy_only=False)
+
+
+def _equals(column: Strings, cell: str) -> Any:
+    return pc.equal(column, cell).fill_null(not cell).to_numpy(zero_copy_only=False)

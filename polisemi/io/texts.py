@@ -129,7 +129,7 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
             others = sorted({f.path.name for f in found} - {f.path.name for f in kept})
             warn(f"left out {listing(others, 3)} in {name}: name any that are texts too")
         files += kept
-    return sorted({f.path: f for f in files}.values(), key=lambda f: f.path.as_posix())
+    return [file for _, file in sorted({f.path.as_posix(): f for f in files}.items())]
 
 
 def _readable(files: list[File]) -> list[File]:
