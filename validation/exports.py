@@ -40,3 +40,5 @@ _REASONS = {
     "Defunct in quanteda 4. Use `as_character`.": "texts texts<-",
 }
 NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in names.split()}
+
+PLOTS = {"textplot_terms"}  # a picture has no answer to compare

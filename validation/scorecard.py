@@ -9,7 +9,7 @@ from validation import live, recorded, run
 from validation.cases import GROUPS, cases, part
 from validation.chain import Call, calls, key
 from validation.describe import mismatch
-from validation.exports import NOT_APPLICABLE, NOT_PORTED, SPELT
+from validation.exports import NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 
 PAGE = Path(__file__).parents[1] / "docs" / "scorecard.md"
 EXPORTS: dict[str, list[str]] = json.loads(
@@ -41,6 +41,8 @@ def page(failing: frozenset[str] = frozenset()) -> str:
                 reasons.append(f"| `{export}` | {NOT_APPLICABLE[export]} |")
             elif export in NOT_PORTED:
                 rows.append(f"| `{export}` | not ported: {NOT_PORTED[export]} | 0 | | |")
+            elif export in PLOTS:
+                rows.append(f"| `{export}` | `{export}` | 0 | a [plot](plots.md), not compared | |")
             else:
                 name, spelling = SPELT.get(export) or (export.replace(".", "_"),) * 2
                 if export not in SPELT and name not in ps.__all__:
