@@ -53,20 +53,32 @@ def _fold_in(
     """Return each document's largest topic under fixed word probabilities, or -1 if it is empty."""
     k = len(alpha)
     best = np.full(len(offsets) - 1, -1)
-    shares, gains = np.empty(k), np.empty(k)
+    longest = np.diff(offsets).max()
+    # A document's words are laid out both ways, so that each inner loop runs in vector lanes.
+    by_cell, by_topic = np.empty((longest, k)), np.empty((k, longest))
+    shares, gains, weights = np.empty(k), np.empty(k), np.empty(longest)
     for row in range(len(best)):
-        if offsets[row] == offsets[row + 1]:
+        start, size = offsets[row], offsets[row + 1] - offsets[row]
+        if not size:
             continue
+        for cell in range(size):
+            for topic in range(k):
+                by_cell[cell, topic] = by_topic[topic, cell] = by_word[words[start + cell], topic]
+        own = counts[start : start + size]
         shares[:] = 1
         for _ in range(_ROUNDS):
+            weights[:size] = 1e-300
+            for topic in range(k):
+                share = shares[topic]
+                for cell in range(size):
+                    weights[cell] += share * by_topic[topic, cell]
+            for cell in range(size):
+                weights[cell] = own[cell] / weights[cell]
             gains[:] = 0
-            for cell in range(offsets[row], offsets[row + 1]):
-                chances, total = by_word[words[cell]], 1e-300
+            for cell in range(size):
+                weight = weights[cell]
                 for topic in range(k):
-                    total += shares[topic] * chances[topic]
-                weight = counts[cell] / total
-                for topic in range(k):
-                    gains[topic] += weight * chances[topic]
+                    gains[topic] += weight * by_cell[cell, topic]
             for topic in range(k):
                 shares[topic] = shares[topic] * gains[topic] + alpha[topic]
         best[row] = shares.argmax()
