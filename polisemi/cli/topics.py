@@ -19,6 +19,8 @@ from polisemi.cli.inputs import (
     language_or_none,
 )
 
+_MOST = 1000  # topics
+
 
 def _dynamic(text: str, **options: Any) -> Any:
     return Option(help=text, rich_help_panel="Dynamic topics", **options)
@@ -29,7 +31,7 @@ def topics(
     source: Input,
     *,
     out: Out,
-    k: Annotated[int, Option("--k", "-k", min=1, max=1000, help="The number of topics.")] = 10,
+    k: Annotated[int, Option("--k", "-k", min=1, max=_MOST, help="The number of topics.")] = 10,
     compare: Annotated[
         str | None, Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.")
     ] = None,
@@ -66,8 +68,10 @@ def topics(
     if time is None and (interval is not None or chain_variance is not None):
         raise BadParameter("--interval and --chain-variance need --time")
     sizes = [] if compare is None else compare.replace(",", " ").split()
-    if compare is not None and not (sizes and all(s.isdecimal() and int(s) > 1 for s in sizes)):
-        raise BadParameter(f'--compare takes numbers from 2, as in 5,10,20, got "{compare}"')
+    if compare is not None and not (
+        sizes and all(s.isdecimal() and 1 < int(s) <= _MOST for s in sizes)
+    ):
+        raise BadParameter(f'--compare takes 2 to {_MOST}, as in 5,10,20, got "{compare}"')
     if stem and language_or_none(language) is None:
         raise BadParameter("--stem needs a --language")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.object import Dfm
+from polisemi._dfm.object import check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
@@ -61,12 +61,12 @@ def choose_k(
     >>> int(table.set_index("k")["divergence"].idxmax())
     3
     """
-    if not isinstance(x, Dfm):
+    if isinstance(x, TopicModel | list | tuple | Mapping):
         if k is not None or time is not None or options:
             raise ValueError("k, time and options are for fitting: pass a dfm, or only the models")
         return pd.DataFrame([_measures(model, model.data.matrix) for model in _models(x)])
 
-    check_counts(x)
+    check_counts(check_dfm(x))
     if k is None:
         raise ValueError("k must give the numbers of topics to try, as in k=[5, 10, 20]")
     sizes = sorted({check.integer("k", size, 2, MAX_TOPICS) for size in check.integers("k", k)})
@@ -89,7 +89,7 @@ def _models(x: Any) -> Iterator[TopicModel]:
     if not (given := check.vector(x.values() if isinstance(x, Mapping) else x)):
         raise ValueError("x must be a dfm, or hold at least one topic model")
     for model in given:
-        if check_topic_model(model, "x, unless it is a dfm,").k < 2:
+        if check_topic_model(model, "each item of x").k < 2:
             raise ValueError("the measures compare topics, so each model needs at least two")
         yield model
 

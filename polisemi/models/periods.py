@@ -71,8 +71,8 @@ def as_times(values: "pd.Series[Any]") -> "pd.Series[Any]":
     odd = values[values.notna() & dates.isna() & numbers.isna()]
     raise ValueError(
         "time must hold numbers, dates such as 2020-01-31, or an ordered factor, got "
-        f"{listing((odd if len(odd) else values).dropna().unique(), 3)}: correct those, or give "
-        "their order with pd.Categorical(values, categories, ordered=True)"
+        f"{listing((odd if len(odd) else values).dropna().unique(), 3)}: correct those, number "
+        "the periods, or in Python give their order with pd.Categorical(..., ordered=True)"
     )
 
 

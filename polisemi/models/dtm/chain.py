@@ -45,15 +45,15 @@ class Chain:
         precision, evidence = self._precision[period], self._evidence[period]
         if period == 0:
             precision[:], evidence[:] = 1 / _SPREAD, self._background[:, None] / _SPREAD
-        before = max(period - 1, 0)
+        before = max(period - 1, 0)  # the first period builds on the prior, in its own place
         _scale_columns(table, _column_sums(counts).astype(np.float32))
         _filter(
             counts.ravel(),
             table.ravel(),
             self.weights[period].ravel(),
             np.float32(steps[before] if period else 0),
-            self._precision[before].ravel().copy(),
-            self._evidence[before].ravel().copy(),
+            self._precision[before].ravel(),
+            self._evidence[before].ravel(),
             precision.ravel(),
             evidence.ravel(),
         )

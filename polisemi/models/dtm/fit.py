@@ -9,7 +9,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
-from polisemi.core.messages import plural
+from polisemi.core.messages import plural, warn
 from polisemi.core.progress import insist_on_progress, progress
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.models import periods as when
@@ -24,6 +24,7 @@ from polisemi.models.lda.state import Singles
 from polisemi.models.topic_model import check_counts
 
 MAX_PERIODS = 5000
+_MANY_PERIODS = 250  # more than this are usually days that were meant as years
 MAX_WEIGHTS = 400_000_000  # periods x topics x features, each of which takes 12 bytes to fit
 
 
@@ -116,11 +117,13 @@ def _check_size(periods: "pd.Index[Any]", k: int, features: int) -> None:
     advice = f"make longer periods, as with {longer[when.kind_of(periods)]}"
     if len(periods) > MAX_PERIODS:
         raise ValueError(f"there are {len(periods):,} periods, over {MAX_PERIODS:,}: {advice}")
-    if len(periods) * k * features > MAX_WEIGHTS:
-        raise ValueError(
-            f"{len(periods):,} periods x {plural(k, 'topic')} x {features:,} features is over the "
-            f"limit of {MAX_WEIGHTS:,}: drop rare features, or {advice}"
-        )
+    weights = len(periods) * k * features
+    size = f"{len(periods):,} periods x {plural(k, 'topic')} x {features:,} features"
+    advice = f"drop rare features, or {advice}"
+    if weights > MAX_WEIGHTS:
+        raise ValueError(f"{size} is over the limit of {MAX_WEIGHTS:,}: {advice}")
+    if weights > MAX_WEIGHTS / 4 and len(periods) > _MANY_PERIODS:
+        warn(f"{size} take {weights * 12e-9:.1f} GB and some minutes. For a quicker fit, {advice}")
 
 
 def _results(problem: Problem, estimate: Estimate) -> tuple[Singles, Floats]:
