@@ -1,7 +1,7 @@
 """The arguments of `polisemi evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -75,10 +75,11 @@ def evaluate(
     if out:
         from polisemi.plots.report.evaluation import report_evaluation, tables_of
 
-        settings = {"input": source.name, "coded": (coded or source).name, "labels": labels}
-        settings |= {"prefix": prefix, "dictionary": dictionary and dictionary.name}
-        settings |= {"resamples": resamples, "seed": result.seed}
+        files = {"input": source, "coded": coded or source, "dictionary": dictionary}
+        settings: dict[str, Any] = {name: path and path.name for name, path in files.items()}
+        settings |= {"labels": labels, "prefix": prefix, "resamples": resamples}
+        settings["seed"] = result.seed
         page = report_evaluation(result, settings).html
-        files = [*tables_of(result), page, settings | Metadata().system]
-        write_results(out, dict(zip(names, files, strict=True)))
+        results = [*tables_of(result), page, settings | Metadata().system]
+        write_results(out, dict(zip(names, results, strict=True)))
         print(f"\nWrote {', '.join(names)} to {out}")

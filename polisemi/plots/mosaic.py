@@ -69,9 +69,11 @@ def textplot_mosaic(
 
 def _selected(split: Split, select: Any) -> Any:
     names = [str(name) for name in check.vector(select)]
-    if unknown := [name for name in names if name not in split.labels] or not names:
-        fix = suggestion(unknown[0], split.labels) if names else "name at least one"
-        raise ValueError(f'select must name values of "{split.name}", got {listing(names)}: {fix}')
+    if not names:
+        raise ValueError("select must name at least one group, or be None")
+    for name in names:
+        if name not in split.labels:
+            raise ValueError(f'"{split.name}" is never "{name}": {suggestion(name, split.labels)}')
     return np.isin(split.codes, [split.labels.index(name) for name in names])
 
 
@@ -124,7 +126,7 @@ def _panel(tiles: pd.DataFrame, columns: Split, topics: Split, title: str) -> An
         tooltip=["group:N", "topic:N", "count:Q", alt.Tooltip("share:Q", format=".1%")],
         **style.categories("topic", topics.labels),
     )
-    names = tiles.drop_duplicates("group").eval("middle = (left + right) / 2")
+    names = tiles.drop_duplicates("group").assign(middle=lambda t: (t.left + t.right) / 2)
     fits = (names.group.str.len() * 0.65 * style.FONT_SIZE < names.right - names.left).all()
     turned: dict[str, Any] = {} if fits else {"angle": 270, "align": "right", "limit": 140}
     labels = style.chart(names[["group", "middle"]]).mark_text(baseline="middle", **turned)

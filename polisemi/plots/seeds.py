@@ -30,7 +30,7 @@ def textplot_coverage(x: pd.DataFrame) -> style.Chart:
     table = _table(x, ["size", "coverage", "f1"], "experiment_coverage()")
     shades = alt.Scale(scheme=alt.SchemeParams("viridis", extent=[0.9, 0]))
     points = style.chart(table).mark_point(opacity=0.8)
-    plot = points.encode(
+    plot: style.Chart = points.encode(
         x=alt.X("coverage:Q", title="Coverage", axis=_PERCENT),
         y=alt.Y("f1:Q", title="F1", scale=_FREE),
         color=alt.Color("size:O", title="Seeds per topic", scale=shades),
@@ -69,7 +69,8 @@ def textplot_afe(x: pd.DataFrame, *, run: int | None = None) -> style.Chart:
     if "f1_change" not in x:
         largest = table.afe_change.abs().nlargest(_MOST_ROWS).index.sort_values()
         shown = table.loc[largest].assign(row=lambda t: t.topic + ": " + t.seed)
-        plot = style.chart(shown).mark_bar().encode(y=style.rows("row", shown.row), **shared)
+        down = style.rows("row", shown.row)
+        plot: style.Chart = style.chart(shown).mark_bar().encode(y=down, **shared)
         cut = f"The {len(shown)} largest of {len(table):,}. " if len(shown) < len(table) else ""
         return style.finish(plot, "What each seed does to AFE", f"{cut}A rise blurs the topics")
 
@@ -116,7 +117,8 @@ def textplot_smoothing(x: pd.DataFrame) -> style.Chart:
     )
     better = int((table.smoothed > table.raw).sum())
     subtitle = f"With m = {table.m.iloc[0]}, {better:,} of {len(table):,} improve"
-    return style.finish(lines.encode(y=down) + points, "Smoothing, by document", subtitle)
+    plot: style.Chart = lines.encode(y=down) + points
+    return style.finish(plot, "Smoothing, by document", subtitle)
 
 
 @public
@@ -134,7 +136,8 @@ def textplot_evaluation(x: Evaluation) -> style.Chart:
     shown = coded.nlargest(_MOST_ROWS, "coded").sort_values("f1", ascending=False, kind="stable")
     table = shown[["coded", "f1", "f1_low", "f1_high"]].assign(topic=shown.index)
     rows = style.chart(table).encode(y=style.rows("topic", table.topic))
-    plot = rows.mark_rule().encode(x="f1_low:Q", x2="f1_high:Q") + rows.mark_point().encode(
+    ranges = rows.mark_rule().encode(x="f1_low:Q", x2="f1_high:Q")
+    plot: style.Chart = ranges + rows.mark_point().encode(
         x=alt.X("f1:Q", title="F1", scale=alt.Scale(domain=[0, 1])),
         tooltip=["topic:N", "coded:Q", *_figures("f1")],
     )

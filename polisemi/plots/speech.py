@@ -57,7 +57,7 @@ def textplot_speech(
 
     along = alt.Scale(domain=[0.5, len(rows) + 0.5], nice=False, zero=False)
     strip = (
-        style.chart(leading.eval("start = sentence - 0.5\nstop = sentence + 0.5"))
+        style.chart(leading.assign(start=leading.sentence - 0.5, stop=leading.sentence + 0.5))
         .mark_rect()
         .encode(
             x=alt.X("start:Q", scale=along, axis=None),
@@ -79,5 +79,5 @@ def textplot_speech(
     notes = [f"Smoothed with m = {m}"] if m else []
     if len(topics) < table.shape[1]:
         notes.append(f"{len(topics)} of {table.shape[1]} topics")
-    plot = alt.vconcat(strip, lines, spacing=6).resolve_scale(color="independent")
+    plot: style.Chart = alt.vconcat(strip, lines, spacing=6).resolve_scale(color="independent")
     return style.finish(plot, f"Topics along {document}", ". ".join(notes))

@@ -41,7 +41,7 @@ def codes_of(column: "pd.Series[Any]", classes: list[str]) -> Positions:
     values = pd.Categorical(column)
     place = {label: i for i, label in enumerate(classes)}
     places = [place.get(_label(value), len(classes)) for value in values.categories]
-    return np.array([*places, -1], dtype=np.int64)[values.codes]
+    return np.array([*places, -1], dtype=np.int64).take(values.codes)
 
 
 def confusion_counts(true: Positions, predicted: Positions, k: int) -> Positions:

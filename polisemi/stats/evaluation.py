@@ -193,7 +193,7 @@ def _resampled(
         coded, guessed = Coded(coded.topics, first, coded.codes[first]), guessed[first]
         documents = np.arange(len(first))
     else:
-        copies = np.ones(size)
+        copies = np.ones(size, dtype=np.intp)
     counts = coded.counts(guessed, documents, len(copies))
     generator = np.random.default_rng(stream.words(4))
     samples = np.empty((3, resamples, k))

@@ -38,9 +38,11 @@ def units_of(rows: "Documents | pd.Index[Any]", groups: Any = None) -> Units:
 
 
 def units_by_name(rows: "pd.Index[Any]") -> Units | None:
-    """Place rows by the names that `corpus_reshape()` gives, if they all have such names."""
+    """Place rows by names like those of `corpus_reshape()`, or by a name that they share."""
     if not has_names(rows):
         return None
+    if rows.has_duplicates and not rows.hasnans:
+        return _units(rows, np.arange(len(rows)))
     parts = pc.extract_regex(strings.from_pandas(rows.astype(strings.PANDAS_STRING)), _SEGMENT_NAME)
     if parts.null_count:
         return None

@@ -38,7 +38,8 @@ def _examples(hits: SeedHits, members: Flags, corpus: Corpus | None, lines: int)
     sources = [hits.toks[needed], *([] if corpus is None else [tokens(corpus[needed])])]
     result = []
     for seed, rows in zip(hits.candidates, shown, strict=True):
-        pattern, found = dictionary({"seed": hits.seeds[seed].pattern}), {}
+        pattern = dictionary({"seed": hits.seeds[seed].pattern})
+        found: dict[str, str] = {}
         for source in sources:  # the whole text's line replaces that of the tokens, if it has one
             table = kwic(source[np.searchsorted(needed, rows)], pattern, _WINDOW)
             parts = table[["docname", "pre", "keyword", "post"]].to_numpy()

@@ -199,7 +199,7 @@ def experiment_smoothing(
     names = {"document": units.names[present], "sentences": np.bincount(units.codes)[present]}
 
     def counts(table: pd.DataFrame) -> Any:
-        predicted = top_topics(table).cat.codes.to_numpy(np.int64)
+        predicted = np.asarray(top_topics(table).cat.codes, dtype=np.int64)
         return coded.counts(predicted[coded.rows], of_row, len(present))
 
     def compared(window: int, raw: Any, after: Any, **columns: Any) -> pd.DataFrame:

@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.special import rel_entr
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
 from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import LEVELS
+from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.wordstem import Language, char_wordstem
 from polisemi.core import check
@@ -86,19 +87,15 @@ def suggest_seeds(
         check_same_documents(x.documents, corpus.documents, "corpus")
     warn_of_shared(hits.seeds)
 
-    leaning = _Leaning(x, hits, m, min_lean, min_termfreq, language)
-    found = pd.DataFrame(
-        [
-            (name, rank, seed, lean)
-            for topic, name in enumerate(hits.topics)
-            for rank, (seed, lean) in enumerate(leaning.best(topic, n), start=1)
-        ],
-        columns=["topic", "rank", "seed", "lean"],
-    )
+    y = dfm(tokens_lookup(toks, dictionary, levels=levels), tolower=False)
+    leaning = _Leaning(x, y, hits, m, min_lean, min_termfreq, language)
+    best = [(name, *item) for i, name in enumerate(hits.topics) for item in leaning.best(i, n)]
+    found = pd.DataFrame(best, columns=["topic", "seed", "lean"])
     hits = SeedHits(toks, dictionary, Matching(levels), found)
     table = described(hits, Tally(x, hits, hits.own), corpus, lines)
-    table.insert(1, "rank", found["rank"].astype(np.int64))
-    table.insert(4, "lean", found.lean.astype(np.float64))
+    table.insert(3, "lean", found.lean.astype(np.float64))
+    table = table[table.coverage > 0].reset_index(drop=True)  # a stem in x may be no word in toks
+    table.insert(1, "rank", table.groupby("topic").cumcount() + 1)
     return table
 
 
@@ -108,13 +105,14 @@ class _Leaning:
     def __init__(
         self,
         x: Dfm,
+        y: Dfm,
         hits: SeedHits,
         m: int,
         min_lean: float,
         min_termfreq: int,
         language: Language | None,
     ) -> None:
-        shares = window_means(hits.members().T.astype(float), units_of(x.documents), m)
+        shares = window_means(y.matrix.toarray(), units_of(x.documents), m)
         if not shares.any():
             raise ValueError(
                 "no seed occurs in the texts, so no word leans to a topic: check that the seed "
@@ -163,8 +161,9 @@ class _Leaning:
         pattern = choices[np.argmax(np.array(counts) >= (1 - _NEGLIGIBLE) * counts[-1])]
 
         columns = self._find(pattern)
-        stems = self._stems([self._x.features[column].lower() for column in columns])
-        unrelated = (np.array(stems) != stem) & (self._strength[columns, topic] == 0)
+        stems = np.array(self._stems([self._x.features[column].lower() for column in columns]))
+        derived = np.char.startswith(stems, stem) & (self._strength[columns, topic] > 0)
+        unrelated = (stems != stem) & ~derived
         strays = unrelated | (self._open[columns] & (self._topic[columns] != topic))
         totals = self._totals[columns]
         safe = totals[strays].sum() <= _NEGLIGIBLE * totals.sum()

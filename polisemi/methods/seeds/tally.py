@@ -43,7 +43,7 @@ class Tally:
         for topic, flags in enumerate(self.members):
             self._count(Move(topic, np.flatnonzero(flags)), self.counts[topic])
             self._sums += self._terms(self.counts[topic])
-        self._covered = self.members.any(axis=0)
+        self._covered = np.asarray(self.members.any(axis=0))
 
     @property
     def afe(self) -> float:
@@ -51,7 +51,7 @@ class Tally:
 
     @property
     def coverage(self) -> float:
-        return np.count_nonzero(self._covered) / len(self._covered)
+        return int(np.count_nonzero(self._covered)) / len(self._covered)
 
     def copy(self) -> "Tally":
         """Return a tally that grows by itself."""
@@ -62,12 +62,12 @@ class Tally:
 
     def trial(self, seed: int) -> tuple[float, float]:
         """Return the changes in coverage and in AFE that adding a seed would make."""
-        gained = np.count_nonzero(~self._covered[self._hits.rows(seed)])
+        gained = int(np.count_nonzero(~self._covered[self._hits.rows(seed)]))
         return gained / len(self._covered), self._afe_change(self._adding(seed))
 
     def contributions(self, topic: int) -> Iterator[tuple[int, float]]:
         """Yield each of a topic's seeds, and the AFE with it less the AFE without it."""
-        seeds = np.flatnonzero(self.chosen & (self._hits.topic_of == topic))
+        seeds = np.flatnonzero(self.chosen & (self._hits.topic_of == topic)).tolist()
         found = [self._hits.rows(seed) for seed in seeds]
         times = np.zeros(len(self._covered), dtype=np.int32)
         for rows in found:

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.dictionary import dictionary as make_dictionary
 from polisemi._tokens.lookup import LEVELS
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.labels import label
 from polisemi.core.messages import listing, plural, suggestion, warn
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
-from polisemi.patterns.entries import Entry
+from polisemi.patterns.entries import Entry, parse
 
 _SHOWN = 8
 
@@ -69,7 +68,7 @@ def seeds_of(dictionary: Dictionary, levels: Any) -> list[SeedWord]:
     """Return each seed of each topic once."""
     if not (keyed := check_dictionary(dictionary).flat(levels)):
         raise ValueError(f"the dictionary has no keys at levels={levels}")
-    return _distinct(SeedWord(topic, word) for topic, words in keyed.items() for word in words)
+    return _from_keys(keyed)
 
 
 def read_candidates(candidates: Any, dictionary: Dictionary, levels: Any) -> list[SeedWord]:
@@ -77,11 +76,10 @@ def read_candidates(candidates: Any, dictionary: Dictionary, levels: Any) -> lis
     if isinstance(candidates, pd.DataFrame):
         seeds = _from_table(candidates)
     elif isinstance(candidates, Mapping):
-        if not isinstance(candidates, Dictionary):
-            candidates = make_dictionary(candidates, tolower=False)
+        root = candidates.root if isinstance(candidates, Dictionary) else parse(candidates)
         # A flat list may name the topics of a nested dictionary, as "economy.tax".
-        seeds = (
-            seeds_of(candidates, levels if candidates.root.depth() > 1 else 1) if candidates else []
+        seeds = _from_keys(
+            root.flat(check.integers("levels", levels) if root.depth() > 1 else None)
         )
     else:
         raise TypeError(
@@ -113,6 +111,10 @@ def first_few(items: list[str]) -> str:
     """Join the first few items, and count the rest."""
     more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
     return ", ".join(items[:_SHOWN]) + more
+
+
+def _from_keys(keyed: dict[str, list[str]]) -> list[SeedWord]:
+    return _distinct(SeedWord(topic, word) for topic, words in keyed.items() for word in words)
 
 
 def _from_table(table: pd.DataFrame) -> list[SeedWord]:

@@ -113,7 +113,7 @@ def _listed(table: pd.DataFrame) -> list[Any]:
     shown = table[[name for name in ["seed", *_SHARES] if name in table]]
     shown["AFE change"] = table.afe_change.map("{:+.5f}".format)
     shown["verdict"] = np.select([table.risky, table.get("added", False)], ["risky", "added"], "")
-    lines = table["context"].str.split("\n") if "context" in table else [[]] * len(table)
+    lines: Any = table["context"].str.split("\n") if "context" in table else [[]] * len(table)
     evidence = [
         Markup("<br>").join([Markup("<em>{}</em>").format(words), *context])
         for words, context in zip(table.matches, lines, strict=True)
