@@ -108,6 +108,12 @@ def test_the_only_column_of_prose_is_the_text():
     ]
 
 
+def test_text_field_finds_the_table():
+    put({"a.txt": "n\tbody\n1\tTax\n", "b.json": '{"body": "War", "tags": [{"n": 1}]}'})
+    assert texts("a.txt", text_field="body") == {"a.txt": "Tax"}
+    assert texts("*", text_field="body") == {"a.txt": "n\tbody\n1\tTax", "b.json": "War"}
+
+
 def test_tables_meet_whatever_their_headers_look_like():
     put(
         {

@@ -112,6 +112,18 @@ def test_every_format_gives_the_same(name, save):
     check_same(ps.readtext(name).astype({"year": "Int64"}))
 
 
+def test_rs_missing_values_are_not_namibia():  # R04
+    as_r_writes = '"text","iso","n"\n"a","NA",1\n"b",NA,NA\n'
+    assert ps.read_table(saved(as_r_writes))["iso"].fillna("?").tolist() == ["NA", "?"]
+    assert ps.read_table(saved('"text","iso"\n"a",NA\n"b",US\n'))["iso"].tolist() == ["NA", "US"]
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_a_title_may_hold_a_comma(separator):
+    name = saved("Speeches, 2020\n" + delimited([["id", "body"], [1, "a, b"], [2, "c"]], separator))
+    assert ps.readtext(name, text_field="body")["text"].tolist() == ["a, b", "c"]
+
+
 def test_labelled_codes_become_their_labels():
     table = pd.DataFrame({"text": ["a", "b", "c"], "party": [2, 1, 9]})
     for name, write in ("a.dta", pyreadstat.write_dta), ("a.sav", pyreadstat.write_sav):

@@ -113,7 +113,8 @@ def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
 def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
     # DataFrame.sparse.from_spmatrix() would fill the empty cells with NaN.
     columns = x.matrix.tocsc()
-    arrays = (pd.arrays.SparseArray.from_spmatrix(columns[:, i : i + 1]) for i in range(x.shape[1]))
+    sparse_array: Any = pd.arrays.SparseArray
+    arrays = (sparse_array.from_spmatrix(columns[:, i : i + 1]) for i in range(x.shape[1]))
     table = pd.DataFrame(dict(enumerate(arrays)), x.rows.index, copy=False)
     return table.set_axis(list(x.features), axis=1)
 
@@ -126,7 +127,7 @@ def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:
         raise ValueError("features share a name: merge them with dfm_compress()")
     words = Dictionary()
     words.token2id = {feature: i for i, feature in enumerate(x.features)}
-    words.dfs = dict(enumerate((x.matrix != 0).sum(axis=0).tolist()))
+    words.dfs = dict(enumerate(x.matrix.astype(bool).sum(axis=0).tolist()))
     words.cfs = dict(enumerate(x.column_sums().tolist()))
     words.num_docs, words.num_pos, words.num_nnz = len(x), int(x.matrix.sum()), x.matrix.nnz
     return {"corpus": Sparse2Corpus(x.matrix.copy(), documents_columns=False), "id2word": words}

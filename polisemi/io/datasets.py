@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from polisemi.core.foreign import pandas_column, pandas_table
 from polisemi.core.messages import listing
 from polisemi.core.tables import index_as_columns
 from polisemi.io.cells import as_series, cell_text
-from polisemi.io.sources import File
+from polisemi.io.header import Name, places
+from polisemi.io.sources import File, for_arrow
 
 _JSON_HEAD = 100_000  # bytes
 _JSON_VALUES = (pa.bool_(), pa.int64(), pa.float64())
@@ -28,13 +30,26 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
     """Read a Parquet file, or a folder of its parts."""
     import pyarrow.parquet as pq
 
-    try:
-        stored = pq.read_table(file.path if Path(file.path).is_dir() else pa.py_buffer(file.read()))
+    with _parquet_errors(file):
+        if Path(file.path).is_dir():
+            return parquet_frame(file, pq.read_table(file.path))
+        return parquet_frame(file, pq.ParquetFile(for_arrow(file.read())).read())
+
+
+def parquet_frame(file: File, stored: Any) -> pd.DataFrame:
+    """Convert the Arrow table of a Parquet file, or of some of its rows."""
+    with _parquet_errors(file):
         stored.validate(full=True)  # the reader does not check UTF-8
         table = pandas_table(stored)
+    return index_as_columns(table) if any(table.index.names) else table
+
+
+@contextmanager
+def _parquet_errors(file: File) -> Iterator[None]:
+    try:
+        yield
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{file} is not a valid Parquet file ({error}): export it again") from None
-    return index_as_columns(table) if any(table.index.names) else table
 
 
 def read_labelled(file: File, encoding: str) -> pd.DataFrame:
@@ -84,7 +99,7 @@ def read_r(file: File, encoding: str) -> pd.DataFrame:
     return value if has_names(value.index) else value.reset_index(drop=True)
 
 
-def read_json(file: File, encoding: str) -> pd.DataFrame:
+def read_json(file: File, encoding: str, wanted: Sequence[Name]) -> pd.DataFrame:
     """Read JSON or JSON Lines. Fields inside fields get names such as "user.name"."""
     data = file.read()
     if encoding == "utf-8" and (table := _plain_json_lines(data)) is not None:
@@ -92,7 +107,7 @@ def read_json(file: File, encoding: str) -> pd.DataFrame:
     text = decode(data, encoding, file)
     try:
         values = list(_json_values(text))
-        records = _records(values[0], file) if len(values) == 1 else values
+        records = _records(values[0], file, wanted) if len(values) == 1 else values
         if not all(isinstance(record, dict) for record in records):
             raise ValueError(f'{file} must hold records, such as [{{"text": "..."}}]')
         columns = _flat_columns(records, "")
@@ -111,13 +126,13 @@ def _plain_json_lines(data: bytes) -> pd.DataFrame | None:
     if not data.startswith(b"{") or (end := data.find(b"}\n{", _JSON_HEAD)) < 0:
         return None
     try:
-        head = pyarrow.json.read_json(pa.py_buffer(data[: end + 1])).schema
+        head = pyarrow.json.read_json(for_arrow(data[: end + 1])).schema
         if any(map(pa.types.is_nested, head.types)):
             return None
         # Arrow would take some strings for times.
         fields = [f if f.type in _JSON_VALUES else f.with_type(strings.STRING) for f in head]
         options = pyarrow.json.ParseOptions(pa.schema(fields), unexpected_field_behavior="error")
-        stored = pyarrow.json.read_json(pa.py_buffer(data), parse_options=options)
+        stored = pyarrow.json.read_json(for_arrow(data), parse_options=options)
         stored.validate(full=True)
     except pa.ArrowException:
         return None
@@ -134,21 +149,26 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _records(value: Any, file: File) -> list[Any]:
+def _records(value: Any, file: File, wanted: Sequence[Name]) -> list[Any]:
     """Return the rows of the layouts that pandas, jsonlite and web services write."""
     if not isinstance(value, dict) or not value:
         return [{"text": v} if isinstance(v, str) else v for v in check.vector(value)]
-    if {"columns", "data"} <= set(value) <= {"columns", "data", "index"}:
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
-    if isinstance(value.get("text"), str):
-        return [value]
+    if value.keys() - {"index"} == {"columns", "data"} and all(
+        map(check.is_vector, value.values())
+    ):
+        return [
+            dict(zip(value["columns"], check.vector(row), strict=False)) for row in value["data"]
+        ]
     parts = list(value.values())
+    named = [parts[i] for name in wanted[:1] for i in places(list(value), name)]
+    if named and isinstance(named[0], str):
+        return [value]
     lists = [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
     if all(isinstance(part, list) for part in parts) and len(lists) < len(parts):
         if len(set(map(len, parts))) == 1:
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     elif all(isinstance(part, dict) for part in parts):
-        if "text" in value or all(key.isdecimal() for key in parts[0]):
+        if named or all(key.isdecimal() for key in parts[0]):
             return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
         return [{"doc_id": key} | part for key, part in value.items()]
     if len(lists) > 1:
@@ -157,7 +177,7 @@ def _records(value: Any, file: File) -> list[Any]:
 
 
 def _flat_columns(records: list[dict[str, Any]], prefix: str) -> dict[str, list[Any]]:
-    columns = {}
+    columns: dict[str, list[Any]] = {}
     for name in dict.fromkeys(name for record in records for name in record):
         cells = [record.get(name) for record in records]
         if set(map(type, cells)) - {type(None)} == {dict}:
@@ -177,4 +197,4 @@ def _json_column(cells: list[Any]) -> "pd.Series[Any]":
         except (OverflowError, pa.ArrowException):
             pass  # whole numbers too long to hold are ids
     texts = cells if kinds <= {str} else [c if c is None else cell_text(c) for c in cells]
-    return as_series(strings.from_python(texts))
+    return as_series(pa.array(texts, strings.STRING))

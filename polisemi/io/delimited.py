@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from polisemi.core import strings
@@ -23,7 +24,7 @@ from polisemi.core.messages import plural
 from polisemi.core.strings import Strings
 from polisemi.io.formulas import restored
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header
-from polisemi.io.sources import File
+from polisemi.io.sources import File, for_arrow
 
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
@@ -50,10 +51,11 @@ def read_delimited(
     csv.field_size_limit(2**31 - 1)  # a cell may hold a whole speech
     data = _utf8(file, encoding)
     end = data.find(b"\n", _HEAD_BYTES) + 1 or len(data)
-    layout = _find_layout(decode(data[:end], "utf-8", file), wanted, file.suffix != ".csv")
+    head = decode(data[:end], "utf-8", file)
+    layout = _find_layout(head, wanted, file.suffix != ".csv")
     if not layout.header:
         return [], []
-    columns = _standard_columns(data, layout)
+    columns = _standard_columns(data, layout, _is_from_r(head))
     if columns is None:
         columns = _any_columns(decode(data, "utf-8", file), layout, ragged, file)
     ours = bool(_OUR_HEADER.fullmatch(layout.top))
@@ -82,19 +84,29 @@ def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layou
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         found = [(row, reader.line_num) for row in islice(reader, SEARCHED_ROWS)] or [([], 0)]
         rows = [row for row, _ in found]
+        if len(head) >= _HEAD_BYTES and len(rows) > 1:
+            rows.pop()  # which may be cut short
         above, named = find_header(rows, wanted)
+        if not named and f"{separator} " in head[:200].partition("\n")[0]:
+            titled = find_header([rows[0][:1], *rows[1:2]], wanted)  # such as "Speeches, 2020"
+            above, named = titled if titled[1] else (above, named)
         header, end = found[above]
         width = extent(header)
         fitting = [width <= len(row) <= len(header) for row in rows[above + 1 :] if extent(row)]
-        is_first = sum(extent(row) > 0 for row in rows[:above]) <= len(fitting)
-        share = sum(fitting) / len(fitting) if fitting else 1.0
-        merit = named, width > 1 and (is_first or named > 0), -above * (not named), share, width
+        is_first = named > 0 or sum(extent(row) > 0 for row in rows[:above]) <= len(fitting)
+        merit = named, width > 1 and is_first, all(fitting), -above, width
         return merit, _Layout(separator, header if width else [], "".join(lines[:end]))
 
     return max(map(tried, "\t" * prefer_tabs + _SEPARATORS), key=lambda trial: trial[0])[1]
 
 
-def _standard_columns(data: bytes, layout: _Layout) -> list[Strings] | None:
+def _is_from_r(head: str) -> bool:
+    """Spot a file in which all words have quotes, so that NA without them is a missing value."""
+    bare = _QUOTED_CELL.sub("", head).partition('"')[0]
+    return head.startswith('"') and not re.sub(r"NaN|NA|TRUE|FALSE|Inf|e[-+]|[\W\d]", "", bare)
+
+
+def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[Strings] | None:
     separator, start = layout.separator, len(layout.top.encode())
     body = np.frombuffer(data, np.uint8)[start:]
     is_padded = f"{separator} " in layout.top.splitlines()[-1]
@@ -103,18 +115,21 @@ def _standard_columns(data: bytes, layout: _Layout) -> list[Strings] | None:
     names = [str(i) for i in range(len(layout.header))]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(body),
+            for_arrow(body),
             # Threads would need a pass of their own, to find where rows end.
             pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, strings.STRING),
-                null_values=[""],
+                null_values=["", "NA"] if from_r else [""],
+                quoted_strings_can_be_null=not from_r,
                 strings_can_be_null=True,
             ),
         )
     except pa.ArrowException:
         return None
+    if from_r:
+        return [pc.if_else(pc.equal(column, ""), None, column) for column in table.columns]
     return list(table.columns)
 
 

@@ -113,7 +113,7 @@ def _keys(
     texts: pd.DataFrame, table: pd.DataFrame, keys: dict[str, str]
 ) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
     """Spell the key of each document, and of each row, as one string."""
-    sides: list[list[pd.Series[Any]]] = [[], []]
+    sides: list[list[Any]] = [[], []]
     for a, b in keys.items():
         left, right = (cells.trimmed(c).str.normalize("NFC") for c in (texts[a], table[b]))
         if texts[a].dtype.kind in "iuf" or table[b].dtype.kind in "iuf":  # so 01 is 1

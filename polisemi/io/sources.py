@@ -15,13 +15,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePath
+from typing import Any
+
+import pyarrow as pa
 
 from polisemi.core.files import PathLike, as_path, existing
 from polisemi.core.strings import nfc
 
 MAX_UNPACKED = 2**32  # bytes from one archive
 
-_UNPACKERS = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = re.compile(r"\.(tar(\.(gz|bz2?|xz))?|tgz)$", re.IGNORECASE)
 _JUNK = re.compile(r"\.(?!\.?$)|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$", re.IGNORECASE)
 _ZIP_NAME_IS_UTF8 = 0x800
@@ -73,6 +76,13 @@ def printable(path: PurePath | str) -> str:
     """Spell a path alike on every system, even if its bytes are not UTF-8."""
     name = path if isinstance(path, str) else path.as_posix()
     return name if name.isascii() else nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))
+
+
+def for_arrow(data: Any) -> Any:
+    """Copy bytes for Arrow, whose threads abort an exiting Python if they still hold its own."""
+    buffer = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(buffer).write(data)
+    return buffer
 
 
 def _is_wild(part: str) -> bool:

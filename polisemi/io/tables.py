@@ -20,13 +20,13 @@ from polisemi.io.sources import File, one_file
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_JSON = (".json", ".jsonl", ".ndjson")
 _DATASETS = {
     **dict.fromkeys((".parquet", ".pq"), datasets.read_parquet),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), datasets.read_json),
     **dict.fromkeys((".dta", ".sav", ".zsav"), datasets.read_labelled),
     ".rds": datasets.read_r,
 }
-TABLE_SUFFIXES = (*_DELIMITED, *_WORKBOOKS, *_DATASETS)
+TABLE_SUFFIXES = (*_DELIMITED, *_WORKBOOKS, *_JSON, *_DATASETS)
 
 
 @public
@@ -66,7 +66,7 @@ def read_table(
     for name in (*columns, *optional):
         if name in columns or table.has(name):
             names[table.find(name)] = spellings(name)[0]
-    result = {}
+    result: dict[str, Any] = {}
     for i, label in enumerate(table.frame.columns):
         if i not in names:
             result[unused_name(label, [*result, *names.values()])] = table.values(i)
@@ -84,6 +84,10 @@ class Table:
     file: File
     frame: pd.DataFrame
     is_typed: bool
+
+    def __post_init__(self) -> None:
+        if self.frame.columns.empty:
+            raise ValueError(f"{self.file} is empty")
 
     def has(self, name: Name) -> bool:
         """Tell whether some column has this name."""
@@ -137,13 +141,11 @@ def load_table(
     """Read a table whose header may name the `wanted` columns. If `ragged`, rows may stop short."""
     if sheet is not None and file.suffix not in _WORKBOOKS:
         raise ValueError(f"{file} is not a workbook, so it has no sheet {sheet!r}: leave that out")
+    if file.suffix in _JSON:
+        return typed_table(file, datasets.read_json(file, encoding, wanted))
     if file.suffix in _DATASETS:
-        frame = _DATASETS[file.suffix](file, encoding).rename(
-            columns=lambda name: str(name).strip()
-        )
-        if frame.index.inferred_type == "string" and not places(list(frame.columns), "doc_id"):
-            frame = frame.reset_index(names="doc_id")
-    elif file.suffix in _WORKBOOKS:
+        return typed_table(file, _DATASETS[file.suffix](file, encoding))
+    if file.suffix in _WORKBOOKS:
         from polisemi.io.workbook import read_workbook
 
         frame = stacked([_frame(*part) for part in read_workbook(file, wanted, sheet)])
@@ -154,9 +156,15 @@ def load_table(
             f"cannot tell the format of the table {file} from its extension: "
             f"use {listing(TABLE_SUFFIXES, 20)}"
         )
-    if frame.columns.empty:
-        raise ValueError(f"{file} is empty")
-    return Table(file, frame.reset_index(drop=True), file.suffix in _DATASETS)
+    return Table(file, frame.reset_index(drop=True), is_typed=False)
+
+
+def typed_table(file: File, frame: pd.DataFrame) -> Table:
+    """Wrap a table whose file states its types. Names of rows become the column doc_id."""
+    frame = frame.rename(columns=lambda name: str(name).strip())
+    if frame.index.inferred_type == "string" and not places(list(frame.columns), "doc_id"):
+        frame = frame.reset_index(names="doc_id")
+    return Table(file, frame.reset_index(drop=True), is_typed=True)
 
 
 def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -174,7 +182,9 @@ def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     if len({frozenset(frame.columns) for frame in renamed}) > 1:
         renamed = list(map(cells.nullable, renamed))
     table = pd.concat(renamed, ignore_index=True)
-    worded = {name for frame in renamed for name in frame.select_dtypes(strings.PANDAS_STRING)}
+    worded = {
+        str(name) for frame in renamed for name, kind in frame.dtypes.items() if kind == "str"
+    }
     for name in worded:  # which may be numbers in some of the tables
         table[name] = cells.as_text(table[name])
     return table
@@ -202,7 +212,7 @@ def _frame(header: list[str], columns: list[Strings]) -> pd.DataFrame:
             repeated = repeated[_equals(columns[i].take(repeated), header[i])]
     frame = pd.DataFrame({i: cells.as_series(columns[i]) for i in kept})
     dropped = np.union1d(blank, repeated) if len(kept) > 1 else blank
-    frame = frame.drop(index=dropped) if len(dropped) else frame
+    frame = frame.drop(index=dropped.tolist()) if len(dropped) else frame
     return frame.set_axis([names[i] or f"V{i + 1}" for i in kept], axis=1)
 
 

@@ -84,13 +84,19 @@ def readtext(
             f"encoding must be one name, or one for each of {plural(len(files), 'file')}, "
             f"got {len(encodings)}"
         )
+    # Excel saves tab-separated text as .txt.
+    has_columns = len(files) == 1 and text_field not in (None, "text")
+    tables = (*TABLE_SUFFIXES, ".txt") if has_columns else TABLE_SUFFIXES
     parts: list[str | pd.DataFrame] = []
     with progress("Reading files", len(files)) as advance:
         for i, found in enumerate(files):
             if verbosity == 3:
                 note(f"Reading {found}")
             own = encodings[i % len(encodings)]
-            parts.append(_read(found, text_field, docid_field, own, sheet))
+            if found.suffix in tables:
+                parts.append(_read_table(found, text_field, docid_field, own, sheet))
+            else:
+                parts.append(read_document(found, own))
             advance(1)
     unknown = [f.path.name for f in files if f.suffix not in (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)]
     if verbosity and unknown:
@@ -120,7 +126,7 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
             found = [
                 f for f in found if f.path.name != beside.name or Path(f.path).resolve() != beside
             ]
-        kept = _readable(found)
+        kept = readable(found)
         if not kept and not ignore_missing:
             if as_path(name).exists() or found:
                 raise ValueError(f"{name} holds no texts or tables: name those that you want read")
@@ -132,26 +138,26 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
     return [file for _, file in sorted({f.path.as_posix(): f for f in files}.items())]
 
 
-def _readable(files: list[File]) -> list[File]:
+def readable(files: list[File]) -> list[File]:
     """Of what a folder holds, keep the documents, or else the tables. Keep all that are named."""
     inside = {f.suffix for f in files if f.root}
     kinds = next((k for k in (DOCUMENT_SUFFIXES, TABLE_SUFFIXES) if inside & set(k)), ("",))
     return [f for f in files if f.root is None or f.suffix in kinds]
 
 
-def _read(
+def _read_table(
     file: File, text_field: Field, docid_field: Field, encoding: str, sheet: Field
-) -> str | pd.DataFrame:
-    # Excel saves tab-separated text as .txt.
-    if file.suffix not in TABLE_SUFFIXES and not (
-        file.suffix == ".txt" and text_field not in (None, "text") and not file.root
-    ):
-        return read_document(file, encoding)
+) -> pd.DataFrame:
     fields = [text_field or _TEXT, docid_field or "doc_id"]
     table = load_table(
-        file, [f for f in fields if not isinstance(f, int)], encoding=encoding, sheet=sheet
+        file, [f for f in fields if isinstance(f, str | tuple)], encoding=encoding, sheet=sheet
     )
-    docid = None
+    return texts_in(table, text_field, docid_field)
+
+
+def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFrame:
+    """Return a table's `text`, its `doc_id` if it has one, and its docvars."""
+    file, docid = table.file, None
     if docid_field is not None or table.has("doc_id"):
         docid = _place(table, "doc_id" if docid_field is None else docid_field, "docid_field")
     text = (
@@ -212,7 +218,7 @@ def _combined(files: list[File], parts: list[str | pd.DataFrame], origin: Any) -
         result = stacked([pd.DataFrame({"text": [p]}) if isinstance(p, str) else p for p in parts])
     ids = result.pop("doc_id") if "doc_id" in result else None
     if ids is None or ids.hasnans or (len(files) > 1 and not ids.is_unique):
-        names = strings.from_python(_file_names(files)).take(origin)
+        names = strings.from_python(file_names(files)).take(origin)
         if ids is not None and not ids.dropna().is_unique:
             ids = cells.as_series(names) + "/" + ids
         row = np.arange(len(origin)) - np.searchsorted(origin, origin) + 1
@@ -223,7 +229,7 @@ def _combined(files: list[File], parts: list[str | pd.DataFrame], origin: Any) -
     return result
 
 
-def _file_names(files: list[File]) -> list[str]:
+def file_names(files: list[File]) -> list[str]:
     """Name files by as much of their paths as tells them apart."""
     names = [printable(file.path.name) for file in files]
     if len(set(names)) == len(names):

@@ -81,6 +81,8 @@ def _texts(column: "pd.Series[Any]") -> strings.Strings:
 
 def _write_csv(table: pd.DataFrame, path: Path) -> None:
     names = defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
+    # pandas shows times of day only if a column has some, which a part of it may not.
+    table = table.astype({name: "str" for name, kind in table.dtypes.items() if kind.kind == "M"})
     with path.open("wb") as file, progress("Writing the table", len(table)) as advance:
         for start in range(0, max(len(table), 1), _ROWS_AT_ONCE):
             part = table.iloc[start : start + _ROWS_AT_ONCE]
