@@ -51,7 +51,7 @@ def evaluate(
 
     from polisemi.core import printing
     from polisemi.core.metadata import Metadata
-    from polisemi.io.coded import read_coded
+    from polisemi.io.coded import as_topics, read_coded
     from polisemi.stats.coded import UnrelatedLabels
     from polisemi.stats.evaluation import evaluate_topics
 
@@ -62,7 +62,7 @@ def evaluate(
     try:
         result = evaluate_topics(
             rows["topic"],
-            prefix + rows["label"],
+            as_topics(rows["label"], rows["topic"], prefix),
             dictionary=seeds,
             groups=rows.get("doc_id"),
             resamples=resamples,

@@ -36,13 +36,29 @@ def read_coded(
     return topics.assign(label=_joined(topics, given, source.name, coded.name))
 
 
+def as_topics(labels: "pd.Series[str]", topics: "pd.Series[str]", prefix: str) -> "pd.Series[str]":
+    """Spell labels as the topics from which they differ only in case or in how they were typed."""
+    names = pd.Series(topics.dropna().unique(), dtype=str)
+    spelling = names.set_axis(_plain(names).str.casefold())
+    spelling = spelling[~spelling.index.duplicated(keep=False)]
+    typed, plain = prefix + labels, prefix + _plain(labels)
+    known = plain.str.casefold().map(spelling).astype(str)
+    return typed.where(typed.isin(names), known.fillna(plain))
+
+
+def _plain(column: "pd.Series[str]") -> "pd.Series[str]":
+    """Undo what editors and spreadsheets do: other forms of a letter, and 6.0 for 6."""
+    return column.str.normalize("NFKC").str.replace(r"^([0-9]+)\.0+$", r"\1", regex=True)
+
+
 def _renamed(table: pd.DataFrame, **columns: str) -> pd.DataFrame:
     return pd.DataFrame({new: table[old] for new, old in columns.items() if old in table})
 
 
 def _joined(topics: pd.DataFrame, given: pd.DataFrame, ours: str, theirs: str) -> Any:
     """Return the label of each row of `topics`, found by the columns that tell the rows apart."""
-    keys = [name for name in ("doc_id", *_PLACES) if name in topics and name in given]
+    shared = [name for name in ("doc_id", *_PLACES) if name in topics and name in given]
+    keys = [name for name in shared if given.empty or given[name].notna().any()]
     if not {"doc_id", "text"} & set(keys):
         raise ValueError(
             f"{ours} and {theirs} share no column to join by: give {theirs} the doc_id and the "
@@ -80,9 +96,9 @@ def _joined(topics: pd.DataFrame, given: pd.DataFrame, ours: str, theirs: str) -
 
 
 def _keys(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    found = table[keys].fillna("")
+    found = pd.DataFrame({key: _plain(table[key].fillna("")) for key in keys})
     if "text" in keys:  # spreadsheets and sentence splitting both change white space
-        found["text"] = found["text"].str.replace("[\\s\u00a0\ufeff]+", "", regex=True)
+        found["text"] = found["text"].str.replace("[\\s\ufeff]+", "", regex=True)
         found["shown"] = table["text"].fillna("").str.slice(0, 30)
     return found
 
