@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from polisemi.models.lda import engines, sampler
+from polisemi.models.lda import engines, ordered, sampler
 from polisemi.models.lda.sampler import RNGS, planned_sweeps, sample
 
 MODULUS = 2147483647
@@ -134,7 +134,7 @@ def rechecks(monkeypatch):
         return watched
 
     for name in ("sweep_few", "sweep_many"):
-        monkeypatch.setattr(sampler, name, watch(getattr(sampler, name)))
+        monkeypatch.setattr(ordered, name, watch(getattr(ordered, name)))
     return counts
 
 
@@ -214,7 +214,7 @@ def test_equals_brute_force(k, data):
 
 @pytest.mark.parametrize("k", BOTH_SWEEPS)
 def test_long_documents_cut_into_many_calls(k, monkeypatch):
-    monkeypatch.setattr(sampler, "_WORK", 1000)
+    monkeypatch.setattr(ordered, "_WORK", 1000)
     counts, options = corpus(3, 50, 3), plain(k, gamma=0.5, rng="gcc16")
     assert_same(sample(counts, **options), brute_force(counts, **options))
 

@@ -19,6 +19,7 @@ from polisemi.models.lda import fit as lda
 from polisemi.models.lda import traces
 from polisemi.models.lda.engines import ENGINES
 from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.partition import DEALER
 from polisemi.models.lda.sampler import planned_sweeps, sample
 from polisemi.models.newsmap import fit as newsmap
 from polisemi.models.newsmap import wordmap
@@ -64,12 +65,19 @@ def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
     if known and known not in rngs:
         return Outcome(None, (f'Another C++ library: the model was sampled as by rng="{known}".',))
 
-    priors = {"seeds": sparse.csr_array(seeds), "fitted": sparse.csr_array(earlier)}
+    # Only polisemi records an rng, and for a batch_size below 1 it uses its parallel sampler.
+    parallel = model.batch_size < 1 and model.rng is not None and not known
+    known = DEALER if parallel else known
+    options: dict[str, Any] = {
+        "seeds": sparse.csr_array(seeds),
+        "fitted": sparse.csr_array(earlier),
+    }
+    options |= {"random": random, "parallel": parallel}
     attempts = []
     for rng in [known] if known else [rng for rng in ranked if rng in rngs]:
         alpha = traces.starting_alpha(model, words.sum(axis=0), ENGINES[rng], random)
         if alpha is not None:
-            refit = _sampled(model, sweeps, rng, random=random, alpha=alpha, **priors)
+            refit = _sampled(model, sweeps, rng, alpha=alpha, **options)
             attempts.append((compare(model, refit, n=3), refit))
             if attempts[-1][0]:
                 return Outcome(rng, (), *attempts[-1])
@@ -126,12 +134,12 @@ def _sampled(model: LdaModel, sweeps: int, rng: str, **start: Any) -> LdaModel:
 
 
 def _lda_causes(model: LdaModel, known: str | None, rngs: Sequence[str]) -> Iterator[str]:
-    if known:  # so the draws came in our order, which rules out threads and other samplers
+    if known:  # so the draws came in one of our orders, which rules out R's threads
         yield _ANOTHER_SEED
     elif model.batch_size < 1:
         yield (
             f"A threaded fit: batch_size is {model.batch_size:g}, and on several threads R does "
-            "not repeat its own result."
+            "not repeat its own result. A fit by polisemi with that batch_size does."
         )
     if _before(model, "1.4.1"):
         yield (

@@ -35,7 +35,9 @@ textmodel_seededlda(x, dictionary, levels = 1,
 \item{adjust_alpha}{From 0 to 1, how far \code{alpha} follows the sizes of the topics.}
 \item{model}{A fitted model whose topics to apply to \code{x}.}
 \item{update_model}{With \code{model}, use the features of \code{x} rather than the model's.}
-\item{batch_size}{Only 1, because seededlda's threaded batches do not repeat their own result.}
+\item{batch_size}{1 for seededlda's own draws, on one core. Any smaller value selects a faster sampler
+  that uses every core, or as many as the environment variable \code{POLISEMI_THREADS} gives when
+  polisemi is first called.}
 \item{verbose}{Report progress even where there is no terminal.}
 \item{dictionary}{A quanteda dictionary of seed words, with a key for each topic.}
 \item{levels}{The levels of keys that are topics.}
@@ -56,6 +58,8 @@ records the \code{rng}.
 \item A topic none of whose seeds occur is an error, unless \code{allow_unseeded = TRUE}. Single
   seeds that do not occur give a warning.
 \item \code{valuetype} and \code{case_insensitive} are applied. seededlda ignores them.
+\item With \code{batch_size < 1}, \code{set.seed()} gives one result on any number of threads, and
+  \code{rng} has no effect. seededlda gives another result on each run.
 \item Fractional counts are an error. seededlda rounds them down.
 }
 }

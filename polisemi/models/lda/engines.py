@@ -14,7 +14,7 @@ from polisemi.core.jit import kernel
 MODULUS = 2**31 - 1
 RANGE = MODULUS - 1  # the engine's outputs are 1, ..., RANGE
 UNSEEDED = 1
-_STRIDE = 2**26  # draws skipped in one call of a kernel: Ctrl-C is noticed only between calls
+_STRIDE = 2**24  # draws in one call of a kernel: Ctrl-C is noticed only between calls
 
 
 class Engine(NamedTuple):
@@ -99,6 +99,14 @@ def deal(engine: Engine, state: int, k: int, out: NDArray[np.uint16]) -> int:
             out[filled] = topic
             filled += 1
     return state
+
+
+def starting_topics(engine: Engine, random: int, k: int, count: int) -> NDArray[np.uint16]:
+    """Return the topics that a fit seeded with `random` deals to its tokens."""
+    topics, state = np.empty(count, np.uint16), seeded_state(int(random))
+    for begin in range(0, count, _STRIDE):
+        state = deal(engine, state, k, topics[begin : begin + _STRIDE])
+    return topics
 
 
 def skip_draws(engine: Engine, state: int, count: int) -> int:

@@ -33,7 +33,7 @@ def exact_topic(
         in_all = chain.totals[slot] + chain.current[slot] + priors.fitted_totals[topic]
         in_document = (chain.current[slot] + alpha) / (length + priors.alpha_sum)
         carried = 1.0 / k
-        if link != UNLINKED:
+        if priors.gamma > 0 and link != UNLINKED:
             carried = ((chain.previous[slot] + alpha) / (link + k * alpha)) ** priors.gamma
         total += in_word / (in_all + priors.beta_sum) * in_document * carried
         sums[topic] = total

@@ -17,7 +17,9 @@ from polisemi.core.progress import insist_on_progress, progress
 from polisemi.core.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.partition import DEALER
 from polisemi.models.lda.sampler import RNGS, Fit, planned_sweeps, sample
+from polisemi.models.topic_model import check_counts
 
 MAX_TOPICS = 1000
 R_VERSION = "1.4.4"  # of seededlda
@@ -38,6 +40,18 @@ class Sampling:
     rng: str
     verbose: bool
 
+    def checked(self, k: int) -> dict[str, Any]:
+        """Return those that `train()` takes, for k topics."""
+        check.flags(auto_iter=self.auto_iter, verbose=self.verbose)
+        return {
+            "max_iter": check.integer("max_iter", self.max_iter, 100, LARGEST_INTEGER),
+            "auto_iter": bool(self.auto_iter),
+            "alpha": per_topic("alpha", self.alpha, k),
+            "beta": per_topic("beta", self.beta, k),
+            "gamma": check.number("gamma", self.gamma, 0, 1),
+            "adjust_alpha": check.number("adjust_alpha", self.adjust_alpha, 0, 1),
+        }
+
 
 @public
 def textmodel_lda(
@@ -57,7 +71,7 @@ def textmodel_lda(
     rng: str = "gcc",
     verbose: bool = False,
 ) -> LdaModel:
-    """Return an LDA model, equal to R's draw for draw. R: `seededlda::textmodel_lda()`.
+    """Return an LDA model, by default R's draw for draw. R: `seededlda::textmodel_lda()`.
 
     Args:
         x: A dfm of whole counts.
@@ -70,11 +84,12 @@ def textmodel_lda(
         adjust_alpha: From 0 to 1, how far `alpha` follows the sizes of the topics.
         model: A fitted model whose topics to apply to `x`. It sets k, alpha, beta and gamma.
         update_model: With `model`, use the features of `x` rather than the model's.
-        batch_size: Only 1, for R's sequential sampler.
+        batch_size: 1 for R's own draws, on one core. Any smaller value selects a faster sampler
+            that uses every core, and gives one result for a seed on any number of them.
         seed: R's `set.seed(seed)` just before the call, or an `RStream`. By default one is drawn,
             and kept as the model's `seed`.
         rng: The C++ library of the R build to reproduce: "gcc" (libstdc++ up to 15), "gcc16",
-            or "clang" (libc++, as on macOS).
+            or "clang" (libc++, as on macOS). It has no effect if `batch_size` is below 1.
         verbose: Report progress even where there is no terminal.
 
     >>> ps.textmodel_lda(ps.dfm(ps.tokens(["tax tax budget", "war war army"])), k=2, seed=1)
@@ -136,21 +151,11 @@ def fit(
     fitted: sparse.sparray | None = None,
 ) -> LdaModel:
     """Check the counts and the settings, run the sampler, and name its results."""
-    _check_counts(x, may_be_empty=fitted is not None)
-    check.flags(auto_iter=sampling.auto_iter, verbose=sampling.verbose)
-    if check.number("batch_size", sampling.batch_size, 0, 1) != 1:
-        raise ValueError(
-            "batch_size must be 1: R's threaded batches do not repeat their own result"
-        )
-    settings: dict[str, Any] = {
-        "max_iter": check.integer("max_iter", sampling.max_iter, 100, LARGEST_INTEGER),
-        "auto_iter": bool(sampling.auto_iter),
-        "beta": per_topic("beta", sampling.beta, len(labels)),
-        "gamma": check.number("gamma", sampling.gamma, 0, 1),
-        "adjust_alpha": check.number("adjust_alpha", sampling.adjust_alpha, 0, 1),
-        "rng": check.choice("rng", sampling.rng, RNGS),
-    }
-    alpha = per_topic("alpha", sampling.alpha, len(labels))
+    check_counts(x, may_be_empty=fitted is not None)
+    settings = sampling.checked(len(labels))
+    rng = check.choice("rng", sampling.rng, RNGS)
+    if not (batch_size := check.number("batch_size", sampling.batch_size, 0, 1)):
+        raise ValueError("batch_size must be above 0: pass 0.01 for every core, or 1 for R's draws")
     first = first_segments(x)
     if sampling.gamma and first.all():
         warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
@@ -162,9 +167,10 @@ def fit(
     ):
         result = sample(
             x.matrix,
-            alpha=alpha,
             random=sampler_seed(stream),
+            rng=rng,
             first=first,
+            parallel=batch_size < 1,
             seeds=seeds,
             fitted=fitted,
             advance=advance,
@@ -172,14 +178,14 @@ def fit(
         )
     return LdaModel(
         k=len(labels),
-        batch_size=1.0,
+        batch_size=batch_size,
+        rng=rng if batch_size == 1 else DEALER,
         seed=seed,
         stream=stream.copy(),
         data=x,
         call=call,
         version=R_VERSION,
-        **estimates(result, x, labels),
-        **settings,
+        **settings | estimates(result, x, labels),
     )
 
 
@@ -216,14 +222,3 @@ def per_topic(name: str, value: Any, k: int, high: float = np.inf) -> Floats:
     if not np.isfinite(values).all():
         raise ValueError(f"{name} must be finite")
     return np.resize(values, k)
-
-
-def _check_counts(x: Dfm, may_be_empty: bool) -> None:
-    counts = x.matrix.data
-    if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)) | np.isinf(counts))):
-        raise ValueError(
-            f'LDA needs whole counts, but "{x.features[x.matrix.indices[bad[0]]]}" has '
-            f"{counts[bad[0]]:g}: pass the dfm as it was before any weighting"
-        )
-    if not (may_be_empty or counts.any()):
-        raise ValueError("the dfm has no tokens to fit topics to: keep more tokens, or trim less")

@@ -7,7 +7,7 @@ alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the 
 A *mask* is an int32 row of -1 (set) and 0.
 
 numba's disk cache watches only a kernel's own file. After editing this module, or any other that
-the sweeps compile in, touch sweep_few.py and sweep_many.py.
+the sweeps compile in, touch sweep_*.py.
 """
 
 import itertools
@@ -143,6 +143,12 @@ def floats(builder: Any, row: Any) -> Any:
     return [builder.sitofp(vector, _FLOATS) for vector in row]
 
 
+@_operation(lambda left, right: left)
+def plus(builder: Any, left: Any, right: Any) -> Any:
+    """Add two float32 rows, never fused with a product, so that all processors round alike."""
+    return list(map(builder.fadd, left, right))
+
+
 @_operation(lambda mask, chosen, other: chosen)
 def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """Return `chosen` in the lanes where `mask` is set, and `other` elsewhere."""
@@ -198,6 +204,39 @@ def crossing(builder: Any, sums: Any, marks: Any) -> Any:
         for vector in [_FLOATS(None), *sums]
     ]
     return list(map(builder.xor, below[:-1], below[1:]))
+
+
+@_operation(lambda weights, draws: types.Tuple([_Row(types.int32, 1), draws]))
+def pick(builder: Any, weights: Any, draws: Any) -> Any:
+    """Pick a lane from each of eight vectors of weights, by one vector of draws from 0 to 1.
+
+    Return the lanes, and how far into the lane's weight each draw fell.
+    """
+    for step in (1, 2, 4):  # transposes, so that the eight sums are made at once
+        low = [i + LANES - step if i & step else i for i in range(LANES)]
+        sources = _INTS(low), _INTS([i + step for i in low])
+        weights = [
+            builder.shuffle_vector(weights[i & ~step], weights[i | step], sources[bool(i & step)])
+            for i in range(LANES)
+        ]
+    *bounds, total = itertools.accumulate(weights, builder.fadd)
+    marks, picked, before = builder.fmul(*draws, total), _INTS(None), _FLOATS(None)
+    for bound in bounds:
+        passed = builder.fcmp_ordered("<", bound, marks)
+        picked = builder.sub(picked, builder.sext(passed, _INTS))
+        before = builder.select(passed, bound, before)
+    rows = (cgutils.pack_array(builder, [row]) for row in (picked, builder.fsub(marks, before)))
+    return cgutils.pack_struct(builder, list(rows))
+
+
+@_operation(lambda counters: _Row(types.float32, 1))
+def uniform(builder: Any, counters: Any) -> Any:
+    """Hash one int32 vector to numbers between 0 and 1, with the last steps of MurmurHash3."""
+    (bits,) = counters
+    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
+        bits = builder.mul(builder.xor(bits, builder.lshr(bits, _INTS(shift))), _INTS(factor))
+    odd = builder.or_(builder.lshr(bits, _INTS(8)), _INTS(1))
+    return [builder.fmul(builder.sitofp(odd, _FLOATS), _FLOATS(2.0**-24))]
 
 
 @_operation(lambda condition: types.boolean)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.models.lda.lanes import LANES
-from polisemi.models.lda.state import Chain, Floats, Priors, Rounded, aligned_zeros
+from polisemi.models.lda.state import Chain, Counts, Floats, Powers, Priors, Rounded, aligned_zeros
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
 _TABULATED = 128
@@ -22,15 +22,15 @@ def column_sums(matrix: Floats) -> Floats:
 
 
 def gather_priors(
-    chain: Chain, alpha: Floats, beta: Floats, gamma: float, seeds: Floats, fitted: Floats
+    counts: Counts, alpha: Floats, beta: Floats, gamma: float, seeds: Floats, fitted: Floats
 ) -> Priors:
-    """Return the priors of a chain whose starting topics have been dealt."""
+    """Return the priors of a sampler that starts from these `counts` of words x topics."""
     n_words, k = seeds.shape
-    owners = np.flatnonzero((seeds.any(axis=1) | fitted.any(axis=1)) & chain.by_word.any(axis=1))
+    owners = np.flatnonzero((seeds.any(axis=1) | fitted.any(axis=1)) & counts.any(axis=1))
     rows = np.zeros(n_words, np.uint32)
     rows[owners] = np.arange(1, len(owners) + 1)
     shared = np.zeros((1, k), np.int32)
-    settled = np.vstack([shared, chain.by_word[owners].take(chain.slots, axis=1)])
+    settled = np.vstack([shared, counts[owners]])
     return Priors(
         rows=rows,
         owners=owners,
@@ -46,25 +46,33 @@ def gather_priors(
     )
 
 
-def settle(priors: Priors, chain: Chain) -> None:
-    """Add a round's changes to the seeded counts in one step, as R does: fractions round by it."""
-    counts = chain.by_word[priors.owners].take(chain.slots, axis=1)
+def settle(priors: Priors, counts: Counts) -> None:
+    """Add a round's changes to the owners' counts in one step, as R does: fractions round by it."""
     priors.seeded[1:] += counts - priors.settled[1:]
     priors.settled[1:] = counts
+
+
+def combine(priors: Priors) -> tuple[Floats, Floats]:
+    """Return what is added to the counts of each row's word, and to the topics' totals."""
+    word = priors.seeded - priors.settled + priors.fitted + priors.beta
+    return word, priors.fitted_totals + priors.beta_sum
+
+
+def tabulate_powers(alpha: Floats, gamma: float) -> Powers:
+    """Return gamma's terms."""
+    n = np.arange(_TABULATED if gamma else 0)[:, None]
+    return Powers((n + alpha) ** gamma, (n + len(alpha) * alpha) ** -gamma, alpha.copy(), gamma)
 
 
 def round_priors(priors: Priors, chain: Chain) -> Rounded:
     """Return the priors in float32, with a bound on the error of a draw made from them."""
     slots, width = chain.slots, len(chain.totals)
-    word = priors.seeded - priors.settled + priors.fitted + priors.beta
-    total = priors.fitted_totals + priors.beta_sum
-    lengths = np.arange(_TABULATED if priors.gamma else 0)[:, None]
+    word, total = combine(priors)
     rounded = Rounded(
         word=aligned_zeros(np.float32, len(word), width),
         total=aligned_zeros(np.float32, width),
         alpha=aligned_zeros(np.float32, width),
-        count_powers=(lengths + priors.alpha) ** priors.gamma,
-        length_powers=(lengths + len(slots) * priors.alpha) ** -priors.gamma,
+        powers=tabulate_powers(priors.alpha, priors.gamma),
         margin=np.float32(_margin(width // LANES, word, total, priors.alpha)),
     )
     rounded.word[:, slots] = word

@@ -61,14 +61,22 @@ class Priors(NamedTuple):
     gamma: float
 
 
+class Powers(NamedTuple):
+    """Gamma's terms, tabulated for short documents."""
+
+    of_count: Floats  # n x topics: (n + alpha) ** gamma
+    of_length: Floats  # n x topics: (n + k * alpha) ** -gamma
+    alpha: Floats
+    gamma: float
+
+
 class Rounded(NamedTuple):
-    """The same terms, combined, by slot and in float32."""
+    """The priors, combined, by slot and in float32."""
 
     word: Singles  # rows x slots: what is added to a word's counts
     total: Singles  # slots: what is added to the topics' totals
     alpha: Singles  # slots
-    count_powers: Floats  # n x topics: (n + alpha) ** gamma
-    length_powers: Floats  # n x topics: (n + k * alpha) ** -gamma
+    powers: Powers
     margin: np.float32  # the share of the total weight by which float32 may misplace a draw
 
 
@@ -92,6 +100,11 @@ Outcome = tuple[int, int, int]
 def slot_count(k: int) -> int:
     """Return the length of an axis of slots."""
     return -(-k // LANES) * LANES
+
+
+def row_shape(k: int) -> tuple[bool, ...]:
+    """Return the `shape` of k topics. numba compiles, and caches, a sweep for each length of it."""
+    return (True,) * (slot_count(k) // LANES)
 
 
 def topic_slots(k: int) -> NDArray[np.uint16]:

@@ -67,7 +67,7 @@ def sweep_few(
             store(current, 0, counts)
             store(totals, 0, load(totals, 0, shape) - counts)
         if priors.gamma > 0:
-            carry(chain, priors, rounded, link, carried)
+            carry(chain, rounded.powers, link, carried)
         others = floats(load(totals, 0, shape)) + load(rounded.total, 0, shape)
         own = load(masks, width - assigned[begin], shape)
         counts = load(current, 0, shape) + own

@@ -81,7 +81,7 @@ def sweep_many(
                 current[assigned[token]] += 1
             store(totals, 0, load(totals, 0, shape) - load(current, 0, shape))
         if priors.gamma > 0:
-            carry(chain, priors, rounded, link, carried)
+            carry(chain, rounded.powers, link, carried)
         for at in range(0, width, LANES):
             store(others, at, floats(load(totals, at, VECTOR)) + load(rounded.total, at, VECTOR))
             set_counts(at, load(current, at, VECTOR))

@@ -8,17 +8,15 @@ from polisemi.models.lda.engines import (
     ENGINES,
     UNSEEDED,
     Engine,
-    deal,
     next_draw,
-    seeded_state,
     skip_draws,
+    starting_topics,
 )
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.priors import ordered_sum
 
 _ROUNDING = 1e-6  # far above the error of a count that is worked back from a probability
 _LARGEST_OFFSET = 1000
-_PIECE = 2**22
 _EVIDENCE = 2**24  # cells of the dfm x topics that are examined: more would tell nothing new
 
 
@@ -58,7 +56,8 @@ def starting_alpha(model: LdaModel, sizes: Floats, engine: Engine, random: int) 
     """
     if not model.adjust_alpha:
         return model.alpha
-    start = _starting_sizes(engine, random, round(sizes.sum()), model.k)
+    start = np.zeros(model.k)
+    np.add.at(start, starting_topics(engine, random, model.k, round(sizes.sum())), 1.0)
     with np.errstate(all="ignore"):
         alpha = model.epsilon * start / model.adjust_alpha
         final = alpha + model.epsilon * (sizes - start)
@@ -67,15 +66,6 @@ def starting_alpha(model: LdaModel, sizes: Floats, engine: Engine, random: int) 
         return None
     # A topic that was dealt no token has lost its alpha, which was most likely that of the others.
     return np.where(dealt, alpha, np.median(alpha[dealt]))
-
-
-def _starting_sizes(engine: Engine, random: int, n_tokens: int, k: int) -> Floats:
-    sizes, state = np.zeros(k), seeded_state(random)
-    for begin in range(0, n_tokens, _PIECE):
-        topics = np.empty(min(_PIECE, n_tokens - begin), np.uint16)
-        state = deal(engine, state, k, topics)
-        sizes += np.bincount(topics, minlength=k)
-    return sizes
 
 
 def last_sweep_scores(

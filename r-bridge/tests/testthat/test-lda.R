@@ -18,6 +18,17 @@ test_that("rng chooses another build", {
   expect_equal(topic_sizes(model), c(1736, 966, 1213))
 })
 
+test_that("batch_size < 1 gives one result for a seed, whatever the build", {
+  fit <- function(...) {
+    set.seed(1234)
+    textmodel_seededlda(speeches, seeds, residual = 1, max_iter = 100, ...)
+  }
+  model <- fit(batch_size = 0.01)
+  expect_identical(model$batch_size, 0.01)
+  expect_identical(fit(batch_size = 0.01, rng = "clang")$theta, model$theta)
+  expect_false(identical(fit()$theta, model$theta))
+})
+
 test_that("a model has seededlda's class and fields, and the user's call", {
   model <- polisemi::textmodel_seededlda(dfmt, dict, max_iter = 100)
   expect_s3_class(model, c("textmodel_lda", "textmodel", "list"), exact = TRUE)

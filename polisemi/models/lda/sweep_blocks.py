@@ -1,0 +1,160 @@
+"""The Gibbs sweep of the parallel sampler, which draws a bundle of tokens at a time.
+
+One draw is a long chain of steps that each wait for the last. So the tokens of a bundle, which come
+from far apart in their block, leave the counts together and go through each step together.
+
+Topic t is lane t % 8 of vector t // 8. A draw picks a lane by its total weight, and then a vector
+by bisection. No product is fused with a sum, so processors with and without that round alike.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polisemi.core.arrays import Positions
+from polisemi.core.jit import kernel
+from polisemi.models.lda import lanes
+from polisemi.models.lda.documents import carried_factor
+from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.partition import WIDEST, Tokens
+from polisemi.models.lda.state import NEXT, UNLINKED, Counts, Powers, Singles
+
+_ONE = np.float32(1)
+_LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
+_SQUARE = (True,) * LANES
+
+
+class Tables(NamedTuple):
+    """The terms of a token's weights. Topics are padded to whole vectors, with no weight."""
+
+    by_word: Singles  # words x topics: counts plus priors
+    by_document: Singles  # documents x topics: counts plus priors
+    totals: Counts  # groups of documents x topics: the partition's, as each group has seen them
+    other_totals: Singles  # topics: priors, and the tokens of other partitions
+
+
+class Sequence(NamedTuple):
+    """What gamma adds."""
+
+    carried: Singles  # documents x topics: the factor taken from the previous document
+    onward: Positions  # per document: its length if the next in its group follows it, or UNLINKED
+    powers: Powers
+
+
+@kernel
+def sweep_blocks(
+    tokens: Tokens,
+    tables: Tables,
+    sequence: Sequence | None,
+    shape: tuple[bool, ...],
+    k: int,
+    key: int,
+    block: int,
+    begin: int,
+    end: int,
+) -> int:
+    """Draw new topics for the bundles that start from token `begin`, in `block`, until `end`.
+
+    A token's random number is a hash of its position plus `key`. Return how many changed topic.
+    """
+    words, documents, topics, starts, bundles, groups = tokens
+    by_word, by_document, all_totals, other_totals = tables
+    width, last = len(shape) * LANES, np.uint64(len(words) - 1)
+    if sequence is not None:
+        carried, onward, powers = sequence
+    room = np.zeros((WIDEST + 1) * width + LANES * 2, np.float32)
+    room = room[-np.int64(room.ctypes.data) % 64 // 4 :]  # so that no vector straddles cache lines
+    inverse, sums = room[:width], room[width:]
+    ends, rests = np.zeros(WIDEST * LANES, np.float32), np.empty(WIDEST, np.float32)
+    drawn, totals = np.empty(WIDEST, np.int32), np.empty(width, np.int32)
+    # Flat and unsigned indices need no stride from memory, and no test for a minus sign.
+    word_cells, document_cells = by_word.reshape(-1), by_document.reshape(-1)
+    changes = 0
+
+    def count(token: int, topic: int, step: int) -> None:
+        word_cells[np.uint64(words[token] * width + topic)] += np.float32(step)
+        document_cells[np.uint64(documents[token] * width + topic)] += np.float32(step)
+        totals[topic] += step
+
+    while block < len(bundles) and starts[block] < end:
+        start, stop, bundle = starts[block], starts[block + 1], bundles[block]
+        store(totals, 0, load(all_totals, groups[block] * width, shape))
+        for first in range(max(start, begin + (start - begin) % bundle), min(stop, end), bundle):
+            low, size = np.uint64(first), np.uint64(min(bundle, stop - first))
+            for token in range(low, low + size):
+                count(token, topics[token], -1)
+            for at in range(0, width, LANES):
+                total = floats(load(totals, at, VECTOR)) + load(other_totals, at, VECTOR)
+                store(inverse, at, full(_ONE, VECTOR) / total)
+
+            for i in range(size):
+                word, document = words[low + i] * width, documents[low + i] * width
+                coming = documents[min(low + size + i, last)] * width
+                lanes.prefetch(by_document, coming, shape)
+                if sequence is not None:
+                    lanes.prefetch(carried, coming, shape)
+                    lanes.prefetch(carried, coming + width, shape)
+                running = full(np.float32(-0.0), VECTOR)  # adding this is free, unlike 0.0
+                for at in range(0, width, LANES):
+                    weights = load(by_word, word + at, VECTOR) * load(inverse, at, VECTOR)
+                    weights = weights * load(by_document, document + at, VECTOR)
+                    if sequence is not None:
+                        weights = weights * load(carried, document + at, VECTOR)
+                    running = lanes.plus(running, weights)
+                    store(sums, np.int64(i) * width + at, running)
+                store(ends, np.int64(i) * LANES, running)
+
+            for at in range(0, np.int64(size), LANES):
+                numbers = full(np.int32(key + first + at), VECTOR) + load(_LANE_NUMBERS, 0, VECTOR)
+                lane, rest = lanes.pick(load(ends, at * LANES, _SQUARE), lanes.uniform(numbers))
+                store(drawn, at, lane)
+                store(rests, at, rest)
+            vectors = len(shape)
+            while vectors > 1:
+                step = vectors // 2 * LANES
+                for i in range(size):
+                    below = sums[np.uint64(np.int64(i) * width + drawn[i] + step - LANES)]
+                    drawn[i] += (below < rests[i]) * step
+                vectors -= vectors // 2
+
+            for i in range(size):
+                old, new = (
+                    topics[low + i],
+                    np.uint16(min(drawn[i], k - 1)),
+                )  # rounding may overshoot
+                count(low + i, new, 1)
+                changes += new != old
+                topics[low + i] = new
+                if sequence is not None:
+                    drawn[i] = old
+            if sequence is not None:
+                for i in range(size):
+                    document = documents[low + i]
+                    link = onward[document]
+                    if link != UNLINKED:
+                        for topic in (np.uint16(drawn[i]), topics[low + i]):
+                            factor = _factor(powers, by_document[document, topic], link, topic)
+                            carried[document + NEXT, topic] = factor
+        store(all_totals, groups[block] * width, load(totals, 0, shape))
+        block += 1
+    return changes
+
+
+@kernel
+def carry_into(
+    documents: Positions, links: Positions, by_document: Singles, sequence: Sequence
+) -> None:
+    """Work out afresh what some documents take from the ones before them."""
+    carried, _, powers = sequence
+    for document in documents:
+        link = links[document]
+        if link != UNLINKED:
+            for topic in range(len(powers.alpha)):
+                smoothed = by_document[document - 1, topic]
+                carried[document, topic] = _factor(powers, smoothed, link, topic)
+
+
+@kernel
+def _factor(powers: Powers, smoothed: float, link: int, topic: int) -> float:
+    count = min(np.uint64(int(smoothed - powers.alpha[topic] + 0.5)), np.uint64(link))
+    return carried_factor(powers, count, np.uint64(link), np.uint64(topic))
