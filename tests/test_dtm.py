@@ -96,6 +96,14 @@ def test_shares_are_the_fixed_point_of_em(x, k):
         assert theta == pytest.approx(tokens / tokens.sum(), abs=1e-4)
 
 
+def test_a_burst_in_one_document_moves_a_topic_less_than_common_use():
+    counts = np.tile([50, 1, 1], (20, 1))
+    counts[10:, 1], counts[10, 2] = 7, 61  # each word gains 60 tokens
+    model = ps.textmodel_dtm(ps.as_dfm(counts), 1, time=np.arange(20) // 10, seed=1)
+    _, common, burst = model.phi_by_period[1, 0] / model.phi_by_period[0, 0]
+    assert common > 1.5 * burst
+
+
 def test_a_longer_gap_allows_more_drift():
     x = ps.as_dfm(np.array([[20, 5], [12, 12], [5, 20]]))
 
@@ -103,7 +111,7 @@ def test_a_longer_gap_allows_more_drift():
         model = ps.textmodel_dtm(x, 1, time=time, chain_variance=0.02, seed=1)
         return model.phi_by_period[1, 0, 0]
 
-    assert middle([0, 1, 20]) > 0.52 > 0.48 > middle([0, 19, 20])
+    assert middle([0, 1, 20]) > middle([0, 10, 20]) > middle([0, 19, 20])
     assert middle([0, 1, 3]) == middle(pd.Categorical([*"zyw"], [*"zyxw"], ordered=True))
 
 

@@ -11,6 +11,7 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
 from polisemi.core.calls import generic
+from polisemi.core.parts import each, is_parted
 from polisemi.core.rstream import RStream, Seed, open_stream
 from polisemi.models.base import Model, checked_names, highest, labelled, selected
 from polisemi.models.likelihood import log_likelihood
@@ -37,9 +38,8 @@ class TopicModel(Model):
     def with_topic_names(self, names: Any) -> Self:
         """Return the model with a new name for each topic, in their order."""
         names = checked_names(names, self.k)
-        return replace(
-            self, phi=self.phi.set_axis(names), theta=self.theta.set_axis(names, axis="columns")
-        )
+        theta = each(pd.DataFrame.set_axis, self.theta, names, axis="columns")
+        return replace(self, phi=self.phi.set_axis(names), theta=theta)
 
     def topic_tokens(self) -> "pd.Series[float]":
         """Return how many tokens each topic has."""
@@ -148,15 +148,22 @@ def _topics(
     x: TopicModel, *, min_prob: float = 0, select: Any = None, seed: Seed = None
 ) -> "pd.Series[Any]":
     check.number("min_prob", min_prob, 0, 1)
-    table = x.theta if select is None else x.theta.iloc[:, selected(x.theta.columns, select)]
-    theta = np.ascontiguousarray(table.to_numpy())
+    columns = slice(None) if select is None else selected(x.phi.index, select)
     stream = open_stream(seed)[0] if seed is not None else x.tie_breaker()
+    return each(_likeliest, x.theta, x.data, columns, min_prob, stream, is_parted(x.data))
 
-    best = max_col(theta, stream)
-    best[x.data.row_sums() == 0] = -1
+
+def _likeliest(
+    shares: pd.DataFrame, data: Dfm, columns: Any, min_prob: float, stream: Any, shared: bool
+) -> "pd.Series[Any]":
+    """A stream that partitions have `shared` is copied, since each must find it as it was."""
+    table = shares.iloc[:, columns]
+    theta = np.ascontiguousarray(table.to_numpy())
+    best = max_col(theta, stream.copy() if shared and stream else stream)
+    best[data.row_sums() == 0] = -1
     if min_prob > 0:
         best[theta[np.arange(len(best)), best] <= min_prob] = -1
-    return labelled(best, table.columns, x.data)
+    return labelled(best, table.columns, data)
 
 
 @as_dictionary.register(TopicModel)

@@ -30,11 +30,15 @@ class Chain:
     Args:
         weights: Where to start.
         background: The log share of each word in the corpus.
+        trust: The weight of each word's counts in the likelihood.
     """
 
-    def __init__(self, weights: Singles, background: Floats) -> None:
+    def __init__(self, weights: Singles, background: Floats, trust: Floats | float = 1.0) -> None:
         self.weights = weights
         self._background = background
+        self._trust = (
+            np.broadcast_to(trust, len(background)).astype(np.float32).repeat(weights.shape[2])
+        )
         self._precision, self._evidence = np.empty_like(weights), np.empty_like(weights)
 
     def observe(self, period: int, counts: Singles, table: Singles, steps: Floats) -> None:
@@ -50,6 +54,7 @@ class Chain:
         _filter(
             counts.ravel(),
             table.ravel(),
+            self._trust,
             self.weights[period].ravel(),
             np.float32(steps[before] if period else 0),
             self._precision[before].ravel(),
@@ -102,6 +107,7 @@ def _scale_columns(table: Singles, factors: Singles) -> None:
 def _filter(
     counts: Singles,
     rates: Singles,
+    trust: Singles,
     weights: Singles,
     step: np.float32,
     earlier_precision: Singles,
@@ -112,8 +118,9 @@ def _filter(
     """Blur what the earlier periods say by one step, and add what this one says."""
     for i in range(len(counts)):
         kept = _ONE / (_ONE + step * earlier_precision[i])
-        precision[i] = kept * earlier_precision[i] + rates[i]
-        evidence[i] = kept * earlier_evidence[i] + counts[i] + rates[i] * (weights[i] - _ONE)
+        precision[i] = kept * earlier_precision[i] + trust[i] * rates[i]
+        news = counts[i] + rates[i] * (weights[i] - _ONE)
+        evidence[i] = kept * earlier_evidence[i] + trust[i] * news
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Expectation-maximization for the dynamic topic model, on plain arrays."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -13,10 +13,10 @@ from polisemi.models.dtm.shares import expected_counts
 from polisemi.models.lda.state import Singles
 from polisemi.models.periods import members
 
-_TOLERANCE = 5e-5  # the change in the log likelihood of a token below which a fit has converged
+_TOLERANCE = 2e-4  # the change in the log likelihood of a token below which a fit has converged
 # The variance settles in this many iterations. After that it only creeps up, as topics take in
 # words that single documents repeat, and new documents are predicted worse.
-_LEARNING = 10
+_LEARNING = 8
 _MOST_VARIANCE = 4.0  # for one step. Beyond it the periods would hardly be tied together.
 
 
@@ -47,12 +47,39 @@ class Estimate:
     converged: bool = False
 
 
-def improve(
+def solve(
     problem: Problem, start: Estimate, max_iter: int, advance: Callable[[int], None]
+) -> Estimate:
+    """Settle the variance, and then fit with less trust in the words that come in bursts."""
+    first = improve(problem, start, min(max_iter, _LEARNING), advance)
+    settled = replace(problem, chain_variance=first.chain_variance)
+    trust = 1 / _dispersions(problem, first)
+    second = improve(settled, first, max_iter - first.iterations, advance, trust)
+    return replace(second, iterations=first.iterations + second.iterations)
+
+
+def _dispersions(problem: Problem, estimate: Estimate) -> Floats:
+    """Return each word's squared residuals over what they would be by chance, and at least 1."""
+    lengths, squares = problem.counts.sum(axis=1), np.zeros(problem.counts.shape[1])
+    for rows, weights in zip(problem.members, estimate.weights, strict=True):
+        counts, tokens = problem.counts[rows], lengths[rows, None] * estimate.theta[rows]
+        # The square is multiplied out, so that cells with no count need no visit.
+        table = probabilities(weights)
+        squares += counts.power(2).sum(axis=0)
+        squares += (table * (table @ (tokens.T @ tokens) - 2 * (counts.T @ tokens))).sum(axis=1)
+    return np.maximum(1, squares / np.maximum(1, problem.counts.sum(axis=0)))
+
+
+def improve(
+    problem: Problem,
+    start: Estimate,
+    max_iter: int,
+    advance: Callable[[int], None],
+    trust: Floats | float = 1.0,
 ) -> Estimate:
     """Iterate from `start`, whose arrays change in place. `advance` hears of each period done."""
     totals, gaps, rows = problem.counts.sum(axis=0), np.diff(problem.positions), problem.members
-    chain = Chain(start.weights, np.log((totals + 0.5) / totals.sum()))
+    chain = Chain(start.weights, np.log((totals + 0.5) / totals.sum()), trust)
 
     def expect(period: int) -> tuple[Singles, Singles, float]:
         table = probabilities(chain.weights[period])
@@ -68,7 +95,7 @@ def improve(
             likelihood += part
             advance(1)
         factor = chain.smooth(steps)
-        if problem.chain_variance is None and len(history) < _LEARNING:
+        if problem.chain_variance is None:
             variance = min(variance * float(np.clip(factor, 0.5, 2)), _MOST_VARIANCE)
         history.append(likelihood / totals.sum())
         # Three values, because the likelihood may also stand still where it turns.

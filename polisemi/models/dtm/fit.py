@@ -15,7 +15,7 @@ from polisemi.core.rstream import Seed, open_stream
 from polisemi.models import periods as when
 from polisemi.models.base import Call
 from polisemi.models.dtm.chain import probabilities
-from polisemi.models.dtm.em import Estimate, Problem, improve
+from polisemi.models.dtm.em import Estimate, Problem, solve
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.dtm.shares import settled_shares
 from polisemi.models.dtm.start import starting_point
@@ -45,7 +45,8 @@ def textmodel_dtm(
 
     The log weight of each word in each topic takes a Gaussian random walk through time. The fit
     is the posterior mode, found by EM with a Kalman smoother, from the best of several LDA fits.
-    Topics are numbered from the largest.
+    A word that documents repeat in bursts counts for less, as in a quasi-Poisson model. Topics are
+    numbered from the largest.
 
     Args:
         x: A dfm of whole counts.
@@ -84,7 +85,7 @@ def textmodel_dtm(
     with insist_on_progress(verbose):
         start = starting_point(problem, k, np.random.default_rng(sampler_seed(stream)))
         with progress("Fitting topics", max_iter * len(periods)) as advance:
-            estimate = improve(problem, start, max_iter, advance)
+            estimate = solve(problem, start, max_iter, advance)
         by_period, theta = _results(problem, estimate)
     labels = [f"topic{i + 1}" for i in range(k)]
     return DtmModel(

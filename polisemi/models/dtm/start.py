@@ -25,7 +25,7 @@ _LENGTH = 300  # its documents are shortened to this on average before any is le
 _PERIODS = 12
 _STRETCHES = ((0, 1), (0.4, 0.6), (0.1, 0.3), (0.7, 0.9))  # as quantiles of the tokens in time
 _SWEEPS = 100
-_ITERATIONS = 15
+_ITERATIONS = 12
 _HELD_OUT = 0.1
 
 
