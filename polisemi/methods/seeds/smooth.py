@@ -35,7 +35,7 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
         m: How many sentences count on each side.
         groups: The document of each sentence, as a vector or a docvar's name. Its sentences are
             then taken in the order of the rows. By default they follow `docid()` and `segid()`,
-            which a DataFrame gives by row names such as "speech.1".
+            which a DataFrame gives by row names such as "speech.1", or by names that rows share.
         type: "all" for a DataFrame of scores, or "top" for the best topic, as a categorical
             Series. The first of equal scores wins, but where all are equal there is no topic.
 
