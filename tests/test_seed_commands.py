@@ -71,7 +71,7 @@ def test_evaluate_writes_its_tables(run):
         "doc_id,text,topic\n007,Thank you.,t2\n007,Cut  the tax.,t1\nNA,End the war.,t2\n"
         "007,Thank you.,t2\n",
         "text,topic\nThank you.,t2\nCut the tax.,t1\nEnd the war.,t2\nThank you.,t2\n",
-        "doc_id,segment,text,topic\n007,1.0,,T1\n007,2.0,,\uff542\n007,3.0,,t2\nNA,1.0,,t2\n",
+        "doc_id,segment,text,topic\n007,1.0,,T1\n007,2.0,,\uff542\n007,3.0,,t2.\nNA,1.0,,t2\n",
     ],
     ids=["segments", "names", "ids and texts", "texts", "typed loosely"],
 )

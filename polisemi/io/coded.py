@@ -39,11 +39,15 @@ def read_coded(
 def as_topics(labels: "pd.Series[str]", topics: "pd.Series[str]", prefix: str) -> "pd.Series[str]":
     """Spell labels as the topics from which they differ only in case or in how they were typed."""
     names = pd.Series(topics.dropna().unique(), dtype=str)
-    spelling = names.set_axis(_plain(names).str.casefold())
+    spelling = names.set_axis(_folded(_plain(names)))
     spelling = spelling[~spelling.index.duplicated(keep=False)]
     typed, plain = prefix + labels, prefix + _plain(labels)
-    known = plain.str.casefold().map(spelling).astype(str)
+    known = _folded(plain).map(spelling).astype(str)
     return typed.where(typed.isin(names), known.fillna(plain))
+
+
+def _folded(column: "pd.Series[str]") -> "pd.Series[str]":
+    return column.str.casefold().str.rstrip(".,;: ")
 
 
 def _plain(column: "pd.Series[str]") -> "pd.Series[str]":
