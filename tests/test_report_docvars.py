@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from polisemi import PolisemiWarning
 from polisemi.plots import docvars
 
 DAYS = ["2013-09-24", "2012-01-02"]
@@ -36,9 +37,8 @@ def periods(values):
         ([datetime.date(2013, 9, 24), datetime.date(2012, 1, 2)], DAYS),
         (pd.to_datetime(DAYS).tz_localize("Asia/Tokyo"), DAYS),
         (pd.PeriodIndex(["2013Q3", "2012Q1"], freq="Q"), ["2013-07-01", "2012-01-01"]),
-        (["04/09/2013", "02/01/2012"], ["2013", "2012"]),  # either could be the month
-        (["3 mars 2013", "2 janvier 2012"], ["2013", "2012"]),
-        (["2012-13", "2011-12"], ["2012", "2011"]),
+        (["24th September 2013", "2012-01-02"], DAYS),
+        (["24/09/2013 10:30", "January 2nd, 2012"], DAYS),
         ([2013.0, 2012.0, np.nan], ["2013", "2012", None]),
         (["2013.5", "2013.25"], ["2013.5", "2013.25"]),
         (
@@ -57,10 +57,27 @@ def test_periods_are_read_and_put_in_order(values, expected):
 
 
 @pytest.mark.parametrize(
+    "values",
+    [
+        ["04/09/2013", "02/01/2012"],  # either could be the month
+        ["24/09/2013", "01/24/2012"],
+        ["3 mars 2013", "2 janvier 2012"],
+        ["2013-14", "2012-13"],
+        ["2013-09-24", "2012-02-31"],
+    ],
+)
+def test_doubtful_dates_become_years_with_a_warning(values):
+    with pytest.warns(PolisemiWarning, match="only the year is certain"):
+        assert spelt(periods(values)) == ["2013", "2012"]
+
+
+@pytest.mark.parametrize(
     ("values", "message"),
     [
         (["04/09/2013", "02/01/2013"], "only the year is certain: write them as year-month-day"),
         (["24/09/13", "02/01/12"], "order in time is unknown"),
+        ([41541, 40910], "41541, which look like dates that lost their format"),
+        (["2013-09-24", "2013-09-25", "40910"], "40910, which look like dates"),
         (["March", "April"], 'values such as "March", "April"'),
         (["", None], "is empty"),
     ],
@@ -97,6 +114,8 @@ def test_groups_ignore_spaces_and_sort_numbers():
     frame = pd.DataFrame({"a": ["b ", "NA", "b", "", None], "n": ["10", "2", "02", "2", ""]})
     assert spelt(docvars.groups(frame, "a")) == ["b", "NA", "b", None, None]
     assert docvars.groups(frame, "n").labels == ["2", "02", "10"]
+    days = pd.DataFrame({"day": ["01/02/2020", "31/01/2020"]})
+    assert docvars.groups(days, "day").labels == ["31/01/2020", "01/02/2020"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Docvars as the groups and periods of a plot or report, however they were typed."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,15 +11,17 @@ import pandas as pd
 
 from polisemi.core import check, strings
 from polisemi.core.arrays import Positions
+from polisemi.core.dates import read_times
 from polisemi.core.labels import as_factor
-from polisemi.core.messages import listing, suggestion
-from polisemi.plots.dates import as_dates, numbered
+from polisemi.core.messages import listing, suggestion, warn
 
 _SAMPLE = 20_000  # rows that a docvar is chosen on
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
 # The share of its filled cells that must be times, for a docvar to be usable and to be chosen.
 _USABLE, _CONVINCING = 0.5, 0.8
-_LONGEST_NAME = 60
+_LONGEST_NAME, _LONGEST_DATE = 60, 40
+_YEAR = r"(?:^|\D)((?:1[0-9]|20)[0-9]{2})(?:\D|$)"
+_NUMBERED = r"^\D*([0-9]+)\D*$"  # "68th" or "Wave 2"
 _TIME_WORDS = re.compile(
     r"\b(date|day|month|year|yr|time|datum|jahr|année|annee|año|ano|anno|fecha|data|jaar|år)\b"
 )
@@ -52,16 +55,15 @@ def check_docvars(docvars: pd.DataFrame, *, by: str | None = None, time: str | N
     if by is not None:
         groups(docvars, by)
     if time is not None:
-        periods(docvars, time)
+        with warnings.catch_warnings(action="ignore"):  # the report gives them
+            periods(docvars, time)
 
 
 def groups(docvars: pd.DataFrame, name: str) -> Split:
     """Split the rows by the values of a docvar. Spaces around a value do not count."""
     codes, values = _distinct(docvars, "by", name)
-    numbers = _as_numbers(values)
-    if values.dtype == "str" and numbers is not None and numbers.count() == values.count():
-        order = values[numbers.sort_values().index].dropna().unique()  # "2" comes before "10"
-        values = pd.Series(pd.Categorical(values, order))
+    if values.dtype == "str":
+        values = _in_order(values)
     places, names = as_factor(values)
     used, places = np.unique(np.append(places, -1), return_inverse=True)
     levels = strings.to_index(names.take(used[1:]))
@@ -73,7 +75,9 @@ def periods(docvars: pd.DataFrame, name: str) -> Split:
     codes, values = _distinct(docvars, "time", name)
     if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
         return groups(docvars, name)
-    times = _as_times(name, values, codes, _USABLE)
+    times, doubt = _as_times(name, values, codes, _USABLE)
+    if doubt:
+        warn(doubt)
     if times.dtype.kind == "M":
         for unit in "DMY":
             starts = times.dt.to_period(unit)
@@ -98,7 +102,7 @@ def likely_time(docvars: pd.DataFrame) -> str | None:
     ranks = {}
     for name, words, codes, values in _candidates(docvars):
         try:
-            times = _as_times(name, values, codes, _CONVINCING).dropna()
+            times = _as_times(name, values, codes, _CONVINCING)[0].dropna()
         except ValueError:
             continue
         named, dated = bool(_TIME_WORDS.search(words)), times.dtype.kind == "M"
@@ -161,6 +165,15 @@ def _distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions,
     return codes, values
 
 
+def _in_order(texts: "pd.Series[str]") -> "pd.Series[Any]":
+    """Put "2" before "10", and "31/01/2020" before "01/02/2020"."""
+    if (keys := _as_numbers(texts)) is None:
+        keys = read_times("", texts)
+    if keys.count() < texts.count():
+        return texts
+    return pd.Series(pd.Categorical(texts, texts[keys.sort_values().index].dropna().unique()))
+
+
 def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
     if values.dtype.kind in "bMm":
         return None
@@ -170,12 +183,27 @@ def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
 
 def _as_times(
     name: str, values: "pd.Series[Any]", codes: Positions, share: float
-) -> "pd.Series[Any]":
-    """Return dates or numbers, where over a `share` of rows hold them. The rest are missing."""
+) -> tuple["pd.Series[Any]", str | None]:
+    """Return dates or numbers, where over a `share` of rows hold them. The rest are missing.
+
+    If only the years of some dates are certain, return years, and a warning that says so.
+    """
+    times, doubt = read_times(f'docvar "{name}"', values), None
+    text = values.astype(object).astype("str")
+    text = text.where(text.str.len() <= _LONGEST_DATE)
+    years = text.str.extract(_YEAR, expand=False).astype(float)
+    if len(unread := values[times.isna() & years.notna()]):
+        times = years.fillna(times.dt.year if times.dtype.kind == "M" else times)
+        doubt = (
+            f'docvar "{name}" has dates such as "{unread.iloc[0]}", of which only the year is '
+            "certain: write them as year-month-day"
+        )
+        if times.nunique() < 2 <= len(unread):
+            raise ValueError(doubt)
     rows = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    for times in (as_dates(name, values), _as_numbers(values), numbered(values)):
-        if times is not None and rows @ times.notna() > share * (rows @ values.notna()):
-            return times
+    for found in (times, text.str.extract(_NUMBERED, expand=False).astype(float)):
+        if rows @ found.notna() > share * (rows @ values.notna()):
+            return found, doubt
     raise ValueError(
         f'docvar "{name}" has values such as {listing(values.dropna(), 3)}, whose order in time is '
         "unknown: write them as years, as numbers, or as dates such as 2020-01-31"
