@@ -24,7 +24,8 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
         return pd.Series(values.dt.tz_localize(None).astype("datetime64[us]"))
     codes, distinct = pd.factorize(values)
     text = pd.Series(distinct.astype(object).astype("str")).str.strip()
-    numbers = pd.to_numeric(text.astype(object), errors="coerce").astype(float)
+    plain = pd.Series(distinct) if values.dtype.kind in "iuf" else text.astype(object)
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
     numbers = numbers.where(np.isfinite(numbers))
     # Excel counts days from 1900 or 1904, Stata from 1960 and R from 1970.
     if numbers.count() and numbers.dropna().between(*_DAY_COUNTS).all():
