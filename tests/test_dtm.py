@@ -136,6 +136,8 @@ DATES = [dt.date(year, 3, 1) for year in YEARS]
         (pd.Categorical(map(str, YEARS)), None, "1900"),
         (np.array(YEARS) + 0.5, None, 1900.5),
         (np.array(YEARS) + np.arange(6), 10, 1903),
+        ([year * 10_000 + 301 for year in YEARS], None, "1 March 1900"),
+        (pd.Series(DATES, dtype="date32[pyarrow]"), None, "1900-03-01"),
         (DATES, None, dt.date(1900, 3, 1)),
         (list(map(str, DATES)), "year", 1900),
         (pd.to_datetime(DATES).tz_localize("UTC"), "month", "1900-03"),
@@ -177,6 +179,7 @@ def test_new_documents_take_the_topics_of_their_time(x, model):
     assert ps.predict(model, new, time=3000, type="all").equals(
         ps.predict(model, new, time=1950, type="all")
     )
+    assert ps.predict(model, new[:0]).empty
     tariff = ps.dfm(ps.tokens("tariff"))
     surprises = [ps.perplexity(model, tariff.assign(year=year)) for year in (1910, 1930, 1950)]
     assert surprises[0] < surprises[1] < surprises[2]
@@ -190,8 +193,9 @@ def test_new_documents_take_the_topics_of_their_time(x, model):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"time": [1, None, 2, np.inf, 3, 3]}, r'missing for 2 documents \("text2", "text4"\)'),
+        ({"time": [1, None, 2, np.nan, 3, 3]}, r'missing for 2 documents \("text2", "text4"\)'),
         ({"time": ["2020-01-01", " "] * 3}, "missing for 3 documents"),
+        ({"time": [1, np.inf] * 3}, 'got "inf"'),
         ({"time": [None] * 6}, "missing for 6 documents"),
         ({"time": [1990] * 6}, 'a single period, "1990"'),
         ({"time": "year", "interval": 100}, 'a single period, "1900"'),

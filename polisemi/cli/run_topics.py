@@ -22,10 +22,10 @@ from polisemi.models.dtm.model import DtmModel
 from polisemi.models.dtm.paths import period_terms
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.measures import sizes
+from polisemi.models.periods import document_times
 from polisemi.models.prevalence import prevalence
 from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
 from polisemi.models.topic_model import TopicModel, ranked_terms, terms, topics
-from polisemi.plots.dates import as_dates
 from polisemi.plots.report.topics import topics_report
 
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
@@ -73,7 +73,7 @@ def run(
     check_out(out, names, [source, reading.docvars])
     texts = reading.corpus(source, segments=cleaning.unit == "rows")
     if "time" in options:
-        texts = _with_times(texts, options["time"])
+        _check_times(texts, options["time"])
     units, x, cleaned = cleaning.apply(texts)
     fit: Any = textmodel_dtm if "time" in options else textmodel_lda
     model = fit(x, k, **options)
@@ -105,18 +105,11 @@ def run(
     print(*shown, f"Wrote {', '.join(files)} to {out}", sep="\n\n")
 
 
-def _with_times(texts: Corpus, name: str) -> Corpus:
-    """Read dates however they were typed. The model judges anything else."""
-    docvars = texts.documents.variables
-    if name not in docvars:
-        raise ValueError(f'time="{name}" names no column: {suggestion(name, docvars.columns)}')
-    values = docvars[name]
-    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
-        return texts
-    dates = as_dates(name, values)
-    if dates is None or dates.count() < values.count():
-        return texts
-    return texts.assign(**{name: dates.to_numpy()})
+def _check_times(texts: Corpus, name: str) -> None:
+    """Find fault with the times before the texts are cleaned."""
+    if name not in (columns := texts.documents.variables.columns):
+        raise ValueError(f'time="{name}" names no column: {suggestion(name, columns)}')
+    document_times(texts, name)
 
 
 def _overview(model: TopicModel) -> pd.DataFrame:

@@ -11,15 +11,17 @@ from polisemi.core.progress import progress
 _WORK = 2**24  # products between two chances for Ctrl-C
 
 
-def log_likelihood(counts: sparse.csr_array, theta: Floats, phi: NDArray[np.floating]) -> float:
+def log_likelihood(
+    counts: sparse.csr_array, theta: NDArray[np.floating], phi: NDArray[np.floating]
+) -> float:
     """Return the log probability of all tokens, given documents x topics and topics x words."""
-    theta, by_word = np.ascontiguousarray(theta, float), np.ascontiguousarray(phi.T, float)
+    shares, by_word = np.ascontiguousarray(theta, float), np.ascontiguousarray(phi.T, float)
     rows = np.repeat(np.arange(len(theta), dtype=np.int32), np.diff(counts.indptr))
     total, step = 0.0, _WORK // len(phi)
     with np.errstate(all="ignore"), progress("Scoring tokens", counts.nnz) as advance:
         for begin in range(0, counts.nnz, step):
             cells = slice(begin, begin + step)
-            chances = _chances(theta, by_word, rows[cells], counts.indices[cells])
+            chances = _chances(shares, by_word, rows[cells], counts.indices[cells])
             total += float((np.log(chances) * counts.data[cells]).sum())
             advance(len(chances))
     return total

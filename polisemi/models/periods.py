@@ -5,18 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
+from polisemi.core.dates import read_times
 from polisemi.core.grouping import per_document
 from polisemi.core.labels import label
 from polisemi.core.messages import listing, plural
+from polisemi.core.objects import Collection
 
 INTERVALS = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D"}
+_COMPACT_DATES = 10_000_101  # numbers from here on may be dates, such as 20200131
 Interval = str | float | None
 
 
-def document_times(x: Dfm, time: Any, like: "pd.Series[Any] | None" = None) -> "pd.Series[Any]":
+def document_times(
+    x: Collection, time: Any, like: "pd.Series[Any] | None" = None
+) -> "pd.Series[Any]":
     """Return a docvar, or a value for each document, as times of which none is missing.
 
     They are of the same kind as the times `like`, if those are given.
@@ -34,12 +38,14 @@ def document_times(x: Dfm, time: Any, like: "pd.Series[Any] | None" = None) -> "
 
 def times_like(values: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return values as times of a model's kind. Among dates, a year stands for its first day."""
-    kind, values = kind_of(like), values.astype(object)
+    kind, values = kind_of(like), values.astype(object).infer_objects()
     if kind == "levels":
-        codes = like.cat.categories.get_indexer(values.map(label, na_action="ignore"))
-        times = pd.Series(pd.Categorical.from_codes(codes, dtype=like.dtype), values.index)
+        levels = like.cat.categories
+        codes = levels.get_indexer(pd.Index(values.map(label, na_action="ignore")))
+        times = pd.Series(pd.Categorical.from_codes(codes, levels, ordered=True), values.index)
     elif kind_of(times := as_times(values)) != kind:
-        times = _as_dates(times.astype("str")) if kind == "dates" else times.where(values.isna())
+        years = times.astype("str") if kind == "dates" else pd.Series(None, values.index, "str")
+        times = pd.to_datetime(years, format="%Y", errors="coerce").astype("datetime64[us]")
     if len(odd := values[values.notna() & times.isna()].unique()):
         raise ValueError(
             f"the model's times are {kind}, such as {listing(spelt(distinct(like)[1]), 4)}, and do "
@@ -50,38 +56,22 @@ def times_like(values: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[A
 
 def as_times(values: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return numbers, dates without a time zone, or an ordered categorical."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        if values.cat.ordered:
-            return values.cat.rename_categories(label)
-        values = values.astype(object)
-    kind = pd.api.types.infer_dtype(values.dropna())
-    if kind == "period":
-        return pd.Series(pd.PeriodIndex(values).to_timestamp())
-    if kind in ("date", "datetime", "datetime64"):
-        return _as_dates(values)
-    if kind in ("string", "mixed", "mixed-integer"):
-        values = values.astype("str").str.strip().replace("", None)
-    numbers = pd.to_numeric(values.astype(object), errors="coerce").astype(float)
-    if kind != "boolean" and not kind.startswith("timedelta") and numbers.count() == values.count():
-        numbers = numbers.where(np.isfinite(numbers))
-        return numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers
-    dates = _as_dates(values.astype("str"))
-    if dates.count() == values.count():
-        return dates
-    odd = values[values.notna() & dates.isna() & numbers.isna()]
-    raise ValueError(
-        "time must hold numbers, dates such as 2020-01-31, or an ordered factor, got "
-        f"{listing((odd if len(odd) else values).dropna().unique(), 3)}: correct those, number "
-        "the periods, or in Python give their order with pd.Categorical(..., ordered=True)"
-    )
-
-
-def _as_dates(values: "pd.Series[Any]") -> "pd.Series[Any]":
-    try:
-        dates = pd.to_datetime(values, format="ISO8601", errors="coerce")
-    except ValueError:  # several time zones
-        dates = pd.to_datetime(values, format="ISO8601", errors="coerce", utc=True)
-    return dates.dt.tz_localize(None).astype("datetime64[us]")
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+        return values.cat.rename_categories(label)
+    if values.dtype.kind in "iuf" and not (values.abs() >= _COMPACT_DATES).any():
+        times = values.astype(float)
+    else:
+        is_arrow = isinstance(values.dtype, pd.ArrowDtype)  # whose dates have no time zone to drop
+        times = read_times("time", values.astype(object) if is_arrow else values)
+        unread = values[times.isna() & values.notna()].astype("str")
+        if len(odd := unread[unread.str.strip() != ""].unique()):
+            raise ValueError(
+                "time must hold numbers, dates such as 2020-01-31, or an ordered factor, got "
+                f"{listing(odd, 3)}: correct those, number the periods, or in Python give their "
+                "order with pd.Categorical(..., ordered=True)"
+            )
+    are_whole = times.dtype.kind == "f" and ((times % 1 == 0) & (times.abs() < 2**53)).all()
+    return times.astype(np.int64) if are_whole else times
 
 
 def kind_of(times: "pd.Series[Any] | pd.Index[Any]") -> str:
@@ -97,7 +87,7 @@ def floored(times: "pd.Series[Any]", interval: Interval) -> "pd.Series[Any]":
         return times
     if kind_of(times) == "dates":
         unit = INTERVALS[check.choice("for dates, interval", interval, list(INTERVALS))]
-        return times.dt.to_period(unit).dt.start_time.astype(times.dtype)
+        return pd.Series(times.dt.to_period(unit).dt.start_time, dtype=times.dtype)
     if kind_of(times) == "levels":
         raise ValueError("interval does not apply to an ordered factor: join its levels instead")
     if not 0 < (width := check.number("for numbers such as years, interval", interval)) < np.inf:
@@ -115,7 +105,7 @@ def distinct(times: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
 def members(codes: Positions, count: int) -> list[Positions]:
     """Return the rows that each of `count` periods has."""
     ends = np.cumsum(np.bincount(codes, minlength=count))
-    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+    return np.split(np.argsort(codes, kind="stable"), ends)[:-1]
 
 
 def positions(periods: "pd.Index[Any]") -> Floats:

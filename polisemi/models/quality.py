@@ -40,7 +40,7 @@ def frex_terms(
     shares = _shares(phi)
     if shrink:
         shares = _shrunk(shares, x.data.column_sums())
-    return top_terms(pd.DataFrame(_harmonic(phi, shares, weight), *x.phi.axes), n)
+    return top_terms(pd.DataFrame(_harmonic(phi, shares, weight), x.phi.index, x.phi.columns), n)
 
 
 @public
@@ -106,7 +106,8 @@ def _top(phi: Floats, n: int) -> Positions:
 def _shares(phi: Floats) -> Floats:
     """Return each topic's share of each feature. One that no topic has is shared equally."""
     totals = phi.sum(axis=0)
-    return np.divide(phi, totals, out=np.full(phi.shape, 1 / len(phi)), where=totals > 0)
+    equal = np.full(phi.shape, 1 / len(phi))
+    return np.asarray(np.divide(phi, totals, out=equal, where=totals > 0))
 
 
 def _shrunk(shares: Floats, counts: Floats) -> Floats:

@@ -49,7 +49,8 @@ def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
         rings.transform_filter("datum.best"),
         data=style.data(pd.concat(parts)),
     ).properties(width=200, height=130)
-    return style.finish(in_panels(plot, len(names)).resolve_scale(y="independent"))
+    panels: style.Chart = in_panels(plot, len(names)).resolve_scale(y="independent")
+    return style.finish(panels)
 
 
 @public

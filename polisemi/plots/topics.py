@@ -46,7 +46,7 @@ def textplot_word_path(x: DtmModel, topic: str, words: Any = None) -> style.Char
     )
     dots = {"size": 24} if len(periods.labels) <= 30 else False
     lines = style.chart(frame).mark_line(point=dots, strokeWidth=2, strokeJoin="round")
-    plot = lines.encode(
+    plot: style.Chart = lines.encode(
         x=time_axis(periods, 6),
         y=alt.Y("probability:Q", title="Probability in the topic").axis(format="~%"),
         tooltip=["word:N", "period:N", alt.Tooltip("probability:Q", format=".3~%")],

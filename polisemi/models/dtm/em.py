@@ -87,7 +87,8 @@ def improve(
             problem.counts, rows[period], table, start.theta, problem.alpha
         )
 
-    variance, history, converged = start.chain_variance, [], False
+    variance, converged = start.chain_variance, False
+    history: list[float] = []
     while len(history) < max_iter and not converged:
         steps, likelihood = variance * gaps, 0.0
         for period, (table, counts, part) in enumerate(threaded_map(expect, range(len(rows)))):

@@ -75,7 +75,9 @@ class DtmModel(TopicModel):
         rows = np.flatnonzero(self.time == self.periods[place])
         return TopicModel(
             k=self.k,
-            phi=pd.DataFrame(self.phi_by_period[place].astype(float), *self.phi.axes),
+            phi=pd.DataFrame(
+                self.phi_by_period[place].astype(float), self.phi.index, self.phi.columns
+            ),
             theta=self.theta.iloc[rows],
             data=self.data.take(rows),
             seed=self.seed,

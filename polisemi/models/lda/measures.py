@@ -33,7 +33,7 @@ def sizes(x: TopicModel) -> "pd.Series[float]":
     {'economy': 0.75, 'defense': 0.25}
     """
     totals = check_topic_model(x).topic_tokens()
-    return totals / totals.to_numpy().sum()
+    return totals / float(totals.to_numpy().sum())
 
 
 @public
