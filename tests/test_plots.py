@@ -1,5 +1,6 @@
 """What the textplot_* functions draw. Figures from R come from quanteda.textplots' own code."""
 
+import pickle
 import re
 from itertools import combinations
 from xml.etree import ElementTree
@@ -260,3 +261,15 @@ def test_a_dynamic_model_is_drawn_over_its_periods():
 def test_error_names_the_cause_and_the_fix(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_plots_join_with_their_look_and_their_own_legends():
+    keyness = ps.textplot_keyness(ps.textstat_keyness(DFM, "x"))
+    bars = ps.textplot_frequency(DFM, groups="party").properties(title="Counts")
+    before = keyness.to_dict()
+    joined = pickle.loads(pickle.dumps((keyness | bars) & keyness))
+    spec = joined.to_dict()
+    assert [len(spec["vconcat"]), len(spec["vconcat"][0]["hconcat"])] == [2, 2]
+    assert spec["config"] == before["config"]
+    assert keyness.to_dict() == before
+    assert render.svg(joined).count("role-legend-label") == 4

@@ -7,7 +7,7 @@ as a path. Nothing here changes Altair's global settings.
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from typing import Any, TypeVar, cast
 
@@ -76,6 +76,45 @@ _INHERITED = re.compile(
 )
 
 
+class _Joinable:
+    """Lets `|` and `&` join finished charts. Altair refuses parts that have their own look."""
+
+    def __or__(self, other: Any) -> Any:
+        return _joined(alt.hconcat, self, other)
+
+    def __and__(self, other: Any) -> Any:
+        return _joined(alt.vconcat, self, other)
+
+
+# Under their own names in this module, so that they can be pickled.
+class _Single(_Joinable, alt.Chart): ...
+
+
+class _Layers(_Joinable, alt.LayerChart): ...
+
+
+class _Facets(_Joinable, alt.FacetChart): ...
+
+
+class _Grid(_Joinable, alt.ConcatChart): ...
+
+
+class _Row(_Joinable, alt.HConcatChart): ...
+
+
+class _Column(_Joinable, alt.VConcatChart): ...
+
+
+def _joined(join: Callable[..., Any], *charts: Any) -> Any:
+    parts = [part.copy(deep=False) for part in charts]
+    for part in parts:
+        part.config = alt.Undefined
+    own = dict.fromkeys(("color", "shape", "size", "strokeDash", "opacity"), "independent")
+    whole = finish(join(*parts, spacing=40).resolve_scale(**own))
+    whole.config = charts[0].config
+    return whole
+
+
 def data(frame: pd.DataFrame) -> dict[str, Any]:
     """Return a table as inline data, to which Altair's limit of 5,000 rows does not apply."""
     rows = frame.to_json(orient="records", date_format="iso", double_precision=15)
@@ -125,6 +164,9 @@ def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.
 def finish(plot: C, title: str | None = None, subtitle: str | None = None) -> C:
     """Give a whole chart, after any layering or faceting, its look and its title."""
     finished = cast("C", plot.copy(deep=True))
+    for kind in _Joinable.__subclasses__():
+        if type(plot) in kind.__bases__:
+            object.__setattr__(finished, "__class__", kind)
     finished.config = alt.Config(**_LOOK)
     if title is not None:
         finished.title = alt.Title(title, subtitle=subtitle or alt.Undefined)
