@@ -131,7 +131,10 @@ def test_without_scikit_learn_only_its_wrappers_refuse():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.strip() == "loaded"
-    assert 'DfmVectorizer needs an extra: pip install "polisemi[sklearn]"' in done.stderr
+    assert (
+        'DfmVectorizer needs an extra: in a clone of polisemi, pip install ".[sklearn]"'
+        in done.stderr
+    )
 
 
 @settings(max_examples=20)

@@ -42,6 +42,8 @@ def texts(*args, **options):
 @pytest.mark.parametrize("case", R["cases"], ids=lambda case: str(case["call"]))
 def test_the_answer_is_rs(case):
     put(R["files"])
+    if case["call"]["file"] == "un/*.txt":  # which in R passes over .TXT
+        Path("un/ZWE_46_1991.TXT").unlink()
     result = ps.readtext(**case["call"])
     assert list(result) == list(case["answer"][0])
     # R leaves the doubled quotes of CSV doubled, and loses the folders of files with one name.
@@ -242,7 +244,7 @@ def test_pdf_mends_words_that_a_line_broke():
 def test_a_missing_extra_is_named(monkeypatch):
     put({"a.pdf": pdf("Tax.")})
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(ModuleNotFoundError, match=r"polisemi\[documents\]"):
+    with pytest.raises(ModuleNotFoundError, match=r"\.\[documents\]"):
         ps.readtext("a.pdf")
 
 
@@ -257,3 +259,27 @@ def test_the_un_files_equal_their_table(data):
         t.split() for t in known["text_y"]
     ]
     assert table["Session"].equals(table["session"])
+
+
+def test_a_pattern_takes_any_case_of_extension_and_no_backups(tmp_path):
+    for name in ("a.TXT", "b.txt", "b.txt~"):
+        (tmp_path / name).write_text("Order!")
+    for pattern in ("*.txt", "*.TXT", "*", ""):
+        assert ps.readtext(tmp_path / pattern)["doc_id"].tolist() == ["a.TXT", "b.txt"]
+
+
+@pytest.mark.parametrize("first", ["No war.", "we want to pay much less tax", "戦争に反対。"])
+def test_a_first_text_is_not_taken_for_a_header(tmp_path, first):
+    (path := tmp_path / "bare.csv").write_text(f"{first},1990\nMore of it.,1991\n", "utf-8")
+    with pytest.raises(ValueError, match="looks like a text: put a header"):
+        ps.readtext(path)
+    assert ps.readtext(path, text_field=1)["text"].tolist() == ["More of it."]
+
+
+def test_the_source_and_cache_of_r(tmp_path):
+    (path := tmp_path / "tweets.json").write_text('{"text": "Vote!", "user": {"name": "Ana"}}')
+    table = ps.readtext(path, source="auto", cache=False)
+    assert table.iloc[0].tolist() == ["tweets.json", "Vote!", "Ana"]
+    for source in ("twitter", "nexis"):
+        with pytest.raises(ValueError, match=f'source="{source}" is not ported: '):
+            ps.readtext(path, source=source)

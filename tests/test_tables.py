@@ -327,3 +327,38 @@ def test_subtopics_nest():
 def test_unclear_seeds_are_refused(content, message):
     with pytest.raises(ValueError, match=message):
         ps.dictionary(file=saved(content))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_file_is_cut_only_between_rows(ending, monkeypatch):
+    monkeypatch.setattr("polisemi.io.delimited._PIECE_BYTES", 5)
+    texts = ["one\ntwo\nthree", 'a "b"\n"c"\n', "plain words", '"\n"', "last, one"]
+    content = delimited([["n", "text"], *enumerate(texts)]) + "\n" * 20
+    assert ps.readtext(saved(content.replace("\n", ending)))["text"].tolist() == texts
+
+
+@pytest.mark.parametrize("title", ["Seeds", "Seed words", "Topics"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_title_above_seed_words_is_no_header(title, separator):
+    wide = [["economy", "defense"], ["tax", "war"], ["debt", "army"]]
+    long = [["Topics", "Seeds"], ["economy", "tax debt"], ["defense", "war"]]
+    for rows, expected in [
+        (wide, {"economy": ["tax", "debt"], "defense": ["war", "army"]}),
+        (long, {"economy": ["tax debt"], "defense": ["war"]}),
+    ]:
+        name = saved(f"{title}\n\n{delimited(rows, separator)}")
+        assert ps.as_list(ps.dictionary(file=name)) == expected
+
+
+def test_zeros_that_a_number_format_shows_are_kept():
+    book = openpyxl.Workbook()
+    book.active["A1"] = "A cover"
+    sheet = book.create_sheet("Data")
+    for row, values in enumerate([["zip", "text", "n"], [501, "a b", 7], [12345, "c d", 8]], 3):
+        for column, value in enumerate(values, 26):
+            sheet.cell(row, column, value)
+    for cell in ("Z3", "Z4", "Z5", "Z90"):
+        sheet[cell].number_format = "00000"
+    book.save("a.xlsx")
+    table = ps.readtext("a.xlsx")
+    assert (table["zip"].tolist(), table["n"].tolist()) == (["00501", "12345"], [7, 8])

@@ -1,6 +1,5 @@
 """Writing a command's results, and wording the library's advice for the command line."""
 
-import glob
 import json
 import os
 import re
@@ -23,6 +22,8 @@ def check_out(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) ->
 
     `inputs` are all the files and folders that the command reads. None is ever overwritten.
     """
+    from polisemi.io.sources import matching
+
     out = out.expanduser()
     nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if not nearest.is_dir():
@@ -37,8 +38,7 @@ def check_out(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) ->
     for source in (path.expanduser() for path in inputs if path):
         if source.is_dir() and source.samefile(out):
             raise ValueError(f"the results would mix with the texts in {source}: change --out")
-        matches = glob.iglob(str(source), recursive=True)  # noqa: PTH207
-        for match in [source] if source.exists() else map(Path, matches):
+        for match in [source] if source.exists() else matching(source):
             if any(map(match.samefile, there)):
                 raise ValueError(f"the results would overwrite {match}: give --out another folder")
 

@@ -64,4 +64,5 @@ def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
 
 
 def _read(text: "pd.Series[str]", layout: str) -> "pd.Series[Any]":
+    text = text.mask(text.isin(("now", "today")))  # which pandas reads in any format
     return pd.to_datetime(text, format=layout, errors="coerce").astype("datetime64[us]")

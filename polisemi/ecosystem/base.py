@@ -8,7 +8,9 @@ try:
 except ModuleNotFoundError:
 
     def _refuse(cls: type, *_: Any, **__: Any) -> Any:
-        raise ModuleNotFoundError(f'{cls.__name__} needs an extra: pip install "polisemi[sklearn]"')
+        raise ModuleNotFoundError(
+            f'{cls.__name__} needs an extra: in a clone of polisemi, pip install ".[sklearn]"'
+        )
 
     BaseEstimator, ClassifierMixin, TransformerMixin = (
         type("StandIn", (), {"__new__": _refuse}) for _ in range(3)

@@ -30,7 +30,7 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
     """Read a Parquet file, or a folder of its parts."""
     import pyarrow.parquet as pq
 
-    with _parquet_errors(file):
+    with parquet_errors(file):
         if Path(file.path).is_dir():
             return parquet_frame(file, pq.read_table(file.path))
         return parquet_frame(file, pq.ParquetFile(for_arrow(file.read())).read())
@@ -38,14 +38,15 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
 
 def parquet_frame(file: File, stored: Any) -> pd.DataFrame:
     """Convert the Arrow table of a Parquet file, or of some of its rows."""
-    with _parquet_errors(file):
+    with parquet_errors(file):
         stored.validate(full=True)  # the reader does not check UTF-8
         table = pandas_table(stored)
     return index_as_columns(table) if any(table.index.names) else table
 
 
 @contextmanager
-def _parquet_errors(file: File) -> Iterator[None]:
+def parquet_errors(file: File) -> Iterator[None]:
+    """Reword Arrow's errors, so that they name the file."""
     try:
         yield
     except (pa.ArrowException, OSError) as error:

@@ -19,19 +19,21 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from polisemi.core import strings
+from polisemi.core.arrays import Bytes, Positions
 from polisemi.core.files import decode
 from polisemi.core.messages import plural
 from polisemi.core.strings import Strings
+from polisemi.core.threads import threaded_map
 from polisemi.io.formulas import restored
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header
 from polisemi.io.sources import File, for_arrow
 
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
-_OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\n")
+_OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r?\n")
 _HEAD_BYTES = 30_000
-_SCANNED_BYTES = 1 << 18
-_BLOCK_BYTES = 1 << 22
+_PIECE_BYTES = 1 << 22
+_QUOTE, _RETURN = b'"\r'
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class _Layout:
     separator: str
     header: list[str]
     top: str  # the file's text up to the end of the header
+
+    @property
+    def is_from_windows(self) -> bool:
+        """Tell whether rows end in CRLF. A line break in a cell is then read as a line feed."""
+        return self.top.endswith("\r\n")
 
 
 def read_delimited(
@@ -57,9 +64,12 @@ def read_delimited(
         return [], []
     columns = _standard_columns(data, layout, _is_from_r(head))
     if columns is None:
-        columns = _any_columns(decode(data, "utf-8", file), layout, ragged, file)
+        text = decode(data, "utf-8", file)[len(layout.top) :]
+        body = _line_feeds(text.encode()).decode() if layout.is_from_windows else text
+        columns = _any_columns(body, layout, ragged, file)
     ours = bool(_OUR_HEADER.fullmatch(layout.top))
-    header = restored(strings.from_python(layout.header), ours).to_pylist()
+    names = strings.from_python(name.replace("\r\n", "\n") for name in layout.header)
+    header = restored(names, ours).to_pylist()
     return header, [restored(column, ours) for column in columns]
 
 
@@ -71,9 +81,11 @@ def _utf8(file: File, encoding: str) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8)
     if data.startswith(b"```"):  # pasted from Markdown. The opening fence passes for a title.
         data = data.rstrip().removesuffix(b"```")
-    if (first := re.search(rb"[\r\n]", data)) and first[0] == b"\r":
-        return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data
+    return _line_feeds(data) if re.match(rb"[^\r\n]*+\r(?!\n)", data) else data
+
+
+def _line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layout:
@@ -97,7 +109,9 @@ def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layou
         merit = named, width > 1 and is_first, all(fitting), -above, width
         return merit, _Layout(separator, header if width else [], "".join(lines[:end]))
 
-    return max(map(tried, "\t" * prefer_tabs + _SEPARATORS), key=lambda trial: trial[0])[1]
+    usual = "\t" if prefer_tabs else ","
+    others = [other for other in _SEPARATORS if other != usual and other in head]
+    return max(map(tried, [usual, *others]), key=lambda trial: trial[0])[1]
 
 
 def _is_from_r(head: str) -> bool:
@@ -107,25 +121,31 @@ def _is_from_r(head: str) -> bool:
 
 
 def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[Strings] | None:
-    separator, start = layout.separator, len(layout.top.encode())
-    body = np.frombuffer(data, np.uint8)[start:]
-    is_padded = f"{separator} " in layout.top.splitlines()[-1]
-    if is_padded or b"\0" in data or not _has_standard_quotes(body, separator):
+    """Return the columns as Arrow reads them, or None if the file is not standard."""
+    separator = layout.separator
+    if f"{separator} " in layout.top.splitlines()[-1] or b"\0" in data:
         return None
     names = [str(i) for i in range(len(layout.header))]
+    parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True)
+    converting = pyarrow.csv.ConvertOptions(
+        column_types=dict.fromkeys(names, strings.STRING),
+        null_values=["", "NA"] if from_r else [""],
+        quoted_strings_can_be_null=not from_r,
+        strings_can_be_null=True,
+    )
+
+    def read(piece: Bytes) -> Any:
+        quotes = np.flatnonzero(piece == _QUOTE)
+        if not _are_standard(quotes, piece, separator):
+            raise pa.ArrowInvalid
+        in_cells = layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes)
+        source = for_arrow(_line_feeds(piece.tobytes()) if in_cells else piece)
+        size = min(len(source), 2**31 - 1)
+        whole = pyarrow.csv.ReadOptions(use_threads=False, block_size=size, column_names=names)
+        return pyarrow.csv.read_csv(source, whole, parsing, converting)
+
     try:
-        table = pyarrow.csv.read_csv(
-            for_arrow(body),
-            # Threads would need a pass of their own, to find where rows end.
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, strings.STRING),
-                null_values=["", "NA"] if from_r else [""],
-                quoted_strings_can_be_null=not from_r,
-                strings_can_be_null=True,
-            ),
-        )
+        table = pa.concat_tables(threaded_map(read, _pieces(data, len(layout.top.encode()))))
     except pa.ArrowException:
         return None
     if from_r:
@@ -133,24 +153,35 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
     return list(table.columns)
 
 
-def _has_standard_quotes(body: Any, separator: str) -> bool:
+def _pieces(data: bytes, start: int) -> Iterator[Bytes]:
+    """Cut the data between rows. Arrow's own threads would wait for a slow search for those."""
+    view = np.frombuffer(data, np.uint8)
+    while start < len(data):
+        end = data.find(b"\n", start + _PIECE_BYTES) + 1 or len(data)
+        quotes = int(np.count_nonzero(view[start:end] == _QUOTE))
+        while quotes % 2 and (closing := data.find(b'"', end)) >= 0:
+            end = data.find(b"\n", closing) + 1 or len(data)
+            quotes += data.count(b'"', closing, end)
+        yield view[start:end]
+        start = end
+
+
+def _are_standard(quotes: Positions, piece: Bytes, separator: str) -> bool:
     """Check that quotes only open cells, close them, or are doubled inside them."""
-    blocks = range(0, len(body), _SCANNED_BYTES)
-    found = [np.flatnonzero(body[at : at + _SCANNED_BYTES] == ord('"')) + at for at in blocks]
-    quotes = np.concatenate([np.empty(0, np.intp), *found])
     may_touch = np.zeros(256, dtype=bool)
     may_touch[list(f'{separator}"\r\n'.encode())] = True
-    before, after = (
-        body.take(quotes[::2] - 1, mode="clip"),
-        body.take(quotes[1::2] + 1, mode="clip"),
-    )
-    return len(quotes) % 2 == 0 and bool(may_touch[before].all() and may_touch[after].all())
+    neighbours = piece.take(np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]), mode="clip")
+    return len(quotes) % 2 == 0 and bool(may_touch[neighbours].all())
 
 
-def _any_columns(text: str, layout: _Layout, ragged: bool, file: File) -> list[Strings]:
+def _is_quoted(places: Positions, quotes: Positions) -> bool:
+    return bool((np.searchsorted(quotes, places) % 2).any())
+
+
+def _any_columns(body: str, layout: _Layout, ragged: bool, file: File) -> list[Strings]:
     named, size = extent(layout.header), len(layout.header)
     columns: list[list[str | None]] = [[] for _ in range(size)]
-    for number, row in _rows(text, layout, file):
+    for number, row in _rows(body, layout, file):
         if (len(row) < named and not ragged) or (len(row) > size and extent(row) > named):
             raise ValueError(
                 f"{file}, line {number}: {plural(len(row), 'cell')} under a header of {named}. "
@@ -171,9 +202,9 @@ def _has_plain_tabs(body: str) -> bool:
     return not all(_QUOTED_CELL.fullmatch(cell) for cell in cells)
 
 
-def _rows(text: str, layout: _Layout, file: File) -> Iterator[tuple[int, list[str]]]:
+def _rows(body: str, layout: _Layout, file: File) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with the line on which it starts."""
-    body, above = text[len(layout.top) :], layout.top.count("\n")
+    above = layout.top.count("\n")
     plain = layout.separator == "\t" and _has_plain_tabs(body)
     reader: Any = csv.reader(
         io.StringIO(body, newline=""),

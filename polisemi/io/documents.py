@@ -68,7 +68,7 @@ def _library(name: str, file: File) -> Any:
         return importlib.import_module(name)
     except ModuleNotFoundError:
         raise ModuleNotFoundError(
-            f'reading {file} needs an extra: pip install "polisemi[documents]"'
+            f'reading {file} needs an extra: in a clone of polisemi, pip install ".[documents]"'
         ) from None
 
 

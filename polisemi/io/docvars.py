@@ -64,7 +64,7 @@ def joined(
         raise ValueError(
             f"no row of {label} matches a document: the documents have {_shown(left)} in "
             f"{listing(keys)}, and the table has {_shown(right)} in {listing(keys.values())}. "
-            "Name other columns with by="
+            f"Name other columns with by=, from {listing(theirs, 20)}"
         )
     if not found.all():
         absent = texts["doc_id"][~found].tolist()

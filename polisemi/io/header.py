@@ -36,7 +36,10 @@ def places(header: Sequence[object], name: Name) -> list[int]:
 
 def extent(row: Sequence[str]) -> int:
     """Return the number of cells up to the last that is filled."""
-    return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
+    size = len(row)
+    while size and (not row[size - 1] or row[size - 1].isspace()):
+        size -= 1
+    return size
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[Name]) -> tuple[int, int]:

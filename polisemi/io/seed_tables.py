@@ -26,7 +26,9 @@ _LAYOUTS = 'give it a column for each topic, or columns named "topic" and "word"
 
 def read_seed_table(path: Path, encoding: str, sheet: str | int | None) -> dict[str, Any]:
     """Return each topic's words, or a dict of its subtopics."""
-    table = load_table(one_file(path), [_KEY, _WORDS], encoding=encoding, sheet=sheet, ragged=True)
+    # "Topics" and "Seed words" are as likely to be a title, so they do not mark the header.
+    marks = tuple(name for name in _KEY if name != "topics")
+    table = load_table(one_file(path), [marks], encoding=encoding, sheet=sheet, ragged=True)
     if table.frame.empty:
         raise ValueError(f"{path} has a header but no words: {_LAYOUTS}")
     return _from_rows(table) if is_table(table.frame.columns) else _from_columns(table)

@@ -26,7 +26,7 @@ MAX_UNPACKED = 2**32  # bytes from one archive
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = re.compile(r"\.(tar(\.(gz|bz2?|xz))?|tgz)$", re.IGNORECASE)
-_JUNK = re.compile(r"\.(?!\.?$)|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$", re.IGNORECASE)
+_JUNK = re.compile(r"\.(?!\.?$)|~\$|(.*~|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$", re.I)
 _ZIP_NAME_IS_UTF8 = 0x800
 
 
@@ -62,14 +62,21 @@ def find_files(name: PathLike) -> list[File]:
     if path.exists():
         return list(_expanded(path, None))
     fixed = Path(*path.parts[: next((i for i, p in enumerate(path.parts) if _is_wild(p)), 0)])
-    # The pattern may hold `..` or a drive, which Path.glob() does not take.
-    matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
     kept = (
         match
-        for match in matches
+        for match in matching(path)
         if not (_is_junk(match.relative_to(fixed)) or _holds_results(match))
     )
     return list({file.path: file for match in kept for file in _expanded(match, None)}.values())
+
+
+def matching(pattern: Path) -> Iterator[Path]:
+    """Yield the paths that fit a pattern. The case of its extension does not count."""
+    spelt = str(pattern)
+    if _is_wild(pattern.stem) and (suffix := pattern.suffix[1:]).isalnum():
+        spelt = spelt.removesuffix(suffix) + "".join(f"[{c.lower()}{c.upper()}]" for c in suffix)
+    # The pattern may hold `..` or a drive, which Path.glob() does not take.
+    return map(Path, glob.iglob(spelt, recursive=True))  # noqa: PTH207
 
 
 def printable(path: PurePath | str) -> str:

@@ -1,6 +1,7 @@
 """readtext()."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -14,6 +15,7 @@ from polisemi.core.calls import public
 from polisemi.core.files import PathLike, as_path
 from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.progress import progress
+from polisemi.core.threads import threaded_map
 from polisemi.io import cells
 from polisemi.io.documents import DOCUMENT_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
@@ -23,6 +25,12 @@ from polisemi.io.tables import TABLE_SUFFIXES, Table, load_table, stacked, unuse
 Field = str | int | None
 
 _TEXT = ("text", "texts")
+_SENTENCE = re.compile(r"\s.*[.!?]$|[。！？]|(\s\S+){5}|.{60}")
+_WORTH_THREADS = 50_000  # rows
+_SOURCES = {
+    "twitter": "leave it out, and tweets are read as any JSON, with docvars such as user.name",
+    "nexis": "read the file in R, save the table with saveRDS(), and read that",
+}
 
 
 @public
@@ -36,6 +44,8 @@ def readtext(
     dvsep: str = "_",
     docvarnames: str | Sequence[str] | None = None,
     encoding: str | Sequence[str] | None = None,
+    source: str | None = None,
+    cache: bool = True,
     verbosity: int = 1,
     sheet: str | int | None = None,
     docvars: PathLike | pd.DataFrame | None = None,
@@ -58,6 +68,8 @@ def readtext(
         docvarnames: Names for the parts. By default docvar1, docvar2 ...
         encoding: The encoding of all files, or of each in the order of their names. By default
             UTF-8.
+        source: None or "auto". R's readers for "twitter" and "nexis" are not ported.
+        cache: Has no effect, as in R for files on this computer. Web addresses are not read.
         verbosity: 0 hides the warnings about which files are read, 2 counts the documents, and
             3 names each file.
         sheet: A workbook's sheet, by name or from 1. By default all that have the text column.
@@ -70,7 +82,9 @@ def readtext(
              doc_id          text country  year
     0  NAM_1990.txt  We are free.     NAM  1990
     """
-    check.flags(ignore_missing_files=ignore_missing_files)
+    check.flags(ignore_missing_files=ignore_missing_files, cache=cache)
+    if source is not None and check.choice("source", source, ["auto", *_SOURCES]) in _SOURCES:
+        raise ValueError(f'source="{source}" is not ported: {_SOURCES[source]}')
     check.choice("docvarsfrom", docvarsfrom, ["metadata", "filenames", "filepaths"])
     check.text("dvsep", dvsep, empty=False)
     verbosity = check.integer("verbosity", verbosity, 0, 3)
@@ -173,9 +187,10 @@ def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFram
                 f"{file}: row {int(ids.isna().argmax()) + 1} below the header has no "
                 f'"{table.frame.columns[docid]}": fill it in'
             )
-    for i, name in enumerate(table.frame.columns):
-        if i not in (text, docid):
-            columns[unused_name(name, ["doc_id", *columns])] = table.values(i)
+    others = [i for i in range(table.frame.shape[1]) if i not in (text, docid)]
+    each: Any = threaded_map if len(table.frame) >= _WORTH_THREADS else map
+    for i, values in zip(others, each(table.values, others), strict=True):
+        columns[unused_name(table.frame.columns[i], ["doc_id", *columns])] = values
     return pd.DataFrame(columns, copy=False)
 
 
@@ -190,7 +205,12 @@ def _text_place(table: Table, docid: int | None) -> int:
         places = (i for i in range(table.frame.shape[1]) if i != docid)
         worded = [i for i in places if _holds_words(table.values(i))]
         if len(worded) == 1 and table.values(worded[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
-            return worded[0]
+            if not _SENTENCE.search(name := table.frame.columns[worded[0]]):
+                return worded[0]
+            raise ValueError(
+                f"{table.file} starts with {listing([name])}, which looks like a text: put a "
+                'header such as "text" above it, or if it is one, name it with text_field'
+            )
     return table.find(_TEXT, "text_field")
 
 

@@ -1,9 +1,10 @@
 """Reading Excel and OpenDocument workbooks."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
 from python_calamine import (
@@ -19,6 +20,7 @@ from polisemi.core.messages import listing, suggestion, warn
 from polisemi.core.strings import Strings
 from polisemi.io.cells import cell_text
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
+from polisemi.io.padding import padded_cells
 from polisemi.io.sources import File
 
 
@@ -34,14 +36,20 @@ def read_workbook(
     file: File, wanted: Sequence[Name], sheet: str | int | None
 ) -> list[tuple[list[str], list[Strings]]]:
     """Return the header and columns of one sheet, or of each that holds a part of the table."""
+    data = file.read()
+    is_xlsx = file.suffix in (".xlsx", ".xlsm") and data.startswith(b"PK")
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(file.read())) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             merged = file.suffix != ".ods"
             sheets = [
-                _read(book.get_sheet_by_name(name, load_merged_cells=merged), wanted)
+                _read(
+                    book.get_sheet_by_name(name, load_merged_cells=merged),
+                    wanted,
+                    padded_cells(data, name) if is_xlsx else (),
+                )
                 for name in _names(book, sheet, file)
             ]
-    except CalamineError as error:
+    except (CalamineError, ParseError) as error:
         raise ValueError(
             f"{file} is not a valid workbook ({error}): save it again as .xlsx, with no password"
         ) from None
@@ -60,11 +68,18 @@ def _names(book: CalamineWorkbook, sheet: str | int | None, file: File) -> list[
     return [names[found[0]]]
 
 
-def _read(sheet: CalamineSheet, wanted: Sequence[Name]) -> _Sheet:
+def _read(
+    sheet: CalamineSheet, wanted: Sequence[Name], padded: Iterable[tuple[int, int, int]]
+) -> _Sheet:
     rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for i, j, digits in padded:
+        if 0 <= i - top < len(rows) and 0 <= j - left < len(rows[0]):
+            cell = rows[i - top][j - left]
+            if not isinstance(cell, str) and cell_text(cell).isdecimal():
+                rows[i - top][j - left] = cell_text(cell).zfill(digits)
     head = [list(map(cell_text, row)) for row in rows[:SEARCHED_ROWS]]
     above, named = find_header(head, wanted)
-    top, left = sheet.start or (0, 0)
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
         # A cell that is merged down a column belongs to each of its rows.
         if above < first - top < len(rows) and 0 <= column - left < len(rows[0]):
