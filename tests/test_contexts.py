@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import polisemi as ps
@@ -40,7 +41,7 @@ def test_each_document_gets_its_twenty_most_frequent():
     for name, words in ps.as_list(ps.tokens(ps.data_corpus_inaugural[:8])).items():
         counts = Counter(map(str.lower, words))
         expected[name] = set(sorted(counts, key=lambda word: (-counts[word], word))[:20])
-    context = ps.formal_context(x, "stems")
+    context = ps.formal_context(x, top=20)
     assert rows(context) == expected
     assert set(context.attributes) == set().union(*expected.values())
 
@@ -51,6 +52,20 @@ def test_each_document_gets_its_twenty_most_frequent():
 )
 def test_languages(language, expected):
     assert rows(ps.formal_context(ps.corpus("Die Häuser"), language=language))["text1"] == expected
+
+
+def test_a_dfm_gives_the_stems_of_its_texts_and_the_topics_of_its_model():
+    x = ps.dfm(ps.tokens(TEXTS))
+    for options in ({}, {"top": 2, "remove": "army"}):
+        assert rows(ps.formal_context(x, "stems", **options)) == rows(
+            ps.formal_context(TEXTS, **options)
+        )
+    model = ps.textmodel_lda(x, 2, seed=1)
+    assert ps.formal_context(x, "topics", k=2, seed=1) == ps.formal_context(model)
+
+
+def test_a_table_of_arrow():
+    assert rows(ps.formal_context(pa.table({"x": [True, False]}))) == {"0": {"x"}, "1": set()}
 
 
 def test_a_dfm_and_its_table_agree():

@@ -45,6 +45,27 @@ def test_entities_in_paragraphs():
     assert ps.formal_context(TEXTS, "entities", entities=table, threshold=1).attributes == ("EU",)
 
 
+PAGE = "\n".join(["We ask\nfor it now."] * 70)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("One.\nTwo.\n\nThree.\n\n\nFour.", [2, 1, 1]),
+        ("We met Mr.\nPutin at the U.S.\nEmbassy.\nThen we\nleft.", [8, 3]),
+        ("One.\nTwo.\n Three.", [2, 1]),
+        (f"{PAGE}\n\n{PAGE}", [5] * 140),
+        ("We ask for it now. " * 80, [100] * 4),
+        ("We ask for it now. " * 80 + "\n\nThanks.", [400, 1]),
+    ],
+    ids=["blank lines", "titles", "indents", "pages", "no marks", "a long paragraph"],
+)
+def test_paragraphs_however_they_are_marked(text, words):
+    texts = ps.corpus({"a": "", "b": text})
+    sizes = ps.entity_mentions(texts, str.split).groupby("doc_id", sort=False).size()
+    assert sizes.to_dict() == {f"b.{i}": size for i, size in enumerate(words, start=1)}
+
+
 @pytest.mark.parametrize("make", [dict, ps.dictionary])
 @pytest.mark.parametrize("spelling", ["European Union", "the european union", "Europ*"])
 def test_merging_spellings(make, spelling):

@@ -44,6 +44,7 @@ def random_lattice(seed, names, n):
         CXT.replace("B\n\n", "B\n2020\n"),
         CXT.replace("B\n\n", "B\n"),
         CXT.replace("3\n\n", "3\n"),
+        CXT.replace("\n\n", "\n"),
         CXT.replace("tax", "\ntax").replace("X..", "\nX.."),
         CXT.replace("ô", "o\u0302"),
     ],
@@ -73,6 +74,12 @@ def test_malformed_cxt_gives_the_line(tmp_path, text, message):
         ps.read_cxt(written(tmp_path, "a.cxt", text))
 
 
+def test_cxt_keeps_an_empty_name(tmp_path):
+    table = TABLE.rename(index={"Côte": ""})
+    ps.write_cxt(table, tmp_path / "a.cxt")
+    assert ps.read_cxt(tmp_path / "a.cxt") == ps.formal_context(table)
+
+
 def test_cxt_is_written_as_concept_explorer_writes_it(tmp_path):
     ps.write_cxt(TABLE, tmp_path / "a.cxt")
     assert (tmp_path / "a.cxt").read_bytes() == CXT.encode()
@@ -86,7 +93,7 @@ def test_cxt_is_written_as_concept_explorer_writes_it(tmp_path):
     "table",
     [
         pd.DataFrame(np.eye(len(AWKWARD)), AWKWARD, AWKWARD),
-        pd.DataFrame([[1], [0], [1]], ["a", "", "a"], ["x"]),
+        pd.DataFrame([[1], [0], [1]], ["a", "b", "a"], ["x"]),
         TABLE.iloc[:0],
         TABLE.iloc[:, :0],
     ],
@@ -99,6 +106,7 @@ def test_contexts_come_back(tmp_path, suffix, table):
 @pytest.mark.parametrize(
     "text",
     [
+        "tax,country,war,7,Notes\nX,UK,,,ask again\nX,Côte,X,,\n",
         ";tax;war;7\nUK;X;;\nCôte;x;X;\n",
         ",tax,war,7\r\nUK,True,False,False\r\nCôte,True,True,False\r\n",
         "My survey\n\nname\ttax\twar\t7\nUK\tyes\tno\tno\n\nCôte \t1\t1\t0\n",
@@ -111,7 +119,9 @@ def test_cross_tables(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("name,tax\n,-\nUK,1\n", 'row 1 below the header has no name under "name"'),
         ("name,tax\nUK,3\n", '"UK" has \'3\' under "tax"'),
+        ("tax,war\n1,0\n0,1\n", "first column must name the objects"),
         ("tax,war\n1,0\n0,1\n1,1\n", "first column must name the objects"),
     ],
 )

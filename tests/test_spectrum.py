@@ -6,6 +6,7 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -45,7 +46,7 @@ def statements(counts, name="country"):
 )
 def test_the_three_formulas(more):
     frame = pd.DataFrame([*FRAME.to_numpy().tolist(), *more], columns=FRAME.columns)
-    result = ps.spectrum(frame, actor="country", topic="topic", themes=THEMES, period=PERIODS)
+    result = ps.spectrum(frame=frame, actor="country", topic="topic", themes=THEMES, period=PERIODS)
     theme_of = {"talks": "peace", "truce": "peace", "war": "conflict"}
     for period, (first, last) in PERIODS.items():
         said = [
@@ -105,6 +106,8 @@ def test_statements_come_once_with_their_columns():
     ("years", "period"),
     [
         (FRAME.year, {"early": range(1970, 1992), "late": "year > 1991"}),
+        (FRAME.year, {"early": "1970-1991", "late": "1992-"}),
+        (FRAME.year, {"early": np.arange(1970, 1992), "late": list(range(1992, 2019))}),
         (FRAME.year, {"early": FRAME.year[::-1] < 1992, "late": [1992, 2018]}),
         (FRAME.year.astype(str), {"early": (1970, 1991), "late": (1992, None)}),
         (FRAME.year.astype("category"), {"early": (1970, 1991), "late": (1992, None)}),
@@ -122,6 +125,39 @@ def test_statements_come_once_with_their_columns():
 def test_ways_to_give_periods(years, period):
     result = ps.spectrum(FRAME.assign(year=years), themes=THEMES, period=period)
     assert result.counts.T.to_dict() == RESULT.counts.drop("all").T.to_dict()
+
+
+def test_a_year_is_a_period_and_spans_name_themselves():
+    assert ps.spectrum(FRAME, themes=THEMES, period={"p": 1991}).counts.values.tolist() == [[1, 2]]
+    result = ps.spectrum(FRAME, themes=THEMES, period=[(1970, 1991), (1992, None)])
+    assert result.periods == ["1970-1991", "1992-"]
+    assert result.during("1992-") == RESULT.during("late")
+
+
+def test_worded_periods_go_by_their_time():
+    frame = FRAME.assign(era=np.where(FRAME.year < 1992, "pre", "post"))
+    result = ps.spectrum(frame, themes=THEMES, period="era")
+    assert result.periods == ["pre", "post"]
+    assert result.shifts().loc["pre"].loc["post"].equals(RESULT.shifts("early", "late"))
+    assert ps.spectrum(frame.assign(year="?"), period="era").periods == ["post", "pre"]
+    assert ps.spectrum(frame.dropna(), period="country").periods == ["CH", "NA", "PS", "US"]
+
+
+@pytest.mark.parametrize(
+    ("period", "pairs"),
+    [
+        ({"all": (None, None), "a": (1970, 1991), "b": (1992, 2018)}, [("a", "b")]),
+        ({"a": (1970, 1992), "all": (None, None), "b": (1991, 2018)}, [("a", "b")]),
+        ({"a": (1970, 1991), "all": (None, None)}, [("a", "all")]),
+    ],
+)
+def test_shifts_pass_over_a_period_that_holds_another(period, pairs):
+    shifts = ps.spectrum(FRAME, themes=THEMES, period=period).shifts()
+    assert shifts.index.droplevel("actor").unique().tolist() == pairs
+
+
+def test_a_table_of_arrow():
+    assert ps.spectrum(pa.table(FRAME), themes=THEMES, period=PERIODS) == RESULT
 
 
 def test_any_columns_are_scopes():
@@ -178,10 +214,12 @@ def test_later_changes_to_the_table_do_not_reach_the_result():
         ({"themes": {"a": ["talks", "war"], "b": "war"}}, '"war" is in two themes, "a" and "b"'),
         ({"themes": {"a": [], "b": "war"}}, 'theme "a" has no subtopics'),
         ({"themes": {"a": "war"}}, "at least two themes"),
+        ({"themes": {1: "war", "1": "talks"}}, 'two themes are named "1"'),
+        ({"period": {"": (1970, 1991)}}, "a period has an empty name"),
         ({"period": {"gap": (1975, 1985)}}, 'in the period "gap"'),
         ({"period": "year"}, 'in the period "1980"'),
         ({"period": {"p": (1991, 1970)}}, 'period "p" ends before it starts'),
-        ({"period": {"p": [1, 2, 3]}}, r'period "p" must be \(first, last\)'),
+        ({"period": {"p": [1, 3, 5]}}, r'period "p" must be \(first, last\)'),
         ({"period": {"p": "yaer > 1"}}, 'cannot evaluate period "p".*yaer'),
         ({"period": {"p": (1, 2)}, "time": "country"}, 'must hold numbers.*"CH"'),
         ({"period": (1970, 1991)}, "period must be the name of a column, or a dict"),

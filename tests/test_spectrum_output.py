@@ -86,6 +86,18 @@ def test_the_command(tmp_path, capsys):
     assert json.loads((tmp_path / "settings.json").read_text())["themes"] == expected.themes
 
 
+@pytest.mark.filterwarnings("default::polisemi.PolisemiWarning")
+def test_the_command_needs_no_years_and_takes_spellings_alike(tmp_path, capsys):
+    source = tmp_path / "topics.csv"
+    source.write_text("country,topic,year\nCHAD,a,1990/91\nChad,a,\nChad,b,\nChad.,A,\n")
+    assert not command(source, "--out", tmp_path)
+    positions = pd.read_csv(tmp_path / "positions.csv")
+    assert positions[["actor", "count"]].values.tolist() == [["Chad", 3], ["Chad", 1]]
+    assert pd.read_csv(tmp_path / "trend.csv").empty
+    assert '"1990/91"' in capsys.readouterr().err
+    assert command(source, "--out", tmp_path, "--period", "1990-1991") == 1
+
+
 def test_the_command_takes_a_model_and_leaves_no_stale_table(tmp_path):
     x = ps.dfm(ps.tokens(["tax tax", "war war"])).assign(party="L")
     ps.write_rds(ps.textmodel_newsmap(x, x), source := tmp_path / "model.rds")

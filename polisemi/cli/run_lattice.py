@@ -13,7 +13,8 @@ from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import note, plural
-from polisemi.io.contexts import is_cxt, read_context, write_cxt
+from polisemi.io.contexts import read_context
+from polisemi.io.cxt import is_cxt, write_cxt
 from polisemi.io.lattices import write_lattice
 from polisemi.io.tables import read_table
 from polisemi.methods.lattice.context import FormalContext

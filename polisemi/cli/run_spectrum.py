@@ -1,6 +1,5 @@
 """The work of `polisemi spectrum`: read, count, write and sum up."""
 
-import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,14 @@ import pandas as pd
 
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
-from polisemi.core.messages import plural
+from polisemi.core.messages import listing, plural, warn
 from polisemi.io.header import header_key
 from polisemi.io.tables import read_table
 from polisemi.methods.spectrum.build import spectrum, statement_table
+from polisemi.methods.spectrum.periods import span_in
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.spectrum.tables import NAMES, flat_tables
 from polisemi.plots.spectrum.report import spectrum_report
-
-_SPAN = re.compile(r"(\d*)\s*[-–]\s*(\d*)|([-\d.]*)\s*:\s*([-\d.]*)")
 
 
 def run(
@@ -71,7 +69,18 @@ def _read(source: Path, actor: str, topic: str, reading: dict[str, Any]) -> pd.D
         from polisemi.r.files import read_rds
 
         return statement_table(read_rds(source), topic)
-    return read_table(source, [actor, topic], **reading)
+    table = read_table(source, [actor, topic], **reading)
+    return table.assign(**{name: _one_spelling(table[name]) for name in (actor, topic)})
+
+
+def _one_spelling(column: "pd.Series[str]") -> "pd.Series[str]":
+    """Give "Namibia", "NAMIBIA" and "Namibia." the commonest of their spellings."""
+    names = column.value_counts().index.to_series()
+    usual = names.groupby(names.str.casefold().str.rstrip(".")).transform("first")
+    if (odd := usual[usual != names]).empty:
+        return column
+    warn(f'in "{column.name}", {listing(odd.index, 3)} count as {listing(odd, 3)}')
+    return column.map(usual)
 
 
 def _lists(given: list[str], known: Collection[Any]) -> dict[str, list[str]]:
@@ -90,7 +99,7 @@ def _periods(given: list[str]) -> str | dict[str, tuple[str | None, ...]] | None
     periods = {}
     for text in given:
         name, equals, span = (part.strip() for part in text.rpartition("="))
-        if not (found := _SPAN.fullmatch(f"{span}-{span}" if span.isdecimal() else span)):
+        if not (ends := span_in(span)):
             if len(given) == 1 and not equals:
                 return text
             raise ValueError(
@@ -98,7 +107,7 @@ def _periods(given: list[str]) -> str | dict[str, tuple[str | None, ...]] | None
             )
         if (name := name or span) in periods:
             raise ValueError(f'two periods are named "{name}": rename one')
-        periods[name] = tuple(end or None for end in found.groups() if end is not None)
+        periods[name] = ends
     return periods or None
 
 

@@ -1,9 +1,10 @@
 """Which documents a condition picks, for all the `*_subset` verbs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.arrays import Flags
@@ -31,16 +32,24 @@ def sized(count: Callable[[], Any], min_ntoken: Any, max_ntoken: Any) -> Flags |
     return np.asarray((sizes >= np.trunc(low)) & (sizes <= high))
 
 
-def _evaluate(documents: Documents, query: str) -> Any:
-    table = documents.variables.assign(docname_=documents.index, segid_=documents.segments)
-    if "docid_" in query:
-        table["docid_"] = documents.docid
+def answer(query: str, table: pd.DataFrame, subject: str, noun: str, names: Collection[Any]) -> Any:
+    """Evaluate a user's query, in which `@name` is one of the caller's variables.
+
+    An error calls the query `subject`, and offers the `names` of the table's `noun`.
+    """
     frame, _ = caller()
     try:
         return evaluate(query, table, {**frame.f_globals, **frame.f_locals})
     except Exception as error:
         reason = "invalid syntax" if isinstance(error, SyntaxError) else error
         raise ValueError(
-            f'cannot evaluate "{query}": {reason}. Write a pandas query, such as "year == 1990", '
-            f"on the docvars ({listing(documents.variables.columns, 24) or 'there are none'})"
+            f'cannot evaluate {subject}: {reason}. Write a pandas query, such as "year == 1990", '
+            f"on the {noun} ({listing(names, 24) or 'there are none'})"
         ) from None
+
+
+def _evaluate(documents: Documents, query: str) -> Any:
+    table = documents.variables.assign(docname_=documents.index, segid_=documents.segments)
+    if "docid_" in query:
+        table["docid_"] = documents.docid
+    return answer(query, table, f'"{query}"', "docvars", documents.variables.columns)

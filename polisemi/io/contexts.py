@@ -1,7 +1,6 @@
-"""Formal contexts in files: Concept Explorer's format, and cross tables."""
+"""Formal contexts as cross tables."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,104 +9,22 @@ from scipy import sparse
 
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, existing, read_text, replacing
-from polisemi.core.messages import listing, plural
+from polisemi.core.files import PathLike, as_path
+from polisemi.core.messages import listing
 from polisemi.core.strings import nfc
 from polisemi.io import cells
+from polisemi.io.cxt import is_cxt, read_cxt, write_cxt
+from polisemi.io.header import header_key
 from polisemi.io.sources import one_file
 from polisemi.io.tables import load_table
 from polisemi.io.write import write_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
 
-_COUNT = re.compile(r"[0-9]{1,18}")
-_NOT_A_MARK = re.compile(r"[^Xx.]")
 _YES = ("x", "×", "✓", "1", "1.0", "1,0", "true", "yes", "y")
 _NO = ("", ".", "-", "0", "0.0", "0,0", "false", "no", "n")
-_CELLS_AT_ONCE = 10_000_000
-
-
-@public
-def read_cxt(path: PathLike, *, encoding: str = "utf-8") -> FormalContext:
-    """Return the formal context in a .cxt file, Burmeister's format that Concept Explorer uses.
-
-    A malformed file is an error that gives the line.
-
-    Args:
-        path: The file.
-        encoding: The encoding of the names.
-
-    >>> _ = (folder / "a.cxt").write_text("B\\n\\n2\\n2\\n\\nUK\\nUS\\ntax\\nwar\\nX.\\nXX\\n")
-    >>> ps.read_cxt(folder / "a.cxt").to_pandas()
-         tax    war
-    UK  True  False
-    US  True   True
-    """
-    text = nfc(read_text(existing(path), check.text("encoding", encoding)))
-    lines = [line.strip() for line in re.split(r"\r*\n|\r", text.rstrip().rstrip("\x1a"))]
-
-    def malformed(at: int, expected: str) -> ValueError:
-        found = "the file has ended" if at >= len(lines) else f"found {check.shown(lines[at])}"
-        return ValueError(f"{path}, line {at + 1}: expected {expected}, but {found}")
-
-    top = next((at for at, line in enumerate(lines) if line), 0)
-    if lines[top] != "B":
-        raise malformed(top, 'the "B" that starts a .cxt file')
-    head = [*lines[top + 1 : top + 4], "", "", ""]
-    has_title = not (_COUNT.fullmatch(head[0]) and _COUNT.fullmatch(head[1]) and not head[2])
-    at = top + 1 + has_title
-    for i, noun in enumerate(("objects", "attributes"), at):
-        if i >= len(lines) or not _COUNT.fullmatch(lines[i]):
-            raise malformed(i, f"the number of {noun}")
-    count, width = int(lines[at]), int(lines[at + 1])
-    stated = f"{plural(count, 'object')} and {plural(width, 'attribute')}"
-    stated = f"(lines {at + 1} and {at + 2} announce {stated})"
-
-    # Blank lines are only spacing, unless they are needed as empty names.
-    names, size = count + width, count + width + count * bool(width)
-    body = [i for i in range(at + 2, len(lines)) if lines[i]]
-    if len(body) < size:
-        body = list(range(at + 2 + (lines[at + 2 : at + 3] == [""]), len(lines)))
-    rows = [lines[i] for i in body[names:size]]
-    for i, row in zip(body[names:size], rows, strict=True):
-        if len(row) != width or _NOT_A_MARK.search(row):
-            raise malformed(i, f'a row of {plural(width, "mark")}, each "X" or "." {stated}')
-    if len(body) < size:
-        raise malformed(len(lines), f"{plural(size - len(body), 'more line')} {stated}")
-    if len(body) > size:
-        raise malformed(body[size], f"the end of the file {stated}")
-    marks = np.frombuffer("".join(rows).encode(), np.uint8).reshape(count, width)
-    labels = tuple(lines[i] for i in body[:names])
-    return FormalContext(sparse.csr_array(marks != ord(".")), labels[:count], labels[count:])
-
-
-@public
-def write_cxt(context: Any, path: PathLike) -> None:
-    """Save a formal context as a .cxt file in UTF-8, for Concept Explorer and other programs.
-
-    Args:
-        context: A context, a boolean DataFrame or a dfm.
-        path: The file. An older one stays whole until the new one is complete.
-
-    >>> ps.write_cxt(pd.DataFrame({"tax": [True, False]}, ["UK", "US"]), folder / "a.cxt")
-    >>> (folder / "a.cxt").read_text().split()
-    ['B', '2', '1', 'UK', 'US', 'tax', 'X', '.']
-    """
-    context = as_context(context)
-    names, (count, width) = [*context.objects, *context.attributes], context.shape
-    if broken := [name for name in names if "\n" in name or "\r" in name]:
-        raise ValueError(
-            f"a .cxt file has one name in each line, but {broken[0]!r} has a line break: "
-            "rename it, or save a table with write_context()"
-        )
-    with replacing(as_path(path)) as draft, draft.open("wb") as file:
-        file.write("\n".join(["B", "", str(count), str(width), "", *names, ""]).encode())
-        step = _CELLS_AT_ONCE // (width + 1) + 1
-        for start in range(0, count, step):
-            part = context.matrix[start : start + step].toarray()
-            marks = np.full((len(part), width + 1), ord("\n"), np.uint8)
-            marks[:, :-1] = np.where(part, np.uint8(ord("X")), np.uint8(ord(".")))
-            file.write(marks.tobytes())
+_NAMES = ("v1", "object", "name", "id", "docid")  # V1 stands for an empty header
+_NOTES = re.compile(r"(note|remark|comment)s?")
 
 
 @public
@@ -117,8 +34,9 @@ def read_context(
     """Return the formal context in a cross table, such as a CSV or Excel file, or in a .cxt file.
 
     Args:
-        path: The header names the attributes, and the first column the objects. A cell is X, 1,
-            true or yes, or else empty, ".", 0, false or no.
+        path: The header names the attributes, and one column, usually the first, the objects. A
+            cell is X, 1, true or yes, or else empty, ".", 0, false or no. Text under "Notes",
+            "Remarks" or "Comments" is passed over.
         encoding: The encoding of a text file.
         sheet: A workbook's sheet, by name or from 1.
 
@@ -129,23 +47,39 @@ def read_context(
     if is_cxt(as_path(path)):
         return read_cxt(path, encoding=encoding)
     frame = load_table(one_file(path), [], encoding=encoding, sheet=sheet).frame
-    objects, *columns = (cells.trimmed(column).fillna("") for _, column in frame.items())
-    if len(objects) > 2 and objects.str.lower().isin(_YES + _NO).all():
+    headers = [nfc(name) for name in frame.columns]
+    columns = [cells.trimmed(column).fillna("") for _, column in frame.items()]
+    is_mark = [column.str.lower().isin(_YES + _NO).to_numpy() for column in columns]
+    used = [
+        i
+        for i, name in enumerate(headers)
+        if is_mark[i].all() or not _NOTES.fullmatch(name.lower())
+    ]
+    worded = [i for i in used if 2 * is_mark[i].sum() < len(frame)]
+    is_named = frame.empty or header_key(headers[0]) in _NAMES or not is_mark[0].all()
+    if not is_named and not worded:
         raise ValueError(
-            f'{path}: the first column must name the objects, but "{frame.columns[0]}" holds '
+            f'{path}: the first column must name the objects, but "{headers[0]}" holds '
             "marks: put a column of names before it"
         )
-    attributes = tuple(map(nfc, frame.columns[1:]))
+    names = 0 if is_named else worded[0]
+    objects, used = columns[names], [i for i in used if i != names]
+    if len(blank := np.flatnonzero(objects == "")):
+        raise ValueError(
+            f'{path}: row {blank[0] + 1} below the header has no name under "{headers[names]}": '
+            "name its object, or remove the row"
+        )
+    attributes = tuple(headers[i] for i in used)
     marks = np.zeros((len(objects), len(attributes)), np.bool_)
-    for place, column in enumerate(columns):
-        spelt = column.str.lower()
-        if len(odd := np.flatnonzero(~spelt.isin(_YES + _NO))):
+    for place, i in enumerate(used):
+        column = columns[i]
+        if len(odd := np.flatnonzero(~is_mark[i])):
             raise ValueError(
                 f'{path}: "{objects[odd[0]]}" has {check.shown(column[odd[0]])} under '
                 f'"{attributes[place]}", but a cross table holds only marks such as '
                 f"{listing(['X', '1', 'true'])}, and {listing(['', '0', 'false'])}"
             )
-        marks[:, place] = spelt.isin(_YES)
+        marks[:, place] = column.str.lower().isin(_YES)
     return FormalContext(sparse.csr_array(marks), tuple(map(nfc, objects)), attributes)
 
 
@@ -167,8 +101,3 @@ def write_context(context: Any, path: PathLike) -> None:
         table = as_context(context).to_pandas().astype(np.int8)
         table.insert(0, "object", table.index.astype(str), allow_duplicates=True)
         write_table(table.set_axis(pd.RangeIndex(len(table))), path)
-
-
-def is_cxt(path: Path) -> bool:
-    """Tell a .cxt file by its name."""
-    return path.suffix.lower() == ".cxt"

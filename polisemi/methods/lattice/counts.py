@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove, dfm_select
@@ -73,6 +74,11 @@ class Counts:
         words = {str(k): ", ".join(top) for k, top in terms(model, _TOPIC_WORDS).items()}
         return cls(sparse.csr_array(counts), model.theta.index.tolist(), list(words), words)
 
+    def stemmed(self, language: str | None, remove: list[str]) -> "Counts":
+        """Take the attributes for words, and add them up as `stems()` would in a text."""
+        each = Counts.of_dfm(stems(corpus(self.attributes), language, remove))
+        return Counts((self.matrix @ each.matrix).tocsr(), self.objects, each.attributes)
+
     def pooled(self, groups: "Counts") -> "Counts":
         """Add up the rows for each attribute of `groups`, over the objects that have it."""
         matrix = ((groups.matrix > 0).T @ self.matrix).tocsr()
@@ -113,7 +119,8 @@ class Counts:
     def context(self, settings: dict[str, Any]) -> FormalContext:
         """Return the context in which an object has each attribute that is left in its row."""
         names = tuple(self.objects), tuple(self.attributes)
-        return FormalContext(self.matrix, *names, self.words, settings)
+        chosen = {name: value for name, value in settings.items() if value is not None}
+        return FormalContext(self.matrix, *names, self.words, chosen)
 
 
 def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:

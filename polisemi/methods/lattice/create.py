@@ -12,6 +12,7 @@ from polisemi._tokens.create import tokens
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.foreign import from_foreign
 from polisemi.core.messages import listing
 from polisemi.core.rstream import Seed
 from polisemi.methods.lattice.context import FormalContext
@@ -42,7 +43,12 @@ _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
         "entity_topics": (*_TEXTS, *_LDA, *_NAMES),
         "dictionary": (*_TEXTS, "dictionary"),
     },
-    Dfm: {None: ("top",), "stems": ("top",), "dictionary": ("dictionary",)},
+    Dfm: {
+        None: ("top",),
+        "stems": ("language", "remove", "top"),
+        "topics": ("k",),
+        "dictionary": ("dictionary",),
+    },
     LdaModel: {"topics": (), "entity_topics": _NAMES},
     pd.DataFrame: {None: ("top",), "entities": ("merge", "remove", "min_docfreq")},
 }
@@ -77,13 +83,15 @@ def formal_context(
         kind: For a corpus, the attributes: each document's most frequent "stems" (the default),
             its LDA "topics", its "entities", or the keys of a "dictionary". With "entity_topics"
             entities are the objects, and have the topics of the paragraphs that mention them.
+            A dfm gives its features as they are, or else its "stems" or "topics".
         top: Keep this many of each object's most frequent attributes. For stems 20 by default.
         threshold: The count that an object must exceed to have an attribute, by default 0. For
             topics, a number between 0 and 1 is a share of the object's tokens, by default 1 / k.
         unit: "documents", "paragraphs", "sentences", or "rows" to leave the corpus as it is. By
             default paragraphs for entities and otherwise documents, unless the corpus has been
-            reshaped. Where a text has no blank lines, a paragraph ends with a sentence before an
-            indent, or else before a new line.
+            reshaped. Where blank lines are missing or only part pages, a paragraph ends with a
+            sentence before an indent, or else before a new line. A long text with no such marks is
+            cut by `corpus_passages()`.
         about: Keep only the units in which one of these words or phrases occurs. `*` is a wildcard.
         language: Whose stopwords and stemmer to use, or None for neither.
         remove: Further words, stems or entities to leave out. `*` is a wildcard.
@@ -101,6 +109,7 @@ def formal_context(
     a   True  True    False
     b  False  True     True
     """
+    x, entities = from_foreign(x), from_foreign(entities)
     kind = checked_kind(x, given(locals()))
     has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
     if top is not None or kind == "stems":
@@ -128,13 +137,17 @@ def formal_context(
         settings["about"] = None if about is None else ", ".join(check.texts("about", about))
         if kind == "stems" or has_topics:
             x, settings["language"] = stems(x, language, removed), language
-        if has_topics:
-            x = textmodel_lda(x, k, seed=seed)
+    elif kind == "stems":
+        settings["language"] = language
+        counts = Counts.of_dfm(x).stemmed(language, removed)
+        return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
         _check_mentions(entities, x.theta.index)
     elif kind == "entities":
         entities = x
 
+    if has_topics and isinstance(x, Dfm):
+        x = textmodel_lda(x, k, seed=seed)
     named = None
     if has_entities:
         named = mention_counts(entities, _units(x), merged, removed).in_at_least(least)
@@ -152,7 +165,7 @@ def formal_context(
         counts = Counts.of_dfm(x) if isinstance(x, Dfm) else Counts.of_table(x, boolean=boolean)
         counts = counts.above(threshold or 0)
         counts = counts if top is None else counts.highest(top)
-    return counts.context({name: value for name, value in settings.items() if value is not None})
+    return counts.context(settings)
 
 
 def as_context(x: Any) -> FormalContext:

@@ -4,20 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow.compute as pc
-import regex
 
 from polisemi._corpus.object import Corpus
 from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.counts import ntoken
 from polisemi._tokens.create import tokens
 from polisemi._tokens.select import tokens_select
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.messages import listing
+from polisemi.methods.passages import paragraphs
 from polisemi.patterns.phrase import phrase
-
-_SENTENCE_END = r"(?<=[\p{Sentence_Terminal}:…][\p{Pe}\p{Pf}\"']?)[^\S\n]*\n"
-_BEFORE_INDENT = regex.compile(_SENTENCE_END + r"\s+")
-_AT_LINE_END = regex.compile(_SENTENCE_END)
 
 
 def cut(x: Corpus, unit: str) -> Corpus:
@@ -25,7 +21,7 @@ def cut(x: Corpus, unit: str) -> Corpus:
     if unit in ("rows", present := x.metadata.object["unit"]):
         return x
     if check.choice("unit", unit, [*UNITS, "rows"]) == "paragraphs" and present == "documents":
-        x = replace(x, texts=strings.from_python([_with_blank_lines(text) for text in x]))
+        return paragraphs(x)
     return corpus_reshape(x, unit)
 
 
@@ -50,10 +46,3 @@ def mentioning(x: Corpus, about: Any) -> Corpus:
 def plain_apostrophes(x: Corpus) -> Corpus:
     """Replace the typographic apostrophe, which stemmers and lists of stopwords do not know."""
     return replace(x, texts=pc.replace_substring(x.texts, "’", "'"))
-
-
-def _with_blank_lines(text: str) -> str:
-    if "\n\n" in (text := text.strip()):
-        return text
-    indented, count = _BEFORE_INDENT.subn("\n\n", text)
-    return indented if count else _AT_LINE_END.sub("\n\n", text)

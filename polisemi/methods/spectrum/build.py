@@ -8,6 +8,7 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.calls import public
+from polisemi.core.foreign import from_foreign
 from polisemi.core.messages import listing
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum import periods, scopes
@@ -20,7 +21,7 @@ _NAMIBIA = ': pandas reads Namibia\'s "NA" as missing, unless you pass keep_defa
 
 @public
 def spectrum(
-    x: pd.DataFrame | Model | Classification,
+    frame: pd.DataFrame | Model | Classification,
     actor: str | list[str] = "country",
     topic: str = "topic",
     themes: Any = None,
@@ -36,14 +37,15 @@ def spectrum(
     out, so each position sums to 1, and an actor that has only such statements has no position.
 
     Args:
-        x: A table with a row for each statement, a fitted model, or the result of `classify()`.
+        frame: A table with a row for each statement, a fitted model, or what `classify()` gives.
         actor: The column or docvar that tells who made a statement, or a list of several.
         topic: The column of subtopics. A model brings its own.
         themes: Each theme's name, with its subtopic or a list of them. A list makes a theme of
             each subtopic in it, and by default every subtopic is one.
         period: A column whose values are the periods, or a dict of named periods, which may
             overlap. Each is `(first, last)` of `time`, both included and None for an open end;
-            a range or set of years; or a pandas query on any columns.
+            text such as "1970-1991"; a year, or a range or set of them; or a pandas query on any
+            columns. A list of `(first, last)` names the periods by their ends.
         time: The column of years, other numbers or dates, for named periods and for `.trend()`.
         subset: A pandas query or a mask that picks the statements to use.
         texts: With a model, the corpus that it came from, so that `.statements()` gives texts.
@@ -54,7 +56,7 @@ def spectrum(
     {'peace': 0.5, 'conflict': 0.5}
     """
     check.text("time", time)
-    table = statement_table(x, check.text("topic", topic), texts)
+    table = statement_table(frame, check.text("topic", topic), texts)
     actors, actor_names = scopes.groups(table, "actor", actor)
     subtopics = scopes.column(table, "topic", topic)
     if table.empty:
@@ -87,9 +89,9 @@ def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataF
     if not isinstance(x, Model):
         if texts is not None:
             raise ValueError("texts goes with a model: a table keeps its own columns")
-        table = x.topics if isinstance(x, Classification) else x
+        table = x.topics if isinstance(x, Classification) else from_foreign(x)
         fix = "pass a table of labelled statements, or a fitted model"
-        return check.instance("x", table, pd.DataFrame, fix).copy(deep=False)
+        return check.instance("frame", table, pd.DataFrame, fix).copy(deep=False)
     documents = x.data.documents
     table = documents.variables.set_axis(documents.index)
     if topic in table.columns:

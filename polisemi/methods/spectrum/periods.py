@@ -1,6 +1,8 @@
 """Times of statements, and the periods that hold them."""
 
+import re
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,9 @@ from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.labels import label
 from polisemi.core.messages import listing
-from polisemi.methods.spectrum.scopes import coded, column, groups, known, matching
+from polisemi.methods.spectrum.scopes import check_names, coded, column, groups, known, matching
+
+_SPAN = re.compile(r"(\d*)\s*[-–]\s*(\d*)|([-\d.]*)\s*:\s*([-\d.]*)")
 
 
 def times(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
@@ -32,13 +36,27 @@ def times(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
     return codes, dates
 
 
-def years(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
-    """Code a column of times in rising order, with dates taken by the year."""
+def yearly(
+    table: pd.DataFrame, time: str, rows: Positions, themes: Positions, names: "pd.Index[str]"
+) -> pd.DataFrame:
+    """Count these rows by their time, with dates taken by the year, and by their theme."""
     codes, levels = times(table, time)
-    merged, levels = pd.factorize(
+    merged, years = pd.factorize(
         levels.year if isinstance(levels, pd.DatetimeIndex) else levels, sort=True
     )
-    return np.append(merged, -1)[codes], levels.rename(time)
+    if not (dated := codes[rows] >= 0).any():
+        raise ValueError(f'no statement has a "{time}": give another column as time')
+    cells = merged[codes[known(rows, codes, time)]] * len(names) + themes[dated]
+    counts = np.bincount(cells, minlength=len(years) * len(names)).reshape(-1, len(names))
+    filled = np.flatnonzero(counts.any(axis=1))
+    return pd.DataFrame(counts[filled], years.rename(time)[filled], names)
+
+
+def span_in(text: str) -> tuple[str | None, ...] | None:
+    """Return the ends of "1970-1991", "1992-", "1990" or "2020-03:2020-06", or else None."""
+    text = text.strip()
+    found = _SPAN.fullmatch(f"{text}-{text}" if text.isdecimal() else text)
+    return tuple(end or None for end in found.groups() if end is not None) if found else None
 
 
 def members(
@@ -54,6 +72,8 @@ def members(
         scope: The statements that the user picked, if not all. A value of a column that only
             the others have is not a period.
     """
+    if isinstance(period, list | tuple) and all(map(_is_pair, period)):
+        period = {"-".join("" if end is None else label(end) for end in p): p for p in period}
     if isinstance(period, Mapping):
         parts = _named(table, period, time, rows)
         names = pd.Index([label(name) for name in period])
@@ -67,6 +87,9 @@ def members(
             )
         codes, names = groups(table, "period", period)
         rows = known(rows, codes, period)
+        if _is_worded(table, period):
+            order = _in_time(table, time, codes, len(names))
+            codes, names = np.append(np.argsort(order), -1)[codes], names[order]
         found = codes[rows].astype(np.int64)
         picked = np.arange(len(names)) if scope is None else codes[scope & (codes >= 0)]
         expected = np.bincount(picked, minlength=len(names)) > 0
@@ -78,14 +101,38 @@ def members(
     return rows, found, names
 
 
+def _is_pair(span: Any) -> bool:
+    return isinstance(span, tuple | list) and len(span) == 2
+
+
+def _is_worded(table: pd.DataFrame, period: Any) -> bool:
+    """Tell whether a column of periods is plain text, which has no order of its own."""
+    kinds = table.dtypes[check.vector(period)]
+    return any(kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype) for kind in kinds)
+
+
+def _in_time(table: pd.DataFrame, time: str, periods: Positions, count: int) -> Positions:
+    """Return the order of periods that follow each other in time, as "pre" and "post" do."""
+    try:
+        codes, levels = times(table, time)
+    except (TypeError, ValueError):
+        return np.arange(count)
+    dated = (codes >= 0) & (periods >= 0)
+    ranks = pd.Series(pd.factorize(levels, sort=True)[0][codes[dated]])
+    ends = ranks.groupby(periods[dated]).agg(["min", "max"]).sort_values(["min", "max"])
+    follow = (ends["min"].to_numpy()[1:] >= ends["max"].to_numpy()[:-1]).all()
+    return ends.index.to_numpy(np.int64) if follow and len(ends) == count else np.arange(count)
+
+
 def _named(
     table: pd.DataFrame, periods: Mapping[Any, Any], time: str, rows: Positions
 ) -> list[Positions]:
     if not periods:
         raise ValueError("period must name at least one period, or be None")
+    check_names("period", periods)
     parts, dated = [], None
-    for name, rule in periods.items():
-        argument = f'period "{name}"'
+    for name, given in periods.items():
+        argument, rule = f'period "{name}"', _as_rule(given)
         if isinstance(rule, str | pd.Series | np.ndarray):
             parts.append(rows[matching(table, argument, rule)[rows]])
             continue
@@ -96,11 +143,23 @@ def _named(
     return parts
 
 
+def _as_rule(rule: Any) -> Any:
+    """Return the other ways to write a span as `(first, last)`, and anything else as it is."""
+    if isinstance(rule, str):
+        return span_in(rule) or rule
+    if isinstance(rule, Real):
+        return rule, rule
+    if isinstance(rule, list | np.ndarray) and pd.api.types.infer_dtype(rule) == "integer":
+        # Only for a run of years do all readings agree: two others would be the ends of a span.
+        return (rule[0], rule[-1]) if (np.diff(rule) == 1).all() else list(rule)
+    return rule
+
+
 def _within(levels: "pd.Index[Any]", argument: str, span: Any) -> Flags:
     is_dated = isinstance(levels, pd.DatetimeIndex)
     if isinstance(span, range | set | frozenset):
         return np.asarray((pd.DatetimeIndex(levels).year if is_dated else levels).isin(span))
-    if not isinstance(span, tuple | list) or len(span) != 2:
+    if not _is_pair(span):
         raise TypeError(
             f"{argument} must be (first, last), a range or set of years, or a query, "
             f"got {check.shown(span)}"

@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, frozen, offsets_of
+from polisemi.core.arrays import Floats, Positions, frozen
 from polisemi.core.calls import public
 from polisemi.core.equality import same
 from polisemi.core.messages import listing, plural
 from polisemi.core.objects import Pipeable
 from polisemi.core.progress import progress
-from polisemi.methods.spectrum import periods, scopes, turns
+from polisemi.methods.spectrum import geometry, periods, turns
+from polisemi.methods.spectrum.geometry import shares
+from polisemi.methods.spectrum.layout import Layout
 from polisemi.methods.spectrum.shrinkage import Shrinkage, shrink
 
 REFERENCES = ("average_actor", "overall")
-MAX_PAIRS = 10_000**2
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,37 +53,37 @@ class Spectrum(Pipeable):
     @property
     def periods(self) -> list[Any]:
         """The names of the periods, if there are any."""
-        return self.labels["period"].unique().tolist() if "period" in self.labels else []
+        return self._layout.periods
 
     @property
     def counts(self) -> pd.DataFrame:
         """Each actor's statements on each theme."""
-        return self._by_actor(self._counts)
+        return self._layout.by_actor(self._counts)
 
     @property
     def positions(self) -> pd.DataFrame:
         """The share of each actor's statements that is on each theme."""
-        return self._by_actor(_shares(self._counts))
+        return self._layout.by_actor(shares(self._counts))
 
     @property
     def average_actor(self) -> "pd.Series[float]":
         """The mean of the positions, in which every actor counts alike."""
-        return self._by_theme(self._reference("average_actor"), "average_actor")
+        return self._layout.by_theme(self._reference("average_actor"), "average_actor")
 
     @property
     def overall(self) -> "pd.Series[float]":
         """The share of all statements that is on each theme."""
-        return self._by_theme(self._reference("overall"), "overall")
+        return self._layout.by_theme(self._reference("overall"), "overall")
 
     @property
     def prior(self) -> "pd.Series[float]":
         """The fitted Dirichlet prior: the statements that `shrunken` adds to each theme."""
-        return self._by_theme(np.array([fit.prior for fit in self._fits]), "prior")
+        return self._layout.by_theme(np.array([fit.prior for fit in self._fits]), "prior")
 
     @property
     def shrunken(self) -> pd.DataFrame:
         """The positions, drawn towards the other actors' as far as their statements are few."""
-        return self._by_actor(self._points(shrunken=True))
+        return self._layout.by_actor(self._points(shrunken=True))
 
     @public
     def during(self, period: Any) -> "Spectrum":
@@ -92,9 +94,9 @@ class Spectrum(Pipeable):
         """
         if period is None and len(self.periods) > 1:
             raise ValueError(f"choose a period from {listing(self.periods)}")
-        if (name := self._chosen(period)[0]) is None:
+        if (name := self._layout.chosen(period)[0]) is None:
             return self
-        first, last = self._offsets[self.periods.index(name) :][:2]
+        first, last = self._layout.offsets[self.periods.index(name) :][:2]
         cells = self.cells - first * len(self.themes)
         inside = (cells >= 0) & (cells < (last - first) * len(self.themes))
         labels = self.labels.iloc[first:last][["actor"]].reset_index(drop=True)
@@ -111,7 +113,7 @@ class Spectrum(Pipeable):
             raise ValueError(f"level must be above 0 and below 1, such as 0.95, got {level}")
         lower, upper = np.concatenate([fit.bounds(level) for fit in self._fits], axis=1)
         tables = {"count": self.counts, "position": self.positions, "shrunken": self.shrunken}
-        tables |= {"lower": self._by_actor(lower), "upper": self._by_actor(upper)}
+        tables |= {"lower": self._layout.by_actor(lower), "upper": self._layout.by_actor(upper)}
         values = {name: table.to_numpy().ravel() for name, table in tables.items()}
         return pd.DataFrame(values, self.counts.stack().index)
 
@@ -124,14 +126,12 @@ class Spectrum(Pipeable):
             shrunken: Measure from the shrunken positions.
         """
         check.choice("method", method, ["euclidean", "cosine"])
-        points, columns = self._points(shrunken), {}
-        for name in REFERENCES:
-            centres = np.repeat(self._reference(name), np.diff(self._offsets), axis=0)
-            if method == "cosine":
-                columns[name] = np.maximum(1 - (_unit(points) * _unit(centres)).sum(axis=1), 0)
-            else:
-                columns[name] = np.linalg.norm(points - centres, axis=1)
-        return pd.DataFrame(columns, self._index)
+        points, sizes = self._points(shrunken), np.diff(self._layout.offsets)
+        columns = {
+            name: geometry.distances(points, self._reference(name).repeat(sizes, axis=0), method)
+            for name in REFERENCES
+        }
+        return pd.DataFrame(columns, self.counts.index)
 
     @public
     def proximity(
@@ -145,25 +145,9 @@ class Spectrum(Pipeable):
             actors: The actors to compare, in this order. By default all.
             shrunken: Compare the shrunken positions.
         """
-        points = self._by_actor(_unit(self._points(shrunken)))
-        names = pd.Index(self.labels["actor"].unique(), name="actor").sort_values()
-        if actors is not None:
-            names = names[pd.unique(scopes.places("actor", actors, names))]
-        parts = {key: points if key is None else points.loc[key] for key in self._chosen(period)}
-        if actors is not None:
-            parts = {key: part.loc[names[names.isin(part.index)]] for key, part in parts.items()}
-        size = sum(map(len, parts.values()))
-        if size * (len(names) if len(parts) > 1 else size) > MAX_PAIRS:
-            raise ValueError(
-                f"{size:,} positions make over {MAX_PAIRS:,} pairs: choose a period or some actors"
-            )
-        tables: dict[Any, pd.DataFrame] = {
-            key: (part @ part.T).clip(upper=1) for key, part in parts.items()
-        }
-        if period is not None or not self.periods:
-            return next(iter(tables.values()))
-        stacked: pd.DataFrame = pd.concat(tables, names=["period"])
-        return stacked.reindex(columns=names)
+        units = self._layout.by_actor(geometry.unit(self._points(shrunken)))
+        stack = period is None and bool(self.periods)
+        return geometry.cosines(units, self._layout.chosen(period), actors, stack=stack)
 
     @public
     def shifts(self, start: Any = None, end: Any = None, *, shrunken: bool = False) -> pd.DataFrame:
@@ -175,7 +159,8 @@ class Spectrum(Pipeable):
 
         Args:
             start: The period to measure from. By default each is compared with the next, and the
-                rows start with the levels "start" and "end".
+                rows start with the levels "start" and "end". That leaves out a period which holds
+                all of another, as 1970-2018 holds 1970-1991.
             end: The period to measure to.
             shrunken: Use the shrunken positions.
         """
@@ -183,19 +168,15 @@ class Spectrum(Pipeable):
             raise ValueError("shifts need at least two periods: pass period to spectrum()")
         if (start is None) != (end is None):
             raise ValueError("give both start and end, or neither")
-        points = self._by_actor(self._points(shrunken))
+        points = self._layout.by_actor(self._points(shrunken))
         references = {name: getattr(self, name) for name in REFERENCES}
-
-        def between(first: Any, last: Any) -> pd.DataFrame:
-            before, after = points.xs(first).align(points.xs(last), join="inner", axis=0)
-            moved = {"absolute": after - before}
-            for name, reference in references.items():
-                moved[name] = after - before - (reference.xs(last) - reference.xs(first))
-            return pd.concat(moved, axis=1, names=["shift"])
-
         if start is not None:
-            return between(*self._chosen(start), *self._chosen(end))
-        pairs = {pair: between(*pair) for pair in pairwise(self.periods)}
+            return geometry.shift(
+                points, references, *self._layout.chosen(start), *self._layout.chosen(end)
+            )
+        pairs = {
+            pair: geometry.shift(points, references, *pair) for pair in pairwise(self._steps())
+        }
         return pd.concat(pairs, names=["start", "end"])
 
     @public
@@ -207,20 +188,13 @@ class Spectrum(Pipeable):
             theme: One theme or several. By default all.
             period: One period or several. By default all.
         """
-        if period is not None:
-            self._check_periods()
-        wanted = np.ones(self._counts.shape, dtype=bool)
-        for name, given in (("actor", actor), ("period", period)):
-            if given is not None:
-                codes, levels = pd.factorize(self.labels[name])
-                wanted[~np.isin(codes, scopes.places(name, given, levels))] = False
-        if theme is not None:
-            wanted &= self._themes.isin(self._themes[scopes.places("theme", theme, self._themes)])
-        rows, codes = self._once(wanted.ravel()[self.cells])
+        rows, codes = self._once(self._layout.flags(actor, theme, period)[self.cells])
         name = "theme"
         while name in self.data.columns:
             name += "_"
-        return self.data.take(rows).assign(**{name: pd.Categorical.from_codes(codes, self._themes)})
+        return self.data.take(rows).assign(
+            **{name: pd.Categorical.from_codes(codes, self._layout.themes)}
+        )
 
     def trend(self) -> pd.DataFrame:
         """Return the overall position in each year that has statements."""
@@ -237,15 +211,7 @@ class Spectrum(Pipeable):
             min_length: The fewest years with statements that a stretch can have.
         """
         min_length = check.integer("min_length", min_length, 1)
-        if len(self._yearly) > turns.MAX_TIMES:
-            raise ValueError(
-                f'column "{self.time}" has {len(self._yearly):,} values, and turning points take '
-                f"up to {turns.MAX_TIMES:,}: give a coarser column as time"
-            )
-        counts = self._yearly.to_numpy()
-        starts = turns.turning_points(counts, min_length)
-        stretches = _shares(np.add.reduceat(counts, [0, *starts]))
-        return pd.DataFrame(np.diff(stretches, axis=0), self._yearly.index[starts], self._themes)
+        return turns.changes(self._yearly, min_length)
 
     def __repr__(self) -> str:
         sizes = [plural(self.labels["actor"].nunique(), "actor"), plural(len(self.themes), "theme")]
@@ -264,77 +230,45 @@ class Spectrum(Pipeable):
         return frozen(np.bincount(self.cells, minlength=shape[0] * shape[1]).reshape(shape))
 
     @cached_property
-    def _offsets(self) -> Positions:
-        """Where each period's positions start."""
-        if "period" not in self.labels:
-            return offsets_of([len(self.labels)])
-        return offsets_of(np.bincount(pd.factorize(self.labels["period"])[0]))
+    def _layout(self) -> Layout:
+        return Layout(self.labels, pd.Index(list(self.themes), name="theme"))
 
     @cached_property
     def _fits(self) -> list[Shrinkage]:
         fits = []
-        with progress("Fitting priors", len(self._offsets) - 1) as advance:
-            for counts in np.split(self._counts, self._offsets[1:-1]):
+        with progress("Fitting priors", len(self._layout.offsets) - 1) as advance:
+            for counts in np.split(self._counts, self._layout.offsets[1:-1]):
                 fits.append(shrink(counts))
                 advance(1)
         return fits
 
     @cached_property
     def _yearly(self) -> pd.DataFrame:
-        codes, years = periods.years(self.data, self.time)
         rows, themes = self._once(slice(None))
-        dated = np.isin(rows, scopes.known(rows, codes, self.time), kind="table")
-        cells = (codes[rows] * len(self.themes) + themes)[dated]
-        counts = np.bincount(cells, minlength=len(years) * len(self.themes))
-        table = pd.DataFrame(counts.reshape(-1, len(self.themes)), years, self._themes)
-        if not len(cells):
-            raise ValueError(f'no statement has a "{self.time}": give another column as time')
-        return table[table.any(axis=1)]
-
-    @property
-    def _index(self) -> "pd.Index[Any]":
-        if "period" not in self.labels:
-            return self.labels.set_index("actor").index
-        # Levels in the order given keep the codes sorted, which pandas needs for lookups.
-        coded = [pd.factorize(self.labels[name], sort=name == "actor") for name in self.labels]
-        codes, levels = zip(*coded, strict=True)
-        return pd.MultiIndex(levels, codes, names=list(self.labels))
-
-    @property
-    def _themes(self) -> "pd.Index[str]":
-        return pd.Index(list(self.themes), name="theme")
-
-    def _by_actor(self, values: Any) -> pd.DataFrame:
-        return pd.DataFrame(values, self._index, self._themes)
-
-    def _by_theme(self, values: Floats, name: str) -> "pd.Series[float]":
-        if not self.periods:
-            return pd.Series(values[0], self._themes, name=name)
-        levels: list[Any] = [self.periods, self._themes]
-        codes = np.indices(values.shape).reshape(2, -1).tolist()
-        index = pd.MultiIndex(levels, codes, names=["period", "theme"])
-        return pd.Series(values.ravel(), index, name=name)
+        return periods.yearly(self.data, self.time, rows, themes, self._layout.themes)
 
     def _points(self, shrunken: bool) -> Floats:
         check.flags(shrunken=shrunken)
         if shrunken:
             return np.concatenate([fit.shares for fit in self._fits])
-        return _shares(self._counts)
+        return shares(self._counts)
 
     def _reference(self, name: str) -> Floats:
-        values = self._counts if name == "overall" else _shares(self._counts)
-        return _shares(np.add.reduceat(values, self._offsets[:-1]))
+        values = self._counts if name == "overall" else shares(self._counts)
+        return shares(np.add.reduceat(values, self._layout.offsets[:-1]))
 
-    def _check_periods(self) -> None:
-        if not self.periods:
-            raise ValueError("this spectrum has no periods: pass period to spectrum()")
-
-    def _chosen(self, period: Any) -> list[Any]:
-        """Return the period that an argument names, or all. Without periods, that is [None]."""
-        if period is None:
-            return self.periods or [None]
-        self._check_periods()
-        return [self.periods[scopes.place("period", period, pd.Index(self.periods))]]
+    def _steps(self) -> list[Any]:
+        """Return the periods that do not hold all of another, unless under two would be left."""
+        names, offsets = self.periods, self._layout.offsets
+        if len(self._once(slice(None))[0]) == len(self.rows):
+            return names
+        owners = np.arange(len(names)).repeat(np.diff(offsets))[self.cells // len(self.themes)]
+        held = sparse.csr_array((np.ones(len(owners), np.int32), (owners, self.rows)))
+        shared = (held @ held.T).toarray()
+        sizes = shared.diagonal()
+        is_wider = ((shared == sizes) & (sizes[:, None] > sizes)).any(axis=1)
+        narrow = [name for name, wider in zip(names, is_wider, strict=True) if not wider]
+        return narrow if len(narrow) > 1 else names
 
     def _once(self, picked: Any) -> tuple[Positions, Positions]:
         """Return the distinct rows among some of `rows`, in order, and their themes."""
@@ -347,11 +281,3 @@ class Spectrum(Pipeable):
 def check_spectrum(x: object) -> Spectrum:
     """Check the first argument of a function that takes a spectrum."""
     return check.instance("x", x, Spectrum, "make one with spectrum()")
-
-
-def _shares(values: Any) -> Floats:
-    return np.asarray(values / values.sum(axis=1, keepdims=True))
-
-
-def _unit(points: Floats) -> Floats:
-    return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True))

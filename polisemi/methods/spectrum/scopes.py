@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.labels import label, labels
-from polisemi.core.messages import caller, listing, plural, suggestion, warn
-from polisemi.core.query import evaluate
+from polisemi.core.messages import listing, plural, suggestion, warn
 from polisemi.core.strings import Strings
+from polisemi.core.subset import answer
 
 MAX_THEMES = 1000
 _PLAIN = {"[‘’]": "'", "[“”]": '"', "[–—]": "-", r"[\s\pZ]+": " "}
@@ -91,6 +91,7 @@ def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[st
         )
     if not isinstance(themes, Mapping):
         themes = {name: name for name in (levels if themes is None else check.vector(themes))}
+    check_names("theme", themes)
     owners, spelt = np.full(len(levels) + 1, -1), dict[str, list[str]]()
     for number, (theme, members) in enumerate(themes.items()):
         found = pd.unique(places("subtopic", members, levels))
@@ -109,19 +110,20 @@ def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[st
     return owners[codes], spelt
 
 
+def check_names(noun: str, names: Any) -> None:
+    """Check that the names of themes or periods can be told apart."""
+    spelt = strings.to_index(keys([label(name) for name in names]))
+    if "" in spelt:
+        raise ValueError(f"a {noun} has an empty name: give it one")
+    if spelt.has_duplicates:
+        raise ValueError(f'two {noun}s are named "{spelt[spelt.duplicated()][0]}": rename one')
+
+
 def matching(table: pd.DataFrame, argument: str, condition: Any) -> Flags:
     """Flag the rows that a pandas query or a mask picks. A missing answer leaves a row out."""
     if isinstance(condition, str):
-        frame, _ = caller()
         named = table[[name for name in table.columns if str(name) in condition]]
-        try:
-            condition = evaluate(condition, named, {**frame.f_globals, **frame.f_locals})
-        except Exception as error:
-            reason = "invalid syntax" if isinstance(error, SyntaxError) else error
-            raise ValueError(
-                f'cannot evaluate {argument}, "{condition}": {reason}. Write a pandas query, such '
-                f'as "year > 1990", on the columns ({listing(table.columns, 24)})'
-            ) from None
+        condition = answer(condition, named, f'{argument}, "{condition}"', "columns", table.columns)
     flags = pd.Series(condition)
     if len(flags) != len(table) or pd.api.types.infer_dtype(flags) != "boolean":
         raise ValueError(f"{argument} must give True or False for each statement")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi.core.messages import warn
 from polisemi.methods.spectrum.network import spectrum_network
 from polisemi.methods.spectrum.result import REFERENCES, Spectrum
 
@@ -32,7 +33,12 @@ def flat_tables(x: Spectrum, *, shrunken: bool) -> dict[str, pd.DataFrame]:
     if len(x.periods) > 1:
         tables["shifts"] = x.shifts(shrunken=shrunken).stack("theme").reset_index()
     if x.time in x.data.columns:
-        for name, table in (("trend", x.trend()), ("turning_points", x.turning_points())):
+        for name, method in (("trend", x.trend), ("turning_points", x.turning_points)):
+            try:
+                table = method()
+            except ValueError as error:  # the positions do not depend on it
+                warn(f"the table {name} stays empty, because {error}")
+                break
             tables[name] = table.stack().reset_index().set_axis(tables[name].columns, axis=1)
     return tables
 

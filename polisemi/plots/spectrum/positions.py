@@ -12,7 +12,7 @@ from polisemi.core.calls import public
 from polisemi.core.labels import label
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
-from polisemi.plots import style
+from polisemi.plots import lettering, style
 from polisemi.plots.palette import INK, NEUTRAL
 from polisemi.plots.spectrum import choices
 
@@ -88,18 +88,13 @@ def _shortened(name: str) -> str:
     return name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
 
 
-def _text_width(name: str) -> float:
-    """Return a generous width, in which letters beyond Greek and Cyrillic are square."""
-    ems = (1 if c > "\u052f" or c in "MWmw@%" else 0.74 if c.isupper() else 0.58 for c in name)
-    return _FONT_SIZE * sum(ems)
-
-
 def _arranged(dots: pd.DataFrame, most: int) -> pd.DataFrame:
     """Add each dot's height in pixels, and where its name goes."""
     small, large = _RADII
     radii = np.sqrt(small**2 + (large**2 - small**2) * dots["statements"].to_numpy() / most)
     centres = dots["share"].to_numpy() * (_WIDTH - 2 * _MARGIN)
-    widths = np.array([_text_width(name) + 3 if name else 0 for name in dots["name"]])
+    widths = lettering.boxes(dots["name"].tolist(), _FONT_SIZE)[:, 0]
+    widths = np.where(dots["name"] != "", widths + 1, 0)
     flipped = centres + radii + widths > _WIDTH - _MARGIN
     heights = _stacked(
         centres - radii - widths * flipped - 1,

@@ -76,7 +76,8 @@ def spectrum_report(
 def _change(x: Spectrum, tables: dict[str, pd.DataFrame]) -> Section | None:
     parts: list[str] = []
     if len(tables["trend"]):
-        parts.append(report.chart(textplot_spectrum_trend(x)))
+        has_turns = not tables["turning_points"].empty
+        parts.append(report.chart(textplot_spectrum_trend(x, turning_points=has_turns)))
     if len(tables["shifts"]):
         shifts = x.shifts(shrunken=True).stack("theme").reset_index()
         rises = shifts.sort_values("absolute", ascending=False, kind="stable")

@@ -1,10 +1,12 @@
-"""corpus_passages()."""
+"""Paragraph-sized units, for texts whose paragraphs no blank lines mark reliably."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import corpus_reshape
@@ -13,9 +15,20 @@ from polisemi.core import check, strings
 from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import public
 
+_SIZE = 100  # words in a passage
+_LONG = 3 * _SIZE  # words, past which a block is more likely a page than a paragraph
+_BLANK_LINES = regex.compile(r"\n\n+")  # as in corpus_reshape(), so that the units get its names
+# The stop after an initial or a title ends no sentence.
+_SENTENCE_END = (
+    r"(?<=[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']?)(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St)\.)"
+    r"[^\S\n]*\n"
+)
+_BEFORE_INDENT = regex.compile(_SENTENCE_END + r"\s+")
+_AT_LINE_END = regex.compile(_SENTENCE_END)
+
 
 @public
-def corpus_passages(x: Corpus, size: int = 100) -> Corpus:
+def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
     """Return the texts cut into paragraph-sized runs of whole sentences, with their docvars.
 
     It stands in for `corpus_reshape(x, "paragraphs")` where paragraph marks are missing or
@@ -50,3 +63,29 @@ def corpus_passages(x: Corpus, size: int = 100) -> Corpus:
         documents=x.documents.take(rows[starts]),
         metadata=x.metadata.with_settings(unit="paragraphs"),
     )
+
+
+def paragraphs(x: Corpus) -> Corpus:
+    """Cut whole texts at the marks of paragraphs that each has, or into passages if it has none."""
+    blocks = [_blocks(text) for text in x]
+    bare = [row for row, found in enumerate(blocks) if len(found) == 1 and _is_long(found[0])]
+    if bare:
+        runs = corpus_passages(x[bare].with_docvars({"row": bare}))
+        for row in bare:
+            blocks[row].clear()
+        for row, text in zip(runs.documents.variables["row"], runs, strict=True):
+            blocks[row].append(text)
+    marked = strings.from_python(["\n\n".join(found) for found in blocks])
+    return corpus_reshape(replace(x, texts=marked), "paragraphs")
+
+
+def _blocks(text: str) -> list[str]:
+    """Split at blank lines, and then at other marks if there are none or they only part pages."""
+    blocks = _BLANK_LINES.split(text.strip())
+    mark = _BEFORE_INDENT if any(map(_BEFORE_INDENT.search, blocks)) else _AT_LINE_END
+    parts = (mark.split(b) if len(blocks) == 1 or _is_long(b) else [b] for b in blocks)
+    return list(chain.from_iterable(parts))
+
+
+def _is_long(text: str) -> bool:
+    return len(text.split()) > _LONG
