@@ -19,4 +19,6 @@ SUITES = {
     "reading": "benchmarks.reading",
     "dtm": "benchmarks.dtm",
     "dtm_size": "benchmarks.dtm_size",
+    "parallel": "benchmarks.parallel",
+    "parallel-quality": "benchmarks.parallel_quality",
 }

@@ -133,10 +133,10 @@ from .ecosystem.classifiers import SeededHmmClassifier as SeededHmmClassifier
 from .ecosystem.classifiers import SeededLdaClassifier as SeededLdaClassifier
 from .ecosystem.vectorizer import DfmVectorizer as DfmVectorizer
 from .io.contexts import read_context as read_context
-from .io.contexts import read_cxt as read_cxt
 from .io.contexts import write_context as write_context
-from .io.contexts import write_cxt as write_cxt
 from .io.convert import convert as convert
+from .io.cxt import read_cxt as read_cxt
+from .io.cxt import write_cxt as write_cxt
 from .io.dictionaries import dictionary as dictionary
 from .io.lattices import write_lattice as write_lattice
 from .io.tables import read_table as read_table
@@ -156,6 +156,7 @@ from .methods.lattice.entities import entity_mentions as entity_mentions
 from .methods.lattice.lattice import ConceptLattice as ConceptLattice
 from .methods.lattice.lattice import concept_lattice as concept_lattice
 from .methods.lattice.prune import lattice_prune as lattice_prune
+from .methods.passages import corpus_passages as corpus_passages
 from .methods.seeds.classification import Classification as Classification
 from .methods.seeds.classification import Classifier as Classifier
 from .methods.seeds.classify import classify as classify
@@ -171,7 +172,6 @@ from .methods.seeds.suggest import suggest_seeds as suggest_seeds
 from .methods.seeds.words import add_seeds as add_seeds
 from .methods.spectrum.build import spectrum as spectrum
 from .methods.spectrum.network import spectrum_network as spectrum_network
-from .methods.spectrum.passages import corpus_passages as corpus_passages
 from .methods.spectrum.result import Spectrum as Spectrum
 from .methods.spectrum.subtopics import subtopics as subtopics
 from .models.base import coef as coef
@@ -246,6 +246,8 @@ from .r.live import to_r as to_r
 from .r.mapping.values import RObject as RObject
 from .r.verify import Verification as Verification
 from .r.verify import verify as verify
+from .scale.create import partition as partition
+from .scale.partitioned import Partitioned as Partitioned
 from .stats.accuracy import accuracy as accuracy
 from .stats.agreement import fleiss_kappa as fleiss_kappa
 from .stats.collocations import is_collocations as is_collocations
