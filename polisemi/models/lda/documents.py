@@ -4,6 +4,8 @@ A sweep in R's order counts a document's topics afresh as it enters it, which co
 an array of documents x topics, and keeps them out of the totals until it leaves.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -50,7 +52,7 @@ def carry(chain: Chain, powers: Powers, link: int, out: Singles) -> None:
 
 
 @kernel
-def carried_factor(powers: Powers, count: int, link: int, topic: int) -> float:
+def carried_factor(powers: Powers, count: Any, link: Any, topic: Any) -> Any:
     """Return how much a document of length `link` favours a topic that it has `count` times."""
     if np.int64(link) < len(powers.of_count):
         return powers.of_count[count, topic] * powers.of_length[link, topic]

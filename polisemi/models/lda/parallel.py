@@ -100,7 +100,7 @@ class ParallelSampler:
 
     def word_counts(self, words: Positions | slice) -> Counts:
         """Return the tokens of some words (rows) in each topic (columns)."""
-        return self._counts[self._places[words]]
+        return self._counts.take(self._places[words], axis=0)
 
     def run(
         self,

@@ -150,7 +150,7 @@ def _side(work: int) -> int:
     return side
 
 
-def _balanced_groups(frequencies: Floats, side: int) -> Positions:
+def _balanced_groups(frequencies: NDArray[Any], side: int) -> Positions:
     """Give each word, the commonest first, to the group that has the fewest tokens so far."""
     words = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
     loads, chosen = [(0.0, group) for group in range(side)], []

@@ -7,7 +7,7 @@ Topic t is lane t % 8 of vector t // 8. A draw picks a lane by its total weight,
 by bisection. No product is fused with a sum, so processors with and without that round alike.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,7 @@ def sweep_blocks(
     width, last = len(shape) * LANES, np.uint64(len(words) - 1)
     if sequence is not None:
         carried, onward, powers = sequence
+        moves = np.empty((WIDEST, 3), np.uint32)
     room = np.zeros((WIDEST + 1) * width + LANES * 2, np.float32)
     room = room[-np.int64(room.ctypes.data) % 64 // 4 :]  # so that no vector straddles cache lines
     inverse, sums = room[:width], room[width:]
@@ -71,7 +72,7 @@ def sweep_blocks(
     word_cells, document_cells = by_word.reshape(-1), by_document.reshape(-1)
     changes = 0
 
-    def count(token: int, topic: int, step: int) -> None:
+    def count(token: Any, topic: Any, step: int) -> None:
         word_cells[np.uint64(words[token] * width + topic)] += np.float32(step)
         document_cells[np.uint64(documents[token] * width + topic)] += np.float32(step)
         totals[topic] += step
@@ -117,22 +118,21 @@ def sweep_blocks(
                     drawn[i] += (below < rests[i]) * step
                 vectors -= vectors // 2
 
+            moved = np.uint64(0)
             for i in range(size):
-                old, new = (
-                    topics[low + i],
-                    np.uint16(min(drawn[i], k - 1)),
-                )  # rounding may overshoot
+                old, new = topics[low + i], np.uint16(min(drawn[i], k - 1))  # never the padding
                 count(low + i, new, 1)
-                changes += new != old
                 topics[low + i] = new
-                if sequence is not None:
-                    drawn[i] = old
+                if sequence is not None:  # a list of those that moved, made without a jump
+                    moves[moved, 0], moves[moved, 1], moves[moved, 2] = documents[low + i], old, new
+                moved += np.uint64(new != old)
+            changes += int(np.int64(moved))
             if sequence is not None:
-                for i in range(size):
-                    document = documents[low + i]
+                for i in range(moved):
+                    document = moves[i, 0]
                     link = onward[document]
                     if link != UNLINKED:
-                        for topic in (np.uint16(drawn[i]), topics[low + i]):
+                        for topic in (moves[i, 1], moves[i, 2]):
                             factor = _factor(powers, by_document[document, topic], link, topic)
                             carried[document + NEXT, topic] = factor
         store(all_totals, groups[block] * width, load(totals, 0, shape))
@@ -155,6 +155,7 @@ def carry_into(
 
 
 @kernel
-def _factor(powers: Powers, smoothed: float, link: int, topic: int) -> float:
+def _factor(powers: Powers, smoothed: float, link: int, topic: int) -> Any:
+    """Return `carried_factor` for a count that has its prior added."""
     count = min(np.uint64(int(smoothed - powers.alpha[topic] + 0.5)), np.uint64(link))
     return carried_factor(powers, count, np.uint64(link), np.uint64(topic))
