@@ -1,7 +1,11 @@
-# 110 sweeps on one thread: gibbs.R SPEECHES UNIT K THETA
+# 110 sweeps for each k: gibbs.R SPEECHES UNIT THREADS THETA K...
 suppressPackageStartupMessages({library(quanteda); library(seededlda)})
-options(seededlda_threads = 1)
 args <- commandArgs(trailingOnly = TRUE)
+threads <- as.integer(args[3])
+options(seededlda_threads = threads)
+if (threads > 1 && !seededlda::info_tbb()$enabled) {
+  stop("this seededlda has no threads: install TBB with its headers, then seededlda from source")
+}
 x <- corpus(as.data.frame(nanoparquet::read_parquet(args[1]))) |>
   corpus_reshape(to = args[2]) |>
   tokens(remove_punct = TRUE, remove_numbers = TRUE) |>
@@ -10,7 +14,12 @@ x <- corpus(as.data.frame(nanoparquet::read_parquet(args[1]))) |>
   dfm_trim(min_termfreq = 10) |>
   dfm_subset(min_ntoken = 1)
 
-set.seed(1234)
-seconds <- system.time(model <- textmodel_lda(x, as.integer(args[3]), max_iter = 100))[["elapsed"]]
-writeBin(as.vector(model$theta), args[4])
-cat(jsonlite::toJSON(list(seconds = seconds), auto_unbox = TRUE))
+figures <- list()
+for (k in as.integer(args[-(1:4)])) {
+  set.seed(1234)
+  figures[[paste("seconds", k)]] <- system.time(
+    model <- textmodel_lda(x, k, max_iter = 100, batch_size = if (threads > 1) 0.01 else 1)
+  )[["elapsed"]]
+  writeBin(as.vector(model$theta), args[4])
+}
+cat(jsonlite::toJSON(figures, auto_unbox = TRUE))

@@ -107,6 +107,12 @@ _OTHERS = [
     PLAIN.perplexity(R.tokens("zebra").dfm(), **QUICK),
     each(PLAIN, SEEDED).as_dictionary(),
     COMPOUNDS.as_dictionary(n=each(2, 99), separator=each(None, "_", " ")),
+    # With batches the draws are not R's, so these are the results that no draw affects.
+    SMALL.textmodel_lda(1, batch_size=each(0.01, 0.5), **QUICK),
+    SMALL.textmodel_seqlda(1, batch_size=0.5, **QUICK),
+    NEW.textmodel_lda(model=SMALL.textmodel_lda(1, **QUICK), batch_size=0.5, **QUICK),
+    SMALL.textmodel_seededlda(SEEDS, batch_size=0.1, **QUICK).field(each("seeds", "batch_size")),
+    SMALL.textmodel_lda(3, adjust_alpha=0.5, batch_size=0.1, **QUICK).field("last_iter"),
 ]
 
 CASES = _cases("gcc") + _cases("gcc16") + _cases("clang") + _OTHERS
@@ -121,6 +127,7 @@ ERRORS = [
     SMALL.sizes(),
     SMALL.textmodel_lda(model=SMALL),
     SMALL.textmodel_lda(2, gamma=2),
+    SMALL.textmodel_lda(2, batch_size=each(0, 2)),
     SMALL.textmodel_lda(2, adjust_alpha=-1),
     SMALL.textmodel_seqlda(2, gamma=0.2),
 ]
