@@ -1,5 +1,6 @@
 """Equality of the values that objects hold, where `==` would compare item by item."""
 
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,16 @@ def same(a: Any, b: Any) -> bool:
         rows, columns = (a != b).nonzero() if a.shape == b.shape else (None, None)
         return rows is not None and (not len(rows) or same(a[rows, columns], b[rows, columns]))
     return a is b or (a == b) is True or (a == b) is np.True_ or (_is_nan(a) and _is_nan(b))
+
+
+class EqualByFields:
+    """A base for dataclasses with `eq=False` whose fields hold arrays or tables."""
+
+    def __eq__(self: Any, other: object) -> bool:
+        compared = [item.name for item in fields(self) if item.compare]
+        return type(other) is type(self) and all(
+            same(getattr(self, name), getattr(other, name)) for name in compared
+        )
 
 
 def _is_nan(value: Any) -> bool:

@@ -1,7 +1,7 @@
 """What fitted models share, and the verbs that several of them answer."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from polisemi._tokens.dictionary import dictionary
 from polisemi.core import check, notebook
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import generic
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, suggestion
 from polisemi.core.objects import Pipeable
 from polisemi.patterns.dictionary import Dictionary
@@ -43,7 +43,7 @@ class Call:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Model(Pipeable):
+class Model(EqualByFields, Pipeable):
     """A fitted model, whose attributes are the fields of R's list."""
 
     data: Dfm
@@ -73,12 +73,6 @@ class Model(Pipeable):
         else:
             words = {name: list(scores.index) for name, scores in coef(self).items()}
         return notebook.word_table(repr(self), "topic", "top terms", words)
-
-    def __eq__(self, other: object) -> bool:
-        compared = [item.name for item in fields(self) if item.compare]
-        return type(other) is type(self) and all(
-            same(getattr(self, name), getattr(other, name)) for name in compared
-        )
 
 
 def checked_names(names: Any, k: int) -> "pd.Index[Any]":

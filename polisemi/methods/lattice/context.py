@@ -1,6 +1,6 @@
 """The FormalContext object."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi.core import check
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import plural
 from polisemi.core.objects import Pipeable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FormalContext(Pipeable):
+class FormalContext(EqualByFields, Pipeable):
     """Which objects have which attributes. Make one with `formal_context()` or `read_cxt()`.
 
     Attributes:
@@ -57,11 +57,6 @@ class FormalContext(Pipeable):
         """Return these attributes with the first words of any that is a topic."""
         words = self.words
         return tuple(f"{name} ({words[name]})" if name in words else name for name in attributes)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, FormalContext) and all(
-            same(getattr(self, item.name), getattr(other, item.name)) for item in fields(self)
-        )
 
     def __repr__(self) -> str:
         return (

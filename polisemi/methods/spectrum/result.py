@@ -1,6 +1,6 @@
 """The result of spectrum(), and all that follows from its counts."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -12,7 +12,7 @@ from scipy import sparse
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions, frozen
 from polisemi.core.calls import public
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, plural
 from polisemi.core.objects import Pipeable
 from polisemi.core.progress import progress
@@ -25,7 +25,7 @@ REFERENCES = ("average_actor", "overall")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Spectrum(Pipeable):
+class Spectrum(EqualByFields, Pipeable):
     """The result of `spectrum()`. With periods, each table and Series starts with a period level.
 
     Attributes:
@@ -218,11 +218,6 @@ class Spectrum(Pipeable):
         sizes += [plural(len(self.periods), "period")] * bool(self.periods)
         statements = plural(len(self._once(slice(None))[0]), "statement")
         return f"Spectrum of {statements}: {', '.join(sizes)}.\n{self.positions.round(3)!r}"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Spectrum) and all(
-            same(getattr(self, item.name), getattr(other, item.name)) for item in fields(self)
-        )
 
     @cached_property
     def _counts(self) -> Positions:
