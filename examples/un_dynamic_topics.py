@@ -25,6 +25,6 @@ model = ps.textmodel_dtm(x, 16, time="year", interval=5, seed=1)
 print(ps.terms(model, 8).T.to_string(header=False))
 
 topic = model.phi["palestinian"].idxmax()
-words = ["palestine", "palestinian", "lebanon", "iraq", "terrorism", "syria"]
+words = ["palestine", "palestinian", "lebanon", "gaza", "algeria", "refugees"]
 ps.save_plot(ps.textplot_word_path(model, topic, words), pictures / "topics-path.png", dpi=110)
 ps.save_plot(ps.textplot_period_terms(model, topic, 8), pictures / "topics-terms.png", dpi=110)

@@ -72,6 +72,7 @@ def test_dynamic_topics_from_dates_as_people_type_them(topics):
         ("--time year", [1, 2, None, 2], "the time is missing for 1 document"),
         ("--time year", 1990, 'a single period, "1990"'),
         ("--time year", [*"abab"], "number the periods"),
+        ("--time year", [41541, 41542] * 2, "dates that lost their format"),
         ("--interval 10", 1, "--time"),
         ("--compare 5,x", 1, "5,10,20"),
     ],

@@ -14,6 +14,7 @@ from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.cli.inputs import Reading
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
+from polisemi.core.dates import read_times
 from polisemi.core.messages import plural, suggestion
 from polisemi.methods.prepare import prepare
 from polisemi.models.choose_k import choose_k
@@ -109,7 +110,8 @@ def _check_times(texts: Corpus, name: str) -> None:
     """Find fault with the times before the texts are cleaned."""
     if name not in (columns := texts.documents.variables.columns):
         raise ValueError(f'time="{name}" names no column: {suggestion(name, columns)}')
-    document_times(texts, name)
+    if (times := document_times(texts, name)).dtype.kind in "if":
+        read_times(f'the column "{name}"', times)  # which refuses a spreadsheet's counts of days
 
 
 def _overview(model: TopicModel) -> pd.DataFrame:
