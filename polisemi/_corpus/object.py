@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import pandas as pd
 import regex
@@ -13,6 +13,7 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.generics import as_character
 from polisemi.core.objects import Collection
+from polisemi.core.parts import header
 from polisemi.core.strings import Strings
 
 _INVISIBLE = regex.compile(r"\p{C}+")
@@ -60,7 +61,8 @@ class Corpus(Collection):
 
 def check_corpus(x: object) -> Corpus:
     """Check the first argument of a `corpus_*` verb."""
-    return check.instance("x", x, Corpus, "make one with corpus()")
+    check.instance("x", header(x), Corpus, "make one with corpus()")
+    return cast("Corpus", x)
 
 
 @as_character.register(Corpus)

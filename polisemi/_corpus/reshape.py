@@ -44,12 +44,17 @@ def corpus_reshape(
     if to == "documents":
         result = _joined(x, "\n\n" if unit == "paragraphs" else "  ")
     else:
-        texts, counts = split_texts(x.texts, to)
-        documents = x.documents.take(np.repeat(np.arange(len(x)), counts))
-        result = replace(x, texts=texts, documents=documents)
+        result, _ = cut(x, to)
     if verbose:
         note(f"corpus_reshape() made {len(result):,} {to} from {plural(len(x), 'document')}")
     return replace(result, metadata=x.metadata.with_settings(unit=to))
+
+
+def cut(x: Corpus, to: str) -> tuple[Corpus, bool]:
+    """Return the sentences or paragraphs, and whether a text had several, which renames all."""
+    texts, counts = split_texts(x.texts, to)
+    documents = x.documents.take(np.repeat(np.arange(len(x)), counts))
+    return replace(x, texts=texts, documents=documents), bool((counts > 1).any())
 
 
 def _joined(x: Corpus, separator: str) -> Corpus:

@@ -1,6 +1,7 @@
 """docfreq(), featfreq(), topfeatures() and sparsity()."""
 
 import math
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,7 @@ def log_of_base(base: float) -> float:
     return math.log(base)
 
 
+@singledispatch
 def document_frequencies(x: FeatureMatrix, threshold: float = 0) -> Positions:
     """Return the number of documents in which each feature's value is above `threshold`."""
     values = x.matrix.data

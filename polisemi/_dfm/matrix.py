@@ -4,7 +4,7 @@ import operator
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from polisemi.core.generics import as_matrix
 from polisemi.core.indexing import positions
 from polisemi.core.messages import note, plural
 from polisemi.core.objects import Described
+from polisemi.core.parts import header
 
 M = TypeVar("M", bound="FeatureMatrix")
 
@@ -250,11 +251,11 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
 
 def check_matrix(x: object) -> FeatureMatrix:
     """Check an argument that must be a dfm or an fcm."""
-    if not isinstance(x, FeatureMatrix):
+    if not isinstance(header(x), FeatureMatrix):
         raise TypeError(
             f"x must be a Dfm or an Fcm object, got {check.shown(x)}: see dfm() and fcm()"
         )
-    return x
+    return cast("FeatureMatrix", x)
 
 
 def reported(verb: str, before: FeatureMatrix, after: M, verbose: bool) -> M:

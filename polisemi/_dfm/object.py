@@ -1,7 +1,7 @@
 """The Dfm object."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.messages import plural
 from polisemi.core.objects import Collection
+from polisemi.core.parts import header
 
 SETTINGS = tokens_object.SETTINGS | {
     "weight_tf": {"scheme": "count", "base": None, "k": None},
@@ -81,7 +82,8 @@ def _sparsity(filled: int, cells: int) -> str:
 
 def check_dfm(x: object, name: str = "x") -> Dfm:
     """Check an argument that must be a dfm."""
-    return check.instance(name, x, Dfm, "make one with dfm(tokens(...))")
+    check.instance(name, header(x), Dfm, "make one with dfm(tokens(...))")
+    return cast("Dfm", x)
 
 
 @ntoken.register(FeatureMatrix)

@@ -26,6 +26,7 @@ from polisemi.cli.inputs import (
 
 _LDA = "Seeded LDA"
 _REPORT = "The report"
+_DASK = "On Dask"
 
 
 class _Model(StrEnum):
@@ -79,6 +80,22 @@ def classify(
             "--allow-unseeded", help="Keep topics whose seeds never occur.", rich_help_panel=_LDA
         ),
     ] = False,
+    workers: Annotated[
+        int | None, Option(min=1, help="Start this many worker processes.", rich_help_panel=_DASK)
+    ] = None,
+    worker_memory: Annotated[
+        str | None,
+        Option(metavar="SIZE", help="The limit for each, such as 2GB.", rich_help_panel=_DASK),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Or join a cluster.", rich_help_panel=_DASK)
+    ] = None,
+    partitions: Annotated[
+        int | None,
+        Option(
+            min=1, help="Parts to cut INPUT into.", show_default="by size", rich_help_panel=_DASK
+        ),
+    ] = None,
 ) -> None:
     """Give each sentence a topic, learnt from a few seed words for each.
 
@@ -89,6 +106,12 @@ def classify(
     needed = {"INPUT": source, "--dictionary": dictionary or apply, "--out": out}
     if not example and (missing := [name for name, value in needed.items() if value is None]):
         raise BadParameter(f"{' and '.join(missing)} must be given, unless you try --example")
+    if workers and scheduler is not None:
+        raise BadParameter("give either --workers or --scheduler, not both")
+    if worker_memory is not None and not workers:
+        raise BadParameter("--worker-memory limits the workers of --workers: give that too")
+    if partitions and not workers and scheduler is None:
+        raise BadParameter("--partitions needs --workers or --scheduler")
     options: dict[str, Any] = {
         "model": model and model.value,
         "smooth": smooth,
@@ -111,7 +134,11 @@ def classify(
         options = {}
     options |= {"seed": seed, "embeddings": True if embeddings == "default" else embeddings}
 
-    from polisemi.cli.run_classify import run
+    from polisemi.cli.run_classify import Cluster, run
 
     out = out or Path("polisemi-example")
-    run(source, dictionary, apply, out, format, reading, options, {"by": by, "time": time})
+    splits, cluster = (
+        {"by": by, "time": time},
+        Cluster(workers, worker_memory, scheduler, partitions),
+    )
+    run(source, dictionary, apply, out, format, reading, options, splits, cluster)

@@ -1,24 +1,49 @@
 """The work of `polisemi classify`: read, classify, write and sum up."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
+
+import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.cli.inputs import Format, Reading, read_dictionary
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.generics import as_list
-from polisemi.core.messages import plural
+from polisemi.core.messages import note, plural
+from polisemi.core.parts import combined, each, is_parted, summed
 from polisemi.methods.seeds.classification import Classification, Classifier
 from polisemi.methods.seeds.classify import classify
 from polisemi.models.base import predict
 from polisemi.plots.docvars import check_docvars
-from polisemi.plots.report.classification import report_classification
+from polisemi.plots.report.classification import report_classification, report_outline
 from polisemi.r.files import read_rds
+from polisemi.scale.cluster import joined_cluster, local_cluster
+from polisemi.scale.create import partition
+from polisemi.scale.parquet import parquet_tables
+from polisemi.scale.partitioned import Partitioned
 
 _TOPICS_SHOWN = 25
+_MOST_GATHERED = 2**28  # bytes of classified text that the driver takes in for a report
+_MOST_CHECKED = 10**6  # documents whose docvars it looks at
 _EXAMPLE_SEEDS = Path(__file__).parents[1] / "data" / "inaugural_seeds.yml"
+
+
+class Cluster(NamedTuple):
+    """The options that put the work on Dask."""
+
+    workers: int | None
+    memory: str | None
+    scheduler: str | None
+    partitions: int | None
+
+    def open(self) -> AbstractContextManager[Any]:
+        """Start or join the cluster, and yield its client. With no cluster, yield None."""
+        if self.workers:
+            return local_cluster(self.workers, self.memory)
+        return nullcontext() if self.scheduler is None else joined_cluster(self.scheduler)
 
 
 def run(
@@ -30,6 +55,7 @@ def run(
     reading: Reading,
     options: dict[str, Any],
     splits: dict[str, Any],
+    cluster: Cluster,
 ) -> None:
     """Classify `source`, or the example corpus if there is none, and write the results to `out`."""
     names = [f"topics.{format}", f"terms.{format}", "report.html", "model.rds", "settings.json"]
@@ -38,20 +64,68 @@ def run(
     saved = _read_classifier(model_file) if model_file else None
     seeds = saved.dictionary if saved else read_dictionary(origin)
     unit = (saved.settings if saved else options)["unit"]
-    texts = reading.corpus(source, segments=unit == "rows") if source else _example()
-    check_docvars(texts.documents.variables, **splits)
+    with cluster.open() as client:
+        if client is None:
+            texts = reading.corpus(source, segments=unit == "rows") if source else _example()
+        else:
+            texts = _partitioned(source, reading, unit == "rows", cluster.partitions)
+        _check_splits(texts, splits)
 
-    result = predict(saved, texts, **options) if saved else classify(texts, seeds, **options)
-    settings = {
-        **(reading.settings(source) if source else {"input": "data_corpus_inaugural"}),
-        **result.settings,
-        "saved_model" if saved else "dictionary": origin.name,
-        "seed_words": as_list(seeds),
-    }
-    report = report_classification(replace(result, settings=settings), **splits).html
-    files = [result.topics, result.terms, report, result.classifier, settings]
-    write_results(out, dict(zip(names, files, strict=True)))
-    print(_summary(texts, result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
+        result = predict(saved, texts, **options) if saved else classify(texts, seeds, **options)
+        settings = {
+            **(reading.settings(source) if source else {"input": "data_corpus_inaugural"}),
+            **result.settings,
+            "saved_model" if saved else "dictionary": origin.name,
+            "seed_words": as_list(seeds),
+        }
+        if client is not None and "seed" in settings:  # a sampler's draws depend on them
+            settings["partitions"] = len(cast("Partitioned", texts).sizes)
+        report = _report(replace(result, settings=settings), splits)
+        files = [result.topics, result.terms, report, result.classifier, settings]
+        write_results(out, dict(zip(names, files, strict=True)))
+        print(_summary(texts, result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
+
+
+def _partitioned(source: Path | None, reading: Reading, segments: bool, count: int | None) -> Any:
+    """Let the workers read Parquet. Anything else is read here, and sent to them."""
+    if source is None:
+        return partition(_example(), count)
+    fields = {"text_field": reading.text_field, "docid_field": reading.docid_field}
+    if not (reading == Reading(**fields) and parquet_tables(source)):
+        return partition(reading.corpus(source, segments=segments), count)
+    try:
+        return partition(source, count, unique_docnames=not segments, **fields)
+    except ValueError as error:
+        raise ValueError(str(error).replace("unique_docnames=False", "--unit rows")) from None
+
+
+def _check_splits(texts: Corpus, splits: dict[str, Any]) -> None:
+    """Find out before the long work whether the report can be split by these docvars."""
+    if any(name is not None for name in splits.values()):
+        count = max(1, _MOST_CHECKED // len(getattr(texts, "sizes", [0])))
+        samples = each(_docvars, texts, count if is_parted(texts) else len(texts))
+        check_docvars(combined(samples, lambda *both: pd.concat(both)), **splits)
+
+
+def _docvars(texts: Corpus, most: int) -> pd.DataFrame:
+    return texts.documents.variables.iloc[:: -(-len(texts) // max(most, 1))]
+
+
+def _report(result: Classification, splits: dict[str, Any]) -> str:
+    if is_parted(result.topics):
+        if summed(_size, result.topics) > _MOST_GATHERED:
+            note("The texts are too many for a full report: report.html has topics and seeds only.")
+            return report_outline(result).html
+        result = replace(result, topics=cast("Partitioned", result.topics).compute())
+    return report_classification(result, **splits).html
+
+
+def _size(table: pd.DataFrame) -> int:
+    return int(table.memory_usage(deep=True).sum())
+
+
+def _count_documents(texts: Corpus) -> int:
+    return len(texts.documents.id_levels)
 
 
 def _read_classifier(path: Path) -> Classifier:
@@ -73,8 +147,7 @@ def _example() -> Corpus:
 
 def _summary(texts: Corpus, result: Classification) -> str:
     settings, total = result.settings, len(result.topics)
-    documents = len(texts.documents.id_levels)
-    counts = result.topics["topic"].value_counts(sort=False)
+    documents, counts = summed(_count_documents, texts), result.counts
     shown = counts if len(counts) <= _TOPICS_SHOWN else counts.nlargest(_TOPICS_SHOWN)
     top = result.terms.groupby("topic")["term"].agg(lambda terms: ", ".join(terms[:6]))
     rows = [(str(topic), count, top.get(topic, "")) for topic, count in shown.items()]

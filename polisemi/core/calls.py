@@ -5,7 +5,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import polisemi
 from polisemi.core.messages import suggestion
+from polisemi.core.parts import Parted
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -35,7 +37,10 @@ _RETIRED = {
 
 
 def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
-    """Make `function` refuse an unknown, shortened or retired argument, and name the right one."""
+    """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
+
+    It also becomes generic in its first argument, for the methods that `polisemi.scale` registers.
+    """
     name = name or function.__name__
     parameters = inspect.signature(function).parameters
     positional = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
@@ -52,9 +57,21 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
                 f"{name}() takes only {', '.join(positional)} by position: "
                 "pass the other arguments by name"
             )
+        if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
+            subject = () if args else (kwargs.pop(positional[0]),)
+            return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
         return function(*args, **kwargs)
 
     return checked
+
+
+def _is_on_dask(subject: object) -> bool:
+    return isinstance(subject, Parted) or type(subject).__module__.startswith("dask.dataframe")
+
+
+def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    # The public namespace loads the methods on first use, so core imports no higher layer.
+    return polisemi.Partitioned.method_for(function)(*args, **kwargs)
 
 
 def forwards_to(target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
@@ -106,6 +123,8 @@ class generic(Generic[R]):
             if self._subject not in kwargs:
                 raise TypeError(f'{self._name}() needs its first argument, "{self._subject}"')
             args = (kwargs.pop(self._subject),)
+        if _is_on_dask(args[0]):
+            return _on_dask(self, *args, **kwargs)  # type: ignore[no-any-return]
         return self._methods(*args, **kwargs)
 
     def __reduce__(self) -> str:

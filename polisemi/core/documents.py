@@ -45,7 +45,7 @@ class Documents:
             )
         variables = pd.DataFrame(index=pd.RangeIndex(count))
         documents = cls(levels, levels, codes, np.ones(count, dtype=np.int32), variables)
-        return documents if unique else documents._numbered()
+        return documents if unique else documents.numbered()
 
     def __len__(self) -> int:
         return len(self.names)
@@ -84,9 +84,9 @@ class Documents:
         variables = self.variables.take(rows).reset_index(drop=True)
         taken = Documents(self.names, levels, codes, self.segments[rows], variables)
         if len(rows) and np.bincount(rows).max() > 1:
-            return taken._numbered()
+            return taken.numbered()
         taken = replace(taken, names=self.names.take(rows))
-        return taken._numbered() if self._names_repeat and taken._names_repeat else taken
+        return taken.numbered() if self._names_repeat and taken._names_repeat else taken
 
     @cached_property
     def _names_repeat(self) -> bool:
@@ -98,7 +98,8 @@ class Documents:
         """Name each document after its original."""
         return replace(self, names=self.id_levels.take(self.id_codes))
 
-    def _numbered(self) -> "Documents":
+    def numbered(self) -> "Documents":
+        """Name the documents docid.1, docid.2 ..."""
         order = np.argsort(self.id_codes.astype(np.int64) << 32 | self.segments, kind="stable")
         starts = offsets_of(np.bincount(self.id_codes))
         segments = np.empty(len(order), dtype=np.int32)

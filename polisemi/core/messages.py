@@ -4,12 +4,16 @@ import difflib
 import os
 import sys
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 from types import FrameType
 
 _PACKAGE_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
+
+_quiet = ContextVar("quiet", default=False)
 
 
 class PolisemiWarning(UserWarning):
@@ -24,9 +28,25 @@ def caller() -> tuple[FrameType, int]:
     return frame, depth
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Drop this thread's warnings and progress. `warnings.catch_warnings()` is not thread-safe."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
+
+
+def is_quiet() -> bool:
+    """Tell whether this thread is within `quietly()`."""
+    return _quiet.get()
+
+
 def warn(message: str) -> None:
     """Warn at the user's own line."""
-    warnings.warn(message, PolisemiWarning, stacklevel=caller()[1])
+    if not is_quiet():
+        warnings.warn(message, PolisemiWarning, stacklevel=caller()[1])
 
 
 def note(message: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
-from polisemi.core.messages import note
+from polisemi.core.messages import is_quiet, note
 
 _PATIENCE = 1.0  # seconds of work before anything is shown
 _LOG_INTERVAL = 10.0  # seconds between lines where a bar cannot be redrawn
@@ -46,6 +46,8 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _display(label: str, total: int, cleanup: ExitStack) -> Callable[[int], None]:
+    if is_quiet():
+        return lambda done: None
     shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
     if hasattr(shell, "kernel"):
         return _notebook_bar(label, total, cleanup)

@@ -14,6 +14,7 @@ from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
 from polisemi.core import check
+from polisemi.core.parts import kept
 from polisemi.data.stopwords import language_code, sources_with, stopwords
 from polisemi.patterns.dictionary import Dictionary
 
@@ -53,9 +54,10 @@ def prepare(
     """
     source, removed = _stopwords(language)
     check.choice("unit", unit, [*UNITS, "rows"])
-    units = check_corpus(x) if unit == "rows" else corpus_reshape(check_corpus(x), unit)
+    units = kept(check_corpus(x) if unit == "rows" else corpus_reshape(check_corpus(x), unit))
     toks = tokens(units, remove_punct=True, remove_numbers=True)
-    toks = tokens_remove(toks if dictionary is None else tokens_compound(toks, dictionary), removed)
+    toks = toks if dictionary is None else tokens_compound(toks, dictionary)
+    toks = kept(tokens_remove(toks, removed))
     counts = dfm(toks)
     if not counts.features:
         raise ValueError("the texts have no words: check that the right ones were read")
@@ -66,7 +68,7 @@ def prepare(
     if not trimmed.features:
         raise ValueError(f"no word occurs {min_termfreq} times: lower min_termfreq")
     settings = {"unit": unit, "language": language, "stopwords": source}
-    return Prepared(units, toks, trimmed, settings | {"min_termfreq": int(min_termfreq)})
+    return Prepared(units, toks, kept(trimmed), settings | {"min_termfreq": int(min_termfreq)})
 
 
 def _stopwords(language: str | None) -> tuple[str | None, list[str]]:

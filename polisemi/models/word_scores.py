@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.generics import as_list
 from polisemi.core.rstream import RStream
-from polisemi.models.base import Model, coef, highest, labelled, selected
+from polisemi.models.base import Model, coef, highest, selected
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 
@@ -35,9 +34,7 @@ class WordScores(Model):
 
 
 def ranked_classes(
-    scores: Floats,
-    classes: "pd.Index[Any]",
-    data: Dfm,
+    table: pd.DataFrame,
     rank: int,
     min_conf: float,
     confidence: bool,
@@ -46,11 +43,12 @@ def ranked_classes(
     """Return the result of `predict(type="top")`, given each document's score for each class."""
     check.flags(confidence=confidence)
     check.number("min_conf", min_conf)
-    rank = check.integer("rank", rank, 1, len(classes))
+    scores, rank = table.to_numpy(), check.integer("rank", rank, 1, table.shape[1])
     best, fit = _ranked(scores, rank, stream)
     if stream and (confidence or min_conf > -math.inf):
         _, fit = _ranked(scores, rank, stream)  # R draws its lots again for the score
-    result = labelled(np.where(fit >= min_conf, best, -1), classes, data)
+    codes = np.where(fit >= min_conf, best, -1)
+    result = pd.Series(pd.Categorical.from_codes(codes, table.columns), table.index)
     return (
         {"class": result, "confidence.fit": pd.Series(fit, result.index)} if confidence else result
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi.core import notebook, strings
 from polisemi.core.messages import plural
+from polisemi.core.parts import combined, each, header, is_parted, kept, summed
 from polisemi.core.rstream import Seed
 from polisemi.methods.prepare import Prepared, prepare
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -45,7 +46,8 @@ class Classification:
     """The result of `classify()`.
 
     Attributes:
-        topics: A row for each unit: doc_id, segment, text, topic, score, then the docvars.
+        topics: A row for each unit: doc_id, segment, text, topic, score, then the docvars. For a
+            partitioned corpus, it is in partitions too.
         terms: Each topic's top terms: topic, rank, term, score.
         settings: Every choice that was made, including the cut and the seed.
         model: The fitted model.
@@ -62,11 +64,18 @@ class Classification:
 
     def __repr__(self) -> str:
         units = plural(len(self.topics), self.settings["unit"][:-1])
-        k = len(self.topics["topic"].cat.categories)
+        k = len(self.counts)
         return f"Classification of {units} into {plural(k, 'topic')}, by {self.settings['model']}."
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if is_parted(self.topics):
+            return None
         return notebook.topic_table(repr(self), self.topics["topic"], self.terms)
+
+    @property
+    def counts(self) -> "pd.Series[int]":
+        """The number of units that have each topic."""
+        return summed(_counts, self.topics)
 
     @property
     def classifier(self) -> Classifier:
@@ -75,23 +84,34 @@ class Classification:
             raise ValueError("the classification has no dictionary: call classify() again")
         model: Any = self.model
         rows = [name for name in ("theta", "probabilities") if hasattr(model, name)]
-        empty = {name: getattr(model, name).iloc[:0] for name in rows}
-        data = model.data[:0].with_docvars(None)
+        data = header(model.data)[:0].with_docvars(None)
+        empty = {name: _no_rows(getattr(model, name)) for name in rows}
         return Classifier(replace(model, data=data, **empty), self.dictionary, self.settings)
 
 
+def _counts(table: pd.DataFrame) -> "pd.Series[int]":
+    return table["topic"].value_counts(sort=False)
+
+
+def _no_rows(table: pd.DataFrame) -> pd.DataFrame:
+    return combined(each(pd.DataFrame.take, table, []), lambda first, _: first)
+
+
+def seed_coverage(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
+    """Return the `coverage` of a classification."""
+    return own_seeds(prepared.dfm, each(SeedHits, prepared.tokens, dictionary, Matching(level)))
+
+
 def classified(
-    classifier: Classifier, prepared: Prepared, hits: SeedHits, scores: pd.DataFrame, topic: Any
+    classifier: Classifier,
+    prepared: Prepared,
+    coverage: pd.DataFrame,
+    scores: pd.DataFrame,
+    topic: Any,
 ) -> Classification:
     """Make the tables, from each unit's scores and its topic before any smoothing."""
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
-    if settings["smooth"]:
-        scores = smoothed(scores, units_of(prepared.units.documents), settings["smooth"])
-        topic = top_topics(scores)
-    codes = topic.cat.codes.to_numpy()
-    score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
-    table = _topic_table(prepared.units, topic.array, score)
-    coverage = own_seeds(prepared.dfm, hits)
+    table = kept(each(_topic_table, prepared.units, scores, topic, settings["smooth"]))
     return Classification(table, _term_table(model), settings, model, coverage, dictionary)
 
 
@@ -99,11 +119,19 @@ def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, 
     """Return each unit's scores, which are missing where it has no evidence, and its topic."""
     if isinstance(model, LdaModel):
         topic = topics(model)
-        return model.theta[topic.notna().to_numpy()].reindex(model.theta.index), topic
+        return each(_with_gaps, model.theta, topic), topic
     scores = predict(model, *newdata, type="all", **options)
+    return scores, each(_best, scores)
+
+
+def _with_gaps(theta: pd.DataFrame, topic: "pd.Series[Any]") -> pd.DataFrame:
+    return theta[topic.notna().to_numpy()].reindex(theta.index)
+
+
+def _best(scores: pd.DataFrame) -> "pd.Series[Any]":
     values = scores.to_numpy()
     codes = np.where(np.isnan(values).any(axis=1), -1, values.argmax(axis=1))
-    return scores, pd.Series(pd.Categorical.from_codes(codes, scores.columns))
+    return pd.Series(pd.Categorical.from_codes(codes, scores.columns))
 
 
 @predict.register(Classifier)
@@ -132,17 +160,22 @@ def _predict(
         result, settings = scored(fit), settings | {"seed": fit.seed}
     else:
         result = scored(model, x)
-    hits = SeedHits(prepared.tokens, saved.dictionary, Matching(settings["level"]))
-    return classified(replace(saved, settings=settings), prepared, hits, *result)
+    coverage = seed_coverage(prepared, saved.dictionary, settings["level"])
+    return classified(replace(saved, settings=settings), prepared, coverage, *result)
 
 
-def _topic_table(units: Corpus, topic: Any, score: Any) -> pd.DataFrame:
+def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any, window: int) -> pd.DataFrame:
     documents = units.documents
+    if window:
+        scores = smoothed(scores, units_of(documents), window)
+        topic = top_topics(scores)
+    codes = topic.cat.codes.to_numpy()
+    score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
     columns: dict[str, Any] = {
         "doc_id": documents.docid,
         "segment": documents.segments,
         "text": pd.array(units.texts, dtype=strings.PANDAS_STRING),
-        "topic": topic,
+        "topic": topic.array,
         "score": score,
     }
     for name in documents.variables:

@@ -8,9 +8,14 @@ from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.methods.prepare import prepare
-from polisemi.methods.seeds.classification import Classification, Classifier, classified, scored
-from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.words import warn_of_shared
+from polisemi.methods.seeds.classification import (
+    Classification,
+    Classifier,
+    classified,
+    scored,
+    seed_coverage,
+)
+from polisemi.methods.seeds.words import seeds_of, warn_of_absent, warn_of_shared
 from polisemi.models.base import Model
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.lda.seeded import textmodel_seededlda
@@ -44,7 +49,7 @@ def classify(
     classifies more texts in the same way.
 
     Args:
-        x: A corpus.
+        x: A corpus, or one from `partition()`, whose `topics` then stay in partitions.
         dictionary: Seed words for each topic.
         model: "seededhmm", "newsmap" or "seededlda". By default the first, or with `smooth` the
             second, which makes it the method of that study.
@@ -78,8 +83,8 @@ def classify(
         must_occur=None if model == "newsmap" else keyed,
     )
     settings = {"model": model, "smooth": window * smooth, **prepared.settings, "level": level}
-    hits = SeedHits(prepared.tokens, dictionary, Matching(level))
-    warn_of_shared(hits.seeds)
+    warn_of_shared(seeds_of(dictionary, level))
+    coverage = seed_coverage(prepared, dictionary, level)
 
     fitted: Model
     if model == "seededlda":
@@ -88,7 +93,7 @@ def classify(
         fitted = textmodel_seededlda(prepared.dfm, dictionary, levels=level, seed=seed, **options)
         settings |= options | {"seed": fitted.seed}
     else:
-        hits.warn_of_absent(hits.own, "seed")
+        warn_of_absent(coverage.seed[coverage.coverage == 0], "seed")
         y = dfm(tokens_lookup(prepared.tokens, dictionary, levels=level), tolower=False)
         if model == "newsmap":
             fitted = textmodel_newsmap(prepared.dfm, y)
@@ -96,7 +101,7 @@ def classify(
             texts = None if embeddings is None else prepared.units
             fitted = textmodel_seededhmm(prepared.dfm, y, embeddings=embeddings, texts=texts)
             settings |= {"stickiness": fitted.stickiness, "embeddings": fitted.embeddings}
-    return classified(Classifier(fitted, dictionary, settings), prepared, hits, *scored(fitted))
+    return classified(Classifier(fitted, dictionary, settings), prepared, coverage, *scored(fitted))
 
 
 def _chosen_model(model: str | None, smooth: bool, embeddings: Any) -> str:

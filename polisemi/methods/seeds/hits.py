@@ -11,8 +11,7 @@ from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import spell
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Positions, offsets_of
-from polisemi.core.messages import listing, plural, warn
-from polisemi.methods.seeds.words import first_few, read_candidates, seeds_of
+from polisemi.methods.seeds.words import first_few, read_candidates, seeds_of, warn_of_absent
 from polisemi.patterns.dictionary import Dictionary
 
 
@@ -92,11 +91,7 @@ class SeedHits:
 
     def warn_of_absent(self, seeds: Positions, noun: str) -> None:
         """Name those of these seeds that never occur."""
-        if absent := [self.seeds[i].pattern for i in seeds if not len(self._matches(i))]:
-            warn(
-                f"{plural(len(absent), noun)} matched nothing in the texts: {listing(absent)}. "
-                "Check the spelling, and compound phrases before removing their stopwords"
-            )
+        warn_of_absent([self.seeds[i].pattern for i in seeds if not len(self._matches(i))], noun)
 
     def _in(self, rows: Positions) -> Positions:
         """Return the matches in these documents."""

@@ -1,18 +1,22 @@
 """screen_seeds()."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
+from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions, offsets_of
 from polisemi.core.calls import public
+from polisemi.core.parts import added, check_together, combined, each, header
 from polisemi.core.progress import progress
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.tally import Tally
-from polisemi.methods.seeds.words import warn_of_shared
+from polisemi.methods.seeds.tally import Tally, Totals
+from polisemi.methods.seeds.words import read_candidates, seeds_of, warn_of_absent, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 
 
@@ -53,23 +57,70 @@ def screen_seeds(
     1  economy  people       0.4       0.049   True
     """
     matching = Matching(levels, valuetype, case_insensitive)
-    hits = candidate_hits(toks, dictionary, candidates, matching)
-    if candidates is None:
-        hits.warn_of_absent(hits.own, "seed")
-        return own_seeds(x, hits, smooth)
-    return screened(hits, Tally(x, hits, hits.own, smooth)).drop(columns="coverage_change")
+    check_together(x, toks, "toks")
+    check.instance("toks", header(toks), Tokens, "call tokens() first")
+    more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
+    warn_of_shared(seeds_of(dictionary, levels) + more)
+    hits = each(SeedHits, toks, dictionary, matching, candidates)
+    table = _one_by_one(x, hits, smooth, leave_out=candidates is None)
+    warn_of_absent(table.seed[table.coverage == 0], "seed" if candidates is None else "candidate")
+    return table
 
 
 def own_seeds(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
     """Screen each of the dictionary's own seeds, by leaving it out."""
-    tally, changes = Tally(x, hits, hits.own, smooth), np.zeros(len(hits.own))
-    with progress("Screening", len(changes)) as advance:
-        for topic in range(len(hits.topics)):
-            for seed, change in tally.contributions(topic):
-                changes[seed] = change
-                advance(1)
-    coverage = np.array(hits.coverage(hits.own))
-    return hits.table(hits.own).assign(coverage=coverage, afe_change=changes, risky=changes > 0)
+    return _one_by_one(x, hits, smooth, leave_out=True)
+
+
+class _Effects(NamedTuple):
+    """What adding or leaving out each seed does in some documents. Those of others add to it."""
+
+    seeds: pd.DataFrame
+    found: Positions  # the documents in which each occurs
+    counts: Floats  # topics x features, with the dictionary as it is
+    changes: sparse.csr_array  # a row for each seed: what it adds to the flattened counts
+
+    def plus(self, other: "_Effects") -> "_Effects":
+        return _Effects(self.seeds, *added(self[1:], other[1:]))
+
+    def changes_of(self, seed: int) -> dict[int, Floats]:
+        cells, width = slice(*self.changes.indptr[seed : seed + 2]), self.counts.shape[1]
+        topics, features = np.divmod(self.changes.indices[cells], width)
+        return {
+            topic: np.bincount(features, self.changes.data[cells] * (topics == topic), width)
+            for topic in np.flatnonzero(np.bincount(topics))
+        }
+
+
+def _one_by_one(x: Dfm, hits: SeedHits, smooth: float, *, leave_out: bool) -> pd.DataFrame:
+    effects = combined(each(_effects, x, hits, leave_out), _Effects.plus)
+    totals, changes = Totals(effects.counts, smooth), np.zeros(len(effects.seeds))
+    for seed in np.flatnonzero(np.diff(effects.changes.indptr)):
+        changes[seed] = totals.afe_change(effects.changes_of(seed))
+    changes = 0 - changes if leave_out else changes
+    coverage = effects.found / len(x)
+    return effects.seeds.assign(coverage=coverage, afe_change=changes, risky=changes > 0)
+
+
+def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
+    tally, seeds = Tally(x, hits, hits.own), hits.own if leave_out else hits.candidates
+    if leave_out:  # the dictionary lists its seeds topic by topic
+        trials = (moves for topic in range(len(hits.topics)) for _, moves in tally.removals(topic))
+    else:
+        trials = (tally.adding(seed) for seed in seeds)
+    cells, values, sizes = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(seeds), np.int64)
+    with progress("Screening", len(seeds)) as advance:
+        for row, moves in enumerate(trials):
+            for topic, change in tally.changes([move for move in moves if len(move.rows)]).items():
+                features = np.flatnonzero(change != 0)
+                cells.append(topic * len(change) + features)
+                values.append(change[features])
+                sizes[row] += len(features)
+            advance(1)
+    stored = np.concatenate(values), np.concatenate(cells), offsets_of(sizes)
+    changes = sparse.csr_array(stored, shape=(len(seeds), tally.counts.size))
+    found = np.array([len(hits.rows(seed)) for seed in seeds], dtype=np.int64)
+    return _Effects(hits.table(seeds), found, tally.counts, changes)
 
 
 def candidate_hits(

@@ -12,6 +12,7 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, warn
+from polisemi.core.parts import is_parted
 from polisemi.models.base import Model, predict
 from polisemi.models.topic_model import TopicModel
 from polisemi.stats.units import Units, units_of
@@ -49,6 +50,9 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     """
     m = check.integer("m", m, 0)
     check.choice("type", type, ["all", "top"])
+    if isinstance(x, Model) and is_parted(x.data):
+        scores = x.theta if isinstance(x, TopicModel) else predict(x, type="all")
+        return smooth_topics(scores, m, groups=groups, type=type)
     scores, rows = scores_of(x)
     table = smoothed(scores, units_of(rows, groups), m)
     return table if type == "all" else top_topics(table)

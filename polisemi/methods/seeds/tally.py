@@ -24,30 +24,60 @@ class Move(NamedTuple):
     sign: int = 1
 
 
-class Tally:
-    """The documents that some seeds give each topic, and the totals of the features in them.
+class Totals:
+    """The totals of the features (columns) in the documents that have each topic (rows).
 
-    A seed changes only the totals of the features in the documents that it alone labels, so
-    trying one costs a pass over those documents, and not over the corpus. A feature's entropy is
-    log(T) - S/T, where T adds up its smoothed totals c and S adds up c log(c). Those two sums are
-    kept, so the number of topics costs nothing either.
+    A feature's entropy is log(T) - S/T, where T adds up its smoothed totals c and S adds up
+    c log(c). Those two sums are kept, so a change costs nothing for the topics that it leaves.
     """
 
-    def __init__(self, x: Dfm, hits: SeedHits, seeds: Positions, smooth: float = 1) -> None:
-        self._x, self._hits = check_features(x, hits).matrix, hits
-        self._smooth = check.number("smooth", smooth, 0)
-        self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
-        self.members = hits.members(self.chosen)
-        self.counts = np.zeros((len(hits.topics), len(x.features)))
-        self._sums = np.zeros((2, len(x.features)))
-        for topic, flags in enumerate(self.members):
-            self._count(Move(topic, np.flatnonzero(flags)), self.counts[topic])
-            self._sums += self._terms(self.counts[topic])
-        self._covered = np.asarray(self.members.any(axis=0))
+    def __init__(self, counts: Floats, smooth: float) -> None:
+        self.counts, self._smooth = counts, check.number("smooth", smooth, 0)
+        self._sums = np.zeros((2, counts.shape[1]))
+        for totals in counts:
+            self._sums += self._terms(totals)
 
     @property
     def afe(self) -> float:
         return float(_entropy(self._sums).mean())
+
+    def afe_change(self, changes: dict[int, Floats]) -> float:
+        """Return what adding these to some topics' totals would add to AFE."""
+        features, _, sums = self._after(changes)
+        change = float((_entropy(sums) - _entropy(self._sums[:, features])).sum())
+        return change / self.counts.shape[1] if abs(change) > _ROUNDING * len(features) else 0.0
+
+    def _after(self, changes: dict[int, Floats]) -> tuple[Positions, dict[int, Floats], Floats]:
+        """Return the features that change, their new totals by topic, and their sums."""
+        features = np.flatnonzero(np.any(list(changes.values()), axis=0))
+        counts, sums = {}, self._sums[:, features]
+        for topic, change in changes.items():
+            before = self.counts[topic, features]
+            counts[topic] = before + change[features]
+            sums += self._terms(counts[topic]) - self._terms(before)
+        return features, counts, sums
+
+    def _terms(self, counts: Floats) -> Floats:
+        smoothed = counts + self._smooth
+        return np.stack([smoothed, smoothed * _log(smoothed)])
+
+
+class Tally(Totals):
+    """The documents that some seeds give each topic, and the totals of the features in them.
+
+    A seed changes only the totals of the features in the documents that it alone labels, so
+    trying one costs a pass over those documents, and not over the corpus.
+    """
+
+    def __init__(self, x: Dfm, hits: SeedHits, seeds: Positions, smooth: float = 1) -> None:
+        self._x, self._hits = check_features(x, hits).matrix, hits
+        self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
+        self.members = hits.members(self.chosen)
+        counts = np.zeros((len(hits.topics), len(x.features)))
+        for topic, flags in enumerate(self.members):
+            self._count(Move(topic, np.flatnonzero(flags)), counts[topic])
+        super().__init__(counts, smooth)
+        self._covered = np.asarray(self.members.any(axis=0))
 
     @property
     def coverage(self) -> float:
@@ -63,10 +93,10 @@ class Tally:
     def trial(self, seed: int) -> tuple[float, float]:
         """Return the changes in coverage and in AFE that adding a seed would make."""
         gained = int(np.count_nonzero(~self._covered[self._hits.rows(seed)]))
-        return gained / len(self._covered), self._afe_change(self._adding(seed))
+        return gained / len(self._covered), self.afe_change(self.changes(self.adding(seed)))
 
-    def contributions(self, topic: int) -> Iterator[tuple[int, float]]:
-        """Yield each of a topic's seeds, and the AFE with it less the AFE without it."""
+    def removals(self, topic: int) -> Iterator[tuple[int, list[Move]]]:
+        """Yield each of a topic's seeds, and the moves that leaving it out would make."""
         seeds = np.flatnonzero(self.chosen & (self._hits.topic_of == topic)).tolist()
         found = [self._hits.rows(seed) for seed in seeds]
         times = np.zeros(len(self._covered), dtype=np.int32)
@@ -74,15 +104,12 @@ class Tally:
             times[rows] += 1
         for seed, rows in zip(seeds, found, strict=True):
             alone = [Move(topic, rows[times[rows] == 1], -1)]
-            yield (
-                seed,
-                0 - self._afe_change(self._again(seed, False) if self._hits.hiding else alone),
-            )
+            yield seed, self._again(seed, False) if self._hits.hiding else alone
 
     def add(self, seed: int) -> list[int]:
         """Add a seed. Return the topics whose counts it changed."""
-        moves = self._adding(seed)
-        features, counts, sums = self._after(moves)
+        moves = self.adding(seed)
+        features, counts, sums = self._after(self.changes(moves))
         self._sums[:, features] = sums
         for topic, totals in counts.items():
             self.counts[topic, features] = totals
@@ -91,7 +118,8 @@ class Tally:
         self._covered[self._hits.rows(seed)] = self.chosen[seed] = True
         return list(counts)
 
-    def _adding(self, seed: int) -> list[Move]:
+    def adding(self, seed: int) -> list[Move]:
+        """Return the moves that adding a seed would make."""
         if self._hits.hiding:
             return self._again(seed, True)
         rows, topic = self._hits.rows(seed), self._hits.topic_of[seed]
@@ -108,30 +136,15 @@ class Tally:
             for sign in (1, -1)
         ]
 
-    def _afe_change(self, moves: list[Move]) -> float:
-        features, _, sums = self._after(moves)
-        change = float((_entropy(sums) - _entropy(self._sums[:, features])).sum())
-        return change / self.counts.shape[1] if abs(change) > _ROUNDING * len(features) else 0.0
-
-    def _after(self, moves: list[Move]) -> tuple[Positions, dict[int, Floats], Floats]:
-        """Return the features that these moves touch, their new totals by topic, and their sums."""
+    def changes(self, moves: list[Move]) -> dict[int, Floats]:
+        """Return what these moves add to the totals of each topic that they touch."""
         changes = {move.topic: np.zeros(self.counts.shape[1]) for move in moves}
         for move in moves:
             self._count(move, changes[move.topic])
-        features = np.flatnonzero(np.any(list(changes.values()), axis=0))
-        counts, sums = {}, self._sums[:, features]
-        for topic, change in changes.items():
-            before = self.counts[topic, features]
-            counts[topic] = before + change[features]
-            sums += self._terms(counts[topic]) - self._terms(before)
-        return features, counts, sums
+        return changes
 
     def _count(self, move: Move, totals: Floats) -> None:
         _add_rows(self._x.indptr, self._x.indices, self._x.data, move.rows, move.sign, totals)
-
-    def _terms(self, counts: Floats) -> Floats:
-        smoothed = counts + self._smooth
-        return np.stack([smoothed, smoothed * _log(smoothed)])
 
 
 def check_features(x: Dfm, hits: SeedHits) -> Dfm:

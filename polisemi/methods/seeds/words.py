@@ -1,7 +1,7 @@
 """Lists of seed words: reading them from dictionaries and tables, and add_seeds()."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -104,6 +104,15 @@ def warn_of_shared(seeds: Iterable[SeedWord]) -> None:
         warn(
             f"found {plural(len(shared), 'seed')} under more than one topic, which blurs those "
             f"topics: {first_few(shared)}. Keep each under one"
+        )
+
+
+def warn_of_absent(patterns: Collection[str], noun: str) -> None:
+    """Name the seeds that never occur, if there are any."""
+    if len(patterns):
+        warn(
+            f"{plural(len(patterns), noun)} matched nothing in the texts: {listing(patterns)}. "
+            "Check the spelling, and compound phrases before removing their stopwords"
         )
 
 

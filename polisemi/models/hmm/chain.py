@@ -8,6 +8,7 @@ from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,28 +38,15 @@ class Chain:
     def of(cls, units: Units) -> "Chain":
         return cls(units.codes, units.order, np.diff(units.codes[units.order], prepend=-1) != 0)
 
-    def likeliest_stickiness(self, likelihoods: Floats, prior: Floats) -> float:
-        """Return the stickiness that explains the sentences best, or 0 if none has a neighbour."""
-        if self.opens.all():
-            return 0.0
+    def sample(self, likelihoods: Floats, prior: Floats, start: int, total: int) -> "Sample":
+        """Return these sentences' part of the sample. They begin at `start` among `total`."""
         order, opens = self.order, self.opens
-        if len(order) > _RUN * _RUNS:
-            starts = np.linspace(0, len(order) - _RUN, _RUNS, dtype=np.int64)
-            steps = np.add.outer(starts, np.arange(_RUN)).ravel()
-            order, opens = order[steps], opens[steps] | (np.arange(len(steps)) % _RUN == 0)
-        sample, in_turn = likelihoods[order], np.arange(len(order))
-        expected = np.empty_like(sample)
-
-        @cache
-        def fit(i: int) -> float:
-            value = _GRID[i]
-            # Half a stay and half a change are added, which settles a few short texts.
-            added = np.log(max(value, _GRID[1]) * (1 - value)) / 2
-            return float(_forward(sample, in_turn, opens, value, prior, expected) + added)
-
-        return float(
-            _GRID[bisect(range(len(_GRID) - 1), False, key=lambda i: fit(i) >= fit(i + 1))]
-        )
+        if total > _RUN * _RUNS:
+            firsts = np.linspace(0, total - _RUN, _RUNS, dtype=np.int64)
+            steps = np.add.outer(firsts, np.arange(_RUN)).ravel() - start
+            own = np.flatnonzero((steps >= 0) & (steps < len(order)))
+            order, opens = order[steps[own]], opens[steps[own]] | (own % _RUN == 0)
+        return Sample(likelihoods[order], opens, prior, not self.opens.all())
 
     def posterior(self, likelihoods: Floats, prior: Floats, stickiness: float) -> Floats:
         """Return the probability of each topic for each sentence, given its whole document."""
@@ -78,6 +66,38 @@ class Chain:
         if not stickiness:
             return telling
         return np.asarray(np.bincount(self.documents, telling) > 0)[self.documents]
+
+
+class Sample(NamedTuple):
+    """Runs of sentences as they are read, and whether any sentence at all has a neighbour."""
+
+    likelihoods: Floats
+    opens: Flags
+    prior: Floats
+    linked: bool
+
+    def followed_by(self, later: "Sample") -> "Sample":
+        likelihoods = np.concatenate([self.likelihoods, later.likelihoods])
+        opens = np.append(self.opens, later.opens)
+        return Sample(likelihoods, opens, self.prior, self.linked or later.linked)
+
+    def likeliest_stickiness(self) -> float:
+        """Return the stickiness that explains the sentences best, or 0 if none has a neighbour."""
+        if not self.linked:
+            return 0.0
+        runs = self.likelihoods, np.arange(len(self.opens)), self.opens
+        expected = np.empty_like(self.likelihoods)
+
+        @cache
+        def fit(i: int) -> float:
+            value = _GRID[i]
+            # Half a stay and half a change are added, which settles a few short texts.
+            added = np.log(max(value, _GRID[1]) * (1 - value)) / 2
+            return float(_forward(*runs, value, self.prior, expected) + added)
+
+        return float(
+            _GRID[bisect(range(len(_GRID) - 1), False, key=lambda i: fit(i) >= fit(i + 1))]
+        )
 
 
 def by_rows(work: Callable[[slice], object], table: Floats) -> None:

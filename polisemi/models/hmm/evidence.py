@@ -6,14 +6,18 @@ constants were chosen.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats, Ids, Positions
 from polisemi.core.jit import kernel
+from polisemi.core.parts import check_whole, each, summed
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import Chain, by_rows
+from polisemi.stats.units import units_of
 
 SEED_WEIGHT = float(np.log(61))  # a seed is 61 times as likely in its topic as in another
 _WORD_WEIGHT = 1.4  # over the square root of the sentence's length
@@ -28,12 +32,17 @@ def seed_likeness(words: sparse.csr_array, hits: Floats) -> Floats:
     A seed never occurs without a hit for its topic. This lets a model see the seeds in new
     documents, for which it is given no `y`.
     """
-    present = sparse.csr_array((np.sign(words.data), words.indices, words.indptr), words.shape)
-    hit = np.sign(hits)
-    together, sentences = present.T @ hit, present.sum(axis=0)[:, None]
-    chance = hit.sum(axis=0) / (len(hit) + 1)
+    together, sentences, with_hit, total = summed(_beside_hits, words, hits)
+    chance = with_hit / (total + 1)
     excess = (together - sentences * chance) / ((sentences + 0.5) * (1 - chance))
     return np.asarray(excess.clip(0, 1) ** 4)
+
+
+def _beside_hits(words: sparse.csr_array, hits: Floats) -> tuple[Floats, Floats, Floats, int]:
+    """Count the sentences that have a feature and a topic's seed, either one, and anything."""
+    present = sparse.csr_array((np.sign(words.data), words.indices, words.indptr), words.shape)
+    hit = np.sign(hits)
+    return present.T @ hit, present.sum(axis=0)[:, None], hit.sum(axis=0), len(hit)
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,7 @@ class WordCounts:
     @classmethod
     def of(cls, words: sparse.csr_array, members: Floats, smooth: float) -> "WordCounts":
         """Count the words, where `members` holds how far each sentence belongs to each topic."""
-        counts = words.T @ members
+        counts = summed(_count_words, words, members)
         totals = counts.sum(axis=0) + 1
         return cls(counts, totals / totals.sum(), smooth)
 
@@ -72,6 +81,10 @@ class WordCounts:
 
         by_rows(add, sums)
         return sums
+
+
+def _count_words(words: sparse.csr_array, members: Floats) -> Floats:
+    return np.asarray(words.T @ members)
 
 
 @kernel
@@ -120,20 +133,29 @@ class Space:
 
     @classmethod
     def of(cls, vectors: Vectors) -> "Space":
-        count = max(int(vectors.any(axis=1).sum()), 1)  # a sentence with no words has zeros
-        mean = vectors.sum(axis=0, dtype=np.float64) / count
-        covariance = (vectors.T @ vectors) / count - np.outer(mean, mean)
+        count, sums, products = summed(_moments, vectors)
+        mean = sums / max(count, 1)
+        covariance = products / max(count, 1) - np.outer(mean, mean)
         spread = max(covariance.trace() / len(mean), 1e-6)
         return cls(vectors, mean, covariance + spread / 2 * np.eye(len(mean)))
 
     def directions(self, members: Floats) -> Floats:
         """Return a linear discriminant for each topic (rows), with its intercept last."""
-        members = members * self.vectors.any(axis=1)[:, None]
-        sums = members.T.astype(np.float32) @ self.vectors
-        centres = sums - np.outer(members.sum(axis=0), self.mean)
+        sums, sizes = summed(_topic_sums, self.vectors, members)
+        centres = sums - np.outer(sizes, self.mean)
         slopes = np.linalg.solve(self.covariance, centres.T).T
         slopes /= np.sqrt(np.maximum((slopes * centres).sum(axis=1), 1e-6))[:, None]
         return np.column_stack([slopes, -slopes @ self.mean])
+
+
+def _moments(vectors: Vectors) -> tuple[int, Floats, Vectors]:
+    count = int(vectors.any(axis=1).sum())  # a sentence with no words has zeros
+    return count, vectors.sum(axis=0, dtype=np.float64), vectors.T @ vectors
+
+
+def _topic_sums(vectors: Vectors, members: Floats) -> tuple[Vectors, Floats]:
+    members = members * vectors.any(axis=1)[:, None]
+    return members.T.astype(np.float32) @ vectors, members.sum(axis=0)
 
 
 @dataclass(frozen=True)
@@ -143,6 +165,16 @@ class Sentences:
     words: sparse.csr_array
     chain: Chain
     vectors: Vectors | None
+
+    @classmethod
+    def of(
+        cls, x: Dfm, words: sparse.csr_array, groups: Any, vectors: Vectors | None
+    ) -> "Sentences":
+        """Describe the rows of `x`, whose `words` are the model's features."""
+        check_whole(
+            x, "give the rows of a document one id, with unique_docnames=False", groups=groups
+        )
+        return each(cls, words, each(_chain, x, groups), vectors)
 
     @cached_property
     def _damping(self) -> Floats:
@@ -165,6 +197,10 @@ class Sentences:
             _discount_style(scores, documents, documents.max(initial=0) + 1, _STYLE * stickiness)
         scores += seeds
         return scores
+
+
+def _chain(x: Dfm, groups: Any) -> Chain:
+    return Chain.of(units_of(x.documents, groups))
 
 
 @kernel

@@ -5,21 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
-from polisemi.core.arrays import Flags, Floats
+from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
 from polisemi.core.messages import listing, note, plural
+from polisemi.core.parts import combined, each, kept, starts, summed
 from polisemi.core.progress import progress
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
-from polisemi.models.hmm.chain import Chain
+from polisemi.models.hmm.chain import Sample
 from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences, Space, WordCounts, seed_likeness
-from polisemi.models.hmm.model import SeededHmmModel, check_counts, infer
+from polisemi.models.hmm.model import Evidence, SeededHmmModel, check_counts, check_values
 from polisemi.models.hmm.vectors import sentence_vectors
-from polisemi.models.newsmap.training import Training
-from polisemi.stats.units import units_of
+from polisemi.models.newsmap.training import Training, column_sums
 
 _ROUNDS = 1  # of self-training; with more, the topics drift away from their seeds
 _GRID = 2.0**20
@@ -74,8 +75,8 @@ def textmodel_seededhmm(
     if stickiness is not None:
         stickiness = check.number("stickiness", stickiness, 0, 0.999)
     training = Training.of(check_counts(x, "x"), y, label=label, boolean=boolean, drop_label=True)
-    words, hits = training.words.matrix, check_counts(training.classes, "y").matrix
-    chain = Chain.of(units_of(x.documents, groups))
+    words, hits = training.words, training.classes
+    summed(check_values, hits, "y")
     if embeddings is None or embeddings is False:
         if texts is not None:
             raise ValueError("texts is only for embeddings: pass embeddings=True too")
@@ -83,26 +84,25 @@ def textmodel_seededhmm(
     else:
         space = Space.of(vectors := sentence_vectors(x, embeddings, texts))
 
-    sentences = Sentences(words, chain, vectors)
-    seeds, k = (SEED_WEIGHT * hits).toarray(), hits.shape[1]
-    scores, shares = seeds.copy(), np.full(k, 1 / k)
+    sentences, seeds = Sentences.of(x, words, groups, vectors), each(_seed_scores, hits)
+    evidence = each(_from_seeds, sentences, seeds)
     with progress("Fitting the model", _ROUNDS + 1) as advance:
         for rounds_left in range(_ROUNDS, -1, -1):
-            posterior, reached, learnt = infer(scores, shares, chain, stickiness)
-            members = _by_certainty(posterior, reached)
+            evidence = kept(evidence)
+            learnt = _likeliest_stickiness(evidence, x) if stickiness is None else stickiness
+            members = kept(each(_members, evidence, learnt))
             counts = WordCounts.of(words, members, smooth)
-            shares, directions = counts.shares, space.directions(members) if space else None
+            directions = space.directions(members) if space else None
             if rounds_left:
-                sums = counts.sums_without_self(words, members)
-                scores = sentences.scores(seeds, sums, directions, learnt)
+                evidence = each(_from_all, sentences, seeds, members, counts, directions, learnt)
             advance(1)
 
-    topics, features = pd.Index(training.classes.features), pd.Index(training.words.features)
+    topics, features = pd.Index(training.labels), pd.Index(training.features)
     model = SeededHmmModel(
         model=pd.DataFrame(counts.weights().T, topics, features),
         seeds=pd.DataFrame(seed_likeness(words, seeds).T, topics, features),
-        shares=pd.Series(shares, topics),
-        frequencies=pd.Series(training.words.column_sums(), features),
+        shares=pd.Series(counts.shares, topics),
+        frequencies=pd.Series(summed(column_sums, words), features),
         stickiness=learnt,
         boolean=boolean,
         probabilities=pd.DataFrame(),
@@ -118,8 +118,36 @@ def textmodel_seededhmm(
     return replace(model, probabilities=model.probabilities_of(x, sentences))
 
 
-def _by_certainty(posterior: Floats, reached: Flags) -> Floats:
-    """Scale each row, in place, by its distance from an even spread, so guesses teach little."""
+def _seed_scores(hits: sparse.csr_array) -> Floats:
+    return np.asarray((SEED_WEIGHT * hits).toarray())
+
+
+def _from_seeds(sentences: Sentences, seeds: Floats) -> Evidence:
+    k = seeds.shape[1]
+    return Evidence.of(seeds.copy(), np.full(k, 1 / k), sentences.chain)
+
+
+def _from_all(
+    sentences: Sentences,
+    seeds: Floats,
+    members: Floats,
+    counts: WordCounts,
+    directions: Floats | None,
+    stickiness: float,
+) -> Evidence:
+    sums = counts.sums_without_self(sentences.words, members)
+    scores = sentences.scores(seeds, sums, directions, stickiness)
+    return Evidence.of(scores, counts.shares, sentences.chain)
+
+
+def _likeliest_stickiness(evidence: Evidence, x: Dfm) -> float:
+    samples = each(Evidence.sample, evidence, starts(x), len(x))
+    return combined(samples, Sample.followed_by).likeliest_stickiness()
+
+
+def _members(evidence: Evidence, stickiness: float) -> Floats:
+    """Scale each row's posterior by its distance from an even spread, so guesses teach little."""
+    posterior, reached = evidence.infer(stickiness)
     k = posterior.shape[1]
     spread = np.einsum("ij,ij->i", posterior, posterior) - (1 / k if k > 1 else 0)
     posterior *= (np.sqrt(spread.clip(0)) * reached)[:, None]

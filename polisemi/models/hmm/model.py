@@ -2,24 +2,26 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Floats
 from polisemi.core.jit import kernel
 from polisemi.core.messages import plural
+from polisemi.core.parts import each, summed
 from polisemi.core.threads import threaded_map
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain, as_likelihoods, by_rows
+from polisemi.models.hmm.chain import Chain, Sample, as_likelihoods, by_rows
 from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
+from polisemi.models.newsmap.training import word_matrix
 from polisemi.models.word_scores import WordScores, ranked_classes
-from polisemi.stats.units import units_of
 
 # Powers of the topics' shares, in the chain's prior and in each sentence's likelihood.
 _IN_PRIOR, _IN_LIKELIHOOD = 0.7, 0.38
@@ -62,33 +64,48 @@ class SeededHmmModel(WordScores):
     def with_topic_names(self, names: Any) -> Self:
         names = checked_names(names, len(self.model))
         tables = {field: getattr(self, field).set_axis(names) for field in _BY_TOPIC}
-        return replace(self, probabilities=self.probabilities.set_axis(names, axis=1), **tables)
+        probabilities = each(pd.DataFrame.set_axis, self.probabilities, names, axis=1)
+        return replace(self, probabilities=probabilities, **tables)
 
     def probabilities_of(self, x: Dfm, sentences: Sentences) -> pd.DataFrame:
         """Return the probability of each topic for each row of `x`."""
+        rows: dict[str, Any] = {"data": None, "probabilities": None}  # which no worker needs
+        return each(replace(self, **rows)._probabilities, x, sentences)
+
+    def _probabilities(self, x: Dfm, sentences: Sentences) -> pd.DataFrame:
         tables = SEED_WEIGHT * self.seeds, self.model
         seeds, sums = threaded_map(lambda table: sentences.words @ table.to_numpy().T, tables)
         scores = sentences.scores(seeds, sums, self.directions, self.stickiness)
-        result, reached, _ = infer(scores, self.shares.to_numpy(), sentences.chain, self.stickiness)
+        evidence = Evidence.of(scores, self.shares.to_numpy(), sentences.chain)
+        result, reached = evidence.infer(self.stickiness)
         by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result)
         return pd.DataFrame(result, x.documents.index, self.model.index, copy=False)
 
 
-def infer(
-    scores: Floats, shares: Floats, chain: Chain, stickiness: float | None
-) -> tuple[Floats, Flags, float]:
-    """Return the posterior, the rows that any evidence bears on, and the stickiness.
+class Evidence(NamedTuple):
+    """The likelihood of each topic for each sentence, and the sentences that tell anything."""
 
-    `scores` is overwritten. A stickiness of None is learnt.
-    """
-    # A few topics seldom cover the texts. The rest falls to the broadest, and inflates its share.
-    sizes = np.log(shares) * max(1 - 2 / len(shares), 0)
-    prior = np.exp(_IN_PRIOR * sizes) / np.exp(_IN_PRIOR * sizes).sum()
-    telling = as_likelihoods(scores, _IN_LIKELIHOOD * sizes, prior)
-    if stickiness is None:
-        stickiness = chain.likeliest_stickiness(scores, prior)
-    posterior = chain.posterior(scores, prior, stickiness)
-    return posterior, chain.reached(telling, stickiness), stickiness
+    likelihoods: Floats
+    telling: Flags
+    prior: Floats
+    chain: Chain
+
+    @classmethod
+    def of(cls, scores: Floats, shares: Floats, chain: Chain) -> "Evidence":
+        """Weigh log scores, which are overwritten, by the topics' shares of the words."""
+        # A few topics seldom cover the texts. The rest falls to the broadest, and inflates it.
+        sizes = np.log(shares) * max(1 - 2 / len(shares), 0)
+        prior = np.exp(_IN_PRIOR * sizes) / np.exp(_IN_PRIOR * sizes).sum()
+        return cls(scores, as_likelihoods(scores, _IN_LIKELIHOOD * sizes, prior), prior, chain)
+
+    def sample(self, start: int, total: int) -> Sample:
+        """Return what the stickiness is chosen on, as `Chain.sample()` describes."""
+        return self.chain.sample(self.likelihoods, self.prior, start, total)
+
+    def infer(self, stickiness: float) -> tuple[Floats, Flags]:
+        """Return the posterior, and the rows that any evidence bears on."""
+        posterior = self.chain.posterior(self.likelihoods, self.prior, stickiness)
+        return posterior, self.chain.reached(self.telling, stickiness)
 
 
 @kernel
@@ -110,10 +127,14 @@ def _calibrate(posterior: Floats, reached: Flags) -> None:
 
 def check_counts(x: Dfm, name: str) -> Dfm:
     """Check for a dfm whose values can be read as counts."""
-    values = check_dfm(x, name).matrix.data
-    if len(values) and not (values.min() >= 0 and values.max() < math.inf):
-        raise ValueError(f"{name} must hold counts, but has negative, infinite or missing values")
+    summed(check_values, each(word_matrix, check_dfm(x, name)), name)
     return x
+
+
+def check_values(matrix: sparse.csr_array, name: str) -> None:
+    """Check for values that can be read as counts."""
+    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() < math.inf):
+        raise ValueError(f"{name} must hold counts, but has negative, infinite or missing values")
 
 
 @predict.register(SeededHmmModel)
@@ -133,17 +154,15 @@ def _predict(
     if newdata is None:
         if not (groups is None and embeddings is None and texts is None):
             raise ValueError("groups, embeddings and texts describe newdata: pass that too")
-        data, table = object.data, object.probabilities
+        table = object.probabilities
     else:
         data = check_counts(newdata, "newdata")
-        chain = Chain.of(units_of(data.documents, groups))
-        words = data.match_features(object.feature).matrix
+        words = each(word_matrix, data.match_features(object.feature), object.boolean)
         vectors = _vectors(object, data, embeddings, texts)
-        sentences = Sentences(words.sign() if object.boolean else words, chain, vectors)
-        table = object.probabilities_of(data, sentences)
+        table = object.probabilities_of(data, Sentences.of(data, words, groups, vectors))
     if type == "all":
-        return table.copy(deep=False)
-    return ranked_classes(table.to_numpy(), table.columns, data, rank, min_conf, confidence)
+        return each(pd.DataFrame.copy, table, deep=False)
+    return each(ranked_classes, table, rank, min_conf, confidence)
 
 
 def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vectors | None:
@@ -156,8 +175,11 @@ def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vect
             "the model was fitted with embeddings from a folder or a matrix, which it does not "
             "record: pass embeddings= again"
         )
-    vectors = sentence_vectors(x, embeddings, texts)
-    if (width := model.directions.shape[1] - 1) != vectors.shape[1]:
+    return each(_of_width, sentence_vectors(x, embeddings, texts), model.directions.shape[1] - 1)
+
+
+def _of_width(vectors: Vectors, width: int) -> Vectors:
+    if vectors.shape[1] != width:
         raise ValueError(
             f"the model was fitted with embeddings of {width} dimensions, got {vectors.shape[1]}: "
             "use the same embedding model"

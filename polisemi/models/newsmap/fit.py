@@ -2,14 +2,22 @@
 
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.parts import each, summed
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
-from polisemi.models.newsmap.training import Training, check_pair, column_entropy, counts_by_class
+from polisemi.models.newsmap.training import (
+    Training,
+    add_entropy,
+    check_pair,
+    counts_by_class,
+    word_matrix,
+)
 
 R_VERSION = "0.9.2"  # of newsmap
 
@@ -72,5 +80,7 @@ def afe(x: Dfm, y: Dfm, *, smooth: float = 1) -> float:
     check_pair(x, y)
     if not (x.features and y.features):
         raise ValueError(f"{'y' if x.features else 'x'} has no features")
-    counts = counts_by_class(x, y) + check.number("smooth", smooth, 0)
-    return float(column_entropy(sparse.csr_array(counts), 2).mean())
+    inside, _ = summed(counts_by_class, each(word_matrix, x), each(word_matrix, y))
+    counts = inside + check.number("smooth", smooth, 0)
+    sums = add_entropy(np.zeros(len(x.features)), sparse.csr_array(counts), counts.sum(axis=0))
+    return float((sums / np.log(2)).mean())

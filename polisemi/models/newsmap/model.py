@@ -11,6 +11,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check, printing
 from polisemi.core.arrays import Floats
 from polisemi.core.generics import summary
+from polisemi.core.parts import check_whole, each
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.models.base import checked_names, predict
 from polisemi.models.word_scores import WordScores, ranked_classes
@@ -55,22 +56,21 @@ def _predict(
     check.flags(rescale=rescale)
     check.choice("type", type, ["top", "all"])
     stream = None if seed is None else open_stream(seed)[0]
-    classes = object.model.index
     data = object.data if newdata is None else check_dfm(newdata, "newdata")
-    data = data.match_features(object.feature)
+    check_whole(data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed)
+    data, min_n = data.match_features(object.feature), check.integer("min_n", min_n, 0)
+    table = each(_scores, data, object.weighted(), object.model.index, min_n)
+    table = (table - table.mean()) / table.std() if rescale else table
+    return (
+        table if type == "all" else each(ranked_classes, table, rank, min_conf, confidence, stream)
+    )
 
+
+def _scores(data: Dfm, weights: Floats, classes: "pd.Index[Any]", min_n: int) -> pd.DataFrame:
     lengths = data.row_sums()
-    scores = data.matrix @ object.weighted().T
-    divisor = np.where(lengths == 0, np.nan, np.maximum(lengths, check.integer("min_n", min_n, 0)))
-    scores /= divisor[:, None]
-    if rescale or type == "all":
-        table = pd.DataFrame(scores, data.documents.index, classes, copy=False)
-        table = (table - table.mean()) / table.std() if rescale else table
-        if type == "all":
-            return table
-        scores = table.to_numpy()
-
-    return ranked_classes(scores, classes, data, rank, min_conf, confidence, stream)
+    scores = data.matrix @ weights.T
+    scores /= np.where(lengths == 0, np.nan, np.maximum(lengths, min_n))[:, None]
+    return pd.DataFrame(scores, data.documents.index, classes, copy=False)
 
 
 class ModelSummary(dict[str, Any]):

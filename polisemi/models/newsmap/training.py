@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from scipy import sparse
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats
+from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import has_names
 from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, note, plural, warn
+from polisemi.core.parts import check_together, each, folded, header, summed
 from polisemi.stats.units import check_same_documents
 
 # Takes counts to smooth, and the counts within each class. Both are classes x features.
@@ -23,10 +25,13 @@ Smoother = Callable[[Floats, Floats], Floats]
 
 @dataclass(frozen=True)
 class Training:
-    """The features and the classes that a model learns from."""
+    """The features and the classes that a model learns from. The matrices may be in partitions."""
 
-    words: Dfm
-    classes: Dfm
+    words: sparse.csr_array
+    features: tuple[str, ...]
+    classes: sparse.csr_array
+    labels: tuple[str, ...]
+    size: int
 
     @classmethod
     def of(
@@ -46,34 +51,59 @@ class Training:
         words = x.take_features(np.flatnonzero(x.column_sums() >= 1))
         if not words.features:
             raise ValueError("x has no feature that occurs: keep more tokens, or trim less")
-        if boolean:
-            words = replace(words, matrix=(words.matrix > 0).astype(np.float64))
-        return cls(words, _classes(y, label, drop_label, residual))
+        classes, labels = _classes(y, label, drop_label, residual)
+        return cls(each(word_matrix, words, boolean), words.features, classes, labels, len(x))
 
     def fit(self, smoothed: Smoother, entropy: str, verbose: bool) -> dict[str, Any]:
         """Return the scores and their weights, as the fields of a model."""
         check.choice("entropy", entropy, ["none", "global", "local", "average"])
         check.flags(verbose=verbose)
-        x, y = self.words, self.classes
-        inside = counts_by_class(x, y)
-        outside = x.column_sums() - inside
+        inside, totals = summed(counts_by_class, self.words, self.classes)
+        outside = totals - inside
         with np.errstate(all="ignore"):  # smooth=0 gives infinities, as in R
             scores = _log_shares(smoothed(inside, inside)) - _log_shares(smoothed(outside, inside))
-        names: dict[str, Any] = {"index": list(y.features), "columns": list(x.features)}
-        weight = None if entropy == "none" else pd.DataFrame(_weights(x, y, entropy), **names)
+        names: dict[str, Any] = {"index": list(self.labels), "columns": list(self.features)}
+        weight = None
+        if entropy != "none":
+            weight = pd.DataFrame(self._weights(entropy, inside, totals), **names)
         if verbose:
-            note(f"Fitted {plural(len(x.features), 'feature')} to {listing(y.features)}")
+            note(f"Fitted {plural(len(self.features), 'feature')} to {listing(self.labels)}")
         return {"model": pd.DataFrame(scores, **names), "weight": weight, "entropy": entropy}
 
+    def _weights(self, entropy: str, inside: Floats, totals: Floats) -> Floats:
+        if entropy == "global":
+            sums = folded(add_entropy, np.zeros_like(totals), self.words, totals)
+            with np.errstate(all="ignore"):
+                return np.broadcast_to(sums / np.log(self.size), inside.shape)
+        start = np.zeros_like(inside), np.zeros(len(inside))
+        sums, sizes = folded(_add_local_entropy, start, self.words, self.classes, inside)
+        weights = np.full(inside.shape, 0 if entropy == "local" else np.nan, dtype=np.float64)
+        for i in np.flatnonzero(sizes > 1):
+            weights[i] = sums[i] / np.log(sizes[i])
+        if entropy == "local":
+            return weights
+        return np.broadcast_to(pd.DataFrame(weights).mean().to_numpy(), inside.shape)
 
-def counts_by_class(x: Dfm, y: Dfm) -> Floats:
-    """Return, for each class, the totals of the features in the documents that have it."""
-    return np.asarray(((y.matrix > 0).T.tocsr() @ x.matrix).toarray())
+
+def word_matrix(x: Dfm, boolean: bool = False) -> sparse.csr_array:
+    """Return the counts, or if `boolean` 1 for each that is positive."""
+    return (x.matrix > 0).astype(np.float64) if boolean else x.matrix
+
+
+def column_sums(matrix: sparse.csr_array) -> Floats:
+    """Return the total of each column."""
+    return np.asarray(np.ones(matrix.shape[0]) @ matrix)
+
+
+def counts_by_class(words: sparse.csr_array, classes: sparse.csr_array) -> tuple[Floats, Floats]:
+    """Return the totals of the features in the documents that have each class, and in all."""
+    return np.asarray(((classes > 0).T.tocsr() @ words).toarray()), column_sums(words)
 
 
 def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
-    if not isinstance(y, Dfm) and len(getattr(y, "shape", ())) == 2:
+    check_together(x, y, "y")
+    if not isinstance(header(y), Dfm) and len(getattr(y, "shape", ())) == 2:
         named = isinstance(y, pd.DataFrame) and has_names(y.index)
         if len(y := as_dfm(y)) != len(check_dfm(x)):
             raise ValueError(
@@ -85,36 +115,55 @@ def as_classes(x: Dfm, y: Any) -> Dfm:
 
 
 def check_pair(x: Dfm, y: Dfm) -> None:
-    check_same_documents(check_dfm(x).documents, check_dfm(y, "y").documents, "y")
+    check_together(x, y, "y")
+    summed(_check_documents, check_dfm(x), check_dfm(y, "y"))
 
 
-def _classes(y: Dfm, label: str, drop_label: bool, residual: str | None) -> Dfm:
-    if label == "max" and y.matrix.nnz:
-        top = y.matrix.copy()
-        top.data[top.data < np.repeat(top.max(axis=1).toarray(), np.diff(top.indptr))] = 0
-        y = replace(y, matrix=top)
-    occurs = y.column_sums() >= 1
-    if not (residual or (occurs.any() if drop_label else y.features)):
+def _check_documents(x: Dfm, y: Dfm) -> None:
+    check_same_documents(x.documents, y.documents, "y")
+
+
+def _classes(
+    y: Dfm, label: str, drop_label: bool, residual: str | None
+) -> tuple[sparse.csr_array, tuple[str, ...]]:
+    matrix, labels = each(_highest if label == "max" else word_matrix, y), y.features
+    occurs = summed(column_sums, matrix) >= 1
+    if not (residual or (occurs.any() if drop_label else labels)):
         raise ValueError(
             "no class in y occurs in any document: check that the seed words are in the texts, "
             "and in their language"
         )
     if drop_label and not occurs.all():
-        absent = [name for name, found in zip(y.features, occurs, strict=True) if not found]
+        absent = [name for name, found in zip(labels, occurs, strict=True) if not found]
         warn(f"left out {plural(len(absent), 'topic')} whose seeds never occur: {listing(absent)}")
-        y = y.take_features(np.flatnonzero(occurs))
+        matrix = each(_columns, matrix, np.flatnonzero(occurs))
+        labels = tuple(compress(labels, occurs))
     if residual:
-        if residual in y.features:
+        if residual in labels:
             raise ValueError(f'y has a class "{residual}" already: pass another residual_name')
-        unlabelled = sparse.csr_array((y.row_sums() == 0)[:, None].astype(np.float64))
-        matrix = sparse.hstack([y.matrix, unlabelled], format="csr")
-        y = replace(y, matrix=matrix, features=(*y.features, residual))
-    if len(repeated := (names := pd.Index(y.features))[names.duplicated()]):
+        matrix, labels = each(_with_residual, matrix), (*labels, residual)
+    if len(repeated := (names := pd.Index(labels))[names.duplicated()]):
         raise ValueError(
             f"y has the classes {listing(repeated)} twice: if the dictionary's keys differ only "
             "in case, make y with dfm(tolower=False)"
         )
-    return y
+    return matrix, labels
+
+
+def _highest(y: Dfm) -> sparse.csr_array:
+    top = y.matrix.copy()
+    if top.nnz:
+        top.data[top.data < np.repeat(top.max(axis=1).toarray(), np.diff(top.indptr))] = 0
+    return top
+
+
+def _columns(matrix: sparse.csr_array, columns: Positions) -> sparse.csr_array:
+    return matrix[:, columns]
+
+
+def _with_residual(matrix: sparse.csr_array) -> sparse.csr_array:
+    unlabelled = sparse.csr_array((matrix.sum(axis=1) == 0)[:, None].astype(np.float64))
+    return sparse.hstack([matrix, unlabelled], format="csr")
 
 
 def _log_shares(counts: Floats) -> Floats:
@@ -127,24 +176,23 @@ def _log(values: Floats) -> Floats:
     return np.log(values)
 
 
-def column_entropy(counts: sparse.csr_array, base: float) -> Floats:
-    """Return the entropy of each column's spread over the rows."""
-    columns, width = counts.indices, counts.shape[1]
-    shares = counts.data / np.bincount(columns, counts.data, width)[columns]
+def add_entropy(sums: Floats, counts: sparse.csr_array, totals: Floats) -> Floats:
+    """Return `sums` plus what these rows add to the entropy of each column, given its total."""
+    sums = sums.copy()
     with np.errstate(all="ignore"):
-        terms = np.where(shares == 0, 0, -shares * np.log(shares))
-        return np.asarray(np.bincount(columns, terms, width) / np.log(base))
+        shares = counts.data / totals[counts.indices]
+        np.add.at(sums, counts.indices, np.where(shares == 0, 0, -shares * np.log(shares)))
+    return sums
 
 
-def _weights(x: Dfm, y: Dfm, entropy: str) -> Floats:
-    shape = y.shape[1], x.shape[1]
-    if entropy == "global":
-        return np.broadcast_to(column_entropy(x.matrix, len(x)), shape)
-    members = (y.matrix > 0).tocsc()
-    weights = np.full(shape, 0 if entropy == "local" else np.nan, dtype=np.float64)
-    for i, rows in enumerate(np.split(members.indices, members.indptr[1:-1])):
-        if len(rows) > 1:
-            weights[i] = column_entropy(x.matrix[rows], len(rows))
-    if entropy == "local":
-        return weights
-    return np.broadcast_to(pd.DataFrame(weights).mean().to_numpy(), shape)
+def _add_local_entropy(
+    before: tuple[Floats, Floats],
+    words: sparse.csr_array,
+    classes: sparse.csr_array,
+    inside: Floats,
+) -> tuple[Floats, Floats]:
+    """Add to each class's entropies, and to its number of documents."""
+    members = (classes > 0).tocsc()
+    by_class = zip(before[0], np.split(members.indices, members.indptr[1:-1]), inside, strict=True)
+    sums = [add_entropy(own, words[rows], totals) for own, rows, totals in by_class]
+    return np.array(sums), before[1] + np.diff(members.indptr)

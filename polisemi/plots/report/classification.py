@@ -73,7 +73,8 @@ def report_classification(
         by = "doc_id"
 
     view = _View.of(x)
-    headline = {"documents": documents, view.units: len(x.topics), "topics": len(view.counts)}
+    counts = {"documents": documents, view.units: len(x.topics), "topics": len(view.counts)}
+    headline = {name[:-1] if count == 1 else name: count for name, count in counts.items()}
     return page(
         f"Topics of {plural(documents, 'document')}",
         facts(headline | {"with a topic": f"{view.counts.sum() / len(x.topics):.1%}"}),
@@ -84,6 +85,19 @@ def report_classification(
         None if time is None else _over_time(view, docvars.periods(variables, time)),
         _document(view, document) if documents < len(x.topics) or document else None,
         described(x, documents),
+    )
+
+
+def report_outline(x: Classification) -> Report:
+    """Return the sections that need only counts, for texts that are too many to gather."""
+    view = _View.of(x)
+    headline = {view.units: len(x.topics), "topics": len(view.counts)}
+    return page(
+        f"Topics of {plural(len(x.topics), view.units[:-1])}",
+        facts(headline | {"with a topic": f"{view.counts.sum() / len(x.topics):.1%}"}),
+        note("The texts are too many for examples, groups and trends. See the table of topics."),
+        _topics(view),
+        _seeds(view),
     )
 
 
@@ -99,7 +113,7 @@ class _View:
 
     @classmethod
     def of(cls, x: Classification) -> "_View":
-        counts = x.topics["topic"].value_counts(sort=False)
+        counts = x.counts
         counts.index = counts.index.astype(str)
         largest = np.sort(np.argsort(-counts.to_numpy(), kind="stable")[:_MOST_TOPICS])
         shown = dict(zip(counts.index[largest], largest.tolist(), strict=True))

@@ -1,0 +1,68 @@
+"""polisemi classify in one process and on Dask workers, with and without the loss of one."""
+
+import hashlib
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from benchmarks.harness import Figures, Setup, agree, table
+
+_CLUSTER = ["--workers", "2", "--worker-memory", "2GB"]
+
+
+def run(setup: Setup) -> None:
+    header = ["corpus", "run", "seconds", "CPU seconds", "driver, GB", "largest worker, GB"]
+    table("The seeded HMM, from Parquet to the same topics.csv", header, _rows(setup))
+
+
+def _rows(setup: Setup) -> Iterator[list[Any]]:
+    once = setup.speeches(1991, 2017)
+    speeches, tenfold = pd.read_parquet(once), setup.scratch / "tenfold.parquet"
+    copies = (speeches.assign(doc_id=speeches.doc_id + f"-{i}") for i in range(10))
+    pd.concat(copies, ignore_index=True).to_parquet(tenfold)  # one row group, the hardest case
+
+    for name, source in ("UN", once), ("UN x 10", tenfold):
+        runs = {"one process": _classified(setup, source, [])}
+        runs["2 workers of 2 GB"] = both = _classified(setup, source, _CLUSTER)
+        if source == once:
+            runs["one killed halfway"] = _classified(setup, source, _CLUSTER, both["seconds"] / 2)
+        agree(len({figures.pop("digest") for figures in runs.values()}) == 1, "topics.csv")
+        yield from ([name, label, *figures.values()] for label, figures in runs.items())
+
+
+def _classified(setup: Setup, source: Path, options: list[str], kill_at: float = 0) -> Figures:
+    """Run the command, and watch the memory of its processes."""
+    import psutil
+
+    out, started = setup.scratch / "classified", time.perf_counter()
+    command = ["-m", "polisemi", "classify", source, "--dictionary", setup.seeds, "--out", out]
+    driver = psutil.Popen([sys.executable, *command, *options], stdout=subprocess.DEVNULL)
+    peaks: dict[int, int] = {}
+    seconds: dict[int, float] = {}
+    while driver.poll() is None:
+        with suppress(psutil.Error):
+            workers = driver.children()
+            for process in (driver, *workers):
+                peaks[process.pid] = max(peaks.get(process.pid, 0), process.memory_info().rss)
+                seconds[process.pid] = sum(process.cpu_times()[:2])
+            if kill_at and time.perf_counter() - started > kill_at:
+                max(workers, key=lambda worker: peaks[worker.pid]).kill()
+                kill_at = 0
+        time.sleep(0.05)
+    elapsed = time.perf_counter() - started
+    agree(driver.returncode == 0 and not kill_at, "the command failed, or ended before the kill")
+    with (out / "topics.csv").open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return {
+        "seconds": elapsed,
+        "cpu": sum(seconds.values()),
+        "driver": peaks.pop(driver.pid) / 1e9,
+        "worker": max(peaks.values()) / 1e9 if options else "",
+        "digest": digest,
+    }

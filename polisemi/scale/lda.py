@@ -1,0 +1,95 @@
+"""LDA on partitions, each of which samples on its own between merges of the word counts.
+
+This is the approximate distributed LDA of Newman, Asuncion, Smyth and Welling (2009).
+"""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.object import Dfm
+from polisemi.core.arrays import Floats, Positions
+from polisemi.core.parts import added, each, summed
+from polisemi.models.lda.fit import first_segments
+from polisemi.models.lda.parallel import run_round
+from polisemi.models.lda.partition import Partition, make_partition
+from polisemi.models.lda.sampler import Topics, shares, train
+from polisemi.models.lda.state import Counts, Priors
+from polisemi.scale import tasks
+from polisemi.scale.partitioned import Partitioned
+
+_EARLY = 100  # sweeps, in which the topics form and so are merged after each
+_LATER = 5  # sweeps between merges from then on
+
+
+def sample_partitions(
+    x: Any, labels: list[str], *, random: int, rng: str, parallel: bool, **options: Any
+) -> tuple[Topics, Any]:
+    """Return the topics, and theta in partitions. Options are those of `sample()`."""
+    numbers: Any = Partitioned(range(len(x.sizes)), x.sizes)
+    sampler = _Merging(each(_dealt, x, len(labels), random, numbers))
+    topics = train(sampler, **options)
+    return topics, each(_theta, x, sampler.partitions, topics.alpha, labels)
+
+
+class _Merging:
+    """A `Sampler` whose tokens are on the workers.
+
+    So are the merged counts, as tasks: the scheduler would have to keep each copy that we sent.
+    """
+
+    def __init__(self, partitions: Any) -> None:
+        self.partitions, self._sweeps = partitions.persist(), 0
+        self._counts = summed(_word_counts, self.partitions)
+        self._state = tasks.constant((self._counts, 0))
+
+    def sizes(self) -> Any:
+        return self._counts.sum(axis=0)
+
+    def word_counts(self, words: Positions | slice) -> Counts:
+        return self._counts[words]
+
+    def run(self, priors: Priors, sweeps: int, advance: Callable[[int], None]) -> int:
+        parts, state = self.partitions.parts, self._state
+        step = sweeps if len(parts) == 1 else 1 if self._sweeps < _EARLY else _LATER
+        sweep = tasks.task_maker(_round, {2: copy.deepcopy(priors), 3: step})
+        state = tasks.task_maker(_restarted)(state)
+        for _ in range(sweeps // step):
+            rounds = [sweep(part, state) for part in parts]
+            parts = [result[0] for result in rounds]
+            state = tasks.tree([state, *(result[1] for result in rounds)], added)
+        self._state, *parts = tasks.persisted([state, *parts])
+        self.partitions = Partitioned(parts, self.partitions.sizes)
+        ((self._counts, moved),) = tasks.computed([self._state])
+        self._sweeps += sweeps
+        advance(sweeps)
+        return int(moved)
+
+
+def _dealt(x: Dfm, k: int, random: int, number: int) -> Partition:
+    # The engine starts alike from neighbouring seeds, so those of later partitions are spread out.
+    own = np.random.SeedSequence([random, number]).generate_state(1)[0] >> 1 if number else random
+    return make_partition(x.matrix, k, random=int(own), first=first_segments(x))
+
+
+def _word_counts(partition: Partition) -> Any:
+    return partition.word_counts().astype(np.int64)
+
+
+def _restarted(state: tuple[Counts, int]) -> tuple[Counts, int]:
+    return state[0], 0
+
+
+def _round(
+    partition: Partition, state: tuple[Counts, int], priors: Priors, sweeps: int
+) -> tuple[Partition, tuple[Counts, int]]:
+    result = run_round(partition, state[0], priors, sweeps)
+    return result.partition, (result.change, result.moved)
+
+
+def _theta(x: Dfm, partition: Partition, alpha: Floats, labels: list[str]) -> pd.DataFrame:
+    theta = shares(partition.document_counts(), partition.lengths, alpha)
+    return pd.DataFrame(theta, x.documents.index, labels, copy=False)

@@ -1,0 +1,112 @@
+"""The Partitioned object."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
+
+import pandas as pd
+
+from polisemi.core.arrays import offsets_of
+from polisemi.core.messages import plural
+from polisemi.core.objects import Pipeable
+from polisemi.core.parts import Parted, each
+from polisemi.scale import tasks
+from polisemi.scale.join import joined
+from polisemi.scale.tasks import Task
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partitioned(Parted, Pipeable):
+    """A corpus, tokens, a dfm, or a result with a row for each document, held by Dask.
+
+    Make one with `partition()`, and pass it to the usual verbs. `len(x)` counts its documents.
+
+    Attributes:
+        sizes: The number of documents in each partition.
+    """
+
+    held: Sequence[Task]
+    sizes: Sequence[int]
+    header: Any = None
+
+    @property
+    def parts(self) -> Sequence[Task]:
+        """The partitions, as `dask.delayed` objects."""
+        return self.held
+
+    def compute(self) -> Any:
+        """Return the whole as one ordinary object, which must fit the driver's memory."""
+        return joined(tasks.computed(self.parts, "Gathering"))
+
+    def persist(self) -> Self:
+        return replace(self, held=tasks.persisted(self.parts))
+
+    def to_dask(self) -> Any:
+        """Return a table or a Series as Dask's, whose `to_parquet()` the workers write."""
+        from dask.dataframe import from_delayed
+        from dask.dataframe.utils import clear_known_categories
+
+        (empty,) = tasks.computed(each(_no_rows, self).parts[:1])
+        return from_delayed(list(self.parts), clear_known_categories(empty), verify_meta=False)
+
+    def __len__(self) -> int:
+        return sum(self.sizes)
+
+    def __repr__(self) -> str:
+        kind = "result" if self.header is None else type(self.header).__name__
+        documents, parts = plural(len(self), "document"), plural(len(self.sizes), "partition")
+        return f"Partitioned {kind} of {documents}, in {parts}."
+
+    if not TYPE_CHECKING:  # which would then accept any name
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise AttributeError(
+                f'partitions have no "{name}": call compute() for the whole object, if it fits in '
+                "memory, or to_dask() for a table"
+            )
+
+    @staticmethod
+    def method_for(verb: Callable[..., Any]) -> Callable[..., Any]:
+        """Return what a public function does with partitions, or with a Dask DataFrame."""
+        from polisemi.scale.verbs import method_for
+
+        return method_for(verb)
+
+    def _each(self, function: Callable[..., Any], args: Sequence[Any]) -> "Partitioned":
+        make, rows = self._zipped(function, args)
+        return Partitioned([make(*row) for row in rows], self.sizes)
+
+    def _combined(self, join: Callable[[Any, Any], Any], label: str | None) -> Any:
+        return tasks.reduced(self.parts, join, label)
+
+    def _folded(self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
+        make, rows = self._zipped(function, args, first=1)
+        task = tasks.constant(value)
+        for row in rows:
+            task = make(task, *row)
+        result: T = tasks.computed([task])[0]
+        return result
+
+    def _starts(self) -> "Partitioned":
+        return Partitioned(offsets_of(self.sizes)[:-1].tolist(), self.sizes)
+
+    def _zipped(
+        self, function: Callable[..., Any], args: Sequence[Any], first: int = 0
+    ) -> tuple[Any, list[tuple[Task, ...]]]:
+        """Return a maker of tasks, and each partition's own arguments for it."""
+        parted = [arg for arg in args if isinstance(arg, Partitioned)]
+        if any(list(other.sizes) != list(self.sizes) for other in parted):
+            raise ValueError(
+                "the arguments have different partitions: make all from one partitioned corpus"
+            )
+        shared = {i: a for i, a in enumerate(args, first) if not isinstance(a, Partitioned)}
+        rows = zip(*(arg.parts for arg in parted), strict=True)
+        return tasks.task_maker(function, shared), list(rows)
+
+
+def _no_rows(table: Any) -> Any:
+    if not isinstance(table, pd.DataFrame | pd.Series):
+        raise TypeError(f"to_dask() needs a table or a Series, got {type(table).__name__}")
+    return table.iloc[:0].copy()

@@ -1,0 +1,90 @@
+"""write_table() for partitions. The workers encode them, and the driver holds one at a time."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from polisemi.core import check
+from polisemi.core.files import PathLike, as_path, replacing
+from polisemi.core.parts import combined, each, starts
+from polisemi.io.write import check_fits_excel, write_table
+from polisemi.scale import tasks
+
+_LABEL = "Writing the table"
+
+
+def write_partitions(table: Any, path: PathLike) -> None:
+    """Write one file, which replaces an older one only when it is complete."""
+    target = as_path(path)
+    if write := {".csv": _write_csv, ".parquet": _write_parquet}.get(target.suffix.lower()):
+        with replacing(target) as draft:
+            write(table, draft)
+    elif target.suffix.lower() == ".xlsx":
+        check_fits_excel(pd.DataFrame(index=pd.RangeIndex(len(table))))
+        write_table(table.compute(), target)
+    else:
+        write_table(pd.DataFrame(), target)  # which names the formats
+
+
+@contextmanager
+def _written(table: pd.DataFrame, suffix: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_table(table, path := Path(folder, f"part{suffix}"))
+        yield path
+
+
+def _write_csv(table: Any, path: Path) -> None:
+    table = table.persist()
+    times = combined(each(_finest_times, table), _finest_of_both)
+    with path.open("wb") as file:
+        file.writelines(tasks.in_turn(each(_csv, table, times, starts(table)).parts, _LABEL))
+
+
+def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
+    table = table.copy(deep=False)
+    for name, finest in times.items():
+        spelt = pd.concat([table[name], pd.Series(finest)]).astype("str")
+        table[name] = spelt.array[: len(table)]
+    with _written(table, ".csv") as whole, _written(table.iloc[:0], ".csv") as heading:
+        return whole.read_bytes()[heading.stat().st_size if start else 0 :]
+
+
+def _finest_times(table: pd.DataFrame) -> dict[Any, Any]:
+    """pandas spells all the times in a column as precisely as the finest needs, so find those."""
+    check.instance("table", table, pd.DataFrame, "call compute() first")
+    timed = table.select_dtypes("datetime").items()
+    return {name: _finest(column.dropna().to_numpy()) for name, column in timed}
+
+
+def _finest_of_both(first: dict[Any, Any], second: dict[Any, Any]) -> dict[Any, Any]:
+    return {name: _finest(np.append(first[name], second[name])) for name in first}
+
+
+def _finest(times: Any) -> Any:
+    units = ("D", "s", "ms", "us")
+    return np.concatenate([times[times != times.astype(f"M8[{unit}]")][:1] for unit in units])
+
+
+def _write_parquet(table: Any, path: Path) -> None:
+    stored = each(_arrow, table).persist()
+    schema = combined(each(getattr, stored, "schema"), _widened)
+    with pq.ParquetWriter(path, schema.remove_metadata()) as file:
+        for part in tasks.in_turn(stored.parts, _LABEL):
+            file.write_table(part.cast(schema))
+
+
+def _arrow(table: pd.DataFrame) -> Any:
+    with _written(table, ".parquet") as path, pq.ParquetFile(path) as file:
+        return file.read()
+
+
+def _widened(first: Any, second: Any) -> Any:
+    """Return a schema that holds both, as a factor with more levels needs wider codes."""
+    return pa.unify_schemas([first, second], promote_options="permissive")
