@@ -20,6 +20,8 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
     """
     if isinstance(values.dtype, pd.PeriodDtype):
         values = values.dt.to_timestamp()
+    if isinstance(values.dtype, pd.ArrowDtype):  # whose dates have no tz_localize()
+        values = values.astype(object)
     if values.dtype.kind == "M":
         return pd.Series(values.dt.tz_localize(None).astype("datetime64[us]"))
     codes, distinct = pd.factorize(values)

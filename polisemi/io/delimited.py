@@ -32,7 +32,8 @@ _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r?\n")
 _HEAD_BYTES = 30_000
-_PIECE_BYTES = 1 << 22
+_PIECE_BYTES = 1 << 22  # for one thread
+_BLOCK_BYTES = 1 << 20  # at which Arrow is fastest. Longer rows go to the other reader.
 _QUOTE, _RETURN = b'"\r'
 
 
@@ -126,6 +127,9 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
     if f"{separator} " in layout.top.splitlines()[-1] or b"\0" in data:
         return None
     names = [str(i) for i in range(len(layout.header))]
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False, block_size=_BLOCK_BYTES, column_names=names
+    )
     parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True)
     converting = pyarrow.csv.ConvertOptions(
         column_types=dict.fromkeys(names, strings.STRING),
@@ -140,9 +144,7 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
             raise pa.ArrowInvalid
         in_cells = layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes)
         source = for_arrow(_line_feeds(piece.tobytes()) if in_cells else piece)
-        size = min(len(source), 2**31 - 1)
-        whole = pyarrow.csv.ReadOptions(use_threads=False, block_size=size, column_names=names)
-        return pyarrow.csv.read_csv(source, whole, parsing, converting)
+        return pyarrow.csv.read_csv(source, reading, parsing, converting)
 
     try:
         table = pa.concat_tables(threaded_map(read, _pieces(data, len(layout.top.encode()))))
