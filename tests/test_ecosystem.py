@@ -189,3 +189,9 @@ def test_tokens_from_spacy():
     assert ps.types(ps.as_tokens(tagged, use_lemma=True, include_pos="pos")) == ["tax/NOUN"]
     with pytest.raises(ValueError, match="spaCy has given no lemma"):
         ps.as_tokens(plain, use_lemma=True)
+
+
+def test_a_pipeline_names_the_shares_of_seeded_lda():
+    lda = ps.SeededLdaClassifier({"war": "war", "tax": "tax"}, max_iter=100, random_state=1)
+    steps = make_pipeline(ps.DfmVectorizer(), lda).fit(["tax tax budget", "war war army"])
+    assert steps.get_feature_names_out()[steps.transform(["war war"]).argmax()] == "war"

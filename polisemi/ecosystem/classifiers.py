@@ -193,6 +193,11 @@ class SeededLdaClassifier(_Probable):
         """Return the topics' shares, as features for a later step."""
         return self.predict_proba(X)
 
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """Return the topics, in the order of the columns of `transform()`."""
+        check_is_fitted(self)
+        return self.classes_.copy()
+
     def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
         options["seed"] = options.pop("random_state")
         return textmodel_seededlda(x, as_dictionary(self.dictionary), levels=self.levels, **options)
