@@ -11,6 +11,7 @@ from polisemi.core.messages import listing
 from polisemi.io import cells
 from polisemi.io.header import header_key, places
 from polisemi.io.sources import one_file
+from polisemi.io.spelling import folded
 from polisemi.io.tables import Table, load_table
 
 _SURE_KEY = ("topic", "topics", "category")
@@ -74,13 +75,7 @@ def _from_rows(table: Table) -> dict[str, Any]:
 
 def _spelt_alike(topics: "pd.Series[str]") -> "pd.Series[str]":
     """Give "Economy", "economy" and "economy." the spelling that comes first."""
-    plain = (
-        topics.str.normalize("NFKC")
-        .str.casefold()
-        .str.rstrip(".:")
-        .str.replace(r"\s+", " ", regex=True)
-    )
-    return topics.str.normalize("NFC").groupby(plain, dropna=False).transform("first")
+    return topics.str.normalize("NFC").groupby(folded(topics), dropna=False).transform("first")
 
 
 def _from_columns(table: Table) -> dict[str, Any]:
