@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.dates import read_times
 from polisemi.core.messages import listing, suggestion
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
@@ -88,14 +89,14 @@ def _periods(x: pd.DataFrame, time: str | None, breaks: Any) -> Split:
     if breaks is None:
         return split
     starts = check.vector(breaks)
-    try:
-        read: Any = pd.to_numeric if all(np.isreal(s) for s in starts) else pd.to_datetime
-        places = np.searchsorted(np.sort(read(starts)), read(split.levels), side="right")
-    except (ValueError, TypeError):
+    cuts = read_times("breaks", pd.Series(starts))
+    times = read_times(f'"{time}"', pd.Series(split.levels))
+    if cuts.hasnans or times.hasnans or cuts.dtype != times.dtype:
         raise ValueError(
-            f'breaks and "{time}" must both be numbers, or both dates, got {listing(starts, 3)} '
-            f"and {listing(split.labels, 3)}"
-        ) from None
+            f'breaks and "{time}" must both be numbers, or both dates such as 2020-01-31, got '
+            f"{listing(starts, 3)} and {listing(split.labels, 3)}"
+        )
+    places = np.searchsorted(np.sort(cuts), times, side="right")
     used, places = np.unique(places, return_inverse=True)
     spans = [split.levels[places == place] for place in range(len(used))]
     labels = [span[0] if len(span) == 1 else f"{span[0]} to {span[-1]}" for span in spans]
