@@ -24,6 +24,7 @@ nav:
       - Files: files.md
       - Plots and reports: plots.md
       - Python's libraries: python.md
+      - Beyond one machine: scale.md
   - Working with R:
       - R's files: r-files.md
       - A live R: mixed-lab.md

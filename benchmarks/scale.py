@@ -1,6 +1,7 @@
 """polisemi classify in one process and on Dask workers, with and without the loss of one."""
 
 import hashlib
+import math
 import subprocess
 import sys
 import time
@@ -11,7 +12,9 @@ from typing import Any
 
 import pandas as pd
 
+import polisemi as ps
 from benchmarks.harness import Figures, Setup, agree, table
+from polisemi.models.likelihood import log_likelihood
 
 _CLUSTER = ["--workers", "2", "--worker-memory", "2GB"]
 
@@ -19,6 +22,18 @@ _CLUSTER = ["--workers", "2", "--worker-memory", "2GB"]
 def run(setup: Setup) -> None:
     header = ["corpus", "run", "seconds", "CPU seconds", "driver, GB", "largest worker, GB"]
     table("The seeded HMM, from Parquet to the same topics.csv", header, _rows(setup))
+    header = ["partitions", "perplexity"]
+    table("LDA with 20 topics, after 400 sweeps of every 16th UN speech", header, _lda(setup))
+
+
+def _lda(setup: Setup) -> Iterator[list[Any]]:
+    speeches = ps.corpus(pd.read_parquet(setup.speeches(1991, 2017)).iloc[::16])
+    for count in (1, 8):
+        toks = ps.tokens(ps.corpus_reshape(ps.partition(speeches, count)), remove_punct=True)
+        x = ps.dfm_trim(ps.dfm(ps.tokens_remove(toks, ps.stopwords("en"))), min_termfreq=5)
+        model = ps.textmodel_lda(x, 20, max_iter=400, seed=1)
+        counts, theta = x.compute().matrix, model.theta.compute().to_numpy()
+        yield [count, math.exp(-log_likelihood(counts, theta, model.phi.to_numpy()) / counts.sum())]
 
 
 def _rows(setup: Setup) -> Iterator[list[Any]]:

@@ -194,6 +194,13 @@ def test_a_warning_comes_once_and_only_if_it_holds_for_the_whole():
     ]
 
 
+def test_smoothing_warns_only_if_no_partition_has_anything_to_smooth():
+    x = ps.partition(ps.corpus(["A tax.", "A war.", "Tax it. War came."]), 2)
+    ps.classify(x, SEEDS, smooth=True).topics.compute()
+    with pytest.warns(ps.PolisemiWarning, match="nothing was smoothed"):
+        ps.classify(x, SEEDS, smooth=True, unit="documents")
+
+
 def test_lda_on_one_partition_is_the_parallel_sampler(whole):
     options = {"max_iter": 100, "gamma": 0.5, "batch_size": 0.01, "seed": 1}
     found = ps.textmodel_seededlda(cleaned(ps.partition(SPEECHES, 1))[1], SEEDS, **options)

@@ -14,7 +14,7 @@ from polisemi.core import printing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import note, plural
 from polisemi.core.parts import combined, each, is_parted, summed
-from polisemi.methods.seeds.classification import Classification, Classifier
+from polisemi.methods.seeds.classification import Classification, Classifier, count_documents
 from polisemi.methods.seeds.classify import classify
 from polisemi.models.base import predict
 from polisemi.plots.docvars import check_docvars
@@ -102,13 +102,12 @@ def _partitioned(source: Path | None, reading: Reading, segments: bool, count: i
 def _check_splits(texts: Corpus, splits: dict[str, Any]) -> None:
     """Find out before the long work whether the report can be split by these docvars."""
     if any(name is not None for name in splits.values()):
-        count = max(1, _MOST_CHECKED // len(getattr(texts, "sizes", [0])))
-        samples = each(_docvars, texts, count if is_parted(texts) else len(texts))
+        samples = each(_docvars, texts, len(texts) // _MOST_CHECKED + 1)
         check_docvars(combined(samples, lambda *both: pd.concat(both)), **splits)
 
 
-def _docvars(texts: Corpus, most: int) -> pd.DataFrame:
-    return texts.documents.variables.iloc[:: -(-len(texts) // max(most, 1))]
+def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
+    return texts.documents.variables.iloc[::step]
 
 
 def _report(result: Classification, splits: dict[str, Any]) -> str:
@@ -122,10 +121,6 @@ def _report(result: Classification, splits: dict[str, Any]) -> str:
 
 def _size(table: pd.DataFrame) -> int:
     return int(table.memory_usage(deep=True).sum())
-
-
-def _count_documents(texts: Corpus) -> int:
-    return len(texts.documents.id_levels)
 
 
 def _read_classifier(path: Path) -> Classifier:
@@ -147,7 +142,7 @@ def _example() -> Corpus:
 
 def _summary(texts: Corpus, result: Classification) -> str:
     settings, total = result.settings, len(result.topics)
-    documents, counts = summed(_count_documents, texts), result.counts
+    documents, counts = summed(count_documents, texts), result.counts
     shown = counts if len(counts) <= _TOPICS_SHOWN else counts.nlargest(_TOPICS_SHOWN)
     top = result.terms.groupby("topic")["term"].agg(lambda terms: ", ".join(terms[:6]))
     rows = [(str(topic), count, top.get(topic, "")) for topic, count in shown.items()]

@@ -14,7 +14,7 @@ from polisemi.core.rstream import Seed
 from polisemi.methods.prepare import Prepared, prepare
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import own_seeds
-from polisemi.methods.seeds.smooth import smoothed, top_topics
+from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.lda.fit import textmodel_lda
@@ -97,6 +97,11 @@ def _no_rows(table: pd.DataFrame) -> pd.DataFrame:
     return combined(each(pd.DataFrame.take, table, []), lambda first, _: first)
 
 
+def count_documents(x: Corpus) -> int:
+    """Return the number of documents that the rows of a corpus are from."""
+    return len(x.documents.id_levels)
+
+
 def seed_coverage(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
     """Return the `coverage` of a classification."""
     return own_seeds(prepared.dfm, each(SeedHits, prepared.tokens, dictionary, Matching(level)))
@@ -111,6 +116,8 @@ def classified(
 ) -> Classification:
     """Make the tables, from each unit's scores and its topic before any smoothing."""
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
+    if settings["smooth"] and is_parted(prepared.units):  # which no one partition can tell
+        warn_if_unsplit(len(prepared.units), summed(count_documents, prepared.units))
     table = kept(each(_topic_table, prepared.units, scores, topic, settings["smooth"]))
     return Classification(table, _term_table(model), settings, model, coverage, dictionary)
 

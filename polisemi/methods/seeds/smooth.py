@@ -60,13 +60,19 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
 
 def smoothed(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
     """Return the means over windows of `m` rows on each side, within each document."""
-    if m and len(scores) > 1 and len(units.names) == len(scores):
+    if m:
+        warn_if_unsplit(len(scores), len(units.names))
+    means = window_means(scores.to_numpy(dtype=np.float64, na_value=np.nan), units, m)
+    return pd.DataFrame(means, scores.index, scores.columns, copy=False)
+
+
+def warn_if_unsplit(rows: int, documents: int) -> None:
+    """Warn that smoothing can do nothing, if each row is a document."""
+    if rows == documents > 1:
         warn(
             "no document has more than one row, so nothing was smoothed: split the texts with "
             "corpus_reshape(), or name each row's document with groups="
         )
-    means = window_means(scores.to_numpy(dtype=np.float64, na_value=np.nan), units, m)
-    return pd.DataFrame(means, scores.index, scores.columns, copy=False)
 
 
 def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":

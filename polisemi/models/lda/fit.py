@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,13 @@ from polisemi.core import check
 from polisemi.core.arrays import Flags, Floats
 from polisemi.core.calls import forwards_to, public
 from polisemi.core.messages import warn
+from polisemi.core.parts import header, is_parted, summed
 from polisemi.core.progress import insist_on_progress, progress
 from polisemi.core.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.partition import DEALER
-from polisemi.models.lda.sampler import RNGS, Fit, planned_sweeps, sample
+from polisemi.models.lda.sampler import RNGS, Fit, Topics, planned_sweeps, sample
 from polisemi.models.topic_model import check_counts
 
 MAX_TOPICS = 1000
@@ -151,13 +153,16 @@ def fit(
     fitted: sparse.sparray | None = None,
 ) -> LdaModel:
     """Check the counts and the settings, run the sampler, and name its results."""
-    check_counts(x, may_be_empty=fitted is not None)
+    summed(check_counts, x, True)
+    if fitted is None and not x.column_sums().any():
+        check_counts(header(x))
     settings = sampling.checked(len(labels))
     rng = check.choice("rng", sampling.rng, RNGS)
     if not (batch_size := check.number("batch_size", sampling.batch_size, 0, 1)):
         raise ValueError("batch_size must be above 0: pass 0.01 for every core, or 1 for R's draws")
-    first = first_segments(x)
-    if sampling.gamma and first.all():
+    if is_parted(x) and batch_size == 1:
+        batch_size = 0.01  # R's draws come one after another, which partitions cannot do
+    if sampling.gamma and not summed(_following, x):
         warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
 
     stream, seed = open_stream(sampling.seed)
@@ -165,11 +170,11 @@ def fit(
         insist_on_progress(sampling.verbose),
         progress("Sampling topics", planned_sweeps(settings["max_iter"])) as advance,
     ):
-        result = sample(
-            x.matrix,
+        topics, theta = sampled(
+            x,
+            labels,
             random=sampler_seed(stream),
             rng=rng,
-            first=first,
             parallel=batch_size < 1,
             seeds=seeds,
             fitted=fitted,
@@ -185,8 +190,20 @@ def fit(
         data=x,
         call=call,
         version=R_VERSION,
-        **settings | estimates(result, x, labels),
+        **settings | topic_estimates(topics, x, labels),
+        theta=theta,
     )
+
+
+@singledispatch
+def sampled(x: Dfm, labels: list[str], **options: Any) -> tuple[Fit | Topics, pd.DataFrame]:
+    """Return the topics, and theta. Options are those of `sample()`."""
+    result = sample(x.matrix, first=first_segments(x), **options)
+    return result, pd.DataFrame(result.theta, x.documents.index, labels, copy=False)
+
+
+def _following(x: Dfm) -> int:
+    return int(np.count_nonzero(~first_segments(x)))
 
 
 def sampler_seed(stream: RStream) -> int:
@@ -201,13 +218,18 @@ def first_segments(x: Dfm) -> Flags:
 
 def estimates(result: Fit, x: Dfm, labels: list[str]) -> dict[str, Any]:
     """Return the sampler's results as the fields of a model."""
+    theta = pd.DataFrame(result.theta, x.documents.index, labels, copy=False)
+    return topic_estimates(result, x, labels) | {"theta": theta}
+
+
+def topic_estimates(result: Fit | Topics, x: Dfm, labels: list[str]) -> dict[str, Any]:
+    """Return those of the fields that do not grow with the documents."""
     features = pd.Index(x.features)
     return {
         "last_iter": result.last_iter,
         "alpha": result.alpha,
         "epsilon": result.epsilon,
         "phi": pd.DataFrame(result.phi, labels, features, copy=False),
-        "theta": pd.DataFrame(result.theta, x.documents.index, labels, copy=False),
         "words": pd.DataFrame(result.words, features, labels, copy=False),
     }
 

@@ -90,7 +90,7 @@ def textmodel_seededlda(
     _report(keyed, unmatched, allow_unseeded)
     seeds = np.zeros((len(labels), len(x.features)))
     if old:
-        seeds[: len(keyed)] = (counts > 0) * x.matrix.sum() * weights[:, None]
+        seeds[: len(keyed)] = (counts > 0) * x.column_sums().sum() * weights[:, None]
     else:
         sharing = 1 if uniform else np.maximum((counts > 0).sum(axis=0), 1)
         seeds[: len(keyed)] = counts / sharing * weights[:, None] * 100
