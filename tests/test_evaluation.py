@@ -98,3 +98,13 @@ def test_labels_that_are_no_topic():
 def test_bad_input(x, y, message):
     with pytest.raises((ValueError, TypeError), match=message):
         ps.evaluate_topics(x, y)
+
+
+def test_either_side_may_name_the_documents():
+    named = pd.Series(list("aabb"), ["x.1", "x.2", "y.1", "y.2"])
+    results = [
+        ps.evaluate_topics(x, y, seed=1)
+        for x, y in ((list("aaba"), named), (pd.Series(list("aaba"), named.index), list(named)))
+    ]
+    assert results[0].documents == 2
+    assert results[0] == results[1]

@@ -91,3 +91,16 @@ def test_errors_name_options_and_write_nothing(label):
     assert 'unknown topic "q"' in label("terms.csv", "--overrides", "edits.csv")
     assert "would overwrite" in label("terms.csv", out=".")
     assert not Path("out").exists()
+
+
+def test_units_keep_their_places_and_docvars(label):
+    texts = ps.corpus(["The army fights. A nurse heals."], docvars={"name": ["Ann"]})
+    result = ps.classify(texts, ps.dictionary({"a": "army", "b": "nurse"}), model="newsmap")
+    ps.write_rds(result.model, "model.rds")
+    label("model.rds")
+    rows = read("out/topics.csv")[["doc_id", "segment", "label", "name_input"]]
+    assert rows.values.tolist() == [["text1", "1", "02", "Ann"], ["text1", "2", "01", "Ann"]]
+
+    ps.write_rds(result.classifier, "model.rds")  # which has no texts
+    assert label("model.rds", out="bare")["label"].tolist() == ["02", "01"]
+    assert not Path("bare/topics.csv").exists()

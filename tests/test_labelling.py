@@ -367,3 +367,22 @@ def test_the_papers_topics(data):
     topics = pd.read_csv(data / "cap" / "commons_topics.csv")
     pairs = zip(ps.label_topics(topics, book)["label"], topics["expert_major"], strict=True)
     assert sum(label in experts.split(";") for label, experts in pairs) >= 13
+
+
+def test_labels_that_share_a_name_stay_apart():
+    book = ps.codebook(ROWS.tail(2), label="major", text="description", name="subtopic_name")
+    labels = ps.label_topics({"a": ["army"], "b": ["rail"], "c": ["war"]}, book)
+    merged = labels.apply(pd.Series(["a", "b", "c"]))
+    assert merged.tolist() == ["General (16)", "General (10)", "General (16)"]
+
+
+def test_labels_read_like_their_table(labels):
+    assert labels.to_csv() == labels.table.to_csv()
+    assert labels.iloc[1]["label"] == labels.label[1] == "16"
+    assert "margin" in labels
+    assert not hasattr(labels, "marign")
+
+
+def test_a_classification_is_labelled_by_its_model(book):
+    result = ps.classify(ps.corpus(TEXTS * 3), ps.dictionary(SEEDS))
+    assert ps.label_topics(result, book)["label"].tolist() == ["3", "16", "6"]

@@ -43,7 +43,8 @@ def test_seeds_from_suggestions_to_a_dictionary(run):
 
     improved = {"Money": ["tax", "farm*"], "arms": ["war", "guns"]}
     for options in ("--candidates a/suggestions.csv", "--accept"):
-        assert run(f"seeds in.csv --dictionary d.yml --out b {options}")[0] == 0
+        status, said = run(f"seeds in.csv --dictionary d.yml --out b {options}")
+        assert (status, "suggested:" in said) == (0, False)
         assert ps.as_list(ps.dictionary(file="b/dictionary.yml")) == improved
 
     more = "Money: [tax, farm, guns, zebra, war]"
@@ -142,3 +143,19 @@ def test_plots_of_the_experiments(tmp_path):
         assert text in (tmp_path / "plot.svg").read_text("utf-8")
     with pytest.raises(TypeError, match="experiment_coverage"):
         ps.textplot_coverage(steps)
+
+
+def test_candidates_are_not_suggested_again(run):
+    texts = ["tax farm", "farm crop", "tax farm crop", "war guns", "guns"] * 40
+    files = {"in_csv": "text\n" + "\n".join(texts), "d_yml": "money: [tax]\narms: [war]"}
+    line = "seeds in.csv --dictionary d.yml --candidates c.yml --out a"
+    assert run(line, c_yml="money: [Farm, guns, War]", **files)[0] == 0
+    assert pd.read_csv("a/candidates.csv").added.tolist() == [True, False, False]
+    assert pd.read_csv("a/suggestions.csv")[["seed", "rank"]].values.tolist() == [["crop", 1]]
+
+
+def test_a_topic_that_is_never_predicted_counts_however_it_is_typed(run):
+    table = "topic,code\ntax,Tax\ntax,CIVIL  RIGHTS.\ntax,other\n"
+    line = "evaluate t.csv --labels code --dictionary d.yml --out ."
+    assert run(line, t_csv=table, d_yml="tax: [tax]\ncivil rights: [vote]")[0] == 0
+    assert pd.read_csv("overall.csv", index_col=0).estimate["accuracy"] == 0.5

@@ -249,3 +249,9 @@ def test_real_accuracy_equals_r(data):
         for topics in (ps.keyword_topics(each.tokens, each.dictionary), smoothed):
             found.append(ps.evaluate_topics(topics, each.labels).overall.estimate["accuracy"])
     assert np.round(found, 3).tolist() == [0.354, 0.622, 0.327, 0.551]
+
+
+def test_no_suggested_glob_takes_another_topics_seed():
+    toks = ps.tokens(["tax budget", "tax budgets", "war army", "war"] * 100 + ["war budgeted"])
+    seeds = ps.dictionary({"economy": "tax", "defense": ["war", "budgeted"]})
+    assert set(ps.suggest_seeds(ps.dfm(toks), toks, seeds).seed) == {"budget", "budgets", "army"}

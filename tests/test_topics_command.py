@@ -39,6 +39,7 @@ def topics(tmp_path, monkeypatch, capsys):
 def test_static_topics_are_the_librarys(topics):
     table = pd.concat([TABLE, TABLE[:1].assign(text="The.")])
     options = "--max-iter 100 --stem --max-docfreq 0.6 --compare 2,3 --unit sentences"
+    options += " --language English"
     assert "Fitted 2 topics to 5 sentences" in topics(*options.split(), table=table)
     model = ps.read_rds("out/model.rds")
     assert model.data.features == ("tax", "tariff", "war", "hors", "debt", "drone")
@@ -51,6 +52,11 @@ def test_static_topics_are_the_librarys(topics):
     assert rows.loc[4, ["topic", "topic1"]].isna().all()
     assert set(rows["topic_input"]) == {"<script>"}
     assert pd.read_csv("out/choose_k.csv")["k"].tolist() == [2, 3]
+
+
+def test_a_word_has_one_stem_in_any_case(topics):
+    topics("--stem", "--max-iter", "100", table=TABLE.assign(text="Education, education, TAXES"))
+    assert ps.read_rds("out/model.rds").data.features == ("educ", "tax")
 
 
 def test_dynamic_topics_from_dates_as_people_type_them(topics):

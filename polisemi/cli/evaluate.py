@@ -55,14 +55,14 @@ def evaluate(
     from polisemi.stats.coded import UnrelatedLabels
     from polisemi.stats.evaluation import evaluate_topics
 
-    seeds = dictionary and read_dictionary(dictionary)
+    seeds = None if dictionary is None else read_dictionary(dictionary)
     rows = read_coded(
         source, coded, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
     )
     try:
         result = evaluate_topics(
             rows["topic"],
-            as_topics(rows["label"], rows["topic"], prefix),
+            as_topics(rows["label"], rows["topic"], seeds, prefix),
             dictionary=seeds,
             groups=rows.get("doc_id"),
             resamples=resamples,

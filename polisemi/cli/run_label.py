@@ -18,7 +18,8 @@ from polisemi.methods.labelling.codebook import LABEL_COLUMNS, TEXT_COLUMNS, Cod
 from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expert_agreement
 from polisemi.methods.labelling.label import label_topics
 from polisemi.methods.labelling.result import TopicLabels
-from polisemi.methods.labelling.word_lists import WORD_COLUMNS
+from polisemi.methods.labelling.word_lists import WORD_COLUMNS, model_in
+from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, predict
 from polisemi.models.topic_model import TopicModel, topics
 from polisemi.patterns.as_yaml import as_yaml
@@ -63,11 +64,7 @@ class Files:
             return self.table(path, ["topic", WORD_COLUMNS])
         from polisemi.r.files import read_rds
 
-        saved = read_rds(path)
-        holds_model = not isinstance(saved, Model) and isinstance(
-            getattr(saved, "model", None), Model
-        )
-        return saved.model if holds_model else saved
+        return model_in(read_rds(path))
 
     def sheet_paths(self) -> list[Path]:
         """Return the coding sheets, with those in folders."""
@@ -143,10 +140,10 @@ def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
         "coding_sheet": coding_sheet(labels),
     }
     # A model may have been saved without its texts.
-    if isinstance(source, Model) and source.data.features:
+    if isinstance(source, Model) and len(source.data):
         found = topics(source) if isinstance(source, TopicModel) else predict(source)
-        documents = pd.DataFrame({"doc_id": found.index, "topic": found.astype("str").array})
-        tables["topics"] = documents.merge(named, how="left")
+        own = pd.DataFrame({"topic": found.astype("str").array}).merge(named, how="left")
+        tables["topics"] = unit_table(source.data.documents, dict(own.items()))
     return tables
 
 

@@ -10,13 +10,16 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.trim import dfm_trim
+from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.cli.inputs import Reading
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.dates import read_times
 from polisemi.core.messages import plural, suggestion
+from polisemi.data.stopwords import language_code
 from polisemi.methods.prepare import prepare
+from polisemi.methods.unit_table import unit_table
 from polisemi.models.choose_k import choose_k
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.dtm.model import DtmModel
@@ -51,7 +54,8 @@ class Cleaning:
         )
         x, settings = prepared.dfm, asdict(self) | prepared.settings
         if self.stem and self.language:
-            x = dfm(tokens_wordstem(prepared.tokens, language=self.language))
+            lower = tokens_tolower(prepared.tokens)  # or "Education" gets a stem of its own
+            x = dfm(tokens_wordstem(lower, language_code(self.language)))
             x = dfm_trim(x, min_termfreq=settings["min_termfreq"])
         if self.max_docfreq < 1:
             x = dfm_trim(x, max_docfreq=self.max_docfreq, docfreq_type="prop")
@@ -126,16 +130,11 @@ def _overview(model: TopicModel) -> pd.DataFrame:
 
 
 def _by_unit(model: TopicModel, units: Corpus, *, with_text: bool) -> pd.DataFrame:
-    """Return each unit's docvars, likeliest topic and shares. An empty unit has no shares."""
-    documents = units.documents
-    first = pd.DataFrame({"doc_id": documents.docid, "segment": documents.segments})
-    shares = model.theta[model.data.row_sums() > 0]
-    last = pd.concat([topics(model).rename("topic"), shares], axis=1).reset_index(drop=True)
-    if with_text:
-        last.insert(0, "text", units.texts.to_pylist())
-    own = {*first.columns, *last.columns}
-    docvars = documents.variables.rename(columns=lambda n: f"{n}_input" if n in own else n)
-    return pd.concat([first, docvars, last], axis=1)
+    """Return each unit's likeliest topic and shares. An empty unit has no shares."""
+    text = {"text": units.texts.to_pylist()} if with_text else {}
+    shares = model.theta.copy()
+    shares.loc[model.data.row_sums() == 0] = None
+    return unit_table(units.documents, text | {"topic": topics(model)} | dict(shares.items()))
 
 
 def _summary(model: TopicModel, overview: pd.DataFrame, unit: str) -> str:

@@ -1,12 +1,16 @@
 """Reading a table of topics with its coded labels, which may be in another table."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from polisemi.core.messages import listing, plural, warn
+from polisemi.io.spelling import folded
 from polisemi.io.tables import read_table
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.coded import key_lists
 
 _PLACES = ["segment", "text"]
 
@@ -36,18 +40,16 @@ def read_coded(
     return topics.assign(label=_joined(topics, given, source.name, coded.name))
 
 
-def as_topics(labels: "pd.Series[str]", topics: "pd.Series[str]", prefix: str) -> "pd.Series[str]":
-    """Spell labels as the topics from which they differ only in case or in how they were typed."""
-    names = pd.Series(topics.dropna().unique(), dtype=str)
-    spelling = names.set_axis(_folded(_plain(names)))
-    spelling = spelling[~spelling.index.duplicated(keep=False)]
+def as_topics(
+    labels: "pd.Series[str]", topics: "pd.Series[str]", dictionary: Dictionary | None, prefix: str
+) -> "pd.Series[str]":
+    """Spell labels as the topics or keys from which they differ only in how they were typed."""
+    keys = [] if dictionary is None else key_lists(dictionary)
+    names = pd.Series([*topics.dropna().unique(), *chain(*keys)], dtype=str).drop_duplicates()
+    names = names.set_axis(folded(_plain(names)))
     typed, plain = prefix + labels, prefix + _plain(labels)
-    known = _folded(plain).map(spelling).astype(str)
+    known = folded(plain).map(names[~names.index.duplicated(keep=False)]).astype(str)
     return typed.where(typed.isin(names), known.fillna(plain))
-
-
-def _folded(column: "pd.Series[str]") -> "pd.Series[str]":
-    return column.str.casefold().str.rstrip(".,;: ")
 
 
 def _plain(column: "pd.Series[str]") -> "pd.Series[str]":

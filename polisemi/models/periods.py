@@ -70,6 +70,11 @@ def as_times(values: "pd.Series[Any]") -> "pd.Series[Any]":
                 f"{listing(odd, 3)}: correct those, number the periods, or in Python give their "
                 "order with pd.Categorical(..., ordered=True)"
             )
+    return whole(times)
+
+
+def whole(times: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return times as integers if they are all whole numbers, as years are."""
     are_whole = times.dtype.kind == "f" and ((times % 1 == 0) & (times.abs() < 2**53)).all()
     return times.astype(np.int64) if are_whole else times
 

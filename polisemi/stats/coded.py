@@ -11,6 +11,7 @@ from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.grouping import per_document
 from polisemi.core.messages import listing, plural, warn
+from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.confusion import classes_of, codes_of
 
 OVERALL = (
@@ -70,6 +71,13 @@ class UnrelatedLabels(ValueError):
             f"none of the coded labels ({listing(labels)}) is a topic ({listing(topics)}): "
             "spell the labels as the dictionary's keys"
         )
+
+
+def key_lists(dictionary: Dictionary) -> list[list[str]]:
+    """Return the topics of each way to read a dictionary: down to a level, or at one level."""
+    depths = range(1, dictionary.root.depth() + 1)
+    readings = [*(list(range(1, depth + 1)) for depth in depths), *([depth] for depth in depths)]
+    return [list(dictionary.flat(levels)) for levels in readings]
 
 
 def label_column(labels: Any, rows: "Documents | pd.Index[Any]") -> "pd.Series[Any]":

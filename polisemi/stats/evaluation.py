@@ -1,7 +1,7 @@
 """evaluate_topics(), with intervals from resampling documents."""
 
 import warnings
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
-from polisemi.core.equality import same
+from polisemi.core.documents import has_names
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.progress import progress
 from polisemi.core.rstream import RStream, Seed, open_stream
@@ -20,6 +21,7 @@ from polisemi.stats.coded import (
     Coded,
     UnrelatedLabels,
     aligned,
+    key_lists,
     overall_measures,
     topic_measures,
 )
@@ -33,7 +35,7 @@ _BATCH = 2**20  # weights drawn at a time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(EqualByFields):
     """The result of `evaluate_topics()`.
 
     Attributes:
@@ -60,11 +62,6 @@ class Evaluation:
         return (
             f"{plural(rows, 'coded row')} in {plural(self.documents, 'document')}, {unanswered:,} "
             f"with no answer. Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}"
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Evaluation) and all(
-            same(getattr(self, item.name), getattr(other, item.name)) for item in fields(self)
         )
 
 
@@ -94,8 +91,8 @@ def evaluate_topics(
             name, and `y` may be a sample.
         dictionary: The dictionary, or a list of its topics. Rows coded with any other label are
             then left out. Without it they count as wrong. Either way a warning names the labels.
-        groups: The document of each row of `x`. By default names such as "speech.1" tell it, and
-            without such names each row is a document.
+        groups: The document of each row of `x`. By default names such as "speech.1" tell it, on
+            `x` or else on `y`. Without such names each row is a document.
         resamples: How many times to resample, or 0 for no intervals.
         level: The confidence level.
         seed: A number or an `RStream`, to repeat the intervals.
@@ -117,9 +114,11 @@ def evaluate_topics(
             f"there are {count:,} different topics or labels, and the limit is {_MOST_TOPICS:,}: "
             "check that they are topics, and not texts or scores"
         )
-    coded, guessed = _scored_rows(predicted, aligned(labels, predicted.index, "y"), dictionary)
+    labels = aligned(labels, predicted.index, "y")
+    coded, guessed = _scored_rows(predicted, labels, dictionary)
 
-    units = units_by_name(predicted.index) if groups is None else units_of(predicted.index, groups)
+    names = predicted.index if has_names(predicted.index) else labels.index
+    units = units_by_name(names) if groups is None else units_of(names, groups)
     documents = pd.factorize(coded.rows if units is None else units.codes[coded.rows])[0]
     counts = coded.counts(guessed)
     samples = _resampled(coded, guessed, documents, resamples, stream)
@@ -173,9 +172,7 @@ def _topics_in(dictionary: Any, names: list[str]) -> list[str]:
             dict.fromkeys(dictionary if isinstance(dictionary, dict) else check.vector(dictionary))
         )
         return classes_of(pd.Series(pd.Categorical(topics, topics)))
-    depths = range(1, dictionary.root.depth() + 1)
-    readings = [*(list(range(1, depth + 1)) for depth in depths), *([depth] for depth in depths)]
-    keys = [list(dictionary.flat(levels)) for levels in readings]
+    keys = key_lists(dictionary)
     return max(keys, key=lambda topics: len(set(names).intersection(topics)), default=[])
 
 

@@ -12,7 +12,7 @@ from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi._tokens.object import Tokens
 from polisemi.core import check, notebook
 from polisemi.core.calls import public
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.objects import Pipeable
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
@@ -35,7 +35,7 @@ _SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Codebook(Pipeable):
+class Codebook(EqualByFields, Pipeable):
     """The result of `codebook()`. `terms()` shows its lists, and `as_dictionary()` gives seeds.
 
     Attributes:
@@ -66,9 +66,6 @@ class Codebook(Pipeable):
 
     def __len__(self) -> int:
         return len(self.names)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Codebook) and same(vars(self), vars(other))
 
     def __repr__(self) -> str:
         size = f"{plural(len(self), 'label')} and {plural(self.words['stem'].nunique(), 'stem')}"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import plural, suggestion
 from polisemi.methods.labelling.cells import (
     Names,
@@ -30,7 +30,7 @@ _OTHER_COLUMNS = (("second", "second choice", "2nd", "2nd choice"), ("coder", "e
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement:
+class Agreement(EqualByFields):
     """The result of `expert_agreement()`.
 
     Attributes:
@@ -49,9 +49,6 @@ class Agreement:
     kappa: float
     first: float
     second: float
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Agreement) and same(vars(self), vars(other))
 
     def __repr__(self) -> str:
         coded = plural(int((self.topics["coders"] > 0).sum()), "topic")
@@ -112,7 +109,8 @@ def expert_agreement(labels: TopicLabels, sheets: Any, *, overridden: bool = Fal
     check.flags(overridden=overridden)
     own = labels.table.set_index("topic")["label" if overridden else "automatic"]
     answers = _answers(labels, sheets)
-    expected = answers["topic"].map(own.fillna(_no_label(labels)))
+    given = own.fillna(_no_label(labels))
+    expected = answers["topic"].map(given)
     agrees = pd.DataFrame({"first": answers["first"] == expected})
     agrees["second"] = (answers["second"] == expected) & ~agrees["first"]
 
@@ -129,10 +127,7 @@ def expert_agreement(labels: TopicLabels, sheets: Any, *, overridden: bool = Fal
         {
             "label": own,
             "experts": pd.array([";".join(best) or None for best in commonest], dtype="str"),
-            "match": [
-                label in best
-                for label, best in zip(own.fillna(_no_label(labels)), commonest, strict=True)
-            ],
+            "match": [label in best for label, best in zip(given, commonest, strict=True)],
             "coders": votes.sum(axis=1),
         }
     ).join(agrees.groupby(answers["topic"]).mean())
@@ -188,12 +183,7 @@ def _answers(labels: TopicLabels, sheets: Any) -> pd.DataFrame:
             raise ValueError(f'{where} has no answers: fill in its column "first"')
         if len(signed := set(filter(None, coders))) == 1:  # a person signs a sheet only once
             coders = [*signed] * len(coders)
-        cells = (
-            column_cells(sheet, "topic", where),
-            coders,
-            first,
-            second,
-        )
+        cells = column_cells(sheet, "topic", where), coders, first, second
         for typed, coder, *answer in zip(*cells, strict=True):
             if not any(answer):
                 continue

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from polisemi.core import check, notebook
-from polisemi.core.equality import same
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.objects import Pipeable
 from polisemi.methods.labelling.cells import (
@@ -28,8 +28,8 @@ _SHOWN = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TopicLabels(Pipeable):
-    """The result of `label_topics()`. `labels["score"]` is a column of its `table`.
+class TopicLabels(EqualByFields, Pipeable):
+    """The result of `label_topics()`. It reads like its `table`: `labels["score"]`, `labels.iloc`.
 
     Attributes:
         matches: The automatic part of `table`, which overrides never change.
@@ -64,7 +64,9 @@ class TopicLabels(Pipeable):
         table["override"] = table["topic"].map(self.overrides).astype("str")
         label = table["override"].fillna(table["automatic"])
         table["review"] &= table["override"].isna()
-        name = label.map(self.label_names).astype("str").fillna(label)
+        uses = Counter(self.label_names.values())  # many subtopics are called "General"
+        names = {k: v if uses[v] == 1 else f"{v} ({k})" for k, v in self.label_names.items()}
+        name = label.map(names).astype("str").fillna(label)
         first = {"topic": table.pop("topic"), "label": label, "name": name}
         return pd.DataFrame(first | {str(key): column for key, column in table.items()})
 
@@ -173,8 +175,17 @@ class TopicLabels(Pipeable):
     def __getitem__(self, column: Any) -> Any:
         return self.table[column]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, TopicLabels) and same(vars(self), vars(other))
+    def __contains__(self, column: Any) -> bool:
+        return column in self.table
+
+    __iter__ = None  # or Python would ask for the columns 0, 1, 2
+
+    if not TYPE_CHECKING:  # which would then accept any name
+
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("_") or name == "table" or not hasattr(self.table, name):
+                raise AttributeError(f'a TopicLabels has no attribute "{name}"')
+            return getattr(self.table, name)
 
     def _shown(self) -> tuple[pd.DataFrame, str]:
         """Return the table without columns that repeat others, and a line on unused labels."""

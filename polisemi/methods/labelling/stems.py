@@ -22,7 +22,7 @@ def split_words(texts: Sequence[str]) -> list[list[str]]:
 
 def stems_of(words: Sequence[str], language: str | None) -> list[str]:
     """Return the stem of each word, or the word itself if the language has no stemmer."""
-    if language is None or not _has_stemmer(language):
+    if language is None or not has_stemmer(language):
         return list(words)
     return list(char_wordstem(list(words), language_code(language), check_whitespace=False))
 
@@ -42,7 +42,7 @@ def ignored_words(language: str | None) -> set[str]:
         return set()
     if sources := sources_with(language_code(language)):
         return {part for word in stopwords(language, sources[0]) for part in _JOINTS.split(word)}
-    if not _has_stemmer(language):
+    if not has_stemmer(language):
         raise ValueError(
             f'there is no stemmer and no list of stopwords for the language "{language}": give a '
             'code such as "de" or a name such as "german", or none'
@@ -50,7 +50,8 @@ def ignored_words(language: str | None) -> set[str]:
     return set()
 
 
-def _has_stemmer(language: str) -> bool:
+def has_stemmer(language: str) -> bool:
+    """Tell whether Snowball stems the language. Far more languages have stopwords."""
     try:
         char_wordstem("a", language_code(language))
     except ValueError:

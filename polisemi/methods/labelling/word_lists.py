@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
-from polisemi.models.base import coef, highest
+from polisemi.models.base import Model, coef, highest
 from polisemi.models.topic_model import TopicModel
 from polisemi.models.word_scores import WordScores
 from polisemi.patterns.dictionary import Dictionary
@@ -21,12 +21,19 @@ WORD_COLUMNS = ("term", "terms", "word", "words", "stem", "stems", "feature", "t
 _WEIGHT_COLUMNS = ("probability", "weight", "phi", "beta")
 _LIST_MARKS = re.compile(r"[,;|\n]")
 _NUMBER = re.compile(r"-?[0-9][0-9.,eE+-]*")
+_NOT_WORDS = "the table holds numbers, not words: pass the model, or its terms()"
 _FLATNESS = 5  # the weight of the rth word of a list, from 0, is 1 / (r + 5), as by Zipf's law
+
+
+def model_in(x: Any) -> Any:
+    """Return the model that a classifier or a classification holds, and anything else as it is."""
+    return x.model if isinstance(getattr(x, "model", None), Model) else x
 
 
 def word_lists(topics: Any, n: int) -> WordLists:
     """Return the `n` best words of each topic, in the topics' order."""
     pairs: list[tuple[Any, Any]] = []
+    topics = model_in(topics)
     if isinstance(topics, TopicModel):
         for topic, row in zip(topics.phi.index, topics.phi.to_numpy(), strict=True):
             # Words that a topic never drew tie at its lowest value, and say nothing about it.
@@ -79,6 +86,8 @@ def _from_table(table: pd.DataFrame) -> list[tuple[Any, Any]]:
     if table.index.name is not None and table.index.name not in table:
         table = table.reset_index()
     table = table.reset_index(drop=True)
+    if not table.empty and all(kind.kind == "f" for kind in table.dtypes):
+        raise ValueError(_NOT_WORDS)
     column = find_column(table, *WORD_COLUMNS)
     if find_column(table, "topic") is None and column is None:
         return _from_columns(table)
@@ -116,7 +125,7 @@ def _from_columns(table: pd.DataFrame) -> list[tuple[Any, Any]]:
     columns = [(name, [cell(word) for word in words]) for name, words in table.items()]
     pairs = [(name, words) for name, words in columns if not all(map(_NUMBER.fullmatch, words))]
     if not table.empty and len(pairs) < max(1, len(columns) - 1):
-        raise ValueError("the table holds numbers, not words: pass the model, or its terms()")
+        raise ValueError(_NOT_WORDS)
     return pairs
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi._tokens.wordstem import char_wordstem
+from polisemi.core.arrays import Flags
 from polisemi.data.stopwords import language_code
+from polisemi.methods.labelling.stems import has_stemmer
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -29,7 +30,7 @@ class Review:
         improved: The dictionary with the candidates that passed.
         seeds: The dictionary's own seeds, screened.
         candidates: The candidates, screened, and whether each was "added".
-        suggestions: What `suggest_seeds()` gives.
+        suggestions: What `suggest_seeds()` gives, once the user's candidates are added.
         topics: Each topic's seeds and coverage, before and after.
         totals: The seeds, coverage and afe of the whole dictionary, in rows "before" and "after".
         units: The number of sentences, or other units.
@@ -58,36 +59,35 @@ def review_seeds(
 ) -> Review:
     """Screen a dictionary and its candidates. With `accept`, the suggestions are candidates too.
 
-    A candidate is added if it occurs, is not risky, and is listed under no other topic.
+    A word that was a candidate is not suggested.
     """
     matching = Matching(level)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
     texts = prepare(x, phrases, **cleaning)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
-    language = _stemmer(cleaning["language"])
+    before = Tally(texts.dfm, hits, hits.own)
+    table = described(hits, before, texts.units, _LINES)
+    language = cleaning["language"]
     suggestions = suggest_seeds(
         texts.dfm,
         texts.tokens,
-        dictionary,
+        with_seeds(dictionary, table[_passed(hits, table)], level),
         suggest,
         min_lean=min_lean,
-        language=language,
+        language=language_code(language) if language and has_stemmer(language) else None,
         corpus=texts.units,
         levels=level,
     )
+    is_new = ~suggestions.seed.isin(table.seed.str.lower())
+    suggestions = suggestions[is_new].reset_index(drop=True)
+    suggestions["rank"] = suggestions.groupby("topic").cumcount() + 1
     if accept:
-        both = pd.concat([hits.table(hits.candidates), suggestions])
-        hits = SeedHits(texts.tokens, dictionary, matching, both)
+        hits = SeedHits(texts.tokens, dictionary, matching, pd.concat([table, suggestions]))
+        before = Tally(texts.dfm, hits, hits.own)
+        table = described(hits, before, texts.units, _LINES)
 
-    before = Tally(texts.dfm, hits, hits.own)
-    table = described(hits, before, texts.units, _LINES)
-    listed = hits.table(np.arange(len(hits.seeds))).groupby("seed").topic.nunique()
-    known = set(hits.seeds[: len(hits.own)])
-    new = np.array([hits.seeds[seed] not in known for seed in hits.candidates], dtype=bool)
-    added = (new & (table.coverage > 0) & ~table.risky & (table.seed.map(listed) == 1)).to_numpy(
-        bool
-    )
+    added = _passed(hits, table)
     table.insert(table.shape[1] - 1, "added", added)
     after = Tally(texts.dfm, hits, np.append(hits.own, hits.candidates[added]))
 
@@ -111,11 +111,9 @@ def review_seeds(
     )
 
 
-def _stemmer(language: str | None) -> str | None:
-    """Return the language, if it has a stemmer. Far more languages have stopwords."""
-    try:
-        if language is not None:
-            char_wordstem([], language := language_code(language))
-    except ValueError:
-        return None
-    return language
+def _passed(hits: SeedHits, table: pd.DataFrame) -> Flags:
+    """Mark the candidates that are new, occur, are not risky, and are under no other topic."""
+    listed = hits.table(np.arange(len(hits.seeds)))
+    words = listed.seed.str.lower()
+    fit = ~words.duplicated() & (listed.topic.groupby(words).transform("nunique") == 1)
+    return np.asarray(fit.to_numpy()[hits.candidates] & (table.coverage > 0) & ~table.risky, bool)

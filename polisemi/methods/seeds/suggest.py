@@ -51,7 +51,8 @@ def suggest_seeds(
     Watanabe and Zhou (2020) read the most frequent words to find these. Here a word's lean is the
     topic's share of the seeds around it, and words are ranked by the G-squared of that share
     against the topic's usual one. Forms of a word become one glob, unless it would also match
-    unrelated words. No coded label is used, so read the lines before you accept a seed.
+    unrelated words or another topic's seed. No coded label is used, so read the lines before you
+    accept a seed.
 
     The columns are topic, rank, seed, matches (the words that it matches), lean, those of
     `screen_seeds()` with coverage_change, and context, with keyword-in-context lines.
@@ -128,8 +129,11 @@ class _Leaning:
         self._lean, self._strength = self._measured(self._around)
         self._open = (self._totals >= min_termfreq) & (self._strength.max(axis=1) >= _SIGNIFICANT)
         self._topic = self._strength.argmax(axis=1)
-        for columns in find_features(x, (s.pattern for s in hits.seeds), "glob", True).values():
-            self._open[columns] = False
+        self._seeded = np.zeros(self._around.shape, dtype=np.bool_)
+        found = find_features(x, (seed.pattern for seed in hits.seeds), "glob", True)
+        for seed in hits.own:
+            self._seeded[found.get(hits.seeds[seed].pattern, []), hits.topic_of[seed]] = True
+        self._open &= ~self._seeded.any(axis=1)
 
     def best(self, topic: int, n: int) -> list[tuple[str, float]]:
         """Return a topic's strongest seeds, each with its lean."""
@@ -161,6 +165,8 @@ class _Leaning:
         pattern = choices[np.argmax(np.array(counts) >= (1 - _NEGLIGIBLE) * counts[-1])]
 
         columns = self._find(pattern)
+        if np.delete(self._seeded[columns], topic, axis=1).any():
+            return word
         stems = np.array(self._stems([self._x.features[column].lower() for column in columns]))
         derived = np.char.startswith(stems, stem) & (self._strength[columns, topic] > 0)
         unrelated = (stems != stem) & ~derived

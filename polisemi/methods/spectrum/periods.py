@@ -10,9 +10,11 @@ import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
+from polisemi.core.dates import read_times
 from polisemi.core.labels import label
 from polisemi.core.messages import listing
 from polisemi.methods.spectrum.scopes import check_names, coded, column, groups, known, matching
+from polisemi.models.periods import whole
 
 _SPAN = re.compile(r"(\d*)\s*[-–]\s*(\d*)|([-\d.]*)\s*:\s*([-\d.]*)")
 
@@ -20,20 +22,12 @@ _SPAN = re.compile(r"(\d*)\s*[-–]\s*(\d*)|([-\d.]*)\s*:\s*([-\d.]*)")
 def times(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
     """Code a column of numbers or local dates, either of which may be spelt as text."""
     codes, levels = coded(column(table, "time", time))
-    if levels.dtype.kind in "iuf":
-        return codes, levels
-    if isinstance(levels, pd.DatetimeIndex):
-        return codes, levels.tz_localize(None)
-    spelt = levels.astype(str)
-    if not (values := pd.Index(pd.to_numeric(pd.Series(spelt), errors="coerce"))).hasnans:
-        return codes, values
-    local = spelt.str.replace(r"(:[\d.]+) ?(?:Z|[+-]\d\d:?\d\d)$", r"\1", regex=True)
-    if (dates := pd.to_datetime(local, format="ISO8601", errors="coerce")).hasnans:
+    if (values := read_times(f'column "{time}"', pd.Series(levels))).hasnans:
         raise ValueError(
             f'column "{time}" must hold numbers, or dates such as 1990-12-31, '
-            f'but has "{spelt[dates.isna()][0]}": correct it, or give another column as time'
+            f'but has "{levels[values.isna()][0]}": correct it, or give another column as time'
         )
-    return codes, dates
+    return codes, pd.Index(whole(values))
 
 
 def yearly(

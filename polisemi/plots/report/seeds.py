@@ -79,7 +79,7 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
             f"{plural(len(x.candidates), 'candidate')} by the change in average feature entropy "
             f"that each made to a dictionary of {plural(before['seeds'], 'seed word')}, and added "
             f"{len(added):,}. Coverage went from {before['coverage']:.1%} to "
-            f"{after['coverage']:.1%} of {x.units:,} {unit}.",
+            f"{after['coverage']:.1%} of {plural(x.units, unit[:-1])}.",
             settings=settings,
             citations=[report.citations.QUANTEDA, report.citations.SEED_WORDS],
         ),
@@ -92,18 +92,19 @@ def summary_of(x: Review) -> list[str]:
     table, unit = x.candidates, x.settings["unit"]
     lines = [
         f"The dictionary's {plural(before['seeds'], 'seed')} cover {before['coverage']:.1%} of "
-        f"{x.units:,} {unit}, with an AFE of {before['afe']:.3f}.",
+        f"{plural(x.units, unit[:-1])}, with an AFE of {before['afe']:.3f}.",
         f"With {table.added.sum():,} of {plural(len(table), 'candidate')} added, that is "
         f"{after['coverage']:.1%} and {after['afe']:.3f}."
         if len(table)
         else "There were no candidates to add, so it is unchanged.",
     ]
-    kinds = {"added": table[table.added], "risky": table[table.risky], "suggested": x.suggestions}
+    waiting = x.suggestions[~x.suggestions.seed.isin(table.seed)]
+    kinds = {"added": table[table.added], "risky": table[table.risky], "suggested": waiting}
     for topic in x.topics.topic[:_TOPICS_SHOWN]:
         words = {kind: rows.seed[rows.topic == topic].tolist() for kind, rows in kinds.items()}
         said = [f"  {kind}: {first_few(seeds)}" for kind, seeds in words.items() if seeds]
         lines += ["", topic, *said] if said else []
-    return lines + (["", _NEXT] if len(x.suggestions) else [])
+    return lines + (["", _NEXT] if len(waiting) else [])
 
 
 def _listed(table: pd.DataFrame) -> list[Any]:
