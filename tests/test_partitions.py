@@ -195,7 +195,7 @@ def test_a_warning_comes_once_and_only_if_it_holds_for_the_whole():
 
 
 def test_smoothing_warns_only_if_no_partition_has_anything_to_smooth():
-    x = ps.partition(ps.corpus(["A tax.", "A war.", "Tax it. War came."]), 2)
+    x = ps.partition(ps.corpus(["A tax.", "A war, by God.", "Tax it. War came."]), 2)
     ps.classify(x, SEEDS, smooth=True).topics.compute()
     with pytest.warns(ps.PolisemiWarning, match="nothing was smoothed"):
         ps.classify(x, SEEDS, smooth=True, unit="documents")
@@ -256,6 +256,12 @@ def test_several_files_are_read_as_by_readtext(tmp_path):
     TABLE[["text", "party"]].to_parquet(folder := tmp_path / "c.parquet", partition_cols=["party"])
     expected = ps.corpus(ps.readtext(folder).drop(columns="doc_id"))
     assert ps.partition(folder, 3).compute() == expected
+
+
+def test_the_text_column_and_the_index_are_those_of_the_whole_file(tmp_path):
+    table = pd.DataFrame({"speech": ["Tax it.", "", "", ""]}, pd.RangeIndex(10, 18, 2, name="day"))
+    table.to_parquet(path := tmp_path / "texts.parquet")
+    assert ps.partition(path, 4).compute() == ps.corpus(ps.readtext(path).drop(columns="doc_id"))
 
 
 def test_a_corpus_is_never_cut_within_a_document():

@@ -90,7 +90,7 @@ def _partitioned(source: Path | None, reading: Reading, segments: bool, count: i
     """Let the workers read Parquet. Anything else is read here, and sent to them."""
     if source is None:
         return partition(_example(), count)
-    fields = {"text_field": reading.text_field, "docid_field": reading.docid_field}
+    fields: dict[str, Any] = {"text_field": reading.text_field, "docid_field": reading.docid_field}
     if not (reading == Reading(**fields) and parquet_tables(source)):
         return partition(reading.corpus(source, segments=segments), count)
     try:

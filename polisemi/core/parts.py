@@ -31,7 +31,7 @@ class Parted(ABC):
     def _each(self, function: Callable[..., Any], args: Sequence[Any]) -> "Parted": ...
 
     @abstractmethod
-    def _combined(self, join: Callable[[Any, Any], Any], label: str | None) -> Any: ...
+    def _combined(self, join: Callable[[Any, Any], Any]) -> Any: ...
 
     @abstractmethod
     def _folded(self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T: ...
@@ -66,9 +66,9 @@ def kept(x: T) -> T:
     return cast("T", x.persist()) if isinstance(x, Parted) else x
 
 
-def combined(x: T, join: Callable[[T, T], T], label: str | None = None) -> T:
+def combined(x: T, join: Callable[[T, T], T]) -> T:
     """Return the partitions' values as one. `join` takes an earlier and a later value."""
-    return cast("T", x._combined(join, label)) if isinstance(x, Parted) else x
+    return cast("T", x._combined(join)) if isinstance(x, Parted) else x
 
 
 def summed(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:

@@ -169,14 +169,19 @@ def _read_table(
     return texts_in(table, text_field, docid_field)
 
 
-def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFrame:
-    """Return a table's `text`, its `doc_id` if it has one, and its docvars."""
-    file, docid = table.file, None
+def text_columns(table: Table, text_field: Field, docid_field: Field) -> tuple[int, int | None]:
+    """Return the places of a table's texts and, if it has them, of their ids."""
+    docid = None
     if docid_field is not None or table.has("doc_id"):
         docid = _place(table, "doc_id" if docid_field is None else docid_field, "docid_field")
-    text = (
-        _text_place(table, docid) if text_field is None else _place(table, text_field, "text_field")
-    )
+    if text_field is None:
+        return _text_place(table, docid), docid
+    return _place(table, text_field, "text_field"), docid
+
+
+def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFrame:
+    """Return a table's `text`, its `doc_id` if it has one, and its docvars."""
+    file, (text, docid) = table.file, text_columns(table, text_field, docid_field)
     if table.frame.empty:
         raise ValueError(f"{file} has a header but no rows")
     columns = {"text": _texts(table, text)}

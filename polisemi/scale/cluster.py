@@ -35,7 +35,7 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
     from distributed import Client, LocalCluster
 
     try:
-        limit = "auto" if memory is None else dask.utils.parse_bytes(memory)
+        limit: Any = "auto" if memory is None else dask.utils.parse_bytes(memory)
     except ValueError:
         limit = 0
     if limit != "auto" and limit < 5e8:

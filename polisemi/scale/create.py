@@ -17,11 +17,11 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.files import existing
 from polisemi.core.messages import listing, plural, warn
-from polisemi.core.parts import each
+from polisemi.io.texts import Field
 from polisemi.scale import parquet, tasks
 from polisemi.scale.cluster import library
 from polisemi.scale.join import joined
-from polisemi.scale.partitioned import Partitioned
+from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.tasks import Task
 
 _MOST_BYTES, _MOST_ROWS = 2**24, 200_000  # in a partition, by default
@@ -105,7 +105,7 @@ def _same(x: Corpus) -> Corpus:
     return x
 
 
-def _parquet_frames(path: Any, count: int | None, *fields: str | int | None) -> list[Task]:
+def _parquet_frames(path: Any, count: int | None, text: Field, docid: Field) -> list[Task]:
     if not (tables := parquet.parquet_tables(path)):
         raise ValueError(
             f"{existing(path)} is not Parquet: for other files, use "
@@ -113,7 +113,9 @@ def _parquet_frames(path: Any, count: int | None, *fields: str | int | None) -> 
         )
     groups = parquet.row_groups(tables)
     cuts = _even_cuts([g.rows for g in groups], [g.size for g in groups], count)
-    read = tasks.task_maker(parquet.read_spans, dict(enumerate(fields, 1)))
+    read = tasks.task_maker(
+        parquet.read_spans, {1: parquet.text_column(groups[0], text, docid), 2: docid}
+    )
     return [read(tasks.constant(run)) for run in parquet.spans(groups, cuts)]
 
 
@@ -176,7 +178,7 @@ def _scan(frame: pd.DataFrame, fields: dict[str, Any]) -> "tuple[_Outline, pd.Se
 
 def _check_names(ids: list[Task], moved: list[int], unique: bool, total: int) -> None:
     """Look for names that several partitions have, without gathering them on the driver."""
-    own = each(_own_names, Partitioned(ids, moved), Partitioned(moved, moved), unique)
+    own = mapped(_own_names, Partitioned(ids, moved), Partitioned(moved, moved), unique)
     counts = own.to_dask().value_counts(split_out=-(-total // _IDS_AT_ONCE), sort=False)
     found = counts[counts > 1].map_partitions(pd.Series.head, 8).to_delayed()
     if not len(repeated := pd.concat(tasks.computed(found)).index.sort_values()[:8]):

@@ -34,7 +34,7 @@ def joined(parts: Sequence[Any]) -> Any:
     return table
 
 
-def _column(parts: "Sequence[pd.Series[Any]]") -> "pd.Series[Any]":
+def _column(parts: Sequence[Any]) -> Any:
     """Join Series. Factors stay factors, though each partition has only its own levels."""
     if all(part.dtype == "category" for part in parts):
         used = [part for part in parts if len(part.cat.categories)] or parts

@@ -12,14 +12,14 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats, Positions
-from polisemi.core.parts import added, each, summed
+from polisemi.core.parts import added, summed
 from polisemi.models.lda.fit import first_segments
 from polisemi.models.lda.parallel import run_round
 from polisemi.models.lda.partition import Partition, make_partition
 from polisemi.models.lda.sampler import Topics, shares, train
 from polisemi.models.lda.state import Counts, Priors
 from polisemi.scale import tasks
-from polisemi.scale.partitioned import Partitioned
+from polisemi.scale.partitioned import Partitioned, mapped
 
 _EARLY = 100  # sweeps, in which the topics form and so are merged after each
 _LATER = 5  # sweeps between merges from then on
@@ -29,10 +29,10 @@ def sample_partitions(
     x: Any, labels: list[str], *, random: int, rng: str, parallel: bool, **options: Any
 ) -> tuple[Topics, Any]:
     """Return the topics, and theta in partitions. Options are those of `sample()`."""
-    numbers: Any = Partitioned(range(len(x.sizes)), x.sizes)
-    sampler = _Merging(each(_dealt, x, len(labels), random, numbers))
+    numbers = Partitioned(range(len(x.sizes)), x.sizes)
+    sampler = _Merging(mapped(_dealt, x, len(labels), random, numbers))
     topics = train(sampler, **options)
-    return topics, each(_theta, x, sampler.partitions, topics.alpha, labels)
+    return topics, mapped(_theta, x, sampler.partitions, topics.alpha, labels)
 
 
 class _Merging:
@@ -49,7 +49,7 @@ class _Merging:
     def sizes(self) -> Any:
         return self._counts.sum(axis=0)
 
-    def word_counts(self, words: Positions | slice) -> Counts:
+    def word_counts(self, words: Positions | slice) -> Any:
         return self._counts[words]
 
     def run(self, priors: Priors, sweeps: int, advance: Callable[[int], None]) -> int:

@@ -14,9 +14,10 @@ from polisemi._dfm.object import Dfm
 from polisemi.core import strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
-from polisemi.core.parts import combined, each
+from polisemi.core.parts import summed
 from polisemi.core.strings import Strings
-from polisemi.scale.partitioned import Partitioned
+from polisemi.scale import tasks
+from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.tasks import Task
 
 
@@ -54,7 +55,8 @@ class PartitionedDfm(Partitioned):
     def of(cls, dfms: Partitioned, model: Dfm) -> Self:
         """Count the features of a dfm in each partition. `model` gives docvars and metadata."""
         dfms = dfms.persist()
-        found = combined(each(_Vocabulary.of, dfms), _Vocabulary.followed_by, "Counting words")
+        own = mapped(_Vocabulary.of, dfms).parts
+        found = tasks.reduced(own, _Vocabulary.followed_by, "Counting words")
         features = tuple(found.names.to_pylist())
         empty = replace(model, matrix=sparse.csr_array((0, len(features))), features=features)
         x = cls(dfms.parts, dfms.sizes, empty, counts=found.counts)
@@ -63,7 +65,7 @@ class PartitionedDfm(Partitioned):
 
     @cached_property
     def parts(self) -> Sequence[Task]:
-        return each(Dfm.match_features, Partitioned(self.held, self.sizes), self.features).parts
+        return mapped(Dfm.match_features, Partitioned(self.held, self.sizes), self.features).parts
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -97,7 +99,7 @@ class PartitionedDfm(Partitioned):
         if (header := self.header.take_features(columns)) is self.header:
             return self
         by_name = len(set(self.features)) == len(self.features)
-        held = self.held if by_name else each(Dfm.take_features, self, columns).parts
+        held = self.held if by_name else mapped(Dfm.take_features, self, columns).parts
         return replace(self, held=held, header=header, counts=self.counts[columns])
 
     def match_features(self, features: Sequence[str]) -> Self:
@@ -113,8 +115,10 @@ class PartitionedDfm(Partitioned):
         return super().__repr__().replace(", in", f" and {len(self.features):,} features, in")
 
 
-@document_frequencies.register(PartitionedDfm)
-def _document_frequencies(x: PartitionedDfm, threshold: float = 0) -> Positions:
+def _document_frequencies(x: Any, threshold: float = 0) -> Positions:
     if threshold:
-        return combined(each(document_frequencies, x, threshold), np.add)
-    return x.counts[:, 1].astype(np.int64)
+        return summed(document_frequencies, x, threshold)
+    return np.asarray(x.counts[:, 1], dtype=np.int64)
+
+
+document_frequencies.register(PartitionedDfm, _document_frequencies)

@@ -1,5 +1,6 @@
 """Cutting Parquet files into runs of rows, which the workers read as `readtext()` would."""
 
+import json
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -17,10 +18,11 @@ from polisemi.io import cells
 from polisemi.io.datasets import parquet_errors as parquet_errors
 from polisemi.io.datasets import parquet_frame
 from polisemi.io.sources import File, find_files
-from polisemi.io.tables import stacked, typed_table
-from polisemi.io.texts import Field, file_names, readable, texts_in
+from polisemi.io.tables import Table, stacked, typed_table
+from polisemi.io.texts import Field, file_names, readable, text_columns, texts_in
 
 _BATCH_BYTES = 2**22  # decoded at once, on the way to a run that starts inside a row group
+_ROWS_TO_GUESS = 500
 
 
 class RowGroup(NamedTuple):
@@ -78,26 +80,42 @@ def spans(groups: list[RowGroup], cuts: Offsets) -> Iterator[list[Span]]:
         ]
 
 
+def text_column(first: RowGroup, text_field: Field, docid_field: Field) -> str:
+    """Name the column of texts once, since partitions might each guess another."""
+    table = _table(first, 0, min(first.rows, _ROWS_TO_GUESS))
+    return str(table.frame.columns[text_columns(table, text_field, docid_field)[0]])
+
+
 def read_spans(run: list[Span], text_field: Field, docid_field: Field) -> pd.DataFrame:
     """Return the text, any doc_id, and the docvars of these rows."""
     return stacked([_texts(*span, text_field, docid_field) for span in run])
 
 
 def _texts(group: RowGroup, low: int, high: int, *fields: Field) -> pd.DataFrame:
-    first = group.first + low
-    where = f"{group.table} (from row {first + 1:,})" if first else group.table
-    file = File(Path(where), group.path.read_bytes)
+    frame = texts_in(_table(group, low, high), *fields)
+    if group.names and "doc_id" not in frame:
+        numbers = np.arange(low, high) + group.first + 1
+        frame["doc_id"] = cells.as_series(strings.paste(group.names, numbers, separator="."))
+    return frame
+
+
+def _table(group: RowGroup, low: int, high: int) -> Table:
     if not group.path.exists():
         raise FileNotFoundError(
             f"a worker cannot find {group.path}: keep the texts where every worker has that path"
         )
+    first = group.first + low
+    where = f"{group.table} (from row {first + 1:,})" if first else group.table
+    file = File(Path(where), group.path.read_bytes)
     with parquet_errors(file):
         stored = _rows(group, low, high)
-    frame = texts_in(typed_table(file, parquet_frame(file, stored)), *fields)
-    if group.names and "doc_id" not in frame:
-        numbers = np.arange(len(frame)) + first + 1
-        frame["doc_id"] = cells.as_series(strings.paste(group.names, numbers, separator="."))
-    return frame
+    # pandas stores an index that counts evenly as its ends, which are those of the whole file.
+    if (layout := stored.schema.pandas_metadata) and group.path == group.table:
+        for index in (item for item in layout["index_columns"] if isinstance(item, dict)):
+            start = index["start"] + first * index["step"]
+            index.update(start=start, stop=start + len(stored) * index["step"])
+        stored = stored.replace_schema_metadata({"pandas": json.dumps(layout)})
+    return typed_table(file, parquet_frame(file, stored))
 
 
 def _rows(group: RowGroup, low: int, high: int) -> Any:

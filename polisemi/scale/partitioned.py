@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, cast
 
 import pandas as pd
 
@@ -48,7 +48,7 @@ class Partitioned(Parted, Pipeable):
         from dask.dataframe import from_delayed
         from dask.dataframe.utils import clear_known_categories
 
-        (empty,) = tasks.computed(each(_no_rows, self).parts[:1])
+        (empty,) = tasks.computed(mapped(_no_rows, self).parts[:1])
         return from_delayed(list(self.parts), clear_known_categories(empty), verify_meta=False)
 
     def __len__(self) -> int:
@@ -78,8 +78,8 @@ class Partitioned(Parted, Pipeable):
         make, rows = self._zipped(function, args)
         return Partitioned([make(*row) for row in rows], self.sizes)
 
-    def _combined(self, join: Callable[[Any, Any], Any], label: str | None) -> Any:
-        return tasks.reduced(self.parts, join, label)
+    def _combined(self, join: Callable[[Any, Any], Any]) -> Any:
+        return tasks.reduced(self.parts, join)
 
     def _folded(self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
         make, rows = self._zipped(function, args, first=1)
@@ -104,6 +104,11 @@ class Partitioned(Parted, Pipeable):
         shared = {i: a for i, a in enumerate(args, first) if not isinstance(a, Partitioned)}
         rows = zip(*(arg.parts for arg in parted), strict=True)
         return tasks.task_maker(function, shared), list(rows)
+
+
+def mapped(function: Callable[..., Any], *args: Any, **options: Any) -> Partitioned:
+    """The same as `each()`, for arguments of which one is known to be in partitions."""
+    return cast("Partitioned", each(function, *args, **options))
 
 
 def _no_rows(table: Any) -> Any:

@@ -89,7 +89,9 @@ def tree(tasks: Sequence[Task], join: Callable[[Any, Any], Any]) -> Task:
     return level[0]
 
 
-def reduced(tasks: Sequence[Task], join: Callable[[Any, Any], Any], label: str | None) -> Any:
+def reduced(
+    tasks: Sequence[Task], join: Callable[[Any, Any], Any], label: str | None = None
+) -> Any:
     """Return the results joined in their order. Only that comes to the driver."""
     return _result(tree(tasks, join), tasks, label)
 

@@ -35,8 +35,9 @@ from polisemi._tokens.trim import tokens_trim
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.core import check
 from polisemi.core.accessors import docid, docvars, meta, ndoc, segid
+from polisemi.core.calls import F
 from polisemi.core.messages import note, plural
-from polisemi.core.parts import check_whole, each
+from polisemi.core.parts import check_whole
 from polisemi.io.write import write_table
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
@@ -50,7 +51,7 @@ from polisemi.scale import tasks
 from polisemi.scale.create import partition
 from polisemi.scale.lda import sample_partitions
 from polisemi.scale.matrix import PartitionedDfm
-from polisemi.scale.partitioned import Partitioned
+from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.write import write_partitions
 
 Verb = Callable[..., Any]
@@ -74,10 +75,10 @@ def _dispatch(name: str, x: Any, /, *args: Any, **options: Any) -> Any:
     return _METHODS[name](x, *args, **options)
 
 
-def _serves(*verbs: Verb) -> Callable[[Verb], Verb]:
+def _serves(*verbs: Verb) -> Callable[[F], F]:
     """Register a method for these verbs. It gets the verb, and then the verb's arguments."""
 
-    def register(method: Verb) -> Verb:
+    def register(method: F) -> F:
         _METHODS.update({verb.__name__: partial(method, verb) for verb in verbs})
         return method
 
@@ -113,7 +114,7 @@ def _by_document(verb: Verb, x: Any, *args: Any, **options: Any) -> Partitioned:
     header = verb(_header(x), *args, **options)
     if verbose:
         note(f"{verb.__name__}() will run on {plural(len(x.sizes), 'partition')}")
-    result = each(verb, x, *args, **options)
+    result = mapped(verb, x, *args, **options)
     return replace(result, header=header if isinstance(header, Corpus | Tokens) else None)
 
 
@@ -137,9 +138,9 @@ def _reshape(verb: Verb, x: Any, to: str = "sentences", **options: Any) -> Parti
     result = _by_document(verb, x, to, **options)
     if to == x.header.metadata.object["unit"]:
         return result
-    pairs = each(_reshaped, x, to, options.get("use_docvars", True)).persist()
-    outline = tasks.computed(each(_outline, pairs).parts, f"Making {to}")
-    parts = each(_renamed, pairs, any(split for _, split in outline), result.header).parts
+    pairs = mapped(_reshaped, x, to, options.get("use_docvars", True)).persist()
+    outline = tasks.computed(mapped(_outline, pairs).parts, f"Making {to}")
+    parts = mapped(_renamed, pairs, any(split for _, split in outline), result.header).parts
     return Partitioned(parts, [size for size, _ in outline], result.header)
 
 
@@ -167,10 +168,10 @@ def _dfm(verb: Verb, x: Any, *, verbose: bool = False, **options: Any) -> Partit
     elif x.header.metadata.object["what"] == "dictionary" and options.get("tolower", True):
         keys = _dfm(verb, x, **options | {"tolower": False})  # equal keys keep their columns
         names = tuple(lowered(keys.features))
-        held = each(replace, keys, features=names).parts
+        held = mapped(replace, keys, features=names).parts
         result = replace(keys, held=held, header=replace(keys.header, features=names))
     else:
-        result = PartitionedDfm.of(each(verb, x, **options), header)
+        result = PartitionedDfm.of(mapped(verb, x, **options), header)
     if verbose:
         note("dfm() made a {:,} x {:,} sparse matrix".format(*result.shape))
     return result
@@ -182,7 +183,7 @@ def _by_feature(verb: Verb, x: Any, *args: Any, **options: Any) -> PartitionedDf
     """Run a verb that picks or adds up features. On their totals, it shows the new features."""
     model: Dfm = _on_totals(verb, x, *args, **options)
     options.pop("verbose", None)
-    dfms = each(Dfm.match_features, each(verb, x, *args, **options), model.features)
+    dfms = mapped(Dfm.match_features, mapped(verb, x, *args, **options), model.features)
     result = PartitionedDfm.of(dfms, replace(model, documents=x.header.documents))
     return result.match_features(model.features)
 
@@ -219,7 +220,7 @@ def _trim(verb: Verb, x: Any, **options: Any) -> Partitioned:
 @_serves(smooth_topics)
 def _smooth(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     check_whole(x, _WHOLE, groups=options.get("groups"))
-    return each(verb, x, *args, **options)
+    return mapped(verb, x, *args, **options)
 
 
 @_serves(meta)

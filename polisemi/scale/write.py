@@ -13,14 +13,15 @@ import pyarrow.parquet as pq
 
 from polisemi.core import check
 from polisemi.core.files import PathLike, as_path, replacing
-from polisemi.core.parts import combined, each, starts
+from polisemi.core.parts import starts
 from polisemi.io.write import check_fits_excel, write_table
 from polisemi.scale import tasks
+from polisemi.scale.partitioned import Partitioned, mapped
 
 _LABEL = "Writing the table"
 
 
-def write_partitions(table: Any, path: PathLike) -> None:
+def write_partitions(table: Partitioned, path: PathLike) -> None:
     """Write one file, which replaces an older one only when it is complete."""
     target = as_path(path)
     if write := {".csv": _write_csv, ".parquet": _write_parquet}.get(target.suffix.lower()):
@@ -40,11 +41,11 @@ def _written(table: pd.DataFrame, suffix: str) -> Iterator[Path]:
         yield path
 
 
-def _write_csv(table: Any, path: Path) -> None:
+def _write_csv(table: Partitioned, path: Path) -> None:
     table = table.persist()
-    times = combined(each(_finest_times, table), _finest_of_both)
+    times = tasks.reduced(mapped(_finest_times, table).parts, _finest_of_both)
     with path.open("wb") as file:
-        file.writelines(tasks.in_turn(each(_csv, table, times, starts(table)).parts, _LABEL))
+        file.writelines(tasks.in_turn(mapped(_csv, table, times, starts(table)).parts, _LABEL))
 
 
 def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
@@ -59,7 +60,7 @@ def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
 def _finest_times(table: pd.DataFrame) -> dict[Any, Any]:
     """pandas spells all the times in a column as precisely as the finest needs, so find those."""
     check.instance("table", table, pd.DataFrame, "call compute() first")
-    timed = table.select_dtypes("datetime").items()
+    timed = table.select_dtypes(["datetime", "timedelta"]).items()
     return {name: _finest(column.dropna().to_numpy()) for name, column in timed}
 
 
@@ -68,13 +69,13 @@ def _finest_of_both(first: dict[Any, Any], second: dict[Any, Any]) -> dict[Any, 
 
 
 def _finest(times: Any) -> Any:
-    units = ("D", "s", "ms", "us")
-    return np.concatenate([times[times != times.astype(f"M8[{unit}]")][:1] for unit in units])
+    kinds = (f"{times.dtype.kind}8[{unit}]" for unit in ("D", "s", "ms", "us"))
+    return np.concatenate([times[times != times.astype(kind)][:1] for kind in kinds])
 
 
-def _write_parquet(table: Any, path: Path) -> None:
-    stored = each(_arrow, table).persist()
-    schema = combined(each(getattr, stored, "schema"), _widened)
+def _write_parquet(table: Partitioned, path: Path) -> None:
+    stored = mapped(_arrow, table).persist()
+    schema = tasks.reduced(mapped(getattr, stored, "schema").parts, _widened)
     with pq.ParquetWriter(path, schema.remove_metadata()) as file:
         for part in tasks.in_turn(stored.parts, _LABEL):
             file.write_table(part.cast(schema))

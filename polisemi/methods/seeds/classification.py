@@ -151,7 +151,7 @@ def _predict(
     seed: Seed = None,
 ) -> Classification:
     saved = object if isinstance(object, Classifier) else object.classifier
-    model, settings = saved.model, saved.settings | {"applied": True}
+    model, settings = saved.model, {**saved.settings, "applied": True}
     cleaning = {"unit": settings["unit"], "language": settings["language"], "min_termfreq": 1}
     prepared = prepare(newdata, saved.dictionary, **cleaning)
     x = prepared.dfm

@@ -86,16 +86,17 @@ class _Effects(NamedTuple):
     def changes_of(self, seed: int) -> dict[int, Floats]:
         cells, width = slice(*self.changes.indptr[seed : seed + 2]), self.counts.shape[1]
         topics, features = np.divmod(self.changes.indices[cells], width)
+        values = self.changes.data[cells]
         return {
-            topic: np.bincount(features, self.changes.data[cells] * (topics == topic), width)
-            for topic in np.flatnonzero(np.bincount(topics))
+            topic: np.bincount(features, values * (topics == topic), width).astype(np.float64)
+            for topic in np.flatnonzero(np.bincount(topics)).tolist()
         }
 
 
 def _one_by_one(x: Dfm, hits: SeedHits, smooth: float, *, leave_out: bool) -> pd.DataFrame:
     effects = combined(each(_effects, x, hits, leave_out), _Effects.plus)
     totals, changes = Totals(effects.counts, smooth), np.zeros(len(effects.seeds))
-    for seed in np.flatnonzero(np.diff(effects.changes.indptr)):
+    for seed in np.flatnonzero(np.diff(effects.changes.indptr)).tolist():
         changes[seed] = totals.afe_change(effects.changes_of(seed))
     changes = 0 - changes if leave_out else changes
     coverage = effects.found / len(x)

@@ -154,7 +154,7 @@ def _moments(vectors: Vectors) -> tuple[int, Floats, Vectors]:
 
 
 def _topic_sums(vectors: Vectors, members: Floats) -> tuple[Vectors, Floats]:
-    members = members * vectors.any(axis=1)[:, None]
+    members = members * vectors.any(axis=1, keepdims=True)
     return members.T.astype(np.float32) @ vectors, members.sum(axis=0)
 
 
@@ -190,7 +190,7 @@ class Sentences:
         if self.vectors is not None and directions is not None:
             along = self.vectors @ directions[:, :-1].T.astype(np.float32) + directions[:, -1]
             scores *= _BESIDE_VECTORS
-            scores += _VECTOR_WEIGHT * along * self.vectors.any(axis=1)[:, None]
+            scores += _VECTOR_WEIGHT * along * self.vectors.any(axis=1, keepdims=True)
             seeds = _BESIDE_VECTORS * seeds
         if stickiness:
             documents = self.chain.documents

@@ -76,7 +76,7 @@ class SeededHmmModel(WordScores):
         tables = SEED_WEIGHT * self.seeds, self.model
         seeds, sums = threaded_map(lambda table: sentences.words @ table.to_numpy().T, tables)
         scores = sentences.scores(seeds, sums, self.directions, self.stickiness)
-        evidence = Evidence.of(scores, self.shares.to_numpy(), sentences.chain)
+        evidence = Evidence.of(scores, np.asarray(self.shares), sentences.chain)
         result, reached = evidence.infer(self.stickiness)
         by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result)
         return pd.DataFrame(result, x.documents.index, self.model.index, copy=False)
