@@ -21,4 +21,5 @@ SUITES = {
     "dtm_size": "benchmarks.dtm_size",
     "parallel": "benchmarks.parallel",
     "parallel-quality": "benchmarks.parallel_quality",
+    "scale": "benchmarks.scale",
 }

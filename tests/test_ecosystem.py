@@ -42,7 +42,7 @@ def test_the_vectorizer_is_the_verbs():
 
     def by_hand(texts):
         toks = ps.tokens_remove(ps.tokens(texts, remove_punct=True), ps.stopwords())
-        return ps.dfm(ps.tokens_ngrams(ps.tokens_wordstem(toks), n=[1, 2]))
+        return ps.dfm(ps.tokens_ngrams(ps.tokens_wordstem(ps.tokens_tolower(toks)), n=[1, 2]))
 
     options = {"remove": ps.stopwords(), "stem": "en", "ngrams": [1, 2], "min_docfreq": 2}
     vectorizer = clone(ps.DfmVectorizer(remove_punct=True, **options))
@@ -195,3 +195,8 @@ def test_a_pipeline_names_the_shares_of_seeded_lda():
     lda = ps.SeededLdaClassifier({"war": "war", "tax": "tax"}, max_iter=100, random_state=1)
     steps = make_pipeline(ps.DfmVectorizer(), lda).fit(["tax tax budget", "war war army"])
     assert steps.get_feature_names_out()[steps.transform(["war war"]).argmax()] == "war"
+
+
+def test_stems_do_not_depend_on_case():
+    vectorizer = ps.DfmVectorizer(stem="english").fit(["Education TAXES", "education taxes"])
+    assert list(vectorizer.get_feature_names_out()) == ["educ", "tax"]

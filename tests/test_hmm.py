@@ -175,11 +175,17 @@ def test_embeddings_add_what_the_words_lack(model):
 
 @pytest.mark.parametrize("embeddings", [None, np.random.default_rng(0).normal(size=(len(X), 3))])
 def test_it_saves_and_loads(embeddings, tmp_path):
-    model = ps.textmodel_seededhmm(X, Y, embeddings=embeddings, smooth=4)
+    model = ps.textmodel_seededhmm(X, Y, embeddings=embeddings)
     ps.write_rds(model, tmp_path / "model.rds")
     loaded = ps.read_rds(tmp_path / "model.rds")
-    assert loaded == model
+    assert (loaded, repr(loaded)) == (model, repr(model))
     assert ps.predict(loaded, X, embeddings=embeddings).equals(ps.predict(model))
+
+
+def test_it_saves_documents_that_share_a_name(tmp_path):
+    model = ps.textmodel_seededhmm(ps.rbind(X, X), ps.rbind(Y, Y))
+    ps.write_rds(model, tmp_path / "model.rds")
+    assert ps.read_rds(tmp_path / "model.rds") == model
 
 
 def test_topics_can_be_renamed(model):

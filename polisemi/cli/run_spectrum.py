@@ -10,6 +10,7 @@ from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.header import header_key
+from polisemi.io.spelling import folded
 from polisemi.io.tables import read_table
 from polisemi.methods.spectrum.build import spectrum, statement_table
 from polisemi.methods.spectrum.periods import span_in
@@ -76,7 +77,7 @@ def _read(source: Path, actor: str, topic: str, reading: dict[str, Any]) -> pd.D
 def _one_spelling(column: "pd.Series[str]") -> "pd.Series[str]":
     """Give "Namibia", "NAMIBIA" and "Namibia." the commonest of their spellings."""
     names = column.value_counts().index.to_series()
-    usual = names.groupby(names.str.casefold().str.rstrip(".")).transform("first")
+    usual = names.groupby(folded(names)).transform("first")
     if (odd := usual[usual != names]).empty:
         return column
     warn(f'in "{column.name}", {listing(odd.index, 3)} count as {listing(odd, 3)}')

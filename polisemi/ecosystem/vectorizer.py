@@ -12,6 +12,7 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.trim import dfm_trim
+from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.compound import tokens_compound
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import as_dictionary
@@ -114,7 +115,9 @@ class DfmVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if self.remove is not None:
             toks = tokens_remove(toks, self.remove)
         if self.stem is not None:
-            toks = tokens_wordstem(toks, language=self.stem)
+            toks = tokens_wordstem(
+                tokens_tolower(toks) if self.tolower else toks, language=self.stem
+            )
         return toks if check.vector(self.ngrams) == [1] else tokens_ngrams(toks, n=self.ngrams)
 
     def __sklearn_tags__(self) -> Any:

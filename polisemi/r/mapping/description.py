@@ -124,7 +124,7 @@ def metadata_node(metadata: Metadata, *, summary: bool = True) -> Node:
     if summary:
         settings.setdefault("summary", _NO_SUMMARY)
     with naming("meta"):
-        user = encode(metadata.user)
+        user = encode(metadata.user or [])  # quanteda's empty list has no names
     return named_list({"system": named_list(system), "object": named_list(settings), "user": user})
 
 

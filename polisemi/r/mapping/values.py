@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from polisemi.core import strings
 from polisemi.core.objects import Described
-from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, named_list, numbers
+from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
 from polisemi.r.mapping import patch
 from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
 
@@ -250,7 +250,7 @@ def _from_mapping(value: Mapping[Any, Any]) -> Node:
             items[str(name)] = encode(item)
     if len(items) < len(value):
         raise ValueError("a dict's keys must be distinct as text, which R's names are")
-    return named_list(items)
+    return named_list(items).with_attributes({"names": character(*items)})  # also if it is empty
 
 
 def column_node(column: "pd.Series[Any]") -> Node:
