@@ -69,7 +69,7 @@ def _classified(setup: Setup, source: Path, options: list[str], kill_at: float =
             if kill_at and time.perf_counter() - started > kill_at:
                 max(workers, key=lambda worker: peaks[worker.pid]).kill()
                 kill_at = 0
-        time.sleep(0.05)
+        time.sleep(0.1)
     elapsed = time.perf_counter() - started
     agree(driver.returncode == 0 and not kill_at, "the command failed, or ended before the kill")
     with (out / "topics.csv").open("rb") as file:

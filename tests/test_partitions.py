@@ -158,6 +158,13 @@ def test_models_are_the_same_to_the_last_bit(whole, parted, fit, options):
     check_equal(ps.smooth_topics(found, 2), ps.smooth_topics(expected, 2))
 
 
+@pytest.mark.parametrize("fit", [ps.textmodel_newsmap, ps.textmodel_seededhmm])
+def test_a_model_is_saved_without_its_documents(whole, parted, fit, tmp_path):
+    ps.write_rds(fit(*parted[1:]).without_documents(), tmp_path / "model.rds")
+    saved = ps.read_rds(tmp_path / "model.rds")
+    check_equal(ps.predict(saved, whole[1]), ps.predict(fit(*whole[1:])))
+
+
 def test_the_sample_for_stickiness_runs_across_partitions(whole, parted, monkeypatch):
     monkeypatch.setattr(chain, "_RUN", 70)
     monkeypatch.setattr(chain, "_RUNS", 9)

@@ -51,6 +51,11 @@ def test_any_model(fit):
     assert ps.smooth_topics(model, type="top")[["d.1", "d.2"]].isna().all()
 
 
+def test_an_array_of_scores_is_smoothed_by_groups():
+    smoothed = ps.smooth_topics(np.array([[3.0], [0.0], [5.0]]), 1, groups=["a", "a", "b"])
+    assert smoothed[0].tolist() == [1.5, 1.5, 5.0]
+
+
 def test_an_empty_sentence_takes_the_topic_around_it():
     found = ps.smooth_topics(Y[[1, 0, 4]], 1, type="top")
     assert found.astype(object).fillna("").to_dict() == {

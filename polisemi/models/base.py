@@ -1,7 +1,7 @@
 """What fitted models share, and the verbs that several of them answer."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from inspect import signature
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from polisemi.core.calls import generic
 from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, suggestion
 from polisemi.core.objects import Pipeable
+from polisemi.core.parts import combined, each, header
 from polisemi.patterns.dictionary import Dictionary
 
 
@@ -60,6 +61,12 @@ class Model(EqualByFields, Pipeable):
         """Return the model with a new name for each topic, in their order."""
         raise NotImplementedError
 
+    def without_documents(self) -> Self:
+        """Return the model with no row for any document, to share it or to save it from Dask."""
+        tables = [name for name in ("theta", "probabilities") if hasattr(self, name)]
+        empty = {name: _no_rows(getattr(self, name)) for name in tables}
+        return replace(self, data=header(self.data)[:0].with_docvars(None), **empty)
+
     def word_dictionary(self, words: dict[str, list[str]], separator: str | None) -> Dictionary:
         """Return features by topic as a dictionary, in which compounds are phrases again."""
         return dictionary(words, separator=self.concatenator if separator is None else separator)
@@ -73,6 +80,10 @@ class Model(EqualByFields, Pipeable):
         else:
             words = {name: list(scores.index) for name, scores in coef(self).items()}
         return notebook.word_table(repr(self), "topic", "top terms", words)
+
+
+def _no_rows(table: pd.DataFrame) -> Any:
+    return combined(each(pd.DataFrame.take, table, []), lambda first, _: first)
 
 
 def checked_names(names: Any, k: int) -> "pd.Index[Any]":

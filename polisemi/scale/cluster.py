@@ -13,6 +13,7 @@ from polisemi.core.version import __version__
 
 _LOOPBACK = "127.0.0.1"
 _CONNECTING, _FIRST_WORKER = 5, 60  # seconds to wait for each
+_LEAVE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # to the driver
 _checked: WeakSet[Any] = WeakSet()
 
 
@@ -52,6 +53,7 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
             env={"POLISEMI_THREADS": "1"},
+            preload=[_LEAVE_CTRL_C],
         ) as cluster,
         Client(cluster) as client,
     ):

@@ -9,12 +9,13 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi.core import notebook, strings
 from polisemi.core.messages import plural
-from polisemi.core.parts import combined, each, header, is_parted, kept, summed
+from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
 from polisemi.methods.prepare import Prepared, prepare
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import own_seeds
 from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
+from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.lda.fit import textmodel_lda
@@ -82,19 +83,11 @@ class Classification:
         """The part to save and share. It holds no text, no docvar and no document's words."""
         if self.dictionary is None:
             raise ValueError("the classification has no dictionary: call classify() again")
-        model: Any = self.model
-        rows = [name for name in ("theta", "probabilities") if hasattr(model, name)]
-        data = header(model.data)[:0].with_docvars(None)
-        empty = {name: _no_rows(getattr(model, name)) for name in rows}
-        return Classifier(replace(model, data=data, **empty), self.dictionary, self.settings)
+        return Classifier(self.model.without_documents(), self.dictionary, self.settings)
 
 
 def _counts(table: pd.DataFrame) -> "pd.Series[int]":
     return table["topic"].value_counts(sort=False)
-
-
-def _no_rows(table: pd.DataFrame) -> pd.DataFrame:
-    return combined(each(pd.DataFrame.take, table, []), lambda first, _: first)
 
 
 def count_documents(x: Corpus) -> int:
@@ -178,19 +171,8 @@ def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any, window: int) -
         topic = top_topics(scores)
     codes = topic.cat.codes.to_numpy()
     score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
-    columns: dict[str, Any] = {
-        "doc_id": documents.docid,
-        "segment": documents.segments,
-        "text": pd.array(units.texts, dtype=strings.PANDAS_STRING),
-        "topic": topic.array,
-        "score": score,
-    }
-    for name in documents.variables:
-        label = str(name)
-        while label in columns or (label != name and label in documents.variables):
-            label += "_input"
-        columns[label] = documents.variables[name]
-    return pd.DataFrame(columns)
+    text = pd.array(units.texts, dtype=strings.PANDAS_STRING)
+    return unit_table(documents, {"text": text, "topic": topic.array, "score": score})
 
 
 def _term_table(model: Model) -> pd.DataFrame:

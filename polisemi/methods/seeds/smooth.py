@@ -31,8 +31,8 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     window that exist and have a score, and is missing only if there are none.
 
     Args:
-        x: A fitted model, or a DataFrame or dfm of scores with a column for each topic, such as
-            `predict(model, newdata, type="all")`.
+        x: A fitted model, or a DataFrame, array or dfm of scores with a column for each topic,
+            such as `predict(model, newdata, type="all")`.
         m: How many sentences count on each side.
         groups: The document of each sentence, as a vector or a docvar's name. Its sentences are
             then taken in the order of the rows. By default they follow `docid()` and `segid()`,
@@ -83,6 +83,8 @@ def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":
         return x.theta, x.data.documents
     if isinstance(x, Model):
         return predict(x, type="all"), x.data.documents
+    if isinstance(x, np.ndarray) and x.ndim == 2:
+        x = pd.DataFrame(x)
     if not isinstance(x, pd.DataFrame):
         raise TypeError(
             f"x must be a model, or a DataFrame or dfm of scores, got {check.shown(x)}: "

@@ -86,7 +86,7 @@ def read_candidates(candidates: Any, dictionary: Dictionary, levels: Any) -> lis
             "candidates must be a dictionary, a dict of topics and words, or a DataFrame with the "
             f"columns topic and seed, got {check.shown(candidates)}"
         )
-    topics = dictionary.flat(levels)
+    topics = check_dictionary(dictionary).flat(levels)
     if unknown := list(dict.fromkeys(seed.topic for seed in seeds if seed.topic not in topics)):
         raise ValueError(
             f"the candidates have topics that the dictionary lacks, {listing(unknown)}: "
