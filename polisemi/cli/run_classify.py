@@ -83,7 +83,7 @@ def run(
         report = _report(replace(result, settings=settings), splits)
         files = [result.topics, result.terms, report, result.classifier, settings]
         write_results(out, dict(zip(names, files, strict=True)))
-        print(_summary(texts, result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
+        print(_summary(result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
 
 
 def _partitioned(source: Path | None, reading: Reading, segments: bool, count: int | None) -> Any:
@@ -140,9 +140,9 @@ def _example() -> Corpus:
     return data_corpus_inaugural
 
 
-def _summary(texts: Corpus, result: Classification) -> str:
+def _summary(result: Classification) -> str:
     settings, total = result.settings, len(result.topics)
-    documents, counts = summed(count_documents, texts), result.counts
+    documents, counts = count_documents(result.topics), result.counts
     shown = counts if len(counts) <= _TOPICS_SHOWN else counts.nlargest(_TOPICS_SHOWN)
     top = result.terms.groupby("topic")["term"].agg(lambda terms: ", ".join(terms[:6]))
     rows = [(str(topic), count, top.get(topic, "")) for topic, count in shown.items()]

@@ -116,7 +116,9 @@ def _parquet_frames(path: Any, count: int | None, text: Field, docid: Field) -> 
     read = tasks.task_maker(
         parquet.read_spans, {1: parquet.text_column(groups[0], text, docid), 2: docid}
     )
-    return [read(tasks.constant(run)) for run in parquet.spans(groups, cuts)]
+    frames = [read(tasks.constant(run)) for run in parquet.spans(groups, cuts)]
+    # Reaching the middle of a row group means decoding all before it, so do that only once.
+    return tasks.persisted(frames) if len(frames) > _FEW * len(groups) else frames
 
 
 class _Outline(NamedTuple):

@@ -90,9 +90,13 @@ def _counts(table: pd.DataFrame) -> "pd.Series[int]":
     return table["topic"].value_counts(sort=False)
 
 
-def count_documents(x: Corpus) -> int:
-    """Return the number of documents that the rows of a corpus are from."""
-    return len(x.documents.id_levels)
+def count_documents(table: pd.DataFrame) -> int:
+    """Return the number of documents that the rows of a classification's `topics` are from."""
+    return summed(_documents, table)
+
+
+def _documents(table: pd.DataFrame) -> int:
+    return len(table["doc_id"].cat.categories)
 
 
 def seed_coverage(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
@@ -109,9 +113,9 @@ def classified(
 ) -> Classification:
     """Make the tables, from each unit's scores and its topic before any smoothing."""
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
-    if settings["smooth"] and is_parted(prepared.units):  # which no one partition can tell
-        warn_if_unsplit(len(prepared.units), summed(count_documents, prepared.units))
     table = kept(each(_topic_table, prepared.units, scores, topic, settings["smooth"]))
+    if settings["smooth"] and is_parted(table):  # which no one partition can tell
+        warn_if_unsplit(len(table), count_documents(table))
     return Classification(table, _term_table(model), settings, model, coverage, dictionary)
 
 
