@@ -118,7 +118,8 @@ def _result(task: Task, steps: Sequence[Task], label: str | None) -> Any:
             return task.compute()
         from distributed import wait
 
-        result, *pending = client.compute([task, *(steps if label else [])])
+        # Ahead of what was persisted earlier, so that each step runs as soon as it can.
+        result, *pending = client.compute([task, *(steps if label else [])], priority=1)
         staffed = True
         with progress(label or "", len(pending)) as advance:
             while not result.done():
