@@ -33,6 +33,7 @@ nav:
       - Scorecard: scorecard.md
   - Validation: validation.md
   - Performance: performance.md
+  - Limits: limits.md
   - Architecture: architecture.md
   - Reference: reference.md
 

@@ -1,6 +1,5 @@
-"""The seeded HMM on coded sentences: accuracy, calibration and speed."""
+"""The seeded HMM on coded sentences: accuracy and calibration."""
 
-import time
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -30,7 +29,6 @@ def run(setup: Setup) -> None:
     table("Accuracy and calibration", header, (_scores(*item) for item in sets.items()))
     header = ["texts", "topics", "seeds for each", "smoothed", "HMM", "least lead"]
     table(f"Means of {_DRAWS} smaller dictionaries", header, _subsets(frames, seeds))
-    table("Seconds on the UN speeches", ["years", "tokens()", "fit"], _speed(setup))
     header = ["texts", "of the texts", "of the features", "mean probability", "error"]
     table("Accuracy with embeddings", header, (_embedded(name, sets[name]) for name in frames))
 
@@ -81,22 +79,3 @@ def _embedded(name: str, coded: cap.Coded) -> list[str]:
     ]
     accuracies = _shown(*(coded.accuracy(ps.predict(model)) for model in models))
     return [name, *accuracies, *_calibration(coded, models[0])]
-
-
-def _speed(setup: Setup) -> Iterator[list[Any]]:
-    seeds = ps.dictionary(file=setup.seeds)
-    for first, last in (2015, 2017), (1991, 2017), (1946, 2024):
-        sentences = ps.corpus_reshape(ps.corpus(pd.read_parquet(setup.speeches(first, last))))
-        times = setup.medians(job=lambda x=sentences: _timed(x, seeds))["job"]
-        yield [f"{first}-{last}", times["tokens"], times["fit"]]
-
-
-def _timed(sentences: ps.Corpus, seeds: ps.Dictionary) -> dict[str, float]:
-    started = time.perf_counter()
-    toks = ps.tokens(sentences, remove_punct=True, remove_numbers=True)
-    seconds = time.perf_counter() - started
-    toks = ps.tokens_remove(ps.tokens_compound(toks, seeds), ps.stopwords("en"))
-    x, y = ps.dfm_trim(ps.dfm(toks), min_termfreq=10), ps.dfm(ps.tokens_lookup(toks, seeds))
-    started = time.perf_counter()
-    ps.textmodel_seededhmm(x, y)
-    return {"tokens": seconds, "fit": time.perf_counter() - started}

@@ -33,6 +33,7 @@ DFM = ps.dfm(TOKS)
         (lambda: ps.textmodel_lda(DFM, 2.5), "k must be a whole number, got 2.5"),
         (lambda: ps.textmodel_lda(DFM, 2, rng="msvc"), 'rng must be one of "gcc"'),
         (lambda: ps.textmodel_lda(DFM, 2, seed="1"), "seed must be a number"),
+        (lambda: ps.choose_k(DFM, [2], holdout=0, max_itr=9), 'did you mean "max_iter"'),
         (lambda: ps.predict(DFM), "takes a Newsmap, wordmap or HMM model, got Dfm"),
         (lambda: ps.corpus(pd.DataFrame({"Text": ["a"]})), 'text_field: did you mean "Text"'),
         (lambda: ps.corpus(["a", b"b"]), "got bytes as text 2: decode it first"),
@@ -52,7 +53,8 @@ def test_error_names_the_cause_and_the_fix(call, message):
 def test_every_public_function_refuses_unknown_arguments(name):
     function = getattr(ps, name)
     # cbind() names columns by keyword, and dictionary_tokenize() passes them on to tokens().
-    if inspect.isfunction(function) and name not in ("cbind", "dictionary_tokenize"):
+    # choose_k() leaves them to whichever function fits its models.
+    if inspect.isfunction(function) and name not in ("cbind", "dictionary_tokenize", "choose_k"):
         with pytest.raises(TypeError, match=rf'{name}\(\) has no argument "zzz"'):
             function(zzz=1)
     if callable(function):

@@ -37,6 +37,7 @@ def test_a_regex_finds_what_brute_force_finds(types, pattern, ignore_case):
 @quick
 @given(TYPES, st.text("abAß.**??", max_size=5).filter(lambda glob: glob != "?"), st.booleans())
 def test_a_glob_finds_what_brute_force_finds(types, glob, ignore_case):
+    types = [text for text in types if text.isprintable()]  # R's wildcards stop at a line's end
     fold = str.lower if ignore_case else str
     expected = [i for i, text in enumerate(types) if fnmatchcase(fold(text), fold(glob))]
     assert Matcher(types, "glob", ignore_case).find(glob) == expected

@@ -139,8 +139,9 @@ def test_tables_and_arrays_come_back_as_the_same_dfm():
     table = GAPPED.to_pandas()
     for x in (table, table.astype(pd.SparseDtype(float, 0)), ps.convert(GAPPED, "tm")):
         assert ps.as_dfm(x).to_pandas().equals(table)
-    with pytest.raises(TypeError, match='unlike "doc_id"'):
-        ps.as_dfm(ps.convert(GAPPED, "data.frame"))
+    assert ps.as_dfm(ps.convert(GAPPED, "data.frame")).to_pandas().equals(table)
+    with pytest.raises(TypeError, match='unlike "party"'):
+        ps.as_dfm(table.assign(party="a"))
 
 
 def test_stm_names_what_it_drops():
