@@ -7,11 +7,15 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from polisemi.core.documents import has_names
 from polisemi.core.rstream import RStream
-from polisemi.r.format.nodes import InvalidData, Node
+from polisemi.models.base import Model
+from polisemi.r.format.nodes import InvalidData, Node, Type
 from polisemi.r.mapping.kinds import KINDS
-from polisemi.r.mapping.values import decode, decodes, encode, unpatched
+from polisemi.r.mapping.matrices import dense_node, to_array
+from polisemi.r.mapping.values import RObject, decode, decodes, encode, unpatched
 
 FORMAT = 1
 
@@ -31,7 +35,7 @@ def own_node(kind: str, fields: Mapping[str, Any]) -> Node:
 
 def own_fields(node: Node) -> dict[str, Any]:
     """Read what `own_node` made."""
-    fields = {name: decode(item) for name, item in (node.fields() or {}).items()}
+    fields = {name: _decoded(item) for name, item in (node.fields() or {}).items()}
     fields.pop("polisemi_class", None)
     version = fields.pop("polisemi_format", None)
     if not isinstance(version, int) or version > FORMAT:
@@ -39,6 +43,15 @@ def own_fields(node: Node) -> dict[str, Any]:
     if not isinstance(fields.get("stream"), RStream | None):
         raise InvalidData("it is malformed (a saved random stream)")
     return fields
+
+
+def _decoded(item: Node) -> Any:
+    """Decode a field. A matrix needs no patch, which is slow to make for a wide one."""
+    return (
+        to_array(item)
+        if item.type is Type.DOUBLE and "dimnames" in item.attributes
+        else decode(item)
+    )
 
 
 @decodes("list")
@@ -62,4 +75,14 @@ def _from_stream(stream: RStream) -> Node:
 @unpatched.register(_Listed)
 def _from_dataclass(x: Any) -> Node:
     fields = {field.name: getattr(x, field.name) for field in dataclasses.fields(x)}
+    if isinstance(x, Model):  # its tables of scores are matrices, as those of R's models are
+        fields |= {name: RObject(dense_node(v)) for name, v in fields.items() if _is_matrix(v)}
     return own_node(type(x).__name__, fields)
+
+
+def _is_matrix(value: Any) -> bool:
+    return (
+        isinstance(value, pd.DataFrame)
+        and all(has_names(axis) and len(axis) and axis.name is None for axis in value.axes)
+        and set(value.dtypes) == {np.dtype(np.float64)}
+    )
