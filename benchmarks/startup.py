@@ -22,7 +22,7 @@ def run(setup: Setup) -> None:
         "polisemi --help": partial(python, "-m", "polisemi", "--help"),
     }
     figures = setup.medians(**commands)
-    for model in ("newsmap", "seededlda"):
+    for model in ("seededhmm", "newsmap", "seededlda"):
         options = ["--example", "--model", model, "--out", setup.scratch / "out"]
         example = partial(python, "-m", "polisemi", "classify", *options)
         figures[f"the example with {model}, first run"] = example()
