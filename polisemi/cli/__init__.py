@@ -20,13 +20,13 @@ from polisemi.core.version import __version__
 
 _COMMANDS: list[Callable[..., None]] = [
     classify,
-    verify,
-    label,
-    lattice,
-    spectrum,
-    evaluate,
     seeds,
+    evaluate,
     topics,
+    label,
+    spectrum,
+    lattice,
+    verify,
 ]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
