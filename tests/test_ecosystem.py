@@ -11,7 +11,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -139,6 +139,7 @@ def test_without_scikit_learn_only_its_wrappers_refuse():
 
 @settings(max_examples=20)
 @given(st.lists(st.lists(st.sampled_from(["tax", "war", "doc_id", "NA"])), min_size=1).filter(any))
+@example([["NA"]])  # no cell is above zero
 def test_a_dfm_comes_back_from_each_library(documents):
     x = ps.dfm_match(ps.dfm(ps.as_tokens(documents)), ["war", "unused", "tax", "doc_id"])
     for to in ("scipy", "pandas", "arrow"):

@@ -54,5 +54,7 @@ def _needs_mask(values: Any) -> bool:
 def _readable(kind: Any) -> Any:
     """Replace the types of polars that Arrow cannot give to pandas."""
     if pa.types.is_dictionary(kind):
-        return pa.dictionary(pa.int32(), _readable(kind.value_type), kind.ordered)
+        # Left alone where it can be, as a cast drops the levels of a column with no rows.
+        index = kind.index_type if pa.types.is_signed_integer(kind.index_type) else pa.int32()
+        return pa.dictionary(index, _readable(kind.value_type), kind.ordered)
     return strings.STRING if kind == pa.string_view() else kind
