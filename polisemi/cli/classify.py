@@ -11,6 +11,7 @@ from polisemi.cli.inputs import (
     Format,
     FormatOption,
     Language,
+    Level,
     MinTermfreq,
     OptionalDictionaryFile,
     OptionalInput,
@@ -61,7 +62,7 @@ def classify(
     unit: UnitOption = Unit.sentences,
     language: Language = "en",
     min_termfreq: MinTermfreq = None,
-    level: Annotated[int, Option(min=1, help="The level of keys that are the topics.")] = 1,
+    level: Level = 1,
     format: FormatOption = Format.csv,
     by: Annotated[
         str | None, Option(metavar="NAME", help="The docvar to compare.", rich_help_panel=_REPORT)

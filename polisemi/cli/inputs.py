@@ -70,6 +70,7 @@ UnitOption = Annotated[
     ),
 ]
 Language = Annotated[str, Option(help="Whose stopwords to remove, or none.")]
+Level = Annotated[int, Option(min=1, help="The level of keys that are the topics.")]
 MinTermfreq = Annotated[
     int | None,
     Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),

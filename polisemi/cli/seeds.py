@@ -11,6 +11,7 @@ from polisemi.cli.inputs import (
     FormatOption,
     Input,
     Language,
+    Level,
     MinTermfreq,
     Out,
     Reading,
@@ -45,7 +46,7 @@ def seeds(
     unit: UnitOption = Unit.sentences,
     language: Language = "en",
     min_termfreq: MinTermfreq = None,
-    level: Annotated[int, Option(min=1, help="The level of keys that are the topics.")] = 1,
+    level: Level = 1,
     format: FormatOption = Format.csv,
     reading: Reading,
 ) -> None:
