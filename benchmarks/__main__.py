@@ -5,6 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.corpora import INPUTS
 from benchmarks.harness import Setup
 from benchmarks.suites import SUITES
 
@@ -14,13 +15,19 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default all")
     parser.add_argument("--data", type=Path, required=True, help="has ungdc/ and dictionaries/")
     parser.add_argument("--repeat", type=int, default=3, help="runs of each; the median counts")
-    parser.add_argument("--every-k", action="store_true", help="time every k from 5 to 100")
+    parser.add_argument("--thorough", action="store_true", help="every k, and all of R on un10")
+    parser.add_argument("--only", default="", metavar="REGEX", help="which calls of `everything`")
+    parser.add_argument(
+        "--inputs", nargs="+", choices=INPUTS, default=list(INPUTS), help="its inputs"
+    )
     args = parser.parse_args()
     if unknown := set(args.suites) - SUITES.keys():
         parser.error(f"no such suite: {', '.join(unknown)}")
     for name in args.suites or SUITES:
         with tempfile.TemporaryDirectory() as scratch:
-            setup = Setup(args.data, Path(scratch), args.repeat, args.every_k)
+            setup = Setup(
+                args.data, Path(scratch), args.repeat, args.thorough, args.only, args.inputs
+            )
             import_module(SUITES[name]).run(setup)
 
 

@@ -16,7 +16,7 @@ SOME = (5, 6, 8, 9, 16, 17, 20, 32, 33, 48, 64, 65, 100)
 def run(setup: Setup) -> None:
     speeches = setup.speeches(2013, 2017)
     for unit, sizes in (
-        ("sentences", range(5, 101) if setup.every_k else SOME),
+        ("sentences", range(5, 101) if setup.thorough else SOME),
         ("documents", BESIDE_R),
     ):
         table(

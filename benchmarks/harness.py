@@ -24,7 +24,9 @@ class Setup:
     data: Path
     scratch: Path
     repeat: int
-    every_k: bool
+    thorough: bool
+    only: str
+    inputs: list[str]
 
     @property
     def seeds(self) -> Path:

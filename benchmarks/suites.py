@@ -6,7 +6,7 @@ SUITES = {
     "startup": "benchmarks.startup",
     "files": "benchmarks.r_files",
     "bridge": "benchmarks.bridge",
-    "verbs": "benchmarks.verbs",
+    "everything": "benchmarks.everything",
     "geo": "benchmarks.geo",
     "lattices": "benchmarks.lattices",
     "hmm": "benchmarks.hmm",
