@@ -45,7 +45,7 @@ OBJECTS = {
     "seed_lists": "as_list(seeds)",
     "seed_words": "[value for key in seed_lists.values() for value in key]",
     "split_seeds": "[value.split() for value in seed_words]",
-    "unsplit": "dictionary(seed_lists, tokenize=False)",
+    "unsplit": "dictionary({k: [w for w in v if ' ' not in w] for k, v in seed_lists.items()})",
     "places": "dictionary(file=data / 'dictionaries' / 'newsmap_english.yml')",
     "halves": "[words[: len(words) // 2], words[len(words) // 2 :]]",
     "first": "halves[0]",
