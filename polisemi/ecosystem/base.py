@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from polisemi.core.extras import missing_extra
+
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
     from sklearn.utils.validation import check_is_fitted
 except ModuleNotFoundError:
 
     def _refuse(cls: type, *_: Any, **__: Any) -> Any:
-        raise ModuleNotFoundError(
-            f'{cls.__name__} needs an extra: in a clone of polisemi, pip install ".[sklearn]"'
-        )
+        raise missing_extra("sklearn", cls.__name__)
 
     BaseEstimator, ClassifierMixin, TransformerMixin = (
         type("StandIn", (), {"__new__": _refuse}) for _ in range(3)

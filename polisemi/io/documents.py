@@ -1,6 +1,5 @@
 """The text of a file that is one document: plain text, Word, OpenDocument, PDF or HTML."""
 
-import importlib
 import io
 import re
 import zipfile
@@ -9,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from polisemi.core.extras import import_extra
 from polisemi.core.files import decode
 from polisemi.core.messages import warn
 from polisemi.io.sources import File, check_unpacked_size
@@ -64,12 +64,7 @@ def read_document(file: File, encoding: str) -> str:
 
 
 def _library(name: str, file: File) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            f'reading {file} needs an extra: in a clone of polisemi, pip install ".[documents]"'
-        ) from None
+    return import_extra(name, "documents", f"reading {file}")
 
 
 class _Paragraphs:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from polisemi.core.extras import how_to_install
+
 CONDA = "conda create -n polisemi -c conda-forge python r-base r-quanteda r-reticulate rpy2"
 INSTALL_R = "install R from https://cran.r-project.org, then put it on the PATH or set R_HOME"
-INSTALL_RPY2 = 'with R installed, run pip install ".[r]" in polisemi\'s folder, or pip install rpy2'
+INSTALL_RPY2 = f"install R and then, {how_to_install('r')}"
 START_R = f"if there is no R, {INSTALL_R}. Otherwise run `polisemi doctor`"
 ONE_ENVIRONMENT = f"rpy2 must suit both this Python and this R. To get all three, run {CONDA}"
 
