@@ -1,15 +1,57 @@
-"""How every hot loop is compiled."""
+"""How hot loops become machine code. numba is imported only when one first has to run."""
 
+import functools
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
-
-import numba
+from typing import Any, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+# The items of arrays that a linear kernel may work through in plain Python, in all its calls.
+# That takes a small part of the time that starting numba and compiling the kernel would.
+ALLOWANCE = 50_000
+_CALL = 100  # what a call counts for by itself
+
+
+class _Kernel:
+    """A function, and its compiled form once that is needed."""
+
+    def __init__(self, function: Callable[..., Any], *, linear: bool) -> None:
+        functools.update_wrapper(self, function)
+        self._function, self._interpreting, self._spent = function, linear, 0
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._interpreting:
+            self._spent += _CALL + sum(getattr(argument, "size", 0) for argument in args)
+            if self._spent <= ALLOWANCE:
+                return self._function(*args, **kwargs)
+            self._interpreting = False
+        return self.compiled(*args, **kwargs)
+
+    @functools.cached_property
+    def compiled(self) -> Any:
+        from polisemi.core.compiler import compile_on_call
+
+        return compile_on_call(self._function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba sees where another kernel calls this one."""
+        return self.compiled._numba_type_
+
+    def __reduce__(self) -> str:
+        return self._function.__qualname__
+
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    return cast("Callable[P, R]", compiled)
+    return cast("Callable[P, R]", _Kernel(function, linear=False))
+
+
+def linear_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Like `kernel`, but a little work runs as plain Python, so that no one waits for a compiler.
+
+    The function's time must be about in proportion to the size of its array arguments. It must also
+    mean the same to NumPy, which does not widen small integers, and adds two flags to a flag.
+    """
+    return cast("Callable[P, R]", _Kernel(function, linear=True))

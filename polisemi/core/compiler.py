@@ -1,0 +1,60 @@
+"""numba's side of a kernel: compiling it, and keeping the result on disk."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+
+def compile_on_call(function: Callable[..., Any]) -> Any:
+    """Return numba's dispatcher for `function`, with a cache if any folder can be written.
+
+    numba tries NUMBA_CACHE_DIR, the package's `__pycache__`, and the user's cache folder.
+    """
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):
+        dispatcher._cache = _Cache(function)
+    return dispatcher
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, made quick to open, and aware of what a kernel takes from other files."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler, which loading does not need.
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):  # such as a full disk
+            self._save_overload(signature, result)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        digest = hashlib.sha256(b"".join(_ingredients(self._py_func, set()))).hexdigest()
+        return *super()._index_key(signature, codegen), digest
+
+
+def _ingredients(function: Callable[..., Any], seen: set[Any]) -> Iterator[bytes]:
+    """Yield the constants that a kernel uses, and the source of our code that it calls."""
+    seen.add(function)
+    for name in function.__code__.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, int | float | tuple):
+            yield repr(value).encode()
+        elif callable(value) and value.__module__.startswith("polisemi."):
+            yield _source(inspect.getmodule(value))
+            if inspect.isfunction(inner := inspect.unwrap(value)) and inner not in seen:
+                yield from _ingredients(inner, seen)
+
+
+@cache
+def _source(module: Any) -> bytes:
+    return Path(module.__file__).read_bytes()
