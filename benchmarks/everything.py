@@ -3,16 +3,21 @@
 import json
 import math
 import re
+import resource
 import shutil
 import statistics
+import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import corpora
 from benchmarks.calls import Call, all_calls
-from benchmarks.harness import Figures, Setup, job, table
+from benchmarks.harness import Figures, Setup, program, table
 
+_PATIENCE = 40  # the other side is stopped after this many seconds, and this many times ours
+_MEMORY = 18 * 2**30  # bytes that a timer may take
 _INSTANT = 1e-4  # seconds below which no one waits, and the timer says little
 _STEADY = 0.02  # seconds, and in thousands the megabytes, below which growth is mostly noise
 
@@ -26,9 +31,12 @@ class Timing:
 
     @property
     def ratio(self) -> float | None:
-        if self.theirs is None or max(self.ours["seconds"], self.theirs["seconds"]) < _INSTANT:
-            return None
-        return self.theirs["seconds"] / self.ours["seconds"]
+        ours, theirs = self.ours["seconds"], (self.theirs or {}).get("seconds")
+        return None if theirs is None or max(ours, theirs) < _INSTANT else theirs / ours
+
+    @property
+    def verdict(self) -> str:
+        return (self.theirs or {}).get("gave up") or _short(self.ratio)
 
 
 def run(setup: Setup) -> None:
@@ -57,27 +65,58 @@ def _worth_it(name: str, earlier: dict[str, Timing]) -> bool:
     once = earlier.get("un")
     if name != "un10" or once is None or once.theirs is None:
         return True
-    return once.theirs["seconds"] < 0.2 or once.theirs["seconds"] < 3 * once.ours["seconds"]
+    return once.theirs.get("seconds", math.inf) < max(0.2, 3 * once.ours["seconds"])
 
 
 def _time(setup: Setup, folder: Path, calls: list[Call], beside: list[Call]) -> dict[Call, Timing]:
     in_r = {call: call.r for call in beside if call.r}
     peers = {call: call.peer.partition(": ")[2] for call in beside if call.peer}
+    limits = {call.code: threading.TIMEOUT_MAX for call in calls}
+    ours = timed_codes("timer.py", folder, setup.data, limits, [*in_r.values()])
+    timings = {call: Timing(ours[call.code]) for call in calls}
+    for script, codes in (("timer.R", in_r), ("timer.py", peers)):
+        limits = {
+            code: _PATIENCE * max(1, ours[call.code].get("seconds", 0))
+            for call, code in codes.items()
+        }
+        theirs = timed_codes(script, folder, setup.data, limits, [])
+        for call, code in codes.items():
+            timings[call].theirs = theirs[code]
+    return timings
 
-    def timed(script: str, codes: dict[Call, str], for_r: list[str]) -> dict[Call, Figures]:
-        tasks = folder / "tasks.json"
-        tasks.write_text(json.dumps({"codes": list(codes.values()), "for_r": for_r}))
-        figures = job(script, folder, setup.data, tasks) if codes else {}
-        return {call: figures[code] for call, code in codes.items()}
 
-    ours = timed("timer.py", {call: call.code for call in calls}, list(in_r.values()))
-    theirs = timed("timer.R", in_r, []) | timed("timer.py", peers, [])
-    return {call: Timing(ours[call], theirs.get(call)) for call in calls}
+def timed_codes(
+    script: str, folder: Path, data: Path, limits: dict[str, float], for_r: list[str]
+) -> dict[str, Figures]:
+    """Run a timer on some codes. It starts afresh after one that crashes or passes its limit."""
+    figures: dict[str, Figures] = {}
+    tasks = folder / "tasks.json"
+    while codes := [code for code in limits if code not in figures]:
+        tasks.write_text(json.dumps({"codes": codes, "for_r": for_r}))
+        command, watch = [*program(script), folder, data, tasks], None
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as timer:
+            resource.prlimit(timer.pid, resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+            for line in timer.stdout:
+                if line == "timer: started\n":
+                    watch = threading.Timer(limits[codes[0]], timer.kill)
+                    watch.daemon = True
+                    watch.start()
+                elif line.startswith("timer: "):
+                    figures[codes.pop(0)] = json.loads(line.removeprefix("timer: "))
+                    watch = watch and watch.cancel()
+        if timer.returncode and watch is None:
+            sys.exit(f"{script} failed outside any timing, before {codes[:1]}")
+        if timer.returncode:
+            figures[codes[0]] = {"gave up": "crash" if watch.is_alive() else "stopped"}
+            watch.cancel()
+    return figures
 
 
 def _fault(call: Call, timing: Timing) -> str:
-    if "error" in timing.ours or timing.theirs is None:
-        return timing.ours.get("error", "")
+    if "seconds" not in timing.ours:
+        return timing.ours.get("error", "it crashed")
+    if timing.theirs is None or "gave up" in timing.theirs:
+        return ""
     if "error" in timing.theirs:
         return f"the other side failed: {timing.theirs['error']}"
     a, b = timing.ours["sizes"], timing.theirs["sizes"]
@@ -115,7 +154,7 @@ def _report(inputs: list[str], timings: dict[Call, dict[str, Timing]]) -> None:
         (
             [
                 *(f"`{call.name}`", call.peer.partition(": ")[0] or "R"),
-                *(_short(ratios[call].get(name)) for name in inputs),
+                *(t.verdict if (t := timings[call].get(name)) else "" for name in inputs),
                 *_costs(timings[call]),
                 *_growth(call, timings[call]),
             ]
@@ -148,7 +187,7 @@ def _report(inputs: list[str], timings: dict[Call, dict[str, Timing]]) -> None:
 
 def _costs(found: dict[str, Timing]) -> list[str]:
     timing = found.get("un") or next(iter(found.values()))
-    theirs = f"{timing.theirs['memory']:.0f}" if timing.theirs else ""
+    theirs = f"{timing.theirs['memory']:.0f}" if "memory" in (timing.theirs or {}) else ""
     return [_short(timing.ours["seconds"]), f"{timing.ours['memory']:.0f}", theirs]
 
 

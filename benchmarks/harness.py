@@ -58,10 +58,14 @@ def timed(*command: Any, **environment: Any) -> tuple[float, str]:
     return time.perf_counter() - started, done.stdout
 
 
+def program(script: str) -> list[Any]:
+    """Return the command that runs a script in jobs/."""
+    return ["Rscript" if script.endswith(".R") else sys.executable, _FOLDER / "jobs" / script]
+
+
 def job(script: str, *arguments: Any, **environment: Any) -> Figures:
     """Run a script in jobs/. Return the figures that it prints as JSON, and its wall time."""
-    program = "Rscript" if script.endswith(".R") else sys.executable
-    seconds, output = timed(program, _FOLDER / "jobs" / script, *arguments, **environment)
+    seconds, output = timed(*program(script), *arguments, **environment)
     return json.loads(output.splitlines()[-1]) | {"process": seconds}
 
 

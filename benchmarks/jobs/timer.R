@@ -10,6 +10,11 @@ megabytes <- function(field) {
   as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1024
 }
 
+say <- function(line) {
+  cat("\ntimer: ", line, "\n", sep = "")
+  flush(stdout())
+}
+
 sizes <- function(result) {
   if (is.tokens(result)) return(c(ndoc(result), sum(lengths(result)), length(types(result))))
   if (is.dfm(result) || is.fcm(result)) return(c(dim(result), sum(result@x)))
@@ -41,6 +46,7 @@ measure <- function(text) {
   cat("5", file = "/proc/self/clear_refs")
   before <- megabytes("VmRSS")
   times <- numeric()
+  say("started")
   while (sum(times) < enough && length(times) < 100) {
     result <- NULL
     set.seed(1)
@@ -53,7 +59,7 @@ measure <- function(text) {
   list(seconds = median(times), memory = memory, sizes = I(sizes(result)))
 }
 
-figures <- lapply(setNames(nm = unlist(jsonlite::read_json(paths[3])$codes)), function(text) {
-  tryCatch(suppressWarnings(measure(text)), error = function(e) list(error = conditionMessage(e)))
-})
-cat("\n", jsonlite::toJSON(figures, auto_unbox = TRUE, digits = NA))
+for (text in unlist(jsonlite::read_json(paths[3])$codes)) {
+  figures <- tryCatch(suppressWarnings(measure(text)), error = function(e) list(error = conditionMessage(e)))
+  say(jsonlite::toJSON(figures, auto_unbox = TRUE, digits = NA))
+}

@@ -1,6 +1,7 @@
 """Times Python code: timer.py FOLDER DATA TASKS. See `benchmarks.calls` for what the code can use.
 
 TASKS is a JSON file with the "codes" to time, and the code "for_r", whose objects are saved.
+A line is printed as each timing starts, and one with its figures as it ends.
 """
 
 import ctypes
@@ -24,6 +25,7 @@ import pandas as pd
 import pyarrow as pa
 
 import polisemi as ps
+from polisemi.core import jit
 
 sys.path.append(str(Path(__file__).parents[2]))
 from benchmarks.calls import areas
@@ -74,6 +76,10 @@ def prepare(code: str) -> None:
             scope.setdefault(name, getattr(ps, name))
 
 
+def say(line: str) -> None:
+    print(f"\ntimer: {line}", flush=True)
+
+
 def sizes(result: Any) -> list[float]:
     """Sum a result up in a few numbers, as timer.R does."""
     if isinstance(result, ps.Corpus):
@@ -107,6 +113,7 @@ def measure(code: str, warm_up: bool) -> dict[str, Any]:
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, command_peaks[:] = megabytes("VmRSS"), [0.0]
     times: list[float] = []
+    say("started")
     while sum(times) < ENOUGH and len(times) < 100:
         result = None
         started = time.perf_counter()
@@ -117,16 +124,17 @@ def measure(code: str, warm_up: bool) -> dict[str, Any]:
     return {"seconds": statistics.median(times), "memory": memory, "sizes": sizes(result)}
 
 
+jit.ALLOWANCE = 0  # the suite `startup` times first calls
 warnings.simplefilter("ignore", ps.PolisemiWarning)
-tasks, figures = json.loads(task_file.read_text()), {}
+tasks = json.loads(task_file.read_text())
 for code in tasks["codes"]:
     try:
-        figures[code] = measure(code, warm_up=folder.name == "short")
+        figures = measure(code, warm_up=folder.name == "short")
     except Exception:
-        figures[code] = {"error": traceback.format_exc(limit=-3)}
+        figures = {"error": traceback.format_exc(limit=-3)}
+    say(json.dumps(figures, default=float))
     gc.collect()
     gc.freeze()  # so that no call pays for looking through the objects of the others
 for name in OBJECTS.keys() & {name for code in tasks["for_r"] for name in names_in(code)}:
     prepare(name)
     ps.write_rds(scope[name], folder / f"{name}.rds", compress=False)
-print(json.dumps(figures, default=float))
