@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import polisemi as ps
-from polisemi.models.hmm.chain import ASIDE, Chain, as_likelihoods
+from polisemi.models.hmm.chain import ASIDE, Chain
 from polisemi.models.hmm.evidence import WordCounts
 from polisemi.stats.units import units_of
 
@@ -70,8 +70,8 @@ def test_the_chain_equals_a_sum_over_all_paths(seed, n, k, stickiness):
         parts = given[np.arange(n), path]
         expected += chance * parts / parts.sum(axis=1, keepdims=True)
 
-    as_likelihoods(scores, np.zeros(k), prior)
-    found = Chain.of(units_of(pd.RangeIndex(n), groups)).posterior(scores, prior, stickiness)
+    chain = Chain.of(units_of(pd.RangeIndex(n), groups))
+    found = chain.posterior(own / (own @ prior)[:, None], prior, stickiness)
     assert found == pytest.approx(expected / expected.sum(axis=1, keepdims=True))
 
 

@@ -111,7 +111,11 @@ def selected(labels: Collection[str], select: Any) -> Positions:
 
 def highest(values: Floats, n: int) -> Positions:
     """Return the positions of the `n` highest values, the earlier first among equals."""
-    return np.argsort(-values, kind="stable")[:n]
+    keys = -values
+    if not 0 < n < len(keys):
+        return np.argsort(keys, kind="stable")[:n]
+    contenders = np.flatnonzero(~(keys > np.partition(keys, n - 1)[n - 1]))  # with any NaN
+    return contenders[np.argsort(keys[contenders], kind="stable")[:n]]
 
 
 def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from polisemi._corpus.object import Corpus
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.extras import missing_extra
 from polisemi.core.files import PathLike, as_path
 from polisemi.core.progress import progress
 from polisemi.core.threads import thread_count
@@ -112,9 +113,7 @@ class _Encoder:
 def model_folder(model: str | Path) -> Path:
     """Return the folder that `model` is, or that it has been downloaded to."""
     if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
-        raise ModuleNotFoundError(
-            'embeddings need the extra "embed": in a clone of polisemi, pip install ".[embed]"'
-        )
+        raise missing_extra("embed", "embedding texts")
     return as_path(model) if as_path(model).is_dir() else _download(model)
 
 

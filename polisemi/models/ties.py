@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.jit import kernel
+from polisemi.core.arrays import Floats, Positions, read_only
+from polisemi.core.jit import linear_kernel
 from polisemi.core.rstream import RStream
 
 
 def max_col(table: Floats, stream: RStream | None) -> Positions:
     """Return each row's highest column, or -1 if it has a NaN. With no stream the first wins."""
-    best = np.empty(len(table), dtype=np.int64)
+    table, best = read_only(table, np.float64), np.empty(len(table), dtype=np.int64)
     ties = _max_col(table, np.empty(0), best)
     if stream and ties:
         _max_col(table, stream.runif(ties), best)
     return best
 
 
-@kernel
+@linear_kernel
 def _max_col(table: Floats, draws: Floats, best: Positions) -> int:
     """Fill `best` using as many `draws` as there are, and return how many it needs."""
     used = 0

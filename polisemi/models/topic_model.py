@@ -158,7 +158,7 @@ def _likeliest(
 ) -> "pd.Series[Any]":
     """A stream that partitions have `shared` is copied, since each must find it as it was."""
     table = shares.iloc[:, columns]
-    theta = np.ascontiguousarray(table.to_numpy())
+    theta = table.to_numpy()
     best = max_col(theta, stream.copy() if shared and stream else stream)
     best[data.row_sums() == 0] = -1
     if min_prob > 0:

@@ -1,6 +1,7 @@
 """What the classifiers that score each feature for each class share."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from polisemi.core.arrays import Floats, Positions
 from polisemi.core.generics import as_list
 from polisemi.core.rstream import RStream
 from polisemi.models.base import Model, coef, highest, selected
+from polisemi.models.rows import by_rows
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 
@@ -35,26 +37,44 @@ class WordScores(Model):
 
 def ranked_classes(
     table: pd.DataFrame,
+    rank: int = 1,
+    min_conf: float = -math.inf,
+    confidence: bool = False,
+    stream: RStream | None = None,
+) -> Any:
+    """Return the result of `predict(type="top")`, given each document's score for each class."""
+    scores = table.to_numpy()
+    return ranked_by_rows(scores.__getitem__, table.axes, rank, min_conf, confidence, stream)
+
+
+def ranked_by_rows(
+    scores_of: Callable[[slice], Floats],
+    axes: "list[pd.Index[Any]]",
     rank: int,
     min_conf: float,
     confidence: bool,
     stream: RStream | None = None,
 ) -> Any:
-    """Return the result of `predict(type="top")`, given each document's score for each class."""
+    """Like `ranked_classes()`, for a table of documents x classes that need never be whole."""
+    documents, classes = axes
     check.flags(confidence=confidence)
     check.number("min_conf", min_conf)
-    scores, rank = table.to_numpy(), check.integer("rank", rank, 1, table.shape[1])
-    best, fit = _ranked(scores, rank, stream)
-    if stream and (confidence or min_conf > -math.inf):
-        _, fit = _ranked(scores, rank, stream)  # R draws its lots again for the score
+    rank = check.integer("rank", rank, 1, len(classes))
+    if stream:
+        best, fit = _ranked(scores := scores_of(slice(0, len(documents))), rank, stream)
+        if confidence or min_conf > -math.inf:
+            _, fit = _ranked(scores, rank, stream)  # R draws its lots again for the score
+    else:
+        parts = by_rows(lambda rows: _ranked(scores_of(rows), rank), (len(documents), len(classes)))
+        best, fit = map(np.concatenate, zip(*parts, strict=True))
     codes = np.where(fit >= min_conf, best, -1)
-    result = pd.Series(pd.Categorical.from_codes(codes, table.columns), table.index)
+    result = pd.Series(pd.Categorical.from_codes(codes, classes), documents)
     return (
         {"class": result, "confidence.fit": pd.Series(fit, result.index)} if confidence else result
     )
 
 
-def _ranked(scores: Floats, rank: int, stream: RStream | None) -> tuple[Positions, Floats]:
+def _ranked(scores: Floats, rank: int, stream: RStream | None = None) -> tuple[Positions, Floats]:
     """Return each document's class of this rank, and its score."""
     rows = np.arange(len(scores))
     if stream:
@@ -64,7 +84,8 @@ def _ranked(scores: Floats, rank: int, stream: RStream | None) -> tuple[Position
             scores[rows[best >= 0], best[best >= 0]] = -math.inf
         best = max_col(scores, stream)
     elif rank == 1:
-        best = scores.argmax(axis=1)
+        best = scores.argmax(axis=1)  # which stops at a NaN
+        return best, scores[rows, best]
     else:
         best = np.argsort(-scores, kind="stable")[:, rank - 1]
     return best, np.where(np.isnan(scores).any(axis=1), np.nan, scores[rows, best])
@@ -74,12 +95,11 @@ def _ranked(scores: Floats, rank: int, stream: RStream | None) -> tuple[Position
 def _coef(object: WordScores, n: int = 10, *, select: Any = None) -> "dict[str, pd.Series[float]]":
     n = check.integer("n", n, 0)
     scores, result = object.weighted(), {}
-    for row in selected(object.model.index, select):
+    classes, features = object.model.axes
+    for row in selected(classes, select):
         columns = np.flatnonzero(abs(scores[row]) > 0)  # R lists neither zeros nor NaN
         columns = columns[highest(scores[row, columns], n)]
-        result[object.model.index[row]] = pd.Series(
-            scores[row, columns], object.model.columns[columns]
-        )
+        result[classes[row]] = pd.Series(scores[row, columns], features.take(columns), copy=False)
     return result
 
 

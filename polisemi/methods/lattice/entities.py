@@ -13,6 +13,7 @@ from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._tokens.dictionary import dictionary
 from polisemi.core import check, strings
 from polisemi.core.calls import public
+from polisemi.core.extras import import_extra
 from polisemi.core.messages import listing
 from polisemi.core.progress import progress
 from polisemi.methods.lattice.counts import Counts
@@ -106,13 +107,7 @@ def mentioned_documents(mentions: pd.DataFrame) -> "pd.Index[str]":
 
 def _load(model: str) -> Any:
     download = f"python -m spacy download {model}"
-    try:
-        import spacy
-    except ImportError:
-        raise ImportError(
-            f'finding entities needs spaCy: in polisemi\'s folder run pip install ".[ner]", '
-            f"and then {download}"
-        ) from None
+    spacy = import_extra("spacy", "ner", "finding entities", then=download)
     try:
         return spacy.load(model, exclude=_UNUSED)
     except OSError as error:

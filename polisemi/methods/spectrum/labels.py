@@ -36,7 +36,11 @@ def _largest_topics(model: LdaModel, x: Dfm) -> "pd.Series[Any]":
     offsets, words = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
 
     def label(span: tuple[int, int]) -> Positions:
-        return _fold_in(offsets[span[0] : span[1] + 1], words, counts.data, by_word, model.alpha)
+        starts = offsets[span[0] : span[1] + 1]
+        shares, longest = np.ones((len(starts) - 1, model.k)), np.diff(starts).max()
+        room = np.empty((longest, model.k)), np.empty((model.k, longest)), np.empty(longest)
+        _fold_in(starts, words, counts.data, by_word, model.alpha, *room, shares)
+        return np.where(np.diff(starts) > 0, shares.argmax(axis=1), -1)
 
     codes = [np.empty(0, dtype=np.int64)]
     with progress("Labelling documents", len(x)) as advance:
@@ -48,38 +52,38 @@ def _largest_topics(model: LdaModel, x: Dfm) -> "pd.Series[Any]":
 
 @kernel
 def _fold_in(
-    offsets: Offsets, words: Ids, counts: Floats, by_word: Floats, alpha: Floats
-) -> Positions:
-    """Return each document's largest topic under fixed word probabilities, or -1 if it is empty."""
+    offsets: Offsets,
+    words: Ids,
+    counts: Floats,
+    by_word: Floats,
+    alpha: Floats,
+    by_cell: Floats,
+    by_topic: Floats,
+    weights: Floats,
+    theta: Floats,
+) -> None:
+    """Improve each document's row of `theta`, under fixed word probabilities.
+
+    Its words are laid out `by_cell` and `by_topic`, so that each inner loop runs in vector lanes.
+    """
     k = len(alpha)
-    best = np.full(len(offsets) - 1, -1)
-    longest = np.diff(offsets).max()
-    # A document's words are laid out both ways, so that each inner loop runs in vector lanes.
-    by_cell, by_topic = np.empty((longest, k)), np.empty((k, longest))
-    shares, gains, weights = np.empty(k), np.empty(k), np.empty(longest)
-    for row in range(len(best)):
-        start, size = offsets[row], offsets[row + 1] - offsets[row]
-        if not size:
-            continue
+    gains = np.empty(k)
+    for row in range(len(theta)):
+        start, size, shares = offsets[row], offsets[row + 1] - offsets[row], theta[row]
         for cell in range(size):
             for topic in range(k):
                 by_cell[cell, topic] = by_topic[topic, cell] = by_word[words[start + cell], topic]
         own = counts[start : start + size]
-        shares[:] = 1
         for _ in range(_ROUNDS):
-            weights[:size] = 1e-300
+            for cell in range(size):
+                weights[cell] = 1e-300
             for topic in range(k):
-                share = shares[topic]
+                share, gains[topic] = shares[topic], 0
                 for cell in range(size):
                     weights[cell] += share * by_topic[topic, cell]
             for cell in range(size):
-                weights[cell] = own[cell] / weights[cell]
-            gains[:] = 0
-            for cell in range(size):
-                weight = weights[cell]
+                weight = own[cell] / weights[cell]
                 for topic in range(k):
                     gains[topic] += weight * by_cell[cell, topic]
             for topic in range(k):
                 shares[topic] = shares[topic] * gains[topic] + alpha[topic]
-        best[row] = shares.argmax()
-    return best

@@ -5,7 +5,6 @@ otherwise draws one afresh. So a step costs k operations, where a full transitio
 """
 
 from bisect import bisect
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -13,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from polisemi.core.arrays import Flags, Floats, Positions, batches
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.threads import threaded_map
+from polisemi.models.rows import CELLS_AT_ONCE
 from polisemi.stats.units import Units
 
 ASIDE = 0.04  # the chance that a sentence has a topic of its own, while its passage goes on
@@ -23,7 +23,6 @@ ASIDE = 0.04  # the chance that a sentence has a topic of its own, while its pas
 # Below that, even sentences in random order can seem sticky.
 _GRID = np.r_[0, 1 / (1 + np.exp(-np.arange(-2.75, 6.3, 0.125)))].round(4).tolist()
 _RUN, _RUNS = 250, 200  # the sample of sentences on which they are compared
-_CELLS_AT_ONCE = 2**17
 
 
 @dataclass(frozen=True)
@@ -55,10 +54,11 @@ class Chain:
 
         def run(documents: tuple[int, int]) -> None:
             steps = slice(offsets[documents[0]], offsets[documents[1]])
-            for sweep in (_forward, _backward):
-                sweep(likelihoods, self.order[steps], self.opens[steps], stickiness, prior, result)
+            chain = likelihoods, self.order[steps], self.opens[steps], stickiness, prior
+            _forward(*chain, prior.copy(), result)
+            _backward(*chain, np.ones(len(prior)), result)
 
-        list(threaded_map(run, batches(offsets, _CELLS_AT_ONCE // len(prior))))
+        list(threaded_map(run, batches(offsets, CELLS_AT_ONCE // len(prior))))
         return result
 
     def reached(self, telling: Flags, stickiness: float) -> Flags:
@@ -93,57 +93,30 @@ class Sample(NamedTuple):
             value = _GRID[i]
             # Half a stay and half a change are added, which settles a few short texts.
             added = np.log(max(value, _GRID[1]) * (1 - value)) / 2
-            return float(_forward(*runs, value, self.prior, expected) + added)
+            return float(_forward(*runs, value, self.prior, self.prior.copy(), expected) + added)
 
         return float(
             _GRID[bisect(range(len(_GRID) - 1), False, key=lambda i: fit(i) >= fit(i + 1))]
         )
 
 
-def by_rows(work: Callable[[slice], object], table: Floats) -> None:
-    """Call `work` on runs of the table's rows, on several cores."""
-    step = max(1, _CELLS_AT_ONCE // table.shape[1])
-    list(threaded_map(work, (slice(i, i + step) for i in range(0, len(table), step))))
-
-
-def as_likelihoods(scores: Floats, shift: Floats, prior: Floats) -> Flags:
-    """Add `shift` to each row of log scores and, in place, make them likelihoods.
-
-    They are scaled to a mean of 1 under the prior. Returns which rows were not all zeros.
-    """
-    telling = np.zeros(len(scores), dtype=np.bool_)
-    by_rows(lambda rows: _exponentiate(scores[rows], shift, prior, telling[rows]), scores)
-    return telling
-
-
-@kernel
-def _exponentiate(scores: Floats, shift: Floats, prior: Floats, telling: Flags) -> None:
-    for i in range(len(scores)):
-        row, top, mean = scores[i], -np.inf, 0.0
-        for j in range(len(row)):
-            telling[i] |= row[j] != 0
-            row[j] += shift[j]
-            top = max(top, row[j])
-        for j in range(len(row)):
-            row[j] = np.exp(row[j] - top)
-            mean += row[j] * prior[j]
-        for j in range(len(row)):
-            row[j] /= mean
-
-
-@kernel
+@linear_kernel
 def _forward(
     likelihoods: Floats,
     order: Positions,
     opens: Flags,
     stickiness: float,
     prior: Floats,
+    belief: Floats,
     expected: Floats,
 ) -> float:
-    """Write what the earlier sentences say of each one's passage. Return the log-likelihood."""
-    belief, total, product, fit = prior.copy(), 1.0, 1.0, 0.0
-    for step, i in enumerate(order):
-        stay = 0.0 if opens[step] else stickiness
+    """Write what the earlier sentences say of each one's passage. Return the log-likelihood.
+
+    `belief` starts as a copy of `prior`.
+    """
+    total, product, fit = 1.0, 1.0, 0.0
+    for step in range(len(order)):
+        i, stay = order[step], 0.0 if opens[step] else stickiness
         kept, total = stay / total, 0.0
         for j in range(len(prior)):
             expected[i, j] = kept * belief[j] + (1 - stay) * prior[j]
@@ -155,17 +128,20 @@ def _forward(
     return float(fit + np.log(product))
 
 
-@kernel
+@linear_kernel
 def _backward(
     likelihoods: Floats,
     order: Positions,
     opens: Flags,
     stickiness: float,
     prior: Floats,
+    later: Floats,
     expected: Floats,
 ) -> None:
-    """Bring in the later sentences, and turn `expected` into the posterior of each sentence."""
-    later = np.ones(len(prior))
+    """Bring in the later sentences, and turn `expected` into the posterior of each sentence.
+
+    `later` starts as ones.
+    """
     for step in range(len(order) - 1, -1, -1):
         row, own = expected[order[step]], likelihoods[order[step]]
         context, total, afresh = 0.0, 0.0, 0.0

@@ -13,10 +13,11 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats, Ids, Positions
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.parts import check_whole, each, summed
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain, by_rows
+from polisemi.models.hmm.chain import Chain
+from polisemi.models.rows import by_rows
 from polisemi.stats.units import units_of
 
 SEED_WEIGHT = float(np.log(61))  # a seed is 61 times as likely in its topic as in another
@@ -73,13 +74,14 @@ class WordCounts:
         Otherwise a rare word would only hand a sentence's first guess back to it.
         """
         sums = np.zeros_like(members)
-        model = self.counts, self.shares, self.smooth
+        model = self.counts, 1 / self.shares, self.smooth
 
         def add(rows: slice) -> None:
             starts = words.indptr[rows.start : rows.stop + 1]
-            _add_without_self(starts, words.indices, words.data, *model, members[rows], sums[rows])
+            text, above = (starts, words.indices, words.data), np.ones(len(self.shares))
+            _add_without_self(*text, *model, members[rows], above, sums[rows])
 
-        by_rows(add, sums)
+        by_rows(add, sums.shape)
         return sums
 
 
@@ -87,20 +89,23 @@ def _count_words(words: sparse.csr_array, members: Floats) -> Floats:
     return np.asarray(words.T @ members)
 
 
-@kernel
+@linear_kernel
 def _add_without_self(
     starts: Ids,
     features: Ids,
     times: Floats,
     counts: Floats,
-    shares: Floats,
+    inverse: Floats,
     smooth: float,
     members: Floats,
+    above: Floats,
     sums: Floats,
 ) -> None:
-    """Logarithms are dear, so the ratios of words that occur once are multiplied first."""
-    k = len(shares)
-    above, below, inverse = np.ones(k), 1.0, 1 / shares
+    """Logarithms are dear, so the ratios of words that occur once are multiplied first.
+
+    `inverse` is 1 over each topic's share. `above` holds those products, and starts as ones.
+    """
+    k, below = len(above), 1.0
     for i in range(len(sums)):
         for cell in range(starts[i], starts[i + 1]):
             word, count, overall = np.uint32(features[cell]), times[cell], smooth
@@ -193,8 +198,7 @@ class Sentences:
             scores += _VECTOR_WEIGHT * along * self.vectors.any(axis=1, keepdims=True)
             seeds = _BESIDE_VECTORS * seeds
         if stickiness:
-            documents = self.chain.documents
-            _discount_style(scores, documents, documents.max(initial=0) + 1, _STYLE * stickiness)
+            _discount_style(scores, self.chain.documents, _STYLE * stickiness)
         scores += seeds
         return scores
 
@@ -203,22 +207,16 @@ def _chain(x: Dfm, groups: Any) -> Chain:
     return Chain.of(units_of(x.documents, groups))
 
 
-@kernel
-def _discount_style(scores: Floats, documents: Positions, count: int, share: float) -> None:
+def _discount_style(scores: Floats, documents: Positions, share: float) -> None:
     """Take a share of each long document's mean from its sentences' scores, unless they are 0.
 
     What all its sentences have in common is mostly their speaker and their time. The chain would
     add that up until whole speeches had one topic, and the topics had turned into periods.
     """
-    n, k = scores.shape
-    totals, sizes, telling = np.zeros((count, k)), np.zeros(count), np.zeros(n, dtype=np.bool_)
-    for i in range(n):
-        for j in range(k):
-            totals[documents[i], j] += scores[i, j]
-            telling[i] |= scores[i, j] != 0
-        sizes[documents[i]] += telling[i]
-    for i in range(n):
-        if telling[i]:
-            part = share / (sizes[documents[i]] + _LONG)
-            for j in range(k):
-                scores[i, j] -= part * totals[documents[i], j]
+    telling = np.einsum("ij->i", scores != 0)  # any(axis=1), which is slow on short rows
+    members = sparse.csc_array(
+        (telling.astype(float), documents, np.arange(len(scores) + 1)),
+        shape=(documents.max(initial=0) + 1, len(scores)),
+    )
+    parts = share / (np.bincount(documents, telling, members.shape[0]) + _LONG)
+    scores -= members.T @ (parts[:, None] * (members @ scores))

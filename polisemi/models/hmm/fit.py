@@ -18,9 +18,9 @@ from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
 from polisemi.models.hmm.chain import Sample
 from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences, Space, WordCounts, seed_likeness
-from polisemi.models.hmm.model import Evidence, SeededHmmModel, check_counts, check_values
+from polisemi.models.hmm.model import Evidence, SeededHmmModel, check_frequencies, check_values
 from polisemi.models.hmm.vectors import sentence_vectors
-from polisemi.models.newsmap.training import Training, column_sums
+from polisemi.models.newsmap.training import Training
 
 _ROUNDS = 1  # of self-training; with more, the topics drift away from their seeds
 _GRID = 2.0**20
@@ -74,7 +74,9 @@ def textmodel_seededhmm(
     smooth = check.number("smooth", smooth, 0.001, 1e9)
     if stickiness is not None:
         stickiness = check.number("stickiness", stickiness, 0, 0.999)
-    training = Training.of(check_counts(x, "x"), y, label=label, boolean=boolean, drop_label=True)
+    training = Training.of(
+        check_frequencies(x, "x"), y, label=label, boolean=boolean, drop_label=True
+    )
     words, hits = training.words, training.classes
     summed(check_values, hits, "y")
     if embeddings is None or embeddings is False:
@@ -102,7 +104,7 @@ def textmodel_seededhmm(
         model=pd.DataFrame(counts.weights().T, topics, features),
         seeds=pd.DataFrame(seed_likeness(words, seeds).T, topics, features),
         shares=pd.Series(counts.shares, topics),
-        frequencies=pd.Series(summed(column_sums, words), features),
+        frequencies=pd.Series(training.totals, features),
         stickiness=learnt,
         boolean=boolean,
         probabilities=pd.DataFrame(),

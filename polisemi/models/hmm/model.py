@@ -11,16 +11,16 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Floats
-from polisemi.core.jit import kernel
 from polisemi.core.messages import plural
 from polisemi.core.parts import each, summed
 from polisemi.core.threads import threaded_map
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain, Sample, as_likelihoods, by_rows
+from polisemi.models.hmm.chain import Chain, Sample
 from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
 from polisemi.models.newsmap.training import word_matrix
+from polisemi.models.rows import by_rows
 from polisemi.models.word_scores import WordScores, ranked_classes
 
 # Powers of the topics' shares, in the chain's prior and in each sentence's likelihood.
@@ -78,7 +78,7 @@ class SeededHmmModel(WordScores):
         scores = sentences.scores(seeds, sums, self.directions, self.stickiness)
         evidence = Evidence.of(scores, np.asarray(self.shares), sentences.chain)
         result, reached = evidence.infer(self.stickiness)
-        by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result)
+        by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result.shape)
         return pd.DataFrame(result, x.documents.index, self.model.index, copy=False)
 
 
@@ -96,7 +96,19 @@ class Evidence(NamedTuple):
         # A few topics seldom cover the texts. The rest falls to the broadest, and inflates it.
         sizes = np.log(shares) * max(1 - 2 / len(shares), 0)
         prior = np.exp(_IN_PRIOR * sizes) / np.exp(_IN_PRIOR * sizes).sum()
-        return cls(scores, as_likelihoods(scores, _IN_LIKELIHOOD * sizes, prior), prior, chain)
+        telling = np.empty(len(scores), dtype=np.bool_)
+
+        def exponentiate(rows: slice) -> None:
+            """Scale each sentence's likelihoods to a mean of 1 under the prior."""
+            block = scores[rows].T.copy()
+            telling[rows] = block.any(axis=0)
+            block += _IN_LIKELIHOOD * sizes[:, None]
+            block -= block.max(axis=0)
+            np.exp(block, out=block)
+            np.divide(block, sum(block * prior[:, None]), out=scores[rows].T)
+
+        by_rows(exponentiate, scores.shape)
+        return cls(scores, telling, prior, chain)
 
     def sample(self, start: int, total: int) -> Sample:
         """Return what the stickiness is chosen on, as `Chain.sample()` describes."""
@@ -108,24 +120,18 @@ class Evidence(NamedTuple):
         return posterior, self.chain.reached(self.telling, stickiness)
 
 
-@kernel
 def _calibrate(posterior: Floats, reached: Flags) -> None:
     """Allow, in place, for misleading seeds and repetitive sentences, as the posterior does not.
 
     Its large log odds shrink more than its small ones, and their order stays.
     """
-    for i in range(len(posterior)):
-        row, top, total = posterior[i], 0.0, 0.0
-        for value in row:
-            top = max(top, value)
-        for j in range(len(row)):
-            row[j] = 1 / (1 + np.log(top / max(row[j], 1e-300)) / 9) ** 5
-            total += row[j]
-        for j in range(len(row)):
-            row[j] = row[j] / total if reached[i] else np.nan
+    block = np.maximum(posterior.T, 1e-300, order="C")
+    block = 1 + np.log(block.max(axis=0) / block) / 9
+    block = 1 / (block * np.square(np.square(block)))
+    np.divide(block, np.where(reached, sum(block), np.nan), out=posterior.T)
 
 
-def check_counts(x: Dfm, name: str) -> Dfm:
+def check_frequencies(x: Dfm, name: str) -> Dfm:
     """Check for a dfm whose values can be read as counts."""
     summed(check_values, each(word_matrix, check_dfm(x, name)), name)
     return x
@@ -156,7 +162,7 @@ def _predict(
             raise ValueError("groups, embeddings and texts describe newdata: pass that too")
         table = object.probabilities
     else:
-        data = check_counts(newdata, "newdata")
+        data = check_frequencies(newdata, "newdata")
         words = each(word_matrix, data.match_features(object.feature), object.boolean)
         vectors = _vectors(object, data, embeddings, texts)
         table = object.probabilities_of(data, Sentences.of(data, words, groups, vectors))

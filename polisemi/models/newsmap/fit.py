@@ -80,7 +80,7 @@ def afe(x: Dfm, y: Dfm, *, smooth: float = 1) -> float:
     check_pair(x, y)
     if not (x.features and y.features):
         raise ValueError(f"{'y' if x.features else 'x'} has no features")
-    inside, _ = summed(counts_by_class, each(word_matrix, x), each(word_matrix, y))
+    inside = summed(counts_by_class, each(word_matrix, x), each(word_matrix, y))
     counts = inside + check.number("smooth", smooth, 0)
     sums = add_entropy(np.zeros(len(x.features)), sparse.csr_array(counts), counts.sum(axis=0))
     return float((sums / np.log(2)).mean())

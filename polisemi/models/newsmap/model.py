@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,8 @@ from polisemi.core.generics import summary
 from polisemi.core.parts import check_whole, each
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.models.base import checked_names, predict
-from polisemi.models.word_scores import WordScores, ranked_classes
+from polisemi.models.rows import by_rows, rows_of
+from polisemi.models.word_scores import WordScores, ranked_by_rows, ranked_classes
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -59,18 +61,35 @@ def _predict(
     data = object.data if newdata is None else check_dfm(newdata, "newdata")
     check_whole(data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed)
     data, min_n = data.match_features(object.feature), check.integer("min_n", min_n, 0)
-    table = each(_scores, data, object.weighted(), object.model.index, min_n)
+    # A last column of ones gives each document's length in the same pass as its scores.
+    by_word = np.ascontiguousarray(np.vstack([object.weighted(), np.ones(data.shape[1])]).T)
+    model = by_word, min_n, object.model.index
+    if type == "top" and not rescale:
+        return each(_classes, data, *model, rank, min_conf, confidence, stream)
+    table = each(_table, data, *model)
     table = (table - table.mean()) / table.std() if rescale else table
-    return (
-        table if type == "all" else each(ranked_classes, table, rank, min_conf, confidence, stream)
-    )
+    return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 
 
-def _scores(data: Dfm, weights: Floats, classes: "pd.Index[Any]", min_n: int) -> pd.DataFrame:
-    lengths = data.row_sums()
-    scores = data.matrix @ weights.T
-    scores /= np.where(lengths == 0, np.nan, np.maximum(lengths, min_n))[:, None]
+def _classes(
+    data: Dfm, by_word: Floats, min_n: int, classes: "pd.Index[Any]", *options: Any
+) -> Any:
+    scores_of = partial(_scores, data, by_word, min_n)
+    return ranked_by_rows(scores_of, [data.documents.index, classes], *options)
+
+
+def _table(data: Dfm, by_word: Floats, min_n: int, classes: "pd.Index[Any]") -> pd.DataFrame:
+    scores = np.empty((len(data), len(classes)))
+    by_rows(lambda rows: _scores(data, by_word, min_n, rows, scores[rows]), scores.shape)
     return pd.DataFrame(scores, data.documents.index, classes, copy=False)
+
+
+def _scores(
+    data: Dfm, by_word: Floats, min_n: int, rows: slice, out: Floats | None = None
+) -> Floats:
+    sums = rows_of(data.matrix, rows) @ by_word
+    lengths = np.where(sums[:, -1] == 0, np.nan, np.maximum(sums[:, -1], min_n))
+    return np.asarray(np.divide(sums[:, :-1], lengths[:, None], out=out))
 
 
 class ModelSummary(dict[str, Any]):

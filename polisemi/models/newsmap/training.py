@@ -1,5 +1,6 @@
 """Scoring features by class. Newsmap and wordmap differ only in how they smooth the counts."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -14,9 +15,10 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import has_names
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.parts import check_together, each, folded, header, summed
+from polisemi.models.rows import column_sums, group_sums
 from polisemi.stats.units import check_same_documents
 
 # Takes counts to smooth, and the counts within each class. Both are classes x features.
@@ -29,6 +31,7 @@ class Training:
 
     words: sparse.csr_array
     features: tuple[str, ...]
+    totals: Floats  # of `words`
     classes: sparse.csr_array
     labels: tuple[str, ...]
     size: int
@@ -48,31 +51,33 @@ class Training:
         y = as_classes(x, y)
         check.choice("label", label, ["all", "max"])
         check.flags(boolean=boolean, drop_label=drop_label)
-        words = x.take_features(np.flatnonzero(x.column_sums() >= 1))
-        if not words.features:
+        totals = x.column_sums()
+        kept = x.take_features(np.flatnonzero(totals >= 1))
+        if not kept.features:
             raise ValueError("x has no feature that occurs: keep more tokens, or trim less")
-        classes, labels = _classes(y, label, drop_label, residual)
-        return cls(each(word_matrix, words, boolean), words.features, classes, labels, len(x))
+        words = each(word_matrix, kept, boolean)
+        totals = summed(column_sums, words) if boolean else totals[totals >= 1]
+        return cls(words, kept.features, totals, *_classes(y, label, drop_label, residual), len(x))
 
     def fit(self, smoothed: Smoother, entropy: str, verbose: bool) -> dict[str, Any]:
         """Return the scores and their weights, as the fields of a model."""
         check.choice("entropy", entropy, ["none", "global", "local", "average"])
         check.flags(verbose=verbose)
-        inside, totals = summed(counts_by_class, self.words, self.classes)
-        outside = totals - inside
+        inside = summed(counts_by_class, self.words, self.classes)
+        outside = self.totals - inside
         with np.errstate(all="ignore"):  # smooth=0 gives infinities, as in R
             scores = _log_shares(smoothed(inside, inside)) - _log_shares(smoothed(outside, inside))
         names: dict[str, Any] = {"index": list(self.labels), "columns": list(self.features)}
         weight = None
         if entropy != "none":
-            weight = pd.DataFrame(self._weights(entropy, inside, totals), **names)
+            weight = pd.DataFrame(self._weights(entropy, inside), **names)
         if verbose:
             note(f"Fitted {plural(len(self.features), 'feature')} to {listing(self.labels)}")
         return {"model": pd.DataFrame(scores, **names), "weight": weight, "entropy": entropy}
 
-    def _weights(self, entropy: str, inside: Floats, totals: Floats) -> Floats:
+    def _weights(self, entropy: str, inside: Floats) -> Floats:
         if entropy == "global":
-            sums = folded(add_entropy, np.zeros_like(totals), self.words, totals)
+            sums = folded(add_entropy, np.zeros_like(self.totals), self.words, self.totals)
             with np.errstate(all="ignore"):
                 return np.broadcast_to(sums / np.log(self.size), inside.shape)
         start = np.zeros_like(inside), np.zeros(len(inside))
@@ -90,14 +95,10 @@ def word_matrix(x: Dfm, boolean: bool = False) -> sparse.csr_array:
     return (x.matrix > 0).astype(np.float64) if boolean else x.matrix
 
 
-def column_sums(matrix: sparse.csr_array) -> Floats:
-    """Return the total of each column."""
-    return np.asarray(np.ones(matrix.shape[0]) @ matrix)
-
-
-def counts_by_class(words: sparse.csr_array, classes: sparse.csr_array) -> tuple[Floats, Floats]:
-    """Return the totals of the features in the documents that have each class, and in all."""
-    return np.asarray(((classes > 0).T.tocsr() @ words).toarray()), column_sums(words)
+def counts_by_class(words: sparse.csr_array, classes: sparse.csr_array) -> Floats:
+    """Return the totals of the features (columns) in the documents that have each class."""
+    members = (classes > 0).tocoo()
+    return group_sums(words, members.row, members.col, classes.shape[1])
 
 
 def as_classes(x: Dfm, y: Any) -> Dfm:
@@ -167,13 +168,16 @@ def _with_residual(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def _log_shares(counts: Floats) -> Floats:
-    return _log(np.ascontiguousarray(counts / counts.sum(axis=1, keepdims=True)))
+    shares = np.divide(counts, counts.sum(axis=1, keepdims=True), order="C")
+    _take_logs(shares.ravel())
+    return np.asarray(shares)
 
 
-@kernel
-def _log(values: Floats) -> Floats:
+@linear_kernel
+def _take_logs(values: Floats) -> None:
     """The C library's log, as in R. NumPy's can differ in the last bit, and so reorder ties."""
-    return np.log(values)
+    for i in range(len(values)):
+        values[i] = math.log(values[i]) if values[i] > 0 else np.log(values[i])
 
 
 def add_entropy(sums: Floats, counts: sparse.csr_array, totals: Floats) -> Floats:
