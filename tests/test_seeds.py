@@ -52,6 +52,33 @@ def test_changes_equal_refitting(words, seeds, candidates, make, smooth):
     assert own.afe_change.tolist() == pytest.approx([afe() - afe(**r) for r in rests], abs=1e-12)
 
 
+def test_an_own_seed_is_risky_only_if_its_documents_are_unlike_its_topic():
+    texts = ["war army soldiers", "army battle soldiers", "war battle soldiers"] * 30
+    texts += ["thank president chair", "greet president chair", "march soldiers battle"] * 3
+    toks = ps.tokens(texts)
+    seeds = ps.dictionary({"war": ["war", "army"], "greeting": ["thank", "greet", "march"]})
+    assert ps.screen_seeds(ps.dfm(toks), toks, seeds).query("risky").seed.tolist() == ["march"]
+
+
+@pytest.mark.filterwarnings("ignore::polisemi.PolisemiWarning")
+@settings(max_examples=40)
+@given(texts, keyed)
+def test_risky_own_seeds_by_brute_force(words, seeds):
+    toks = ps.tokens([" ".join(text) for text in [*words, ["a", "d"]]])
+    counts = np.asarray(x := ps.dfm(toks))
+
+    def has(patterns):
+        found = ps.tokens_lookup(toks, ps.dictionary({"key": ["zebra", *patterns]}))
+        return ps.ntoken(found).to_numpy() > 0
+
+    for row in ps.screen_seeds(x, toks, ps.dictionary(seeds)).itertuples():
+        others = has([seed for seed in seeds[row.topic] if seed != row.seed])
+        own, rest = counts[has([row.seed]) & ~others].sum(axis=0), counts[others].sum(axis=0)
+        likeness = own @ (rest / counts.sum(axis=0)) - own.sum() * rest.sum() / counts.sum()
+        if abs(likeness) > 1e-9 or not others.any():
+            assert row.risky == (row.afe_change > 0 and likeness < 0)
+
+
 def test_candidates_in_any_form():
     table = ps.screen_seeds(X, TOKS, SEEDS, {"economy": ["budget", "budget"], "defense": "army"})
     assert table.columns.tolist() == ["topic", "seed", "coverage", "afe_change", "risky"]

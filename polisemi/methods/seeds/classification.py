@@ -13,14 +13,15 @@ from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
 from polisemi.methods.prepare import Prepared, prepare
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.screen import own_seeds
+from polisemi.methods.seeds.screen import screened_own
 from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
 from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.model import LdaModel
-from polisemi.models.topic_model import terms, topics
+from polisemi.models.topic_model import ranked_terms, topics
+from polisemi.models.word_scores import ranked_classes
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.units import units_of
 
@@ -99,9 +100,9 @@ def _documents(table: pd.DataFrame) -> int:
     return len(table["doc_id"].cat.categories)
 
 
-def seed_coverage(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
+def coverage_table(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
     """Return the `coverage` of a classification."""
-    return own_seeds(prepared.dfm, each(SeedHits, prepared.tokens, dictionary, Matching(level)))
+    return screened_own(prepared.dfm, each(SeedHits, prepared.tokens, dictionary, Matching(level)))
 
 
 def classified(
@@ -125,17 +126,11 @@ def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, 
         topic = topics(model)
         return each(_with_gaps, model.theta, topic), topic
     scores = predict(model, *newdata, type="all", **options)
-    return scores, each(_best, scores)
+    return scores, each(ranked_classes, scores)
 
 
 def _with_gaps(theta: pd.DataFrame, topic: "pd.Series[Any]") -> pd.DataFrame:
     return theta[topic.notna().to_numpy()].reindex(theta.index)
-
-
-def _best(scores: pd.DataFrame) -> "pd.Series[Any]":
-    values = scores.to_numpy()
-    codes = np.where(np.isnan(values).any(axis=1), -1, values.argmax(axis=1))
-    return pd.Series(pd.Categorical.from_codes(codes, scores.columns))
 
 
 @predict.register(Classifier)
@@ -164,7 +159,7 @@ def _predict(
         result, settings = scored(fit), settings | {"seed": fit.seed}
     else:
         result = scored(model, x)
-    coverage = seed_coverage(prepared, saved.dictionary, settings["level"])
+    coverage = coverage_table(prepared, saved.dictionary, settings["level"])
     return classified(replace(saved, settings=settings), prepared, coverage, *result)
 
 
@@ -181,12 +176,10 @@ def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any, window: int) -
 
 def _term_table(model: Model) -> pd.DataFrame:
     if isinstance(model, LdaModel):
-        top = {str(k): model.phi[words].T[k] for k, words in terms(model, _TOP_TERMS).items()}
-    else:
-        top = coef(model, _TOP_TERMS)
+        return ranked_terms(model.phi, _TOP_TERMS).rename(columns={"probability": "score"})
     rows = [
         (topic, rank, term, score)
-        for topic, scores in top.items()
+        for topic, scores in coef(model, _TOP_TERMS).items()
         for rank, (term, score) in enumerate(scores.items(), start=1)
     ]
     return pd.DataFrame(rows, columns=["topic", "rank", "term", "score"])

@@ -12,8 +12,8 @@ from polisemi.methods.seeds.classification import (
     Classification,
     Classifier,
     classified,
+    coverage_table,
     scored,
-    seed_coverage,
 )
 from polisemi.methods.seeds.words import seeds_of, warn_of_absent, warn_of_shared
 from polisemi.models.base import Model
@@ -84,7 +84,7 @@ def classify(
     )
     settings = {"model": model, "smooth": window * smooth, **prepared.settings, "level": level}
     warn_of_shared(seeds_of(dictionary, level))
-    coverage = seed_coverage(prepared, dictionary, level)
+    coverage = coverage_table(prepared, dictionary, level)
 
     fitted: Model
     if model == "seededlda":

@@ -4,27 +4,26 @@ import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import dictionary
 from polisemi._tokens.kwic import kwic
-from polisemi.core.arrays import Flags
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.methods.seeds.screen import screened
-from polisemi.methods.seeds.tally import Tally
 
 _WINDOW = 8
 
 
-def described(hits: SeedHits, tally: Tally, corpus: Corpus | None, lines: int) -> pd.DataFrame:
+def described(x: Dfm, hits: SeedHits, corpus: Corpus | None, lines: int) -> pd.DataFrame:
     """Screen the candidates, and give the words that each matches and its context."""
-    table = screened(hits, tally)
+    table = screened(x, hits)
     table.insert(2, "matches", pd.Series([hits.words(s) for s in hits.candidates], dtype=str))
-    return table.assign(context=pd.Series(_examples(hits, tally.members, corpus, lines), dtype=str))
+    return table.assign(context=pd.Series(_examples(hits, corpus, lines), dtype=str))
 
 
-def _examples(hits: SeedHits, members: Flags, corpus: Corpus | None, lines: int) -> list[str]:
+def _examples(hits: SeedHits, corpus: Corpus | None, lines: int) -> list[str]:
     """Return lines for each candidate, spread over the documents that lack its topic so far."""
-    shown = []
+    members, shown = hits.members(np.arange(len(hits.seeds)) < len(hits.own)), []
     for seed in hits.candidates:
         rows = hits.rows(seed)
         new = rows[~members[hits.topic_of[seed], rows]]

@@ -150,7 +150,7 @@ def experiment_selection(
     hits = _with_candidates(toks, dictionary, candidates, options)
     bench = Bench(x, hits, labels)
     start, changes = bench.fit(hits.own), []
-    table = screened(hits, start.tally)
+    table = screened(x, hits)
     with progress("Adding seeds", len(table)) as advance:
         for added in hits.candidates:
             changes.append(start.copy().add(added)["f1_change"])

@@ -1,5 +1,6 @@
 """Where each seed occurs. The tokens are searched once, however many dictionaries are tried."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import pandas as pd
 from polisemi._tokens.lookup import LEVELS, find_keys, outermost
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import spell
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions, offsets_of
 from polisemi.methods.seeds.words import first_few, read_candidates, seeds_of, warn_of_absent
 from polisemi.patterns.dictionary import Dictionary
@@ -63,11 +64,14 @@ class SeedHits:
 
     def words(self, seed: int) -> str:
         """List the words that a seed matches, the most frequent first."""
-        found = self._found.where(self._matches(seed))
+        if not len(matches := self._matches(seed)):
+            return ""
+        found = self._found.where(matches)
         numbers, spelt = spell(self.toks.ids, self.toks.types, found.starts, found.stops, " ")
-        counts = pd.Series(np.bincount(numbers), strings.to_index(spelt).str.lower())
-        words = counts.groupby(level=0).sum().sort_values(ascending=False, kind="stable").index
-        return first_few(words.tolist())
+        counts = Counter[str]()
+        for word, count in zip(spelt.to_pylist(), np.bincount(numbers).tolist(), strict=True):
+            counts[word.lower()] += count
+        return first_few(sorted(counts, key=lambda word: (-counts[word], word)))
 
     def members(self, chosen: Flags | None = None, within: Positions | None = None) -> Flags:
         """Flag for each topic (rows) the documents that the `chosen` seeds give it.

@@ -13,7 +13,7 @@ from polisemi.methods.labelling.stems import has_stemmer
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.screen import candidate_hits, own_seeds
+from polisemi.methods.seeds.screen import candidate_hits, screened_own
 from polisemi.methods.seeds.suggest import suggest_seeds
 from polisemi.methods.seeds.tally import Tally
 from polisemi.methods.seeds.words import with_seeds
@@ -66,8 +66,7 @@ def review_seeds(
     texts = prepare(x, phrases, **cleaning)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
-    before = Tally(texts.dfm, hits, hits.own)
-    table = described(hits, before, texts.units, _LINES)
+    table = described(texts.dfm, hits, texts.units, _LINES)
     language = cleaning["language"]
     suggestions = suggest_seeds(
         texts.dfm,
@@ -84,11 +83,11 @@ def review_seeds(
     suggestions["rank"] = suggestions.groupby("topic").cumcount() + 1
     if accept:
         hits = SeedHits(texts.tokens, dictionary, matching, pd.concat([table, suggestions]))
-        before = Tally(texts.dfm, hits, hits.own)
-        table = described(hits, before, texts.units, _LINES)
+        table = described(texts.dfm, hits, texts.units, _LINES)
 
     added = _passed(hits, table)
     table.insert(table.shape[1] - 1, "added", added)
+    before = Tally(texts.dfm, hits, hits.own)
     after = Tally(texts.dfm, hits, np.append(hits.own, hits.candidates[added]))
 
     topics, totals = pd.DataFrame({"topic": hits.topics}), {}
@@ -96,7 +95,7 @@ def review_seeds(
         topics[f"seeds_{name}"] = np.bincount(hits.topic_of[tally.chosen], minlength=len(topics))
         topics[f"coverage_{name}"] = tally.members.mean(axis=1)
         totals[name] = {"seeds": tally.chosen.sum(), "coverage": tally.coverage, "afe": tally.afe}
-    seeds = own_seeds(texts.dfm, hits)
+    seeds = screened_own(texts.dfm, hits)
     seeds.insert(2, "matches", [hits.words(seed) for seed in hits.own])
     choices = {"level": level, "suggest": suggest, "min_lean": min_lean, "accept": accept}
     return Review(

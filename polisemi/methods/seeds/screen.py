@@ -1,5 +1,7 @@
 """screen_seeds()."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from polisemi.core.calls import public
 from polisemi.core.parts import added, check_together, combined, each, header
 from polisemi.core.progress import progress
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.tally import Tally, Totals
+from polisemi.methods.seeds.tally import Change, Move, Tally, Totals
 from polisemi.methods.seeds.words import read_candidates, seeds_of, warn_of_absent, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 
@@ -38,6 +40,10 @@ def screen_seeds(
     alone. afe_change is `afe(x, dfm(tokens_lookup(toks, dictionary)))` with it, less that without
     it, so it is 0 for one that gives no new document its topic. A candidate is risky if AFE
     rises. coverage is the share of all documents in which the candidate occurs.
+
+    Nearly every seed of a small topic raises AFE, only by enlarging the topic. So one of the
+    dictionary's own seeds is risky only if, as well, the documents that it alone finds are less
+    like the topic's other documents than the average one is.
 
     Args:
         x: A dfm of features, usually of sentences.
@@ -62,66 +68,33 @@ def screen_seeds(
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)
     hits = each(SeedHits, toks, dictionary, matching, candidates)
-    table = _one_by_one(x, hits, smooth, leave_out=candidates is None)
+    if candidates is None:
+        table = screened_own(x, hits, smooth)
+    else:
+        table = screened(x, hits, smooth).drop(columns="coverage_change")
     warn_of_absent(table.seed[table.coverage == 0], "seed" if candidates is None else "candidate")
     return table
 
 
-def own_seeds(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
+def screened(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
+    """Screen each candidate, by adding it alone."""
+    effects = combined(each(_effects, x, hits, False), _Effects.plus)
+    changes = effects.afe_changes(smooth)
+    return effects.seeds.assign(
+        coverage=effects.found / len(x),
+        coverage_change=effects.gained / len(x),
+        afe_change=changes,
+        risky=changes > 0,
+    )
+
+
+def screened_own(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
     """Screen each of the dictionary's own seeds, by leaving it out."""
-    return _one_by_one(x, hits, smooth, leave_out=True)
-
-
-class _Effects(NamedTuple):
-    """What adding or leaving out each seed does in some documents. Those of others add to it."""
-
-    seeds: pd.DataFrame
-    found: Positions  # the documents in which each occurs
-    counts: Floats  # topics x features, with the dictionary as it is
-    changes: sparse.csr_array  # a row for each seed: what it adds to the flattened counts
-
-    def plus(self, other: "_Effects") -> "_Effects":
-        return _Effects(self.seeds, *added(self[1:], other[1:]))
-
-    def changes_of(self, seed: int) -> dict[int, Floats]:
-        cells, width = slice(*self.changes.indptr[seed : seed + 2]), self.counts.shape[1]
-        topics, features = np.divmod(self.changes.indices[cells], width)
-        values = self.changes.data[cells]
-        return {
-            topic: np.bincount(features, values * (topics == topic), width).astype(np.float64)
-            for topic in np.flatnonzero(np.bincount(topics)).tolist()
-        }
-
-
-def _one_by_one(x: Dfm, hits: SeedHits, smooth: float, *, leave_out: bool) -> pd.DataFrame:
-    effects = combined(each(_effects, x, hits, leave_out), _Effects.plus)
-    totals, changes = Totals(effects.counts, smooth), np.zeros(len(effects.seeds))
-    for seed in np.flatnonzero(np.diff(effects.changes.indptr)).tolist():
-        changes[seed] = totals.afe_change(effects.changes_of(seed))
-    changes = 0 - changes if leave_out else changes
-    coverage = effects.found / len(x)
-    return effects.seeds.assign(coverage=coverage, afe_change=changes, risky=changes > 0)
-
-
-def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
-    tally, seeds = Tally(x, hits, hits.own), hits.own if leave_out else hits.candidates
-    if leave_out:  # the dictionary lists its seeds topic by topic
-        trials = (moves for topic in range(len(hits.topics)) for _, moves in tally.removals(topic))
-    else:
-        trials = (tally.adding(seed) for seed in seeds)
-    cells, values, sizes = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(seeds), np.int64)
-    with progress("Screening", len(seeds)) as advance:
-        for row, moves in enumerate(trials):
-            for topic, change in tally.changes([move for move in moves if len(move.rows)]).items():
-                features = np.flatnonzero(change != 0)
-                cells.append(topic * len(change) + features)
-                values.append(change[features])
-                sizes[row] += len(features)
-            advance(1)
-    stored = np.concatenate(values), np.concatenate(cells), offsets_of(sizes)
-    changes = sparse.csr_array(stored, shape=(len(seeds), tally.counts.size))
-    found = np.array([len(hits.rows(seed)) for seed in seeds], dtype=np.int64)
-    return _Effects(hits.table(seeds), found, tally.counts, changes)
+    effects = combined(each(_effects, x, hits, True), _Effects.plus)
+    changes, totals = 0 - effects.afe_changes(smooth), x.column_sums()
+    risky = changes > 0
+    risky[risky] = [effects.is_stray(seed, totals) for seed in np.flatnonzero(risky).tolist()]
+    return effects.seeds.assign(coverage=effects.found / len(x), afe_change=changes, risky=risky)
 
 
 def candidate_hits(
@@ -134,16 +107,59 @@ def candidate_hits(
     return hits
 
 
-def screened(hits: SeedHits, tally: Tally) -> pd.DataFrame:
-    """Try each candidate alone."""
-    changes = np.zeros((len(hits.candidates), 2))
-    with progress("Screening", len(changes)) as advance:
-        for row, seed in enumerate(hits.candidates):
-            changes[row] = tally.trial(seed)
+class _Effects(NamedTuple):
+    """What adding or leaving out each seed does in some documents. Those of others add to it."""
+
+    seeds: pd.DataFrame
+    topics: Positions
+    found: Positions  # the documents in which each occurs
+    gained: Positions  # those among them that have no seed of the dictionary
+    counts: Floats  # topics x features, with the dictionary as it is
+    changes: sparse.csr_array  # a row for each seed: what it adds to the flattened counts
+
+    def plus(self, other: "_Effects") -> "_Effects":
+        return _Effects(self.seeds, self.topics, *added(self[2:], other[2:]))
+
+    def afe_changes(self, smooth: float) -> Floats:
+        totals, changes = Totals(self.counts, smooth), np.zeros(len(self.seeds))
+        for seed in np.flatnonzero(np.diff(self.changes.indptr)).tolist():
+            changes[seed] = totals.afe_change(self._change_of(seed))
+        return changes
+
+    def is_stray(self, seed: int, totals: Floats) -> bool:
+        """Tell whether the words that a seed brings are, on average, rarer in the rest of its topic
+        than in all documents, whose `totals` these are. A topic's only seed is not.
+        """
+        topic, change = self.topics[seed], self._change_of(seed)
+        own = (change.topics == topic) & (totals[change.features] != 0)
+        features, brought = change.features[own], -change.values[own]
+        rest = self.counts[topic, features] - brought
+        usual = (self.counts[topic].sum() - brought.sum()) / totals.sum()
+        return bool(np.sum(brought * (rest / totals[features] - usual)) < 0)
+
+    def _change_of(self, seed: int) -> Change:
+        cells = slice(*self.changes.indptr[seed : seed + 2])
+        topics, features = np.divmod(self.changes.indices[cells], self.counts.shape[1])
+        return Change(topics, features, self.changes.data[cells])
+
+
+def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
+    tally, seeds = Tally(x, hits, hits.own), hits.own if leave_out else hits.candidates
+    trials: Iterable[list[Move]] = map(tally.adding, seeds)
+    if leave_out:  # the dictionary lists its seeds topic by topic
+        trials = chain.from_iterable(map(tally.removals, range(len(hits.topics))))
+    cells, values = [np.zeros(0, np.int64)], [np.zeros(0)]
+    with progress("Screening", len(seeds)) as advance:
+        for change in map(tally.change, trials):
+            cells.append(change.topics * x.shape[1] + change.features)
+            values.append(change.values)
             advance(1)
-    return hits.table(hits.candidates).assign(
-        coverage=np.array(hits.coverage(hits.candidates)),
-        coverage_change=changes[:, 0],
-        afe_change=changes[:, 1],
-        risky=changes[:, 1] > 0,
+    stored = np.concatenate(values), np.concatenate(cells), offsets_of(list(map(len, cells[1:])))
+    return _Effects(
+        hits.table(seeds),
+        hits.topic_of[seeds],
+        np.array([len(hits.rows(seed)) for seed in seeds], dtype=np.int64),
+        np.array([tally.newly_covered(seed) for seed in seeds], dtype=np.int64),
+        tally.counts,
+        sparse.csr_array(stored, shape=(len(seeds), tally.counts.size)),
     )

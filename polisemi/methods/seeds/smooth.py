@@ -7,7 +7,7 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Floats, Positions, read_only
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.jit import kernel
@@ -109,10 +109,12 @@ def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
 def window_means(values: Floats, units: Units, m: int) -> Floats:
     """Average the values that are not missing, over `m` rows on each side in one document."""
     means = np.empty(values.shape)
-    values, documents = np.ascontiguousarray(values), units.codes[units.order]
-    step = max(_BATCH // (2 * min(m, len(values)) + 1), 1)
+    values, documents = read_only(values, np.float64), units.codes[units.order]
+    m = min(m, len(values))
+    step = max(_BATCH // (2 * m + 1), 1)
     for start in range(0, len(values), step):
-        _average(values, units.order, documents, min(m, len(values)), start, start + step, means)
+        stop = min(start + step, len(values))
+        _average(values, units.order, documents, m, start, stop, means)
     return means
 
 
@@ -127,11 +129,13 @@ def _average(
     out: Floats,
 ) -> None:
     """Each window is added up afresh: running sums would round equal scores differently."""
-    for place in range(start, min(stop, len(order))):
+    for place in range(start, stop):
         first = last = place
-        while first > max(place - m, 0) and documents[first - 1] == documents[place]:
+        while first > place - m and first > 0 and documents[first - 1] == documents[place]:
             first -= 1
-        while last < min(place + m, len(order) - 1) and documents[last + 1] == documents[place]:
+        while (
+            last < place + m and last < len(order) - 1 and documents[last + 1] == documents[place]
+        ):
             last += 1
         for column in range(values.shape[1]):
             total, count = 0.0, 0

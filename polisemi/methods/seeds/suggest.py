@@ -19,7 +19,7 @@ from polisemi.core.calls import public
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.smooth import window_means
-from polisemi.methods.seeds.tally import Tally, check_features
+from polisemi.methods.seeds.tally import check_features
 from polisemi.methods.seeds.words import warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
@@ -93,7 +93,7 @@ def suggest_seeds(
     best = [(name, *item) for i, name in enumerate(hits.topics) for item in leaning.best(i, n)]
     found = pd.DataFrame(best, columns=["topic", "seed", "lean"])
     hits = SeedHits(toks, dictionary, Matching(levels), found)
-    table = described(hits, Tally(x, hits, hits.own), corpus, lines)
+    table = described(x, hits, corpus, lines)
     table.insert(3, "lean", found.lean.astype(np.float64))
     table = table[table.coverage > 0].reset_index(drop=True)  # a stem in x may be no word in toks
     table.insert(1, "rank", table.groupby("topic").cumcount() + 1)

@@ -2,15 +2,15 @@
 
 import copy
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
-from polisemi.core.jit import kernel
 from polisemi.methods.seeds.hits import SeedHits
+from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents
 
 _ROUNDING = 1e-13  # what is left when equal sums are taken from each other
@@ -22,6 +22,14 @@ class Move(NamedTuple):
     topic: int
     rows: Positions
     sign: int = 1
+
+
+class Change(NamedTuple):
+    """What is added to some totals, each of which comes once. The topics are in rising order."""
+
+    topics: Positions
+    features: Positions
+    values: Floats
 
 
 class Totals:
@@ -41,21 +49,20 @@ class Totals:
     def afe(self) -> float:
         return float(_entropy(self._sums).mean())
 
-    def afe_change(self, changes: dict[int, Floats]) -> float:
-        """Return what adding these to some topics' totals would add to AFE."""
-        features, _, sums = self._after(changes)
-        change = float((_entropy(sums) - _entropy(self._sums[:, features])).sum())
-        return change / self.counts.shape[1] if abs(change) > _ROUNDING * len(features) else 0.0
+    def afe_change(self, change: Change) -> float:
+        """Return what this change would add to AFE."""
+        features, sums = self._after(change)
+        rise = float((_entropy(sums) - _entropy(self._sums[:, features])).sum())
+        return rise / self.counts.shape[1] if abs(rise) > _ROUNDING * len(features) else 0.0
 
-    def _after(self, changes: dict[int, Floats]) -> tuple[Positions, dict[int, Floats], Floats]:
-        """Return the features that change, their new totals by topic, and their sums."""
-        features = np.flatnonzero(np.any(list(changes.values()), axis=0))
-        counts, sums = {}, self._sums[:, features]
-        for topic, change in changes.items():
-            before = self.counts[topic, features]
-            counts[topic] = before + change[features]
-            sums += self._terms(counts[topic]) - self._terms(before)
-        return features, counts, sums
+    def _after(self, change: Change) -> tuple[Positions, Floats]:
+        """Return the features that change, and their new sums."""
+        before, features = self.counts[change.topics, change.features], change.features
+        rises = self._terms(before + change.values) - self._terms(before)
+        if len(features) and change.topics[0] != change.topics[-1]:  # a feature may come again
+            features, places = np.unique(features, return_inverse=True)
+            rises = np.stack([np.bincount(places, row) for row in rises])
+        return features, self._sums[:, features] + rises
 
     def _terms(self, counts: Floats) -> Floats:
         smoothed = counts + self._smooth
@@ -73,10 +80,8 @@ class Tally(Totals):
         self._x, self._hits = check_features(x, hits).matrix, hits
         self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
         self.members = hits.members(self.chosen)
-        counts = np.zeros((len(hits.topics), len(x.features)))
-        for topic, flags in enumerate(self.members):
-            self._count(Move(topic, np.flatnonzero(flags)), counts[topic])
-        super().__init__(counts, smooth)
+        rows, topics = np.nonzero(self.members.T)
+        super().__init__(group_sums(self._x, rows, topics, len(hits.topics)), smooth)
         self._covered = np.asarray(self.members.any(axis=0))
 
     @property
@@ -90,13 +95,12 @@ class Tally(Totals):
             setattr(twin, name, getattr(self, name).copy())
         return twin
 
-    def trial(self, seed: int) -> tuple[float, float]:
-        """Return the changes in coverage and in AFE that adding a seed would make."""
-        gained = int(np.count_nonzero(~self._covered[self._hits.rows(seed)]))
-        return gained / len(self._covered), self.afe_change(self.changes(self.adding(seed)))
+    def newly_covered(self, seed: int) -> int:
+        """Count the documents that have this seed and none of the chosen ones."""
+        return int(np.count_nonzero(~self._covered[self._hits.rows(seed)]))
 
-    def removals(self, topic: int) -> Iterator[tuple[int, list[Move]]]:
-        """Yield each of a topic's seeds, and the moves that leaving it out would make."""
+    def removals(self, topic: int) -> Iterator[list[Move]]:
+        """Yield, for each of a topic's seeds, the moves that leaving it out would make."""
         seeds = np.flatnonzero(self.chosen & (self._hits.topic_of == topic)).tolist()
         found = [self._hits.rows(seed) for seed in seeds]
         times = np.zeros(len(self._covered), dtype=np.int32)
@@ -104,19 +108,18 @@ class Tally(Totals):
             times[rows] += 1
         for seed, rows in zip(seeds, found, strict=True):
             alone = [Move(topic, rows[times[rows] == 1], -1)]
-            yield seed, self._again(seed, False) if self._hits.hiding else alone
+            yield self._again(seed, False) if self._hits.hiding else alone
 
     def add(self, seed: int) -> list[int]:
-        """Add a seed. Return the topics whose counts it changed."""
+        """Add a seed. Return the topics whose documents it changed."""
         moves = self.adding(seed)
-        features, counts, sums = self._after(self.changes(moves))
+        features, sums = self._after(change := self.change(moves))
         self._sums[:, features] = sums
-        for topic, totals in counts.items():
-            self.counts[topic, features] = totals
+        self.counts[change.topics, change.features] += change.values
         for move in moves:
             self.members[move.topic, move.rows] = move.sign > 0
         self._covered[self._hits.rows(seed)] = self.chosen[seed] = True
-        return list(counts)
+        return list({move.topic for move in moves if len(move.rows)})
 
     def adding(self, seed: int) -> list[Move]:
         """Return the moves that adding a seed would make."""
@@ -136,15 +139,17 @@ class Tally(Totals):
             for sign in (1, -1)
         ]
 
-    def changes(self, moves: list[Move]) -> dict[int, Floats]:
-        """Return what these moves add to the totals of each topic that they touch."""
-        changes = {move.topic: np.zeros(self.counts.shape[1]) for move in moves}
-        for move in moves:
-            self._count(move, changes[move.topic])
-        return changes
-
-    def _count(self, move: Move, totals: Floats) -> None:
-        _add_rows(self._x.indptr, self._x.indices, self._x.data, move.rows, move.sign, totals)
+    def change(self, moves: list[Move]) -> Change:
+        """Return what these moves, in the order of their topics, add to the totals."""
+        totals: dict[int, Floats] = {}
+        for topic, rows, sign in moves:
+            if len(rows):
+                [sums] = group_sums(self._x, rows, np.zeros_like(rows), 1)
+                totals[topic] = totals.get(topic, 0) + sign * sums
+        table = np.array(list(totals.values())).ravel()
+        cells = np.flatnonzero(table != 0)
+        places, features = np.divmod(cells, self.counts.shape[1])
+        return Change(np.array(list(totals), np.int64)[places], features, table[cells])
 
 
 def check_features(x: Dfm, hits: SeedHits) -> Dfm:
@@ -163,12 +168,3 @@ def _entropy(sums: Floats) -> Floats:
 def _log(values: Floats) -> Floats:
     """The logarithm to base 2, but 0 for a count of 0, which `smooth=0` allows."""
     return np.log2(np.where(values > _ROUNDING, values, 1))
-
-
-@kernel
-def _add_rows(
-    offsets: Any, columns: Any, values: Floats, rows: Positions, sign: int, totals: Floats
-) -> None:
-    for row in rows:
-        for i in range(offsets[row], offsets[row + 1]):
-            totals[columns[i]] += sign * values[i]
