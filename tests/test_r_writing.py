@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import polisemi as ps
 from polisemi.core.equality import same
 from polisemi.r.files import serialize, unserialize
-from polisemi.r.format import container, source
+from polisemi.r.format import compression, source
 from polisemi.r.format.nodes import is_na
 from polisemi.r.mapping import encode
 
@@ -156,6 +156,15 @@ def test_what_r_cannot_hold_is_an_error(tmp_path, values, message):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize("names", [["a", "a"], ["a", None]])
+@pytest.mark.parametrize("cells", [[1, 2], [0.5, 2], [True, None], ["x", None], [1j, 2]])
+def test_a_matrix_of_any_type_may_have_row_names_that_a_data_frame_may_not(names, cells):
+    matrix = encode(np.array([cells, cells])).with_attributes({"dimnames": encode([names, None])})
+    saved = serialize(ps.RObject(matrix))
+    assert serialize(table := unserialize(saved)) == saved
+    assert table.shape == (2, 2)
+
+
 def test_an_index_that_holds_data_is_kept():
     table = pd.DataFrame({"year": [1990, 2000], "n": [1, 2]})
     assert unserialize(serialize(table.set_index("year"))).equals(table)
@@ -206,11 +215,11 @@ def test_other_readers_agree_on_a_plain_table(tmp_path):
 def test_a_failed_write_leaves_the_old_file(tmp_path, failure):
     ps.write_rds("old", tmp_path / "a.rds")
 
-    def half_written(file):
-        file.write(b"half")
+    def half_written(parts):
+        yield b"half"
         raise failure
 
-    with mock.patch.dict(container.PACKERS, gzip=half_written), pytest.raises(type(failure)):
+    with mock.patch.dict(compression.PACKERS, gzip=half_written), pytest.raises(type(failure)):
         ps.write_rds("new", tmp_path / "a.rds")
     assert [path.name for path in tmp_path.iterdir()] == ["a.rds"]
     assert ps.read_rds(tmp_path / "a.rds") == "old"

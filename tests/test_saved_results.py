@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
+from polisemi.r.files import serialize, unserialize
+from polisemi.r.mapping import encode
 from polisemi.r.mapping.kinds import KINDS
 
 TEXTS = ps.corpus(
@@ -44,6 +46,12 @@ def saved(request, tmp_path_factory):
 
 def test_every_kind_opens_and_prints(saved):
     assert {type(result).__name__ for result in saved.values() if repr(result)} == set(KINDS)
+
+
+def test_a_model_that_got_an_attribute_in_r_keeps_it(saved):
+    marked = encode(saved["SeededHmmModel"]).with_attributes({"comment": encode("Mine")})
+    data = serialize(ps.RObject(marked))
+    assert serialize(unserialize(data)) == data
 
 
 def test_models_give_what_they_gave(saved):

@@ -10,6 +10,7 @@ from polisemi.core.calls import public
 from polisemi.core.files import PathLike, as_path, existing, replacing
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.format import container
+from polisemi.r.format.compression import PACKERS
 from polisemi.r.format.nodes import MAX_DEPTH, InvalidData, Node, pairlist, tagged
 from polisemi.r.format.source import MAX_BYTES
 from polisemi.r.mapping import decode, encode
@@ -115,7 +116,7 @@ def _load(file: PathLike, workspace: bool, encoding: str | None, max_bytes: int)
 
 def _dump(node: Node, file: PathLike, workspace: bool, compress: bool | str, version: int) -> None:
     method = {True: "gzip", False: "none"}[compress] if isinstance(compress, bool) else compress
-    check.choice("compress", method, list(container.PACKERS))
+    check.choice("compress", method, list(PACKERS))
     version = check.integer("version", version, 2, 3)
     with replacing(as_path(file)) as draft, draft.open("wb") as stream:
         container.dump(node, stream, workspace=workspace, compress=method, version=version)

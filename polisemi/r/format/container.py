@@ -1,40 +1,18 @@
-"""What is around a serialized value: compression, and the headers of .rds and .RData."""
+"""What is around a serialized value: the headers of .rds and .RData."""
 
-import bz2
 import codecs
-import io
-import lzma
 import struct
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import closing
 from typing import IO, Any
 
-import pyarrow as pa
-from zlib_ng import gzip_ng, zlib_ng
-
 from polisemi.core.progress import progress
+from polisemi.r.format.compression import PACKERS, unpacked
 from polisemi.r.format.nodes import InvalidData, Node
 from polisemi.r.format.reader import Reader
 from polisemi.r.format.source import MAX_BYTES, Source
-from polisemi.r.format.writer import Writer
+from polisemi.r.format.writer import Serialized
 
-_Opener = Callable[[IO[bytes]], Any]
-
-# By first bytes: how to unpack, and the highest ratio that the method can reach.
-_UNPACKERS: dict[bytes, tuple[_Opener, int]] = {
-    b"\x1f\x8b": (lambda file: gzip_ng.GzipFile(fileobj=file), 1032),
-    b"BZh": (bz2.BZ2File, 50_000_000),
-    b"\xfd7zXZ\x00": (lzma.LZMAFile, 100_000),
-    b"\x28\xb5\x2f\xfd": (lambda file: pa.CompressedInputStream(file, "zstd"), 100_000),
-}
-PACKERS: dict[str, _Opener] = {
-    # With no name or time in the header, one object always gives the same bytes.
-    "gzip": lambda file: gzip_ng.GzipFile("", "wb", 6, file, mtime=0),
-    "bzip2": lambda file: bz2.BZ2File(file, "wb"),
-    "xz": lambda file: lzma.LZMAFile(file, "wb"),  # noqa: SIM115
-    "none": nullcontext,
-}
-_UNPACKING_ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib_ng.error)
 _OLDEST_READER = {2: 0x020300, 3: 0x030500}
 _WRITTEN_AS = 0x040400
 
@@ -43,26 +21,13 @@ def load(
     file: IO[bytes], *, workspace: bool, encoding: str | None = None, max_bytes: int = MAX_BYTES
 ) -> Node:
     """Read an .rds file or the result of `serialize()`; or, if `workspace`, an .RData file."""
-    start, size = file.read(6), file.seek(0, io.SEEK_END)
-    file.seek(0)
-    unpackers = (how for magic, how in _UNPACKERS.items() if start.startswith(magic))
-    unpack, ratio = next(unpackers, (nullcontext, 1))
-    shown = 0
-
-    def on_chunk() -> None:
-        nonlocal shown
-        advance(file.tell() - shown)
-        shown = file.tell()
-
-    try:
-        with unpack(file) as stream, progress("Reading", size) as advance:
-            source = Source(stream, size * ratio, max_bytes, on_chunk)
-            native = _read_header(source, workspace)
-            node = Reader(source, _codec(encoding or native)).item()
-            source.peek(1)  # reaching the end makes the decompressor test its checksum
-            return node
-    except _UNPACKING_ERRORS as error:
-        raise InvalidData(f"it is truncated or corrupt ({error})") from None
+    pieces, most = unpacked(file)
+    with closing(pieces):
+        source = Source(pieces, most, max_bytes)
+        native = _read_header(source, workspace)
+        node = Reader(source, _codec(encoding or native)).item()
+        source.peek(1)  # reaching the end makes the decompressor test its checksum
+        return node
 
 
 def _read_header(source: Source, workspace: bool) -> str:
@@ -107,9 +72,13 @@ def dump(node: Node, file: IO[bytes], *, workspace: bool, compress: str, version
     header = b"RDX%d\n" % version * workspace
     header += b"X\n" + struct.pack(">3i", version, _WRITTEN_AS, _OLDEST_READER[version])
     header += (struct.pack(">i", 5) + b"UTF-8") * (version == 3)
-    parts: list[Any] = [header]
-    Writer(parts.append).item(node)
-    with PACKERS[compress](file) as stream, progress("Writing", sum(map(len, parts))) as advance:
-        for part in parts:
-            stream.write(part)
-            advance(len(part))
+    serialized = Serialized(node)
+    with progress("Writing", serialized.size) as advance:
+
+        def parts() -> Iterator[Any]:
+            yield header
+            for part in serialized:
+                yield part
+                advance(len(part))
+
+        file.writelines(PACKERS[compress](parts()))

@@ -14,6 +14,8 @@ from polisemi.core.arrays import Flags, Floats, Ids, Offsets
 NA_INTEGER = -(2**31)
 NA_REAL = np.array(0x7FF80000000007A2, np.uint64).view(np.float64)  # a NaN that holds 1954
 MAX_DEPTH = 250
+MISSING_LENGTH = -1  # of NA_character_
+HOLDS_NO_STRING = "it is corrupt (a character vector holds a NUL byte, or what is not a string)"
 
 # Bits of the word that starts each item. The type is its low byte.
 HAS_CLASS, HAS_ATTRIBUTES, HAS_TAG, IS_S4 = 1 << 8, 1 << 9, 1 << 10, 1 << 16
@@ -114,10 +116,10 @@ class Node:
 
     def texts(self, attribute: str) -> list[str]:
         """Return an attribute's strings, or none if it is not a character vector."""
-        node = self.attributes.get(attribute, NULL)
-        if node.type is not Type.CHARACTER or isinstance(node.value, Undecoded):
+        node = self.attributes.get(attribute)
+        if node is None or node.type is not Type.CHARACTER or isinstance(node.value, Undecoded):
             return []
-        return list(node.value.fill_null("NA").to_pylist())
+        return list((node.value.fill_null("NA") if node.value.null_count else node.value).tolist())
 
     @property
     def classes(self) -> list[str]:

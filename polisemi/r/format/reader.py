@@ -2,16 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from polisemi.core import strings
 from polisemi.r.format import altrep, runs
-from polisemi.r.format.encodings import decoded
+from polisemi.r.format.encodings import decoded, text_of
 from polisemi.r.format.nodes import (
     CHAINS,
     CONSTANTS,
     HAS_ATTRIBUTES,
     HAS_TAG,
+    HOLDS_NO_STRING,
     IS_S4,
     LISTS,
     MAX_DEPTH,
+    MISSING_LENGTH,
     NAMED_PLACES,
     NULL,
     NUMBERS,
@@ -68,10 +74,10 @@ class Reader:
         if kind in NUMBERS:
             return source.array(NUMBERS[kind], source.length())
         if kind is Type.CHARACTER:
-            return decoded(runs.read_strings(source, source.length()), self._native)
+            return self._strings(source.length())
         if kind in LISTS:
             count = source.length()
-            rows = runs.read_rows(source, count)
+            rows = runs.read_rows(source, count) if count > runs.FEW else []
             if len(rows) == count > 0:
                 return rows
             source.claim((count - len(rows)) * 4, count * _NODE_BYTES)
@@ -103,11 +109,37 @@ class Reader:
             return []
         raise InvalidData(f"it is corrupt (type {kind} is out of place)")
 
+    def _strings(self, count: int) -> strings.Strings | Undecoded:
+        if count > runs.FEW:
+            return decoded(runs.read_strings(self._source, count), self._native)
+        stored = [self._string() for _ in range(count)]
+        try:
+            texts = [raw and text_of(raw, flags, self._native) for raw, flags in stored]
+            return pa.array(texts, strings.STRING)
+        except UnicodeError:
+            data, flags = zip(*stored, strict=True)
+            return Undecoded(pa.array(data, pa.large_binary()), np.array(flags, np.int32))
+
+    def _string(self) -> tuple[bytes | None, int]:
+        """Read one string's bytes and flags."""
+        source = self._source
+        flags, length = source.integer(), source.integer()
+        if flags & 0xFFF != Type.CHARS or length < MISSING_LENGTH:
+            raise InvalidData(HOLDS_NO_STRING)
+        if length == MISSING_LENGTH:
+            return None, flags
+        source.claim(length, length)
+        if 0 in (raw := source.take(length)):
+            raise InvalidData(HOLDS_NO_STRING)
+        return raw, flags
+
     def _name(self) -> str:
-        name = decoded(runs.read_strings(self._source, 1), self._native)
-        if isinstance(name, Undecoded):
-            raise InvalidData("a name in it is not valid text: pass the encoding of its writer")
-        return str(name[0].as_py() or "")
+        raw, flags = self._string()
+        try:
+            return text_of(raw or b"", flags, self._native)
+        except UnicodeError:
+            fix = "pass the encoding of its writer"
+            raise InvalidData(f"a name in it is not valid text: {fix}") from None
 
     def _reference(self, number: int) -> Node:
         if not 1 <= number <= len(self._shared):

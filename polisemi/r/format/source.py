@@ -1,34 +1,35 @@
 """Bytes from a stream, with every length checked before it is trusted."""
 
 import struct
-from collections.abc import Callable
-from typing import IO, Any
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.core.arrays import Bytes
 from polisemi.r.format.nodes import InvalidData
 
 MAX_BYTES = 8 * 2**30
-_CHUNK = 1 << 20
-_ENDS_EARLY = "it ends early, so it is truncated or corrupt"
+_CHUNK = 1 << 19
+_INTEGERS = {True: struct.Struct(">i"), False: struct.Struct("<i")}
 
 
 class Source:
     """Reads ahead a chunk at a time, so a bad file is refused before it is all unpacked.
 
     Args:
-        stream: The bytes, already decompressed.
-        most: The most that the stream could hold, judging by the size of its file.
+        pieces: The bytes, already decompressed.
+        most: The most that they could hold, judging by the size of its file.
         max_bytes: The limit on the memory that what is read may take.
-        on_chunk: Called for each chunk, to show progress.
     """
 
-    def __init__(
-        self, stream: IO[bytes], most: int, max_bytes: int, on_chunk: Callable[[], None]
-    ) -> None:
-        self._stream, self._most, self._on_chunk = stream, most, on_chunk
+    def __init__(self, pieces: Iterable[bytes], most: int, max_bytes: int) -> None:
+        self._chunks = (
+            memoryview(piece)[start : start + _CHUNK]
+            for piece in pieces
+            for start in range(0, len(piece), _CHUNK)
+        )
+        self._most = most
         self._max_bytes, self._claimed = max_bytes, 0
         self._buffer, self._position = memoryview(b""), 0
         self.big_endian = True
@@ -55,22 +56,33 @@ class Source:
         buffer = np.empty(size + _CHUNK, dtype=np.uint8).data
         filled = len(self._buffer) - self._position
         buffer[:filled] = self._buffer[self._position :]
-        while filled < size and (part := self._stream.read(_CHUNK)):
+        while filled < size and (part := next(self._chunks, None)):
             buffer[filled : filled + len(part)] = part
             filled += len(part)
-            self._on_chunk()
         self._buffer, self._position = buffer[:filled].toreadonly(), 0
+
+    def window(self, size: int) -> memoryview:
+        """Return all that has been read ahead, which is at least `size` bytes."""
+        if len(self._buffer) - self._position < size:
+            self._fill(size)
+            if len(self._buffer) < size:
+                raise InvalidData("it ends early, so it is truncated or corrupt")
+        return self._buffer[self._position :]
+
+    def skip(self, size: int) -> None:
+        """Move on by the bytes of the window that have been used."""
+        self._position += size
 
     def take(self, size: int) -> bytes:
         """Return the next `size` bytes."""
-        if len(data := self.peek(size)) < size:
-            raise InvalidData(_ENDS_EARLY)
+        data = self.window(size)[:size]
         self._position += size
-        return data
+        return bytes(data)
 
     def integer(self) -> int:
         """Read a 32-bit integer."""
-        value: int = struct.unpack(">i" if self.big_endian else "<i", self.take(4))[0]
+        value: int = _INTEGERS[self.big_endian].unpack_from(self.window(4))[0]
+        self._position += 4
         return value
 
     def length(self) -> int:
@@ -86,21 +98,11 @@ class Source:
         """Read `count` numbers."""
         stored = np.dtype(dtype).newbyteorder(">" if self.big_endian else "<")
         self.claim(count * stored.itemsize, count * stored.itemsize)
-        out, step = np.empty(count, dtype), _CHUNK // stored.itemsize
-        for start in range(0, count, step):
-            part = out[start : start + step]
-            part[:] = self.window(part.nbytes)[: part.nbytes].view(stored)
+        out, done = np.empty(count, dtype), 0
+        while done < count:
+            window = self.window(stored.itemsize)
+            part = np.frombuffer(window, stored, min(count - done, len(window) // stored.itemsize))
+            out[done : done + len(part)] = part
+            done += len(part)
             self.skip(part.nbytes)
         return out
-
-    def window(self, size: int) -> Bytes:
-        """Return all that has been read ahead, which is at least `size` bytes, for a kernel."""
-        if len(self._buffer) - self._position < size:
-            self._fill(size)
-        if len(self._buffer) - self._position < size:
-            raise InvalidData(_ENDS_EARLY)
-        return np.frombuffer(self._buffer, np.uint8, offset=self._position)
-
-    def skip(self, size: int) -> None:
-        """Move on by the bytes of the window that a kernel has used."""
-        self._position += size

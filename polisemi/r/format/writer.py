@@ -1,7 +1,8 @@
 """From nodes to bytes."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,12 @@ from polisemi.r.format.nodes import (
     HAS_ATTRIBUTES,
     HAS_CLASS,
     HAS_TAG,
+    IN_ASCII,
+    IN_UTF8,
     IS_S4,
     LISTS,
     MAX_DEPTH,
+    MISSING_LENGTH,
     NUMBERS,
     SHARED,
     IntegerRows,
@@ -26,18 +30,31 @@ from polisemi.r.format.nodes import (
     pairlist,
 )
 
-_NUMBERS_AT_ONCE = 1 << 17
+_NUMBERS_AT_ONCE = 1 << 16
+_HAS_NUL = "R cannot hold a string with a NUL character: remove it from the text"
 
 
-class Writer:
-    """Passes one value, in R's big-endian form, to `write` piece by piece."""
+class Serialized:
+    """One value in R's big-endian form, of `size` bytes, which can be gone through once in parts.
 
-    def __init__(self, write: Callable[[Any], object]) -> None:
-        self._write = write
+    Long vectors are converted only as their turn comes, so they are never in memory twice.
+    """
+
+    def __init__(self, node: Node) -> None:
         self._shared: dict[str | Node, int] = {}
+        self._parts: list[Iterable[Any]] = []
+        self._tail, self.size = bytearray(), 0
+        self._item(node, 0)
+        self._later([], 0)
 
-    def item(self, node: Node, depth: int = 0) -> None:
-        """Write a value."""
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(self._parts)
+
+    def _later(self, parts: Iterable[Any], size: int) -> None:
+        self._parts += [self._tail], parts
+        self._tail, self.size = bytearray(), self.size + len(self._tail) + size
+
+    def _item(self, node: Node, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise RecursionError  # the reader would refuse it
         depth += 1
@@ -62,51 +79,67 @@ class Writer:
         self._integers(flags)
         self._value(kind, node.value, depth)
         if node.attributes:
-            self.item(pairlist(node.attributes.items()), depth)
+            self._item(pairlist(node.attributes.items()), depth)
 
     def _value(self, kind: Type, value: Any, depth: int) -> None:
         if kind in NUMBERS:
             self._length(len(value))
             stored = np.dtype(NUMBERS[kind]).newbyteorder(">")
-            for start in range(0, len(value), _NUMBERS_AT_ONCE):
-                self._write(value[start : start + _NUMBERS_AT_ONCE].astype(stored).view(np.uint8))
+            starts = range(0, len(value), _NUMBERS_AT_ONCE)
+            parts = (value[i : i + _NUMBERS_AT_ONCE].astype(stored).view(np.uint8) for i in starts)
+            self._later(parts, len(value) * stored.itemsize)
         elif kind is Type.SYMBOL:
-            self._strings(strings.from_python([value]))
+            self._string(value)
         elif kind is Type.CHARACTER:
             self._length(len(value))
             self._strings(value)
         elif isinstance(value, IntegerRows):
             self._length(len(value))
-            for part in runs.row_bytes(value):
-                self._write(part)
+            self._later(runs.row_bytes(value), runs.HEADER * len(value) + 4 * len(value.values))
         else:
             if kind in LISTS:
                 self._length(len(value))
             for part in value:
                 if isinstance(part, Node):
-                    self.item(part, depth)
+                    self._item(part, depth)
                 else:
-                    self._write(part if isinstance(part, bytes) else struct.pack(">i", part))
+                    self._tail += part if isinstance(part, bytes) else struct.pack(">i", part)
 
     def _chain(self, node: Node, flags: int, depth: int) -> None:
         for cell in node.value.cells:
             self._integers(flags | HAS_TAG * (cell.tag is not None) | cell.bits << 12)
             if flags & HAS_ATTRIBUTES:
-                self.item(pairlist(node.attributes.items()), depth)
+                self._item(pairlist(node.attributes.items()), depth)
             if cell.tag is not None:
-                self.item(cell.tag, depth)
-            self.item(cell.value, depth)
+                self._item(cell.tag, depth)
+            self._item(cell.value, depth)
             flags = Type.PAIRLIST
-        self.item(node.value.tail, depth)
+        self._item(node.value.tail, depth)
 
     def _strings(self, texts: strings.Strings | Undecoded) -> None:
-        if not isinstance(texts, Undecoded) and not strings.buffers(texts)[0].all():
-            raise ValueError("R cannot hold a string with a NUL character: remove it from the text")
-        for part in runs.string_bytes(texts):
-            self._write(part)
+        array = texts.data if isinstance(texts, Undecoded) else texts
+        if array is texts and len(array) <= runs.FEW and array.get_total_buffer_size() < 2**20:
+            for text in array.to_pylist():
+                self._string(text)
+            return
+        data, offsets = strings.buffers(array)
+        if np.diff(offsets).max(initial=0) >= 2**31:
+            raise ValueError("R cannot hold a string of 2 GB or more: split the text")
+        if not data.min(initial=1):
+            raise ValueError(_HAS_NUL)
+        self._later(runs.string_bytes(texts), runs.HEADER * len(texts) + len(data))
+
+    def _string(self, text: str | None) -> None:
+        if text is None:
+            self._integers(Type.CHARS, MISSING_LENGTH)
+            return
+        if 0 in (raw := text.encode()):
+            raise ValueError(_HAS_NUL)
+        self._integers(Type.CHARS | (IN_ASCII if text.isascii() else IN_UTF8), len(raw))
+        self._tail += raw
 
     def _length(self, size: int) -> None:
-        self._write(struct.pack(">i", size) if size < 2**31 else struct.pack(">iq", -1, size))
+        self._tail += struct.pack(">i", size) if size < 2**31 else struct.pack(">iq", -1, size)
 
     def _integers(self, *values: int) -> None:
-        self._write(struct.pack(f">{len(values)}i", *values))
+        self._tail += struct.pack(f">{len(values)}i", *values)

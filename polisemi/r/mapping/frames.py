@@ -14,7 +14,7 @@ from polisemi.core.messages import listing, warn
 from polisemi.core.tables import classed, index_as_columns
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, texts, to_column
-from polisemi.r.mapping.matrices import dense_node, shape_of
+from polisemi.r.mapping.matrices import dense_node, matrix_kind, shape_of
 from polisemi.r.mapping.values import (
     column_node,
     decode,
@@ -107,9 +107,8 @@ def _column(node: Node) -> Any:
 
 @unpatched.register
 def _from_frame(frame: pd.DataFrame) -> Node:
-    named = frame.index.name is None and frame.index.inferred_type == "string"
-    if named and set(frame.dtypes) == {np.dtype(np.float64)} and frame.index.has_duplicates:
-        return dense_node(frame)  # a matrix, unlike a data frame, may repeat its row names
+    if matrix_kind(frame) and (frame.index.has_duplicates or frame.index.hasnans):
+        return dense_node(frame)  # a matrix, unlike a data frame, may have such row names
     attributes = {name: encode(v) for name, v in frame.attrs.get("r_attributes", {}).items()}
     attributes["class"] = character(*frame.attrs.get("r_class", ()), "data.frame")
     if (

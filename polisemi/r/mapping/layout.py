@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.core.arrays import Floats, Ids
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 
 _BAND_VALUES = 1 << 15  # whose places in the result fit the cache
 _originals: ContextVar[dict[int, tuple[sparse.csr_array, sparse.csc_array]]] = ContextVar("read")
@@ -43,7 +43,7 @@ def by_row(matrix: sparse.csc_array) -> sparse.csr_array:
     return rows
 
 
-@kernel
+@linear_kernel
 def _turn(
     values: Floats, rows: Ids, starts: Ids, band: int, data: Floats, indices: Ids, indptr: Ids
 ) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi.core import strings
+from polisemi.core.documents import has_names
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, texts, to_column
 from polisemi.r.mapping.layout import by_column
@@ -85,10 +86,19 @@ def _from_array(values: Any) -> Node:
     )
 
 
+def matrix_kind(value: Any) -> str | None:
+    """If a value is a table with row names that could be a matrix, return NumPy's kind for it."""
+    if not (isinstance(value, pd.DataFrame) and has_names(value.index)) or value.index.name:
+        return None
+    kinds = {t.kind if isinstance(t, np.dtype | pd.StringDtype) else "" for t in set(value.dtypes)}
+    kind = kinds.pop() if kinds else "b"
+    return kind if not kinds and kind in tuple("biufcO") else None
+
+
 def dense_node(table: pd.DataFrame) -> Node:
-    """Make a numeric matrix with names."""
+    """Make a matrix with names."""
     dimnames = Node(Type.LIST, [labels(table.index), labels(table.columns)])
-    return _from_array(table.to_numpy(np.float64)).with_attributes({"dimnames": dimnames})
+    return _from_array(table.to_numpy()).with_attributes({"dimnames": dimnames})
 
 
 def to_sparse(node: Node) -> tuple[sparse.csc_array, Names]:

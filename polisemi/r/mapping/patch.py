@@ -22,7 +22,7 @@ from polisemi.r.format.nodes import (
     character,
     is_na,
 )
-from polisemi.r.format.writer import Writer
+from polisemi.r.format.writer import Serialized
 from polisemi.r.mapping.columns import in_units_of
 
 # Attributes that depend on the order of the values, and so are wrong after any change.
@@ -157,5 +157,6 @@ def _same_value(kind: Type, a: Any, b: Any) -> bool:
 
 def _digest(node: Node) -> bytes:
     digest = hashlib.sha256()
-    Writer(digest.update).item(node)
+    for part in Serialized(node):
+        digest.update(part)
     return digest.digest()

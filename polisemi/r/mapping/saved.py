@@ -7,14 +7,12 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from polisemi.core.documents import has_names
 from polisemi.core.rstream import RStream
 from polisemi.models.base import Model
 from polisemi.r.format.nodes import InvalidData, Node, Type
 from polisemi.r.mapping.kinds import KINDS
-from polisemi.r.mapping.matrices import dense_node, to_array
+from polisemi.r.mapping.matrices import dense_node, matrix_kind, to_array
 from polisemi.r.mapping.values import RObject, decode, decodes, encode, unpatched
 
 FORMAT = 1
@@ -75,14 +73,9 @@ def _from_stream(stream: RStream) -> Node:
 @unpatched.register(_Listed)
 def _from_dataclass(x: Any) -> Node:
     fields = {field.name: getattr(x, field.name) for field in dataclasses.fields(x)}
-    if isinstance(x, Model):  # its tables of scores are matrices, as those of R's models are
-        fields |= {name: RObject(dense_node(v)) for name, v in fields.items() if _is_matrix(v)}
+    if isinstance(x, Model):
+        fields["foreign"] = None  # the patch, which `encode` applies
+        # Its tables of scores are matrices, as those of R's models are.
+        scores = [name for name, value in fields.items() if matrix_kind(value) == "f"]
+        fields |= {name: RObject(dense_node(fields[name])) for name in scores if len(fields[name])}
     return own_node(type(x).__name__, fields)
-
-
-def _is_matrix(value: Any) -> bool:
-    return (
-        isinstance(value, pd.DataFrame)
-        and all(has_names(axis) and len(axis) and axis.name is None for axis in value.axes)
-        and set(value.dtypes) == {np.dtype(np.float64)}
-    )

@@ -13,13 +13,23 @@ import pyarrow as pa
 
 from polisemi.core import strings
 from polisemi.core.objects import Described
-from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
+from polisemi.r.format.nodes import (
+    NA_INTEGER,
+    NULL,
+    InvalidData,
+    Node,
+    Type,
+    character,
+    named_list,
+    numbers,
+)
 from polisemi.r.mapping import patch
 from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
 
 Decoder = TypeVar("Decoder", bound=Callable[[Node], Any])
 _DECODERS: dict[str, Callable[[Node], Any]] = {}
 _ATTRS_KEY = "polisemi"
+_SINGLES = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.CHARACTER}
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,6 +80,8 @@ def decode(node: Node) -> Any:
     """Return the Python form of an R value, which remembers whatever else the value had."""
     if node.type is Type.NULL:
         return None
+    if (value := _single(node)) is not None:
+        return value
     value = _by_class(node)
     if value is not None:
         return _carrying(value, patch.diff(unpatched(value), node))
@@ -94,6 +106,18 @@ def decode(node: Node) -> Any:
         raise InvalidData("it is malformed (a vector and its names differ in length)")
     value = pd.Series(to_column(node), index, copy=False)
     return _carrying(value, patch.diff(unpatched(value), node))
+
+
+def _single(node: Node) -> Any:
+    """Return a plain string, number or flag. Metadata has dozens, and pandas is slow for one."""
+    if node.type not in _SINGLES or node.attributes or node.is_s4 or len(node.value) != 1:
+        return None
+    if node.type is Type.CHARACTER:
+        return texts(node)[0].as_py()
+    value = node.value.item()
+    if node.type is Type.LOGICAL:
+        return {0: False, 1: True}.get(value)
+    return None if value != value or value == NA_INTEGER else value
 
 
 def _index(vector: Node) -> "pd.Index[Any] | None":
@@ -207,6 +231,10 @@ def _from_float(value: float) -> Node:
 @unpatched.register(type(pd.NaT))
 @unpatched.register
 def _from_scalar(value: str | int | complex | np.generic | dt.date | dt.timedelta) -> Node:
+    if isinstance(value, str):
+        return character(value)
+    if isinstance(value, int) and abs(value) < 2**31:
+        return numbers(Type.LOGICAL if isinstance(value, bool) else Type.INTEGER, [value])
     if (node := from_column(pd.Series([value], dtype=object).infer_objects())) is None:
         raise TypeError(f"R has no type for a {type(value).__name__}: convert it to text")
     return node

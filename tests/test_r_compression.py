@@ -1,0 +1,85 @@
+"""Files that are packed and unpacked in blocks are ordinary files, whatever the threads."""
+
+import bz2
+import gzip
+import lzma
+import random
+import threading
+import zlib
+
+import numpy as np
+import pandas as pd
+import pyreadr
+import pytest
+
+import polisemi as ps
+from polisemi.r.files import serialize, unserialize
+from polisemi.r.format import bzip2, compression, xz
+
+TABLE = pd.DataFrame(
+    {"n": np.random.default_rng(1).random(30_000), "s": [f"\xe9{i % 97}" for i in range(30_000)]}
+)
+PLAIN = serialize(TABLE)
+ONE_STREAM = {
+    "gzip": lambda: zlib.decompressobj(wbits=31),
+    "bzip2": bz2.BZ2Decompressor,
+    "xz": lzma.LZMADecompressor,
+}
+
+
+@pytest.fixture(autouse=True)
+def _small_pieces(monkeypatch):
+    for module, name in (compression, "_PIECE"), (bzip2, "PIECE"), (xz, "PIECE"):
+        monkeypatch.setattr(module, name, 20_011)
+
+
+@pytest.mark.parametrize("method", ONE_STREAM)
+def test_a_file_is_one_stream_whatever_the_threads(tmp_path, monkeypatch, method):
+    path, written = tmp_path / "a.rds", set()
+    for threads in "123":
+        monkeypatch.setenv("POLISEMI_THREADS", threads)
+        ps.write_rds(TABLE, path, compress=method)
+        written.add(path.read_bytes())
+        assert ps.read_rds(path).equals(TABLE)
+    [data] = written
+    unpacker = ONE_STREAM[method]()
+    assert (unpacker.decompress(data), unpacker.eof, unpacker.unused_data) == (PLAIN, True, b"")
+    assert pyreadr.read_r(path)[None]["n"].tolist() == TABLE["n"].tolist()
+
+
+def test_the_blocks_of_another_writer_are_found():
+    data = bz2.compress(PLAIN, 1)  # in blocks of 100,000 bytes, which start at any bit
+    blocks = bzip2.split(data)
+    assert len(blocks) > 5
+    assert b"".join(map(bzip2.unpack, blocks)) == PLAIN
+    assert b"".join(bzip2.join(blocks))[4:] == data[4:]
+
+
+@pytest.mark.parametrize("library", [gzip, bz2, lzma])
+def test_several_streams_are_read_as_one(library):
+    halves = PLAIN[:300_000], PLAIN[300_000:]
+    assert unserialize(b"".join(map(library.compress, halves))).equals(TABLE)
+
+
+def test_data_that_looks_like_the_start_of_a_block_is_not_one(monkeypatch):
+    marks = bzip2._block_marks
+    monkeypatch.setattr(bzip2, "_block_marks", lambda data: [*marks(data), 5000])
+    assert unserialize(bz2.compress(PLAIN, 1)).equals(TABLE)
+
+
+@pytest.mark.parametrize("method", ONE_STREAM)
+def test_damage_anywhere_is_refused_and_leaves_no_thread(method):
+    plain = serialize(TABLE[:3000])
+    data, chance = b"".join(compression.PACKERS[method]([plain])), random.Random(1)
+    threads = threading.active_count()
+    for at in [*chance.sample(range(20, len(data) - 40), 20), *range(len(data) - 9, len(data) - 1)]:
+        for damaged in data[:at], data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]:
+            with pytest.raises(ValueError, match="cannot read"):
+                unserialize(damaged)
+            assert threading.active_count() == threads
+
+
+def test_plain_python_reads_what_the_kernels_do(interpreted):
+    toks = ps.tokens([f"tax w\xe4r {i}" * (i % 3) for i in range(100)])
+    for x in toks, ps.dfm(toks):
+        assert unserialize(serialize(x)) == x
