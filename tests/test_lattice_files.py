@@ -220,6 +220,7 @@ def test_the_command_gives_what_the_functions_give(tmp_path):
     assert json.loads((out / "settings.json").read_text("utf-8"))["top"] == 10
     for name in ("lattice.html", "report.html"):
         assert ", ".join(ps.docnames(texts)) in (out / name).read_text("utf-8")
+    assert "<title>lattice</title>" in (out / "lattice.html").read_text("utf-8")
     assert (out / "lattice.png").read_bytes()[1:4] == b"PNG"
     assert (out / "lattice.pdf").read_bytes()[:4] == b"%PDF"
 

@@ -82,7 +82,7 @@ def test_labels_stay_text(tmp_path):
 @example("form\ffeed")
 @example("toString")
 def test_any_label_and_title_is_drawn(text):
-    svg = render.svg(bars([text, "another"], text))
+    svg = render.Drawing(bars([text, "another"], text)).svg
     assert "another" in texts(svg)
     assert svg.count('aria-roledescription="bar"') == 2
 
@@ -105,7 +105,7 @@ def test_a_png_has_the_resolution_asked_for(tmp_path):
     plot = bars(["Ελλάδα", "Россия"])
     ps.save_plot(plot, tmp_path / "plot.PNG", dpi=192)
     size = struct.unpack(">II", (tmp_path / "plot.PNG").read_bytes()[16:24])
-    assert size == tuple(2 * side for side in render.size(render.svg(plot)))
+    assert size == tuple(2 * side for side in render.size(render.Drawing(plot).svg))
 
 
 def test_a_png_keeps_the_renderers_pixels_in_fewer_bytes(tmp_path):
@@ -124,7 +124,10 @@ def test_a_png_keeps_the_renderers_pixels_in_fewer_bytes(tmp_path):
         return zlib.decompress(b"".join(chunk[4:] for chunk in chunks if chunk[:4] == b"IDAT"))
 
     ps.save_plot(plot := bars(["a", "b"]), tmp_path / "plot.png", dpi=96)
-    ours, theirs = (tmp_path / "plot.png").read_bytes(), vl_convert.svg_to_png(render.svg(plot))
+    ours, theirs = (
+        (tmp_path / "plot.png").read_bytes(),
+        vl_convert.svg_to_png(render.Drawing(plot).svg),
+    )
     assert (pixels(ours) == pixels(theirs), len(ours) < len(theirs)) == (True, True)
 
 
@@ -161,3 +164,17 @@ def test_a_failure_leaves_the_old_file(tmp_path, name, options, message):
     with pytest.raises(ValueError, match=message):
         ps.save_plot(bars(list(map(str, range(40)))), tmp_path / name, **options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_mistake_added_to_a_plot_is_named(tmp_path):
+    with pytest.raises(Exception, match="no parameter named 'titel'"):
+        ps.save_plot(bars(["a"]).encode(x=alt.X("value:Q", titel="x")), tmp_path / "plot.svg")
+
+
+@pytest.mark.parametrize(("caches", "bundled"), [("folder", 1), ("file", 2)])
+def test_the_scripts_of_a_page_are_kept_where_they_can_be(tmp_path, monkeypatch, caches, bundled):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / caches))
+    with mock.patch.object(vl_convert, "javascript_bundle", return_value="é\r\n") as bundle:
+        assert [render.libraries.__wrapped__() for _ in range(2)] == ["é\r\n"] * 2
+    assert bundle.call_count == bundled

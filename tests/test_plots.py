@@ -52,11 +52,15 @@ def rows(plot, *columns):
 
 
 def marks(plot, kind):
-    return re.findall(rf'aria-label="([^"]*)"[^>]*roledescription="{kind}"', render.svg(plot))
+    return re.findall(
+        rf'aria-label="([^"]*)"[^>]*roledescription="{kind}"', render.Drawing(plot).svg
+    )
 
 
 def texts(plot):
-    return [node.text for node in ElementTree.fromstring(render.svg(plot)).findall(".//{*}text")]
+    return [
+        node.text for node in ElementTree.fromstring(render.Drawing(plot).svg).findall(".//{*}text")
+    ]
 
 
 def overlaps(words):
@@ -272,4 +276,4 @@ def test_plots_join_with_their_look_and_their_own_legends():
     assert [len(spec["vconcat"]), len(spec["vconcat"][0]["hconcat"])] == [2, 2]
     assert spec["config"] == before["config"]
     assert keyness.to_dict() == before
-    assert render.svg(joined).count("role-legend-label") == 4
+    assert render.Drawing(joined).svg.count("role-legend-label") == 4

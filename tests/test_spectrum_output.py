@@ -56,7 +56,7 @@ def test_the_heat_map_goes_by_cluster_or_by_group():
 
 
 def test_the_trend_marks_the_turn():
-    assert ">1992</text>" in render.svg(ps.textplot_spectrum_trend(ps.spectrum(FRAME)))
+    assert ">1992</text>" in render.Drawing(ps.textplot_spectrum_trend(ps.spectrum(FRAME))).svg
 
 
 def command(*arguments):

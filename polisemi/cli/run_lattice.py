@@ -23,6 +23,10 @@ from polisemi.methods.lattice.entities import DEFAULT_MODEL, entity_mentions
 from polisemi.methods.lattice.labels import abridged
 from polisemi.methods.lattice.lattice import ConceptLattice, concept_lattice
 from polisemi.methods.lattice.prune import lattice_prune
+from polisemi.plots.lattice.hasse import MAX_DRAWN, textplot_lattice
+from polisemi.plots.lattice.page import lattice_report
+from polisemi.plots.render import Drawing
+from polisemi.plots.save import write_drawing
 
 _KEPT, _PRINTED = 30, 10
 _DIAGRAMS = ["lattice.html", "lattice.svg", "lattice.png", "lattice.pdf"]
@@ -63,15 +67,12 @@ def run(
     kept = lattice_prune(whole, size["keep"], min_stability=size["min_stability"])
     settings |= size
 
-    from polisemi.plots.lattice.hasse import MAX_DRAWN, textplot_lattice
-    from polisemi.plots.lattice.page import lattice_report
-
     drawn = kept if len(kept) <= MAX_DRAWN else lattice_prune(kept, _KEPT)
     if drawn is not kept:
         note(f"{len(kept):,} concepts are too many to draw, so the diagram has the {_KEPT} best.")
-    diagram = textplot_lattice(whole if len(drawn) == len(whole) else drawn)
+    diagram = Drawing(textplot_lattice(whole if len(drawn) == len(whole) else drawn))
     results = {
-        **dict.fromkeys(_DIAGRAMS, diagram),
+        **dict.fromkeys(_DIAGRAMS, partial(write_drawing, diagram, "lattice")),
         "lattice.dot": partial(write_lattice, drawn),
         f"concepts.{format}": partial(write_lattice, kept),
         "report.html": lattice_report(whole, drawn, diagram, settings).html,

@@ -42,7 +42,7 @@ def textplot_labels(labels: TopicLabels) -> style.Chart:
     )
     shown = [state for state in _COLORS if state in set(frame["state"])]
     scale = alt.Scale(domain=shown, range=[_COLORS[state] for state in shown])
-    base = alt.Chart().encode(
+    base = style.chart().encode(
         y=style.rows("topic", frame["topic"]),
         tooltip=[
             alt.Tooltip("automatic:N", title="Automatic label"),

@@ -11,7 +11,7 @@ from polisemi.core.arrays import Flags, Floats
 from polisemi.plots import palette, render, style
 
 _SLACK = 1.04  # for a browser whose font is a little wider
-_BATCH = 512
+_BATCH = 64
 _SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _GAPS = np.arange(1, 80, 4)[:, None, None]
 
@@ -20,6 +20,16 @@ def boxes(words: Sequence[str], sizes: Any, font: str = palette.FONT) -> Floats:
     """Return the width and height that each word needs at its size."""
     sizes = np.broadcast_to(sizes, len(words))
     return np.column_stack([render.text_widths(words, font) * sizes * _SLACK + 3, sizes + 1.0])
+
+
+class Spots:
+    """Places to try in turn, each with its distances across and down to a box that is in the way.
+
+    Those rule most places out for the next box, without a look at all the boxes.
+    """
+
+    def __init__(self, centres: Floats) -> None:
+        self.centres, self.room = centres, np.full((2, len(centres)), np.inf)
 
 
 class Board:
@@ -33,25 +43,32 @@ class Board:
         self.lows = np.vstack([self.lows, centre - box / 2])
         self.highs = np.vstack([self.highs, centre + box / 2])
 
-    def clashes(self, box: Floats, centres: Floats) -> Flags:
-        """Flag the centres at which a box would overlap one that is there."""
-        lows, highs = centres - box / 2, centres + box / 2
-        (left, top), (right, bottom) = self.lows.T, self.highs.T
-        across = (lows[:, :1] < right) & (highs[:, :1] > left)
-        return np.asarray((across & (lows[:, 1:] < bottom) & (highs[:, 1:] > top)).any(axis=1))
+    def room(self, box: Floats, centres: Floats) -> Floats:
+        """Return the distances (2 x centres) to what is most in the way of a box at each centre."""
+        if not len(self.lows):
+            return np.full((2, len(centres)), np.inf)
+        across, down = (
+            np.maximum(low - at[:, None], at[:, None] - high)
+            for at, low, high in zip(centres.T, self.lows.T, self.highs.T, strict=True)
+        )
+        worst = np.arange(len(centres)), np.maximum(across, down * (box[0] / box[1])).argmin(axis=1)
+        return np.array([across[worst], down[worst]])
 
-    def place(self, box: Floats, centres: Floats) -> int | None:
-        """Put a box at the first of `centres` where it fits, and return which that is."""
-        for start in range(0, len(centres), _BATCH):
-            if len(free := np.flatnonzero(~self.clashes(box, centres[start : start + _BATCH]))):
-                self.put(centres[start + free[0]], box)
-                return start + int(free[0])
+    def place(self, box: Floats, spots: Spots) -> Floats | None:
+        """Put a box at the first of `spots` where it fits, and return that centre."""
+        hopeful = np.flatnonzero(fits(box, spots.room))
+        for start in range(0, len(hopeful), _BATCH):
+            tried = hopeful[start : start + _BATCH]
+            spots.room[:, tried] = room = self.room(box, spots.centres[tried])
+            if len(free := tried[fits(box, room)]):
+                self.put(centre := spots.centres[free[0]], box)
+                return np.asarray(centre)
         return None
 
-    def clear_of_last(self, centres: Floats, least: Floats) -> Floats:
-        """Return the centres at which the last box leaves room for one of the `least` size."""
-        taken = (centres > self.lows[-1] - least / 2) & (centres < self.highs[-1] + least / 2)
-        return np.asarray(centres[~(taken[:, 0] & taken[:, 1])])
+
+def fits(box: Floats, room: Floats) -> Flags:
+    """Flag the places whose `room` is enough for a box."""
+    return np.asarray((room[0] >= box[0] / 2) | (room[1] >= box[1] / 2))
 
 
 def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Chart]:
@@ -68,7 +85,8 @@ def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Cha
         board.put(place, np.full(2, diameter))
     for i, box in enumerate(needed):
         tried = (places[i] + _SIDES * ((box + diameters[i]) / 2 + _GAPS)).reshape(-1, 2)
-        centres[i] = tried[board.place(box, tried) or 0]
+        found = board.place(box, Spots(tried))
+        centres[i] = tried[0] if found is None else found
 
     ends = places.clip(centres - needed / 2, centres + needed / 2)
     far = np.hypot(*(ends - places).T) > diameters + 4
@@ -84,13 +102,14 @@ def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Cha
 
 def as_given(**fields: str) -> dict[str, Any]:
     """Return encodings whose fields hold pixels, degrees or colours, and so need no scale."""
-    encodings: dict[str, Any] = {}
+    encodings = {}
     for channel, field in fields.items():
-        encodings[channel] = {"field": field}
+        options: dict[str, Any] = {}
         if channel not in ("x2", "y2"):
             kind = "nominal" if channel == "color" else "quantitative"
             guide = "axis" if channel in ("x", "y") else "legend"
-            encodings[channel] |= {"type": kind, "scale": None, guide: None}
+            options = {"type": kind, "scale": None, guide: None}
+        encodings[channel] = style.channel_class(channel)(field=field, **options)
     return encodings
 
 

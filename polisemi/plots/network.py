@@ -88,7 +88,8 @@ def textplot_network(
     )
     look = {
         "color": options.color("edge_color", edge_color),
-        "opacity": check.number("edge_alpha", edge_alpha, 0, 1),
+        # With "opacity", a PNG would be drawn on a new layer for each edge.
+        "strokeOpacity": check.number("edge_alpha", edge_alpha, 0, 1),
     }
     plot = alt.layer(
         lettering.lines(links, strokeCap="round", **look).encode(

@@ -36,7 +36,7 @@ def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
         best = values == (values.max() if higher else values.min())
         parts.append(x[["k"]].assign(panel=panel, order=order, value=values, best=best))
     sizes = sorted(set(x["k"].tolist()))
-    base = alt.Chart().encode(
+    base = style.chart().encode(
         x=alt.X("k:Q", title="Number of topics")
         .scale(zero=False, nice=False, padding=10)
         .axis(values=sizes, format="d", grid=False, labelOverlap=True),

@@ -1,9 +1,13 @@
 """Turning a chart into SVG, or into the script that draws it in a page."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import altair as alt
@@ -11,8 +15,9 @@ import numpy as np
 import vl_convert
 
 from polisemi.core.arrays import Floats
+from polisemi.core.files import replacing
+from polisemi.plots.escaping import JOINER, as_text
 from polisemi.plots.palette import FONT
-from polisemi.plots.style import JOINER, as_text
 
 _VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
 _TEXT = re.compile("(<text [^>]*>)([^<]*)")
@@ -20,16 +25,24 @@ _ARABIC = re.compile("[\u0600-\u06ff]")
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 
 
-def _specification(chart: Any) -> Any:
-    # The user's own transformer might write the data to files, or leave it on a server.
-    with alt.data_transformers.enable("default", max_rows=None):
-        return as_text(chart.to_dict())
+class Drawing:
+    """A chart that is drawn only once, however many files and pages it goes into."""
 
+    def __init__(self, chart: Any, *, validate: bool = False) -> None:
+        # The user's own transformer might write the data to files, or leave it on a server.
+        with alt.data_transformers.enable("default", max_rows=None):
+            self._specification = as_text(chart.to_dict(validate=validate))
 
-def svg(chart: Any) -> str:
-    """Return a chart as SVG."""
-    drawn = vl_convert.vegalite_to_svg(_specification(chart), vl_version=_VERSION)
-    return _TEXT.sub(lambda text: _font_for(text[2], text[1]) + text[2], drawn.replace(JOINER, ""))
+    @cached_property
+    def svg(self) -> str:
+        """The chart as SVG."""
+        drawn = vl_convert.vegalite_to_svg(self._specification, vl_version=_VERSION)
+        return _TEXT.sub(lambda t: _font_for(t[2], t[1]) + t[2], drawn.replace(JOINER, ""))
+
+    def embeddable(self) -> str:
+        """Return the chart as JSON that cannot end the script element that holds it."""
+        spec = json.dumps(self._specification, ensure_ascii=False, separators=(",", ":"))
+        return spec.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
 
 
 def _font_for(text: str, fonts: str) -> str:
@@ -72,13 +85,20 @@ def picture(element: str) -> bytes:
     )
 
 
-def embeddable(chart: Any) -> str:
-    """Return a chart as JSON that cannot end the script element that holds it."""
-    spec = json.dumps(_specification(chart), ensure_ascii=False, separators=(",", ":"))
-    return spec.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
-
-
 @cache
 def libraries() -> str:
-    """Return the JavaScript of Vega, Vega-Lite and Vega-Embed."""
-    return vl_convert.javascript_bundle(vl_version=_VERSION)  # type: ignore[call-arg]
+    """Return the JavaScript of Vega, Vega-Lite and Vega-Embed. Bundling is slow, so keep it."""
+    with suppress(OSError, RuntimeError):  # the latter if the user has no home folder
+        return _kept_libraries().read_bytes().decode()
+    script: str = vl_convert.javascript_bundle(vl_version=_VERSION)  # type: ignore[call-arg]
+    with suppress(OSError, RuntimeError):
+        _kept_libraries().parent.mkdir(parents=True, exist_ok=True)
+        with replacing(_kept_libraries()) as draft:
+            draft.write_bytes(script.encode())
+    return script
+
+
+def _kept_libraries() -> Path:
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    name = f"vega-{version('vl-convert-python')}-{_VERSION}.js"
+    return Path(caches, "polisemi", name).expanduser()

@@ -1,11 +1,12 @@
 """Saving a plot as a picture or a page."""
 
 import re
-import zlib
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 import vl_convert
+from zlib_ng import zlib_ng
 
 from polisemi.core import check
 from polisemi.core.calls import public
@@ -18,12 +19,12 @@ from polisemi.plots.report import document
 
 _FORMATS = (".png", ".svg", ".pdf", ".html")
 _SOUTH_ASIAN = re.compile("[\u0900-\u0dff]")
-_CSS_DPI = 96
+_DPI, _CSS_DPI = 200, 96
 _MOST_PIXELS = 200_000_000
 
 
 @public
-def save_plot(chart: Any, path: PathLike, *, dpi: float = 200) -> None:
+def save_plot(chart: Any, path: PathLike, *, dpi: float = _DPI) -> None:
     """Save a plot in the format that the file's extension names. R: `ggsave()`.
 
     A failure leaves an existing file as it was. PNG and PDF take letters beyond Latin, Greek and
@@ -45,19 +46,24 @@ def save_plot(chart: Any, path: PathLike, *, dpi: float = 200) -> None:
             "the result of a textplot_*() function"
         )
     target = as_path(path)
-    if (kind := target.suffix.lower()) not in _FORMATS:
+    if target.suffix.lower() not in _FORMATS:
         raise ValueError(
             f"cannot save a plot as {target.name}: end it in one of {listing(_FORMATS)}"
         )
     check.number("dpi", dpi, 10, 2400)
     with replacing(target) as draft:
-        if kind == ".html":
-            content = document(target.stem, figure(chart, interactive=True)).encode()
-        elif kind == ".svg":
-            content = render.svg(chart).encode()
-        else:
-            content = _picture(render.svg(chart), kind, dpi)
-        draft.write_bytes(content)
+        write_drawing(render.Drawing(chart, validate=True), target.stem, draft, dpi)
+
+
+def write_drawing(drawing: render.Drawing, title: str, path: Path, dpi: float = _DPI) -> None:
+    """Write a chart in the format of the path's extension. Only a page shows the `title`."""
+    if (kind := path.suffix.lower()) == ".html":
+        content = document(title, figure(drawing, interactive=True)).encode()
+    elif kind == ".svg":
+        content = drawing.svg.encode()
+    else:
+        content = _picture(drawing.svg, kind, dpi)
+    path.write_bytes(content)
 
 
 def _picture(svg: str, kind: str, dpi: float) -> bytes:
@@ -91,8 +97,8 @@ def _compressed(png: bytes) -> bytes:
         size = int.from_bytes(png[end : end + 4])
         pixels.append(png[end + 8 : end + 8 + size])
         end += size + 12
-    chunk = b"IDAT" + zlib.compress(zlib.decompress(b"".join(pixels)))
-    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    chunk = b"IDAT" + zlib_ng.compress(zlib_ng.decompress(b"".join(pixels)))
+    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib_ng.crc32(chunk).to_bytes(4)
     return png[:start] + framed + png[end:]
 
 

@@ -6,14 +6,14 @@ as a path. Nothing here changes Altair's global settings.
 """
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import altair as alt
 import pandas as pd
 
+from polisemi.plots.escaping import as_text
 from polisemi.plots.palette import COLORS, DISTINCT, FONT, GRID, INK, MUTED, PRIMARY, colors
 
 Chart = (
@@ -65,15 +65,7 @@ _LOOK: dict[str, Any] = {
         "diverging": {"scheme": "blueorange"},
     },
 }
-
-JOINER = "\u2060"  # has no width, and keeps a label from being read as code
-_NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ENDS_SCRIPT = re.compile("<(?=/?script|!--)", re.IGNORECASE)
-# Vega looks labels up in plain JavaScript objects, which already have these keys.
-_INHERITED = re.compile(
-    "constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
-    "|__proto__|__(define|lookup)[GS]etter__"
-)
+_CONFIG = alt.Config(**_LOOK)
 
 
 class _Joinable:
@@ -87,7 +79,9 @@ class _Joinable:
 
 
 # Under their own names in this module, so that they can be pickled.
-class _Single(_Joinable, alt.Chart): ...
+class _Single(_Joinable, alt.Chart):
+    def encode(self, *args: Any, **channels: Any) -> Self:  # type: ignore[override]
+        return super().encode(*args, **{k: _channel(k, v) for k, v in channels.items()})
 
 
 class _Layers(_Joinable, alt.LayerChart): ...
@@ -103,6 +97,17 @@ class _Row(_Joinable, alt.HConcatChart): ...
 
 
 class _Column(_Joinable, alt.VConcatChart): ...
+
+
+def channel_class(name: str) -> Any:
+    """Return `alt.X` for "x". Given a string, Altair looks through its whole schema for that."""
+    return getattr(alt, name[0].upper() + name[1:])
+
+
+def _channel(name: str, given: Any) -> Any:
+    if isinstance(given, list):
+        return [_channel(name, item) for item in given]
+    return channel_class(name)(given) if isinstance(given, str) else given
 
 
 def _joined(join: Callable[..., Any], *charts: Any) -> Any:
@@ -121,9 +126,9 @@ def data(frame: pd.DataFrame) -> dict[str, Any]:
     return {"values": json.loads(rows)}
 
 
-def chart(frame: pd.DataFrame, **properties: Any) -> alt.Chart:
-    """Start a chart of a table. Each encoding must state its type, as in "share:Q"."""
-    return alt.Chart(data(frame), **properties)
+def chart(frame: pd.DataFrame | None = None, **properties: Any) -> alt.Chart:
+    """Start a chart of a table, or a layer that shares one. State each type, as in "share:Q"."""
+    return _Single(alt.Undefined if frame is None else data(frame), **properties)
 
 
 def categories(
@@ -142,16 +147,16 @@ def categories(
     """
     chosen = colors(levels)
 
-    def channel(kind: Any, values: Iterable[Any]) -> Any:
+    def encoding(kind: Any, values: Iterable[Any]) -> Any:
         scale = alt.Scale(domain=list(chosen), range=list(islice(cycle(values), len(chosen))))
         key = alt.Legend(**(_LINE_KEY if mark == "line" else {})) if legend else None
         return kind(field=field, type="nominal", scale=scale, title=title, legend=key)
 
-    encodings = {"color": channel(alt.Color, chosen.values())}
+    encodings = {"color": encoding(alt.Color, chosen.values())}
     if len(chosen) > DISTINCT and mark == "point":
-        encodings["shape"] = channel(alt.Shape, _SHAPES)
+        encodings["shape"] = encoding(alt.Shape, _SHAPES)
     if len(chosen) > DISTINCT and mark == "line":
-        encodings["strokeDash"] = channel(alt.StrokeDash, _DASHES)
+        encodings["strokeDash"] = encoding(alt.StrokeDash, _DASHES)
     return encodings
 
 
@@ -163,32 +168,12 @@ def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.
 
 def finish(plot: C, title: str | None = None, subtitle: str | None = None) -> C:
     """Give a whole chart, after any layering or faceting, its look and its title."""
-    finished = cast("C", plot.copy(deep=True))
+    finished = cast("C", plot.copy(deep=True, ignore=["data"]))  # as_text() copies those
     for kind in _Joinable.__subclasses__():
         if type(plot) in kind.__bases__:
             object.__setattr__(finished, "__class__", kind)
-    finished.config = alt.Config(**_LOOK)
+    finished.config = _CONFIG.copy()
     if title is not None:
         finished.title = alt.Title(title, subtitle=subtitle or alt.Undefined)
     as_text(finished)
     return finished
-
-
-def as_text(node: Any, key: str = "") -> Any:
-    """Return a chart or a specification in which no string can break the renderer or a page.
-
-    A chart is changed in place. A control character would end the whole process in vl-convert.
-    """
-    if isinstance(node, str):
-        if key == "title":  # which Vega-Lite pastes into expressions
-            node = " ".join(node.split()).replace("\\", "\u2216")
-        node = _ENDS_SCRIPT.sub(f"<{JOINER}", _NOT_XML.sub(" ", node))
-        return node + JOINER if _INHERITED.fullmatch(node) else node
-    if isinstance(node, list | tuple):
-        return [as_text(item, key) for item in node]
-    if isinstance(node, dict):
-        skip = key == "values"  # in a row of data, "title" is only the name of a column
-        return {name: as_text(item, "" if skip else name) for name, item in node.items()}
-    if isinstance(node, alt.SchemaBase):
-        vars(node).update(_args=tuple(as_text(node._args, key)), _kwds=as_text(node._kwds))
-    return node

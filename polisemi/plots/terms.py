@@ -133,7 +133,7 @@ def _of_wordmap(
         shown = classes[np.unique(rows[: len(front)])]
     plot = alt.layer(
         style.chart(words.iloc[len(front) :])
-        .mark_text(color=palette.NEUTRAL, opacity=0.6, fontSize=10)
+        .mark_text(color=palette.NEUTRAL, fillOpacity=0.6, fontSize=10)
         .encode(text="word:N", **position),
         style.chart(front)
         .mark_point()

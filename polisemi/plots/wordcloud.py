@@ -171,18 +171,18 @@ def _packed(board: lettering.Board, needed: Floats, groups: Any, count: int) -> 
             while (found := board.place(box, sectors[group])) is None:
                 reach *= 1.5
                 sectors = _sectors(reach, count)
-            centres[i] = sectors[group][found]
-            sectors[group] = board.clear_of_last(sectors[group], needed[i:].min(axis=0))
+            centres[i] = found
             advance(1)
     return centres
 
 
-def _sectors(reach: float, count: int) -> list[Floats]:
+def _sectors(reach: float, count: int) -> list[lettering.Spots]:
     """Return points that cover a disc evenly from the middle out, as a sunflower's seeds do."""
     steps = np.arange(40_000)
     turns = steps * (3 - 5**0.5) / 2 % 1
     points = reach * np.sqrt(steps / len(steps))[:, None] * _direction(turns)
-    return [points[(turns * count).astype(int) == group] for group in range(count)]
+    groups = (turns * count).astype(int)
+    return [lettering.Spots(points[groups == group]) for group in range(count)]
 
 
 def _direction(turns: Floats) -> Floats:
@@ -198,7 +198,7 @@ def _around(board: lettering.Board, titles: pd.DataFrame, font: str) -> Floats:
         far = 2 * np.abs([board.lows, board.highs]).max() + needed.sum()
         for i, way in enumerate(_direction((np.arange(len(titles)) + 0.5) / len(titles))):
             ray = np.arange(0, far, 3)[:, None] * way
-            blocked = np.flatnonzero(board.clashes(needed[i], ray))
+            blocked = np.flatnonzero(~lettering.fits(needed[i], board.room(needed[i], ray)))
             centres[i] = ray[blocked.max(initial=-1) + 1]
             board.put(centres[i], needed[i])
     return centres

@@ -61,7 +61,7 @@ def textplot_xray(*x: pd.DataFrame, scale: str | None = None, sort: bool = False
         "scale": alt.Scale(domain=[0, float(ends["end"].max())], nice=False),
         "axis": alt.Axis(format=".0%" if relative else ",d", grid=False, tickCount=4),
     }
-    base = alt.Chart().encode(y=rows)
+    base = style.chart().encode(y=rows)
     plot = alt.layer(
         base.mark_bar(color=palette.GRID, height=14).encode(x=alt.X("end:Q", stack=None, **axis)),
         base.mark_tick(size=14, thickness=1, opacity=1).encode(

@@ -15,16 +15,17 @@ _MARK = re.compile(r'<(path|line|text)( aria-label="([^"]*)" role="graphics-symb
 
 
 def chart(plot: Any, caption: str | None = None, *, interactive: bool = False) -> Markup:
-    """Return a plot as a figure: a drawing with tooltips, which needs no script.
+    """Return a plot, or its `Drawing`, as a figure with tooltips, which needs no script.
 
     `interactive` keeps zooming and selections, and adds 0.9 MB of scripts to the page.
     """
     from polisemi.plots import render
 
+    drawn = plot if isinstance(plot, render.Drawing) else render.Drawing(plot)
     if interactive:
-        drawing = _LIVE + Markup(render.embeddable(plot) + "</script></div>")
+        drawing = _LIVE + Markup(drawn.embeddable() + "</script></div>")
     else:
-        drawing = Markup(_MARK.sub(_with_tooltip, render.svg(plot)))
+        drawing = Markup(_MARK.sub(_with_tooltip, drawn.svg))
     below = Markup("<figcaption>{}</figcaption>").format(caption) if caption else ""
     return Markup("<figure>{}{}</figure>").format(drawing, below)
 
