@@ -1,5 +1,6 @@
 """Settings for all tests, including the examples in docstrings."""
 
+import math
 import os
 from pathlib import Path
 
@@ -8,10 +9,21 @@ import pytest
 from hypothesis import settings
 
 import polisemi as ps
+from polisemi.core import jit
 
 # No deadline, because a kernel may compile during the first example.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+# Small inputs would otherwise test the compiled kernels only once others had used the allowance.
+jit.ALLOWANCE = -1
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    """Run every linear kernel as plain Python."""
+    monkeypatch.setattr(jit, "ALLOWANCE", math.inf)
 
 
 @pytest.fixture(autouse=True)

@@ -63,8 +63,8 @@ def _tweets(data: Path) -> Input:
 
 
 def _long(data: Path) -> Input:
-    """The speeches of 1980 and 1981 as one text, and nine short ones."""
-    frame, seeds = _speeches(data, 1980, 1981)
+    """The speeches of 1980 as one text, and nine short ones."""
+    frame, seeds = _speeches(data, 1980, 1980)
     return _table(["\n\n".join(frame.text), *_short(data)[0].text[1:]]), seeds
 
 

@@ -29,6 +29,12 @@ def test_equals_recorded_answer(group, chain):
     assert ("error" in theirs) == (chain in chains(group, "ERRORS")), theirs
 
 
+@pytest.mark.parametrize("group", GROUPS)
+def test_equals_recorded_answers_without_the_compiler(group, interpreted):
+    small = [chain for chain in cases(group) if "inaugural" not in str(chain)]
+    assert not [c for c in small if mismatch(run.answer(c), recorded_answer(group, c))]
+
+
 @pytest.mark.parametrize(
     ("group", "case"),
     [pytest.param(g, c, id=f"{g}-{c.heading}") for g in GROUPS for c in part(g, "DIFFERENCES")],

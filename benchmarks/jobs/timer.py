@@ -23,6 +23,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numba.core import event
 
 import polisemi as ps
 from polisemi.core import jit
@@ -69,9 +70,9 @@ def prepare(code: str) -> None:
     """Make the objects, and load the functions, that some code names."""
     for name in names_in(code):
         if name in OBJECTS and name not in made:
-            made.add(name)
             prepare(OBJECTS[name])
             scope[name] = eval(OBJECTS[name], scope)
+            made.add(name)
         elif name in ps.__all__:
             scope.setdefault(name, getattr(ps, name))
 
@@ -104,7 +105,6 @@ def sizes(result: Any) -> list[float]:
 
 def measure(code: str, warm_up: bool) -> dict[str, Any]:
     """Return the seconds of a call, the memory that it added at its peak, and its `sizes`."""
-    prepare(code)
     compiled = compile(code, "call", "eval")
     if warm_up:
         eval(compiled, scope)
@@ -129,7 +129,11 @@ warnings.simplefilter("ignore", ps.PolisemiWarning)
 tasks = json.loads(task_file.read_text())
 for code in tasks["codes"]:
     try:
-        figures = measure(code, warm_up=folder.name == "short")
+        prepare(code)
+        with event.install_recorder("numba:compiler_lock") as compiling:
+            figures = measure(code, warm_up=folder.name == "short")
+        if compiling.buffer and folder.name != "short" and figures["seconds"] < 5:
+            figures = measure(code, warm_up=False)
     except Exception:
         figures = {"error": traceback.format_exc(limit=-3)}
     say(json.dumps(figures, default=float))

@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
+from polisemi._dfm.cells import NOWHERE, counted
 from polisemi._dfm.matrix import M
 from polisemi._dfm.object import SETTINGS, Dfm
-from polisemi._dfm.ordering import in_column_order
 from polisemi._tokens.case import lowered
 from polisemi._tokens.frequencies import countable
 from polisemi._tokens.object import Tokens
-from polisemi._tokens.rows import DROPPED
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Ids, Offsets
 from polisemi.core.calls import public
-from polisemi.core.jit import kernel
 from polisemi.core.messages import note
 
 
@@ -80,42 +76,9 @@ def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
     x = countable(x)
     types = lowered(x.types) if tolower else x.types
     columns, features = (list(range(len(types))), list(types)) if are_keys else _distinct(types)
-    column_of = np.array([DROPPED, *columns], dtype=np.int32)
+    column_of = np.array([NOWHERE, *columns])
     if not (remove_padding or x.ids.all()):
         column_of, features = column_of + 1, ["", *features]
-
-    indices, counts = np.empty(len(x.ids), dtype=np.int32), np.empty(len(x.ids))
-    indptr = np.zeros(len(x.offsets), dtype=np.int64)
-    _count(x.ids, x.offsets, column_of, np.full(len(features), -1), indices, counts, indptr)
-    for array in (indices, counts):
-        array.resize(indptr[-1], refcheck=False)
-    narrow = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
-    matrix = sparse.csr_array((counts, indices, narrow), shape=(len(x), len(features)))
-    in_column_order(matrix)
+    matrix = counted(x.ids, x.offsets, column_of, len(features))
     metadata = x.metadata.inherited(SETTINGS)
     return Dfm(matrix=matrix, features=tuple(features), documents=x.documents, metadata=metadata)
-
-
-@kernel
-def _count(
-    ids: Ids,
-    offsets: Offsets,
-    column_of: Ids,
-    cell_of: Offsets,
-    indices: Ids,
-    counts: Floats,
-    indptr: Offsets,
-) -> None:
-    """Fill a CSR matrix. `cell_of` remembers where each column was last stored."""
-    size = 0
-    for row in range(len(offsets) - 1):
-        for i in range(offsets[row], offsets[row + 1]):
-            column = column_of[ids[i]]
-            if column == DROPPED:
-                continue
-            if cell_of[column] >= indptr[row]:
-                counts[cell_of[column]] += 1
-            else:
-                cell_of[column], indices[size], counts[size] = size, column, 1
-                size += 1
-        indptr[row + 1] = size

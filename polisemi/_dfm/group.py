@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from polisemi._dfm.cells import in_column_order
 from polisemi._dfm.object import Dfm, check_dfm, reported
-from polisemi._dfm.ordering import in_column_order
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.grouping import Grouping, grouping
@@ -50,7 +50,6 @@ def summed(x: Dfm, groups: Grouping) -> Dfm:
     """Add up each group's rows."""
     kind = x.matrix.indices.dtype  # a wider one would make SciPy copy the dfm's indices
     cells = np.ones(len(groups.rows)), groups.rows.astype(kind), groups.offsets.astype(kind)
-    matrix = sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix
-    in_column_order(matrix)
+    matrix = in_column_order(sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix)
     metadata = x.metadata.with_settings(unit="documents")
     return replace(x, matrix=matrix, documents=groups.describe(x.documents), metadata=metadata)

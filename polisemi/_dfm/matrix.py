@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, combined
-from polisemi._dfm.ordering import in_column_order
+from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
@@ -92,28 +92,44 @@ class FeatureMatrix(Described):
         if np.array_equal(columns, np.arange(self.shape[1])):
             return self
         features = tuple(map(self.features.__getitem__, columns.tolist()))
-        return replace(self, matrix=in_column_order(self.matrix[:, columns]), features=features)
+        return self._from_columns(columns, features)
 
     def sum_features(self, sources: Any, targets: Any, features: Sequence[str]) -> Self:
         """Return new `features`, to whose column `targets[i]` the column `sources[i]` is added."""
-        pairs = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
-        shape = self.shape[1], len(features)
-        adder = sparse.csr_array((np.ones(len(pairs[0])), pairs), shape=shape)
-        return replace(self, matrix=in_column_order(self.matrix @ adder), features=tuple(features))
+        sources, targets = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
+        column_of = np.full(self.shape[1], NOWHERE)
+        column_of[sources] = targets
+        if np.count_nonzero(column_of != NOWHERE) == len(sources):
+            matrix = moved(self.matrix, column_of, len(features))
+            matrix.eliminate_zeros()
+        else:
+            shape = self.shape[1], len(features)
+            adder = sparse.csr_array((np.ones(len(sources)), (sources, targets)), shape=shape)
+            matrix = in_column_order(self.matrix @ adder)
+        return replace(self, matrix=matrix, features=tuple(features))
 
     def match_features(self, features: Sequence[str]) -> Self:
         """Return exactly these features, with zeros for those that are new."""
         if tuple(features) == self.features:
             return self
-        nrow, ncol = self.shape
+        ncol = self.shape[1]
         first = dict(zip(reversed(self.features), reversed(range(ncol)), strict=True))
         columns = np.array([first.get(name, ncol) for name in features], dtype=np.int64)
+        return self._from_columns(columns, tuple(features))
+
+    def _from_columns(self, columns: Positions, features: tuple[str, ...]) -> Self:
+        """Return these columns, in which the one past the last stands for a column of zeros."""
+        nrow, ncol = self.shape
         cells = self.matrix.data, self.matrix.indices, self.matrix.indptr
         if np.array_equal(columns, np.arange(max(ncol, len(columns))).clip(max=ncol)):
             matrix = sparse.csr_array(cells, shape=(nrow, len(columns)))
-        else:  # new features are copies of an added column of zeros
+        elif np.bincount(columns)[:ncol].max(initial=0) > 1:
             matrix = in_column_order(sparse.csr_array(cells, shape=(nrow, ncol + 1))[:, columns])
-        return replace(self, matrix=matrix, features=tuple(features))
+        else:
+            column_of = np.full(ncol + 1, NOWHERE)
+            column_of[columns] = np.arange(len(columns))
+            matrix = moved(self.matrix, column_of[:ncol], len(columns))
+        return replace(self, matrix=matrix, features=features)
 
     def __getitem__(self, key: Any) -> Self:
         if not isinstance(key, tuple):

@@ -11,6 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
+from polisemi._dfm.cells import from_rows
 from polisemi.core.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.prefetch import prefetch
@@ -88,8 +89,7 @@ def _by_rows(work: Positions, fill: Callable[[int, int, Row, Output], None]) -> 
             advance(int(done[last] - done[first]))
     values.resize(indptr[-1], refcheck=False)
     indices.resize(indptr[-1], refcheck=False)
-    narrow = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
-    return sparse.csr_array((values, indices, narrow), shape=(size, size))
+    return from_rows(values, indices, indptr, size)
 
 
 @kernel

@@ -10,7 +10,7 @@ from polisemi._tokens.rows import DROPPED, covered, insert, spell
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.calls import public
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.patterns.phrase import Pattern, sequences
 
 
@@ -92,7 +92,7 @@ def _merged(starts: Positions, stops: Positions) -> tuple[Positions, Positions]:
     return starts[opens], reach[np.roll(opens, -1)]
 
 
-@kernel
+@linear_kernel
 def _outermost(
     starts: Positions, stops: Positions, wide_starts: Positions, wide_stops: Positions, used: Flags
 ) -> Flags:

@@ -10,7 +10,7 @@ from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
 from polisemi.core.arrays import Ids, Offsets, Positions
 from polisemi.core.calls import forwards_to, generic, public
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 
 
 @public
@@ -88,7 +88,7 @@ def _ntype(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Se
     return x.documents.series(_count_types(x.ids, x.offsets, int(remove_padding), last_row))
 
 
-@kernel
+@linear_kernel
 def _count_types(ids: Ids, offsets: Offsets, lowest: int, last_row: Positions) -> Positions:
     counts = np.zeros(len(offsets) - 1, dtype=np.int64)
     for row in range(len(counts)):

@@ -4,7 +4,7 @@ import numpy as np
 
 from polisemi._tokens.object import Tokens
 from polisemi.core.arrays import Ids, Offsets, Positions
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 
 
 def countable(x: Tokens) -> Tokens:
@@ -19,7 +19,7 @@ def id_frequencies(x: Tokens) -> tuple[Positions, Positions]:
     return totals, documents
 
 
-@kernel
+@linear_kernel
 def _tally(
     ids: Ids, offsets: Offsets, totals: Positions, documents: Positions, last_row: Positions
 ) -> None:

@@ -12,7 +12,7 @@ from polisemi._tokens.rows import DROPPED, covered, insert, relabel, spell
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Ids, Positions
 from polisemi.core.calls import public
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import warn
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.phrase import Words, spellings
@@ -178,7 +178,7 @@ def _keys_alone(
     return replace(x, ids=ids, offsets=offsets, types=tuple(keys), tidy=False, metadata=metadata)
 
 
-@kernel
+@linear_kernel
 def _resolve(
     starts: Positions, stops: Positions, labels: Ids, spans: Positions, across: bool, used: Flags
 ) -> Flags:

@@ -14,7 +14,8 @@ import numpy as np
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
+from polisemi.core.threads import in_spans
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import Words
 
@@ -82,16 +83,22 @@ def find_matches(x: Tokens, wanted: TypePatterns, apply_if: Any = None) -> Match
     """Find every occurrence of every pattern, overlapping or not, in the chosen documents."""
     tree, opens = _tree(wanted, len(x.types) + 1)
     chosen = x.documents.mask("apply_if", True if apply_if is None else apply_if)
-    room, count = -1, len(x.ids)  # pages that are never written cost no memory
-    while count > room:
-        room = count
-        starts, patterns = np.empty(room, dtype=np.int64), np.empty(room, dtype=np.int32)
-        rows = np.empty(room, dtype=np.int64)
-        stack = np.empty((len(tree.pattern_offsets), 2), dtype=np.int64)
-        count = _scan(x.ids, x.offsets, chosen, opens, *tree, stack, starts, patterns, rows)
     lengths = np.array([len(pattern) for pattern in wanted.patterns], dtype=np.int64)
-    starts, patterns = starts[:count], patterns[:count]
-    return Matches(starts, starts + lengths[patterns], patterns, rows[:count])
+
+    def find(span: slice) -> Matches:
+        offsets, stack = x.offsets[span], np.empty((len(tree.pattern_offsets), 2), dtype=np.int64)
+        room, count = -1, offsets[-1] - offsets[0]  # pages that are never written cost no memory
+        while count > room:
+            room = count
+            out = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
+            count = _scan(x.ids, offsets, chosen[span], opens, *tree, stack, *out)
+        starts, patterns, rows = (column[:count] for column in out)
+        return Matches(
+            starts.copy(), starts + lengths[patterns], patterns.copy(), rows + span.start
+        )
+
+    parts = in_spans(find, x.offsets) or [find(slice(0, 1))]
+    return Matches(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def check_window(window: Any) -> tuple[int, int]:
@@ -133,7 +140,7 @@ def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
     return tree, opens
 
 
-@kernel
+@linear_kernel
 def _scan(
     ids: Ids,
     offsets: Offsets,
@@ -153,10 +160,10 @@ def _scan(
 ) -> int:
     """Walk the tree from each token. Return the number of matches, even if some did not fit."""
     count = 0
-    for row in range(len(chosen)):
+    for row in range(len(offsets) - 1):
         stop = offsets[row + 1] if chosen[row] else 0
         for start in range(offsets[row], stop):
-            if not opens[ids[start]]:
+            if not opens[np.uint32(ids[np.uint64(start)])]:
                 continue
             stack[0, 0], stack[0, 1], depth = 0, start, 1
             while depth:

@@ -18,7 +18,7 @@ from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
 from polisemi.core.calls import forwards_to, public
 from polisemi.core.characters import unpack
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import warn
 from polisemi.core.progress import progress
 from polisemi.core.strings import Strings
@@ -157,7 +157,7 @@ def _in_documents(
     return ids, offsets, tuple(spelt.take(used).to_numpy(zero_copy_only=False).tolist())
 
 
-@kernel
+@linear_kernel
 def _extend(
     ids: Ids,
     offsets: Offsets,
@@ -185,7 +185,7 @@ def _extend(
     return new_ends[:size], heads[:size], tails[:size], new_offsets
 
 
-@kernel
+@linear_kernel
 def _number_pairs(heads: Ids, tails: Ids, nheads: int, ntails: int) -> tuple[Ids, Ids]:
     """Overwrite each head with the number of its pair. Return each number's head and tail."""
     starts = np.zeros(ntails + 1, dtype=np.int64)

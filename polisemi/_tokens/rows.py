@@ -1,4 +1,7 @@
-"""Passes over plain arrays of type ids, which the tokens verbs are built from."""
+"""Passes over plain arrays of type ids, which the tokens verbs are built from.
+
+The kernels index with unsigned integers, which spares numba's test for counting from the end.
+"""
 
 from collections.abc import Sequence
 
@@ -7,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import strings
-from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
-from polisemi.core.jit import kernel
+from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of, read_only
+from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
+from polisemi.core.threads import in_spans
 
 DROPPED = -1  # in place of an id: a token that the next `renumber` or `relabel` leaves out
 _UNSEEN = -2
@@ -52,67 +56,78 @@ def relabel(ids: Ids, offsets: Offsets, new_ids: Ids) -> tuple[Ids, Offsets]:
 
 def _run_relabel(ids: Ids, offsets: Offsets, group: Ids, number: Ids) -> tuple[Ids, Offsets]:
     out, out_offsets = np.empty(len(ids), dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
-    _relabel(ids, offsets, group, number, out, out_offsets)
+    source = read_only(ids, np.int32), read_only(offsets, np.int64)
+    group = np.concatenate([group[-1:], group])  # DROPPED has the last group
+    _relabel(*source, group, number, out, out_offsets)
     out.resize(out_offsets[-1], refcheck=False)
     return out, out_offsets
 
 
-@kernel
+@linear_kernel
 def _relabel(
     ids: Ids, offsets: Offsets, group: Ids, number: Ids, out: Ids, out_offsets: Offsets
 ) -> None:
     size, count = 0, 0
-    for row in range(len(offsets) - 1):
-        for i in range(offsets[row], offsets[row + 1]):
-            slot = group[ids[i]]  # DROPPED reads the last entry
+    for row in range(1, len(offsets)):
+        for i in range(np.uint64(offsets[row - 1]), np.uint64(offsets[row])):
+            slot = np.uint32(group[np.uint32(ids[i] + 1)])
             if number[slot] == _UNSEEN:
                 count += 1
                 number[slot] = count
-            out[size] = number[slot]
-            size += number[slot] != DROPPED
-        out_offsets[row + 1] = size
+            new = number[slot]
+            out[np.uint64(size)] = new
+            size += new != DROPPED
+        out_offsets[row] = size
 
 
 def gather(ids: Ids, starts: Positions, stops: Positions) -> tuple[Ids, Offsets]:
     """Return the runs `ids[start:stop]` as rows."""
     offsets = offsets_of(stops - starts)
     out = np.empty(offsets[-1], dtype=np.int32)
-    _gather(ids, starts, offsets, out)
+    ids, starts = read_only(ids, np.int32), read_only(starts, np.int64)
+    in_spans(lambda rows: _gather(ids, starts[rows], offsets[rows], out), offsets)
     return out, offsets
 
 
-@kernel
+@linear_kernel
 def _gather(ids: Ids, starts: Positions, offsets: Offsets, out: Ids) -> None:
-    for row in range(len(starts)):
+    for row in range(len(offsets) - 1):
         shift = starts[row] - offsets[row]
         for i in range(offsets[row], offsets[row + 1]):
-            out[i] = ids[i + shift]
+            out[np.uint64(i)] = ids[np.uint64(i + shift)]
 
 
 def expand(ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets) -> tuple[Ids, Offsets]:
     """Replace each id by the run `parts[part_offsets[id]:part_offsets[id + 1]]`."""
-    out_offsets = np.zeros(len(offsets), dtype=np.int64)
-    size = _expand(ids, offsets, parts, part_offsets, np.empty(0, dtype=np.int32), out_offsets)
-    out = np.empty(size, dtype=np.int32)
-    _expand(ids, offsets, parts, part_offsets, out, out_offsets)
-    return out, out_offsets
+    offsets, ends = read_only(offsets, np.int64), np.zeros(len(offsets), dtype=np.int64)
+    in_spans(lambda rows: _expanded_sizes(ids, offsets[rows], part_offsets, ends[rows]), offsets)
+    out = np.empty(np.cumsum(ends, out=ends)[-1], dtype=np.int32)
+
+    def fill(rows: slice) -> None:
+        first, last = offsets[rows][[0, -1]]
+        _expand(ids[first:last], parts, part_offsets, out[ends[rows.start] :])
+
+    in_spans(fill, offsets)
+    return out, ends
 
 
-@kernel
-def _expand(
-    ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets, out: Ids, out_offsets: Offsets
-) -> int:
-    """Return the size of the result, and fill `out` unless it is empty."""
+@linear_kernel
+def _expanded_sizes(ids: Ids, offsets: Offsets, part_offsets: Offsets, sizes: Offsets) -> None:
+    for row in range(1, len(offsets)):
+        size = 0
+        for i in range(np.uint64(offsets[row - 1]), np.uint64(offsets[row])):
+            size += part_offsets[np.uint32(ids[i] + 1)] - part_offsets[np.uint32(ids[i])]
+        sizes[row] = size
+
+
+@linear_kernel
+def _expand(ids: Ids, parts: Ids, part_offsets: Offsets, out: Ids) -> None:
     size = 0
-    for row in range(len(offsets) - 1):
-        for i in range(offsets[row], offsets[row + 1]):
-            start, stop = part_offsets[ids[i]], part_offsets[ids[i] + 1]
-            if len(out):
-                for j in range(stop - start):
-                    out[size + j] = parts[start + j]
-            size += stop - start
-        out_offsets[row + 1] = size
-    return size
+    for run in ids:
+        part, stop = part_offsets[np.uint32(run)], part_offsets[np.uint32(run + 1)]
+        while part < stop:
+            out[np.uint64(size)] = parts[np.uint64(part)]
+            size, part = size + 1, part + 1
 
 
 def insert(ids: Ids, offsets: Offsets, after: Positions, new_ids: Ids) -> tuple[Ids, Offsets]:
@@ -127,7 +142,7 @@ def covered(size: int, starts: Positions, stops: Positions) -> Flags:
     return flags
 
 
-@kernel
+@linear_kernel
 def _cover(flags: Flags, starts: Positions, stops: Positions) -> None:
     done = 0
     for run in range(len(starts)):

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from polisemi._tokens.rows import expand, renumber
+from polisemi._tokens.rows import expand, gather, renumber
 from polisemi._tokens.splitters import Splitter
 from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Flags, Ids, Offsets, offsets_of
-from polisemi.core.jit import kernel
+from polisemi.core.arrays import Bytes, Flags, Ids, Offsets
+from polisemi.core.jit import linear_kernel
+from polisemi.core.repeats import without_most_repeats
 from polisemi.core.strings import Strings
 from polisemi.core.threads import threaded_map
 
@@ -34,42 +35,47 @@ def tokenize(
 
     if splitter.first_blank is None:
         return numbered(texts)
-    chunk_ids, chunk_offsets, chunks = _chunks(texts, splitter.first_blank, splitter.unsafe)
-    parts, part_offsets, types = numbered(chunks)  # in order of first use, as the chunks are
-    return *expand(chunk_ids, chunk_offsets, parts, part_offsets), types
+    ids, offsets, numbers, chunks = _chunks(texts, splitter.first_blank, splitter.unsafe)
+    parts, starts, types = numbered(chunks)  # in order of first use, as the chunks are
+    return *expand(ids, offsets, *gather(parts, starts[numbers], starts[numbers + 1])), types
 
 
-def _chunks(texts: Strings, first_blank: int, unsafe: str | None) -> tuple[Ids, Offsets, Strings]:
-    """Return the texts as rows of chunk numbers, and the distinct chunks."""
+def _chunks(
+    texts: Strings, first_blank: int, unsafe: str | None
+) -> tuple[Ids, Offsets, Ids, Strings]:
+    """Return the texts as rows of ids, each id's place among the distinct chunks, and those."""
     # Each chunk but a text's first has white space before it, so two bytes make one at most.
     ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
-    offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
+    offsets, codes, distinct = [np.zeros(1, dtype=np.int64)], [np.empty(0, dtype=np.int32)], []
+    size = id_count = distinct_count = 0
 
-    def chunked(batch: Strings) -> tuple[Any, Offsets]:
+    def chunked(batch: Strings) -> tuple[Ids, Offsets, Any]:
         data, starts = strings.buffers(batch)
         whole = np.zeros(len(batch), dtype=np.bool_)
         if unsafe:
             whole |= np.asarray(pc.match_substring_regex(batch, unsafe))
-        cuts = _chunk_starts(data, starts, first_blank, whole)
-        return pc.dictionary_encode(strings.from_buffers(data, cuts)), cuts.searchsorted(starts[1:])
+        cuts = np.empty(len(data) + 1, dtype=np.int64)
+        cuts = cuts[: _chunk_starts(data, starts, first_blank, whole, cuts) + 1]
+        places, fewer = without_most_repeats(strings.from_buffers(data, cuts))
+        return places, cuts.searchsorted(starts[1:]), pc.dictionary_encode(fewer)
 
-    for encoded, ends in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
-        parts.append(ids[size : size + len(encoded)])
-        parts[-1][:] = encoded.indices.to_numpy()
-        distinct.append(encoded.dictionary)
+    for places, ends, encoded in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
+        np.add(places, id_count, out=ids[size : size + len(places)])
         offsets.append(size + ends)
-        size += len(encoded)
+        codes.append(encoded.indices.to_numpy() + distinct_count)
+        distinct.append(encoded.dictionary)
+        size, id_count = size + len(places), id_count + len(encoded)
+        distinct_count += len(encoded.dictionary)
 
     encoded = pc.dictionary_encode(strings.concatenate(distinct))
-    numbers = encoded.indices.to_numpy()
-    for part, first in zip(parts, offsets_of([len(d) for d in distinct]), strict=False):
-        numbers[first:].take(part, out=part)
-    return ids[:size], np.concatenate(offsets), encoded.dictionary
+    numbers = encoded.indices.to_numpy()[np.concatenate(codes)]
+    return ids[:size], np.concatenate(offsets), numbers, encoded.dictionary
 
 
-@kernel
-def _chunk_starts(data: Bytes, starts: Offsets, first_blank: int, whole: Flags) -> Offsets:
-    cuts = np.empty(len(data) + 1, dtype=np.int64)
+@linear_kernel
+def _chunk_starts(
+    data: Bytes, starts: Offsets, first_blank: int, whole: Flags, cuts: Offsets
+) -> int:
     count = 0
     for row in range(len(starts) - 1):
         position, previous, was_blank = starts[row], 0, True
@@ -85,12 +91,12 @@ def _chunk_starts(data: Bytes, starts: Offsets, first_blank: int, whole: Flags) 
                 count -= 1  # ICU keeps a run of spaces together, of whatever kind
             position, previous, was_blank = position + 1, byte, blank
     cuts[count] = len(data)
-    return cuts[: count + 1]
+    return count
 
 
-@kernel
+@linear_kernel
 def _is_wide_space(utf8: Bytes) -> bool:
     if len(utf8) < 3 or utf8[0] & 0xF0 != 0xE0:
         return False
-    code = (utf8[0] & 0x0F) << 12 | (utf8[1] & 0x3F) << 6 | utf8[2] & 0x3F
+    code = (np.int64(utf8[0]) & 15) << 12 | (np.int64(utf8[1]) & 63) << 6 | np.int64(utf8[2]) & 63
     return bool(0x2000 <= code <= 0x200A or code in (0x1680, 0x205F, 0x3000))

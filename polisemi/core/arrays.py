@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
@@ -41,3 +41,8 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """Lock an array that objects share against changes in place."""
     array.flags.writeable = False
     return array
+
+
+def read_only(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """Return a locked view, so that a kernel is not compiled again for another kind of array."""
+    return frozen(np.ascontiguousarray(array, dtype).view())

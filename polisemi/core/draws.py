@@ -3,7 +3,7 @@
 import numpy as np
 
 from polisemi.core.arrays import Offsets, Positions, offsets_of, row_numbers
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.rstream import RStream
 
 WORD = 0
@@ -22,7 +22,7 @@ def draw_below(stream: RStream, bounds: Positions) -> Positions:
     return out
 
 
-@kernel
+@linear_kernel
 def _draw_below(words: Positions, bounds: Positions, out: Positions, done: int) -> tuple[int, int]:
     used, bits = 0, 0
     while done < len(out) and used < len(words):
@@ -66,7 +66,7 @@ def draw_in_runs(stream: RStream, offsets: Offsets, sizes: Positions, replace: b
     return drawn
 
 
-@kernel
+@linear_kernel
 def _take_out(urn: Positions, drawn: Positions, lasts: Positions) -> None:
     """Turn each place drawn into the item there, which the last item then replaces."""
     for i in range(len(drawn)):

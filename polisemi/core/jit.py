@@ -9,7 +9,7 @@ R = TypeVar("R")
 
 # The items of arrays that a linear kernel may work through in plain Python, in all its calls.
 # That takes a small part of the time that starting numba and compiling the kernel would.
-ALLOWANCE = 50_000
+ALLOWANCE: float = 50_000
 _CALL = 100  # what a call counts for by itself
 
 
@@ -18,14 +18,13 @@ class _Kernel:
 
     def __init__(self, function: Callable[..., Any], *, linear: bool) -> None:
         functools.update_wrapper(self, function)
-        self._function, self._interpreting, self._spent = function, linear, 0
+        self._function, self._linear, self._spent = function, linear, 0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if self._interpreting:
+        if self._linear and self._spent <= ALLOWANCE:
             self._spent += _CALL + sum(getattr(argument, "size", 0) for argument in args)
             if self._spent <= ALLOWANCE:
                 return self._function(*args, **kwargs)
-            self._interpreting = False
         return self.compiled(*args, **kwargs)
 
     @functools.cached_property

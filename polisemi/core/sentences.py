@@ -1,7 +1,8 @@
 """Cutting texts into sentences and paragraphs, as quanteda does."""
 
 from collections.abc import Iterator
-from itertools import chain
+from operator import itemgetter
+from string import ascii_letters
 
 import numpy as np
 import pyarrow.compute as pc
@@ -9,12 +10,18 @@ from icu4py.breakers import SentenceBreaker
 
 from polisemi.core import strings
 from polisemi.core.arrays import Bytes, Offsets, Positions
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
 from polisemi.core.threads import threaded_map
 
 LOCALE = "en_US@ss=standard"  # "ss" keeps "Mr." and the like from ending a sentence
 _LF, _SPACE = 10, 32
+
+# What a byte of UTF-8 starts: surely a letter, perhaps a sign that ends a sentence, or neither.
+_LETTER, _STOP = 1, 2
+_KINDS = np.zeros(256, dtype=np.uint8)
+_KINDS[[*b"\n\r.!?\xc2", *range(0xCA, 0x100)]] = _STOP
+_KINDS[[*ascii_letters.encode(), 0xD0, 0xD1]] = _LETTER  # the last two start Cyrillic ones
 
 
 def split_texts(
@@ -47,52 +54,59 @@ def _paragraphs(texts: Strings) -> tuple[Strings, Offsets]:
 
 def _sentences(texts: Strings) -> tuple[Strings, Offsets]:
     # One breaker serves many texts, because making it takes as long as reading a speech.
-    joined, starts = _unwrap(*strings.buffers(texts))
-    segments = SentenceBreaker(str(joined.data, "utf-8"), LOCALE).segments()
-    ends = np.fromiter(chain.from_iterable(segments), dtype=np.int64)[1::2].copy()
-    cuts = _cuts(joined, starts, ends)
+    data, offsets = strings.buffers(texts)
+    starts = offsets + np.arange(len(offsets))
+    joined = np.empty(starts[-1], dtype=np.uint8)
+    _unwrap(data, offsets, joined)
+    outline, places = np.empty_like(joined), np.empty(len(joined) + 1, dtype=np.int64)
+    size = _outline(joined, _KINDS, outline, places)
+    segments = SentenceBreaker(str(outline[:size].data, "utf-8"), LOCALE).segments()
+    cuts = np.append(0, places[np.fromiter(map(itemgetter(1), segments), dtype=np.int64)])
+    # A break just before the line feed that follows a text would add a sentence.
+    cuts = cuts[starts[np.searchsorted(starts, cuts)] != cuts + 1]
     return strings.from_buffers(joined, cuts), np.searchsorted(cuts, starts)
 
 
-@kernel
-def _unwrap(data: Bytes, offsets: Offsets) -> tuple[Bytes, Offsets]:
+@linear_kernel
+def _unwrap(data: Bytes, offsets: Offsets, joined: Bytes) -> None:
     """Copy texts, each followed by a line feed, so that only blank lines force a break in them."""
-    starts = offsets + np.arange(len(offsets))
-    joined = np.empty(starts[-1], dtype=np.uint8)
     for row in range(len(offsets) - 1):
         text = data[offsets[row] : offsets[row + 1]]
-        out = joined[starts[row] : starts[row + 1]]
-        size = len(text)
+        out, size = joined[offsets[row] + row :], len(text)
         for i in range(size):
             out[i] = _SPACE if text[i] == _LF else text[i]
         for i in range(1, size):
             if text[i] == _LF and text[i - 1] == _LF and (i + 1 == size or text[i + 1] != _LF):
                 out[i] = _LF
         out[size] = _LF
-    return joined, starts
 
 
-@kernel
-def _cuts(joined: Bytes, starts: Offsets, ends: Positions) -> Offsets:
-    """Turn ICU's sentence ends, which count UTF-16 units, into byte offsets.
+@linear_kernel
+def _outline(text: Bytes, kinds: Bytes, out: Bytes, places: Positions) -> int:
+    """Copy the text, which ends in a line feed, without the words that cannot move a break.
 
-    A break just before the line feed that follows a text would add a sentence, so it is dropped.
+    ICU decides by the word that holds a stop, and by what follows up to the next word. So between
+    two signs that might be stops, only the first and the last word are kept. `places` gets each
+    UTF-16 unit's position in `text`. Return the number of bytes.
     """
-    cuts = np.zeros(len(ends) + 1, dtype=np.int64)
-    count, byte, unit, row = 1, 0, 0, 0
-    for end in ends:
-        while unit < end:
-            # A unit takes at least one byte, so this stretch cannot pass the end.
-            stretch = joined[byte : byte + end - unit]
-            for i in range(len(stretch)):
-                unit += ((stretch[i] & 0xC0) != 0x80) + (stretch[i] >= 0xF0)
-            byte += len(stretch)
-        while byte < len(joined) and joined[byte] & 0xC0 == 0x80:
-            byte += 1
-        if byte == starts[row + 1]:
-            row += 1
-        elif byte == starts[row + 1] - 1:
-            continue
-        cuts[count] = byte
-        count += 1
-    return cuts[:count]
+    size, units, start = 0, 0, 0
+    while start < len(text):
+        sign = start
+        while kinds[text[sign]] != _STOP:
+            sign += 1
+        head, tail = start, sign
+        while head < sign and kinds[text[head]] != _LETTER:
+            head += 1
+        while head < sign and text[head] != _SPACE:
+            head += 1
+        while tail > head and text[tail] != _SPACE:
+            tail -= 1
+        while start <= sign:
+            start = tail if start == head else start
+            out[size], places[units] = text[start], start
+            size, units = size + 1, units + int(text[start] & 0xC0 != 0x80)
+            if text[start] >= 0xF0:
+                units += 1
+            start += 1
+    places[units] = len(text)
+    return size

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core.arrays import Bytes, Offsets, batches
+from polisemi.core.arrays import Bytes, Offsets, batches, offsets_of
 from polisemi.core.progress import progress
 
 Strings: TypeAlias = pa.LargeStringArray
@@ -108,6 +108,13 @@ def nfc(text: str) -> str:
 
 def compose(strings: Strings) -> Strings:
     """Compose accents in each string."""
+    data, _ = buffers(strings)
+    if np.count_nonzero(beyond_ascii := data >= 0x80) < len(data) / 8:
+        rest = data[beyond_ascii]  # is far quicker to search
+        if not pc.match_substring_regex(from_buffers(rest, offsets_of([len(rest)])), _MAY_COMPOSE)[
+            0
+        ].as_py():
+            return strings
     candidates = pc.match_substring_regex(strings, _MAY_COMPOSE)
     before = strings.filter(candidates).to_pylist()
     after = [nfc(text) for text in before]

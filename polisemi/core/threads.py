@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
+from polisemi.core.arrays import Offsets, batches
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -46,6 +48,11 @@ def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 1 << 18) -> list[R]:
+    """Call `function` with slices of `offsets`, each around rows that hold about `size` values."""
+    return list(threaded_map(function, (slice(a, b + 1) for a, b in batches(offsets, size))))
 
 
 class Team(Protocol):

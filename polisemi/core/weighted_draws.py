@@ -7,7 +7,7 @@ import numpy as np
 
 from polisemi.core.arrays import Flags, Floats, Positions
 from polisemi.core.draws import WORD, draw_below
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.progress import progress
 from polisemi.core.rstream import RStream, uniform
 
@@ -37,7 +37,7 @@ def _draw_aliased(stream: RStream, heights: Floats, size: int) -> Positions:
     return np.where(spots < heights[slots] + slots, slots, aliases[slots])
 
 
-@kernel
+@linear_kernel
 def _level(heights: Floats, queue: Positions, tall: int, aliases: Positions) -> None:
     """Fill each short slot up to 1 from a tall one. In `queue` those start at `tall`."""
     for short in queue[:-1]:
@@ -49,7 +49,7 @@ def _level(heights: Floats, queue: Positions, tall: int, aliases: Positions) -> 
             return
 
 
-@kernel
+@linear_kernel
 def _sort_falling(values: Floats, order: Positions) -> None:
     """Heapsort both arrays by `values`. No other sort leaves ties in R's order."""
     size, unbuilt = len(values), len(values) // 2
@@ -89,7 +89,7 @@ def _draw_once_each(stream: RStream, shares: Floats, size: int) -> Positions:
     return out
 
 
-@kernel
+@linear_kernel
 def _take_by_weight(
     sums: Floats, taken: Flags, mass: float, uniforms: Floats, out: Positions
 ) -> float:

@@ -8,7 +8,7 @@ from icu4py.breakers import LineBreaker
 from polisemi.core import strings
 from polisemi.core.arrays import Flags, Offsets, Positions
 from polisemi.core.breaks import split_by
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
 
 _GAP = r"[ \t-\r\x{85}\x{2028}\x{2029}]"
@@ -48,7 +48,7 @@ def _widths(pieces: Strings) -> Positions:
     return widths
 
 
-@kernel
+@linear_kernel
 def _line_ends(full: Positions, bare: Positions, offsets: Offsets, widths: Positions) -> Flags:
     """Flag the pieces that end a line, so that the squares of the room left add up to the least.
 

@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import translate
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from polisemi.core import check
 from polisemi.core.arrays import Flags
-from polisemi.core.strings import nfc
+from polisemi.core.strings import from_python, nfc
 from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
 
@@ -26,17 +27,25 @@ class Cased(str):
     """A word whose case counts even where case is ignored, such as "US"."""
 
 
-class _Prefixes:
+class _Sorted:
     """Strings in sorted order, where all that share a beginning are neighbours."""
 
     def __init__(self, items: Sequence[str]) -> None:
-        self._order = sorted(range(len(items)), key=items.__getitem__)
-        self._sorted = [items[i] for i in self._order]
+        self._items = items
+        self._order: list[int] = pc.array_sort_indices(from_python(items)).to_numpy().tolist()
+
+    def equal_to(self, text: str) -> list[int]:
+        return self._from(text, text.__ne__)
 
     def starting_with(self, prefix: str) -> list[int]:
-        start = bisect_left(self._sorted, prefix)
-        stop = bisect_left(self._sorted, True, start, key=lambda item: not item.startswith(prefix))
-        return sorted(self._order[start:stop])
+        return sorted(self._from(prefix, lambda item: not item.startswith(prefix)))
+
+    def _from(self, first: str, is_past: Callable[[str], bool]) -> list[int]:
+        items, order = self._items, self._order
+        start = stop = bisect_left(order, first, key=items.__getitem__)
+        while stop < len(order) and not is_past(items[order[stop]]):
+            stop += 1
+        return order[start:stop]
 
 
 class Matcher:
@@ -70,7 +79,7 @@ class Matcher:
             return [i for i in candidates if search(keys[i])]
         # In quanteda a lone "?" is the question mark, not any one character.
         if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):
-            return self._equal_to(pattern)
+            return self._by_start.equal_to(pattern)
         return self._like(pattern)
 
     def _like(self, glob: str) -> list[int]:
@@ -94,14 +103,6 @@ class Matcher:
             found = [i for i in found if keys[i].isprintable() or search(keys[i])]
         return found
 
-    def _equal_to(self, key: str) -> list[int]:
-        last, earlier = self._chains
-        found, position = [], last.get(key, -1)
-        while position >= 0:
-            found.append(position)
-            position = earlier[position]
-        return found[::-1]
-
     @cached_property
     def _fixed(self) -> "Matcher":
         return Matcher(self._types, "fixed", self._case_insensitive)
@@ -120,22 +121,12 @@ class Matcher:
         return list(map(str.lower, keys)) if self._lower else keys
 
     @cached_property
-    def _chains(self) -> tuple[dict[str, int], list[int]]:
-        """Each key's last position, and for each position the one before with the same key."""
-        last: dict[str, int] = {}
-        earlier = []
-        for position, key in enumerate(self._keys):
-            earlier.append(last.get(key, -1))
-            last[key] = position
-        return last, earlier
+    def _by_start(self) -> _Sorted:
+        return _Sorted(self._keys)
 
     @cached_property
-    def _by_start(self) -> _Prefixes:
-        return _Prefixes(self._keys)
-
-    @cached_property
-    def _by_end(self) -> _Prefixes:
-        return _Prefixes([key[::-1] for key in self._keys])
+    def _by_end(self) -> _Sorted:
+        return _Sorted([key[::-1] for key in self._keys])
 
 
 def outside_lengths(types: Sequence[str], min_nchar: int | None, max_nchar: int | None) -> Flags:
