@@ -208,6 +208,9 @@ from .patterns.dictionary import Dictionary as Dictionary
 from .patterns.flatten import flatten_dictionary as flatten_dictionary
 from .patterns.phrase import as_phrase as as_phrase
 from .patterns.phrase import phrase as phrase
+from .plots.dtm import textplot_period_terms as textplot_period_terms
+from .plots.dtm import textplot_word_path as textplot_word_path
+from .plots.evaluation import textplot_evaluation as textplot_evaluation
 from .plots.frequency import textplot_frequency as textplot_frequency
 from .plots.keyness import textplot_keyness as textplot_keyness
 from .plots.labelling import textplot_labels as textplot_labels
@@ -222,15 +225,12 @@ from .plots.report.layout import Report as Report
 from .plots.save import save_plot as save_plot
 from .plots.seeds import textplot_afe as textplot_afe
 from .plots.seeds import textplot_coverage as textplot_coverage
-from .plots.seeds import textplot_evaluation as textplot_evaluation
 from .plots.seeds import textplot_smoothing as textplot_smoothing
 from .plots.spectrum.positions import textplot_spectrum as textplot_spectrum
 from .plots.spectrum.proximity import textplot_spectrum_proximity as textplot_spectrum_proximity
 from .plots.spectrum.trend import textplot_spectrum_trend as textplot_spectrum_trend
 from .plots.speech import textplot_speech as textplot_speech
 from .plots.terms import textplot_terms as textplot_terms
-from .plots.topics import textplot_period_terms as textplot_period_terms
-from .plots.topics import textplot_word_path as textplot_word_path
 from .plots.wordcloud import textplot_wordcloud as textplot_wordcloud
 from .plots.xray import textplot_xray as textplot_xray
 from .r.compare import Comparison as Comparison

@@ -10,8 +10,11 @@ import typer
 from typer.testing import CliRunner
 
 import polisemi as ps
-from polisemi.cli.inputs import Input, Reading, command
-from polisemi.cli.outputs import advice_as_options, check_out, write_results
+from polisemi.cli.advice import advice_as_options
+from polisemi.cli.command import command
+from polisemi.cli.inputs import Reading
+from polisemi.cli.options import Input
+from polisemi.cli.outputs import check_out, write_results
 
 FLAGS = {"min_termfreq": "--min-termfreq", "seed": "--seed", "by": "--key", "raw": "--raw"}
 

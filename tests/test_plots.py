@@ -277,3 +277,26 @@ def test_plots_join_with_their_look_and_their_own_legends():
     assert spec["config"] == before["config"]
     assert keyness.to_dict() == before
     assert render.Drawing(joined).svg.count("role-legend-label") == 4
+
+
+def test_a_long_document_is_drawn_in_stretches():
+    scores = pd.DataFrame({"up": np.arange(2501.0), "flat": 1000.0})
+    plot = ps.textplot_speech(scores, "a", m=0, groups=["a"] * 2501)
+    points = {(at, k): score for at, k, score in rows(plot, "sentence", "topic", "score")}
+    assert (len(points), points[4, "up"], points[2500, "up"]) == (2 * 834, 4, 2499.5)
+    strip = rows(plot, "start", "stop", "topic")
+    assert (strip[0], strip[-1]) == ([0.5, 3.5, "flat"], [2499.5, 2501.5, "up"])
+    assert "Means of 3 sentences" in texts(plot)
+
+
+def test_too_many_ordered_periods_are_refused():
+    x = ps.as_dfm(np.tile(np.eye(2), (12_501, 1)))
+    x = x.assign(wave=pd.Categorical(range(len(x)), ordered=True))
+    with pytest.raises(ValueError, match=r'50,004 points.* join the 25,002 periods of "wave"'):
+        ps.textplot_prevalence(ps.textmodel_newsmap(x, x), time="wave")
+
+
+def test_a_seed_is_risky_only_if_its_table_says_so():
+    seeds = pd.DataFrame({"topic": "war", "seed": ["army", "us"], "afe_change": [0.02, 0.01]})
+    assert rows(ps.textplot_afe(seeds), "verdict") == [["risky"], ["risky"]]
+    assert rows(ps.textplot_afe(seeds.assign(risky=[False, True])), "verdict")[0] == ["safe"]

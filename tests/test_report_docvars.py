@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from polisemi import PolisemiWarning
 from polisemi.plots import docvars
+from polisemi.plots.report import guesses
 
 DAYS = ["2013-09-24", "2012-01-02"]
 
@@ -148,8 +149,8 @@ def test_the_docvars_are_chosen_sensibly(columns, by, time):
             "empty": None,
         }
     )[columns]
-    assert docvars.likely_time(frame) == time
-    assert docvars.likely_group(frame, 12, time) == by
+    assert guesses.likely_time(frame) == time
+    assert guesses.likely_group(frame, 12, time) == by
 
 
 def test_an_unknown_docvar_is_named():

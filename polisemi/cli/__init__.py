@@ -1,5 +1,7 @@
 """The `polisemi` command. Commands load the library only once they run, so help is quick."""
 
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Callable
@@ -56,6 +58,11 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input gives one line on standard error, and exit status 1."""
+    if arguments is None:  # the process is ours
+        # Most objects are the libraries' own and last to the end, so looking for garbage among
+        # them, while they load and again at exit, would take a quarter of a short run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # terms may not fit the console's encoding
     with warnings.catch_warnings():

@@ -7,7 +7,10 @@ from typing import Annotated, Any
 
 from typer import BadParameter, Option
 
-from polisemi.cli.inputs import (
+from polisemi.cli.advice import flag
+from polisemi.cli.command import command
+from polisemi.cli.inputs import Reading
+from polisemi.cli.options import (
     Format,
     FormatOption,
     Language,
@@ -16,18 +19,17 @@ from polisemi.cli.inputs import (
     OptionalDictionaryFile,
     OptionalInput,
     OptionalOut,
-    Reading,
     Rng,
     Seed,
     Unit,
     UnitOption,
-    command,
     language_or_none,
+    panel,
 )
+from polisemi.cli.outputs import EXAMPLE_OUT
 
 _LDA = "Seeded LDA"
-_REPORT = "The report"
-_DASK = "On Dask"
+_lda, _report, _dask = map(panel, [_LDA, "The report", "On Dask"])
 
 
 class _Model(StrEnum):
@@ -64,38 +66,24 @@ def classify(
     min_termfreq: MinTermfreq = None,
     level: Level = 1,
     format: FormatOption = Format.csv,
-    by: Annotated[
-        str | None, Option(metavar="NAME", help="The docvar to compare.", rich_help_panel=_REPORT)
-    ] = None,
-    time: Annotated[
-        str | None, Option(metavar="NAME", help="The docvar of dates.", rich_help_panel=_REPORT)
-    ] = None,
+    by: Annotated[str | None, _report("The docvar to compare.", "NAME")] = None,
+    time: Annotated[str | None, _report("The docvar of dates.", "NAME")] = None,
     reading: Reading,
     seed: Seed = None,
-    residual: Annotated[int, Option(min=0, help="Topics without seeds.", rich_help_panel=_LDA)] = 0,
-    max_iter: Annotated[int, Option(min=100, help="Sweeps.", rich_help_panel=_LDA)] = 2000,
-    rng: Annotated[Rng, Option(help="The build of R to match.", rich_help_panel=_LDA)] = Rng.gcc,
+    residual: Annotated[int, _lda("Topics without seeds.", min=0)] = 0,
+    max_iter: Annotated[int, _lda("Sweeps.", min=100)] = 2000,
+    rng: Annotated[Rng, _lda("The build of R to match.")] = Rng.gcc,
     allow_unseeded: Annotated[
         bool,
         Option(
             "--allow-unseeded", help="Keep topics whose seeds never occur.", rich_help_panel=_LDA
         ),
     ] = False,
-    workers: Annotated[
-        int | None, Option(min=1, help="Start this many worker processes.", rich_help_panel=_DASK)
-    ] = None,
-    worker_memory: Annotated[
-        str | None,
-        Option(metavar="SIZE", help="The limit for each, such as 2GB.", rich_help_panel=_DASK),
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Or join a cluster.", rich_help_panel=_DASK)
-    ] = None,
+    workers: Annotated[int | None, _dask("Start this many worker processes.", min=1)] = None,
+    worker_memory: Annotated[str | None, _dask("The limit for each, such as 2GB.", "SIZE")] = None,
+    scheduler: Annotated[str | None, _dask("Or join a cluster.", "ADDRESS")] = None,
     partitions: Annotated[
-        int | None,
-        Option(
-            min=1, help="Parts to cut INPUT into.", show_default="by size", rich_help_panel=_DASK
-        ),
+        int | None, _dask("Parts to cut INPUT into.", default="by size", min=1)
     ] = None,
 ) -> None:
     """Give each sentence a topic, learnt from a few seed words for each.
@@ -130,16 +118,13 @@ def classify(
         defaults = signature(classify).parameters
         given = (options | {"dictionary": dictionary}).items()
         if fixed := [name for name, value in given if value != defaults[name].default]:
-            flags = ", ".join(f"--{name.replace('_', '-')}" for name in fixed)
+            flags = ", ".join(map(flag, fixed))
             raise BadParameter(f"a saved model has its own settings: leave out {flags}")
         options = {}
     options |= {"seed": seed, "embeddings": True if embeddings == "default" else embeddings}
 
     from polisemi.cli.run_classify import Cluster, run
 
-    out = out or Path("polisemi-example")
-    splits, cluster = (
-        {"by": by, "time": time},
-        Cluster(workers, worker_memory, scheduler, partitions),
-    )
-    run(source, dictionary, apply, out, format, reading, options, splits, cluster)
+    splits = {"by": by, "time": time}
+    cluster = Cluster(workers, worker_memory, scheduler, partitions)
+    run(source, dictionary, apply, out or EXAMPLE_OUT, format, reading, options, splits, cluster)

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from polisemi.cli.inputs import Format, FormatOption, OptionalOut, Seed, command, read_dictionary
+from polisemi.cli.command import command
+from polisemi.cli.inputs import read_dictionary
+from polisemi.cli.options import Format, FormatOption, OptionalOut, Seed
 from polisemi.cli.outputs import check_out, write_results
 
 
@@ -50,7 +52,6 @@ def evaluate(
         check_out(out, names, [source, coded, dictionary])
 
     from polisemi.core import printing
-    from polisemi.core.metadata import Metadata
     from polisemi.io.coded import as_topics, read_coded
     from polisemi.stats.coded import UnrelatedLabels
     from polisemi.stats.evaluation import evaluate_topics
@@ -80,6 +81,5 @@ def evaluate(
         settings |= {"labels": labels, "prefix": prefix, "resamples": resamples}
         settings["seed"] = result.seed
         page = report_evaluation(result, settings).html
-        results = [*tables_of(result), page, settings | Metadata().system]
-        write_results(out, dict(zip(names, results, strict=True)))
-        print(f"\nWrote {', '.join(names)} to {out}")
+        results = [*tables_of(result), page, settings]
+        print("", write_results(out, dict(zip(names, results, strict=True))), sep="\n")

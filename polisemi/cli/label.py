@@ -1,12 +1,14 @@
 """The arguments of `polisemi label`."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from polisemi.cli.inputs import Format, FormatOption, Out, command, language_or_none
+from polisemi.cli.command import command
+from polisemi.cli.options import Format, FormatOption, Out, language_or_none, panel
 
 
 class _Method(StrEnum):
@@ -15,13 +17,8 @@ class _Method(StrEnum):
     embedding = "embedding"
 
 
-def _reading(text: str, default: str | bool = True) -> Any:
-    panel = "Reading the codebook"
-    return Option(help=text, metavar="NAME", show_default=default, rich_help_panel=panel)
-
-
-def _matching(text: str, **limits: Any) -> Any:
-    return Option(help=text, show_default="by method", rich_help_panel="Matching", **limits)
+_reading = partial(panel("Reading the codebook"), metavar="NAME")
+_matching = partial(panel("Matching"), default="by method")
 
 
 @command
@@ -48,13 +45,18 @@ def label(
         Option(metavar="FILE", help="A filled-in coding sheet, or a folder of them. Repeatable."),
     ] = None,
     table_format: FormatOption = Format.csv,
-    label: Annotated[str | None, _reading("The column of labels.", "label or major")] = None,
-    text: Annotated[
-        list[str] | None, _reading("Columns that describe them, as in name,notes.", "by name")
+    label: Annotated[
+        str | None, _reading("The column of labels.", default="label or major")
     ] = None,
-    name: Annotated[str | None, _reading("The column of readable names.", "LABEL_name")] = None,
+    text: Annotated[
+        list[str] | None,
+        _reading("Columns that describe them, as in name,notes.", default="by name"),
+    ] = None,
+    name: Annotated[
+        str | None, _reading("The column of readable names.", default="LABEL_name")
+    ] = None,
     language: Annotated[str, _reading("Whose stemmer and stopwords to use, or none.")] = "en",
-    sheet: Annotated[str | None, _reading("The sheet of a workbook.", "all")] = None,
+    sheet: Annotated[str | None, _reading("The sheet of a workbook.", default="all")] = None,
     encoding: Annotated[str, _reading("The encoding of the CSV files.")] = "utf-8",
     n: Annotated[int | None, _matching("Words of each topic.", min=1)] = None,
     n_codebook: Annotated[int | None, _matching("Stems of each label.", min=1)] = None,

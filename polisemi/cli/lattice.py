@@ -2,22 +2,24 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import BadParameter, Option
 
-from polisemi.cli.inputs import (
+from polisemi.cli.command import command
+from polisemi.cli.inputs import Reading
+from polisemi.cli.options import (
     Format,
     FormatOption,
     Language,
     OptionalInput,
     OptionalOut,
-    Reading,
     Seed,
     Unit,
-    command,
     language_or_none,
+    panel,
 )
+from polisemi.cli.outputs import EXAMPLE_OUT
 
 
 class _Kind(StrEnum):
@@ -29,11 +31,9 @@ class _Kind(StrEnum):
     table = "table"
 
 
-def _option(panel: str, text: str, default: str | bool = True, **more: Any) -> Any:
-    return Option(help=text, show_default=default, rich_help_panel=panel, **more)
-
-
-_CONTEXT, _ENTITIES, _SIZE = "Objects and attributes", "Entities", "Size of the lattice"
+_context, _entities, _size = map(
+    panel, ["Objects and attributes", "Entities", "Size of the lattice"]
+)
 
 
 @command
@@ -47,64 +47,60 @@ def lattice(
     format: FormatOption = Format.csv,
     kind: Annotated[
         _Kind | None,
-        _option(
-            _CONTEXT,
+        _context(
             "What the attributes are: stems, topics, entities, entity_topics (entities by their "
             "topics), dictionary, or table if INPUT is a cross table.",
-            "stems",
+            default="stems",
             metavar="NAME",
         ),
     ] = None,
     unit: Annotated[
         Unit | None,
-        _option(
-            _CONTEXT,
+        _context(
             "Cut texts into documents, paragraphs or sentences, or keep rows.",
-            "documents; paragraphs for entities",
+            default="documents; paragraphs for entities",
             metavar="NAME",
         ),
     ] = None,
     about: Annotated[
         list[str] | None,
-        _option(_CONTEXT, "Keep only units with this word, as in 'russia*'.", metavar="WORD"),
+        _context("Keep only units with this word, as in 'russia*'.", metavar="WORD"),
     ] = None,
     remove: Annotated[
-        list[str] | None, _option(_CONTEXT, "Leave out this word or entity.", metavar="WORD")
+        list[str] | None, _context("Leave out this word or entity.", metavar="WORD")
     ] = None,
-    top: Annotated[int | None, _option(_CONTEXT, "Stems for each unit.", "20", min=1)] = None,
-    k: Annotated[int | None, _option(_CONTEXT, "The number of topics.", "20", min=2)] = None,
+    top: Annotated[int | None, _context("Stems for each unit.", default="20", min=1)] = None,
+    k: Annotated[int | None, _context("The number of topics.", default="20", min=2)] = None,
     threshold: Annotated[
         float | None,
-        _option(_CONTEXT, "The count, or a topic's share, to exceed.", "0; for topics 1/k", min=0),
+        _context("The count, or a topic's share, to exceed.", default="0; for topics 1/k", min=0),
     ] = None,
     dictionary: Annotated[
-        Path | None, _option(_CONTEXT, "A dictionary whose keys are attributes.", metavar="FILE")
+        Path | None, _context("A dictionary whose keys are attributes.", metavar="FILE")
     ] = None,
     language: Language = "en",
     seed: Seed = None,
     spacy_model: Annotated[
-        str | None, _option(_ENTITIES, "What finds them.", "en_core_web_sm", metavar="NAME")
+        str | None, _entities("What finds them.", default="en_core_web_sm", metavar="NAME")
     ] = None,
     mentions: Annotated[
         Path | None,
-        _option(_ENTITIES, "A table of doc_id and entity, to use instead.", metavar="FILE"),
+        _entities("A table of doc_id and entity, to use instead.", metavar="FILE"),
     ] = None,
     merge: Annotated[
-        Path | None, _option(_ENTITIES, "A dictionary of each name's spellings.", metavar="FILE")
+        Path | None, _entities("A dictionary of each name's spellings.", metavar="FILE")
     ] = None,
-    min_docfreq: Annotated[
-        int | None, _option(_ENTITIES, "Leave out those in fewer units.", min=1)
-    ] = None,
+    min_docfreq: Annotated[int | None, _entities("Leave out those in fewer units.", min=1)] = None,
     keep: Annotated[
-        int | None, _option(_SIZE, "Keep this many of the most stable concepts.", "30", min=1)
+        int | None, _size("Keep this many of the most stable concepts.", default="30", min=1)
     ] = None,
     min_stability: Annotated[
-        float | None, _option(_SIZE, "Keep concepts this stable; 0 keeps all.", min=0, max=1)
+        float | None, _size("Keep concepts this stable; 0 keeps all.", min=0, max=1)
     ] = None,
     min_support: Annotated[
-        float, _option(_SIZE, "The fewest objects in a concept, or their share.", min=0)
+        float, _size("The fewest objects in a concept, or their share.", min=0)
     ] = 0,
-    max_concepts: Annotated[int, _option(_SIZE, "Stop past this many.", min=1)] = 2_000_000,
+    max_concepts: Annotated[int, _size("Stop past this many.", min=1)] = 2_000_000,
     reading: Reading,
 ) -> None:
     """Draw which notions go together, and in whose texts.
@@ -124,7 +120,7 @@ def lattice(
 
     run(
         source,
-        out or Path("polisemi-example"),
+        out or EXAMPLE_OUT,
         format=format,
         reading=reading,
         files={"dictionary": dictionary, "merge": merge, "mentions": mentions},

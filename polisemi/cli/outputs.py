@@ -1,20 +1,13 @@
-"""Writing a command's results, and wording the library's advice for the command line."""
+"""Writing a command's results."""
 
 import json
 import os
-import re
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-# What a user of a command can do in place of a step in Python.
-_STEPS = {
-    r"is a phrase, so call .* before dfm\(\)": "never occurs: add seeds",
-    r"pass another residual_name": "rename the dictionary's key",
-    r'encoding="cp1252", or --encoding in a command': "--encoding cp1252",
-}
+EXAMPLE_OUT = Path("polisemi-example")
 
 
 def check_out(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) -> None:
@@ -43,25 +36,21 @@ def check_out(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) ->
                 raise ValueError(f"the results would overwrite {match}: give --out another folder")
 
 
-def write_results(out: Path, files: Mapping[str, Any]) -> None:
+def write_results(out: Path, files: Mapping[str, Any]) -> str:
     """Write files to the folder `out`, so that none is replaced until all are written.
 
     Each value is written as its name says: a DataFrame as .csv, .parquet or .xlsx, any object as
-    .rds, a dict as .json (settings.json also gets the versions), and a chart as a picture or a
-    page. A string is written as it is, and a function is called with the path to write to.
+    .rds, and a dict as .json, with the versions. A string is written as it is, and a function is
+    called with the path to write to. Returns the line that tells the user so.
     """
     from polisemi.core.files import replacing
 
-    out = out.expanduser()
-    out.mkdir(parents=True, exist_ok=True)
+    folder = out.expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for name, value in files.items():
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            if name == "settings.json":
-                from polisemi.core.metadata import Metadata
-
-                value = {**value, **Metadata().system}
-            _write(value, stack.enter_context(replacing(out / name)))
+            _write(value, stack.enter_context(replacing(folder / name)))
+    return f"Wrote {', '.join(files)} to {out}"
 
 
 def _write(value: Any, path: Path) -> None:
@@ -74,54 +63,18 @@ def _write(value: Any, path: Path) -> None:
     elif callable(value):
         value(path)
     elif isinstance(value, Mapping):
+        from polisemi.core.metadata import Metadata
+
+        value = {**value, **Metadata().system}
         text = json.dumps(value, indent=2, ensure_ascii=False, default=_plain)
         path.write_text(text + "\n", "utf-8", "backslashreplace")
-    elif path.suffix in (".csv", ".parquet", ".xlsx"):
+    else:
         from polisemi.io.write import write_table
 
         write_table(value, path)
-    else:
-        from polisemi.plots.save import save_plot
-
-        save_plot(value, path)
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Path):
         return value.name
     return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-@contextmanager
-def advice_as_options(flags: Mapping[str, str]) -> Iterator[None]:
-    """Reword errors and warnings, so that they name options where the library names arguments."""
-    show = warnings.showwarning
-
-    def show_reworded(message: Warning | str, *details: Any, **more: Any) -> None:
-        show(_reworded(str(message), flags), *details, **more)
-
-    warnings.showwarning = show_reworded
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        if (message := _reworded(str(error), flags)) == str(error):
-            raise
-        raise ValueError(message) from error
-    finally:
-        warnings.showwarning = show
-
-
-def _reworded(message: str, flags: Mapping[str, str]) -> str:
-    """Turn min_termfreq, seed=1 and flag=True into options, but not words, quotes or paths."""
-    for pattern, step in _STEPS.items():
-        message = re.sub(pattern, step, message)
-
-    def option(found: re.Match[str]) -> str:
-        name, equals, value = found.groups()
-        is_argument = name in flags and (equals or "_" in name or name in ("dvsep", "docvarnames"))
-        if not is_argument:
-            return found[0]
-        return flags[name] + (f" {value.strip(chr(34))}" if value and value != "True" else "")
-
-    argument = r'(?<![-\w/\\.])([a-z_]+)(?:(=)("[^"]*"|\w+(?:\.\d+)?)?|(?![\w/\\]|\.\w))'
-    return re.sub(rf'"[^"]*"|{argument}', option, message)

@@ -3,12 +3,13 @@
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi.cli.inputs import Format, Reading, read_dictionary
+from polisemi.cli.inputs import Reading, read_dictionary
+from polisemi.cli.options import Format
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.generics import as_list
@@ -19,11 +20,9 @@ from polisemi.methods.seeds.classify import classify
 from polisemi.models.base import predict
 from polisemi.plots.docvars import check_docvars
 from polisemi.plots.report.classification import report_classification, report_outline
-from polisemi.r.files import read_rds
-from polisemi.scale.cluster import joined_cluster, local_cluster
-from polisemi.scale.create import partition
-from polisemi.scale.parquet import parquet_tables
-from polisemi.scale.partitioned import Partitioned
+
+if TYPE_CHECKING:
+    from polisemi.scale.partitioned import Partitioned
 
 _TOPICS_SHOWN = 25
 _MOST_GATHERED = 2**28  # bytes of classified text that the driver takes in for a report
@@ -41,9 +40,13 @@ class Cluster(NamedTuple):
 
     def open(self) -> AbstractContextManager[Any]:
         """Start or join the cluster, and yield its client. With no cluster, yield None."""
-        if self.workers:
-            return local_cluster(self.workers, self.memory)
-        return nullcontext() if self.scheduler is None else joined_cluster(self.scheduler)
+        if not self.workers and self.scheduler is None:
+            return nullcontext()
+        from polisemi.scale.cluster import joined_cluster, local_cluster
+
+        if self.scheduler is not None:
+            return joined_cluster(self.scheduler)
+        return local_cluster(cast("int", self.workers), self.memory)
 
 
 def run(
@@ -66,14 +69,14 @@ def run(
     unit = (saved.settings if saved else options)["unit"]
     with cluster.open() as client:
         if client is None:
-            texts = reading.corpus(source, segments=unit == "rows") if source else _example()
+            texts = reading.corpus(source, unit)
         else:
-            texts = _partitioned(source, reading, unit == "rows", cluster.partitions)
+            texts = _partitioned(source, reading, unit, cluster.partitions)
         _check_splits(texts, splits)
 
         result = predict(saved, texts, **options) if saved else classify(texts, seeds, **options)
         settings = {
-            **(reading.settings(source) if source else {"input": "data_corpus_inaugural"}),
+            **reading.settings(source),
             **result.settings,
             "saved_model" if saved else "dictionary": origin.name,
             "seed_words": as_list(seeds),
@@ -82,19 +85,20 @@ def run(
             settings["partitions"] = len(cast("Partitioned", texts).sizes)
         report = _report(replace(result, settings=settings), splits)
         files = [result.topics, result.terms, report, result.classifier, settings]
-        write_results(out, dict(zip(names, files, strict=True)))
-        print(_summary(result), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
+        wrote = write_results(out, dict(zip(names, files, strict=True)))
+        print(_summary(result), wrote, sep="\n\n")
 
 
-def _partitioned(source: Path | None, reading: Reading, segments: bool, count: int | None) -> Any:
+def _partitioned(source: Path | None, reading: Reading, unit: str, count: int | None) -> Any:
     """Let the workers read Parquet. Anything else is read here, and sent to them."""
-    if source is None:
-        return partition(_example(), count)
+    from polisemi.scale.create import partition
+    from polisemi.scale.parquet import parquet_tables
+
     fields: dict[str, Any] = {"text_field": reading.text_field, "docid_field": reading.docid_field}
-    if not (reading == Reading(**fields) and parquet_tables(source)):
-        return partition(reading.corpus(source, segments=segments), count)
+    if not (source and reading == Reading(**fields) and parquet_tables(source)):
+        return partition(reading.corpus(source, unit), count)
     try:
-        return partition(source, count, unique_docnames=not segments, **fields)
+        return partition(source, count, unique_docnames=unit != "rows", **fields)
     except ValueError as error:
         raise ValueError(str(error).replace("unique_docnames=False", "--unit rows")) from None
 
@@ -124,6 +128,8 @@ def _size(table: pd.DataFrame) -> int:
 
 
 def _read_classifier(path: Path) -> Classifier:
+    from polisemi.r.files import read_rds
+
     saved = read_rds(path)
     saved = saved.classifier if isinstance(saved, Classification) else saved
     if not isinstance(saved, Classifier):
@@ -132,12 +138,6 @@ def _read_classifier(path: Path) -> Classifier:
             "give --apply the model.rds that polisemi classify wrote"
         )
     return saved
-
-
-def _example() -> Corpus:
-    from polisemi.data.inaugural import data_corpus_inaugural
-
-    return data_corpus_inaugural
 
 
 def _summary(result: Classification) -> str:

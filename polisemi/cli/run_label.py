@@ -102,7 +102,7 @@ def run(
     shown: list[object] = [book]
 
     if files.topics is not None:
-        from polisemi.plots.report.labelling import labelling_report
+        from polisemi.plots.report.labelling import report_labelling
 
         source = files.read_topics(files.topics)
         edits = None if files.overrides is None else files.table(files.overrides, _OVERRIDES)
@@ -117,13 +117,12 @@ def run(
             agreement = expert_agreement(labels, answers)
             tables |= {"agreement": agreement.topics, "kappa": agreement.labels}
         settings |= {"topics": files.topics.name, **labels.settings, "overrides": labels.overrides}
-        others["report.html"] = labelling_report(labels, book, agreement, settings).save
+        others["report.html"] = report_labelling(labels, book, agreement, settings).save
         settings |= {"unused": labels.unused}
         shown = [labels, agreement] if agreement else [labels]
 
     written = {f"{name}.{suffix}": table for name, table in tables.items()} | others
-    write_results(out, written | {"settings.json": settings})
-    print(*shown, f"Wrote {', '.join(written)} to {out}", sep="\n\n")
+    print(*shown, write_results(out, written | {"settings.json": settings}), sep="\n\n")
 
 
 def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:

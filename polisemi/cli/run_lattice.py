@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-import polisemi
 from polisemi._corpus.object import Corpus
-from polisemi.cli.inputs import Format, Reading, read_dictionary
+from polisemi.cli.advice import flag
+from polisemi.cli.inputs import Reading, read_dictionary
+from polisemi.cli.options import Format
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.generics import as_list
@@ -24,7 +25,7 @@ from polisemi.methods.lattice.labels import abridged
 from polisemi.methods.lattice.lattice import ConceptLattice, concept_lattice
 from polisemi.methods.lattice.prune import lattice_prune
 from polisemi.plots.lattice.hasse import MAX_DRAWN, textplot_lattice
-from polisemi.plots.lattice.page import lattice_report
+from polisemi.plots.lattice.report import report_lattice
 from polisemi.plots.render import Drawing
 from polisemi.plots.save import write_drawing
 
@@ -48,16 +49,15 @@ def run(
     names += ["context.cxt"] * (not is_context) + [f"mentions.{format}"] * finds_entities
     check_out(out, names, [source, reading.docvars, *files.values()])
 
-    settings = reading.settings(source) if source else {"input": "data_corpus_inaugural"}
+    settings = reading.settings(source)
     mentions = None
     if source and is_context:
         if name := min(given(options | files | {"kind": None, "seed": None}), default=""):
-            raise ValueError(f"--{name.replace('_', '-')} applies to texts, but INPUT is a context")
+            raise ValueError(f"{flag(name)} applies to texts, but INPUT is a context")
         context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
         settings["kind"] = "table"
     else:
-        rows = options["unit"] == "rows"
-        texts = reading.corpus(source, segments=rows) if source else polisemi.data_corpus_inaugural
+        texts = reading.corpus(source, options["unit"])
         context, mentions, chosen = _from_texts(texts, files, options)
         settings |= chosen
 
@@ -75,13 +75,13 @@ def run(
         **dict.fromkeys(_DIAGRAMS, partial(write_drawing, diagram, "lattice")),
         "lattice.dot": partial(write_lattice, drawn),
         f"concepts.{format}": partial(write_lattice, kept),
-        "report.html": lattice_report(whole, drawn, diagram, settings).html,
+        "report.html": report_lattice(whole, drawn, diagram, settings).html,
         "settings.json": settings,
         "context.cxt": partial(write_cxt, context),
         f"mentions.{format}": mentions,
     }
-    write_results(out, {name: results[name] for name in names})
-    print(whole, _summary(drawn), f"Wrote {', '.join(names)} to {out}", sep="\n\n")
+    wrote = write_results(out, {name: results[name] for name in names})
+    print(whole, _summary(drawn), wrote, sep="\n\n")
 
 
 def _from_texts(

@@ -16,7 +16,7 @@ from polisemi.methods.spectrum.build import spectrum, statement_table
 from polisemi.methods.spectrum.periods import span_in
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.spectrum.tables import NAMES, flat_tables
-from polisemi.plots.spectrum.report import spectrum_report
+from polisemi.plots.spectrum.report import report_spectrum
 
 
 def run(
@@ -59,7 +59,7 @@ def run(
         "groups": spelt(groups[0]) if is_column else _lists(groups, values("actor")) or None,
         "shrunken": shrunken,
     }
-    files: dict[str, Any] = {"report.html": spectrum_report(result, tables, settings).html}
+    files: dict[str, Any] = {"report.html": report_spectrum(result, tables, settings).html}
     files |= dict(zip(names, (tables[name] for name in NAMES), strict=True))
     write_results(out, files | {"settings.json": settings})
     print(_summary(result, tables, len(table), out))

@@ -30,7 +30,7 @@ from polisemi.models.periods import document_times
 from polisemi.models.prevalence import prevalence
 from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
 from polisemi.models.topic_model import TopicModel, ranked_terms, terms, topics
-from polisemi.plots.report.topics import topics_report
+from polisemi.plots.report.topics import report_topics
 
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
 _TERMS = 50  # for each topic in terms.csv
@@ -76,7 +76,7 @@ def run(
     """Fit topics to `source` with these `options` of the model, and write the results to `out`."""
     names = [*(f"{name}.{suffix}" for name in _TABLES), "report.html", "model.rds", "settings.json"]
     check_out(out, names, [source, reading.docvars])
-    texts = reading.corpus(source, segments=cleaning.unit == "rows")
+    texts = reading.corpus(source, cleaning.unit)
     if "time" in options:
         _check_times(texts, options["time"])
     units, x, cleaned = cleaning.apply(texts)
@@ -101,13 +101,12 @@ def run(
         }
     if compare:
         tables["choose_k"], settings["compare"] = choose_k(x, compare, **options), compare
-    page = topics_report(model, overview, tables.get("choose_k"), settings)
+    page = report_topics(model, overview, tables.get("choose_k"), settings)
     files: dict[str, Any] = {f"{name}.{suffix}": table for name, table in tables.items()}
     files |= {"report.html": page.html, "model.rds": model, "settings.json": settings}
-    write_results(out, files)
     shown = [_summary(model, overview, cleaning.unit)]
     shown += [tables["choose_k"].round(3).to_string(index=False)] if compare else []
-    print(*shown, f"Wrote {', '.join(files)} to {out}", sep="\n\n")
+    print(*shown, write_results(out, files), sep="\n\n")
 
 
 def _check_times(texts: Corpus, name: str) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from polisemi.cli.inputs import Format, FormatOption, Out, command
+from polisemi.cli.command import command
+from polisemi.cli.options import Format, FormatOption, Out
 
 
 @command

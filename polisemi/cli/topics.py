@@ -1,29 +1,27 @@
 """The arguments of `polisemi topics`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import BadParameter, Option
 
-from polisemi.cli.inputs import (
+from polisemi.cli.command import command
+from polisemi.cli.inputs import Reading
+from polisemi.cli.options import (
     Format,
     FormatOption,
     Input,
     Language,
     MinTermfreq,
     Out,
-    Reading,
     Seed,
     Unit,
     UnitOption,
-    command,
     language_or_none,
+    panel,
 )
 
 _MOST = 1000  # topics
-
-
-def _dynamic(text: str, **options: Any) -> Any:
-    return Option(help=text, rich_help_panel="Dynamic topics", **options)
+_dynamic = panel("Dynamic topics")
 
 
 @command
@@ -56,7 +54,7 @@ def topics(
         _dynamic("A period's length: a number, or year, quarter, month, week or day for dates."),
     ] = None,
     chain_variance: Annotated[
-        float | None, _dynamic("How far words drift.", min=0, show_default="estimated")
+        float | None, _dynamic("How far words drift.", default="estimated", min=0)
     ] = None,
     reading: Reading,
 ) -> None:

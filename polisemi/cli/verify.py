@@ -3,32 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
-from polisemi.cli.inputs import Rng
+from polisemi.cli.options import Rng, panel
 
 NOT_REPRODUCED = 3  # 1 is bad input, and 2 bad usage
 
-_LDA = "LDA"
-_NEWSMAP = "Newsmap and wordmap"
+_lda, _newsmap = panel("LDA"), panel("Newsmap and wordmap")
 
 
 def verify(
     model: Annotated[Path, Argument(metavar="MODEL.rds", help="A model saved with saveRDS().")],
-    seed: Annotated[
-        int | None, Option(help="What set.seed() was given before the fit.", rich_help_panel=_LDA)
-    ] = None,
-    rng: Annotated[
-        Rng | None, Option(help="The only build of R to try.", rich_help_panel=_LDA)
-    ] = None,
-    y: Annotated[
-        Path | None,
-        Option(metavar="Y.rds", help="The dfm of classes in the fit.", rich_help_panel=_NEWSMAP),
-    ] = None,
-    smooth: Annotated[
-        float | None,
-        Option(help="Its value, if R's call named a variable.", rich_help_panel=_NEWSMAP),
-    ] = None,
+    seed: Annotated[int | None, _lda("What set.seed() was given before the fit.")] = None,
+    rng: Annotated[Rng | None, _lda("The only build of R to try.")] = None,
+    y: Annotated[Path | None, _newsmap("The dfm of classes in the fit.", "Y.rds")] = None,
+    smooth: Annotated[float | None, _newsmap("Its value, if R's call named a variable.")] = None,
 ) -> None:
     """Fit a model saved in R again, and say whether it is reproduced exactly.
 

@@ -1,8 +1,6 @@
 """Docvars as the groups and periods of a plot or report, however they were typed."""
 
-import re
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,22 +13,11 @@ from polisemi.core.dates import read_times
 from polisemi.core.labels import as_factor
 from polisemi.core.messages import listing, suggestion, warn
 
-_SAMPLE = 20_000  # rows that a docvar is chosen on
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
-# The share of its filled cells that must be times, for a docvar to be usable and to be chosen.
-_USABLE, _CONVINCING = 0.5, 0.8
-_LONGEST_NAME, _LONGEST_DATE = 60, 40
+_USABLE = 0.5  # the share of a docvar's filled cells that must be times
+_LONGEST_DATE = 40
 _YEAR = r"(?:^|\D)((?:1[0-9]|20)[0-9]{2})(?:\D|$)"
 _NUMBERED = r"^\D*([0-9]+)\D*$"  # "68th" or "Wave 2"
-_TIME_WORDS = re.compile(
-    r"\b(date|day|month|year|yr|time|datum|jahr|année|annee|año|ano|anno|fecha|data|jaar|år)\b"
-)
-_PERIOD_WORDS = re.compile(r"\b(session|congress|parliament|legislature|term|period|wave|week)\b")
-_GROUP_WORDS = (
-    re.compile(r"\b(party|partei|parti|partido|partito|partij|fraktion|faction|group)\b"),
-    re.compile(r"\b(country|land|pays|país|pais|state|region|source|outlet|speaker|author)\b"),
-)
-_ID_WORDS = re.compile(r"\b(id|no|number|file|filename|path|url|title)\b")
 
 
 @dataclass(frozen=True)
@@ -61,7 +48,7 @@ def check_docvars(docvars: pd.DataFrame, *, by: str | None = None, time: str | N
 
 def groups(docvars: pd.DataFrame, name: str) -> Split:
     """Split the rows by the values of a docvar. Spaces around a value do not count."""
-    codes, values = _distinct(docvars, "by", name)
+    codes, values = distinct(docvars, "by", name)
     if values.dtype == "str":
         values = _in_order(values)
     places, names = as_factor(values)
@@ -70,12 +57,17 @@ def groups(docvars: pd.DataFrame, name: str) -> Split:
     return Split(name, (places - 1)[codes], levels, levels.tolist())
 
 
+def own_periods(times: Any, name: str | None) -> Split:
+    """Split the times of a dynamic model, which came from the docvar `name` if there is one."""
+    return periods(pd.DataFrame({name or "period": times}), name or "period")
+
+
 def periods(docvars: pd.DataFrame, name: str) -> Split:
     """Split the rows by dates, numbers or the levels of an ordered categorical."""
-    codes, values = _distinct(docvars, "time", name)
+    codes, values = distinct(docvars, "time", name)
     if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
         return groups(docvars, name)
-    times, doubt = _as_times(name, values, codes, _USABLE)
+    times, doubt = as_times(name, values, codes, _USABLE)
     if doubt:
         warn(doubt)
     if times.dtype.kind == "M":
@@ -97,57 +89,7 @@ def periods(docvars: pd.DataFrame, name: str) -> Split:
     return Split(name, np.append(places, -1)[codes], levels, labels)
 
 
-def likely_time(docvars: pd.DataFrame) -> str | None:
-    """Return the docvar that best tells when a text is from, if any does and it varies."""
-    ranks = {}
-    for name, words, codes, values in _candidates(docvars):
-        try:
-            times = _as_times(name, values, codes, _CONVINCING)[0].dropna()
-        except ValueError:
-            continue
-        named, dated = bool(_TIME_WORDS.search(words)), times.dtype.kind == "M"
-        if times.nunique() < 2:
-            continue
-        if dated or times.isin(range(1000 if named else 1700, 2101)).all():
-            if named or not _ID_WORDS.search(words):
-                ranks[name] = 2 * (not named) + (not dated)
-        elif _PERIOD_WORDS.search(words):
-            ranks[name] = 4
-    return min(ranks, key=ranks.__getitem__, default=None)
-
-
-def likely_group(docvars: pd.DataFrame, documents: int, time: str | None) -> str | None:
-    """Return the docvar that best sorts this many documents into groups, if any does."""
-    ranks = {}
-    for name, words, codes, values in _candidates(docvars):
-        if name == time or values.nunique() < 2 or _TIME_WORDS.search(words):
-            continue
-        named = next((i for i, hint in enumerate(_GROUP_WORDS) if hint.search(words)), None)
-        if named is None and (
-            values.nunique() > min(documents, len(codes)) / 2
-            or values.astype(str).str.len().median() > _LONGEST_NAME
-            or _ID_WORDS.search(words)
-            or _as_numbers(values) is not None
-        ):
-            continue
-        ranks[name] = (len(_GROUP_WORDS) if named is None else named, values.nunique())
-    return min(ranks, key=ranks.__getitem__, default=None)
-
-
-def _candidates(docvars: pd.DataFrame) -> Iterator[tuple[str, str, Positions, "pd.Series[Any]"]]:
-    """Yield each mostly filled docvar's name, the words of that name, and a sample of it."""
-    sample = docvars.iloc[:: len(docvars) // _SAMPLE + 1]
-    for name in docvars:
-        try:
-            codes, values = _distinct(sample, "by", str(name))
-        except (TypeError, ValueError):
-            continue
-        if np.append(values.notna(), False)[codes].mean() >= 0.5:
-            words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
-            yield str(name), words, codes, values
-
-
-def _distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, "pd.Series[Any]"]:
+def distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, "pd.Series[Any]"]:
     """Return each row's place among a docvar's distinct values, and those, with blanks missing."""
     if check.text(option, name) not in docvars:
         raise ValueError(f'{option}="{name}" names no docvar: {suggestion(name, docvars.columns)}')
@@ -167,21 +109,21 @@ def _distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions,
 
 def _in_order(texts: "pd.Series[str]") -> "pd.Series[Any]":
     """Put "2" before "10", and "31/01/2020" before "01/02/2020"."""
-    if (keys := _as_numbers(texts)) is None:
+    if (keys := as_numbers(texts)) is None:
         keys = read_times("", texts)
     if keys.count() < texts.count():
         return texts
     return pd.Series(pd.Categorical(texts, texts[keys.sort_values().index].dropna().unique()))
 
 
-def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
+def as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
     if values.dtype.kind in "bMm":
         return None
     numbers = pd.to_numeric(values.astype(object), errors="coerce").astype(float)
     return numbers.where(np.isfinite(numbers)) if numbers.notna().any() else None
 
 
-def _as_times(
+def as_times(
     name: str, values: "pd.Series[Any]", codes: Positions, share: float
 ) -> tuple["pd.Series[Any]", str | None]:
     """Return dates or numbers, where over a `share` of rows hold them. The rest are missing.

@@ -71,6 +71,17 @@ def fits(box: Floats, room: Floats) -> Flags:
     return np.asarray((room[0] >= box[0] / 2) | (room[1] >= box[1] / 2))
 
 
+def in_pixels(values: Floats, size: Any, margin: float, least: float) -> tuple[Floats, Floats]:
+    """Return where points fall in a plot of this size, and the low and high end of each axis.
+
+    Labels are placed in pixels, so the scales must be known before anything is drawn. Each has a
+    `margin`, as a share of the points' range, which counts as `least` if it is less.
+    """
+    spare = margin * np.ptp(values, axis=0).clip(least)
+    low, high = values.min(axis=0) - spare, values.max(axis=0) + spare
+    return abs([0, 1] - (values - low) / (high - low)) * size, np.column_stack([low, high])
+
+
 def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Chart]:
     """Draw each row's word as near to its point (x, y, diameter) as the others leave room.
 

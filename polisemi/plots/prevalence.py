@@ -21,6 +21,7 @@ from polisemi.plots.bars import bar_panels, in_panels
 from polisemi.plots.shares import docvars_of, shares
 
 _MOST_LINES = 4  # topics in one panel
+_MOST_POINTS = 50_000
 _Measure = Callable[[Positions, int], Floats]  # from each row's level to levels x topics
 
 
@@ -49,8 +50,7 @@ def textplot_prevalence(
     groups = None if by is None else docvars.groups(variables, by)
     periods = None if time is None else docvars.periods(variables, time)
     if isinstance(x, DtmModel) and by is None and time is None:
-        name = x.time_field or "period"
-        periods = docvars.periods(pd.DataFrame({name: x.time}), name)
+        periods = docvars.own_periods(x.time, x.time_field)
 
     codes, count = np.zeros(len(variables), np.int64), 1
     for split in filter(None, (groups, periods)):
@@ -67,6 +67,11 @@ def textplot_prevalence(
         )
 
     chosen = selected(topics, select)
+    if periods and count * len(chosen) > _MOST_POINTS:
+        raise ValueError(
+            f"the plot would have {count * len(chosen):,} points, and can have {_MOST_POINTS:,}: "
+            f'select fewer topics, or join the {len(periods.levels):,} periods of "{periods.name}"'
+        )
     frame = pd.DataFrame(
         {
             "panel": np.repeat(np.take(topics, chosen), count),

@@ -1,7 +1,6 @@
 """textplot_choose_k() and textplot_quality()."""
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from polisemi.core import check
@@ -13,7 +12,7 @@ from polisemi.models.topic_model import TopicModel
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import in_panels
 
-_SIZE = np.array([style.WIDTH, style.HEIGHT])
+_SIZE = style.WIDTH, style.HEIGHT
 
 
 @public
@@ -73,15 +72,10 @@ def textplot_quality(x: TopicModel | pd.DataFrame) -> style.Chart:
         check.instance("x", x, pd.DataFrame, "pass a topic model, or the result of choose_k()")
         points, labels = x[_require(x, ["coherence", "exclusivity"])], [f"k = {k}" for k in x["k"]]
 
-    # Labels are placed in pixels, so the scales must be known before anything is drawn.
-    values = points.to_numpy(float)
-    margin = 0.12 * np.ptp(values, axis=0).clip(0.01)
-    low, high = values.min(axis=0) - margin, values.max(axis=0) + margin
+    places, ends = lettering.in_pixels(points.to_numpy(float), _SIZE, 0.12, 0.01)
     points = points.assign(word=labels, diameter=8, size=style.FONT_SIZE, color=palette.INK)
-    points[["x", "y"]] = abs([0, 1] - (values - low) / (high - low)) * _SIZE
-    across, up = (
-        alt.Scale(domain=list(ends), nice=False, zero=False) for ends in zip(low, high, strict=True)
-    )
+    points[["x", "y"]] = places
+    across, up = (alt.Scale(domain=pair, nice=False, zero=False) for pair in ends.tolist())
     dots = style.chart(points).mark_point()
     dots = dots.encode(
         x=alt.X("coherence:Q", title="Semantic coherence", scale=across),

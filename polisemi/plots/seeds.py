@@ -1,4 +1,4 @@
-"""Plots of the seed word experiments and of an evaluation, after Watanabe and Zhou (2020)."""
+"""Plots of the seed word experiments, after Watanabe and Zhou (2020)."""
 
 from typing import Any
 
@@ -9,7 +9,6 @@ from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.messages import listing, plural
 from polisemi.plots import palette, style
-from polisemi.stats.evaluation import Evaluation
 
 _MOST_ROWS = 150
 _MOST_POINTS = 10_000
@@ -29,7 +28,7 @@ def textplot_coverage(x: pd.DataFrame) -> style.Chart:
     """
     table = _table(x, ["size", "coverage", "f1"], "experiment_coverage()")
     shades = alt.Scale(scheme=alt.SchemeParams("viridis", extent=[0.9, 0]))
-    points = style.chart(table).mark_point(opacity=0.8)
+    points = style.chart(_thinned(table)).mark_point(opacity=0.8)
     plot: style.Chart = points.encode(
         x=alt.X("coverage:Q", title="Coverage", axis=_PERCENT),
         y=alt.Y("f1:Q", title="F1", scale=_FREE),
@@ -58,6 +57,8 @@ def textplot_afe(x: pd.DataFrame, *, run: int | None = None) -> style.Chart:
         return _one_run(x, check.integer("run", run, 1))
     table = _table(x, ["topic", "seed", "afe_change"], "screen_seeds() or experiment_afe()")
     risky = table.afe_change > 0
+    if "risky" in x:  # for a dictionary's own seeds, a rise is not enough
+        risky[:] = x["risky"].to_numpy(bool, na_value=False)
     table = table.assign(verdict=risky.map({False: "safe", True: "risky"}))
     across = alt.X("afe_change:Q", title="Change in AFE")
     colors = alt.Scale(domain=["safe", "risky"], range=[palette.PRIMARY, palette.ALERT])
@@ -77,7 +78,7 @@ def textplot_afe(x: pd.DataFrame, *, run: int | None = None) -> style.Chart:
     table = table.assign(f1_change=x.f1_change.to_numpy())
     subtitle = plural(len(table), "added seed") + _correlation(table, "afe_change", "f1_change")
     many = len(table) > _MOST_ROWS
-    points = style.chart(table.iloc[:: (len(table) - 1) // _MOST_POINTS + 1])
+    points = style.chart(_thinned(table))
     points = points.mark_point(size=16 if many else 50, opacity=0.4 if many else 0.9)
     zero = style.chart(pd.DataFrame({"zero": [0]})).mark_rule(color=palette.MUTED)
     layers = alt.layer(
@@ -121,32 +122,6 @@ def textplot_smoothing(x: pd.DataFrame) -> style.Chart:
     return style.finish(plot, "Smoothing, by document", subtitle)
 
 
-@public
-def textplot_evaluation(x: Evaluation) -> style.Chart:
-    """Return a plot of each coded topic's F1, with its interval.
-
-    Args:
-        x: The result of `evaluate_topics()`.
-
-    >>> result = ps.evaluate_topics(["war", "tax", "tax"], ["war", "war", "tax"], seed=1)
-    >>> ps.save_plot(ps.textplot_evaluation(result), folder / "f1.svg")
-    """
-    topics = check.instance("x", x, Evaluation, "call evaluate_topics()").topics
-    coded = topics[topics.coded > 0]
-    shown = coded.nlargest(_MOST_ROWS, "coded").sort_values("f1", ascending=False, kind="stable")
-    table = shown[["coded", "f1", "f1_low", "f1_high"]].assign(topic=shown.index)
-    rows = style.chart(table).encode(y=style.rows("topic", table.topic))
-    ranges = rows.mark_rule().encode(x="f1_low:Q", x2="f1_high:Q")
-    plot: style.Chart = ranges + rows.mark_point().encode(
-        x=alt.X("f1:Q", title="F1", scale=alt.Scale(domain=[0, 1])),
-        tooltip=["topic:N", "coded:Q", *_figures("f1")],
-    )
-    notes = [f"The {len(shown)} most often coded"] if len(shown) < len(coded) else []
-    if table.f1_low.notna().any():
-        notes.append(f"{x.level * 100:g}% intervals from resampling {x.documents:,} documents")
-    return style.finish(plot, "F1 by topic", ". ".join(notes))
-
-
 def _one_run(x: pd.DataFrame, run: int) -> style.Chart:
     measures = {"coverage": "Coverage", "afe": "AFE", "f1": "F1"}
     table = _table(x, ["run", "step", "topic", "seed", *measures], "experiment_afe()")
@@ -178,6 +153,10 @@ def _table(x: Any, columns: list[str], source: str) -> pd.DataFrame:
     return (
         x[columns].reset_index(drop=True).astype(dict.fromkeys({"topic", "seed"} & {*columns}, str))
     )
+
+
+def _thinned(table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[:: (len(table) - 1) // _MOST_POINTS + 1]
 
 
 def _check_rows(table: pd.DataFrame, noun: str) -> None:

@@ -15,6 +15,7 @@ from polisemi.plots import palette, style
 from polisemi.stats.units import Units, units_of
 
 _WIDTH = 640
+_MOST_POINTS = 1000  # on a line
 
 
 @public
@@ -23,7 +24,8 @@ def textplot_speech(
 ) -> style.Chart:
     """Return a plot of the topics' scores along one document, under a strip of the best topic.
 
-    This is Figure 5 of Watanabe and Zhou (2020), with the first and last sentences kept.
+    This is Figure 5 of Watanabe and Zhou (2020), with the first and last sentences kept. In a
+    document of over 1,000 sentences, each point is the mean of a stretch of them.
 
     Args:
         x: A model or its scores. With `groups`, as in `smooth_topics()`.
@@ -44,7 +46,8 @@ def textplot_speech(
     rows = units.order[units.codes[units.order] == names.index(document)]
     alone = Units(pd.Index([document]), np.zeros_like(rows), np.arange(len(rows)))
     table = smoothed(scores.iloc[rows], alone, m).rename(columns=str)
-    table.index = pd.RangeIndex(1, len(rows) + 1, name="sentence")
+    step = (len(rows) - 1) // _MOST_POINTS + 1
+    table = table.groupby(np.arange(len(rows)) // step * step + 1).mean().rename_axis("sentence")
 
     best = top_topics(table)
     topics = table.columns[selected(table.columns, select)]
@@ -55,9 +58,10 @@ def textplot_speech(
     long["topic"] = topics[long.topic]
     leading = best[best.isin(topics)].astype(str).rename("topic").reset_index()
 
+    stops = (leading.sentence + step).clip(upper=len(rows) + 1)
     along = alt.Scale(domain=[0.5, len(rows) + 0.5], nice=False, zero=False)
     strip = (
-        style.chart(leading.assign(start=leading.sentence - 0.5, stop=leading.sentence + 0.5))
+        style.chart(leading.assign(start=leading.sentence - 0.5, stop=stops - 0.5))
         .mark_rect()
         .encode(
             x=alt.X("start:Q", scale=along, axis=None),
@@ -77,6 +81,8 @@ def textplot_speech(
         )
     )
     notes = [f"Smoothed with m = {m}"] if m else []
+    if step > 1:
+        notes.append(f"Means of {step:,} sentences")
     if len(topics) < table.shape[1]:
         notes.append(f"{len(topics)} of {table.shape[1]} topics")
     plot: style.Chart = alt.vconcat(strip, lines, spacing=6).resolve_scale(color="independent")

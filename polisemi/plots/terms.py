@@ -20,7 +20,7 @@ from polisemi.patterns.phrase import Pattern
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import bar_panels
 
-_SIZE = np.array([640, 460])  # of the plot of a wordmap
+_SIZE = 640, 460  # of the plot of a wordmap
 
 
 @generic
@@ -112,17 +112,14 @@ def _of_wordmap(
         }
     )
 
-    # Labels are placed in pixels, so the scales must be known before anything is drawn.
     values = np.column_stack([words["coefficient"], np.log(words["frequency"])])
-    margin = 0.08 * np.ptp(values, axis=0).clip(1)
-    low, high = values.min(axis=0) - margin, values.max(axis=0) + margin
-    words[["x", "y"]] = abs([0, 1] - (values - low) / (high - low)) * _SIZE
+    words[["x", "y"]], (across, up) = lettering.in_pixels(values, _SIZE, 0.08, 1)
     position = {
         "x": alt.X("coefficient:Q", title="Coefficient", axis=alt.Axis(grid=False)).scale(
-            domain=[low[0], high[0]], nice=False
+            domain=across.tolist(), nice=False
         ),
         "y": alt.Y("frequency:Q", title="Frequency", axis=alt.Axis(grid=False)).scale(
-            type="log", domain=np.exp([low[1], high[1]]).tolist(), nice=False
+            type="log", domain=np.exp(up).tolist(), nice=False
         ),
         "tooltip": ["word:N", "class:N"],
     }
@@ -140,4 +137,4 @@ def _of_wordmap(
         .encode(**position, **style.categories("class", shown, mark="point")),
         *lettering.point_labels(front),
     )
-    return style.finish(plot.properties(width=int(_SIZE[0]), height=int(_SIZE[1])))
+    return style.finish(plot.properties(width=_SIZE[0], height=_SIZE[1]))

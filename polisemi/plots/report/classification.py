@@ -13,7 +13,7 @@ from polisemi.core.calls import public
 from polisemi.core.messages import listing, plural
 from polisemi.methods.seeds.classification import Classification
 from polisemi.plots import docvars, palette
-from polisemi.plots.report import passages
+from polisemi.plots.report import guesses, passages
 from polisemi.plots.report.classification_methods import described
 from polisemi.plots.report.layout import (
     Report,
@@ -67,8 +67,8 @@ def report_classification(
         check.text("document", document)
     variables, documents = docvars_of(x), x.topics["doc_id"].nunique()
     own = variables.drop(columns="doc_id")
-    time = docvars.likely_time(own) if time is None else time
-    by = docvars.likely_group(own, documents, time) if by is None else by
+    time = guesses.likely_time(own) if time is None else time
+    by = guesses.likely_group(own, documents, time) if by is None else by
     if by is None and 1 < documents < len(x.topics):
         by = "doc_id"
 
@@ -191,7 +191,8 @@ def _seeds(view: _View) -> Section | None:
     return section(
         "Seeds",
         f"Coverage is the share of {view.units} in which a seed occurs. A seed is risky if it "
-        "raises the average feature entropy (AFE): the words around it also go with other topics.",
+        "raises the average feature entropy (AFE), and the "
+        f"{view.units} that it alone finds are unlike the rest of its topic.",
         warning(frame[unmatched], "Unmatched ({}): {}. Check their spelling, or end them in *."),
         warning(
             worst, "Risky ({}, the worst first): {}. Read them in context before you keep them."

@@ -7,7 +7,7 @@ import pandas as pd
 from polisemi.core.messages import plural
 from polisemi.io.tables import unused_name
 from polisemi.plots import report
-from polisemi.plots.seeds import textplot_evaluation
+from polisemi.plots.evaluation import textplot_evaluation
 from polisemi.stats.evaluation import Evaluation
 
 _MOST_CONFUSED = 30  # topics in the confusion matrix of the page

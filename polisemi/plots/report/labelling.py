@@ -24,7 +24,7 @@ _MEASURES = {
 _MOST_ROWS = 200
 
 
-def labelling_report(
+def report_labelling(
     labels: TopicLabels, book: Codebook, agreement: Agreement | None, settings: Mapping[str, Any]
 ) -> report.Report:
     """Return a page on the labels, the codebook's lists, and the experts' agreement if given."""

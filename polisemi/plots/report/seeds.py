@@ -1,4 +1,4 @@
-"""The report of `polisemi seeds`, and its summary for the console."""
+"""The report of `polisemi seeds`."""
 
 from typing import Any
 
@@ -10,12 +10,10 @@ from polisemi.core.messages import plural
 from polisemi.methods.seeds.review import Review
 from polisemi.methods.seeds.words import first_few
 from polisemi.plots import report
-from polisemi.plots.seeds import textplot_afe
 
 _MOST_ROWS = 500
 _MOST_OPEN = 30
-_TOPICS_SHOWN = 25
-_NEXT = (
+NEXT_STEP = (
     "Suggestions come from the data alone, so read their context. Delete from their table those "
     "that do not mean their topic, and pass it as --candidates."
 )
@@ -58,20 +56,21 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
             "Each candidate was added to the dictionary alone. Average feature entropy (AFE) rises "
             "when words spread more evenly over the topics, so a seed that raises it is risky. The "
             "improved dictionary has those that occur, are not risky, and are under one topic.",
-            None if x.candidates.empty else report.chart(textplot_afe(x.candidates)),
+            None if x.candidates.empty else _chart(x.candidates),
             *_listed(x.candidates),
         ),
         report.section(
             "Suggestions",
             "These frequent words lean to one topic: the lean is that topic's share of the seeds "
             "around the word.",
-            report.notice(_NEXT),
+            report.notice(NEXT_STEP),
             *_listed(x.suggestions),
         ),
         report.section(
             "The dictionary's own seeds",
-            "The change in AFE is that with the seed, less that without it. A risky seed is kept, "
-            "since it may define its topic.",
+            "The change in AFE is that with the seed, less that without it. A seed is risky if AFE "
+            f"rises and the {unit} that it alone finds are unlike the rest of its topic. It is "
+            "kept, since it may define its topic.",
             *_listed(x.seeds),
         ),
         report.methods(
@@ -86,25 +85,10 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
     )
 
 
-def summary_of(x: Review) -> list[str]:
-    """Return the lines that tell, for each topic, what was added, refused and suggested."""
-    before, after = x.totals.to_dict("records")
-    table, unit = x.candidates, x.settings["unit"]
-    lines = [
-        f"The dictionary's {plural(before['seeds'], 'seed')} cover {before['coverage']:.1%} of "
-        f"{plural(x.units, unit[:-1])}, with an AFE of {before['afe']:.3f}.",
-        f"With {table.added.sum():,} of {plural(len(table), 'candidate')} added, that is "
-        f"{after['coverage']:.1%} and {after['afe']:.3f}."
-        if len(table)
-        else "There were no candidates to add, so it is unchanged.",
-    ]
-    waiting = x.suggestions[~x.suggestions.seed.isin(table.seed)]
-    kinds = {"added": table[table.added], "risky": table[table.risky], "suggested": waiting}
-    for topic in x.topics.topic[:_TOPICS_SHOWN]:
-        words = {kind: rows.seed[rows.topic == topic].tolist() for kind, rows in kinds.items()}
-        said = [f"  {kind}: {first_few(seeds)}" for kind, seeds in words.items() if seeds]
-        lines += ["", topic, *said] if said else []
-    return lines + (["", _NEXT] if len(waiting) else [])
+def _chart(candidates: pd.DataFrame) -> Markup:
+    from polisemi.plots.seeds import textplot_afe  # only now, since Altair is slow to load
+
+    return report.chart(textplot_afe(candidates))
 
 
 def _listed(table: pd.DataFrame) -> list[Any]:

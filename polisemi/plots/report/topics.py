@@ -11,10 +11,10 @@ from polisemi.models.periods import spelt
 from polisemi.models.topic_model import TopicModel
 from polisemi.plots import report
 from polisemi.plots.bars import MOST_PANELS
+from polisemi.plots.dtm import textplot_period_terms, textplot_word_path
 from polisemi.plots.prevalence import textplot_prevalence
 from polisemi.plots.quality import textplot_choose_k, textplot_quality
 from polisemi.plots.report.layout import Section
-from polisemi.plots.topics import textplot_period_terms, textplot_word_path
 
 _LDA = (
     "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
@@ -27,7 +27,7 @@ _DTM = (
 _MOST_FOLLOWED = 25  # topics whose changes are drawn
 
 
-def topics_report(
+def report_topics(
     model: TopicModel,
     overview: pd.DataFrame,
     choices: pd.DataFrame | None,

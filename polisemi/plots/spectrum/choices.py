@@ -11,15 +11,15 @@ from polisemi.core.messages import listing, warn
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum
 
-MAX_PANELS = 12
+_MOST_PERIODS = 12
 
 
 def panels(x: Spectrum, period: Any) -> dict[str, Spectrum]:
     """Return the spectrum of each period to draw, by its name, which is "" if there are none."""
     names = x.periods if period is None else check.vector(period)
-    if len(names) > MAX_PANELS:
+    if len(names) > _MOST_PERIODS:
         raise ValueError(
-            f"a plot takes up to {MAX_PANELS} periods, got {len(names):,}: name some in period"
+            f"a plot takes up to {_MOST_PERIODS} periods, got {len(names):,}: name some in period"
         )
     return {label(name): x.during(name) for name in names} or {"": x.during(None)}
 
@@ -52,3 +52,11 @@ def memberships(x: Spectrum, groups: Any) -> dict[Any, str]:
     if absent := [member for member in found if member not in known]:
         warn(f"groups has actors with no position, which are not shown: {listing(absent)}")
     return {known[member]: name for member, name in found.items() if member in known}
+
+
+def subtitle(shown: int, actors: int, shrunken: bool) -> str:
+    """Say which positions a plot shows, unless it is all of them as they are."""
+    notes = ["Shrunken positions"] * shrunken + [f"{shown:,} of {actors:,} actors"] * (
+        shown < actors
+    )
+    return "; ".join(notes)

@@ -79,9 +79,8 @@ def textplot_spectrum(
 
     others = themes.drop(theme)
     title = f"Between {others[0]} and {theme}" if len(others) == 1 else f"The share of {theme}"
-    notes = ["Shrunken positions"] * shrunken
-    notes += [f"{len(shown):,} of {len(everyone):,} actors"] * (len(shown) < len(everyone))
-    return style.finish(alt.VConcatChart(vconcat=charts), title, "; ".join(notes))
+    subtitle = choices.subtitle(len(shown), len(everyone), shrunken)
+    return style.finish(alt.VConcatChart(vconcat=charts), title, subtitle)
 
 
 def _shortened(name: str) -> str:

@@ -82,10 +82,9 @@ def textplot_spectrum_proximity(
             layers.append(bands.mark_rect(y=side + 3, y2=side + 10).encode(column))
         title = alt.Title(name, fontSize=13, offset=4, frame="group")
         charts.append(alt.LayerChart(layer=layers, width=side, height=side, title=title))
-    notes = ["Shrunken positions"] * shrunken
-    notes += [f"{len(shown):,} of {len(everyone):,} actors"] * (len(shown) < len(everyone))
+    subtitle = choices.subtitle(len(shown), len(everyone), shrunken)
     whole = alt.ConcatChart(concat=charts, columns=max(_PAGE // side, 1))
-    return style.finish(whole, "Who is close to whom", "; ".join(notes))
+    return style.finish(whole, "Who is close to whom", subtitle)
 
 
 def _clustered(close: pd.DataFrame) -> "pd.Index[Any]":

@@ -31,7 +31,7 @@ _METHODS = (
 )
 
 
-def spectrum_report(
+def report_spectrum(
     x: Spectrum, tables: dict[str, pd.DataFrame], settings: dict[str, Any]
 ) -> report.Report:
     """Return the page for a spectrum and its `flat_tables`, drawn as the settings say."""

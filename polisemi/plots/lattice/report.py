@@ -24,7 +24,7 @@ _CONTEXTS = {
 _NAMES_SHOWN = 8
 
 
-def lattice_report(
+def report_lattice(
     whole: ConceptLattice, drawn: ConceptLattice, diagram: Any, settings: dict[str, Any]
 ) -> report.Report:
     """Return a page with the diagram of the concepts `drawn`, their table, and the methods."""

@@ -34,8 +34,7 @@ def textplot_word_path(x: DtmModel, topic: str, words: Any = None) -> style.Char
     paths = word_path(x, topic, words)
     if (count := paths.shape[1]) > _MOST_WORDS:
         raise ValueError(f"the plot can have {_MOST_WORDS} words, got {count:,}: give fewer")
-    name = x.time_field or "period"
-    periods = docvars.periods(pd.DataFrame({name: x.periods}), name)
+    periods = docvars.own_periods(x.periods, x.time_field)
     frame = pd.DataFrame(
         {
             "time": periods.levels.repeat(count),

@@ -1,0 +1,77 @@
+"""The options that commands share."""
+
+import functools
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+
+class Unit(StrEnum):
+    sentences = "sentences"
+    paragraphs = "paragraphs"
+    documents = "documents"
+    rows = "rows"
+
+
+class Format(StrEnum):
+    """The extension of the tables that a command writes."""
+
+    csv = "csv"
+    parquet = "parquet"
+    xlsx = "xlsx"
+
+
+class Rng(StrEnum):
+    """The values of `rng=`, spelt out here so that help need not load the sampler."""
+
+    gcc = "gcc"
+    gcc16 = "gcc16"
+    clang = "clang"
+
+
+_INPUT = Argument(
+    metavar="INPUT",
+    help="A table (CSV, Excel, JSON, Parquet, Stata, SPSS, RDS), or a folder, archive or quoted "
+    "pattern of text, Word, PDF or HTML files.",
+)
+_DICTIONARY = Option(metavar="FILE", help="Seed words for each topic, in YAML or a spreadsheet.")
+_OUT = Option(metavar="DIR", help="The folder for the results.")
+
+Input = Annotated[Path, _INPUT]
+OptionalInput = Annotated[Path | None, _INPUT]
+DictionaryFile = Annotated[Path, _DICTIONARY]
+OptionalDictionaryFile = Annotated[Path | None, _DICTIONARY]
+Out = Annotated[Path, _OUT]
+OptionalOut = Annotated[Path | None, _OUT]
+FormatOption = Annotated[Format, Option("--format", help="The kind of file for tables.")]
+UnitOption = Annotated[
+    Unit,
+    Option(
+        help="What the texts are cut into. rows keeps each row whole, and rows that share an id "
+        "form a document."
+    ),
+]
+Language = Annotated[str, Option(help="Whose stopwords to remove, or none.")]
+Level = Annotated[int, Option(min=1, help="The level of keys that are the topics.")]
+MinTermfreq = Annotated[
+    int | None,
+    Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),
+]
+Seed = Annotated[int | None, Option(help="As in R's set.seed().", show_default="random")]
+
+
+def panel(title: str) -> Callable[..., Any]:
+    """Return a maker of options that help lists under a title."""
+    return functools.partial(_option, rich_help_panel=title)
+
+
+def _option(text: str, metavar: str | None = None, default: str | bool = True, **more: Any) -> Any:
+    return Option(help=text, metavar=metavar, show_default=default, **more)
+
+
+def language_or_none(language: str) -> str | None:
+    """Return the value of --language as the library takes it."""
+    return None if language.lower() == "none" else language
