@@ -19,6 +19,7 @@ distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
 
 SEEDS = "economy: [tax*, econom*]\nwar: [war, peace*]\nfaith: [god, pray*]\n"
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 NAMES = ["topics.csv", "terms.csv", "report.html", "model.rds", "settings.json"]
 
 
@@ -139,6 +140,43 @@ def test_a_worker_killed_in_mid_run_changes_nothing(files, client, tmp_path, mon
     assert contents(tmp_path / "one") == contents(tmp_path / "many")
 
 
+def pause(dask_worker):
+    dask_worker.memory_manager.memory_pause_fraction = False  # or it would go on at once
+    dask_worker.status = distributed.Status.paused
+
+
+@pytest.mark.parametrize(
+    ("mishap", "message"),
+    [
+        (lambda own: own.scale(0), "the Dask cluster has had no workers for 0.2 s"),
+        (lambda own: distributed.default_client().run(pause), "every worker has paused"),
+        (lambda own: own.sync(own.scheduler.close), "the Dask cluster that held the partitions"),
+    ],
+)
+def test_a_cluster_that_cannot_go_on_is_an_error(
+    files, tmp_path, capsys, monkeypatch, mishap, message
+):
+    choose = hmm._likeliest_stickiness
+    in_process = {"n_workers": 1, "processes": False, "protocol": "tcp://"}
+    with distributed.LocalCluster(**in_process, **LOOPBACK) as own:
+
+        def failing(*args):
+            stickiness = choose(*args)
+            mishap(own)
+            monkeypatch.setattr(hmm, "_likeliest_stickiness", choose)
+            return stickiness
+
+        monkeypatch.setattr(hmm, "_likeliest_stickiness", failing)
+        monkeypatch.setattr(cluster, "_CONNECTING", 2)
+        patience = 60 if "held" in message else 0.2
+        with distributed.client.dask.config.set(
+            {"distributed.scheduler.no-workers-timeout": patience}
+        ):
+            assert run(files, tmp_path, "--scheduler", own.scheduler_address) == 1
+    assert f"Error: {message}" in capsys.readouterr().err
+    assert contents(tmp_path) == {}
+
+
 def test_workers_starts_a_cluster_and_leaves_nothing_behind(files, tmp_path):
     run(files, tmp_path / "one", "--smooth")
     (scratch := tmp_path / "scratch").mkdir()
@@ -179,11 +217,10 @@ def test_a_cluster_with_no_worker_or_another_version_is_refused(
     files, tmp_path, capsys, monkeypatch
 ):
     (tmp_path / "polisemi.py").write_text('__version__ = "0.0.1"')
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=0, **loopback) as empty:
+    with distributed.LocalCluster(n_workers=0, **LOOPBACK) as empty:
         address = empty.scheduler_address
         with monkeypatch.context() as patch:
-            patch.setattr(cluster, "_FIRST_WORKER", 0.2)
+            patch.setattr(cluster, "_UNSTAFFED", 0.2)
             assert run(files, tmp_path / "out", "--scheduler", address) == 1
         assert "has no workers" in capsys.readouterr().err
         command = ["-m", "distributed.cli.dask_worker", address, "--no-nanny", "--no-dashboard"]

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import polisemi as ps
 from polisemi.core.equality import same
 from polisemi.models.hmm import chain
+from polisemi.scale import frames, parquet
 
 dd = pytest.importorskip("dask.dataframe")
 pytestmark = pytest.mark.filterwarnings("ignore:.*matched nothing")
@@ -263,6 +264,61 @@ def test_several_files_are_read_as_by_readtext(tmp_path):
     TABLE[["text", "party"]].to_parquet(folder := tmp_path / "c.parquet", partition_cols=["party"])
     expected = ps.corpus(ps.readtext(folder).drop(columns="doc_id"))
     assert ps.partition(folder, 3).compute() == expected
+
+
+PLAIN = TABLE.drop(columns="party").assign(doc_id=list("abcdefghij"), year=1990)
+NAMELESS = PLAIN.drop(columns="doc_id")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [PLAIN, PLAIN],
+        [NAMELESS],
+        [NAMELESS[:1], NAMELESS[1:]],
+        [PLAIN[:5], PLAIN[5:].drop(columns="year")],
+        [PLAIN[:5], PLAIN[5:].rename(columns=str.upper)],
+        [PLAIN[:5], PLAIN[5:].iloc[:, ::-1]],
+        [PLAIN[:5], PLAIN[5:].astype({"year": "str"})],
+        [PLAIN[:5], PLAIN[5:].astype({"year": float})],
+        [PLAIN.assign(day=PLAIN.day.dt.tz_localize("UTC") + pd.to_timedelta(range(10), "ms") // 9)],
+    ],
+)
+@pytest.mark.parametrize("count", [1, 4])
+def test_files_that_differ_are_read_and_written_as_in_one_process(tmp_path, files, count):
+    (folder := tmp_path / "texts").mkdir()
+    for i, table in enumerate(files):
+        table.to_parquet(folder / f"{i}.parquet", index=False, row_group_size=4)
+    whole, parted = ps.corpus(ps.readtext(folder)), ps.partition(folder, count)
+    assert parted.compute() == whole
+    for suffix, read in (".csv", pd.read_csv), (".parquet", pd.read_parquet):
+        paths = tmp_path / f"whole{suffix}", tmp_path / f"parted{suffix}"
+        ps.write_table(ps.docvars(whole), paths[0])
+        ps.write_table(ps.docvars(parted), paths[1])
+        check_equal(*map(read, paths))
+
+
+def test_folders_that_name_values_give_factors_across_partitions(tmp_path):
+    table = PLAIN[["doc_id", "text"]].assign(year=[1990] * 3 + [1991] * 7, party=list("xy") * 5)
+    table.to_parquet(folder := tmp_path / "texts.parquet", partition_cols=["year", "party"])
+    assert ps.partition(folder, 3).compute() == ps.corpus(ps.readtext(folder))
+
+
+def test_a_row_group_is_decoded_once_for_several_partitions(tmp_path, monkeypatch):
+    PLAIN.to_parquet(path := tmp_path / "texts.parquet")
+    monkeypatch.setenv("POLISEMI_THREADS", "1")
+    monkeypatch.setattr(parquet, "_BATCH_BYTES", 300)
+    rows, passes = parquet._rows, []
+    monkeypatch.setattr(parquet, "_rows", lambda *args: passes.append(args) or rows(*args))
+    assert ps.partition(path, 5).compute() == ps.corpus(PLAIN)
+    assert len(passes) == 2  # of which one finds the column of texts
+
+
+@pytest.mark.parametrize("at_once", [2, 100])
+def test_repeated_names_are_found_even_if_they_look_like_the_default(monkeypatch, at_once):
+    monkeypatch.setattr(frames, "_IDS_AT_ONCE", at_once)
+    with pytest.raises(ValueError, match='"text1", "text2" repeat'):
+        ps.corpus(frame_of(["text1", "text2"] * 2))
 
 
 def test_the_text_column_and_the_index_are_those_of_the_whole_file(tmp_path):

@@ -3,30 +3,36 @@
 import logging
 import pkgutil
 import tempfile
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
-from polisemi.core.messages import listing
+from polisemi.core.extras import import_extra
+from polisemi.core.messages import listing, note
 from polisemi.core.version import __version__
 
 _LOOPBACK = "127.0.0.1"
-_CONNECTING, _FIRST_WORKER = 5, 60  # seconds to wait for each
+_CONNECTING, _UNSTAFFED = 5, 20  # seconds to wait for a scheduler, and for a worker
 _LEAVE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # to the driver
+_LOCAL = {
+    # These feed only the dashboard, and would wake each process hundreds of times a second.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    # With Dask's own limit, glibc hands back every small array, and faults its pages in again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**25,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**23,
+}
 _checked: WeakSet[Any] = WeakSet()
 
 
 def library() -> Any:
     """Return the module `dask`."""
-    try:
-        import dask
-        import distributed  # noqa: F401
-    except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            'partitions need an extra: in a clone of polisemi, pip install ".[dask]"'
-        ) from None
-    return dask
+    import_extra("distributed", "dask", "partitioning")
+    return import_extra("dask", "dask", "partitioning")
 
 
 @contextmanager
@@ -43,7 +49,7 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
         raise ValueError(f'worker_memory must be 500MB or more, such as 2GB, got "{memory}"')
     with (
         tempfile.TemporaryDirectory(prefix="polisemi-", ignore_cleanup_errors=True) as spill,
-        dask.config.set({"temporary-directory": spill}),
+        dask.config.set(_LOCAL | {"temporary-directory": spill}),
         LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
@@ -75,12 +81,53 @@ def joined_cluster(address: str) -> Iterator[Any]:
         ) from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=_FIRST_WORKER)
+            client.wait_for_workers(1, timeout=_patience())
         except TimeoutError:
             raise ConnectionError(
                 f'the scheduler at "{address}" has no workers: start some with "dask worker"'
             ) from None
         yield checked_client()
+
+
+def _patience() -> float:
+    """Return the seconds for which a cluster may have no worker. Dask has a setting for it."""
+    dask = library()
+    given = dask.config.get("distributed.scheduler.no-workers-timeout", None)
+    return float(dask.utils.parse_timedelta(given or _UNSTAFFED))
+
+
+def watchman(client: Any) -> Callable[[], None]:
+    """Return a function to call while waiting, which raises once no worker has worked for long.
+
+    Dask itself would wait forever for a worker to join, or for one to get its memory back.
+    """
+    since: float | None = None
+
+    def look() -> None:
+        nonlocal since
+        workers = client.scheduler_info(n_workers=-1).get("workers", {}).values()
+        if any(map(_is_working, workers)):
+            since = None
+        elif since is None:
+            since = time.monotonic()
+            if not workers:
+                note(f"The Dask cluster has no workers: waiting {_patience():g} s for one to join.")
+        elif time.monotonic() - since > _patience():
+            if workers:
+                raise ChildProcessError(
+                    "every worker has paused for want of memory: give the workers more, or use "
+                    "more partitions"
+                )
+            raise ConnectionError(
+                f"the Dask cluster has had no workers for {_patience():g} s: see their logs for "
+                "why they ended, start new ones, and run this again"
+            )
+
+    return look
+
+
+def _is_working(worker: dict[str, Any]) -> bool:
+    return worker["status"] != "paused" or "executing" in worker["metrics"].get("task_counts", {})
 
 
 def checked_client() -> Any:

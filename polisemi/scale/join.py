@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from polisemi._dfm.bind import concat
@@ -15,6 +14,7 @@ from polisemi._tokens.object import Tokens
 from polisemi.core.arrays import offsets_of
 from polisemi.core.objects import Collection
 from polisemi.core.stacking import stacked
+from polisemi.io import tables
 
 
 def joined(parts: Sequence[Any]) -> Any:
@@ -27,20 +27,30 @@ def joined(parts: Sequence[Any]) -> Any:
     if isinstance(first, Collection):
         return _collection(parts)
     if isinstance(first, pd.Series):
-        return _column(parts)
+        return pd.concat(_on_same_levels(parts))
     table = pd.concat(parts, ignore_index=isinstance(first.index, pd.RangeIndex))
-    for name in first.select_dtypes("category"):
-        table[name] = _column([part[name] for part in parts]).array
+    return _with_factors(table, parts)
+
+
+def below(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Join tables whose columns may differ in spelling, order and type, as `readtext()` does."""
+    return frames[0] if len(frames) == 1 else _with_factors(tables.stacked(frames), frames)
+
+
+def _with_factors(table: pd.DataFrame, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Make factors again of those that were, though each part has only its own levels."""
+    for name in parts[0].select_dtypes("category"):
+        if table[name].dtype != "category" and all(name in part for part in parts):
+            table[name] = joined([part[name] for part in parts]).array
     return table
 
 
-def _column(parts: Sequence[Any]) -> Any:
-    """Join Series. Factors stay factors, though each partition has only its own levels."""
-    if all(part.dtype == "category" for part in parts):
-        used = [part for part in parts if len(part.cat.categories)] or parts
-        kind = union_categoricals([part.iloc[:0] for part in used]).dtype
-        parts = [part.cat.set_categories(kind.categories) for part in parts]
-    return pd.concat(parts)
+def _on_same_levels(parts: Sequence[Any]) -> Sequence[Any]:
+    if any(part.dtype != "category" for part in parts):
+        return parts
+    first, *rest = [p.cat.categories for p in parts if len(p.cat.categories)] or [pd.Index([])]
+    levels = first.append(rest).unique()
+    return [part.cat.set_categories(levels) for part in parts]
 
 
 def _collection(parts: Sequence[Any]) -> Any:

@@ -32,7 +32,7 @@ def sample_partitions(
     numbers = Partitioned(range(len(x.sizes)), x.sizes)
     sampler = _Merging(mapped(_dealt, x, len(labels), random, numbers))
     topics = train(sampler, **options)
-    return topics, mapped(_theta, x, sampler.partitions, topics.alpha, labels)
+    return topics, mapped(_theta, x, sampler.partitions, topics.alpha, labels).persist()
 
 
 class _Merging:

@@ -50,6 +50,7 @@ class PartitionedDfm(Partitioned):
     """
 
     counts: Floats = field(kw_only=True)  # each feature's total, and its number of documents
+    matched: bool = field(default=False, kw_only=True)  # those held have the header's features
 
     @classmethod
     def of(cls, dfms: Partitioned, model: Dfm) -> Self:
@@ -65,7 +66,12 @@ class PartitionedDfm(Partitioned):
 
     @cached_property
     def parts(self) -> Sequence[Task]:
+        if self.matched:
+            return self.held
         return mapped(Dfm.match_features, Partitioned(self.held, self.sizes), self.features).parts
+
+    def persist(self) -> Self:
+        return replace(super().persist(), matched=True)
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -100,7 +106,7 @@ class PartitionedDfm(Partitioned):
             return self
         by_name = len(set(self.features)) == len(self.features)
         held = self.held if by_name else mapped(Dfm.take_features, self, columns).parts
-        return replace(self, held=held, header=header, counts=self.counts[columns])
+        return replace(self, held=held, header=header, counts=self.counts[columns], matched=False)
 
     def match_features(self, features: Sequence[str]) -> Self:
         if tuple(features) == self.features:
@@ -109,7 +115,8 @@ class PartitionedDfm(Partitioned):
         counts = table.match_features(features).matrix.toarray().T
         # A new feature has zeros, even if it is one that was trimmed away.
         held = self.held if set(features) <= set(self.features) else self.parts
-        return replace(self, held=held, header=self.header.match_features(features), counts=counts)
+        header = self.header.match_features(features)
+        return replace(self, held=held, header=header, counts=counts, matched=False)
 
     def __repr__(self) -> str:
         return super().__repr__().replace(", in", f" and {len(self.features):,} features, in")

@@ -1,22 +1,26 @@
 """Handing work to Dask, which does all the scheduling, spilling and retrying."""
 
+import asyncio
 import dataclasses
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent import futures
+from contextlib import contextmanager
 from functools import cache, reduce
 from typing import Any, TypeAlias
 
 import pyarrow as pa
 
 from polisemi.core.documents import Documents
-from polisemi.core.messages import note, quietly
+from polisemi.core.messages import quietly
 from polisemi.core.objects import Collection
 from polisemi.core.progress import progress
+from polisemi.core.threads import thread_count
 from polisemi.core.version import __version__
 from polisemi.models.hmm.chain import Chain
 from polisemi.models.lda.partition import Partition
-from polisemi.scale.cluster import checked_client, library, mismatch
+from polisemi.scale.cluster import checked_client, library, mismatch, watchman
 
 Task: TypeAlias = Any  # a dask.delayed value
 
@@ -40,7 +44,9 @@ def task_maker(function: Callable[..., Any], shared: dict[int, Any] | None = Non
     """
     delayed = library().delayed
     call = delayed(_Call(function, shared or {}, __version__), traverse=False)
-    return lambda *own: delayed(_run)(call, *own)
+    # Dask learns how long tasks take by their names, and from that whether to move their data.
+    name, run = getattr(getattr(function, "func", function), "__name__", "call"), delayed(_run)
+    return lambda *own: run(call, *own, dask_key_name=f"{name}-{uuid.uuid4().hex}")
 
 
 def constant(value: Any) -> Task:
@@ -76,6 +82,12 @@ def persisted(tasks: Sequence[Task]) -> list[Task]:
         return list(library().persist(*tasks))
 
 
+def width() -> int:
+    """Return how many tasks run at once."""
+    with _running() as client:
+        return thread_count() if client is None else max(sum(client.nthreads().values()), 1)
+
+
 def computed(tasks: Sequence[Task], label: str | None = None) -> list[Any]:
     """Return the results of all the tasks."""
     return list(_result(library().delayed(list(tasks)), tasks, label))
@@ -98,11 +110,10 @@ def reduced(
 
 def in_turn(tasks: Sequence[Task], label: str) -> Iterator[Any]:
     """Yield each result in order, while the workers prepare the next few."""
-    client, started = checked_client(), deque[Task]()
-    ahead = 1 if client is None else 2 * sum(client.nthreads().values())
+    started, ahead = deque[Task](), 2 * width()
     with progress(label, len(tasks)) as advance:
         for i in range(len(tasks)):
-            started += persisted(tasks[i + len(started) : i + max(ahead, 1)])
+            started += persisted(tasks[i + len(started) : i + ahead])
             yield _result(started.popleft(), [], None)
             advance(1)
 
@@ -116,23 +127,25 @@ def _result(task: Task, steps: Sequence[Task], label: str | None) -> Any:
     with _running() as client:
         if client is None:
             return task.compute()
-        from distributed import wait
-
         # Ahead of what was persisted earlier, so that each step runs as soon as it can.
         result, *pending = client.compute([task, *(steps if label else [])], priority=1)
-        staffed = True
-        with progress(label or "", len(pending)) as advance:
-            while not result.done():
-                with suppress(TimeoutError):
-                    wait(result, _POLL)
-                    break
-                # Letting go of a step lets the workers forget it, once it is used.
-                count, pending = len(pending), [step for step in pending if not step.done()]
-                advance(count - len(pending))
-                was, staffed = staffed, bool(client.nthreads())
-                if was and not staffed:
-                    note("The Dask cluster has no workers: waiting for one to join.")
-        return result.result()
+        # Fetching is watched too, since the last worker can die with the result in its hands.
+        fetched = asyncio.run_coroutine_threadsafe(_fetch(result), client.loop.asyncio_loop)
+        look = watchman(client)
+        try:
+            with progress(label or "", len(pending)) as advance:
+                while not futures.wait([fetched], _POLL).done:
+                    # Letting go of a step lets the workers forget it, once it is used.
+                    count, pending = len(pending), [step for step in pending if not step.done()]
+                    advance(count - len(pending))
+                    look()
+            return fetched.result()
+        finally:
+            fetched.cancel()
+
+
+async def _fetch(future: Any) -> Any:
+    return await future
 
 
 @contextmanager
@@ -140,10 +153,11 @@ def _running() -> Iterator[Any]:
     """Yield the current client, if any, and say plainly why a cluster gave up."""
     client = checked_client()
     from distributed import KilledWorker
-    from distributed.client import FutureCancelledError
+    from distributed.comm import CommClosedError
 
     # Models, and a corpus that the driver holds, are meant to be in the graph.
-    with library().config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+    settings = {"distributed.admin.large-graph-warning-threshold": "1TB"}
+    with library().config.set(settings, num_workers=thread_count()):
         try:
             yield client
         except KilledWorker as error:
@@ -151,7 +165,7 @@ def _running() -> Iterator[Any]:
                 "one partition ended every worker that took it, most likely for want of memory: "
                 "give the workers more, or use more partitions"
             ) from error
-        except FutureCancelledError as error:
+        except (futures.CancelledError, CommClosedError) as error:
             raise ConnectionError(
                 "the Dask cluster that held the partitions is gone: connect, and start again from "
                 "partition()"

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -51,7 +50,7 @@ def _write_csv(table: Partitioned, path: Path) -> None:
 def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
     table = table.copy(deep=False)
     for name, finest in times.items():
-        spelt = pd.concat([table[name], pd.Series(finest)]).astype("str")
+        spelt = pd.concat([table[name], finest]).astype("str")
         table[name] = spelt.array[: len(table)]
     with _written(table, ".csv") as whole, _written(table.iloc[:0], ".csv") as heading:
         return whole.read_bytes()[heading.stat().st_size if start else 0 :]
@@ -60,23 +59,24 @@ def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
 def _finest_times(table: pd.DataFrame) -> dict[Any, Any]:
     """pandas spells all the times in a column as precisely as the finest needs, so find those."""
     check.instance("table", table, pd.DataFrame, "call compute() first")
-    timed = table.select_dtypes(["datetime", "timedelta"]).items()
-    return {name: _finest(column.dropna().to_numpy()) for name, column in timed}
+    timed = table.select_dtypes(["datetime", "datetimetz", "timedelta"]).items()
+    return {name: _finest(column.dropna()) for name, column in timed}
 
 
 def _finest_of_both(first: dict[Any, Any], second: dict[Any, Any]) -> dict[Any, Any]:
-    return {name: _finest(np.append(first[name], second[name])) for name in first}
+    return {name: _finest(pd.concat([first[name], second[name]])) for name in first}
 
 
 def _finest(times: Any) -> Any:
-    kinds = (f"{times.dtype.kind}8[{unit}]" for unit in ("D", "s", "ms", "us"))
-    return np.concatenate([times[times != times.astype(kind)][:1] for kind in kinds])
+    plain = (times.dt.tz_convert(None) if hasattr(times.dtype, "tz") else times).to_numpy()
+    kinds = (f"{plain.dtype.kind}8[{unit}]" for unit in ("D", "s", "ms", "us"))
+    return pd.concat([times[plain != plain.astype(kind)].iloc[:1] for kind in kinds])
 
 
 def _write_parquet(table: Partitioned, path: Path) -> None:
     stored = mapped(_arrow, table).persist()
     schema = tasks.reduced(mapped(getattr, stored, "schema").parts, _widened)
-    with pq.ParquetWriter(path, schema.remove_metadata()) as file:
+    with pq.ParquetWriter(path, schema) as file:
         for part in tasks.in_turn(stored.parts, _LABEL):
             file.write_table(part.cast(schema))
 
