@@ -24,6 +24,8 @@ SEED_WEIGHT = float(np.log(61))  # a seed is 61 times as likely in its topic as 
 _WORD_WEIGHT = 1.4  # over the square root of the sentence's length
 _VECTOR_WEIGHT = 1.4
 _STYLE, _LONG = 0.8, 20  # of the discount, a document of _LONG sentences gets half
+_UNIT = 2.0**16  # sums over embeddings count in its inverse, so that they are exact in any order
+_ROWS_AT_ONCE = 2**12
 _BESIDE_VECTORS = 0.6  # an embedding already reflects the seeds and the words
 
 
@@ -139,28 +141,38 @@ class Space:
     @classmethod
     def of(cls, vectors: Vectors) -> "Space":
         count, sums, products = summed(_moments, vectors)
-        mean = sums / max(count, 1)
-        covariance = products / max(count, 1) - np.outer(mean, mean)
+        mean = sums[0] / _UNIT**2 / max(count, 1)
+        covariance = products / _UNIT**2 / max(count, 1) - np.outer(mean, mean)
         spread = max(covariance.trace() / len(mean), 1e-6)
         return cls(vectors, mean, covariance + spread / 2 * np.eye(len(mean)))
 
     def directions(self, members: Floats) -> Floats:
         """Return a linear discriminant for each topic (rows), with its intercept last."""
         sums, sizes = summed(_topic_sums, self.vectors, members)
-        centres = sums - np.outer(sizes, self.mean)
+        centres = sums / _UNIT**2 - np.outer(sizes, self.mean)
         slopes = np.linalg.solve(self.covariance, centres.T).T
         slopes /= np.sqrt(np.maximum((slopes * centres).sum(axis=1), 1e-6))[:, None]
         return np.column_stack([slopes, -slopes @ self.mean])
 
 
-def _moments(vectors: Vectors) -> tuple[int, Floats, Vectors]:
-    count = int(vectors.any(axis=1).sum())  # a sentence with no words has zeros
-    return count, vectors.sum(axis=0, dtype=np.float64), vectors.T @ vectors
+def _moments(vectors: Vectors) -> tuple[int, Positions, Positions]:
+    worded = vectors.any(axis=1, keepdims=True)  # a sentence with no words has zeros
+    return int(worded.sum()), _products(worded, vectors), _products(vectors, vectors)
 
 
-def _topic_sums(vectors: Vectors, members: Floats) -> tuple[Vectors, Floats]:
+def _topic_sums(vectors: Vectors, members: Floats) -> tuple[Positions, Floats]:
     members = members * vectors.any(axis=1, keepdims=True)
-    return members.T.astype(np.float32) @ vectors, members.sum(axis=0)
+    return _products(members, vectors), members.sum(axis=0)
+
+
+def _products(left: Any, right: Any) -> Positions:
+    """Return `left.T @ right` times `_UNIT` squared, for values from -1 to 1."""
+    total = np.zeros((left.shape[1], right.shape[1]), np.int64)
+    for start in range(0, len(left), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        a, b = (np.rint(side[rows] * np.float64(_UNIT)) for side in (left, right))
+        total += (a.T @ b).astype(np.int64)
+    return total
 
 
 @dataclass(frozen=True)
@@ -193,7 +205,9 @@ class Sentences:
         scores = word_sums
         scores *= self._damping
         if self.vectors is not None and directions is not None:
-            along = self.vectors @ directions[:, :-1].T.astype(np.float32) + directions[:, -1]
+            # Unlike BLAS, einsum rounds a row alike wherever it lies in the matrix.
+            slopes = directions[:, :-1].astype(np.float32, order="C")
+            along = np.einsum("ij,kj->ik", self.vectors, slopes) + directions[:, -1]
             scores *= _BESIDE_VECTORS
             scores += _VECTOR_WEIGHT * along * self.vectors.any(axis=1, keepdims=True)
             seeds = _BESIDE_VECTORS * seeds

@@ -86,7 +86,7 @@ def textmodel_seededhmm(
     else:
         space = Space.of(vectors := sentence_vectors(x, embeddings, texts))
 
-    sentences, seeds = Sentences.of(x, words, groups, vectors), each(_seed_scores, hits)
+    sentences, seeds = kept(Sentences.of(x, words, groups, vectors)), each(_seed_scores, hits)
     evidence = each(_from_seeds, sentences, seeds)
     with progress("Fitting the model", _ROUNDS + 1) as advance:
         for rounds_left in range(_ROUNDS, -1, -1):
@@ -117,7 +117,7 @@ def textmodel_seededhmm(
     if verbose:
         note(f"Fitted {plural(len(features), 'feature')} to {listing(topics)}")
         note(f"The stickiness is {learnt:.2f}")
-    return replace(model, probabilities=model.probabilities_of(x, sentences))
+    return replace(model, probabilities=kept(model.probabilities_of(x, sentences)))
 
 
 def _seed_scores(hits: sparse.csr_array) -> Floats:
