@@ -32,7 +32,6 @@ OBJECTS = {
     "seed_topics": "list(dict.fromkeys(key.partition('.')[0] for key in seed_lists))",
     "proposed": "dictionary({seed_topics[0]: topfeatures(some_x, 3).index.tolist()})",
     "seed_labels": "keyword_topics(some, seeds).astype('str').tolist()",
-    "sentence_scores": "predict(newsmap_fit, type='all')",
     "few_classified": "classify(few, seeds, language=lang)",
     "scheme": "{key: ' '.join(top) for key, top in as_list(newsmap_fit, 200).items()}",
     "scheme_book": "codebook(scheme, language=lang)",
@@ -71,7 +70,7 @@ CALLS = [
         screen_seeds(seed_x, words, seeds)
         suggest_seeds(some_x, some, seeds)
         add_seeds(seeds, proposed)
-        smooth_topics(sentence_scores, type="top")
+        smooth_topics(newsmap_fit, type="top")
         experiment_coverage(some_x, some, seeds, seed_labels, runs=2, seed=1)
         experiment_afe(some_x, some, seeds, proposed, seed_labels, runs=3, seed=1)
         experiment_selection(some_x, some, seeds, proposed, seed_labels)

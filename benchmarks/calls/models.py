@@ -39,7 +39,7 @@ def gensim_coherence(x: Any) -> Any:
 
 
 OBJECTS = {
-    "seed_y": "dfm(tokens_lookup(words, seeds))",
+    "seed_y": "dfm(tokens_lookup(words, seeds), tolower=False)",
     "seed_x": "dfm_trim(x, min_termfreq=1 if name == 'short' else 10)",
     "some_y": "tenth(seed_y)",
     "some_x": "tenth(seed_x)",

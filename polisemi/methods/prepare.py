@@ -15,7 +15,7 @@ from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
 from polisemi.core import check
 from polisemi.core.parts import kept
-from polisemi.data.stopwords import language_code, sources_with, stopwords
+from polisemi.methods.language import stopwords_for
 from polisemi.patterns.dictionary import Dictionary
 
 PAPER_CUT = 10
@@ -52,7 +52,12 @@ def prepare(
             a tenth of the tokens.
         must_occur: Seeds by topic. The default cut is also lowered until each topic keeps one.
     """
-    source, removed = _stopwords(language)
+    source, removed = stopwords_for(language)
+    if language is not None and source is None:
+        raise ValueError(
+            f'there are no stopwords for the language "{language}": give a code such as "de" '
+            'or a name such as "german", or none'
+        )
     check.choice("unit", unit, [*UNITS, "rows"])
     units = kept(check_corpus(x) if unit == "rows" else corpus_reshape(check_corpus(x), unit))
     toks = tokens(units, remove_punct=True, remove_numbers=True)
@@ -69,18 +74,6 @@ def prepare(
         raise ValueError(f"no word occurs {min_termfreq} times: lower min_termfreq")
     settings = {"unit": unit, "language": language, "stopwords": source}
     return Prepared(units, toks, kept(trimmed), settings | {"min_termfreq": int(min_termfreq)})
-
-
-def _stopwords(language: str | None) -> tuple[str | None, list[str]]:
-    """Return the first source that has the language, and its list."""
-    if language is None:
-        return None, []
-    if not (sources := sources_with(language_code(language))):
-        raise ValueError(
-            f'there are no stopwords for the language "{language}": give a code such as "de" '
-            'or a name such as "german", or none'
-        )
-    return sources[0], stopwords(language, sources[0])
 
 
 def _default_cut(x: Dfm, must_occur: dict[str, list[str]]) -> int:

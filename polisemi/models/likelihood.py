@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids
+from polisemi.core.arrays import Floats, Ids, read_only
 from polisemi.core.jit import kernel
 from polisemi.core.progress import progress
 
@@ -15,13 +15,14 @@ def log_likelihood(
     counts: sparse.csr_array, theta: NDArray[np.floating], phi: NDArray[np.floating]
 ) -> float:
     """Return the log probability of all tokens, given documents x topics and topics x words."""
-    shares, by_word = np.ascontiguousarray(theta, float), np.ascontiguousarray(phi.T, float)
+    shares, by_word = read_only(theta, float), read_only(phi.T, float)
     rows = np.repeat(np.arange(len(theta), dtype=np.int32), np.diff(counts.indptr))
     total, step = 0.0, _WORK // len(phi)
     with np.errstate(all="ignore"), progress("Scoring tokens", counts.nnz) as advance:
         for begin in range(0, counts.nnz, step):
             cells = slice(begin, begin + step)
-            chances = _chances(shares, by_word, rows[cells], counts.indices[cells])
+            chances = np.empty(len(rows[cells]))
+            _chances(shares, by_word, rows[cells], counts.indices[cells], chances)
             total += float((np.log(chances) * counts.data[cells]).sum())
             advance(len(chances))
     return total
@@ -36,12 +37,10 @@ def thinned(counts: sparse.csr_array, share: float, rng: np.random.Generator) ->
 
 
 @kernel
-def _chances(theta: Floats, by_word: Floats, rows: Ids, words: Ids) -> Floats:
-    """Return the probability of each of `words` in the document beside it in `rows`."""
-    chances = np.empty(len(rows))
+def _chances(theta: Floats, by_word: Floats, rows: Ids, words: Ids, chances: Floats) -> None:
+    """Write the probability of each of `words` in the document beside it in `rows`."""
     for i in range(len(rows)):
         shares, likelihoods, chance = theta[rows[i]], by_word[words[i]], 0.0
         for topic in range(len(shares)):
             chance += shares[topic] * likelihoods[topic]
         chances[i] = chance
-    return chances

@@ -90,11 +90,12 @@ def semantic_coherence(
         data = check_dfm(newdata, "newdata").match_features(x.phi.columns.tolist())
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
-    present = (data.matrix[:, words] > 0).astype(np.float64).tocsc()
+    present = (data.matrix[:, words] > 0).astype(np.float64).T.tocsr()
     later, earlier = np.tril_indices(top.shape[1], -1)
     sums = []
     for own in np.sort(places.reshape(top.shape)):
-        together = np.log((present[:, own].T @ present[:, own]).toarray() + _SMOOTHING)
+        part = present[own]
+        together = np.log((part @ part.T).toarray() + _SMOOTHING)
         sums.append((together[later, earlier] - together[earlier, earlier]).sum())
     return pd.Series(sums, x.phi.index)
 

@@ -7,7 +7,7 @@ import regex
 
 from polisemi._tokens.create import tokens
 from polisemi._tokens.wordstem import char_wordstem
-from polisemi.data.stopwords import language_code, sources_with, stopwords
+from polisemi.methods.language import stemmer_for, stopwords_for
 
 _JOINTS = regex.compile(r"[_'’ʼ]")  # of compounds, possessives and elisions
 _WORD = regex.compile(r"(?!\p{Ll}$).*\p{L}")  # one letter is a word only in a script without case
@@ -22,9 +22,8 @@ def split_words(texts: Sequence[str]) -> list[list[str]]:
 
 def stems_of(words: Sequence[str], language: str | None) -> list[str]:
     """Return the stem of each word, or the word itself if the language has no stemmer."""
-    if language is None or not has_stemmer(language):
-        return list(words)
-    return list(char_wordstem(list(words), language_code(language), check_whitespace=False))
+    code = stemmer_for(language)
+    return list(char_wordstem(list(words), code, check_whitespace=False) if code else words)
 
 
 def matched_stems(words: Sequence[str], known: Collection[str], language: str | None) -> list[str]:
@@ -38,22 +37,10 @@ def matched_stems(words: Sequence[str], known: Collection[str], language: str | 
 
 def ignored_words(language: str | None) -> set[str]:
     """Return the language's stopwords. An unknown language is refused."""
-    if language is None:
-        return set()
-    if sources := sources_with(language_code(language)):
-        return {part for word in stopwords(language, sources[0]) for part in _JOINTS.split(word)}
-    if not has_stemmer(language):
+    source, words = stopwords_for(language)
+    if not (language is None or source or stemmer_for(language)):
         raise ValueError(
             f'there is no stemmer and no list of stopwords for the language "{language}": give a '
             'code such as "de" or a name such as "german", or none'
         )
-    return set()
-
-
-def has_stemmer(language: str) -> bool:
-    """Tell whether Snowball stems the language. Far more languages have stopwords."""
-    try:
-        char_wordstem("a", language_code(language))
-    except ValueError:
-        return False
-    return True
+    return {part for word in words for part in _JOINTS.split(word)}

@@ -76,7 +76,7 @@ def is_within(levels: Levels, level: int, columns: Words, column: int) -> bool:
 @kernel
 def first_member(levels: Levels, level: int) -> int:
     """Return the lowest number in the set at `level`, which must not be empty."""
-    return int(64 * levels.places[level, 0] + lowest(levels.words[level, 0]))
+    return as_int(64 * levels.places[level, 0] + lowest(levels.words[level, 0]))
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Counts of attributes in objects, from each kind of input, and their cut into a context."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,7 +14,7 @@ from polisemi._dfm.select import dfm_remove, dfm_select
 from polisemi._dfm.wordstem import dfm_wordstem
 from polisemi.core.arrays import Flags, row_numbers
 from polisemi.core.messages import listing
-from polisemi.data.stopwords import language_code
+from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
 from polisemi.methods.prepare import prepare
@@ -127,7 +126,6 @@ def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:
     """Count the words that are not stopwords, as stems if the language has a stemmer."""
     words = prepare(plain_apostrophes(units), unit="rows", language=language, min_termfreq=1).dfm
     words = dfm_remove(dfm_select(words, r"\p{L}", valuetype="regex"), remove)
-    if language is not None:
-        with suppress(ValueError):
-            words = dfm_wordstem(words, language_code(language))
+    if code := stemmer_for(language):
+        words = dfm_wordstem(words, code)
     return dfm_remove(words, remove)  # which may name a word or its stem

@@ -29,10 +29,11 @@ def covers(incidence: Incidence, tree: Tree, chosen: Positions, intents: sparse.
 
     trail, out = Trail.through(tree, len(chosen)), np.empty((2 * len(chosen) + 2**16, 2), np.int32)
     parts, start = [out[:0]], 0
+    room = trail.sets.words[0].copy(), trail.sets.places[0].copy(), trail.concepts.copy()
     # Nothing is below the last concept.
     with progress("Finding covers", len(chosen) - 1) as advance:
         while start < len(chosen) - 1:
-            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, out)
+            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, room, out)
             parts.append(out[:count].copy())
             advance(stop - start)
             start = stop
@@ -41,13 +42,19 @@ def covers(incidence: Incidence, tree: Tree, chosen: Positions, intents: sparse.
 
 @kernel
 def _covers(
-    tree: Tree, trail: Trail, columns: Words, chosen: Positions, upper: int, budget: int, out: Ids
+    tree: Tree,
+    trail: Trail,
+    columns: Words,
+    chosen: Positions,
+    upper: int,
+    budget: int,
+    room: tuple[Words, Ids, Positions],
+    out: Ids,
 ) -> tuple[int, int]:
     """Take some `budget` steps from `upper`. Return where to resume, and the rows written."""
     parents, generators, depths, _ = tree
     words, places, lengths = trail.sets
-    left, spots = np.empty_like(words[0]), np.empty_like(places[0])
-    path = np.empty(len(lengths), np.int64)
+    left, spots, path = room
     count, steps = 0, 0
     while upper < len(chosen) - 1 and count + len(chosen) <= len(out) and steps < budget:
         level = visit(trail, tree, columns, chosen[upper])

@@ -10,6 +10,7 @@ Only the context is needed, so concepts under `min_support` count without having
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,17 +33,34 @@ class OutOfReach(Exception):
     """One concept's stability takes more steps than allowed."""
 
 
+class _Room(NamedTuple):
+    """Working space, which is quicker to compile if the kernel does not make it."""
+
+    members: Ids
+    tally: Offsets
+    seen: Ids
+    frames: Offsets
+    sums: Floats
+
+
 def stabilities(incidence: Incidence, tree: Tree, concepts: Positions, max_steps: int) -> Floats:
     """Return a row of (stability, -log2(1 - stability)) for each concept.
 
     With `max_steps=0` return quick upper bounds instead, from each extent's largest part alone.
     """
     trail, out = Trail.through(tree, len(incidence.offsets) - 1), np.empty((len(concepts), 2))
-    done = 0
+    done, width = 0, len(incidence.original)
+    room = _Room(
+        np.empty(len(incidence.offsets), np.int32),
+        np.zeros(width, np.int64),
+        np.empty(width, np.int32),
+        np.empty((_WINDOW + 3, 5), np.int64),
+        np.empty((_WINDOW + 3, 3)),
+    )
     with progress("Measuring stability", len(concepts)) as advance:
         while done < len(concepts):
             count = _measure(
-                incidence, tree, trail, concepts[done:], STEPS_AT_ONCE, max_steps, out[done:]
+                incidence, tree, trail, concepts[done:], STEPS_AT_ONCE, max_steps, room, out[done:]
             )
             if count < 0:
                 raise OutOfReach
@@ -59,25 +77,24 @@ def _measure(
     concepts: Positions,
     budget: int,
     max_steps: int,
+    room: _Room,
     out: Floats,
 ) -> int:
     """Take some `budget` steps. Return the concepts done, or -1 if one is out of reach."""
-    offsets, items, columns, _, original = incidence
-    room = np.empty(len(offsets), np.int32)
-    tally, seen = np.zeros(len(original), np.int64), np.empty(len(original), np.int32)
-    frames, sums = np.empty((_WINDOW + 3, 5), np.int64), np.empty((_WINDOW + 3, 3))
+    offsets, items, columns, _, _ = incidence
+    members, tally, seen, frames, sums = room
     done, steps = 0, 0
     while done < len(concepts) and steps < budget:
         level = visit(trail, tree, columns, concepts[done])
-        size = list_members(trail.sets, level, room, as_int(0))
-        distinct, largest, reading = _count(offsets, items, room[:size], tally, seen)
+        size = list_members(trail.sets, level, members, as_int(0))
+        distinct, largest, reading = _count(offsets, items, members[:size], tally, seen)
         steps += 2 * reading + 50
         if largest < 0:
             stable, logarithm = 1.0, math.inf
         elif not max_steps:
             stable, logarithm = 1 - _half_to(size - largest), float(size - largest)
         else:
-            sets, count = _parts(offsets, items, room[:size], tally, seen[:distinct], largest)
+            sets, count = _parts(offsets, items, members[:size], tally, seen[:distinct], largest)
             stable, unstable, counting = _chances(sets, count, largest, frames, sums, max_steps)
             if counting > max_steps:
                 return -1
@@ -124,7 +141,7 @@ def _parts(
     Also return the number of parts. `tally` ends up with each attribute's row.
     """
     size = len(members)
-    count = int(not largest)  # the empty part counts only where there is no other
+    count = 0 if largest else 1  # the empty part counts only where there is no other
     for attribute in seen:
         count += largest - _WINDOW <= tally[attribute] < size
     sets = np.zeros((2 * count + 2, _BITS + (size + 63) // 64), np.int64)
@@ -273,7 +290,7 @@ def _overlaps(
     Words that are zero in the part are left out, as are overlaps of fewer than `least` objects.
     Return the row and the column at which the new sets stop.
     """
-    count, narrower = part - start, _BITS
+    count, narrower = part - start, as_int(_BITS)
     for i in range(count + 1):
         sets[whole + i, _SIZE] = 0
     for column in range(_BITS, end):

@@ -54,9 +54,9 @@ def seed_coverage(
     warn_of_shared(hits.seeds)
     if by == "seed":
         return hits.table(hits.own).assign(
-            documents=[len(hits.rows(seed)) for seed in hits.own],
-            coverage=hits.coverage(hits.own),
-            matches=[hits.words(seed) for seed in hits.own],
+            documents=hits.documents,
+            coverage=hits.documents / len(toks),
+            matches=hits.words(hits.own),
         )
     members = hits.members()
     if by is None:

@@ -17,7 +17,7 @@ _WINDOW = 8
 def described(x: Dfm, hits: SeedHits, corpus: Corpus | None, lines: int) -> pd.DataFrame:
     """Screen the candidates, and give the words that each matches and its context."""
     table = screened(x, hits)
-    table.insert(2, "matches", pd.Series([hits.words(s) for s in hits.candidates], dtype=str))
+    table.insert(2, "matches", pd.Series(hits.words(hits.candidates), dtype=str))
     return table.assign(context=pd.Series(_examples(hits, corpus, lines), dtype=str))
 
 

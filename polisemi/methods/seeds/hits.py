@@ -1,7 +1,6 @@
 """Where each seed occurs. The tokens are searched once, however many dictionaries are tried."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,28 +49,31 @@ class SeedHits:
         )
         self._seed_at = seed_of[self._found.patterns]
         narrow = self._seed_at.astype(np.min_scalar_type(len(self.seeds)))  # for a radix sort
-        self._by_seed = np.argsort(narrow, kind="stable")
-        self._offsets = offsets_of(np.bincount(self._seed_at, minlength=len(self.seeds)))
+        by_seed = np.argsort(narrow, kind="stable")
+        seeds, rows = self._seed_at[by_seed], self._found.rows[by_seed]
+        is_new = (np.diff(seeds, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)
+        self._rows = rows[is_new]
+        self.documents = np.bincount(seeds[is_new], minlength=len(self.seeds))  # that have each
+        self._offsets = offsets_of(self.documents)
 
     def rows(self, seed: int) -> Positions:
         """Return the documents in which a seed occurs, in rising order."""
-        rows = self._found.rows[self._matches(seed)]
-        return rows[np.diff(rows, prepend=-1) > 0]
+        return self._rows[self._offsets[seed] : self._offsets[seed + 1]]
 
-    def coverage(self, seeds: Iterable[int]) -> list[float]:
-        """Return the share of documents in which each seed occurs."""
-        return [len(self.rows(seed)) / len(self.toks) for seed in seeds]
-
-    def words(self, seed: int) -> str:
-        """List the words that a seed matches, the most frequent first."""
-        if not len(matches := self._matches(seed)):
-            return ""
-        found = self._found.where(matches)
+    def words(self, seeds: Positions) -> list[str]:
+        """List the words that each of these seeds matches, the most frequent first."""
+        at = np.flatnonzero(np.isin(self._seed_at, seeds))
+        found = self._found.where(at)
         numbers, spelt = spell(self.toks.ids, self.toks.types, found.starts, found.stops, " ")
-        counts = Counter[str]()
-        for word, count in zip(spelt.to_pylist(), np.bincount(numbers).tolist(), strict=True):
-            counts[word.lower()] += count
-        return first_few(sorted(counts, key=lambda word: (-counts[word], word)))
+        words = [word.lower() for word in spelt.to_pylist()]
+        pairs = self._seed_at[at].astype(np.int64) * len(words) + numbers
+        counts = defaultdict[int, Counter[str]](Counter)
+        for pair, count in zip(*np.stack(np.unique_counts(pairs)).tolist(), strict=True):
+            counts[pair // len(words)][words[pair % len(words)]] += count
+        by_seed = (counts[seed] for seed in seeds.tolist())
+        return [
+            first_few(sorted(sorted(own), key=own.__getitem__, reverse=True)) for own in by_seed
+        ]
 
     def members(self, chosen: Flags | None = None, within: Positions | None = None) -> Flags:
         """Flag for each topic (rows) the documents that the `chosen` seeds give it.
@@ -95,13 +97,10 @@ class SeedHits:
 
     def warn_of_absent(self, seeds: Positions, noun: str) -> None:
         """Name those of these seeds that never occur."""
-        warn_of_absent([self.seeds[i].pattern for i in seeds if not len(self._matches(i))], noun)
+        warn_of_absent([self.seeds[i].pattern for i in seeds if not self.documents[i]], noun)
 
     def _in(self, rows: Positions) -> Positions:
         """Return the matches in these documents."""
         starts, stops = np.searchsorted(self._found.rows, [rows, rows + 1])
         offsets = offsets_of(stops - starts)
         return np.asarray(np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts))
-
-    def _matches(self, seed: int) -> Positions:
-        return self._by_seed[self._offsets[seed] : self._offsets[seed + 1]]

@@ -8,8 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core.arrays import Flags
-from polisemi.data.stopwords import language_code
-from polisemi.methods.labelling.stems import has_stemmer
+from polisemi.methods.language import stemmer_for
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -67,14 +66,13 @@ def review_seeds(
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
     table = described(texts.dfm, hits, texts.units, _LINES)
-    language = cleaning["language"]
     suggestions = suggest_seeds(
         texts.dfm,
         texts.tokens,
         with_seeds(dictionary, table[_passed(hits, table)], level),
         suggest,
         min_lean=min_lean,
-        language=language_code(language) if language and has_stemmer(language) else None,
+        language=stemmer_for(cleaning["language"]),
         corpus=texts.units,
         levels=level,
     )
@@ -96,7 +94,7 @@ def review_seeds(
         topics[f"coverage_{name}"] = tally.members.mean(axis=1)
         totals[name] = {"seeds": tally.chosen.sum(), "coverage": tally.coverage, "afe": tally.afe}
     seeds = screened_own(texts.dfm, hits)
-    seeds.insert(2, "matches", [hits.words(seed) for seed in hits.own])
+    seeds.insert(2, "matches", hits.words(hits.own))
     choices = {"level": level, "suggest": suggest, "min_lean": min_lean, "accept": accept}
     return Review(
         improved=with_seeds(dictionary, table[added], level),

@@ -158,7 +158,7 @@ def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
     return _Effects(
         hits.table(seeds),
         hits.topic_of[seeds],
-        np.array([len(hits.rows(seed)) for seed in seeds], dtype=np.int64),
+        hits.documents[seeds],
         np.array([tally.newly_covered(seed) for seed in seeds], dtype=np.int64),
         tally.counts,
         sparse.csr_array(stored, shape=(len(seeds), tally.counts.size)),

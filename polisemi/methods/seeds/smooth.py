@@ -14,6 +14,7 @@ from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, warn
 from polisemi.core.parts import is_parted
 from polisemi.models.base import Model, predict
+from polisemi.models.rows import by_rows
 from polisemi.models.topic_model import TopicModel
 from polisemi.stats.units import Units, units_of
 
@@ -100,9 +101,13 @@ def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":
 def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return each row's best column, or none where the scores are missing or all equal."""
     values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
-    values = np.where(np.isnan(values), -np.inf, values)
-    floor = values.min(axis=1) if values.shape[1] > 1 else -np.inf
-    codes = np.where(values.max(axis=1) > floor, values.argmax(axis=1), -1)
+
+    def top(rows: slice) -> Positions:
+        by_topic = np.fmax(values[rows].T, -np.inf, order="C")  # which has no NaN
+        floor = by_topic.min(axis=0) if len(by_topic) > 1 else -np.inf
+        return np.where(by_topic.max(axis=0) > floor, by_topic.argmax(axis=0), -1)
+
+    codes = np.concatenate(by_rows(top, values.shape))
     return pd.Series(pd.Categorical.from_codes(codes, scores.columns), scores.index)
 
 

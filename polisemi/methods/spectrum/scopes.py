@@ -1,11 +1,10 @@
 """Sorting a table's statements by actor, theme and period."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Positions
@@ -15,7 +14,7 @@ from polisemi.core.strings import Strings
 from polisemi.core.subset import answer
 
 MAX_THEMES = 1000
-_PLAIN = {"[‘’]": "'", "[“”]": '"', "[–—]": "-", r"[\s\pZ]+": " "}
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
@@ -71,12 +70,19 @@ def place(argument: str, value: Any, levels: "pd.Index[Any]") -> int:
 
 def places(argument: str, values: Any, levels: "pd.Index[Any]") -> Positions:
     """Return where each of one or more values is among levels."""
+    return _finder(argument, levels)(values)
+
+
+def _finder(argument: str, levels: "pd.Index[Any]") -> Callable[[Any], Positions]:
     known = {name: i for i, name in enumerate(keys(levels).to_pylist())}
-    names = keys([label(value) for value in check.vector(values)]).to_pylist()
-    for name in names:
-        if name not in known:
-            raise ValueError(f'there is no {argument} "{name}": {suggestion(name, known)}')
-    return np.array([known[name] for name in names], dtype=np.int64)
+
+    def find(values: Any) -> Positions:
+        for name in (names := [_key(label(value)) for value in check.vector(values)]):
+            if name not in known:
+                raise ValueError(f'there is no {argument} "{name}": {suggestion(name, known)}')
+        return np.array([known[name] for name in names], dtype=np.int64)
+
+    return find
 
 
 def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[str, list[str]]]:
@@ -93,8 +99,9 @@ def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[st
         themes = {name: name for name in (levels if themes is None else check.vector(themes))}
     check_names("theme", themes)
     owners, spelt = np.full(len(levels) + 1, -1), dict[str, list[str]]()
+    find = _finder("subtopic", levels)
     for number, (theme, members) in enumerate(themes.items()):
-        found = pd.unique(places("subtopic", members, levels))
+        found = pd.unique(find(members))
         if not len(found):
             raise ValueError(f'theme "{theme}" has no subtopics: give it some, or remove it')
         if len(taken := found[owners[found] >= 0]):
@@ -112,7 +119,7 @@ def themed(subtopics: "pd.Series[Any]", themes: Any) -> tuple[Positions, dict[st
 
 def check_names(noun: str, names: Any) -> None:
     """Check that the names of themes or periods can be told apart."""
-    spelt = strings.to_index(keys([label(name) for name in names]))
+    spelt = pd.Index([_key(label(name)) for name in names])
     if "" in spelt:
         raise ValueError(f"a {noun} has an empty name: give it one")
     if spelt.has_duplicates:
@@ -144,7 +151,8 @@ def known(rows: Positions, codes: Positions, what: Any, hint: str = "") -> Posit
 
 def keys(values: Any) -> Strings:
     """Spell values without what editors change unseen: the kind of space, quote or dash."""
-    spelt = strings.compose(labels(pd.Index(values)))
-    for pattern, plain in _PLAIN.items():
-        spelt = pc.replace_substring_regex(spelt, pattern, plain)
-    return strings.trim(spelt)
+    return strings.from_python(map(_key, labels(pd.Index(values)).to_pylist()))
+
+
+def _key(name: str) -> str:
+    return " ".join(strings.nfc(name).lstrip("\ufeff").translate(_PLAIN).split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +18,7 @@ _TOLERANCE = 2e-4  # the change in the log likelihood of a token below which a f
 # The variance settles in this many iterations. After that it only creeps up, as topics take in
 # words that single documents repeat, and new documents are predicted worse.
 _LEARNING = 8
+_THREADED = 2**18  # cells times topics, below which starting threads takes longer than the work
 _MOST_VARIANCE = 4.0  # for one step. Beyond it the periods would hardly be tied together.
 
 
@@ -30,7 +32,7 @@ class Problem:
     alpha: float
     chain_variance: float | None  # for one unit of time, or None to estimate it
 
-    @property
+    @cached_property
     def members(self) -> list[Positions]:
         """The documents of each period."""
         return members(self.periods, len(self.positions))
@@ -87,11 +89,12 @@ def improve(
             problem.counts, rows[period], table, start.theta, problem.alpha
         )
 
+    mapped = threaded_map if problem.counts.nnz * start.theta.shape[1] > _THREADED else map
     variance, converged = start.chain_variance, False
     history: list[float] = []
     while len(history) < max_iter and not converged:
         steps, likelihood = variance * gaps, 0.0
-        for period, (table, counts, part) in enumerate(threaded_map(expect, range(len(rows)))):
+        for period, (table, counts, part) in enumerate(mapped(expect, range(len(rows)))):
             chain.observe(period, counts, table, steps)
             likelihood += part
             advance(1)

@@ -83,7 +83,8 @@ def _run(
     size = (counts.indptr[rows + 1] - counts.indptr[rows]).sum() if len(tally) else 0
     cells, shape = np.empty((2, size), np.float32), (True,) * -(-theta.shape[1] // LANES)
     text = counts.indptr, counts.indices, counts.data
-    _improve(*text, rows, table, theta, np.float32(alpha), passes, shape, tally, cells)
+    room = np.zeros((2, len(shape) * LANES), np.float32)
+    _improve(*text, rows, table, theta, np.float32(alpha), passes, shape, room, tally, cells)
     return cells
 
 
@@ -98,13 +99,13 @@ def _improve(
     alpha: np.float32,
     passes: int,
     shape: tuple[bool, ...],
+    room: Singles,
     tally: Singles,
     cells: Singles,
 ) -> None:
     """Run EM on each document. Given a `tally`, the last pass fills it and `cells`."""
     k, filled = theta.shape[1], 0
-    current = np.zeros(len(shape) * LANES, np.float32)
-    gained = np.zeros(len(shape) * LANES, np.float32)
+    current, gained = room[0], room[1]
     for row in rows:
         for topic in range(k):
             current[topic] = theta[row, topic]

@@ -38,14 +38,12 @@ def starting_point(problem: Problem, k: int, rng: np.random.Generator) -> Estima
 
     stretches = [_stretch(small, *quantiles) for quantiles in _STRETCHES]
     work = planned_sweeps(_SWEEPS) + _ITERATIONS * len(small.positions)
-    trials = []
     with progress("Trying starting points", work * len(stretches)) as advance:
-        for rows in stretches:
-            first = _from_lda(small, rows, k, rng, advance)
-            trials.append(improve(small, first, _ITERATIONS, advance))
-            trials = [max(trials, key=lambda trial: _score(small, trial, held))]
+        firsts = (_from_lda(small, rows, k, rng, advance) for rows in stretches)
+        trials = (improve(small, first, _ITERATIONS, advance) for first in firsts)
+        best = max(trials, key=lambda trial: _score(small, trial, held))
     theta = np.full((len(problem.periods), k), 1 / k, np.float32)
-    return Estimate(trials[0].weights[merged], theta, trials[0].chain_variance)
+    return Estimate(best.weights[merged], theta, best.chain_variance)
 
 
 def _smaller(problem: Problem, rng: np.random.Generator) -> tuple[Problem, Positions]:
