@@ -147,6 +147,13 @@ def test_a_dfm_comes_back_from_each_library(documents):
     assert np.array_equal(ps.convert(x, "pandas").sparse.to_dense(), x)
 
 
+def test_a_sparse_table_tells_a_missing_cell_from_an_empty_one():
+    x = ps.dfm(ps.as_tokens([["tax"], ["war"]])) * np.array([[1, 2]])
+    x.matrix.data[0] = np.nan
+    dense = ps.convert(x, "pandas").sparse.to_dense()
+    assert np.array_equal(dense, [[np.nan, 0], [0, 2]], equal_nan=True)
+
+
 def test_a_dfm_from_names_and_wide_tables():
     expected = ps.as_dfm(pd.DataFrame({"tax": [2, 0], "war": [1, 1]}, ["a", "b"]))
     wide = {"doc_id": ["a", "b"], "tax": [2, 0], "war": [1, 1]}

@@ -140,10 +140,47 @@ def test_json_keeps_long_ids_and_flattens_fields():
 @pytest.mark.parametrize(
     "last", [{}, {"n": 0.5}, {"new": 1}, {"day": 1}, {"n": 2**70}, {"a": {"b": 1}}]
 )
-def test_long_json_lines_equal_the_same_records_in_a_list(last):
+def test_long_json_is_read_as_short_json_is(last, monkeypatch):
     records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 2000 + [last]
-    lines = saved("\n".join(map(json.dumps, records)), "a.jsonl")
-    assert ps.read_table(lines).equals(ps.read_table(saved(json.dumps(records), "a.json")))
+    names = [
+        saved("\n".join(map(json.dumps, records)), "a.jsonl"),
+        saved("\r\n".join(map(json.dumps, records)), "b.jsonl"),
+        saved(json.dumps(records), "a.json"),
+        saved(json.dumps(records, indent=2), "b.json"),
+    ]
+    long = list(map(ps.read_table, names))
+    monkeypatch.setattr("polisemi.io.json_tables._HEAD", 10**9)
+    assert all(map(ps.read_table("a.json").equals, long))
+
+
+@pytest.mark.parametrize("ending", [", null]", ", 1]", '], "more": [1]', "]} {", ",]", ""])
+def test_a_bad_ending_of_long_json_is_refused(ending):
+    with pytest.raises(ValueError, match=r"must hold records|not valid JSON"):
+        ps.read_table(saved(json.dumps([{"text": "a" * 100}] * 2000)[:-1] + ending, "a.json"))
+
+
+def test_a_row_may_be_longer_than_a_piece_and_a_table_longer_than_a_part(monkeypatch):
+    monkeypatch.setattr("polisemi.io.write._ROWS_AT_ONCE", 2)
+    texts = ["=1", 'a,\n"b"' * 400_000, None, "'Tis", "'=2", "12 men", "-1"]
+    table = pd.DataFrame({"text": texts, "kind": pd.Categorical(texts), "n": range(7)})
+    ps.write_table(table, "a.csv")
+    assert ps.read_table("a.csv").equals(table.astype({"kind": "str"}))
+
+
+@pytest.mark.parametrize("first", ["NA", " #DIV/0! ", "n/a", "-Inf", "1 234e3", "\ufeff1", "", "."])
+def test_numbers_may_start_with_anything_that_is_one_or_is_missing(first):
+    table = ps.read_table(saved(f"text,n\na,{first}\nb,2.5\n"))
+    assert table["n"][1] == 2.5
+
+
+def test_a_corpus_as_json_escapes_what_json_must(monkeypatch):
+    monkeypatch.setattr("polisemi.io.json_records._BATCH_BYTES", 50)
+    texts = ['\\"</p>\\n', "".join(map(chr, range(1, 128))), "", "\u044f\n<"] * 3
+    x = ps.corpus(texts)
+    rows = [{"doc_id": name, "text": text} for name, text in zip(ps.docnames(x), x, strict=True)]
+    plain = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+    assert ps.convert(x, "json") == plain.replace("</", "<\\/")
+    assert json.loads(ps.convert(x, "json", pretty=True)) == rows
 
 
 def test_sheets():

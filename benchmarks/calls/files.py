@@ -4,6 +4,7 @@ R needs the package tm. Live R is timed only if POLISEMI_RPY2_PYTHON names a Pyt
 polisemi and rpy2, or if this one has.
 """
 
+import lzma
 import os
 import sys
 from collections.abc import Callable
@@ -54,6 +55,12 @@ def write_seeds(keys: dict[str, list[str]], path: Path) -> None:
     path.write_text("\n".join([*filter(None, lines), ""]), "utf-8")
 
 
+def write_one_block(x: Any, path: Path) -> None:
+    """Save with xz as R does, which only one thread can read."""
+    ps.write_rds(x, path, compress=False)
+    path.write_bytes(lzma.compress(path.read_bytes(), check=lzma.CHECK_CRC32))
+
+
 def write_texts(table: pd.DataFrame, path: Path) -> None:
     path.mkdir(exist_ok=True)
     for doc_id, text in zip(table.doc_id, table.text, strict=True):
@@ -78,7 +85,7 @@ def short_rows(sentences: ps.Corpus) -> pd.DataFrame:
     return table[table.text.str.encode("utf-8").str.len() < 250]
 
 
-_PACKED = {"none": "words", "gzip": "some", "bzip2": "some", "xz": "words_xz"}
+_PACKED = {"none": "words", "gzip": "some", "bzip2": "some"}
 _SEED_FILES = ("dic", "cat", "ykd", "lc3", "csv")
 _REAL_DICTIONARIES = ("newsmap_english.yml", "mfd2.0.dic", "RID.CAT", "laver-garry.ykd")
 # For each file: the table, how it is written and with what options, and pandas' call.
@@ -111,7 +118,8 @@ OBJECTS = {
     "unit_rows": "convert(units)",
     "some_rows": "tenth(unit_rows)",
     "few_rows": "short_rows(sentences)",
-    "words_xz": "tenth(some)",
+    "narrow_x": "few_x[:, :3000]",
+    "rds_xz": "saved_as(write_one_block, some[:20_000], folder / 'saved.xz')",
     "some_copy": "read_rds(rds_gzip)",
     "x_copy": "read_rds(rds_x)",
     "rds_x": "saved_as(write_rds, x, folder / 'saved_x.rds', compress=False)",
@@ -124,7 +132,7 @@ OBJECTS = {
     "saved_newsmap": "textmodel_newsmap(dfm_some, refit_y)",
     "saved_lda": "textmodel_lda(tenth(dfm_some), 6, max_iter=100, seed=1)",
     "cross_table": "formal_context(dfm_weight(top_x, 'boolean')[:, :50])",
-    "cross_lattice": "concept_lattice(dfm_weight(top_x, 'boolean')[:, -10:])",
+    "cross_lattice": "concept_lattice(dfm_weight(top_x, 'boolean')[:, -6:])",
     "cross_cxt": "saved_as(write_cxt, cross_table, folder / 'cross.cxt')",
     "cross_csv": "saved_as(write_context, cross_table, folder / 'cross.csv')",
     **{
@@ -163,7 +171,7 @@ CALLS = [
     _saving("few", "gzip"),
     _saving("some", "gzip"),
     _saving("some", "bzip2", inputs=_SIZES),
-    _saving("words_xz", "xz", inputs=_SIZES),
+    _saving("some", "xz", inputs=_SIZES[:2]),
     Call(
         "write_rdata({'dfm_some': dfm_some}, scratch_file)",
         r="save(dfm_some, file=scratch_file)",
@@ -208,8 +216,8 @@ CALLS = [
         convert(x, "gensim")
     """),
     Call(
-        'convert(few_x, "pandas")',
-        peer="pandas: pd.DataFrame.sparse.from_spmatrix(few_x.matrix, columns=few_x.features)",
+        'convert(narrow_x, "pandas")',
+        peer="pandas: pd.DataFrame.sparse.from_spmatrix(narrow_x.matrix).fillna(0)",
         agrees=False,
         inputs=("short", "un"),
     ),

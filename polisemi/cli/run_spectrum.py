@@ -9,8 +9,8 @@ import pandas as pd
 from polisemi.cli.outputs import check_out, write_results
 from polisemi.core import printing
 from polisemi.core.messages import listing, plural, warn
+from polisemi.io.cells import folded
 from polisemi.io.header import header_key
-from polisemi.io.spelling import folded
 from polisemi.io.tables import read_table
 from polisemi.methods.spectrum.build import spectrum, statement_table
 from polisemi.methods.spectrum.periods import span_in

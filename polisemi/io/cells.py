@@ -16,7 +16,7 @@ _MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
 _TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"
 _WHOLE = r"-?[0-9]{1,18}"
 _CODE = r"-?0[0-9].*|\+[0-9]+|[0-9]+[eE][0-9]+"  # 007, +4420 and 12E3
-_WORDS = re.compile(r"[^\W\d]\s+\w|[^\W\d]{6}")
+_MAY_BE_VALUE = re.compile(rf"[\W\de]*|\W*(inf|true|false|{_MISSING})\W*", re.IGNORECASE)
 _SPACES = " '\xa0\u202f"  # between thousands
 
 
@@ -42,7 +42,7 @@ def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def as_series(texts: Any) -> "pd.Series[Any]":
     """View Arrow strings as a column."""
-    return pd.Series(pd.array(texts, dtype=strings.PANDAS_STRING))
+    return pd.Series(pd.array(texts, dtype=strings.PANDAS_STRING), copy=False)
 
 
 def nullable(table: pd.DataFrame) -> pd.DataFrame:
@@ -62,6 +62,12 @@ def _trimmed(texts: Strings) -> Strings:
     return pc.if_else(empty, None, texts) if empty.true_count else texts
 
 
+def folded(names: "pd.Series[str]") -> "pd.Series[str]":
+    """Return what "Civil rights", "CIVIL  RIGHTS" and "civil rights." have in common."""
+    plain = names.str.normalize("NFKC").str.casefold()
+    return plain.str.replace(r"\s+", " ", regex=True).str.rstrip(".,;: ")
+
+
 def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[Any]":
     """Return a column of strings as numbers or as True and False, if all its cells are.
 
@@ -69,8 +75,9 @@ def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[An
     that could be read in two ways (1,234) or that would become equal (1.1 and 1.10).
     """
     texts = strings.from_pandas(column)
-    if _WORDS.search(texts[0].as_py() or "" if len(texts) else ""):  # spares most columns of words
-        return trimmed(column)
+    first = strings.strip(texts[0].as_py() or "") if len(texts) else ""
+    if not _MAY_BE_VALUE.fullmatch(first[:100]):  # which spares most columns of words
+        return as_series(_trimmed(texts))
     encoded = texts.dictionary_encode()
     distinct = _trimmed(encoded.dictionary)
     values = _values(pc.if_else(_matching(distinct, _MISSING), None, distinct), keep_codes)

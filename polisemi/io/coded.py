@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.core.messages import listing, plural, warn
-from polisemi.io.spelling import folded
+from polisemi.io.cells import folded
 from polisemi.io.tables import read_table
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import key_lists

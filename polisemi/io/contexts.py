@@ -1,20 +1,19 @@
 """Formal contexts as cross tables."""
 
-import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
-from polisemi.core import check
+from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.files import PathLike, as_path
 from polisemi.core.messages import listing
 from polisemi.core.strings import nfc
 from polisemi.io import cells
 from polisemi.io.cxt import is_cxt, read_cxt, write_cxt
-from polisemi.io.header import header_key
+from polisemi.io.header import header_key, is_for_notes
 from polisemi.io.sources import one_file
 from polisemi.io.tables import load_table
 from polisemi.io.write import write_table
@@ -24,7 +23,6 @@ from polisemi.methods.lattice.create import as_context
 _YES = ("x", "×", "✓", "1", "1.0", "1,0", "true", "yes", "y")
 _NO = ("", ".", "-", "0", "0.0", "0,0", "false", "no", "n")
 _NAMES = ("v1", "object", "name", "id", "docid")  # V1 stands for an empty header
-_NOTES = re.compile(r"(note|remark|comment)s?")
 
 
 @public
@@ -48,13 +46,12 @@ def read_context(
         return read_cxt(path, encoding=encoding)
     frame = load_table(one_file(path), [], encoding=encoding, sheet=sheet).frame
     headers = [nfc(name) for name in frame.columns]
-    columns = [cells.trimmed(column).fillna("") for _, column in frame.items()]
-    is_mark = [column.str.lower().isin(_YES + _NO).to_numpy() for column in columns]
-    used = [
-        i
-        for i, name in enumerate(headers)
-        if is_mark[i].all() or not _NOTES.fullmatch(name.lower())
-    ]
+    columns = [strings.from_pandas(cells.as_text(column)) for _, column in frame.items()]
+    encoded = pa.concat_arrays(columns).fill_null("").dictionary_encode()
+    codes = encoded.indices.to_numpy().reshape(len(headers), len(frame))
+    distinct = cells.as_series(strings.trim(encoded.dictionary))
+    is_yes, is_mark = (distinct.str.lower().isin(m).to_numpy()[codes] for m in (_YES, _YES + _NO))
+    used = [i for i, name in enumerate(headers) if is_mark[i].all() or not is_for_notes(name)]
     worded = [i for i in used if 2 * is_mark[i].sum() < len(frame)]
     is_named = frame.empty or header_key(headers[0]) in _NAMES or not is_mark[0].all()
     if not is_named and not worded:
@@ -63,24 +60,21 @@ def read_context(
             "marks: put a column of names before it"
         )
     names = 0 if is_named else worded[0]
-    objects, used = columns[names], [i for i in used if i != names]
+    objects, used = distinct.to_numpy()[codes[names]], [i for i in used if i != names]
     if len(blank := np.flatnonzero(objects == "")):
         raise ValueError(
             f'{path}: row {blank[0] + 1} below the header has no name under "{headers[names]}": '
             "name its object, or remove the row"
         )
     attributes = tuple(headers[i] for i in used)
-    marks = np.zeros((len(objects), len(attributes)), np.bool_)
-    for place, i in enumerate(used):
-        column = columns[i]
-        if len(odd := np.flatnonzero(~is_mark[i])):
-            raise ValueError(
-                f'{path}: "{objects[odd[0]]}" has {check.shown(column[odd[0]])} under '
-                f'"{attributes[place]}", but a cross table holds only marks such as '
-                f"{listing(['X', '1', 'true'])}, and {listing(['', '0', 'false'])}"
-            )
-        marks[:, place] = column.str.lower().isin(_YES)
-    return FormalContext(sparse.csr_array(marks), tuple(map(nfc, objects)), attributes)
+    if len(odd := np.argwhere(~is_mark[used])):
+        place, row = odd[0]
+        raise ValueError(
+            f'{path}: "{objects[row]}" has {check.shown(distinct[codes[used[place], row]])} under '
+            f'"{attributes[place]}", but a cross table holds only marks such as '
+            f"{listing(['X', '1', 'true'])}, and {listing(['', '0', 'false'])}"
+        )
+    return FormalContext(sparse.csr_array(is_yes[used].T), tuple(map(nfc, objects)), attributes)
 
 
 @public
@@ -100,4 +94,4 @@ def write_context(context: Any, path: PathLike) -> None:
     else:
         table = as_context(context).to_pandas().astype(np.int8)
         table.insert(0, "object", table.index.astype(str), allow_duplicates=True)
-        write_table(table.set_axis(pd.RangeIndex(len(table))), path)
+        write_table(table.reset_index(drop=True), path)

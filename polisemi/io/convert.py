@@ -111,12 +111,13 @@ def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
 
 
 def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
-    # DataFrame.sparse.from_spmatrix() would fill the empty cells with NaN.
+    pandas: Any = pd
     columns = x.matrix.tocsc()
-    sparse_array: Any = pd.arrays.SparseArray
-    arrays = (sparse_array.from_spmatrix(columns[:, i : i + 1]) for i in range(x.shape[1]))
-    table = pd.DataFrame(dict(enumerate(arrays)), x.rows.index, copy=False)
-    return table.set_axis(list(x.features), axis=1)
+    table: pd.DataFrame = pandas.DataFrame.sparse.from_spmatrix(columns).fillna(0.0)
+    # pandas fills the empty cells with NaN, so columns with a NaN of their own are made apart.
+    for i in np.unique(x.matrix.indices[np.isnan(x.matrix.data)]).tolist():
+        table[i] = pandas.arrays.SparseArray.from_spmatrix(columns[:, [i]])
+    return table.set_axis(x.rows.index).set_axis(list(x.features), axis=1)
 
 
 def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:

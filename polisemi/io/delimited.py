@@ -32,8 +32,7 @@ _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r?\n")
 _HEAD_BYTES = 30_000
-_PIECE_BYTES = 1 << 22  # for one thread
-_BLOCK_BYTES = 1 << 20  # at which Arrow is fastest. Longer rows go to the other reader.
+_PIECE_BYTES = 1 << 21  # for one thread
 _QUOTE, _RETURN = b'"\r'
 
 
@@ -124,12 +123,9 @@ def _is_from_r(head: str) -> bool:
 def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[Strings] | None:
     """Return the columns as Arrow reads them, or None if the file is not standard."""
     separator = layout.separator
-    if f"{separator} " in layout.top.splitlines()[-1] or b"\0" in data:
+    if f"{separator} " in layout.top.splitlines()[-1]:
         return None
     names = [str(i) for i in range(len(layout.header))]
-    reading = pyarrow.csv.ReadOptions(
-        use_threads=False, block_size=_BLOCK_BYTES, column_names=names
-    )
     parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True)
     converting = pyarrow.csv.ConvertOptions(
         column_types=dict.fromkeys(names, strings.STRING),
@@ -140,10 +136,13 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
 
     def read(piece: Bytes) -> Any:
         quotes = np.flatnonzero(piece == _QUOTE)
-        if not _are_standard(quotes, piece, separator):
+        if not (piece.min() and _are_standard(quotes, piece, separator)):  # or it has a NUL
             raise pa.ArrowInvalid
         in_cells = layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes)
         source = for_arrow(_line_feeds(piece.tobytes()) if in_cells else piece)
+        reading = pyarrow.csv.ReadOptions(  # in one block, as no row may be longer than that
+            use_threads=False, block_size=min(len(source) + 1, 2**31 - 1), column_names=names
+        )
         return pyarrow.csv.read_csv(source, reading, parsing, converting)
 
     try:

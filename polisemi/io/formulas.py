@@ -1,5 +1,9 @@
 """The apostrophe that keeps text in a CSV file from running as a formula."""
 
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import strings
@@ -11,8 +15,11 @@ _NUMBER = r"^[-+]?[0-9.,]*(?:[0-9][eE][-+]?[0-9]+)?%?$"
 
 def defused(texts: Strings) -> Strings:
     """Put an apostrophe before formulas, and before text that `restored` would take one from."""
-    risky = _starts_formula(texts, "'*")
-    return pc.if_else(risky, strings.paste("'", texts), texts) if risky.true_count else texts
+
+    def marked(few: Strings) -> Strings:
+        return pc.if_else(_starts_formula(few, "'*"), strings.paste("'", few), few)
+
+    return _where_risky(texts, marked)
 
 
 def restored(texts: Strings, ours: bool) -> Strings:
@@ -20,12 +27,28 @@ def restored(texts: Strings, ours: bool) -> Strings:
 
     Unless the file is laid out as `ours` are, an apostrophe that is closed again is a quotation.
     """
-    if not pc.any(pc.starts_with(texts, "'")).as_py() or pc.any(_starts_formula(texts, "")).as_py():
+
+    def unmarked(few: Strings) -> Strings:
+        if not pc.starts_with(few, "'").true_count or _starts_formula(few, "").true_count:
+            return few
+        marked = _starts_formula(few, "'+")
+        if not ours:
+            marked = pc.and_not(marked, pc.match_substring_regex(few, r"[^\s']'(\W|$)"))
+        return pc.if_else(marked, pc.utf8_slice_codeunits(few, 1), few)
+
+    return _where_risky(texts, unmarked) if pc.any(pc.starts_with(texts, "'")).as_py() else texts
+
+
+def _where_risky(texts: Strings, change: Callable[[Strings], Strings]) -> Strings:
+    """Change only the texts that sort before "A", as all do that start a formula or hide one."""
+    risky = pc.less(texts, "A")
+    if not len(few := _whole(texts.filter(risky))) or (changed := change(few)).equals(few):
         return texts
-    marked = _starts_formula(texts, "'+")
-    if not ours:
-        marked = pc.and_not(marked, pc.match_substring_regex(texts, r"[^\s']'(\W|$)"))
-    return pc.if_else(marked, pc.utf8_slice_codeunits(texts, 1), texts)
+    return pc.replace_with_mask(_whole(texts), _whole(risky), changed)
+
+
+def _whole(array: Any) -> Any:
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
 def _starts_formula(texts: Strings, before: str) -> Strings:

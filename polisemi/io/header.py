@@ -19,6 +19,11 @@ def header_key(name: object) -> str:
     return _GAPS.sub("", nfc(str(name)).casefold())
 
 
+def is_for_notes(name: object) -> bool:
+    """Tell the name of a column of remarks, which is no part of the data."""
+    return header_key(name).removesuffix("s") in ("note", "remark", "comment")
+
+
 def spellings(name: Name) -> tuple[str, ...]:
     """Return the names that a column may have, the best first."""
     return (name,) if isinstance(name, str) else name

@@ -4,6 +4,7 @@ import datetime
 import json
 import math
 import numbers
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ import pyarrow.compute as pc
 
 from polisemi.core import check, strings
 from polisemi.core.strings import Strings
+from polisemi.core.threads import threaded_map
 
 _DECIMALS = 4
-_ESCAPED = r'["\\\x00-\x1f]|</'
+_BATCH_BYTES = 1 << 20
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -25,26 +27,38 @@ def json_records(table: pd.DataFrame, pretty: bool) -> str:
     columns = [_members(column, _value(str(name)) + colon) for name, column in table.items()]
     if not len(table):
         return "[]"
-    rows = pc.binary_join_element_wise(*columns, _scalar(comma), null_handling="skip")
     outer, inner = ("\n  ", "\n    ") if pretty else ("", "")
-    between = f"{outer}}},{outer}{{{inner}"
-    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(rows)], rows), _scalar(between))
-    end = "\n]" if pretty else "]"
-    return f"[{outer}{{{inner}{whole[0].as_py()}{outer}}}{end}"
+
+    def spelt(part: slice) -> str:
+        members = (column(part) for column in columns)
+        rows = pc.binary_join_element_wise(*members, _scalar(comma), null_handling="skip")
+        text = strings.buffers(strings.paste(f",{outer}{{{inner}", rows, f"{outer}}}"))[0]
+        return str(text[0 if part.start else 1 :].data, "utf-8")
+
+    step = max(1, _BATCH_BYTES * len(table) // int(table.memory_usage().sum()))
+    parts = threaded_map(spelt, (slice(i, i + step) for i in range(0, len(table), step)))
+    return "".join(["[", *parts, "\n]" if pretty else "]"])
 
 
 def _scalar(text: str) -> Any:
     return pa.scalar(text, strings.STRING)
 
 
-def _members(column: "pd.Series[Any]", key: str) -> Strings:
-    """Spell `"key":value` for each row that has a value."""
+def _escaped(texts: Strings) -> Strings:
+    data = strings.buffers(texts)[0]
+    found = data[(data < ord(" ")) | (data == ord('"')) | (data == ord("\\")) | (data == ord("<"))]
+    # Backslashes come first, as the others bring more of them.
+    for byte in sorted(np.unique(found).tolist(), key=lambda byte: byte != ord("\\")):
+        special = "</" if byte == ord("<") else chr(byte)
+        texts = pc.replace_substring(texts, special, _value(special)[1:-1])
+    return texts
+
+
+def _members(column: "pd.Series[Any]", key: str) -> Callable[[slice], Strings]:
+    """Return a function that spells `"key":value` for each of some rows that has a value."""
     if isinstance(column.dtype, pd.StringDtype):
         texts = strings.from_pandas(column)
-        special = pc.match_substring_regex(texts, _ESCAPED).fill_null(False)
-        escaped = (_value(text)[1:-1] for text in texts.filter(special).to_pylist())
-        texts = pc.replace_with_mask(texts, special, strings.from_python(escaped))
-        return strings.paste(key + '"', texts, '"')
+        return lambda part: strings.paste(key + '"', _escaped(texts[part]), '"')
     if column.dtype == object:  # which may hold lists
         codes, values = np.where(column.isna(), -1, np.arange(len(column))), column.tolist()
     else:
@@ -54,7 +68,8 @@ def _members(column: "pd.Series[Any]", key: str) -> Strings:
     if column.dtype.kind == "M" and all(value == value.normalize() for value in values):
         values = [value.date() for value in values]
     members = [None if (text := _value(value)) == "null" else key + text for value in values]
-    return pa.array(members, strings.STRING).take(pa.array(codes, mask=codes < 0))
+    spelt, places = pa.array(members, strings.STRING), pa.array(codes, mask=codes < 0)
+    return lambda part: spelt.take(places[part])
 
 
 def _value(value: Any) -> str:

@@ -9,9 +9,8 @@ import pandas as pd
 
 from polisemi.core.messages import listing
 from polisemi.io import cells
-from polisemi.io.header import header_key, places
+from polisemi.io.header import header_key, is_for_notes, places
 from polisemi.io.sources import one_file
-from polisemi.io.spelling import folded
 from polisemi.io.tables import Table, load_table
 
 _SURE_KEY = ("topic", "topics", "category")
@@ -21,7 +20,6 @@ _WORD = ("word", "seed", "seedword", "keyword", "pattern", "term")
 _WORDS = (*_WORD, *(f"{name}s" for name in _WORD))
 _NUMBERED_WORD = re.compile(rf"({'|'.join(_WORDS)}|v)\d+")
 _BETWEEN_WORDS = re.compile(r"[;|\r\n、，]|(?<!\d),|,(?!\d)")
-_NOTES = re.compile(r"(note|remark|comment)s?")
 _LAYOUTS = 'give it a column for each topic, or columns named "topic" and "word"'
 
 
@@ -75,13 +73,15 @@ def _from_rows(table: Table) -> dict[str, Any]:
 
 def _spelt_alike(topics: "pd.Series[str]") -> "pd.Series[str]":
     """Give "Economy", "economy" and "economy." the spelling that comes first."""
-    return topics.str.normalize("NFC").groupby(folded(topics), dropna=False).transform("first")
+    return (
+        topics.str.normalize("NFC").groupby(cells.folded(topics), dropna=False).transform("first")
+    )
 
 
 def _from_columns(table: Table) -> dict[str, Any]:
     seeds: dict[str, list[str]] = {}
     for place, (name, column) in enumerate(table.frame.items()):
-        if _NOTES.fullmatch(header_key(name)):
+        if is_for_notes(name):
             continue
         words = _words(column)
         if name == f"V{place + 1}":

@@ -16,6 +16,7 @@ from polisemi.core.strings import Strings
 from polisemi.io import cells, datasets
 from polisemi.io.delimited import read_delimited
 from polisemi.io.header import Name, header_key, places, spellings
+from polisemi.io.json_tables import read_json
 from polisemi.io.sources import File, one_file
 
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -142,7 +143,7 @@ def load_table(
     if sheet is not None and file.suffix not in _WORKBOOKS:
         raise ValueError(f"{file} is not a workbook, so it has no sheet {sheet!r}: leave that out")
     if file.suffix in _JSON:
-        return typed_table(file, datasets.read_json(file, encoding, wanted))
+        return typed_table(file, read_json(file, encoding, wanted))
     if file.suffix in _DATASETS:
         return typed_table(file, _DATASETS[file.suffix](file, encoding))
     if file.suffix in _WORKBOOKS:

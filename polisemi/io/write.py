@@ -17,9 +17,10 @@ from polisemi.core.files import PathLike, as_path, replacing
 from polisemi.core.messages import listing
 from polisemi.core.progress import progress
 from polisemi.core.tables import index_as_columns
+from polisemi.core.threads import threaded_map
 from polisemi.io.formulas import defused
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767  # below the header
 _EXCEL_EXACT = 10**15
 _EXCEL_FIRST_DAY = pd.Timestamp("1900-03-01")
@@ -74,6 +75,9 @@ def check_fits_excel(table: pd.DataFrame) -> None:
 
 
 def _texts(column: "pd.Series[Any]") -> strings.Strings:
+    if column.dtype == "category" and column.cat.categories.dtype == "str":
+        codes = column.cat.codes.to_numpy()
+        return strings.from_pandas(column.cat.categories).take(pa.array(codes, mask=codes < 0))
     if column.dtype == object:
         column = column.map(str, na_action="ignore")
     return strings.from_pandas(column.astype(strings.PANDAS_STRING))
@@ -83,16 +87,24 @@ def _write_csv(table: pd.DataFrame, path: Path) -> None:
     names = defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
     # pandas shows times of day only if a column has some, which a part of it may not.
     table = table.astype({name: "str" for name, kind in table.dtypes.items() if kind.kind == "M"})
+
+    def spelt(start: int) -> tuple[Any, int]:
+        part = table.iloc[start : start + _ROWS_AT_ONCE]
+        cells = pa.table([_csv_cells(column) for _, column in part.items()], names)
+        lines = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(cells, lines, pyarrow.csv.WriteOptions(include_header=start == 0))
+        return lines.getvalue(), len(part)
+
     with path.open("wb") as file, progress("Writing the table", len(table)) as advance:
-        for start in range(0, max(len(table), 1), _ROWS_AT_ONCE):
-            part = table.iloc[start : start + _ROWS_AT_ONCE]
-            columns = [
-                pa.array(c, from_pandas=True) if c.dtype.kind in "biuf" else defused(_texts(c))
-                for _, c in part.items()
-            ]
-            options = pyarrow.csv.WriteOptions(include_header=start == 0)
-            pyarrow.csv.write_csv(pa.table(columns, names), file, options)
-            advance(len(part))
+        for lines, count in threaded_map(spelt, range(0, max(len(table), 1), _ROWS_AT_ONCE)):
+            file.write(lines)
+            advance(count)
+
+
+def _csv_cells(column: "pd.Series[Any]") -> Any:
+    if column.dtype.kind in "biuf":
+        return pa.array(column, from_pandas=True)
+    return defused(_texts(column))
 
 
 def _write_parquet(table: pd.DataFrame, path: Path) -> None:

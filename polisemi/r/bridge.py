@@ -20,7 +20,6 @@ from polisemi.core.messages import suggestion
 from polisemi.core.rstream import RStream
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.format.nodes import NULL, Node
-from polisemi.r.installation import matching_rng
 from polisemi.r.mapping.values import unpatched
 
 Draws = dict[str, Any]  # see lend_stream() in r-bridge/R/random.R
@@ -40,6 +39,8 @@ def send(value: Any) -> Any:
 
 def local_rng(sample: bytearray) -> str | None:
     """Return the `rng=` that repeats this fit of R's, if there is one."""
+    from polisemi.r.installation import matching_rng  # which loads the sampler
+
     return matching_rng(receive(sample))
 
 

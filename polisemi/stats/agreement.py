@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.core import check
+from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
 from polisemi.core.labels import as_factor, label
 
@@ -41,16 +42,16 @@ def fleiss_kappa(x: Any, *, by_label: bool = False, counts: bool | None = None) 
     if counts and not _are_counts(table):
         raise ValueError("with counts=True, x must hold whole numbers that are at least 0")
 
-    votes = table.astype(np.float64) if counts else _votes(table)
+    votes, labels = (table.to_numpy(np.float64), table.columns) if counts else _votes(table)
     votes = votes[votes.sum(axis=1) >= 2]
-    if votes.empty:
+    if not votes.size:
         raise ValueError("kappa needs at least one item that two coders have labelled")
     coders = votes.sum(axis=1)
-    share = votes.sum() / coders.sum()
-    observed = (votes * (1 - votes.div(coders, axis=0))).sum()
+    share = votes.sum(axis=0) / coders.sum()
+    observed = (votes * (1 - votes / coders[:, None])).sum(axis=0)
     expected = (coders - 1).sum() * share * (1 - share)
     if by_label:
-        return (1 - observed / expected).rename("kappa")
+        return 1 - pd.Series(observed, labels, name="kappa") / expected
     return float(1 - observed.sum() / expected.sum()) if expected.any() else np.nan
 
 
@@ -61,12 +62,21 @@ def _are_counts(table: pd.DataFrame) -> bool:
     return bool((np.isfinite(values) & (values >= 0) & (values == values.round())).all())
 
 
-def _votes(ratings: pd.DataFrame) -> pd.DataFrame:
-    """Count the coders of each item (rows) who chose each label (columns)."""
-    cells = pd.Series(ratings.to_numpy(object).ravel())
-    # A column with gaps turns 4 into 4.0, and one read as text has "4".
-    codes, levels = as_factor(cells.map(label, na_action="ignore").replace("", None))
-    items = np.repeat(np.arange(len(ratings)), ratings.shape[1])
-    votes = np.zeros((len(ratings), len(levels)))
-    np.add.at(votes, (items[codes >= 0], codes[codes >= 0]), 1)
-    return pd.DataFrame(votes, columns=levels.to_pylist())
+def _votes(ratings: pd.DataFrame) -> tuple[Floats, list[str]]:
+    """Count the coders of each item (rows) who chose each label (columns), and name the labels."""
+    coders = [_spelt(column) for _, column in ratings.items()]
+    names = pd.Series([name or None for _, own in coders for name in own], dtype=object)
+    places, levels = as_factor(names)
+    votes, first = np.zeros((len(ratings), len(levels) + 1)), 0  # the last is for no label
+    for codes, own in coders:
+        votes[np.arange(len(codes)), np.append(places[first : first + len(own)], -1)[codes]] += 1
+        first += len(own)
+    return votes[:, :-1], levels.to_pylist()
+
+
+def _spelt(column: "pd.Series[Any]") -> tuple[Positions, list[str]]:
+    """Return codes and labels. A column with gaps turns 4 into 4.0, and one of text has "4"."""
+    if column.dtype == object:  # in which True would equal 1
+        column = column.map(label, na_action="ignore")
+    codes, values = pd.factorize(column)
+    return codes, list(map(label, values))
