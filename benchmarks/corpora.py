@@ -99,8 +99,8 @@ def _made_up(data: Path, code: str, language: str, space: str, stop: str) -> Inp
 
 
 def _patterns(data: Path) -> Input:
-    """Words, beginnings, endings and phrases under 20 keys, on the speeches of 1988-1989."""
-    frame, _ = _speeches(data, 1988, 1989)
+    """Words, beginnings, endings and phrases under 20 keys, on the speeches of 1985-1986."""
+    frame, _ = _speeches(data, 1985, 1986)
     words = re.findall(r"\b[a-z]{4,}\b", " ".join(frame.text))
     random, patterns = np.random.default_rng(1), dict[str, None]()
     while len(patterns) < 10_000:

@@ -16,7 +16,7 @@ from benchmarks import corpora
 from benchmarks.calls import Call, all_calls
 from benchmarks.harness import Figures, Setup, program, table
 
-_PATIENCE = 40  # the other side is stopped after this many seconds, and this many times ours
+_PATIENCE = 30  # the other side is stopped after this many seconds, and this many times ours
 _MEMORY = 18 * 2**30  # bytes that a timer may take
 _INSTANT = 1e-4  # seconds below which no one waits, and the timer says little
 _STEADY = 0.02  # seconds, and in thousands the megabytes, below which growth is mostly noise
@@ -36,7 +36,9 @@ class Timing:
 
     @property
     def verdict(self) -> str:
-        return (self.theirs or {}).get("gave up") or _short(self.ratio)
+        """The ratio, a bound on it if the other side was stopped, or "crash"."""
+        end = (self.theirs or {}).get("gave up", _short(self.ratio))
+        return end if isinstance(end, str) else f">{end / self.ours['seconds']:.0f}"
 
 
 def run(setup: Setup) -> None:
@@ -107,7 +109,7 @@ def timed_codes(
         if timer.returncode and watch is None:
             sys.exit(f"{script} failed outside any timing, before {codes[:1]}")
         if timer.returncode:
-            figures[codes[0]] = {"gave up": "crash" if watch.is_alive() else "stopped"}
+            figures[codes[0]] = {"gave up": "crash" if watch.is_alive() else watch.interval}
             watch.cancel()
     return figures
 

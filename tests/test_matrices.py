@@ -16,6 +16,7 @@ from scipy import sparse
 
 import polisemi as ps
 from polisemi._dfm import pairs
+from polisemi._dfm.cells import NOWHERE, moved
 from polisemi.core import draws, weighted_draws
 
 documents = st.lists(st.lists(st.sampled_from("abcdx"), max_size=9), min_size=1, max_size=5)
@@ -175,3 +176,28 @@ def test_json_of_dates_and_lists():
         },
         {"doc_id": "text2", "text": "b"},
     ]
+
+
+@given(
+    st.integers(0, 2**32),
+    st.integers(0, 6),
+    st.integers(0, 6),
+    st.integers(1, 6),
+    st.integers(1, 9),
+)
+def test_moving_columns_equals_a_product(seed, nrow, ncol, width, batch):
+    random = np.random.default_rng(seed)
+    dense = random.integers(0, 3, (nrow, ncol)).astype(float)
+    some = np.where(random.random(ncol) < 0.7, 0, NOWHERE)
+    rising = np.where(some < 0, some, np.cumsum(some + 1) - 1)
+    cases = (
+        (random.integers(-1, width, ncol), width),
+        (random.permutation(ncol), ncol),
+        (rising, ncol),
+    )
+    for column_of, size in cases:
+        with mock.patch("polisemi._dfm.cells._CELLS", batch):
+            result = moved(sparse.csr_array(dense), column_of, size)
+        expected = sparse.csr_array(dense @ (column_of[:, None] == np.arange(size)))
+        for name in ("data", "indices", "indptr"):
+            assert getattr(result, name).tolist() == getattr(expected, name).tolist()

@@ -7,12 +7,14 @@ from itertools import pairwise
 from unittest import mock
 
 import numpy as np
-from hypothesis import given
+import regex
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from icu4py.breakers import SentenceBreaker
+from icu4py.breakers import CharacterBreaker, SentenceBreaker
 
 import polisemi as ps
-from polisemi.core import sentences, strings
+from polisemi.core import breaks, sentences, strings, threads
+from polisemi.core.repeats import without_most_repeats
 from polisemi.core.words import WordRules, split_words
 from polisemi.patterns.matcher import Matcher
 
@@ -43,7 +45,13 @@ def test_tokenizing_by_chunk_equals_tokenizing_whole_texts(texts, split_hyphens,
     assert ["".join(document) for document in toks] == list(x)
 
 
-@given(texts)
+prose = st.sampled_from(
+    [*'.. ..!?\n"),\u0301\u00ad\u0436\u0416\u3002\u0964\U0001f600', "Mr", "U.S", "a b c", "We 12 "]
+)
+
+
+@given(texts | st.lists(st.lists(prose, max_size=30).map("".join), max_size=4))
+@settings(max_examples=400)
 def test_sentences_of_joined_texts_equal_those_of_each_alone(texts):
     expected = []
     for text in ps.corpus(texts):
@@ -59,8 +67,44 @@ def test_the_batch_size_changes_nothing(texts, size):
         assert ps.tokens(ps.corpus_reshape(ps.corpus(texts))) == expected
 
 
-@given(st.lists(st.text("abA*?", max_size=4)), st.text("ab*?", min_size=2, max_size=4))
-def test_globs_equal_fnmatch(types, pattern):
+@given(documents, phrases, st.integers(1, 9))
+def test_the_size_of_spans_changes_nothing(documents, patterns, size):
+    def results():
+        x = ps.tokens(list(map(" ".join, documents)))
+        return x, x[::-1], ps.tokens_keep(x, patterns, window=1), ps.tokens_compound(x, patterns)
+
+    expected = results()
+    with mock.patch.object(threads, "_SPAN", size):
+        assert results() == expected
+
+
+stems = st.sampled_from(["", "\0", "a" * 7, "a" * 15, "a" * 23, "\u0436" * 11])
+
+
+@given(st.lists(st.builds(str.__add__, stems, st.text("ab\0", max_size=3)), max_size=60))
+def test_sifting_repeats_keeps_each_string_and_the_order_of_first_use(items):
+    places, fewer = without_most_repeats(strings.from_python(["before", *items])[1:])
+    assert fewer.take(places).to_pylist() == items
+    assert list(dict.fromkeys(fewer.to_pylist())) == list(dict.fromkeys(items))
+
+
+def test_characters_that_skip_icu_stand_alone():
+    alone = [chr(code) for code in range(0x10000) if not breaks.MAY_JOIN.match(chr(code))]
+    text = "".join(f"a{sign}{sign}" for sign in alone)
+    assert list(CharacterBreaker(text, "en")) == list(text)
+
+
+@given(st.text("a \n\t\r\xa0\xad\x1c\u0378\u0436\u3000", max_size=8))
+def test_fasterword_cuts_at_each_run_of_gaps(text):
+    assert ps.tokenize_fasterword(text) == [regex.split(r"[\p{Z}\p{C}]+", text)]
+
+
+@given(
+    st.lists(st.text("abA*?", max_size=4)), st.text("ab*?", min_size=2, max_size=4), st.booleans()
+)
+def test_globs_equal_fnmatch(types, pattern, long):
+    if long:
+        types, pattern = [*types, *(f"Tax{word}" for word in types)], f"tax{pattern}"
     expected = [i for i, word in enumerate(types) if fnmatchcase(word.lower(), pattern)]
     assert Matcher(types, "glob", case_insensitive=True).find(pattern) == expected
 

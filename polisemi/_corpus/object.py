@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
-import pandas as pd
 import regex
 
 from polisemi.core import check, notebook, printing, strings
@@ -70,4 +69,4 @@ def _as_character(x: Corpus, *, use_names: bool = True) -> Any:
     check.flags(use_names=use_names)
     if not use_names:
         return x.texts.to_pylist()
-    return x.documents.series(pd.array(x.texts, dtype=strings.PANDAS_STRING))
+    return x.documents.series(strings.to_column(x.texts))

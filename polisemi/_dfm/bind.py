@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -84,11 +85,11 @@ def cbind(*parts: Any, **columns: Any) -> Dfm:
         )
     if not all(x.documents.names.equals(first.documents.names) for x in rest):
         warn("the documents' names differ: rows are paired by position, and keep the first names")
-    owners = Counter(name for x in dfms for name in dict.fromkeys(x.features))
+    owners = Counter(chain.from_iterable(dict.fromkeys(x.features) for x in dfms))
     if shared := [name for name, count in owners.items() if count > 1]:
         warn(f"the features {listing(shared)} now repeat: dfm_compress() adds them up")
     matrix = sparse.hstack([x.matrix for x in dfms], format="csr")
-    return replace(first, matrix=matrix, features=tuple(f for x in dfms for f in x.features))
+    return replace(first, matrix=matrix, features=tuple(chain(*(x.features for x in dfms))))
 
 
 def _as_columns(part: Any, name: str | None, model: Dfm) -> Dfm:

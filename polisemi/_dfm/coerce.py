@@ -165,7 +165,7 @@ def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
 
 
 def _names(index: "pd.Index[Any]") -> Names:
-    return None if index.equals(pd.RangeIndex(len(index))) else list(map(label, index))
+    return None if index.equals(pd.RangeIndex(len(index))) else list(map(label, index.tolist()))
 
 
 def _numbers(table: pd.DataFrame) -> Any:

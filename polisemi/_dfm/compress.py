@@ -2,11 +2,12 @@
 
 from polisemi._dfm.create import compressed
 from polisemi._dfm.group import summed
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.case import lowered
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.grouping import Grouping
+from polisemi.core.objects import reported
 
 
 @public

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.cells import in_column_order
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.grouping import Grouping, grouping
+from polisemi.core.objects import reported
 
 
 @public

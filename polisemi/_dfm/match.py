@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 
 
 @public

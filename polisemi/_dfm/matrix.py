@@ -4,6 +4,7 @@ import operator
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -18,9 +19,10 @@ from polisemi.core.documents import Documents
 from polisemi.core.equality import same
 from polisemi.core.generics import as_matrix
 from polisemi.core.indexing import positions
-from polisemi.core.messages import note, plural
-from polisemi.core.objects import Described
+from polisemi.core.messages import plural
+from polisemi.core.objects import Described, MadeOfWords
 from polisemi.core.parts import header
+from polisemi.core.strings import Strings
 
 M = TypeVar("M", bound="FeatureMatrix")
 
@@ -42,7 +44,7 @@ def _operator(operation: Operation, *, reflected: bool = False) -> Callable[[M, 
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class FeatureMatrix(Described):
+class FeatureMatrix(MadeOfWords):
     """A SciPy CSR array of float64 with sorted indices, and the names of its columns.
 
     `+ - * / **` and `< <= > >=` work cell by cell, with a number, a vector or a matrix. As in R,
@@ -66,10 +68,10 @@ class FeatureMatrix(Described):
         """The numbers of rows and columns. R: `dim(x)`."""
         return self.matrix.shape[0], len(self.features)
 
-    @property
-    def concatenator(self) -> str:
-        """What joins the words of a compound."""
-        return str(self.metadata.object["concatenator"])
+    def size_in_words(self) -> str:
+        return (
+            f"{plural(sum(map(bool, self.features)), 'feature')} ({plural(len(self), 'document')})"
+        )
 
     def row_sums(self) -> Floats:
         """Return each row's total."""
@@ -79,13 +81,19 @@ class FeatureMatrix(Described):
         """Return each feature's total."""
         return np.asarray(np.ones(self.shape[0]) @ self.matrix)
 
+    @cached_property
+    def _names(self) -> Strings:
+        return strings.from_python(self.features)
+
     def by_feature(self, values: Any) -> "pd.Series[Any]":
         """Label one value for each feature."""
-        return pd.Series(values, index=strings.to_index(strings.from_python(self.features)))
+        return pd.Series(values, index=strings.to_index(self._names))
 
     def to_pandas(self) -> pd.DataFrame:
         """Return the matrix as a dense DataFrame. R: `as.matrix(x)`."""
-        return pd.DataFrame(np.asarray(self), self.rows.index, list(self.features), copy=False)
+        return pd.DataFrame(
+            np.asarray(self), self.rows.index, strings.to_index(self._names), copy=False
+        )
 
     def take_features(self, columns: Positions) -> Self:
         """Return the features at these positions."""
@@ -140,9 +148,7 @@ class FeatureMatrix(Described):
             )
         rows, columns = (slice(None) if part is Ellipsis else part for part in key)
         picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
-        return picked.take_features(
-            positions(columns, strings.from_python(self.features), "feature")
-        )
+        return picked.take_features(positions(columns, self._names, "feature"))
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -272,17 +278,6 @@ def check_matrix(x: object) -> FeatureMatrix:
             f"x must be a Dfm or an Fcm object, got {check.shown(x)}: see dfm() and fcm()"
         )
     return cast("FeatureMatrix", x)
-
-
-def reported(verb: str, before: FeatureMatrix, after: M, verbose: bool) -> M:
-    """Return `after`, and if asked, say how a verb changed the size."""
-    if verbose:
-        was, now = (
-            f"{plural(sum(map(bool, x.features)), 'feature')} ({plural(len(x), 'document')})"
-            for x in (before, after)
-        )
-        note(f"{verb}() changed from {was} to {now}")
-    return after
 
 
 @as_matrix.register(FeatureMatrix)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.matrix import FeatureMatrix
-from polisemi._dfm.matrix import reported as reported
 from polisemi._tokens import object as tokens_object
 from polisemi._tokens.counts import ntoken, ntype
 from polisemi.core import check, printing

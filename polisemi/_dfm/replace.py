@@ -3,9 +3,10 @@
 from typing import Any
 
 from polisemi._dfm.create import compressed
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 from polisemi.core.strings import nfc
 from polisemi.patterns.matcher import Matcher
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Flags
 from polisemi.core.calls import forwards_to, public
+from polisemi.core.objects import reported
 from polisemi.patterns.matcher import Matcher, outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.counts import ntoken
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 from polisemi.core.subset import picked, sized
 
 

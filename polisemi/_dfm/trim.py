@@ -3,11 +3,12 @@
 import numpy as np
 
 from polisemi._dfm.frequencies import document_frequencies
-from polisemi._dfm.object import Dfm, check_dfm, reported
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.limits import Limits
 from polisemi.core.messages import warn
+from polisemi.core.objects import reported
 
 
 @public

@@ -35,12 +35,13 @@ def char_select(
     """
     keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
     items, names = unpack(x)
-    find = Matcher(check.texts("x", items), valuetype, case_insensitive).find
+    distinct = list(dict.fromkeys(check.texts("x", items)))
+    find = Matcher(distinct, valuetype, case_insensitive).find
     given = sequences(
         pattern["collocation"] if has_class(pattern, "collocations") else pattern, " "
     )
-    matched = {i for first, *rest in given if first and not rest for i in find(first)}
-    picked = [i for i in range(len(items)) if (i in matched) == keep]
+    matched = {distinct[i] for first, *rest in given if first and not rest for i in find(first)}
+    picked = [i for i, item in enumerate(items) if (item in matched) == keep]
     if isinstance(x, pd.Series):
         return x.iloc[picked]
     return [items[i] for i in picked] if names is None else pd.Series(items, names).iloc[picked]

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather
 from polisemi.core import check
 from polisemi.core.arrays import Positions, offsets_of, row_numbers
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 
 
 @public

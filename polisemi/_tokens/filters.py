@@ -21,7 +21,7 @@ _SYMBOL = r"\p{S}" + _END
 _NUMBER = r"\p{Sc}?\p{N}(?:[.,]*+\p{N})*+\p{Sc}?" + _END
 _ADDRESS = rf"(?i:{SCHEME}|{EMAIL}{_END})"
 
-_TO_ASCII = str.maketrans(
+_TO_ASCII = (
     dict.fromkeys("\u201c\u201d\u201f", '"')
     | dict.fromkeys("\u2018\u2019\u201b", "'")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015", "-")
@@ -56,9 +56,9 @@ class Filters:
                 return None
             if kinds and unwanted(word):
                 return "" if self.padding else None
-            return word.translate(_TO_ASCII) if self.normalize else word
+            return _plain(word) if self.normalize else word
 
-        return [word if word.isascii() and word.isalpha() else cleaned(word) for word in types]
+        return [word if word.isalpha() else cleaned(word) for word in types]
 
 
 def without_blanks(pieces: Strings) -> Positions:
@@ -79,4 +79,11 @@ def normalize_characters(x: Any) -> Any:
     >>> ps.normalize_characters("1990\u201391")
     '1990-91'
     """
-    return elementwise(x, lambda texts: [text.translate(_TO_ASCII) for text in texts])
+    return elementwise(x, lambda texts: list(map(_plain, texts)))
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        for sign, plain in _TO_ASCII.items():  # many times quicker than str.translate
+            text = text.replace(sign, plain)
+    return text

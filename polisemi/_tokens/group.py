@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.grouping import grouping
+from polisemi.core.objects import reported
 
 
 @public

@@ -66,7 +66,7 @@ def locate(
     found = found.sorted_by(found.stops)
     first = x.offsets[found.rows]
     columns = {
-        "docname": pd.array(x.documents.names.take(found.rows), dtype=strings.PANDAS_STRING),
+        "docname": strings.to_column(x.documents.names.take(found.rows)),
         "from": found.starts - first + 1,
         "to": found.stops - first,
         "pattern": pd.Categorical.from_codes(

@@ -71,7 +71,7 @@ def kwic(
     columns: dict[str, Any] = {name: table[name] for name in ("docname", "from", "to")}
     for name, span in spans.items():
         texts = as_text(x.ids, words, *span, separator)
-        columns[name] = pd.array(texts, dtype=strings.PANDAS_STRING)
+        columns[name] = strings.to_column(texts)
     result = Kwic(columns | {"pattern": table["pattern"]}, copy=False)
 
     shown = pd.unique(rows)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi._tokens.create import as_tokens
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather, renumber_groups
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
@@ -20,6 +20,7 @@ from polisemi.core.calls import forwards_to, public
 from polisemi.core.characters import unpack
 from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import warn
+from polisemi.core.objects import reported
 from polisemi.core.progress import progress
 from polisemi.core.strings import Strings
 

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.rows import gather, renumber
+from polisemi._tokens.rows import as_lists, gather, renumber
 from polisemi.core import check, notebook, printing
 from polisemi.core.arrays import Ids, Offsets, Positions, frozen
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.generics import as_character, as_list
-from polisemi.core.messages import note, plural
-from polisemi.core.objects import Collection
+from polisemi.core.messages import plural
+from polisemi.core.objects import Collection, MadeOfWords
 
 SETTINGS = {
     "unit": "documents",
@@ -28,7 +27,7 @@ SETTINGS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Tokens(Collection):
+class Tokens(Collection, MadeOfWords):
     """Documents as runs of tokens. Make one with `tokens()` or `as_tokens()`.
 
     Document `i` is `ids[offsets[i]:offsets[i + 1]]`. An id of 0 is padding, and any other stands
@@ -44,10 +43,9 @@ class Tokens(Collection):
         frozen(self.ids)
         frozen(self.offsets)
 
-    @property
-    def concatenator(self) -> str:
-        """What joins the words of a compound."""
-        return str(self.metadata.object["concatenator"])
+    def size_in_words(self) -> str:
+        count = int(np.count_nonzero(self.ids))
+        return f"{plural(count, 'token')} ({plural(len(self), 'document')})"
 
     def rebuilt(
         self,
@@ -68,8 +66,7 @@ class Tokens(Collection):
         return replace(self, documents=documents).rebuilt(ids, offsets)
 
     def __iter__(self) -> Iterator[list[str]]:
-        words = np.array(["", *self.types], dtype=object)
-        return (words[self.ids[a:b]].tolist() for a, b in pairwise(self.offsets.tolist()))
+        return as_lists(self.ids, self.offsets, ["", *self.types])
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -116,17 +113,6 @@ class Tokens(Collection):
 def check_tokens(x: object) -> Tokens:
     """Check the first argument of a `tokens_*` verb."""
     return check.instance("x", x, Tokens, "make one with tokens()")
-
-
-def reported(verb: str, before: Tokens, after: Tokens, verbose: bool) -> Tokens:
-    """Return `after`, and if asked, say how a verb changed the size."""
-    if verbose:
-        was, now = (
-            f"{plural(int(np.count_nonzero(x.ids)), 'token')} ({plural(len(x), 'document')})"
-            for x in (before, after)
-        )
-        note(f"{verb}() changed from {was} to {now}")
-    return after
 
 
 @as_list.register(Tokens)

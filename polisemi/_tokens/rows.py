@@ -3,14 +3,14 @@
 The kernels index with unsigned integers, which spares numba's test for counting from the end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import strings
-from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of, read_only
+from polisemi.core.arrays import Flags, Ids, Offsets, Positions, batches, offsets_of, read_only
 from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
 from polisemi.core.threads import in_spans
@@ -149,6 +149,15 @@ def _cover(flags: Flags, starts: Positions, stops: Positions) -> None:
         for i in range(max(done, starts[run]), stops[run]):
             flags[i] = True
         done = max(done, stops[run])
+
+
+def as_lists(ids: Ids, offsets: Offsets, words: Sequence[str]) -> Iterator[list[str]]:
+    """Yield the `words[id]` of each row."""
+    table = np.array(words, dtype=object)
+    for first, last in batches(offsets, 1 << 16):
+        flat = table[ids[offsets[first] : offsets[last]]].tolist()
+        ends = (offsets[first : last + 1] - offsets[first]).tolist()
+        yield from map(flat.__getitem__, map(slice, ends, ends[1:]))
 
 
 def spell(

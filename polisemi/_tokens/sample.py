@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 from polisemi.core.rstream import Seed
 from polisemi.core.sampling import sample
 

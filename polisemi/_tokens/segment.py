@@ -1,14 +1,14 @@
 """tokens_segment()."""
 
 import numpy as np
-import pandas as pd
 
 from polisemi._tokens.chunk import cut_up
 from polisemi._tokens.matches import TypePatterns, find_matches
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import as_text
 from polisemi.core import check, strings
 from polisemi.core.calls import public
+from polisemi.core.objects import reported
 from polisemi.patterns.phrase import Pattern, sequences
 
 
@@ -65,5 +65,5 @@ def tokens_segment(
     if extract_pattern:
         words = strings.from_python(["", *x.types])
         matches = as_text(x.ids, words, opens[kept], closes[kept], " ")
-        result = result.assign(pattern=pd.array(matches, dtype=strings.PANDAS_STRING))
+        result = result.assign(pattern=strings.to_column(matches))
     return reported("tokens_segment", x, result, verbose)

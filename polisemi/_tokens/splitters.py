@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-import pyarrow.compute as pc
 import regex
-from icu4py.breakers import CharacterBreaker, WordBreaker
+from icu4py.breakers import WordBreaker
 
 from polisemi._tokens.old_words import DROPPED_MARKS, Word1, Word2
 from polisemi.core import strings
 from polisemi.core.arrays import Offsets, offsets_of
-from polisemi.core.breaks import split_by
+from polisemi.core.breaks import characters, split_by
 from polisemi.core.sentences import split_texts
 from polisemi.core.strings import Strings
 from polisemi.core.words import WordRules, split_words
@@ -56,12 +55,11 @@ def splitter(what: str, rules: WordRules) -> Splitter:
         case "sentence":
             return Splitter("tokenize_sentence", partial(split_units, "sentences"), list, None)
         case "character":
-            characters = partial(split_by, CharacterBreaker)
-            return Splitter("tokenize_character", characters, unsafe=_PREFIX_SIGNS)
+            return Splitter("tokenize_character", partial(_each, characters), unsafe=_PREFIX_SIGNS)
         case "fasterword":
-            return Splitter("tokenize_fasterword", _at_gaps)
+            return Splitter("tokenize_fasterword", partial(_each, at_gaps))
         case "fastestword":
-            return Splitter("tokenize_fastestword", _at_spaces, first_blank=ord(" "))
+            return Splitter("tokenize_fastestword", partial(_each, at_spaces), first_blank=ord(" "))
     return Splitter("tokenize_word4", partial(split_words, rules=rules))
 
 
@@ -71,11 +69,19 @@ def split_units(unit: str, texts: Strings) -> tuple[Strings, Offsets]:
     return pieces, offsets_of(counts)
 
 
-def _at_gaps(texts: Strings) -> tuple[Strings, Offsets]:
-    rows = [_GAP.split(text) for text in texts.to_pylist()]
+def at_gaps(text: str) -> list[str]:
+    """Cut a text at each run of white space and control characters."""
+    plain = text.replace("\n", " ").replace("\t", " ")
+    if not (plain and plain.isprintable()):
+        return _GAP.split(text)
+    return [""] * (plain[0] == " ") + plain.split() + [""] * (plain[-1] == " ")
+
+
+def at_spaces(text: str) -> list[str]:
+    """Cut a text at each space."""
+    return text.split(" ")
+
+
+def _each(cut: Callable[[str], list[str]], texts: Strings) -> tuple[Strings, Offsets]:
+    rows = list(map(cut, texts.to_pylist()))
     return strings.from_python(chain.from_iterable(rows)), offsets_of([len(row) for row in rows])
-
-
-def _at_spaces(texts: Strings) -> tuple[Strings, Offsets]:
-    parts = pc.split_pattern(texts, " ")
-    return parts.flatten(), offsets_of(pc.list_value_length(parts))

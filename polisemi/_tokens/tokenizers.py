@@ -1,24 +1,30 @@
 """The tokenize_* functions, which give lists of strings with nothing removed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from icu4py.breakers import WordBreaker
-
 from polisemi._tokens.old_words import without_marks
-from polisemi._tokens.splitters import split_units, splitter
+from polisemi._tokens.rows import as_lists
+from polisemi._tokens.splitters import (
+    STOCK_WORDS,
+    Splitter,
+    at_gaps,
+    at_spaces,
+    split_units,
+    splitter,
+)
+from polisemi._tokens.tokenizer import tokenize
 from polisemi.core import check, strings
-from polisemi.core.arrays import Offsets
-from polisemi.core.breaks import split_by
+from polisemi.core.breaks import characters
 from polisemi.core.calls import public
 from polisemi.core.characters import is_missing, unpack
 from polisemi.core.messages import note, plural
-from polisemi.core.strings import Strings
 from polisemi.core.words import WordRules
 
-Pieces = list[list[str]] | dict[str, list[str]]
+Rows = list[list[str]]
+Pieces = Rows | dict[str, list[str]]
 
 
 @public
@@ -44,7 +50,7 @@ def tokenize_word4(
     """
     rules = WordRules(split_hyphens, split_tags, split_elisions)
     check.flags(**vars(rules))
-    return _pieces(x, splitter("word4", rules).split, verbose)
+    return _pieces(x, partial(_words, splitter("word4", rules)), verbose)
 
 
 @public
@@ -60,7 +66,7 @@ def tokenize_word1(x: Any, *, split_hyphens: bool = False, verbose: bool = False
     [['pro', '-', 'EU']]
     """
     check.flags(split_hyphens=split_hyphens)
-    return _pieces(x, _stock_words, verbose)
+    return _pieces(x, lambda texts: _words(STOCK_WORDS, map(without_marks, texts)), verbose)
 
 
 @public
@@ -94,7 +100,7 @@ def tokenize_sentence(x: Any, *, verbose: bool = False) -> Pieces:
     >>> ps.tokenize_sentence("Mr. Lee spoke. We left.")
     [['Mr. Lee spoke.', 'We left.']]
     """
-    return _pieces(x, partial(split_units, "sentences"), verbose)
+    return _pieces(x, partial(_units, "sentences"), verbose)
 
 
 @public
@@ -108,7 +114,7 @@ def tokenize_paragraph(x: Any, *, verbose: bool = False) -> Pieces:
     >>> ps.tokenize_paragraph("One. Two.\n\nThree.")
     [['One. Two.', 'Three.']]
     """
-    return _pieces(x, partial(split_units, "paragraphs"), verbose)
+    return _pieces(x, partial(_units, "paragraphs"), verbose)
 
 
 @public
@@ -118,7 +124,7 @@ def tokenize_character(x: Any) -> Pieces:
     >>> ps.tokenize_character("EU 27")
     [['E', 'U', ' ', '2', '7']]
     """
-    return _unnamed(x, "character")
+    return _unnamed(x, characters)
 
 
 @public
@@ -128,7 +134,7 @@ def tokenize_fasterword(x: Any) -> Pieces:
     >>> ps.tokenize_fasterword("Tax less,\nplease.")
     [['Tax', 'less,', 'please.']]
     """
-    return _unnamed(x, "fasterword")
+    return _unnamed(x, at_gaps)
 
 
 @public
@@ -138,26 +144,31 @@ def tokenize_fastestword(x: Any) -> Pieces:
     >>> ps.tokenize_fastestword("Tax less,\nplease.")
     [['Tax', 'less,\nplease.']]
     """
-    return _unnamed(x, "fastestword")
+    return _unnamed(x, at_spaces)
 
 
-def _stock_words(texts: Strings) -> tuple[Strings, Offsets]:
-    return split_by(WordBreaker, strings.from_python(map(without_marks, texts.to_pylist())))
+def _words(cutter: Splitter, texts: Iterable[str]) -> Rows:
+    ids, offsets, types = tokenize(strings.from_python(texts), cutter, list)
+    return list(as_lists(ids, offsets, ["", *types]))
 
 
-def _unnamed(x: Any, what: str) -> Pieces:
-    return _pieces(unpack(x)[0], splitter(what, WordRules()).split, verbose=False)
+def _units(unit: str, texts: Iterable[str]) -> Rows:
+    pieces, offsets = split_units(unit, strings.from_python(texts))
+    flat = pieces.to_pylist()
+    return [flat[start:stop] for start, stop in pairwise(offsets.tolist())]
 
 
-def _pieces(x: Any, split: Callable[[Strings], tuple[Strings, Offsets]], verbose: bool) -> Pieces:
+def _unnamed(x: Any, cut: Callable[[str], list[str]]) -> Pieces:
+    return _pieces(unpack(x)[0], lambda texts: list(map(cut, texts)), verbose=False)
+
+
+def _pieces(x: Any, split: Callable[[Iterable[str]], Rows], verbose: bool) -> Pieces:
     check.flags(verbose=verbose)
     items, names = unpack(x)
     texts = check.texts("x", ["" if is_missing(item) else item for item in items])
-    pieces, offsets = split(strings.without_bom(strings.from_python(texts)))
-    flat = pieces.to_numpy(zero_copy_only=False)
-    rows = [flat[start:stop].tolist() for start, stop in pairwise(offsets.tolist())]
+    rows = split([text.lstrip("\ufeff") for text in texts])
     if verbose:
-        note(f"cut {plural(len(rows), 'text')} into {plural(len(flat), 'piece')}")
+        note(f"cut {plural(len(rows), 'text')} into {plural(sum(map(len, rows)), 'piece')}")
     if names is None:
         return rows
     if len(set(names)) < len(rows):

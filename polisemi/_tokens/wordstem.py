@@ -7,12 +7,13 @@ from typing import Any
 import regex
 import snowballstemmer
 
-from polisemi._tokens.object import Tokens, check_tokens, reported
+from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.characters import elementwise
 from polisemi.core.messages import closest, listing
 from polisemi.core.metadata import Metadata
+from polisemi.core.objects import reported
 from polisemi.core.progress import progress
 
 Language = str | Callable[[str], str]
@@ -86,12 +87,14 @@ def char_wordstem(x: Any, language: Language = "english", *, check_whitespace: b
     check.flags(check_whitespace=check_whitespace)
 
     def change(words: list[str]) -> list[str]:
-        if check_whitespace and (texts := list(filter(_WORD_THEN_SPACE.match, words))):
+        distinct = list(dict.fromkeys(words))
+        spaced = (word for word in distinct if " " in word or not word.isprintable())
+        if check_whitespace and (texts := list(filter(_WORD_THEN_SPACE.match, spaced))):
             raise ValueError(
                 f"x must hold single words, got {check.shown(texts[0])}: call tokens() and "
                 "tokens_wordstem(), or pass check_whitespace=False"
             )
-        return _stems(words, language)
+        return list(map(_stem_of(distinct, language), words))
 
     return elementwise(x, change)
 
@@ -102,8 +105,17 @@ def stemmed(types: Sequence[str], language: Language, metadata: Metadata) -> lis
     if metadata.object["ngram"] == 1 or not glue:
         return _stems(types, language)
     words = list(set(chain.from_iterable(gram.split(glue) for gram in types)))
-    stem_of = dict(zip(words, _stems(words, language), strict=True)).__getitem__
+    stem_of = _stem_of(words, language)
     return [glue.join(map(stem_of, gram.split(glue))) for gram in types]
+
+
+def has_stemmer(language: str) -> bool:
+    """Tell whether Snowball stems the language of this name or code."""
+    return language in _ALGORITHMS
+
+
+def _stem_of(words: Sequence[str], language: Language) -> Callable[[str], str]:
+    return dict(zip(words, _stems(words, language), strict=True)).__getitem__
 
 
 def _stems(words: Sequence[str], language: Language) -> list[str]:

@@ -60,7 +60,7 @@ def segid(x: Collection) -> "pd.Series[int]":
     [1, 2]
     """
     documents = _documents(x)
-    return pd.Series(documents.segments, index=documents.index, name="segid", dtype="int64")
+    return pd.Series(documents.segments.astype("int64"), documents.index, name="segid", copy=False)
 
 
 @public
@@ -83,7 +83,7 @@ def docvars(x: Collection, field: Any = None) -> Any:
             if name not in table:
                 raise KeyError(f'no docvar is named "{name}": {suggestion(name, table.columns)}')
         table = table[fields]
-    table = table.copy().set_axis(documents.index)
+    table = table.set_axis(documents.index)  # pandas copies a column before it is changed
     return table[field] if isinstance(field, str) else table
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import regex
-from icu4py.breakers import WordBreaker
+from icu4py.breakers import CharacterBreaker, WordBreaker
 
 from polisemi.core import strings
 from polisemi.core.arrays import Flags, Offsets, offsets_of
@@ -32,6 +32,16 @@ _SHORT_RUN = regex.compile(
     ),
     regex.V1,
 )
+# All but Latin, Greek and Cyrillic letters, punctuation, kana and ideographs, which stand alone.
+MAY_JOIN = re.compile(
+    "[^\t\n -\u02ff\u0370-\u0482\u2010-\u2027\u3000-\u3029\u3041-\u3096\u30a0-\u30ff"
+    "\u4e00-\u9fff\uff01-\uff5e]"
+)
+
+
+def characters(text: str) -> list[str]:
+    """Cut a text into what a reader takes for characters."""
+    return list(CharacterBreaker(text, "en") if MAY_JOIN.search(text) else text)
 
 
 def boundaries(breaker: Any, text: str) -> Flags:

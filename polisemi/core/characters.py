@@ -29,9 +29,13 @@ def is_missing(item: Any) -> bool:
 def elementwise(x: Any, change: Callable[[list[str]], list[str]]) -> Any:
     """Change the strings that are not missing, and return them in the form that `x` has."""
     items, names = unpack(x)
-    present = [i for i, item in enumerate(items) if not is_missing(item)]
-    for i, text in zip(present, change(check.texts("x", [items[i] for i in present])), strict=True):
-        items[i] = text
+    if check.are_strings(items):
+        items = change(items)
+    else:
+        present = [i for i, item in enumerate(items) if not is_missing(item)]
+        changed = change(check.texts("x", [items[i] for i in present]))
+        for i, text in zip(present, changed, strict=True):
+            items[i] = text
     if isinstance(x, pd.Series):
         return pd.Series(items, index=x.index, name=x.name)
     if names is not None:

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -71,6 +72,8 @@ def integer(name: str, value: object, low: float = -math.inf, high: float = math
 
 def is_vector(value: object) -> bool:
     """Tell a list, array, range or Series from a single value."""
+    if type(value) in (list, str):  # an abstract class is slow to ask
+        return type(value) is list
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
@@ -86,10 +89,15 @@ def integers(name: str, value: object, low: float = -math.inf) -> list[int]:
     return [integer(name, item, low) for item in items]
 
 
+def are_strings(items: Iterable[object]) -> bool:
+    """Tell whether every item is a string."""
+    return all(map(isinstance, items, repeat(str)))
+
+
 def texts(name: str, value: object) -> list[str]:
     """Check for one string or any number of them."""
     items = vector(value)
-    for item in items:
-        if not isinstance(item, str):
-            raise TypeError(f"{name} must hold only strings, got {shown(item)}")
+    if not are_strings(items):
+        item = next(item for item in items if not isinstance(item, str))
+        raise TypeError(f"{name} must hold only strings, got {shown(item)}")
     return items

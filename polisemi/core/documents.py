@@ -161,6 +161,10 @@ class Documents:
 
     def mask(self, name: str, value: Any) -> Flags:
         """Check for True or False for each document. A missing value counts as False."""
+        if value is True or (
+            type(value) is np.ndarray and (value.dtype, value.shape) == (bool, (len(self),))
+        ):
+            return np.full(len(self), value)
         column = self.column(name, value)
         if pd.api.types.infer_dtype(column) != "boolean" and column.notna().any():
             raise TypeError(f"{name} must hold True or False for each document, got {column.dtype}")

@@ -15,6 +15,8 @@ from polisemi.core.strings import Strings
 
 def label(value: Any) -> str:
     """Return R's `as.character(value)`."""
+    if type(value) is str:
+        return value
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
     if isinstance(value, float | np.floating):

@@ -12,10 +12,12 @@ from polisemi.core import check
 from polisemi.core.arrays import Positions
 from polisemi.core.documents import Documents
 from polisemi.core.indexing import positions
+from polisemi.core.messages import note
 from polisemi.core.metadata import Metadata
 
 P = ParamSpec("P")
 R = TypeVar("R")
+W = TypeVar("W", bound="MadeOfWords")
 
 
 class Pipeable:
@@ -53,6 +55,26 @@ class Described(Pipeable, ABC):
 
     def __repr__(self) -> str:
         return self.format()
+
+
+class MadeOfWords(Described):
+    """Tokens, or a matrix of their counts."""
+
+    @property
+    def concatenator(self) -> str:
+        """What joins the words of a compound."""
+        return str(self.metadata.object["concatenator"])
+
+    @abstractmethod
+    def size_in_words(self) -> str:
+        """Return the size, as a verb with `verbose=True` reports it."""
+
+
+def reported(verb: str, before: MadeOfWords, after: W, verbose: bool) -> W:
+    """Return `after`, and if asked, say how a verb changed the size."""
+    if verbose:
+        note(f"{verb}() changed from {before.size_in_words()} to {after.size_in_words()}")
+    return after
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

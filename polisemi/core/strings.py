@@ -83,12 +83,15 @@ def paste(*parts: Any, separator: str = "") -> Strings:
     return pc.binary_join_element_wise(*(column.cast(STRING) for column in columns))
 
 
-def to_index(
-    strings: Strings,
-) -> "pd.Index[Any]":
+def to_index(strings: Strings) -> "pd.Index[Any]":
     """View the strings as a pandas index."""
-    index: pd.Index[Any] = pd.Index(pd.array(strings, dtype=PANDAS_STRING))
+    index: pd.Index[Any] = pd.Index(to_column(strings), copy=False)
     return index
+
+
+def to_column(strings: Strings) -> Any:
+    """View the strings as a column for pandas."""
+    return pd.arrays.ArrowStringArray(strings.cast(STRING), dtype=PANDAS_STRING)
 
 
 def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any:

@@ -16,6 +16,7 @@ from polisemi.core.arrays import Offsets, batches
 T = TypeVar("T")
 R = TypeVar("R")
 
+_SPAN = 1 << 18
 _USEFUL = 4  # beyond this, the parts of a `threaded_map` that hold the GIL set the pace
 
 
@@ -50,9 +51,11 @@ def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield pending.popleft().result()
 
 
-def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 1 << 18) -> list[R]:
+def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:
     """Call `function` with slices of `offsets`, each around rows that hold about `size` values."""
-    return list(threaded_map(function, (slice(a, b + 1) for a, b in batches(offsets, size))))
+    return list(
+        threaded_map(function, (slice(a, b + 1) for a, b in batches(offsets, size or _SPAN)))
+    )
 
 
 class Team(Protocol):

@@ -1,7 +1,8 @@
 """stopwords()."""
 
+import copy
 import json
-from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -38,7 +39,7 @@ def stopwords(language: str = "en", source: str | None = None, *, simplify: bool
             f"set source to one of {listing(others)}" if others else f"it has {listing(lists, 60)}"
         )
         raise ValueError(f'the source "{source}" has no stopwords for "{language}": {fix}')
-    return list(_flat(lists[code])) if simplify else lists[code]
+    return _flat(lists[code]) if simplify else copy.deepcopy(lists[code])
 
 
 def language_code(language: str) -> str:
@@ -52,13 +53,13 @@ def sources_with(code: str) -> list[str]:
     return [source for source in SOURCES if code in _load(source)]
 
 
+@cache
 def _load(name: str) -> dict[str, Any]:
     return dict(json.loads((files(__package__) / "stopword_lists" / f"{name}.json").read_bytes()))
 
 
-def _flat(words: Any) -> Iterator[str]:
-    if isinstance(words, str):
-        yield words
-    else:
-        for part in words.values() if isinstance(words, dict) else words:
-            yield from _flat(part)
+def _flat(words: Any) -> list[str]:
+    if isinstance(words, str) or (isinstance(words, list) and check.are_strings(words)):
+        return check.vector(words)
+    parts = words.values() if isinstance(words, dict) else words
+    return [word for part in parts for word in _flat(part)]

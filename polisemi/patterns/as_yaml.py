@@ -12,10 +12,14 @@ _WIDTH = 80
 _LONGEST_PLAIN_KEY = 128  # bytes
 
 # What R's reader would take for something other than text.
+_TYPED_WORDS = {
+    spelling
+    for word in ("y", "n", "null", "yes", "no", "on", "off", "true", "false")
+    for spelling in (word, word.title(), word.upper())
+}
 _TYPED = re.compile(
     r"""
-      | ~ | = | << | [yYnN] | null|Null|NULL | yes|Yes|YES | no|No|NO | on|On|ON | off|Off|OFF
-      | true|True|TRUE | false|False|FALSE
+      | ~ | = | <<
       | \.na(\.(integer|real|character))? | [-+]?\.(inf|Inf|INF) | \.(nan|NaN|NAN)
       | [-+]?( 0x[\da-fA-F,]+ | 0[0-7,]* | [1-9][\d,]* | [1-9][\d,]*(:[0-5]?\d)+
              | (\d[\d,]*)?\.[\d,]* | (\d[\d,]*)?\.[\d.]*[eE][-+]\d+
@@ -25,7 +29,7 @@ _TYPED = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _SYNTAX = re.compile(r"""^(---|\.\.\.|[ #,\[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $""")
-_UNPRINTABLE = r"[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]"
+_UNPRINTABLE = re.compile(r"[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]")
 _NAMED = dict(zip('\0\a\b\t\n\v\f\r\x1b\x85\u2028\u2029"\\', '0abtnvfreNLP"\\', strict=True))
 
 
@@ -75,9 +79,14 @@ def _lines(keys: Any, indent: str) -> Iterator[str]:
 
 
 def _quoted(text: str, *, always: bool = False) -> str:
-    if re.search(_UNPRINTABLE, text):
-        return '"' + re.sub(rf'["\\]|{_UNPRINTABLE}', _escaped, text) + '"'
-    if always or _TYPED.fullmatch(text) or _SYNTAX.search(text):
+    if _UNPRINTABLE.search(text):
+        return '"' + re.sub(rf'["\\]|{_UNPRINTABLE.pattern}', _escaped, text) + '"'
+    is_word = text.rstrip("*").isalpha()
+    if (
+        always
+        or text in _TYPED_WORDS
+        or (not is_word and (_TYPED.fullmatch(text) or _SYNTAX.search(text)))
+    ):
         return "'" + text.replace("'", "''") + "'"
     return text
 
@@ -93,6 +102,8 @@ def _escaped(found: re.Match[str]) -> str:
 
 def _folded(start: str, scalar: str, indent: str) -> str:
     """Go on to a new line at the first lone space past the width."""
+    if len(line := start + scalar) <= _WIDTH:
+        return line
     first, *words = re.split(r"(?<=[^ ]) (?=[^ ])", scalar)
     lines = [start + first]
     for word in words:

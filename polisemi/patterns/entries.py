@@ -87,6 +87,11 @@ def parse(value: Any, path: tuple[str, ...] = (), depth: int = 0) -> Entry:
         return Entry(tuple(own.all_patterns()), children)
     if check.is_vector(value):
         items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        patterns = (p for item in items for p in parse(item, path, depth + 1).all_patterns())
+        patterns: list[str] = []
+        for item in items:
+            if isinstance(item, str):
+                patterns.append(strip(item))
+            else:
+                patterns += parse(item, path, depth + 1).all_patterns()
         return Entry(tuple(dict.fromkeys(patterns)))
     raise TypeError(f"{where} must hold strings, got {check.shown(value)}: put it in quotes")

@@ -16,6 +16,7 @@ from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
 
 VALUETYPES = ("glob", "regex", "fixed")
+_TELLING = 3  # letters at the start of a glob that rule out most types
 _WILDCARD = re.compile(r"[*?]")
 
 
@@ -88,20 +89,25 @@ class Matcher:
             return self._by_start.starting_with(head)
         if tail and glob == f"*{tail}":
             return self._by_end.starting_with(tail[::-1])
-        texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
-        keys = self._keys
-        candidates = self._substrings.with_all(texts) if texts else range(len(keys))
-        if inner and glob == f"*{inner[0]}*":
-            found = [i for i in candidates if inner[0] in keys[i]]
-        else:
+        keys, found = self._keys, self._candidates(head, inner, tail)
+        for text in inner:
+            found = [i for i in found if text in keys[i]]
+        if found and not (inner and glob == f"*{inner[0]}*"):
             matches = re.compile(translate(glob.replace("[", "[[]"))).match
-            found = [i for i in candidates if matches(keys[i])]
+            found = [i for i in found if matches(keys[i])]
         if (inner or (head and tail)) and not all(keys[i].isprintable() for i in found):
             # R runs such a glob as a regular expression, whose wildcards stop at a line's end.
             spelt = "".join({"*": ".*", "?": "."}.get(c) or f"\\x{{{ord(c):x}}}" for c in glob)
             search = searcher(f"^{spelt}$".removesuffix(".*$"), case_insensitive=False)
             found = [i for i in found if keys[i].isprintable() or search(keys[i])]
         return found
+
+    def _candidates(self, head: str, inner: list[str], tail: str) -> list[int]:
+        """Return few types, among which are all that have these parts of a glob."""
+        if len(head) >= _TELLING:
+            return self._by_start.starting_with(head)
+        texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
+        return self._substrings.with_all(texts) if texts else list(range(len(self._keys)))
 
     @cached_property
     def _fixed(self) -> "Matcher":

@@ -1,6 +1,7 @@
 """Patterns as sequences of words."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -65,7 +66,9 @@ def as_phrase(x: Any) -> list[list[str]]:
             f"x must hold lists of words, got {check.shown(items[0])}: "
             "to split strings into words, call phrase()"
         )
-    return [check.texts("x", item) for item in items]
+    rows = list(map(check.vector, items))
+    check.texts("x", chain.from_iterable(rows))
+    return rows
 
 
 def _collocations(name: str, table: pd.DataFrame) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.group import summed
-from polisemi._dfm.object import Dfm, reported
+from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
 from polisemi.core import check, strings
 from polisemi.core.arrays import Floats, Positions, row_numbers
@@ -14,6 +14,7 @@ from polisemi.core.calls import public
 from polisemi.core.collation import alphabetical
 from polisemi.core.ends import leading
 from polisemi.core.grouping import grouping
+from polisemi.core.objects import reported
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.stats.tables import check_filled, check_no_tfidf, textstat
 

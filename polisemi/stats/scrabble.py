@@ -13,7 +13,7 @@ from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.arrays import Bytes, Offsets
 from polisemi.core.calls import public
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
 
 _TILES = {1: "aeilnorstu", 2: "dg", 3: "bcmp", 4: "fhvwy", 5: "k", 8: "jx", 10: "qz"}
@@ -76,7 +76,7 @@ def _without_marked_letters(texts: Strings) -> Strings:
     return pc.replace_with_mask(texts, candidates, strings.from_python(cleaned))
 
 
-@kernel
+@linear_kernel
 def _add_up(data: Bytes, offsets: Offsets, points: Bytes, totals: Offsets) -> None:
     for row in range(len(totals)):
         for i in range(offsets[row], offsets[row + 1]):

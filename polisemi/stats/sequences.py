@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from polisemi.core.arrays import Bytes, Flags, Floats, Ids, Offsets, batches
-from polisemi.core.jit import kernel
+from polisemi.core.jit import linear_kernel
 
 _LONGEST = 255  # room is counted in a byte
 _BATCH = 1 << 16  # tokens whose neighbours stay in the processor's cache
@@ -31,7 +32,7 @@ def room(ids: Ids, offsets: Offsets, stops: Flags) -> Bytes:
     return out
 
 
-@kernel
+@linear_kernel
 def _room(ids: Ids, offsets: Offsets, stops: Flags, out: Bytes) -> None:
     for row in range(len(offsets) - 1):
         count = 0
@@ -120,7 +121,7 @@ class Sequences:
         return Groups(members[: bounds[count]], bounds[: count + 1])
 
 
-@kernel
+@linear_kernel
 def _split(
     members: Ids,
     bounds: Offsets,
@@ -163,7 +164,7 @@ def _split(
     return count
 
 
-@kernel
+@linear_kernel
 def _gather(ids: Ids, room: Bytes, batch: Ids, words: Ids, rooms: Bytes) -> None:
     """Copy the words that follow each token, and the room of the tokens before it."""
     last = len(ids) - 1
@@ -174,7 +175,7 @@ def _gather(ids: Ids, room: Bytes, batch: Ids, words: Ids, rooms: Bytes) -> None
             rooms[distance, i] = room[max(at - distance, 0)] * (distance <= at)
 
 
-@kernel
+@linear_kernel
 def _label(members: Ids, bounds: Offsets, labels: Ids) -> None:
     group = 0
     for i in range(len(members)):
@@ -182,7 +183,7 @@ def _label(members: Ids, bounds: Offsets, labels: Ids) -> None:
         labels[members[i]] = group
 
 
-@kernel
+@linear_kernel
 def _count(
     members: Ids, bounds: Offsets, labels: Ids, fits: Flags, places: Ids, columns: Ids, out: Ids
 ) -> None:
@@ -204,17 +205,9 @@ def interactions(margins: Ids, smoothing: float) -> tuple[Floats, Floats]:
         pairs = margins.reshape(-1, 2, 2**bit, margins.shape[1])
         pairs[:, 0] -= pairs[:, 1]
     estimates, variances = np.zeros(margins.shape[1]), np.zeros(margins.shape[1])
-    for subset, counts in enumerate(margins):
-        _add_cell(counts, smoothing, (-1.0) ** (size - subset.bit_count()), estimates, variances)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for subset, counts in enumerate(margins):
+            cells, sign = counts + smoothing, (-1.0) ** (size - subset.bit_count())
+            estimates += special.xlogy(sign, cells)  # the C library's log, as in R
+            variances += 1 / cells
         return estimates, estimates / np.sqrt(variances)
-
-
-@kernel
-def _add_cell(
-    counts: Ids, smoothing: float, sign: float, estimates: Floats, variances: Floats
-) -> None:
-    """The C library's log, summed in R's order, ranks near ties as R does. NumPy's may not."""
-    for i in range(len(counts)):
-        estimates[i] += sign * np.log(counts[i] + smoothing)
-        variances[i] += 1 / (counts[i] + smoothing)
