@@ -225,6 +225,14 @@ def test_the_command_gives_what_the_functions_give(tmp_path):
     assert (out / "lattice.pdf").read_bytes()[:4] == b"%PDF"
 
 
+def test_the_command_leaves_out_a_huge_context(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("polisemi.cli.run_lattice._MOST_CELLS", 5)
+    texts = written(tmp_path, "in.csv", "text\ntax war\ntax aid\n")
+    assert command(texts, "--out", tmp_path / "out") == 0
+    assert not (tmp_path / "out" / "context.cxt").exists()
+    assert "context.cxt is left out" in capsys.readouterr().err
+
+
 def test_the_command_with_mentions_and_spellings(tmp_path):
     texts = written(tmp_path, "in.csv", "doc_id,text\n1,a\n2,b\n")
     mentions = written(tmp_path, "m.csv", "Doc ID;Entity\n1;EU\n2;European Union\n2;<i>x</i>\n")

@@ -139,6 +139,15 @@ def test_network_options_go_by_feature():
     assert len(marks(ps.textplot_network(DFM, min_freq=3, omit_isolated=False), "point")) == 6
 
 
+def test_network_keeps_cliques_apart():
+    x = ps.dfm(ps.tokens(["a1 a2 a3 a4 a5", "b1 b2 b3 b4 b5", "c1 c2 c3 c4 c5", "a1 b1"]))
+    words, *axes = zip(*rows(ps.textplot_network(x), "word", "x", "y", "area"), strict=True)
+    points, clique = np.column_stack(axes[:2]), np.array([word[0] for word in words])
+    centres = np.array([points[clique == name].mean(axis=0) for name in "abc"])
+    nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
+    assert np.take(list("abc"), nearest).tolist() == clique.tolist()
+
+
 def test_network_labels_do_not_overlap(speeches):
     plot = ps.textplot_network(ps.dfm_trim(speeches, min_termfreq=20))
     labels = rows(plot, "word", "x", "y", "size")

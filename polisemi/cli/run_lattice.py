@@ -1,5 +1,6 @@
 """The work of `polisemi lattice`: make a context, list and prune its concepts, and write them."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ from polisemi.plots.render import Drawing
 from polisemi.plots.save import write_drawing
 
 _KEPT, _PRINTED = 30, 10
+_MOST_CELLS = 10**8  # in context.cxt, which has a byte for every object and attribute
 _DIAGRAMS = ["lattice.html", "lattice.svg", "lattice.png", "lattice.pdf"]
 
 
@@ -60,6 +62,9 @@ def run(
         texts = reading.corpus(source, options["unit"])
         context, mentions, chosen = _from_texts(texts, files, options)
         settings |= chosen
+        if (cells := math.prod(context.shape)) > _MOST_CELLS:
+            note(f"context.cxt is left out, since it would take {cells / 1e6:,.0f} MB.")
+            names.remove("context.cxt")
 
     whole = concept_lattice(context, size["min_support"], max_concepts=size["max_concepts"])
     if size["keep"] is None and size["min_stability"] is None:

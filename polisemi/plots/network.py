@@ -3,7 +3,6 @@
 from typing import Any
 
 import altair as alt
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -12,10 +11,10 @@ from polisemi._dfm.fcm import fcm
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
-from polisemi.core.rstream import RStream, Seed, open_stream
+from polisemi.core.rstream import Seed, open_stream
 from polisemi.plots import lettering, options, palette, style
+from polisemi.plots.springs import spring_layout
 
 _MOST_FEATURES, _MOST_EDGES = 1000, 20_000
 
@@ -76,7 +75,9 @@ def textplot_network(
         nodes = nodes.loc[np.union1d(edges["source"], edges["target"])]
 
     side = round(max(440, 85 * len(nodes) ** 0.5))
-    nodes[["x", "y"]] = _layout(nodes.index, edges, open_stream(seed)[0]) * [1.25 * side, side]
+    pairs = nodes.index.to_numpy().searchsorted(edges[["source", "target"]].to_numpy())
+    start = open_stream(seed)[0].runif(2 * len(nodes)).reshape(-1, 2)
+    nodes[["x", "y"]] = spring_layout(start, pairs) * [1.25 * side, side]
     starts, ends = (nodes.loc[edges[end]].reset_index(drop=True) for end in ("source", "target"))
     strength = edges["count"] / edges["count"].quantile(0.99)
     links = starts[["x", "y"]].assign(
@@ -133,18 +134,3 @@ def strong_edges(x: Fcm | Dfm, min_freq: float) -> pd.DataFrame:
             "raise min_freq, or keep fewer features"
         )
     return edges
-
-
-def _layout(nodes: "pd.Index[int]", edges: pd.DataFrame, stream: RStream) -> Floats:
-    """Return Fruchterman and Reingold's positions, in the unit square."""
-    graph: Any = nx.empty_graph(nodes.tolist())
-    graph.add_edges_from(edges[["source", "target"]].to_numpy().tolist())
-    start = dict(zip(graph, stream.runif(2 * len(nodes)).reshape(-1, 2), strict=True))
-    found = nx.spring_layout(graph, pos=start, method="energy", iterations=200, seed=0)
-    points = np.array([found[node] for node in graph])
-    # The forces crowd the middle and leave the rim empty, so even out the distances from it.
-    points -= np.median(points, axis=0)
-    radii = np.hypot(*points.T).clip(1e-9)
-    even = np.sqrt(radii.argsort().argsort() / len(radii))
-    points *= (0.5 / radii.max() + 0.5 * even / radii)[:, None]
-    return np.asarray((points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9))

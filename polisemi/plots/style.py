@@ -80,7 +80,7 @@ class _Joinable:
 
 # Under their own names in this module, so that they can be pickled.
 class _Single(_Joinable, alt.Chart):
-    def encode(self, *args: Any, **channels: Any) -> Self:  # type: ignore[override]
+    def encode(self, *args: Any, **channels: Any) -> Self:
         return super().encode(*args, **{k: _channel(k, v) for k, v in channels.items()})
 
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from polisemi.core.arrays import Positions
 from polisemi.core.messages import suggestion
+from polisemi.models.base import highest
 from polisemi.plots.palette import NEUTRAL
 
 NO_TOPIC = "(no topic)"
@@ -31,8 +32,8 @@ def topic_label(name: str, colors: Mapping[str, str]) -> Markup:
 def examples(units: pd.DataFrame, code: int) -> tuple[Markup, Markup]:
     """Return a topic's highest-scoring units, and others drawn at random, the same each time."""
     rows = np.flatnonzero(units["topic"].cat.codes.to_numpy() == code)
-    order = np.argsort(-units["score"].to_numpy()[rows], kind="stable")
-    best = units[["doc_id", "text"]].iloc[rows[order[: 10 * _POOL]]]
+    order = highest(units["score"].to_numpy()[rows], 10 * _POOL)
+    best = units[["doc_id", "text"]].iloc[rows[order]]
     best = best.iloc[np.argsort(~best["text"].str.len().between(*_READABLE), kind="stable")]
     best = best.head(_POOL).drop_duplicates("text")
     best = best.iloc[np.argsort(best["doc_id"].duplicated(), kind="stable")].head(_EXAMPLES)

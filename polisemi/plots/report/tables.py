@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from polisemi.core import check
 from polisemi.core.messages import plural
@@ -61,16 +61,16 @@ def table(
         kind = "bar" if name in bars else "number" if numeric else "text"
         heads.append(Markup('<th class="{}" scope="col">{}</th>').format(kind, cell_text(heading)))
         if name in bars:
-            template = Markup('<td class="bar"><span>{}</span><i style="--size:{:.3f}"></i></td>')
+            cell = '<td class="bar"><span>{}</span><i style="--size:{:.3f}"></i></td>'
             sizes = _sizes(values) / _largest(values)
         elif name in shades:
-            template = Markup('<td class="shade" style="--size:{1:.0f}%">{0}</td>')
+            cell = '<td class="shade" style="--size:{1:.0f}%">{0}</td>'
             sizes = _sizes(values) / darkest * _DARKEST
         else:
-            template = Markup('<td class="number">{}</td>' if numeric else '<td dir="auto">{}</td>')
+            cell = '<td class="number">{}</td>' if numeric else '<td dir="auto">{}</td>'
             sizes = np.zeros(len(values))
-        columns.append(list(map(template.format, texts, sizes)))
-    rows = Markup("</tr>\n<tr>").join(map(Markup().join, zip(*columns, strict=True)))
+        columns.append(list(map(cell.format, map(escape, texts), sizes.tolist())))
+    rows = Markup("</tr>\n<tr>".join(map("".join, zip(*columns, strict=True))))
     whole = Markup(
         '<div class="table"><table><thead><tr>{}</tr></thead>\n<tbody><tr>{}</tr></tbody>'
     )
