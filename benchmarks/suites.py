@@ -15,7 +15,6 @@ SUITES = {
     "spectrum-accuracy": "benchmarks.spectrum_accuracy",
     "screening": "benchmarks.screening",
     "seed-study": "benchmarks.seed_study",
-    "report": "benchmarks.report",
     "dtm": "benchmarks.dtm",
     "dtm-size": "benchmarks.dtm_size",
     "parallel": "benchmarks.parallel",
