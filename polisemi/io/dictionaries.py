@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from polisemi._tokens import dictionary as making
@@ -13,16 +14,14 @@ from polisemi.core.files import PathLike, existing, read_text
 from polisemi.core.messages import listing
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
-from polisemi.patterns.line_formats import read_lexicoder, read_liwc, read_wordstat
-from polisemi.patterns.yaml_format import read_yaml
-from polisemi.patterns.yoshikoder_format import read_yoshikoder
 
+# The module in `patterns` and the function for each format. A call loads only the one it needs.
 _READERS = {
-    "YAML": read_yaml,
-    "LIWC": read_liwc,
-    "wordstat": read_wordstat,
-    "yoshikoder": read_yoshikoder,
-    "lexicoder": read_lexicoder,
+    "YAML": "yaml_format:read_yaml",
+    "LIWC": "line_formats:read_liwc",
+    "wordstat": "line_formats:read_wordstat",
+    "yoshikoder": "yoshikoder_format:read_yoshikoder",
+    "lexicoder": "line_formats:read_lexicoder",
 }
 _EXTENSIONS = {
     ".yml": "YAML",
@@ -96,7 +95,9 @@ def _read(
     if format is not None or suffix in _EXTENSIONS:
         given = _EXTENSIONS[suffix] if format is None else format
         spelt = {name.lower(): name for name in _READERS}.get(str(given).lower(), given)
-        return _READERS[check.choice("format", spelt, list(_READERS))](path, encoding)
+        reader = _READERS[check.choice("format", spelt, list(_READERS))]
+        entry: Entry = resolve_name(f"polisemi.patterns.{reader}")(path, encoding)
+        return entry
 
     from polisemi.io.seed_tables import is_table, read_seed_table
     from polisemi.io.tables import TABLE_SUFFIXES
