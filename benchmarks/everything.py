@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import corpora
-from benchmarks.calls import Call, all_calls
+from benchmarks.calls import Call, all_calls, all_objects, takes_seeds
 from benchmarks.harness import Figures, Setup, program, table
 
 _PATIENCE = 30  # the other side is stopped after this many seconds, and this many times ours
@@ -45,11 +45,14 @@ def run(setup: Setup) -> None:
     calls = [call for call in all_calls() if re.search(setup.only, call.name)]
     timings: dict[Call, dict[str, Timing]] = {call: {} for call in calls}
     faults: list[str] = []
+    objects = all_objects()
     for name in setup.inputs:
         print(f"Timing on the input {name}", file=sys.stderr, flush=True)
         folder = setup.scratch / name
         corpora.write(name, setup.data, folder)
         chosen = [call for call in calls if name in call.inputs]
+        if name == "patterns":  # whose texts are ordinary
+            chosen = [call for call in chosen if takes_seeds(call.code, objects)]
         beside = [call for call in chosen if setup.thorough or _worth_it(name, timings[call])]
         for call, timing in _time(setup, folder, chosen, beside).items():
             if fault := _fault(call, timing):

@@ -12,6 +12,7 @@ the functions of any of these modules, and:
 R gets the objects that its code names as RDS files, and `folder` and `data` as strings.
 """
 
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
@@ -56,3 +57,18 @@ def areas() -> list[ModuleType]:
 
 def all_calls() -> list[Call]:
     return [call for area in areas() for call in area.CALLS]
+
+
+def all_objects() -> dict[str, str]:
+    return {name: code for area in areas() for name, code in vars(area).get("OBJECTS", {}).items()}
+
+
+def names_in(code: str) -> list[str]:
+    """List the words of some code, apart from strings, attributes and the names of arguments."""
+    return re.findall(r"(?<![\w.$])\w+\b(?! ?=[^=])", re.sub(r"\"[^\"]*\"|'[^']*'", "", code))
+
+
+def takes_seeds(code: str, objects: dict[str, str]) -> bool:
+    """Tell whether some code, or an object that it needs, reads the input's dictionary."""
+    needed = (objects[name] for name in names_in(code) if name in objects)
+    return "seeds" in code or any(takes_seeds(other, objects) for other in needed)

@@ -29,10 +29,10 @@ import polisemi as ps
 from polisemi.core import jit
 
 sys.path.append(str(Path(__file__).parents[2]))
-from benchmarks.calls import areas
+from benchmarks.calls import all_objects, areas, names_in
 
 ENOUGH = 0.1  # seconds for which a quick call is repeated, as in timer.R
-OBJECTS = {name: code for area in areas() for name, code in vars(area).get("OBJECTS", {}).items()}
+OBJECTS = all_objects()
 folder, data, task_file = map(Path, sys.argv[1:])
 command_peaks = [0.0]
 
@@ -59,11 +59,6 @@ def run(*command: object) -> None:
 scope = {name: value for area in areas() for name, value in vars(area).items()}
 scope |= {"pd": pd, "np": np, "name": folder.name, "folder": folder, "data": data, "run": run}
 made: set[str] = set()
-
-
-def names_in(code: str) -> list[str]:
-    """List the words of some code, apart from strings, attributes and the names of arguments."""
-    return re.findall(r"(?<![\w.$])\w+\b(?! ?=[^=])", re.sub(r"\"[^\"]*\"|'[^']*'", "", code))
 
 
 def prepare(code: str) -> None:

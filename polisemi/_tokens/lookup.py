@@ -152,7 +152,9 @@ def outermost(x: Tokens, found: Matches, labels: Ids, nested_scope: str) -> tupl
     """Flag the matches that are not nested in others, and the tokens that they use."""
     used = np.zeros(len(x.ids), dtype=np.bool_)
     spans = np.flatnonzero(np.bincount(found.stops - found.starts))[::-1].copy()
-    return _resolve(*found[:2], labels, spans, nested_scope == "dictionary", used), used
+    accepted = np.zeros(len(labels), dtype=np.bool_)
+    _resolve(*found[:2], labels, spans, nested_scope == "dictionary", accepted, used)
+    return accepted, used
 
 
 def _appended(x: Tokens, found: Matches, suffixes: list[str], glue: str) -> tuple[Ids, list[str]]:
@@ -181,14 +183,19 @@ def _keys_alone(
 
 @linear_kernel
 def _resolve(
-    starts: Positions, stops: Positions, labels: Ids, spans: Positions, across: bool, used: Flags
-) -> Flags:
+    starts: Positions,
+    stops: Positions,
+    labels: Ids,
+    spans: Positions,
+    across: bool,
+    accepted: Flags,
+    used: Flags,
+) -> None:
     """Accept matches from the longest down, unless they overlap one with the same label.
 
     With `across`, also skip a run whose tokens are all `used` by matches of any label.
     """
     count = len(starts)
-    accepted = np.zeros(count, dtype=np.bool_)
     for span in spans:
         previous, nested = -1, False
         for match in range(count):
@@ -196,7 +203,9 @@ def _resolve(
             if stop - start != span:
                 continue
             if across and start != previous:  # judged once for all labels of one run
-                previous, nested = start, bool(used[start:stop].all())
+                previous, nested = start, True
+                for i in range(start, stop):
+                    nested &= used[i]
             other, blocked = match, nested
             while other > 0 and starts[other - 1] + spans[0] > start:
                 other -= 1
@@ -209,4 +218,3 @@ def _resolve(
                 accepted[match] = True
                 for i in range(start, stop):
                     used[i] = True
-    return accepted

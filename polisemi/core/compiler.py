@@ -13,12 +13,14 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 
-def compile_on_call(function: Callable[..., Any]) -> Any:
+def compile_on_call(function: Callable[..., Any], **options: bool) -> Any:
     """Return numba's dispatcher for `function`, with a cache if any folder can be written.
 
     numba tries NUMBA_CACHE_DIR, the package's `__pycache__`, and the user's cache folder.
     """
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
     return dispatcher

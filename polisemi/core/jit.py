@@ -16,9 +16,12 @@ _CALL = 100  # what a call counts for by itself
 class _Kernel:
     """A function, and its compiled form once that is needed."""
 
-    def __init__(self, function: Callable[..., Any], *, linear: bool) -> None:
+    def __init__(
+        self, function: Callable[..., Any], *, linear: bool = False, **options: bool
+    ) -> None:
         functools.update_wrapper(self, function)
         self._function, self._linear, self._spent = function, linear, 0
+        self._options = options
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._linear and self._spent <= ALLOWANCE:
@@ -31,7 +34,7 @@ class _Kernel:
     def compiled(self) -> Any:
         from polisemi.core.compiler import compile_on_call
 
-        return compile_on_call(self._function)
+        return compile_on_call(self._function, **self._options)
 
     @property
     def _numba_type_(self) -> Any:
@@ -44,7 +47,7 @@ class _Kernel:
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    return cast("Callable[P, R]", _Kernel(function, linear=False))
+    return cast("Callable[P, R]", _Kernel(function))
 
 
 def linear_kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -54,3 +57,14 @@ def linear_kernel(function: Callable[P, R]) -> Callable[P, R]:
     mean the same to NumPy, which does not widen small integers, and adds two flags to a flag.
     """
     return cast("Callable[P, R]", _Kernel(function, linear=True))
+
+
+def bare_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Like `kernel`, for one that makes and returns no array, and so need not count references."""
+    return cast("Callable[P, R]", _Kernel(function, _nrt=False))
+
+
+def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A `bare_kernel` that only other kernels call, and that so needs no wrapper for Python."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+    return cast("Callable[P, R]", _Kernel(function, **options))

@@ -100,8 +100,9 @@ def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any
     Names may repeat or be missing, which pandas does not allow among categories.
     """
     distinct = names.dictionary_encode()
-    codes = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))
-    return pd.Categorical.from_codes(codes[positions], to_index(distinct.dictionary), ordered)
+    if len(distinct.dictionary) < len(names):
+        positions = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))[positions]
+    return pd.Categorical.from_codes(positions, to_index(distinct.dictionary), ordered)
 
 
 def nfc(text: str) -> str:
