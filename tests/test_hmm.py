@@ -44,6 +44,19 @@ def model():
     return ps.textmodel_seededhmm(X, Y)
 
 
+def test_plain_python_fits_what_the_kernels_do(request):
+    x, y = X[:200], Y[:200]
+
+    def fits():
+        scores = ps.predict(ps.textmodel_newsmap(x, y, smooth=0), type="all")
+        best = ps.predict(ps.textmodel_newsmap(x, y), seed=1)
+        return scores, best, ps.textmodel_seededhmm(x, y).probabilities
+
+    compiled = fits()
+    request.getfixturevalue("interpreted")
+    assert all(a.equals(b) for a, b in zip(fits(), compiled, strict=True))
+
+
 def right(topics, truth=TRUTH):
     return (topics.astype(object) == truth).mean()
 

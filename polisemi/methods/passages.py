@@ -18,10 +18,11 @@ from polisemi.core.calls import public
 _SIZE = 100  # words in a passage
 _LONG = 3 * _SIZE  # words, past which a block is more likely a page than a paragraph
 _BLANK_LINES = regex.compile(r"\n\n+")  # as in corpus_reshape(), so that the units get its names
-# The stop after an initial or a title ends no sentence.
+# The stop after an initial or a title ends no sentence. The search is quick if it starts at the
+# line's end and looks back.
 _SENTENCE_END = (
-    r"(?<=[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']?)(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St)\.)"
-    r"[^\S\n]*\n"
+    r"\n(?<=[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']?(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St)\.)"
+    r"[^\S\n]*\n)"
 )
 _BEFORE_INDENT = regex.compile(_SENTENCE_END + r"\s+")
 _AT_LINE_END = regex.compile(_SENTENCE_END)

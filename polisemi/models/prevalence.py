@@ -6,7 +6,6 @@ import pandas as pd
 
 from polisemi.core.calls import public
 from polisemi.models import periods as when
-from polisemi.models.dtm.model import DtmModel
 from polisemi.models.topic_model import TopicModel, check_topic_model
 
 
@@ -31,9 +30,9 @@ def prevalence(x: TopicModel, time: Any = None, *, interval: when.Interval = Non
     2000    1.0  0.0
     """
     check_topic_model(x)
-    if time is None and not isinstance(x, DtmModel):
+    if time is None and (time := getattr(x, "time", None)) is None:
         raise ValueError("a static model has no periods: pass time, such as a docvar's name")
-    times = when.document_times(x.data, vars(x)["time"] if time is None else time)
+    times = when.document_times(x.data, time)
     codes, periods = when.distinct(when.floored(times, interval))
     filled = x.data.row_sums() > 0
     means = x.theta[filled].groupby(codes[filled]).mean()

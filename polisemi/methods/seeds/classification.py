@@ -18,7 +18,6 @@ from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
 from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.hmm.model import SeededHmmModel
-from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import ranked_terms, topics
 from polisemi.models.word_scores import ranked_classes
@@ -154,6 +153,8 @@ def _predict(
     elif embeddings is not None:
         raise ValueError("the model was fitted without embeddings: leave them out")
     elif isinstance(model, LdaModel):
+        from polisemi.models.lda.fit import textmodel_lda  # which loads numba
+
         options = {"max_iter": settings["max_iter"], "rng": settings["rng"]}
         fit = textmodel_lda(x, model=model, seed=model.seed if seed is None else seed, **options)
         result, settings = scored(fit), settings | {"seed": fit.seed}

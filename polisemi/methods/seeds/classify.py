@@ -18,7 +18,6 @@ from polisemi.methods.seeds.classification import (
 from polisemi.methods.seeds.words import seeds_of, warn_of_absent, warn_of_shared
 from polisemi.models.base import Model
 from polisemi.models.hmm.fit import textmodel_seededhmm
-from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import textmodel_newsmap
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 
@@ -88,6 +87,8 @@ def classify(
 
     fitted: Model
     if model == "seededlda":
+        from polisemi.models.lda.seeded import textmodel_seededlda  # which loads numba
+
         options: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng}
         options["allow_unseeded"] = allow_unseeded
         fitted = textmodel_seededlda(prepared.dfm, dictionary, levels=level, seed=seed, **options)

@@ -4,6 +4,7 @@ From one sentence to the next, the passage keeps its topic with the probability 
 otherwise draws one afresh. So a step costs k operations, where a full transition matrix costs k².
 """
 
+import math
 from bisect import bisect
 from dataclasses import dataclass
 from functools import cache
@@ -124,8 +125,8 @@ def _forward(
             total += belief[j]
         product *= total
         if step % 16 == 0:
-            product, fit = 1.0, fit + np.log(product)
-    return float(fit + np.log(product))
+            product, fit = 1.0, fit + math.log(product)
+    return fit + math.log(product)
 
 
 @linear_kernel

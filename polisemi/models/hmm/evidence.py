@@ -4,6 +4,7 @@ Words are far from independent, so each kind of evidence is damped. docs/hmm.md 
 constants were chosen.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -122,10 +123,10 @@ def _add_without_self(
                     overall += max(counts[word, j] - count * members[i, j], 0.0)
                 for j in range(k):
                     others = max(counts[word, j] - count * members[i, j], 0.0)
-                    sums[i, j] += count * np.log((others * inverse[j] + smooth) / overall)
+                    sums[i, j] += count * math.log((others * inverse[j] + smooth) / overall)
             if cell == starts[i + 1] - 1 or (cell - starts[i]) % 16 == 15:
                 for j in range(k):
-                    sums[i, j] += np.log(above[j] / below)
+                    sums[i, j] += math.log(above[j] / below)
                     above[j] = 1
                 below = 1.0
 
