@@ -1,8 +1,8 @@
-"""as_dfm(), as_fcm(), as_matrix() and the is_* predicates."""
+"""as_dfm(), as_fcm() and as_matrix()."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeGuard, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,6 @@ from polisemi.core.generics import as_matrix as as_matrix
 from polisemi.core.labels import label
 from polisemi.core.messages import listing, plural
 from polisemi.core.metadata import Metadata
-from polisemi.patterns.dictionary import Dictionary
 
 Names = Sequence[str] | None
 
@@ -178,53 +177,3 @@ def _numbers(table: pd.DataFrame) -> Any:
     if len(kinds) and all(isinstance(k, pd.SparseDtype) and k.fill_value == 0 for k in kinds):
         return cast("Any", table).sparse.to_coo()
     return table.to_numpy(np.float64, na_value=np.nan)
-
-
-@public
-def is_corpus(x: object) -> TypeGuard[Corpus]:
-    """Return whether `x` is a corpus. R: `is.corpus()`.
-
-    >>> ps.is_corpus(ps.corpus("Tax less."))
-    True
-    """
-    return isinstance(x, Corpus)
-
-
-@public
-def is_tokens(x: object) -> TypeGuard[Tokens]:
-    """Return whether `x` is a Tokens object. R: `is.tokens()`.
-
-    >>> ps.is_tokens(ps.tokens("Tax less."))
-    True
-    """
-    return isinstance(x, Tokens)
-
-
-@public
-def is_dfm(x: object) -> TypeGuard[FeatureMatrix]:
-    """Return whether `x` is a dfm, which as in R includes an fcm. R: `is.dfm()`.
-
-    >>> ps.is_dfm(ps.dfm(ps.tokens("Tax less.")))
-    True
-    """
-    return isinstance(x, FeatureMatrix)
-
-
-@public
-def is_fcm(x: object) -> TypeGuard[Fcm]:
-    """Return whether `x` is an fcm. R: `is.fcm()`.
-
-    >>> ps.is_fcm(ps.fcm(ps.tokens("Tax less.")))
-    True
-    """
-    return isinstance(x, Fcm)
-
-
-@public
-def is_dictionary(x: object) -> TypeGuard[Dictionary]:
-    """Return whether `x` is a dictionary. R: `is.dictionary()`.
-
-    >>> ps.is_dictionary(ps.dictionary({"economy": "tax*"}))
-    True
-    """
-    return isinstance(x, Dictionary)

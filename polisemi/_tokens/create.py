@@ -1,27 +1,23 @@
-"""tokens() and as_tokens()."""
+"""tokens()."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
+from polisemi._tokens.coerce import as_tokens, is_spacy, numbered
 from polisemi._tokens.filters import Filters
 from polisemi._tokens.object import SETTINGS, Tokens
-from polisemi._tokens.rows import renumber
 from polisemi._tokens.split import tokens_split
 from polisemi._tokens.splitters import NAMES, splitter
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.core import check
-from polisemi.core.arrays import Ids, Offsets, offsets_of
+from polisemi.core.arrays import Ids, Offsets
 from polisemi.core.calls import public
-from polisemi.core.documents import Documents, has_names
 from polisemi.core.messages import note, plural, warn
-from polisemi.core.metadata import Metadata
 from polisemi.core.progress import progress
 from polisemi.core.words import WordRules
 
@@ -94,7 +90,7 @@ def tokens(
         raise TypeError("tokens() does not take a DataFrame: call corpus() on it first")
     if check.is_vector(x) and not hasattr(x, "__len__"):
         x = list(x)
-    if isinstance(x, Tokens) or _is_spacy(x) or _holds_lists(x):
+    if isinstance(x, Tokens) or is_spacy(x) or _holds_lists(x):
         result = _from_tokens(as_tokens(x), rules, filters, concatenator)
     elif callable(what):
         source = x if isinstance(x, Corpus) else corpus(x)
@@ -146,7 +142,7 @@ def _by_function(x: Corpus, split: Callable[[str], Any], concatenator: str) -> T
             rows.append(list(words))
             advance(1)
     name = getattr(split, "__qualname__", type(split).__name__)
-    return _of_corpus(x, _numbered(rows), tokenizer=name, concatenator=concatenator)
+    return _of_corpus(x, numbered(rows), tokenizer=name, concatenator=concatenator)
 
 
 def _of_corpus(
@@ -155,87 +151,3 @@ def _of_corpus(
     ids, offsets, types = contents
     metadata = x.metadata.inherited(SETTINGS).with_settings(**settings)
     return Tokens(ids=ids, offsets=offsets, types=types, documents=x.documents, metadata=metadata)
-
-
-@public
-def as_tokens(
-    x: Any,
-    *,
-    concatenator: str | None = None,
-    unique_docnames: bool = True,
-    use_lemma: bool = False,
-    include_pos: str = "none",
-) -> Tokens:
-    """Return words that another tool has cut as Tokens, unchanged. R: `as.tokens()`.
-
-    Args:
-        x: A list, dict or Series with a list of strings for each document, or with spaCy's
-            documents or sentences, whose white space is left out.
-        concatenator: What stands between the words of a compound, by default "_". It also
-            stands before a part of speech, where the default is "/".
-        unique_docnames: If False, documents with one name are segments: name.1, name.2 ...
-        use_lemma: Take spaCy's lemmas in place of the words.
-        include_pos: Add spaCy's coarse ("pos") or fine ("tag") part of speech to each word.
-
-    >>> ps.types(ps.as_tokens({"a": ["New York", "votes"], "b": ["votes"]}))
-    ['New York', 'votes']
-    """
-    if isinstance(x, Tokens):
-        return x
-    glue = "/" if concatenator is None else check.text("concatenator", concatenator)
-    check.flags(unique_docnames=unique_docnames, use_lemma=use_lemma)
-    check.choice("include_pos", include_pos, ["none", "pos", "tag"])
-    fields = ["lemma_" if use_lemma else "text", *[f"{include_pos}_"] * (include_pos != "none")]
-    names: Any = None
-    if _is_spacy(x):
-        x = [x]
-    elif isinstance(x, Mapping):
-        names, x = list(x), x.values()
-    elif isinstance(x, pd.Series) and has_names(x.index):
-        names = x.index
-    if isinstance(x, Corpus | pd.DataFrame) or not check.is_vector(x):
-        raise TypeError(f"x must hold lists of words, got {check.shown(x)}: call tokens() on texts")
-    rows = [_words(document, fields, glue) for document in x]
-    ids, offsets, types = _numbered(rows)
-    return Tokens(
-        ids=ids,
-        offsets=offsets,
-        types=types,
-        documents=Documents.create(len(rows), names, unique=unique_docnames),
-        metadata=Metadata(
-            object=SETTINGS | {"concatenator": "_" if concatenator is None else glue}
-        ),
-    )
-
-
-def _is_spacy(x: object) -> bool:
-    """Tell a Doc or a Span, without importing spaCy."""
-    return hasattr(type(x), "text_with_ws") and check.is_vector(x)
-
-
-def _words(document: Any, fields: list[str], glue: str) -> list[str]:
-    """Return one document's words. Of spaCy's, the `fields` of each token are joined."""
-    if not _is_spacy(document):
-        if fields != ["text"]:
-            raise TypeError(
-                f"use_lemma and include_pos need spaCy's documents, got {check.shown(document)}"
-            )
-        return check.vector(document)
-    kept = [token for token in document if not token.is_space]
-    columns = [[getattr(token, field) for token in kept] for field in fields]
-    for field, column in zip(fields, columns, strict=True):
-        if not all(column):
-            raise ValueError(
-                f"spaCy has given no {field[:-1]} to {kept[column.index('')].text!r}: "
-                "load a pipeline that has a tagger and a lemmatizer"
-            )
-    return list(map(glue.join, zip(*columns, strict=True)))
-
-
-def _numbered(rows: list[list[str]]) -> tuple[Ids, Offsets, tuple[str, ...]]:
-    """Return ids, offsets and types for lists of words, leaving out empty words."""
-    offsets = offsets_of([len(row) for row in rows])
-    words = np.fromiter(chain.from_iterable(rows), dtype=object, count=offsets[-1])
-    codes, distinct = pd.factorize(words, use_na_sentinel=False)
-    types = [word or None for word in check.texts("each document", distinct)]
-    return renumber(codes.astype(np.int32) + 1, offsets, types)

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi._tokens.create import as_tokens
+from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather, renumber_groups
 from polisemi.core import check, strings

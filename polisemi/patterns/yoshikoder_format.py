@@ -2,12 +2,10 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 from xml.parsers import expat
 
-from polisemi.core.files import read_text
+from polisemi.core.files import decode
 from polisemi.core.strings import strip
 from polisemi.patterns.entries import MAX_DEPTH, Entry, merged
 
@@ -16,31 +14,20 @@ MAX_BYTES = 50_000_000  # of XML, unzipped
 
 def read_yoshikoder(path: Path, encoding: str) -> Entry:
     """Read `cnode` elements as keys, and `pnode` elements as their patterns."""
-    source = _unzipped(path) if zipfile.is_zipfile(path) else None
-    if (len(source.data) if source else path.stat().st_size) > MAX_BYTES:
+    if zipfile.is_zipfile(path):
+        name, data = _unzipped(path)
+    else:
+        with path.open("rb") as stream:
+            name, data = str(path), stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
         raise ValueError(f"{path} holds more than {MAX_BYTES:,} bytes of XML: split it")
-    text = read_text(cast("Path", source or path), encoding)
-    root = _Builder(str(source or path)).parse(text)
+    root = _Builder(name).parse(decode(data, encoding, name))
     if not root.children:
         raise ValueError(f'{path} has no dictionary keys: write each as <cnode name="economy">')
     return root
 
 
-@dataclass(frozen=True)
-class _Member:
-    """A file from an archive, with as much of a path's behaviour as `read_text` needs."""
-
-    name: str
-    data: bytes
-
-    def read_bytes(self) -> bytes:
-        return self.data
-
-    def __str__(self) -> str:
-        return self.name
-
-
-def _unzipped(path: Path) -> _Member:
+def _unzipped(path: Path) -> tuple[str, bytes]:
     fix = "unzip it, and pass the dictionary's own file"
     try:
         with zipfile.ZipFile(path) as archive:
@@ -55,7 +42,7 @@ def _unzipped(path: Path) -> _Member:
             if files[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError(f"{path} is compressed by an unusual method: {fix}")
             with archive.open(files[0]) as stream:
-                return _Member(f"{path} ({files[0].filename})", stream.read(MAX_BYTES + 1))
+                return f"{path} ({files[0].filename})", stream.read(MAX_BYTES + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
         raise ValueError(f"{path} cannot be unzipped ({error}): {fix}") from None
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.bind import concat
+from polisemi._dfm.concat import concat
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
 from polisemi.core.arrays import offsets_of

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.create import as_tokens
+from polisemi._tokens.coerce import as_tokens
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.newsmap.model import NewsmapModel
