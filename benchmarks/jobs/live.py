@@ -13,7 +13,7 @@ ours = library == "polisemi"
 converter = ps.r_converter() if ours else robjects.default_converter + pandas2ri.converter
 
 if job == "table":  # to R and back
-    sent = pd.read_parquet(speeches)
+    sent = pd.read_parquet(speeches)[::4]
     sent = sent.assign(text=sent.text.str.split(". ", regex=False)).explode("text")
     sent = sent.reset_index(drop=True).astype({"text": "str"})
     if ours:

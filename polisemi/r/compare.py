@@ -79,7 +79,7 @@ def compare(a: Any, b: Any, *, tolerance: float = TOLERANCE, n: int = 5) -> Comp
 
 
 def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
-    if a is b:
+    if a is b or (type(a) is type(b) and isinstance(a, str | int | float) and a == b):
         return
     a, b = _plain(a), _plain(b)
     if _kind(a) != _kind(b):
@@ -144,10 +144,13 @@ def _within(part: str, name: object) -> str:
 
 
 def _names(found: Findings, part: str, what: str, a: Any, b: Any) -> Pairing:
-    a, b = (
-        x if isinstance(x, pd.Index) else pd.Index(list(x), tupleize_cols=False) for x in (a, b)
-    )
-    return found.pair(f"{part} {what}".strip(), a, b)
+    return found.pair(f"{part} {what}".strip(), _as_index(a), _as_index(b))
+
+
+def _as_index(names: Any) -> Any:
+    if isinstance(names, tuple):  # of features or types
+        return strings.to_index(strings.from_python(names))
+    return names if isinstance(names, pd.Index) else pd.Index(list(names), tupleize_cols=False)
 
 
 def _axis(matrix: Any, axis: int) -> Any:

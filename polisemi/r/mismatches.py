@@ -108,6 +108,8 @@ class Findings:
     def vectors(self, part: str, a: Any, b: Any, pairs: Pairing, noun: str = "value") -> None:
         """Compare the paired items of two Series."""
         a, b = a.iloc[pairs.left], b.iloc[pairs.right]
+        if a.dtype not in ("category", object) and a.array.equals(b.array):
+            return
         kinds = _kind(a), _kind(b)
         if kinds[0] != kinds[1] and all(kinds):
             self.add(part, f"a holds {kinds[0]} and b holds {kinds[1]}")

@@ -1,6 +1,5 @@
 """Fitting a saved model again from what it holds, and explaining a result that differs."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -11,7 +10,7 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats
-from polisemi.core.messages import PolisemiWarning, listing
+from polisemi.core.messages import listing, quietly
 from polisemi.core.progress import progress
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.models.base import Model
@@ -181,7 +180,7 @@ def refit_newsmap(model: NewsmapModel, y: Dfm | None, smooth: float | None) -> O
 
     attempts = []
     for values in product(*settings.values()):
-        with warnings.catch_warnings(action="ignore", category=PolisemiWarning):
+        with quietly():
             refit = function(model.data, y, **fixed, **dict(zip(settings, values, strict=True)))
         attempts.append((compare(model, refit, n=3), refit))
         if attempts[-1][0]:

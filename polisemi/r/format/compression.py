@@ -84,8 +84,9 @@ def _gzip(parts: Iterable[Any]) -> Iterator[bytes]:
 
 def _cut(parts: Iterable[Any], size: int) -> Iterator[bytes]:
     """Yield the same bytes in pieces of one size, and then the rest."""
-    waiting, room = [], size
-    for part in map(memoryview, parts):
+    waiting: list[memoryview] = []
+    room = size
+    for part in (memoryview(part) for part in parts):
         while len(part) >= room:
             yield b"".join([*waiting, part[:room]])
             part, waiting, room = part[room:], [], size

@@ -77,7 +77,7 @@ class Reader:
             return self._strings(source.length())
         if kind in LISTS:
             count = source.length()
-            rows = runs.read_rows(source, count) if count > runs.FEW else []
+            rows: Any = runs.read_rows(source, count) if count > runs.FEW else []
             if len(rows) == count > 0:
                 return rows
             source.claim((count - len(rows)) * 4, count * _NODE_BYTES)

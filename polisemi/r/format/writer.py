@@ -117,7 +117,7 @@ class Serialized:
         self._item(node.value.tail, depth)
 
     def _strings(self, texts: strings.Strings | Undecoded) -> None:
-        array = texts.data if isinstance(texts, Undecoded) else texts
+        array: Any = texts.data if isinstance(texts, Undecoded) else texts
         if array is texts and len(array) <= runs.FEW and array.get_total_buffer_size() < 2**20:
             for text in array.to_pylist():
                 self._string(text)
