@@ -1,5 +1,6 @@
 """Plots, each made and drawn to a file, and reports. R needs quanteda.textplots."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import polisemi as ps
 from benchmarks.calls import Call
 
 _SOME_INPUTS = ("short", "un", "un10")
+_R_PNG = '{{png(file.path(folder, "plot.png"), 7, 6, "in", res = 200); {}; dev.off(); NULL}}'
 
 
 def made_up_runs(count: int = 200) -> pd.DataFrame:
@@ -25,7 +27,14 @@ def commonest_features(x: Any, n: int) -> Any:
     return ps.dfm_match(x, ps.topfeatures(x, n).index.tolist())
 
 
+def folder_after_first_plot(folder: Path) -> Path:
+    """Load the plotting libraries, as R's side does. The commands count that time."""
+    ps.save_plot(ps.textplot_frequency(ps.dfm(ps.tokens("word"))), folder / "plot.png")
+    return folder
+
+
 OBJECTS = {
+    "plot_folder": "folder_after_first_plot(folder)",
     "plot_result": "classify(few, seeds, language=lang)",
     "plot_rows": "plot_result.topics",
     "plot_x": "commonest_features(dfm(few_long), 2000)",
@@ -46,11 +55,11 @@ OBJECTS = {
 
 def _beside_r(code: str) -> Call:
     """Both sides draw a PNG of the same resolution, and of about the same size."""
-    device = 'png(file.path(folder, "plot.png"), 7, 6, "in", res = 200)'
-    drawn = code if "wordcloud" in code else f"print({code})"
+    first = _R_PNG.format('print(textplot_xray(kwic(tokens("word"), "word")))')
+    drawn = _R_PNG.format(code if "wordcloud" in code else f"print({code})")
     return Call(
-        f"save_plot({code}, folder / 'plot.png')",
-        r=f"library(quanteda.textplots); {{{device}; {drawn}; dev.off(); NULL}}",
+        f"save_plot({code}, plot_folder / 'plot.png')",
+        r=f"library(quanteda.textplots); {first}; {drawn}",
         label=f"{code} as PNG",
         agrees=False,
     )
@@ -58,7 +67,9 @@ def _beside_r(code: str) -> Call:
 
 def _as_svg(lines: str, **options: Any) -> list[Call]:
     return [
-        Call(f"save_plot({code}, folder / 'plot.svg')", label=code.partition("(")[0], **options)
+        Call(
+            f"save_plot({code}, plot_folder / 'plot.svg')", label=code.partition("(")[0], **options
+        )
         for code in map(str.strip, lines.strip().splitlines())
     ]
 
@@ -66,7 +77,7 @@ def _as_svg(lines: str, **options: Any) -> list[Call]:
 CALLS = [
     *(
         Call(
-            f"save_plot(plot_bars, folder / 'plot.{kind}')",
+            f"save_plot(plot_bars, plot_folder / 'plot.{kind}')",
             label=f"save_plot as {kind.upper()}",
             inputs=("short",),
         )
