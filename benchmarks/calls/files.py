@@ -23,6 +23,7 @@ RPY2_PYTHON = os.environ.get("POLISEMI_RPY2_PYTHON") or (find_spec("rpy2") and s
 LIVE_JOB = Path(__file__).parents[1] / "jobs" / "live.py"
 
 _SIZES = ("short", "un", "un10")
+_BUT_TENFOLD = tuple(name for name in INPUTS if name != "un10")  # for what takes gigabytes there
 _DICTIONARIES = ("un", "ja", "ru", "patterns")
 
 
@@ -163,7 +164,12 @@ def _saving(x: str, how: str, **options: Any) -> Call:
 def _live(job: str, label: str) -> Call:
     code = f"run(RPY2_PYTHON, LIVE_JOB, '{job}', '{{}}', folder / 'speeches.parquet')"
     peer = f"rpy2: {code.format('rpy2')}"
-    return Call(code.format("polisemi"), peer=peer, label=f"{label}, in a script", inputs=("un",))
+    return Call(
+        code.format("polisemi"),
+        peer=peer,
+        label=f"{label}, in a script",
+        inputs=("un",) if RPY2_PYTHON else (),
+    )
 
 
 CALLS = [
@@ -183,16 +189,14 @@ CALLS = [
         for name in names.split()
     ),
     Call("read_rdata(rdata_file)", r="load(rdata_file, new.env())", agrees=False),
-    Call("compare(x, x_copy)", r="all.equal(x, x_copy)", agrees=False),
+    Call("compare(x, x_copy)", r="all.equal(x, x_copy)", agrees=False, inputs=_BUT_TENFOLD),
     Call("compare(some, some_copy)", r="all.equal(some, some_copy)", agrees=False),
     *alone("""
         verify(saved_newsmap, y=refit_y)
         verify(saved_lda)
     """),
-    *(
-        [_live("table", "to_r and from_r"), _live("data", "r_data and r_converter")]
-        * bool(RPY2_PYTHON)
-    ),
+    _live("table", "to_r and from_r"),
+    _live("data", "r_data and r_converter"),
     *beside_r("""
         convert(units, "data.frame")
         convert(few, "json")
@@ -241,11 +245,17 @@ CALLS = [
         for file in _REAL_DICTIONARIES
     ),
     *(
-        Call(f"readtext({_name(file)})", peer=f"pandas: pd.{read.format(_name(file))}")
+        Call(
+            f"readtext({_name(file)})",
+            peer=f"pandas: pd.{read.format(_name(file))}",
+            inputs=_BUT_TENFOLD if file.startswith("sentences") else tuple(INPUTS),
+        )
         for file, (*_, read) in _TABLES.items()
     ),
     Call("readtext(text_folder)", peer="pathlib: read_texts(text_folder)"),
-    Call("read_table(sentences_csv)", peer="pandas: pd.read_csv(sentences_csv)"),
+    Call(
+        "read_table(sentences_csv)", peer="pandas: pd.read_csv(sentences_csv)", inputs=_BUT_TENFOLD
+    ),
     *(
         Call(
             f"write_table({table}, folder / 'written.{kind}')",
