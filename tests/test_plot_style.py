@@ -142,6 +142,14 @@ def test_scripts_that_a_picture_garbles_are_reported(tmp_path):
         ps.save_plot(plot, tmp_path / "plot.pdf")
 
 
+@pytest.mark.parametrize(("other", "region"), [("ぜい", "JP"), ("세금", "KR"), ("税收", "SC")])
+def test_only_a_picture_names_the_font_of_a_region(other, region):
+    drawing = render.Drawing(bars(["税", other, "tax"]))
+    nodes = ElementTree.fromstring(drawing.for_picture()).findall(".//{*}text")
+    named = {node.text for node in nodes if f"CJK {region}" in node.get("font-family")}
+    assert (named, "CJK" in drawing.svg + drawing.embeddable()) == ({"税", other}, False)
+
+
 def test_letters_without_a_font_are_reported(tmp_path):
     box = render.picture("")
     with (

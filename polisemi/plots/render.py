@@ -22,6 +22,8 @@ from polisemi.plots.palette import FONT
 _VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
 _TEXT = re.compile("(<text [^>]*>)([^<]*)")
 _ARABIC = re.compile("[\u0600-\u06ff]")
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_REGIONS = {"JP": re.compile("[\u3040-\u30ff]"), "KR": re.compile("[\uac00-\ud7af]"), "SC": _CJK}
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 
 
@@ -31,23 +33,42 @@ class Drawing:
     def __init__(self, chart: Any, *, validate: bool = False) -> None:
         # The user's own transformer might write the data to files, or leave it on a server.
         with alt.data_transformers.enable("default", max_rows=None):
-            self._specification = as_text(chart.to_dict(validate=validate))
+            specification = as_text(chart.to_dict(validate=validate))
+        self._json = json.dumps(specification, ensure_ascii=False, separators=(",", ":"))
 
     @cached_property
     def svg(self) -> str:
         """The chart as SVG."""
-        drawn = vl_convert.vegalite_to_svg(self._specification, vl_version=_VERSION)
-        return _TEXT.sub(lambda t: _font_for(t[2], t[1]) + t[2], drawn.replace(JOINER, ""))
+        quick = _with_cjk(FONT, _region(self._json))
+        drawn = vl_convert.vegalite_to_svg(self._json.replace(FONT, quick), vl_version=_VERSION)
+        drawn = drawn.replace(quick, FONT).replace(JOINER, "")
+        return _TEXT.sub(lambda text: _font_for(text[2], text[1]) + text[2], drawn)
+
+    def for_picture(self) -> str:
+        """Return the SVG to make a PNG or PDF of. A browser chooses its fonts better by itself."""
+        region = _region(self.svg)
+        return _TEXT.sub(lambda text: _font_for(text[2], text[1], region) + text[2], self.svg)
 
     def embeddable(self) -> str:
         """Return the chart as JSON that cannot end the script element that holds it."""
-        spec = json.dumps(self._specification, ensure_ascii=False, separators=(",", ":"))
-        return spec.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
+        return self._json.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
 
 
-def _font_for(text: str, fonts: str) -> str:
+def _font_for(text: str, fonts: str, region: str | None = None) -> str:
     """Prefer a font with Arabic and Latin: vl-convert cannot mix two around joined letters."""
-    return fonts.replace("Liberation", "DejaVu Sans, Liberation") if _ARABIC.search(text) else fonts
+    if _ARABIC.search(text):
+        return fonts.replace("Helvetica, Liberation", "Helvetica, DejaVu Sans, Liberation")
+    return _with_cjk(fonts, region) if _CJK.search(text) else fonts
+
+
+def _region(text: str) -> str | None:
+    """Tell Japanese, Korean and Chinese apart, if a text has any."""
+    return next((name for name, letters in _REGIONS.items() if letters.search(text)), None)
+
+
+def _with_cjk(fonts: str, region: str | None) -> str:
+    """Name the region's usual font, or vl-convert searches all fonts again for every word."""
+    return fonts.replace("Liberation", f"Noto Sans CJK {region}, Liberation") if region else fonts
 
 
 def size(svg: str) -> tuple[float, float]:
@@ -58,12 +79,11 @@ def size(svg: str) -> tuple[float, float]:
 
 def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
     """Return the width of each text as the renderer draws it, in units of the font's size."""
+    rows = [{"text": text, "font": _font_for(text, font, _region(text))} for text in texts]
     drawn = {"text": {"field": "text"}, "font": {"field": "font"}, "fontSize": {"value": 100}}
     measured = {"width": {"signal": "(datum.bounds.x2 - datum.bounds.x1) / 100"}}
     spec = {
-        "data": [
-            {"name": "texts", "values": [{"text": t, "font": _font_for(t, font)} for t in texts]}
-        ],
+        "data": [{"name": "texts", "values": rows}],
         "marks": [
             {
                 "type": "text",

@@ -62,7 +62,7 @@ def write_drawing(drawing: render.Drawing, title: str, path: Path, dpi: float = 
     elif kind == ".svg":
         content = drawing.svg.encode()
     else:
-        content = _picture(drawing.svg, kind, dpi)
+        content = _picture(drawing.for_picture(), kind, dpi)
     path.write_bytes(content)
 
 
