@@ -187,3 +187,9 @@ def test_error_names_the_cause_and_the_fix(call, message):
 def test_doubtful_input_warns(call, message):
     with pytest.warns(ps.PolisemiWarning, match=message):
         call()
+
+
+@pytest.mark.parametrize("rest", ["\u2019", "\u00c9", "\u03a3", "\u0130", "\u00df", "\ud800"])
+def test_long_texts_are_lowered_like_short_ones(rest):
+    text = "We The People " * 20 + f"A{rest} B"
+    assert ps.char_tolower(text) == text.lower()

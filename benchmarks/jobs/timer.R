@@ -42,7 +42,10 @@ measure <- function(text) {
   prepare(steps)
   eval(head(steps, -1), scope)
   code <- steps[[length(steps)]]
-  if (basename(paths[1]) == "short") eval(code, scope) else gc()
+  short <- basename(paths[1]) == "short"
+  if (short) eval(code, scope)
+  # R reuses memory that it has freed, which the process's peak does not show.
+  heap <- if (!short) sum(gc(reset = TRUE)[, 2])
   cat("5", file = "/proc/self/clear_refs")
   before <- megabytes("VmRSS")
   times <- numeric()
@@ -54,7 +57,9 @@ measure <- function(text) {
     result <- eval(code, scope)
     ended <- unclass(Sys.time())
     times <- c(times, ended - started)
-    if (length(times) == 1) memory <- megabytes("VmHWM") - before
+    if (length(times) == 1) {
+      memory <- max(megabytes("VmHWM") - before, if (!short) sum(gc(full = FALSE)[, 6]) - heap)
+    }
   }
   list(seconds = median(times), memory = memory, sizes = I(sizes(result)))
 }

@@ -64,7 +64,7 @@ def _collected(
         return _sort(*source, column_of, *scratch, *target[:2], new_starts[rows] - 1)
 
     batch = max(_CELLS, 2 * ncol)
-    if len(values) and np.array_equal(np.sort(column_of), np.arange(ncol)):  # no cell is lost
+    if len(values) and _is_one_to_one(column_of):
         new_starts = starts.copy()
     else:
         new_starts = np.zeros(len(starts), dtype=np.int64)
@@ -73,6 +73,10 @@ def _collected(
     new_values, new_columns = np.empty(new_starts[-1]), np.empty(new_starts[-1], dtype=np.int32)
     in_spans(fill, starts, batch)
     return from_rows(new_values, new_columns, new_starts, ncol)
+
+
+def _is_one_to_one(column_of: Ids) -> bool:
+    return bool(column_of.min() != NOWHERE and np.bincount(column_of).max() == 1)
 
 
 # The kernels index with unsigned integers, which spares numba's test for counting from the end.

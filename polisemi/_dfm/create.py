@@ -59,9 +59,9 @@ def compressed(x: Dfm, names: Sequence[str]) -> Dfm:
 
 def renamed(x: M, names: Sequence[str]) -> M:
     """Give the features new names, and add up those that then share one."""
-    columns, features = _distinct(names)
-    if len(features) == len(names):
+    if len(set(names)) == len(names):
         return replace(x, features=tuple(names))
+    columns, features = _distinct(names)
     return x.sum_features(np.arange(len(names)), columns, features)
 
 

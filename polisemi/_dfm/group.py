@@ -49,8 +49,11 @@ def dfm_group(
 
 def summed(x: Dfm, groups: Grouping) -> Dfm:
     """Add up each group's rows."""
-    kind = x.matrix.indices.dtype  # a wider one would make SciPy copy the dfm's indices
-    cells = np.ones(len(groups.rows)), groups.rows.astype(kind), groups.offsets.astype(kind)
-    matrix = in_column_order(sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix)
+    if (np.diff(groups.offsets) == 1).all() and x.matrix.data.all():
+        matrix = x.matrix[groups.rows]
+    else:
+        kind = x.matrix.indices.dtype  # a wider one would make SciPy copy the dfm's indices
+        cells = np.ones(len(groups.rows)), groups.rows.astype(kind), groups.offsets.astype(kind)
+        matrix = in_column_order(sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix)
     metadata = x.metadata.with_settings(unit="documents")
     return replace(x, matrix=matrix, documents=groups.describe(x.documents), metadata=metadata)

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, combined
@@ -120,10 +121,8 @@ class FeatureMatrix(MadeOfWords):
         """Return exactly these features, with zeros for those that are new."""
         if tuple(features) == self.features:
             return self
-        ncol = self.shape[1]
-        first = dict(zip(reversed(self.features), reversed(range(ncol)), strict=True))
-        columns = np.array([first.get(name, ncol) for name in features], dtype=np.int64)
-        return self._from_columns(columns, tuple(features))
+        found = pc.index_in(strings.from_python(features), self._names)
+        return self._from_columns(found.fill_null(self.shape[1]).to_numpy(), tuple(features))
 
     def _from_columns(self, columns: Positions, features: tuple[str, ...]) -> Self:
         """Return these columns, in which the one past the last stands for a column of zeros."""

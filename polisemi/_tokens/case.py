@@ -10,6 +10,8 @@ from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.characters import elementwise
 
+_LONG, _OPENING = 200, 10  # characters
+_ASCII = bytes(range(128))
 _ACRONYM = regex.compile(r"\p{Lu}[\p{Lu}\d]+")
 _AROUND_ACRONYM = regex.compile(rf"\b({_ACRONYM.pattern})\b")
 
@@ -50,7 +52,7 @@ def char_tolower(x: Any, *, keep_acronyms: bool = False) -> Any:
     'the G7 summit'
     """
     check.flags(keep_acronyms=keep_acronyms)
-    lower = _lower_around_acronyms if keep_acronyms else str.lower
+    lower = _lower_around_acronyms if keep_acronyms else _lower
     return elementwise(x, lambda texts: list(map(lower, texts)))
 
 
@@ -62,6 +64,16 @@ def char_toupper(x: Any) -> Any:
     ['TAX', None]
     """
     return elementwise(x, lambda texts: list(map(str.upper, texts)))
+
+
+def _lower(text: str) -> str:
+    """Do `text.lower()`, which one curly quote makes several times slower for a whole speech."""
+    if len(text) > _LONG and not text.isascii() and text[:_OPENING].isascii():
+        data = text.encode(errors="surrogatepass")
+        rest = data.translate(None, _ASCII).decode(errors="surrogatepass")
+        if rest == rest.lower():
+            return data.lower().decode(errors="surrogatepass")
+    return text.lower()
 
 
 def _lower_around_acronyms(text: str) -> str:

@@ -80,7 +80,7 @@ def _words(document: Any, fields: list[str], glue: str) -> list[str]:
             raise TypeError(
                 f"use_lemma and include_pos need spaCy's documents, got {check.shown(document)}"
             )
-        return check.vector(document)
+        return document if isinstance(document, list) else check.vector(document)
     kept = [token for token in document if not token.is_space]
     columns = [[getattr(token, field) for token in kept] for field in fields]
     for field, column in zip(fields, columns, strict=True):
@@ -96,6 +96,7 @@ def numbered(rows: list[list[str]]) -> tuple[Ids, Offsets, tuple[str, ...]]:
     """Return ids, offsets and types for lists of words, leaving out empty words."""
     offsets = offsets_of([len(row) for row in rows])
     words = np.fromiter(chain.from_iterable(rows), dtype=object, count=offsets[-1])
-    codes, distinct = pd.factorize(words, use_na_sentinel=False)
+    codes, distinct = pd.factorize(words)
+    check.texts("each document", words[codes < 0])
     types = [word or None for word in check.texts("each document", distinct)]
     return renumber(codes.astype(np.int32) + 1, offsets, types)

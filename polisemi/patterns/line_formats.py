@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from polisemi.core.collation import sort_key
 from polisemi.core.files import read_text
@@ -12,14 +13,13 @@ from polisemi.core.messages import listing, warn
 from polisemi.core.strings import strip
 from polisemi.patterns.entries import MAX_DEPTH, Entry, merged
 
-_LINE_END = re.compile(r"\r\n|[\n-\r\x85\u2028\u2029]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 _WEIGHTED = re.compile(r"(.*\S)\s\(\s*-?\d+(?:[.,]\d+)?\s*\)")
+_PLAIN_LIWC = re.compile(r"([^\t(<\d]+)(?<!\s)((?:\t\d{1,9})+)")
 _CODES = re.compile(r"\d{1,9}(?:[\s,;/]+\d{1,9})*[,;]?")
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(NamedTuple):
     path: Path
     number: int
     margin: str
@@ -67,7 +67,7 @@ class _Outline:
 def _lines(path: Path, encoding: str) -> list[_Line]:
     """Return the lines that are not blank."""
     lines = []
-    for number, raw in enumerate(_LINE_END.split(_CONTROL.sub("", read_text(path, encoding))), 1):
+    for number, raw in enumerate(_CONTROL.sub("", read_text(path, encoding)).splitlines(), 1):
         if text := strip(raw):
             lines.append(_Line(path, number, raw[: raw.index(text)], text))
     if not lines:
@@ -173,6 +173,8 @@ def _liwc_keys(lines: list[_Line]) -> tuple[_Key, dict[int, _Key]]:
 
 def _liwc_pattern(line: _Line, keys: dict[int, _Key]) -> tuple[str, list[int], str]:
     """Return a line's pattern, its categories, and what is doubtful about it, if anything."""
+    if plain := _PLAIN_LIWC.fullmatch(line.text):  # as nearly all are
+        return plain[1], list(map(int, plain[2].split())), ""
     if "<of>" in line.text:
         return "", [], "is left out, because conditions with <of> are not supported"
     text, doubt = line.text, ""

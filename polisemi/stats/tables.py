@@ -62,6 +62,8 @@ def check_no_tfidf(x: Dfm, fix: str) -> None:
 
 def picked(name: str, value: Any, names: Strings, noun: str) -> Positions:
     """Resolve an argument that holds names, a mask, or positions that count from 1."""
+    if isinstance(value, np.ndarray) and value.dtype == np.bool_:
+        return positions(value, names, noun)
     items = check.vector(value)
     if pd.api.types.infer_dtype(items) in ("integer", "floating", "mixed-integer-float"):
         items = [check.integer(name, item, 1, len(names)) - 1 for item in items]
