@@ -117,8 +117,12 @@ class Serialized:
         self._item(node.value.tail, depth)
 
     def _strings(self, texts: strings.Strings | Undecoded) -> None:
-        array: Any = texts.data if isinstance(texts, Undecoded) else texts
-        if array is texts and len(array) <= runs.FEW and array.get_total_buffer_size() < 2**20:
+        array = texts.data if isinstance(texts, Undecoded) else texts
+        if (
+            not isinstance(texts, Undecoded)
+            and len(array) <= runs.FEW
+            and array.get_total_buffer_size() < 2**20
+        ):
             for text in array.to_pylist():
                 self._string(text)
             return

@@ -26,8 +26,9 @@ class Block(NamedTuple):
 
 def pack(piece: bytes) -> Block:
     """Compress at most `PIECE` bytes."""
-    # R's preset, but giving up sooner on a longer match, which R's numbers seldom have.
-    method = {"id": lzma.FILTER_LZMA2, "preset": 6, "depth": 12, "dict_size": max(len(piece), 4096)}
+    # R's preset, but giving up a little sooner on a longer match.
+    method = {"id": lzma.FILTER_LZMA2, "preset": 6, "depth": 16}
+    method["dict_size"] = max(len(piece), 4096)
     [block] = split(lzma.compress(piece, check=lzma.CHECK_CRC32, filters=[method]))
     return block
 
