@@ -168,3 +168,10 @@ def test_about():
 def test_bad_calls(x, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         ps.formal_context(x, **options)
+
+
+def test_patterns_in_a_script_without_spaces_are_cut_as_the_texts_are():
+    texts = ps.corpus({"a": "コンゴ民主共和国で選挙があった。", "b": "選挙があった。"})
+    keys = ps.dictionary({"CD": "コンゴ民主共和国"})
+    assert ps.formal_context(texts, dictionary=keys).to_pandas().CD.tolist() == [True, False]
+    assert ps.formal_context(texts, about="コンゴ民主共和国", language="ja").objects == ("a",)

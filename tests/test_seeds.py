@@ -282,3 +282,15 @@ def test_no_suggested_glob_takes_another_topics_seed():
     toks = ps.tokens(["tax budget", "tax budgets", "war army", "war"] * 100 + ["war budgeted"])
     seeds = ps.dictionary({"economy": "tax", "defense": ["war", "budgeted"]})
     assert set(ps.suggest_seeds(ps.dfm(toks), toks, seeds).seed) == {"budget", "budgets", "army"}
+
+
+def test_seeds_in_a_script_without_spaces_are_cut_as_the_texts_are():
+    texts = ps.corpus(
+        ["コンゴ民主共和国で選挙があった。", "印度尼西亚政府发表声明。", "US-led aid."]
+    )
+    seeds = ps.dictionary({"a": "コンゴ民主共和国", "b": "印度尼西亚*", "c": "us-led"})
+    result = ps.classify(texts, seeds, language=None)
+    assert result.coverage.coverage.tolist() == [1 / 3] * 3
+    assert result.topics.topic.tolist() == ["a", "b", "c"]
+    assert result.dictionary["c"] == ["us-led"]
+    assert ps.classify(texts, result.dictionary, language=None).dictionary == result.dictionary

@@ -15,6 +15,7 @@ from polisemi.core.calls import public
 from polisemi.core.foreign import from_foreign
 from polisemi.core.messages import listing
 from polisemi.core.rstream import Seed
+from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
 from polisemi.methods.lattice.entities import (
@@ -207,7 +208,7 @@ def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
 def _keys(x: Corpus | Dfm, dictionary: Dictionary) -> Dfm:
     if isinstance(x, Dfm):
         return dfm_lookup(x, dictionary)
-    return dfm(tokens_lookup(tokens(x), dictionary), tolower=False)
+    return dfm(tokens_lookup(tokens(x), cut_like_texts(dictionary)), tolower=False)
 
 
 def _with_mentions(

@@ -9,11 +9,12 @@ from polisemi._corpus.object import Corpus
 from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.counts import ntoken
 from polisemi._tokens.create import tokens
+from polisemi._tokens.dictionary import dictionary
 from polisemi._tokens.select import tokens_select
 from polisemi.core import check
 from polisemi.core.messages import listing
+from polisemi.methods.language import cut_like_texts
 from polisemi.methods.passages import paragraphs
-from polisemi.patterns.phrase import phrase
 
 
 def cut(x: Corpus, unit: str) -> Corpus:
@@ -37,7 +38,8 @@ def mentioning(x: Corpus, about: Any) -> Corpus:
         return x
     patterns = check.texts("about", about)
     possessives = [f"{pattern}'s" for pattern in patterns]
-    hits = tokens_select(tokens(plain_apostrophes(x)), phrase(patterns + possessives))
+    wanted = cut_like_texts(dictionary({"about": patterns + possessives}, tolower=False))
+    hits = tokens_select(tokens(plain_apostrophes(x)), wanted)
     if not (found := ntoken(hits).to_numpy() > 0).any():
         raise ValueError(f"no text mentions {listing(patterns)}: check the spelling, or add a *")
     return x[found]

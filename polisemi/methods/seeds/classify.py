@@ -7,6 +7,7 @@ from polisemi._dfm.create import dfm
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.methods.language import cut_like_texts
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (
     Classification,
@@ -49,7 +50,8 @@ def classify(
 
     Args:
         x: A corpus, or one from `partition()`, whose `topics` then stay in partitions.
-        dictionary: Seed words for each topic.
+        dictionary: Seed words for each topic. In a script without spaces, such as Japanese, they
+            are cut into words as the texts are.
         model: "seededhmm", "newsmap" or "seededlda". By default the first, or with `smooth` the
             second, which makes it the method of that study.
         smooth: Average the scores of neighbouring sentences, with `smooth_topics()`.
@@ -70,7 +72,8 @@ def classify(
     """
     model = _chosen_model(model, smooth, embeddings)
     window = check.integer("window", window, 1)
-    keyed = check_dictionary(dictionary).flat(check.integer("level", level, 1))
+    dictionary = cut_like_texts(check_dictionary(dictionary))
+    keyed = dictionary.flat(check.integer("level", level, 1))
     if not keyed:
         raise ValueError(f"the dictionary has no keys at level {level}: choose a lower level")
     prepared = prepare(

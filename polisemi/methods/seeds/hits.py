@@ -52,7 +52,7 @@ class SeedHits:
         by_seed = np.argsort(narrow, kind="stable")
         seeds, rows = self._seed_at[by_seed], self._found.rows[by_seed]
         is_new = (np.diff(seeds, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)
-        self._rows = rows[is_new]
+        self._rows: Positions = rows[is_new]
         self.documents = np.bincount(seeds[is_new], minlength=len(self.seeds))  # that have each
         self._offsets = offsets_of(self.documents)
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core.arrays import Flags
-from polisemi.methods.language import stemmer_for
+from polisemi.methods.language import cut_like_texts, stemmer_for
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -60,7 +60,8 @@ def review_seeds(
 
     A word that was a candidate is not suggested.
     """
-    matching = Matching(level)
+    matching, dictionary = Matching(level), cut_like_texts(dictionary)
+    candidates = None if candidates is None else cut_like_texts(candidates)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
     texts = prepare(x, phrases, **cleaning)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)

@@ -20,7 +20,7 @@ from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.smooth import window_means
 from polisemi.methods.seeds.tally import check_features
-from polisemi.methods.seeds.words import warn_of_shared
+from polisemi.methods.seeds.words import SeedWord, seeds_of, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.units import check_same_documents, units_of
@@ -81,16 +81,15 @@ def suggest_seeds(
     check.number("min_lean", min_lean, 0, 1)
     check.integer("min_termfreq", min_termfreq, 0)
     lines = check.integer("lines", lines, 0)
-    hits = SeedHits(toks, dictionary, Matching(levels))
-    check_features(x, hits)
+    check_features(x, check.instance("toks", toks, Tokens, "call tokens() first"))
     if corpus is not None:
         check.instance("corpus", corpus, Corpus, "pass the corpus that toks was made from")
         check_same_documents(x.documents, corpus.documents, "corpus")
-    warn_of_shared(hits.seeds)
+    warn_of_shared(seeds := seeds_of(dictionary, levels))
 
     y = dfm(tokens_lookup(toks, dictionary, levels=levels), tolower=False)
-    leaning = _Leaning(x, y, hits, m, min_lean, min_termfreq, language)
-    best = [(name, *item) for i, name in enumerate(hits.topics) for item in leaning.best(i, n)]
+    leaning = _Leaning(x, y, seeds, m, min_lean, min_termfreq, language)
+    best = [(name, *item) for i, name in enumerate(y.features) for item in leaning.best(i, n)]
     found = pd.DataFrame(best, columns=["topic", "seed", "lean"])
     hits = SeedHits(toks, dictionary, Matching(levels), found)
     table = described(x, hits, corpus, lines)
@@ -107,7 +106,7 @@ class _Leaning:
         self,
         x: Dfm,
         y: Dfm,
-        hits: SeedHits,
+        seeds: list[SeedWord],
         m: int,
         min_lean: float,
         min_termfreq: int,
@@ -130,9 +129,9 @@ class _Leaning:
         self._open = (self._totals >= min_termfreq) & (self._strength.max(axis=1) >= _SIGNIFICANT)
         self._topic = self._strength.argmax(axis=1)
         self._seeded = np.zeros(self._around.shape, dtype=np.bool_)
-        found = find_features(x, (seed.pattern for seed in hits.seeds), "glob", True)
-        for seed in hits.own:
-            self._seeded[found.get(hits.seeds[seed].pattern, []), hits.topic_of[seed]] = True
+        found = find_features(x, (seed.pattern for seed in seeds), "glob", True)
+        for topic, pattern in seeds:
+            self._seeded[found.get(pattern, []), y.features.index(topic)] = True
         self._open &= ~self._seeded.any(axis=1)
 
     def best(self, topic: int, n: int) -> list[tuple[str, float]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.methods.seeds.hits import SeedHits
@@ -77,7 +78,7 @@ class Tally(Totals):
     """
 
     def __init__(self, x: Dfm, hits: SeedHits, seeds: Positions, smooth: float = 1) -> None:
-        self._x, self._hits = check_features(x, hits).matrix, hits
+        self._x, self._hits = check_features(x, hits.toks).matrix, hits
         self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
         self.members = hits.members(self.chosen)
         rows, topics = np.nonzero(self.members.T)
@@ -152,9 +153,9 @@ class Tally(Totals):
         return Change(np.array(list(totals), np.int64)[places], features, table[cells])
 
 
-def check_features(x: Dfm, hits: SeedHits) -> Dfm:
-    """Check for a dfm of the documents in which the seeds were looked for."""
-    check_same_documents(check_dfm(x).documents, hits.toks.documents, "toks")
+def check_features(x: Dfm, toks: Tokens) -> Dfm:
+    """Check for a dfm of the documents in which the seeds are looked for."""
+    check_same_documents(check_dfm(x).documents, toks.documents, "toks")
     if not x.features:
         raise ValueError("x has no features: keep more tokens, or trim less")
     return x
