@@ -11,8 +11,8 @@ from polisemi.core.arrays import Floats, Positions, batches, offsets_of
 from polisemi.core.jit import kernel
 from polisemi.core.progress import progress
 from polisemi.core.threads import threaded_map
-from polisemi.models.lda.lanes import LANES, VECTOR, accumulate, first, full, load, scan, store
-from polisemi.models.lda.state import Singles
+from polisemi.models.lda.lanes import VECTOR, accumulate, first, full, load, scan, store
+from polisemi.models.lda.state import LANES, Singles
 
 _PASSES = 3  # over a document while the topics are still changing
 _MOST_PASSES = 300
