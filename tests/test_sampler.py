@@ -1,6 +1,8 @@
 """The Gibbs sampler against C++'s random numbers and a plain float64 sampler."""
 
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -15,7 +17,7 @@ MODULUS = 2147483647
 RANGE = MODULUS - 1
 SEED = 488349520  # R's sample.int(2147483647, 1) after set.seed(1234)
 FIELDS = ("theta", "phi", "words", "alpha", "epsilon", "last_iter")
-BOTH_SWEEPS = (6, 20)
+BOTH_SWEEPS = (6, 40)
 
 
 def outputs(rng, state):
@@ -204,7 +206,7 @@ def problems(draw, k):
     return sparse.csr_array(counts * 1.0), options
 
 
-@pytest.mark.parametrize("k", [1, 7, 8, 9, 16, 17, 24, 100])
+@pytest.mark.parametrize("k", [1, 7, 8, 9, 32, 33, 40, 100])
 @settings(derandomize=True, deadline=None, max_examples=30, database=None)
 @given(data=st.data())
 def test_equals_brute_force(k, data):
@@ -234,7 +236,7 @@ def test_frequent_rechecks_change_nothing(k, rechecks, monkeypatch):
     assert 0.1 < sum(rechecks) / (20 * counts.sum()) < 0.9
 
 
-@pytest.mark.parametrize("k", [16, 100])
+@pytest.mark.parametrize("k", [32, 100])
 def test_rechecks_are_rare_and_enough(k, rechecks, monkeypatch):
     counts, options = corpus(1000, 200, 0.1), plain(k, max_iter=40)
     fit = sample(counts, **options)
@@ -271,3 +273,8 @@ def test_the_arguments_are_left_alone():
 def test_more_tokens_than_the_counters_hold():
     with pytest.raises(ValueError, match="at most 2,147,483,647 tokens, got 2,147,483,648"):
         sample(sparse.csr_array([[2.0**31]]), **plain(2))
+
+
+def test_numba_is_not_imported_until_a_sampler_runs():
+    code = "import sys, polisemi.models.lda.seeded; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -14,7 +14,6 @@ from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.parts import added, summed
 from polisemi.models.lda.fit import first_segments
-from polisemi.models.lda.parallel import run_round
 from polisemi.models.lda.partition import Partition, make_partition
 from polisemi.models.lda.sampler import Topics, shares, train
 from polisemi.models.lda.state import Counts, Priors
@@ -86,6 +85,8 @@ def _restarted(state: tuple[Counts, int]) -> tuple[Counts, int]:
 def _round(
     partition: Partition, state: tuple[Counts, int], priors: Priors, sweeps: int
 ) -> tuple[Partition, tuple[Counts, int]]:
+    from polisemi.models.lda.parallel import run_round  # which starts numba
+
     result = run_round(partition, state[0], priors, sweeps)
     return result.partition, (result.change, result.moved)
 

@@ -1,8 +1,4 @@
-"""How documents follow each other, and what a sweep does between one and the next.
-
-A sweep in R's order counts a document's topics afresh as it enters it, which costs little and saves
-an array of documents x topics, and keeps them out of the totals until it leaves.
-"""
+"""How long documents are, how they follow each other, and what gamma carries between them."""
 
 from typing import Any
 
@@ -10,9 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.core.arrays import Flags, Positions
-from polisemi.core.jit import kernel
-from polisemi.models.lda.lanes import full, load, store
-from polisemi.models.lda.state import UNLINKED, Chain, Powers, Singles
+from polisemi.core.jit import inner_kernel
+from polisemi.models.lda.state import UNLINKED, Powers
 
 
 def document_lengths(counts: sparse.csr_array) -> Positions:
@@ -32,26 +27,7 @@ def document_links(lengths: Positions, first: Flags | None) -> Positions:
     return links
 
 
-@kernel
-def leave(chain: Chain, shape: tuple[bool, ...]) -> None:
-    """Return the current document's counts to the totals, and keep them for gamma."""
-    counts = load(chain.current, 0, shape)
-    store(chain.totals, 0, load(chain.totals, 0, shape) + counts)
-    store(chain.previous, 0, counts)
-    store(chain.current, 0, full(np.int32(0), shape))
-
-
-@kernel
-def carry(chain: Chain, powers: Powers, link: int, out: Singles) -> None:
-    """Write the factor by which the previous document, of length `link`, favours each slot."""
-    slots, previous = chain.slots, chain.previous
-    for topic, slot in enumerate(slots):
-        if link == 0:  # an empty document, which the sweep has skipped
-            previous[slot] = 0
-        out[slot] = 1 if link == UNLINKED else carried_factor(powers, previous[slot], link, topic)
-
-
-@kernel
+@inner_kernel
 def carried_factor(powers: Powers, count: Any, link: Any, topic: Any) -> Any:
     """Return how much a document of length `link` favours a topic that it has `count` times."""
     if np.int64(link) < len(powers.of_count):

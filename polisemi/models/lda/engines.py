@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.core.jit import kernel
+from polisemi.core.jit import bare_kernel, inner_kernel, kernel
 
 MODULUS = 2**31 - 1
 RANGE = MODULUS - 1  # the engine's outputs are 1, ..., RANGE
@@ -55,7 +55,7 @@ def seeded_state(seed: int) -> int:
     return seed % MODULUS or 1
 
 
-@kernel
+@inner_kernel
 def _reduced(product: int) -> int:
     """Return a product of two states modulo MODULUS."""
     # 2**31 is 1 modulo MODULUS, so adding the high bits to the low ones replaces a division.
@@ -63,7 +63,7 @@ def _reduced(product: int) -> int:
     return (product & MODULUS) + (product >> 31)
 
 
-@kernel
+@bare_kernel
 def next_draw(engine: Engine, state: int) -> int:
     """Return the state after one more draw of `uniform_real_distribution`."""
     while True:
@@ -72,7 +72,7 @@ def next_draw(engine: Engine, state: int) -> int:
             return state
 
 
-@kernel
+@bare_kernel
 def uniform(engine: Engine, state: int) -> float:
     """Return the draw of `uniform_real_distribution` that ended in `state`."""
     low, high = state * engine.inverse % MODULUS - 1, state - 1
@@ -82,7 +82,7 @@ def uniform(engine: Engine, state: int) -> float:
     return draw if draw < 1.0 else 1.0 - 2.0**-53
 
 
-@kernel
+@bare_kernel
 def deal(engine: Engine, state: int, k: int, out: NDArray[np.uint16]) -> int:
     """Fill `out` as `uniform_int_distribution(0, k - 1)` does, and return the new state."""
     bucket, span = (RANGE - 1) // k, 1  # span: the first power of two that is at least k

@@ -5,9 +5,6 @@ A row is one or more vectors of eight lanes. Its length is part of its type, and
 to whatever the processor has. They exist only inside kernels, check no bounds and assume no
 alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the sum that it feeds.
 A *mask* is an int32 row of -1 (set) and 0.
-
-numba's disk cache watches only a kernel's own file. After editing this module, or any other that
-the sweeps compile in, touch sweep_*.py.
 """
 
 import itertools
@@ -21,7 +18,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 8
+from polisemi.models.lda.state import LANES
+
 VECTOR = (True,)  # the shape of a row of one vector
 
 _INT, _LONG, _FLOAT = ir.IntType(32), ir.IntType(64), ir.FloatType()
@@ -108,6 +106,20 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
+@_operation(lambda like, shape, rows: types.CPointer(like))
+def scratch(builder: Any, like: Any, shape: Any, rows: Any) -> Any:
+    """Return a flat array of zeros, of the type of `like`, with a row for each item of `rows`.
+
+    It is on the stack, so the compiler knows that no store to another array changes it.
+    """
+    size = shape.type.count * LANES * rows.type.count
+    with builder.goto_entry_block():
+        array = builder.alloca(like.type, size)
+        array.align = 64
+    cgutils.memset(builder, array, _LONG(4 * size), 0)
+    return array
+
+
 @_operation(lambda array, index, shape: _Row(array.dtype, shape.count))
 def load(builder: Any, array: Any, index: Any, shape: Any) -> Any:
     """Return the row that starts at the flat `index` of a contiguous array."""
@@ -119,6 +131,13 @@ def store(builder: Any, array: Any, index: Any, row: Any) -> None:
     """Write `row` to a contiguous array from the flat `index` on."""
     for vector, at in zip(row, _addresses(builder, array, index, len(row)), strict=True):
         builder.store(vector, at, align=4)
+
+
+@_operation(lambda array, index, value: types.none)
+def add_to(builder: Any, array: Any, index: Any, value: Any) -> None:
+    """Add a float32 to one cell. A flat `index` needs no stride, and no test for a minus sign."""
+    at = builder.gep(array, [index])
+    builder.store(builder.fadd(builder.load(at), value), at)
 
 
 @_operation(lambda array, index, shape: types.none)
@@ -204,6 +223,16 @@ def crossing(builder: Any, sums: Any, marks: Any) -> Any:
         for vector in [_FLOATS(None), *sums]
     ]
     return list(map(builder.xor, below[:-1], below[1:]))
+
+
+@_operation(lambda sums, marks, doubt: types.boolean)
+def apart(builder: Any, sums: Any, marks: Any, doubt: Any) -> Any:
+    """Tell whether 0 and all `sums` are further from their lane's mark than its `doubt`."""
+    gaps = [*marks, *(builder.fsub(vector, *marks) for vector in sums)]
+    sizes = (_call(builder, "llvm.fabs.v8f32", _FLOATS, gap) for gap in gaps)
+    far = reduce(builder.and_, (builder.fcmp_ordered(">", size, *doubt) for size in sizes))
+    bits = builder.bitcast(far, ir.IntType(LANES))
+    return builder.icmp_unsigned("==", bits, bits.type(2**LANES - 1))
 
 
 @_operation(lambda weights, draws: types.Tuple([_Row(types.int32, 1), draws]))

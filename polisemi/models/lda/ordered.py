@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Positions
+from polisemi.core.arrays import Flags, Floats, Positions
 from polisemi.models.lda.documents import document_lengths, document_links
 from polisemi.models.lda.engines import ENGINES, UNSEEDED, starting_topics
 from polisemi.models.lda.priors import round_priors
@@ -13,7 +13,6 @@ from polisemi.models.lda.state import (
     LOOKAHEAD,
     Chain,
     Counts,
-    Floats,
     Priors,
     Rounded,
     Text,
@@ -26,7 +25,7 @@ from polisemi.models.lda.state import (
 from polisemi.models.lda.sweep_few import sweep_few
 from polisemi.models.lda.sweep_many import sweep_many
 
-_FEW = 16  # with more topics than this, a document's state no longer fits in the registers
+_FEW = 32  # with more topics than this, a document's state no longer fits in the registers
 _WORK = 2**23  # tokens x topics in one call of a kernel: Ctrl-C is noticed only between calls
 
 _Span = tuple[int, int, int]  # the first token's document, the first token, the end

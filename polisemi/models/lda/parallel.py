@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polisemi.core.arrays import Positions
+from polisemi.core.arrays import Floats, Positions
 from polisemi.core.threads import Team, team, thread_count
 from polisemi.models.lda.partition import Partition, block_numbers, z_order
 from polisemi.models.lda.priors import combine, tabulate_powers
 from polisemi.models.lda.state import (
     UNLINKED,
     Counts,
-    Floats,
     Priors,
     aligned_zeros,
     row_shape,

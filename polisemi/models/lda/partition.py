@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi.core.arrays import Flags, Floats, Offsets, Positions, offsets_of
-from polisemi.core.jit import kernel
+from polisemi.core.jit import bare_kernel
 from polisemi.core.threads import threaded_map
 from polisemi.models.lda.documents import document_lengths, document_links
 from polisemi.models.lda.engines import ENGINES, starting_topics
@@ -118,7 +118,8 @@ def make_partition(
 
     def spread(group: int) -> None:
         cells = counts.indptr, counts.indices, counts.data
-        _spread(*cells, cuts[group], cuts[group + 1], places, numbers[group][word_groups], tokens)
+        blocks, cursors = numbers[group][word_groups], np.tile(tokens.starts, (2, 1))
+        _spread(*cells, cuts[group], cuts[group + 1], places, blocks, tokens, *cursors)
 
     list(threaded_map(spread, range(side)))
     links = document_links(lengths, first)
@@ -163,7 +164,7 @@ def _balanced_groups(frequencies: NDArray[Any], side: int) -> Positions:
     return groups
 
 
-@kernel
+@bare_kernel
 def _spread(
     indptr: NDArray[Any],
     indices: NDArray[Any],
@@ -173,10 +174,14 @@ def _spread(
     places: NDArray[np.uint32],
     blocks: Positions,
     tokens: Tokens,
+    tops: Offsets,
+    cursors: Offsets,
 ) -> None:
-    """Write out a group of documents. Tokens that follow each other go to successive bundles."""
+    """Write out a group of documents. Tokens that follow each other go to successive bundles.
+
+    `tops` and `cursors` are working copies of the blocks' starts.
+    """
     words, documents, _, starts, bundles, _ = tokens
-    tops, cursors = starts.copy(), starts.copy()
     for document in range(begin, end):
         for cell in range(indptr[document], indptr[document + 1]):
             block = blocks[indices[cell]]
@@ -188,7 +193,7 @@ def _spread(
                     cursors[block] = tops[block]
 
 
-@kernel
+@bare_kernel
 def _tally(
     rows: NDArray[np.uint32],
     topics: NDArray[np.uint16],

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from polisemi.models.lda.lanes import LANES
-from polisemi.models.lda.state import Chain, Counts, Floats, Powers, Priors, Rounded, aligned_zeros
+from polisemi.core.arrays import Floats
+from polisemi.models.lda.state import LANES, Chain, Counts, Powers, Priors, Rounded, aligned_zeros
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
 _TABULATED = 128

@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Positions
+from polisemi.core.arrays import Floats, Positions
 from polisemi.models.lda.engines import ENGINES
-from polisemi.models.lda.ordered import OrderedSampler
-from polisemi.models.lda.parallel import parallel_sampler
 from polisemi.models.lda.partition import make_partition
 from polisemi.models.lda.priors import column_sums, dense, gather_priors, ordered_sum, settle
-from polisemi.models.lda.state import Counts, Floats, Priors
+from polisemi.models.lda.state import Counts, Priors
 
 RNGS = tuple(ENGINES)
 
@@ -87,6 +85,10 @@ def sample(
         parallel: Use every core, rather than give what R's seededlda gives with `batch_size = 1`.
         **options: The others of `train()`.
     """
+    # Importing a sampler starts numba, which most users of this module never need.
+    from polisemi.models.lda.ordered import OrderedSampler
+    from polisemi.models.lda.parallel import parallel_sampler
+
     if not parallel:
         ordered = OrderedSampler(counts, len(alpha), random=random, rng=rng, first=first)
         topics = train(ordered, alpha=alpha, **options)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.models.lda.lanes import LANES
+from polisemi.core.arrays import Floats
 
-Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Counts = NDArray[np.int32]
 
+LANES = 8
 UNLINKED = -1
 UNDERFLOW = np.float32(2.0**-60)  # added to the margin of error: see priors.py
 LOOKAHEAD = 4  # how many tokens ahead a word's counts are fetched into the cache

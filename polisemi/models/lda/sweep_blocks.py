@@ -12,16 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polisemi.core.arrays import Positions
-from polisemi.core.jit import kernel
+from polisemi.core.jit import bare_kernel, inner_kernel
 from polisemi.models.lda import lanes
 from polisemi.models.lda.documents import carried_factor
-from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.lanes import VECTOR, floats, full, load, scratch, store
 from polisemi.models.lda.partition import WIDEST, Tokens
-from polisemi.models.lda.state import NEXT, UNLINKED, Counts, Powers, Singles
+from polisemi.models.lda.state import LANES, NEXT, UNLINKED, Counts, Powers, Singles
 
-_ONE = np.float32(1)
+_ONE, _WHOLE = np.float32(1), np.int32(0)
 _LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
-_SQUARE = (True,) * LANES
+_SQUARE, _BUNDLE = (True,) * LANES, (True,) * WIDEST
 
 
 class Tables(NamedTuple):
@@ -41,7 +41,7 @@ class Sequence(NamedTuple):
     powers: Powers
 
 
-@kernel
+@bare_kernel
 def sweep_blocks(
     tokens: Tokens,
     tables: Tables,
@@ -62,19 +62,15 @@ def sweep_blocks(
     width, last = len(shape) * LANES, np.uint64(len(words) - 1)
     if sequence is not None:
         carried, onward, powers = sequence
-        moves = np.empty((WIDEST, 3), np.uint32)
-    room = np.zeros((WIDEST + 1) * width + LANES * 2, np.float32)
-    room = room[-np.int64(room.ctypes.data) % 64 // 4 :]  # so that no vector straddles cache lines
-    inverse, sums = room[:width], room[width:]
-    ends, rests = np.zeros(WIDEST * LANES, np.float32), np.empty(WIDEST, np.float32)
-    drawn, totals = np.empty(WIDEST, np.int32), np.empty(width, np.int32)
-    # Flat and unsigned indices need no stride from memory, and no test for a minus sign.
-    word_cells, document_cells = by_word.reshape(-1), by_document.reshape(-1)
+        movers, moves = scratch(_WHOLE, VECTOR, _BUNDLE), scratch(_WHOLE, VECTOR, _BUNDLE)
+    totals, inverse = scratch(_WHOLE, shape, VECTOR), scratch(_ONE, shape, VECTOR)
+    sums, ends = scratch(_ONE, shape, _BUNDLE), scratch(_ONE, VECTOR, _BUNDLE)
+    drawn, rests = scratch(_WHOLE, VECTOR, _BUNDLE), scratch(_ONE, VECTOR, _BUNDLE)
     changes = 0
 
     def count(token: Any, topic: Any, step: int) -> None:
-        word_cells[np.uint64(words[token] * width + topic)] += np.float32(step)
-        document_cells[np.uint64(documents[token] * width + topic)] += np.float32(step)
+        lanes.add_to(by_word, words[token] * width + topic, np.float32(step))
+        lanes.add_to(by_document, documents[token] * width + topic, np.float32(step))
         totals[topic] += step
 
     while block < len(bundles) and starts[block] < end:
@@ -118,29 +114,32 @@ def sweep_blocks(
                     drawn[i] += (below < rests[i]) * step
                 vectors -= vectors // 2
 
-            moved = np.uint64(0)
+            moved = 0
             for i in range(size):
                 old, new = topics[low + i], np.uint16(min(drawn[i], k - 1))  # never the padding
                 count(low + i, new, 1)
                 topics[low + i] = new
                 if sequence is not None:  # a list of those that moved, made without a jump
-                    moves[moved, 0], moves[moved, 1], moves[moved, 2] = documents[low + i], old, new
-                moved += np.uint64(new != old)
-            changes += int(np.int64(moved))
+                    moves[2 * moved], moves[2 * moved + 1] = old, new
+                    movers[moved] = documents[low + i]
+                moved += new != old
+            changes += moved
             if sequence is not None:
                 for i in range(moved):
-                    document = moves[i, 0]
+                    document = np.uint32(movers[i])
                     link = onward[document]
                     if link != UNLINKED:
-                        for topic in (moves[i, 1], moves[i, 2]):
-                            factor = _factor(powers, by_document[document, topic], link, topic)
+                        for topic in (np.uint16(moves[2 * i]), np.uint16(moves[2 * i + 1])):
+                            factor = _factor(
+                                powers, by_document[document, topic], link, np.int64(topic)
+                            )
                             carried[document + NEXT, topic] = factor
         store(all_totals, groups[block] * width, load(totals, 0, shape))
         block += 1
     return changes
 
 
-@kernel
+@bare_kernel
 def carry_into(
     documents: Positions, links: Positions, by_document: Singles, sequence: Sequence
 ) -> None:
@@ -154,7 +153,7 @@ def carry_into(
                 carried[document, topic] = _factor(powers, smoothed, link, topic)
 
 
-@kernel
+@inner_kernel
 def _factor(powers: Powers, smoothed: float, link: int, topic: int) -> Any:
     """Return `carried_factor` for a count that has its prior added."""
     count = min(np.uint64(int(smoothed - powers.alpha[topic] + 0.5)), np.uint64(link))

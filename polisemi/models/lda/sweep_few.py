@@ -11,14 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core.jit import kernel
+from polisemi.core.jit import bare_kernel
 from polisemi.models.lda import lanes
-from polisemi.models.lda.documents import carry, leave
 from polisemi.models.lda.engines import Engine, next_draw
-from polisemi.models.lda.exact import exact_topic
-from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.lanes import VECTOR, floats, full, load, store
 from polisemi.models.lda.state import (
     AHEAD,
+    LANES,
     NEXT,
     UNDERFLOW,
     Chain,
@@ -28,9 +27,10 @@ from polisemi.models.lda.state import (
     Rounded,
     Text,
 )
+from polisemi.models.lda.sweep_steps import carry, exact_topic, leave
 
 
-@kernel
+@bare_kernel
 def sweep_few(
     text: Text,
     chain: Chain,
@@ -47,9 +47,9 @@ def sweep_few(
     """Draw new topics for tokens `begin` to `end`, of which the first is in `document`."""
     words, starts, links = text
     slots, assigned, by_word, totals, current, _ = chain
-    masks, _, carried, _, _, sums, lane, exact = room
+    masks, _, carried, _, _, _, _, exact = room
     rows, word_priors, alpha = priors.rows, rounded.word, rounded.alpha
-    k, width, scale = len(slots), len(shape) * LANES, np.float32(engine.scale)
+    width, scale = len(shape) * LANES, np.float32(engine.scale)
     one = full(np.int32(1), shape)
     changes = rechecks = 0
 
@@ -73,6 +73,7 @@ def sweep_few(
         counts = load(current, 0, shape) + own
         factors = factors_of(counts, others)
 
+        token, clear = np.uint64(begin), True
         for token in range(np.uint64(begin), np.uint64(min(stop, end))):
             word = words[token]
             lanes.prefetch(by_word, words[token + AHEAD] * width, shape)
@@ -89,27 +90,31 @@ def sweep_few(
             chosen = lanes.crossing(cumulative, marks)
 
             # Nothing waits for this check, since the processor predicts that it passes.
-            new = slots[np.uint64(min(lanes.count_below(cumulative, marks), k - 1))]
-            store(sums, LANES, cumulative)
-            store(lane, 0, marks)
-            mark, doubt = lane[new % LANES], lanes.first(total) * rounded.margin + UNDERFLOW
-            if not lanes.likely((mark - sums[new] > doubt) & (sums[new + LANES] - mark > doubt)):
-                store(current, 0, counts)
+            doubt = total * full(rounded.margin, VECTOR) + full(UNDERFLOW, VECTOR)
+            clear = lanes.apart(cumulative, marks, doubt)
+            if not lanes.likely(clear):  # settled below, so that this loop keeps its registers
                 store(by_word, word * width, in_word)
-                new = slots[
-                    exact_topic(chain, priors, exact, engine, state, word, stop - start, link)
-                ]
-                chosen = load(masks, width - new, shape)
-                rechecks += 1
+                break
 
             store(by_word, word * width, in_word - chosen)
             factors = lanes.where(chosen ^ own, if_changed, factors)
             counts = counts + own - chosen
+            new = slots[np.uint64(lanes.count_below(cumulative, marks))]
             changes += new != assigned[token]
             assigned[token] = new
 
-        store(current, 0, counts - own)  # the last token taken out is not ours
-        if stop <= end:
+        if clear:
+            store(current, 0, counts - own)  # the last token taken out is not ours
+        else:
+            store(current, 0, counts)
+            word = words[token]
+            new = slots[exact_topic(chain, priors, exact, engine, state, word, stop - start, link)]
+            current[new] += 1
+            by_word[word, new] += 1
+            changes, rechecks = changes + (new != assigned[token]), rechecks + 1
+            assigned[token] = new
+        begin = np.int64(token) + 1
+        if begin == stop:
             leave(chain, shape)
-        begin, document = stop, document + 1
+            document += 1
     return state, changes, rechecks

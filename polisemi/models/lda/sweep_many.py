@@ -12,14 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core.jit import kernel
+from polisemi.core.jit import bare_kernel, inner_kernel
 from polisemi.models.lda import lanes
-from polisemi.models.lda.documents import carry, leave
 from polisemi.models.lda.engines import Engine, next_draw
-from polisemi.models.lda.exact import exact_topic
-from polisemi.models.lda.lanes import LANES, VECTOR, floats, full, load, store
+from polisemi.models.lda.lanes import VECTOR, floats, full, load, store
 from polisemi.models.lda.state import (
     AHEAD,
+    LANES,
     NEXT,
     UNDERFLOW,
     Chain,
@@ -27,14 +26,16 @@ from polisemi.models.lda.state import (
     Priors,
     Room,
     Rounded,
+    Singles,
     Text,
 )
+from polisemi.models.lda.sweep_steps import carry, exact_topic, leave
 
 _UNITS = np.eye(LANES, dtype=np.int32)
 _ZERO_ONE = np.array([0, 1], np.float32)  # converting a bool would compile to an unpredictable jump
 
 
-@kernel
+@bare_kernel
 def sweep_many(
     text: Text,
     chain: Chain,
@@ -59,20 +60,8 @@ def sweep_many(
     def spread(value: Any) -> Any:
         return full(np.float32(value), VECTOR)
 
-    def set_counts(at: Any, counts: Any) -> None:
-        top = floats(counts) + load(alpha, at, VECTOR)
-        bottom = floats(counts) + load(others, at, VECTOR)
-        lift = load(carried, at, VECTOR)
-        store(current, at, counts)
-        store(factors, at, top * lift / bottom)
-        store(raised, at, (top + spread(1)) * lift / (bottom + spread(1)))
-
     def add(word: Any, slot: Any, sign: int) -> None:
-        # Whole vectors are written, because loading one stalls after a store to part of it.
-        at = slot & -LANES
-        step = load(_UNITS, slot % LANES * LANES, VECTOR) * full(np.int32(sign), VECTOR)
-        set_counts(at, load(current, at, VECTOR) + step)
-        store(by_word, word * width + at, load(by_word, word * width + at, VECTOR) + step)
+        _add(chain, room, alpha, word * width, slot, np.int32(sign))
 
     while begin < end:
         start, stop, link = starts[document], starts[document + 1], links[document]
@@ -84,10 +73,11 @@ def sweep_many(
             carry(chain, rounded.powers, link, carried)
         for at in range(0, width, LANES):
             store(others, at, floats(load(totals, at, VECTOR)) + load(rounded.total, at, VECTOR))
-            set_counts(at, load(current, at, VECTOR))
+            _set_counts(chain, room, alpha, at, load(current, at, VECTOR))
         low, high = np.uint64(begin), np.uint64(min(stop, end))
         pending_word, pending = words[low], assigned[low]
         add(pending_word, pending, -1)
+        token, clear = low, True
 
         for token in range(low, high):
             word, row = words[token], rows[words[token]]
@@ -116,8 +106,7 @@ def sweep_many(
                 marks = lanes.clip(middle, (draw - spread(1)) * gain + marks, draw * gain + marks)
                 add(pending_word, pending, 1)
             # Taken out now, the next token has its divisions done by the time that it needs them.
-            next_word, next_slot = words[token + NEXT], assigned[token + NEXT]
-            add(next_word, next_slot, -1)
+            add(words[token + NEXT], assigned[token + NEXT], -1)
 
             topic = 0
             for at in range(0, width, LANES):
@@ -125,25 +114,45 @@ def sweep_many(
             new = slots[np.uint64(min(topic, k - 1))]
             store(lane, 0, marks)
             mark, doubt = lane[new % LANES], lanes.first(total + gain) * rounded.margin + UNDERFLOW
-            clear = mark - sums[new] > doubt and sums[new + LANES] - mark > doubt
+            clear = (mark - sums[new] > doubt) & (sums[new + LANES] - mark > doubt)
             # A topic can lose weight by gaining a token, if it hardly occurs in other documents.
-            if not lanes.likely(clear and lanes.first(gain) >= 0):
-                current[next_slot] += 1
-                by_word[next_word, next_slot] += 1
-                new = slots[
-                    exact_topic(chain, priors, exact, engine, state, word, stop - start, link)
-                ]
-                current[next_slot] -= 1
-                by_word[next_word, next_slot] -= 1
-                rechecks += 1
-
+            clear &= lanes.first(gain) >= 0
+            pending_word = word
+            if not lanes.likely(clear):  # settled below, so that this loop keeps its registers
+                break
             changes += new != assigned[token]
-            assigned[token] = new
-            pending_word, pending = word, new
+            assigned[token] = pending = new
 
+        add(words[token + NEXT], assigned[token + NEXT], 1)  # taken out, but not drawn
+        if not clear:
+            word = pending_word
+            new = slots[exact_topic(chain, priors, exact, engine, state, word, stop - start, link)]
+            changes, rechecks = changes + (new != assigned[token]), rechecks + 1
+            assigned[token] = pending = new
         add(pending_word, pending, 1)
-        add(words[high], assigned[high], 1)  # the last token taken out is not ours
-        if stop <= end:
+        begin = np.int64(token) + 1
+        if begin == stop:
             leave(chain, shape)
-        begin, document = stop, document + 1
+            document += 1
     return state, changes, rechecks
+
+
+@inner_kernel
+def _add(chain: Chain, room: Room, alpha: Singles, row: int, slot: int, sign: np.int32) -> None:
+    """Count a token of the current document in, or out. Its word's counts start at `row`."""
+    # Whole vectors are written, because loading one stalls after a store to part of it.
+    at = slot & -LANES
+    step = load(_UNITS, slot % LANES * LANES, VECTOR) * full(sign, VECTOR)
+    _set_counts(chain, room, alpha, at, load(chain.current, at, VECTOR) + step)
+    store(chain.by_word, row + at, load(chain.by_word, row + at, VECTOR) + step)
+
+
+@inner_kernel
+def _set_counts(chain: Chain, room: Room, alpha: Singles, at: int, counts: Any) -> None:
+    """Write one vector of the current document's counts, and the factors that follow from it."""
+    top = floats(counts) + load(alpha, at, VECTOR)
+    bottom = floats(counts) + load(room.others, at, VECTOR)
+    lift, one = load(room.carried, at, VECTOR), full(np.float32(1), VECTOR)
+    store(chain.current, at, counts)
+    store(room.factors, at, top * lift / bottom)
+    store(room.raised, at, (top + one) * lift / (bottom + one))

@@ -1,11 +1,39 @@
-"""One draw in R's own arithmetic, for the tokens that float32 cannot decide."""
+"""What both sweeps in R's order do between documents, and where float32 cannot decide a draw.
 
-from polisemi.core.jit import kernel
+A sweep counts a document's topics afresh as it enters it, which costs little and saves an array of
+documents x topics, and keeps them out of the totals until it leaves.
+"""
+
+import numpy as np
+
+from polisemi.core.arrays import Floats
+from polisemi.core.jit import inner_kernel
+from polisemi.models.lda.documents import carried_factor
 from polisemi.models.lda.engines import Engine, uniform
-from polisemi.models.lda.state import UNLINKED, Chain, Floats, Priors
+from polisemi.models.lda.lanes import full, load, store
+from polisemi.models.lda.state import UNLINKED, Chain, Powers, Priors, Singles
 
 
-@kernel
+@inner_kernel
+def leave(chain: Chain, shape: tuple[bool, ...]) -> None:
+    """Return the current document's counts to the totals, and keep them for gamma."""
+    counts = load(chain.current, 0, shape)
+    store(chain.totals, 0, load(chain.totals, 0, shape) + counts)
+    store(chain.previous, 0, counts)
+    store(chain.current, 0, full(np.int32(0), shape))
+
+
+@inner_kernel
+def carry(chain: Chain, powers: Powers, link: int, out: Singles) -> None:
+    """Write the factor by which the previous document, of length `link`, favours each slot."""
+    slots, previous = chain.slots, chain.previous
+    for topic, slot in enumerate(slots):
+        if link == 0:  # an empty document, which the sweep has skipped
+            previous[slot] = 0
+        out[slot] = 1 if link == UNLINKED else carried_factor(powers, previous[slot], link, topic)
+
+
+@inner_kernel
 def exact_topic(
     chain: Chain,
     priors: Priors,
