@@ -8,6 +8,7 @@ import pandas as pd
 
 import polisemi as ps
 from benchmarks.calls import Call
+from benchmarks.corpora import INPUTS
 
 _SOME_INPUTS = ("short", "un", "un10")
 
@@ -77,7 +78,9 @@ CALLS = [
         f'run(*command_line("classify {{all}} {_SEEDED}", **command_inputs))',
         label="polisemi classify",
     ),
-    _beside_script("newsmap"),
+    _beside_script("newsmap", inputs=tuple(name for name in INPUTS if name != "ja")),
+    # The command cuts Japanese seeds into words, and dictionary_tokenize() cuts a few otherwise.
+    _beside_script("newsmap", inputs=("ja",), agrees=False),
     _beside_script("seededlda", "--max-iter 100 --seed 1", inputs=_SOME_INPUTS),
     _command(f"seeds {{tenth}} {_SEEDED}"),
     _command(f"topics {{tenth}} {_TEXTS} --max-iter 100 --seed 1"),

@@ -5,9 +5,10 @@ suppressWarnings(suppressMessages(stringi::stri_locale_set("en_US"))) # the C lo
 given <- setNames(as.list(commandArgs(trailingOnly = TRUE)), c("speeches", "seeds", "out", "model", "language", "cut"))
 
 seeds <- dictionary(file = given$seeds)
+if (given$language == "ja") seeds <- dictionary_tokenize(seeds, remove_punct = TRUE)
 sentences <- corpus_reshape(corpus(as.data.frame(nanoparquet::read_parquet(given$speeches))), to = "sentences")
 toks <- tokens_compound(tokens(sentences, remove_punct = TRUE, remove_numbers = TRUE), seeds)
-toks <- tokens_remove(toks, stopwords(given$language, if (given$language == "ja") "marimo" else "snowball"))
+toks <- tokens_remove(toks, stopwords(given$language, if (given$language == "ja") "stopwords-iso" else "snowball"))
 x <- dfm_trim(dfm(toks), min_termfreq = as.integer(given$cut))
 
 if (given$model == "newsmap") {
