@@ -79,7 +79,7 @@ def say(line: str) -> None:
 def sizes(result: Any) -> list[float]:
     """Sum a result up in a few numbers, as timer.R does."""
     if isinstance(result, ps.Corpus):
-        return [len(result), sum(map(len, result))]
+        return [len(result), ps.as_character(result).str.len().sum()]
     if isinstance(result, ps.Tokens):
         return [len(result), len(result.ids), len(result.types)]
     if isinstance(result, ps.Dfm | ps.Fcm):

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from polisemi._tokens.rows import expand, gather, renumber
+from polisemi._tokens.rows import expand, renumber
 from polisemi._tokens.splitters import Splitter
 from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Flags, Ids, Offsets
+from polisemi.core.arrays import Bytes, Flags, Ids, Offsets, offsets_of
 from polisemi.core.jit import linear_kernel
 from polisemi.core.repeats import without_most_repeats
 from polisemi.core.strings import Strings
@@ -35,19 +35,16 @@ def tokenize(
 
     if splitter.first_blank is None:
         return numbered(texts)
-    ids, offsets, numbers, chunks = _chunks(texts, splitter.first_blank, splitter.unsafe)
-    parts, starts, types = numbered(chunks)  # in order of first use, as the chunks are
-    return *expand(ids, offsets, *gather(parts, starts[numbers], starts[numbers + 1])), types
+    chunk_ids, chunk_offsets, chunks = _chunks(texts, splitter.first_blank, splitter.unsafe)
+    parts, part_offsets, types = numbered(chunks)  # in order of first use, as the chunks are
+    return *expand(chunk_ids, chunk_offsets, parts, part_offsets), types
 
 
-def _chunks(
-    texts: Strings, first_blank: int, unsafe: str | None
-) -> tuple[Ids, Offsets, Ids, Strings]:
-    """Return the texts as rows of ids, each id's place among the distinct chunks, and those."""
+def _chunks(texts: Strings, first_blank: int, unsafe: str | None) -> tuple[Ids, Offsets, Strings]:
+    """Return the texts as rows of chunk numbers, and the distinct chunks."""
     # Each chunk but a text's first has white space before it, so two bytes make one at most.
     ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
-    offsets, codes, distinct = [np.zeros(1, dtype=np.int64)], [np.empty(0, dtype=np.int32)], []
-    size = id_count = distinct_count = 0
+    offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
 
     def chunked(batch: Strings) -> tuple[Ids, Offsets, Any]:
         data, starts = strings.buffers(batch)
@@ -60,16 +57,21 @@ def _chunks(
         return places, cuts.searchsorted(starts[1:]), pc.dictionary_encode(fewer)
 
     for places, ends, encoded in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
-        np.add(places, id_count, out=ids[size : size + len(places)])
-        offsets.append(size + ends)
-        codes.append(encoded.indices.to_numpy() + distinct_count)
+        ids[size : size + len(places)] = places
+        parts.append((ids[size : size + len(places)], encoded.indices.to_numpy()))
         distinct.append(encoded.dictionary)
-        size, id_count = size + len(places), id_count + len(encoded)
-        distinct_count += len(encoded.dictionary)
+        offsets.append(size + ends)
+        size += len(places)
 
     encoded = pc.dictionary_encode(strings.concatenate(distinct))
-    numbers = encoded.indices.to_numpy()[np.concatenate(codes)]
-    return ids[:size], np.concatenate(offsets), numbers, encoded.dictionary
+    numbers, firsts = encoded.indices.to_numpy(), offsets_of(list(map(len, distinct)))
+
+    def renumbered(batch: int) -> None:
+        places, codes = parts[batch]
+        numbers[firsts[batch] :][codes].take(places, out=places)
+
+    list(threaded_map(renumbered, range(len(parts))))
+    return ids[:size], np.concatenate(offsets), encoded.dictionary
 
 
 @linear_kernel
