@@ -1,4 +1,4 @@
-"""polisemi classify in one process and on Dask workers, with and without the loss of one."""
+"""polisemi classify on Dask workers: beside one process, with one lost, and on ten UN corpora."""
 
 import hashlib
 import math
@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow.csv
 
 import polisemi as ps
 from benchmarks.harness import Figures, Setup, agree, table
 from polisemi.models.likelihood import log_likelihood
 
 _CLUSTER = ["--workers", "2", "--worker-memory", "2GB"]
+_YEARS, _COPIES = (1946, 2024), 10
 
 
 def run(setup: Setup) -> None:
@@ -38,17 +40,39 @@ def _lda(setup: Setup) -> Iterator[list[Any]]:
 
 def _rows(setup: Setup) -> Iterator[list[Any]]:
     once = setup.speeches(1991, 2017)
-    speeches, tenfold = pd.read_parquet(once), setup.scratch / "tenfold.parquet"
-    copies = (speeches.assign(doc_id=speeches.doc_id + f"-{i}") for i in range(10))
-    pd.concat(copies, ignore_index=True).to_parquet(tenfold)  # one row group, the hardest case
+    runs = {"one process": _classified(setup, once, [])}
+    runs["2 workers of 2 GB"] = both = _classified(setup, once, _CLUSTER)
+    runs["one killed halfway"] = _classified(setup, once, _CLUSTER, both["seconds"] / 2)
+    yield from _agreeing("1991-2017", runs)
 
-    for name, source in ("UN", once), ("UN x 10", tenfold):
-        runs = {"one process": _classified(setup, source, [])}
-        runs["2 workers of 2 GB"] = both = _classified(setup, source, _CLUSTER)
-        if source == once:
-            runs["one killed halfway"] = _classified(setup, source, _CLUSTER, both["seconds"] / 2)
-        agree(len({figures.pop("digest") for figures in runs.values()}) == 1, "topics.csv")
-        yield from ([name, label, *figures.values()] for label, figures in runs.items())
+    speeches, tenfold = pd.read_parquet(setup.speeches(*_YEARS)), setup.scratch / "tenfold.parquet"
+    copies = (speeches.assign(doc_id=speeches.doc_id + f"-{i}") for i in range(_COPIES))
+    pd.concat(copies, ignore_index=True).to_parquet(tenfold)  # one row group, the hardest case
+    runs = {"2 workers of 2 GB": _classified(setup, tenfold, _CLUSTER)}
+    _check_copies(setup, len(ps.corpus_reshape(ps.corpus(speeches))))
+    if setup.thorough:  # which takes minutes more, and about 14 GB
+        runs["one process"] = _classified(setup, tenfold, [])
+    yield from _agreeing(f"all years x {_COPIES}", runs)
+
+
+def _agreeing(name: str, runs: dict[str, Figures]) -> list[list[Any]]:
+    agree(len({figures.pop("digest") for figures in runs.values()}) == 1, "topics.csv")
+    return [[name, label, *figures.values()] for label, figures in runs.items()]
+
+
+def _check_copies(setup: Setup, sentences: int) -> None:
+    """Every copy must be whole and have the same results, though each is cut in other places."""
+    with pyarrow.csv.open_csv(
+        setup.scratch / "classified" / "topics.csv",
+        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+        convert_options=pyarrow.csv.ConvertOptions(include_columns=["segment", "topic", "score"]),
+    ) as file:
+        found = file.read_all().to_pandas()
+    copies = [
+        found.iloc[i : i + sentences].reset_index(drop=True)
+        for i in range(0, len(found), sentences)
+    ]
+    agree(len(copies) == _COPIES and all(map(copies[0].equals, copies)), "the copies' topics")
 
 
 def _classified(setup: Setup, source: Path, options: list[str], kill_at: float = 0) -> Figures:

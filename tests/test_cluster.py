@@ -158,7 +158,12 @@ def test_a_cluster_that_cannot_go_on_is_an_error(
 ):
     choose = hmm._likeliest_stickiness
     in_process = {"n_workers": 1, "processes": False, "protocol": "tcp://"}
-    with distributed.LocalCluster(**in_process, **LOOPBACK) as own:
+    patience = 60 if "held" in message else 0.2
+    settings = {"scheduler.no-workers-timeout": patience, "comm.timeouts.connect": "3s"}
+    with (
+        distributed.client.dask.config.set({f"distributed.{k}": v for k, v in settings.items()}),
+        distributed.LocalCluster(**in_process, **LOOPBACK) as own,
+    ):
 
         def failing(*args):
             stickiness = choose(*args)
@@ -167,14 +172,20 @@ def test_a_cluster_that_cannot_go_on_is_an_error(
             return stickiness
 
         monkeypatch.setattr(hmm, "_likeliest_stickiness", failing)
-        monkeypatch.setattr(cluster, "_CONNECTING", 2)
-        patience = 60 if "held" in message else 0.2
-        with distributed.client.dask.config.set(
-            {"distributed.scheduler.no-workers-timeout": patience}
-        ):
-            assert run(files, tmp_path, "--scheduler", own.scheduler_address) == 1
+        assert run(files, tmp_path, "--scheduler", own.scheduler_address) == 1
     assert f"Error: {message}" in capsys.readouterr().err
     assert contents(tmp_path) == {}
+
+
+def test_a_worker_that_ends_again_and_again_is_an_error(client, monkeypatch):
+    [(address, worker), *_] = client.scheduler_info(n_workers=-1)["workers"].items()
+    lives = ({"workers": {f"{address}-{life}": worker}} for life in range(5))
+    monkeypatch.setattr(client, "scheduler_info", lambda n_workers: next(lives))
+    look = cluster.watchman(client)
+    for _ in range(4):
+        look()
+    with pytest.raises(ChildProcessError, match="a worker has ended again and again"):
+        look()
 
 
 def test_workers_starts_a_cluster_and_leaves_nothing_behind(files, tmp_path):

@@ -173,12 +173,15 @@ def test_the_sample_for_stickiness_runs_across_partitions(whole, parted, monkeyp
     check_same_model(ps.textmodel_seededhmm(*parted[1:]), ps.textmodel_seededhmm(*whole[1:]))
 
 
-def test_embeddings_agree_to_rounding(embedding_model):
-    results = [
-        ps.classify(x, SEEDS, embeddings=embedding_model).topics
+@pytest.mark.parametrize("k", [1, 3])
+def test_embeddings_give_the_same_to_the_last_bit(embedding_model, k):
+    seeds = ps.dictionary(dict(list(ps.as_list(SEEDS).items())[:k]))
+    whole, parted = (
+        ps.classify(x, seeds, embeddings=embedding_model).model
         for x in (SPEECHES[-3:], ps.partition(SPEECHES[-3:], 3))
-    ]
-    assert results[1].compute().score.to_numpy() == pytest.approx(results[0].score, abs=1e-4)
+    )
+    assert np.array_equal(parted.directions, whole.directions)
+    check_equal(parted.probabilities.compute(), whole.probabilities)
 
 
 @pytest.mark.parametrize("candidates", [None, CANDIDATES])

@@ -30,6 +30,10 @@ CALLS = [
     _fit("textmodel_seqlda(lda_x, 5)", inputs=("short", "un", "un10", "tweets")),
     _fit("textmodel_seededlda(lda_x, seeds)", _UNSEEDED),
     Call("sizes(lda_fit)", r="seededlda::sizes(lda_fit)"),
+    Call(
+        "terms(lda_fit).to_numpy().ravel().tolist()", r="c(terms(lda_fit))", label="terms(lda_fit)"
+    ),
+    Call("topics(lda_fit)", r="topics(lda_fit)"),
     *beside_r("""
         divergence(lda_fit)
         perplexity(lda_fit)

@@ -4,6 +4,7 @@ import logging
 import pkgutil
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,7 @@ from polisemi.core.version import __version__
 
 _LOOPBACK = "127.0.0.1"
 _CONNECTING, _UNSTAFFED = 5, 20  # seconds to wait for a scheduler, and for a worker
+_RESTARTS = 3  # of one worker in one step, as many as Dask allows a task
 _LEAVE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # to the driver
 _LOCAL = {
     # These feed only the dashboard, and would wake each process hundreds of times a second.
@@ -22,6 +24,8 @@ _LOCAL = {
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
+    # Dask would move a partition to spare a worker half a second that most tasks never take.
+    "distributed.scheduler.unknown-task-duration": "20ms",
     # With Dask's own limit, glibc hands back every small array, and faults its pages in again.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**25,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**23,
@@ -71,6 +75,7 @@ def joined_cluster(address: str) -> Iterator[Any]:
     """Yield a client of the scheduler at `address`, once it has a worker."""
     library()
     from distributed import Client
+    from distributed.utils import silence_logging_cmgr
 
     try:
         client = Client(address, timeout=_CONNECTING)
@@ -79,7 +84,7 @@ def joined_cluster(address: str) -> Iterator[Any]:
             f'no Dask scheduler answers at "{address}": check that it is running, and give the '
             "address that it prints, such as tcp://10.0.0.5:8786"
         ) from error
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # or tracebacks would bury our error
         try:
             client.wait_for_workers(1, timeout=_patience())
         except TimeoutError:
@@ -97,16 +102,22 @@ def _patience() -> float:
 
 
 def watchman(client: Any) -> Callable[[], None]:
-    """Return a function to call while waiting, which raises once no worker has worked for long.
+    """Return a function to call while waiting, which raises once the work cannot go on.
 
-    Dask itself would wait forever for a worker to join, or for one to get its memory back.
+    Dask itself would wait forever for a worker to join, or for one to get its memory back. And it
+    starts over without end if workers die between tasks.
     """
     since: float | None = None
+    lives: dict[str, set[str]] = defaultdict(set)
 
     def look() -> None:
         nonlocal since
-        workers = client.scheduler_info(n_workers=-1).get("workers", {}).values()
-        if any(map(_is_working, workers)):
+        workers = client.scheduler_info(n_workers=-1).get("workers", {})
+        for address, worker in workers.items():
+            lives[worker["nanny"] or address].add(address)
+        if any(len(addresses) > _RESTARTS + 1 for addresses in lives.values()):
+            raise short_of_memory("a worker has ended again and again, most likely")
+        if any(map(_is_working, workers.values())):
             since = None
         elif since is None:
             since = time.monotonic()
@@ -114,16 +125,20 @@ def watchman(client: Any) -> Callable[[], None]:
                 note(f"The Dask cluster has no workers: waiting {_patience():g} s for one to join.")
         elif time.monotonic() - since > _patience():
             if workers:
-                raise ChildProcessError(
-                    "every worker has paused for want of memory: give the workers more, or use "
-                    "more partitions"
-                )
+                raise short_of_memory("every worker has paused")
             raise ConnectionError(
                 f"the Dask cluster has had no workers for {_patience():g} s: see their logs for "
                 "why they ended, start new ones, and run this again"
             )
 
     return look
+
+
+def short_of_memory(what: str) -> ChildProcessError:
+    """Return the error for `what` happened to the workers."""
+    return ChildProcessError(
+        f"{what} for want of memory: give the workers more, or use more partitions"
+    )
 
 
 def _is_working(worker: dict[str, Any]) -> bool:

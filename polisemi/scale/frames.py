@@ -115,7 +115,7 @@ def _own_names(ids: "pd.Series[str]", moved: int) -> "pd.Series[str]":
 def _repeated(ids: Partitioned) -> list[str]:
     """Return the first few names that repeat. If there are many, the driver never has them all."""
     if len(ids) <= _IDS_AT_ONCE:  # which spares every process the long import of Dask's tables
-        return _above_one(ids.compute().value_counts(sort=False))
+        return _above_one(joined(tasks.computed(ids.parts)).value_counts(sort=False))
     counts = ids.to_dask().value_counts(split_out=-(-len(ids) // _IDS_AT_ONCE), sort=False)
     found = tasks.computed([*map(tasks.task_maker(_above_one), counts.to_delayed())])
     return sorted(name for names in found for name in names)[:_SHOWN]

@@ -38,7 +38,7 @@ class Partitioned(Parted, Pipeable):
 
     def compute(self) -> Any:
         """Return the whole as one ordinary object, which must fit the driver's memory."""
-        return joined(tasks.computed(self.parts, "Gathering"))
+        return joined(list(tasks.in_turn(self.parts, "Gathering")))
 
     def persist(self) -> Self:
         return replace(self, held=tasks.persisted(self.parts))

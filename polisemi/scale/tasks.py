@@ -19,8 +19,9 @@ from polisemi.core.progress import progress
 from polisemi.core.threads import thread_count
 from polisemi.core.version import __version__
 from polisemi.models.hmm.chain import Chain
+from polisemi.models.hmm.evidence import Sentences
 from polisemi.models.lda.partition import Partition
-from polisemi.scale.cluster import checked_client, library, mismatch, watchman
+from polisemi.scale.cluster import checked_client, library, mismatch, short_of_memory, watchman
 
 Task: TypeAlias = Any  # a dask.delayed value
 
@@ -72,7 +73,7 @@ def _register_sizes() -> None:
     def of_fields(x: Any) -> int:
         return sum(sizeof(getattr(x, field.name)) for field in dataclasses.fields(x))
 
-    sizeof.register((Collection, Documents, Chain, Partition), of_fields)
+    sizeof.register((Collection, Documents, Chain, Sentences, Partition), of_fields)
     sizeof.register(pa.Array, lambda x: x.nbytes)
 
 
@@ -89,7 +90,7 @@ def width() -> int:
 
 
 def computed(tasks: Sequence[Task], label: str | None = None) -> list[Any]:
-    """Return the results of all the tasks."""
+    """Return the results of all the tasks. They meet on one worker, so they must be small."""
     return list(_result(library().delayed(list(tasks)), tasks, label))
 
 
@@ -161,10 +162,8 @@ def _running() -> Iterator[Any]:
         try:
             yield client
         except KilledWorker as error:
-            raise ChildProcessError(
-                "one partition ended every worker that took it, most likely for want of memory: "
-                "give the workers more, or use more partitions"
-            ) from error
+            cause = "one partition ended every worker that took it, most likely"
+            raise short_of_memory(cause) from error
         except (futures.CancelledError, CommClosedError) as error:
             raise ConnectionError(
                 "the Dask cluster that held the partitions is gone: connect, and start again from "
