@@ -43,27 +43,6 @@ def run(setup: Setup) -> None:
     rows = ([step, figures[name]] for name, step in _STEPS.items())
     table("The lattice of mushroom, in seconds", ["step", "polisemi"], rows)
 
-    def whole(*source: Any) -> Figures:
-        command = (
-            sys.executable,
-            "-m",
-            "polisemi",
-            "lattice",
-            *source,
-            "--out",
-            setup.scratch / "out",
-        )
-        return {"seconds": timed(*command)[0]}
-
-    sources = {
-        "digits.cxt": _file(setup, "digits"),
-        "mushroom.cxt": _file(setup, "mushroom"),
-        "UN speeches of 2007-2010": setup.speeches(2007, 2010),
-    }
-    whole("--example")  # fills the compile cache
-    rows = ([name, whole(source)["seconds"]] for name, source in sources.items())
-    table("`polisemi lattice`, with all its files, in seconds", ["input", "polisemi"], rows)
-
 
 def _file(setup: Setup, name: str) -> Path:
     return setup.data / "fca" / f"{name}.cxt"

@@ -1,0 +1,26 @@
+"""A user's first script: first.py FOLDER TASK. It prints a number to compare with first.R's."""
+
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import polisemi as ps
+
+folder, task = Path(sys.argv[1]), sys.argv[2]
+seeds = ps.dictionary(file=folder / "seeds.yml")
+texts = ps.corpus_reshape(ps.corpus(pd.read_parquet(folder / "speeches.parquet")))
+toks = ps.tokens_remove(ps.tokens(texts, remove_punct=True), ps.stopwords("en"))
+x = ps.dfm(toks)
+tasks = {
+    "dfm": x.sum,
+    "textmodel_newsmap": lambda: ps.predict(
+        ps.textmodel_newsmap(x, ps.dfm(ps.tokens_lookup(toks, seeds)))
+    ).count(),
+    "textstat_collocations": lambda: ps.textstat_collocations(toks).z.sum(),
+    "textstat_simil": lambda: ps.as_matrix(ps.textstat_simil(x)).sum(axis=None),
+    "fcm": lambda: ps.fcm(x).sum(),
+    "textmodel_lda": lambda: ps.textmodel_lda(x, 5, seed=1).theta.iloc[:, 0].sum(),
+}
+print(json.dumps({"result": float(tasks[task]())}))
