@@ -142,9 +142,9 @@ def _sort(
             places[np.uint32(column + 1)] = place + 1
             keys[place], listed[place] = column << 32 | row, values[cell] if len(values) else 1.0
     previous, total = -1, 0.0
-    for place in range(np.uint64(places[0]), np.uint64(len(keys))):
-        key = keys[place]
-        total = total + listed[place] if key == previous else listed[place]
-        cell = cursors[np.uint32(key & 0xFFFFFFFF)] + (key != previous)
-        cursors[np.uint32(key & 0xFFFFFFFF)], previous = cell, key
-        new_values[np.uint64(cell)], new_columns[np.uint64(cell)] = total, key >> 32
+    for entry in range(np.uint64(places[0]), np.uint64(len(keys))):
+        key = keys[entry]
+        total = total + listed[entry] if key == previous else listed[entry]
+        at = cursors[np.uint32(key & 0xFFFFFFFF)] + (key != previous)
+        cursors[np.uint32(key & 0xFFFFFFFF)], previous = at, key
+        new_values[np.uint64(at)], new_columns[np.uint64(at)] = total, key >> 32

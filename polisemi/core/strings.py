@@ -91,7 +91,7 @@ def to_index(strings: Strings) -> "pd.Index[Any]":
 
 def to_column(strings: Strings) -> Any:
     """View the strings as a column for pandas."""
-    return pd.arrays.ArrowStringArray(strings.cast(STRING), dtype=PANDAS_STRING)
+    return pd.arrays.ArrowStringArray(strings.cast(STRING), dtype=PANDAS_STRING)  # type: ignore[call-arg]
 
 
 def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any:
