@@ -146,23 +146,27 @@ def pause(dask_worker):
 
 
 @pytest.mark.parametrize(
-    ("mishap", "message"),
+    ("mishap", "ours", "schedulers", "message"),
     [
-        (lambda own: own.scale(0), "the Dask cluster has had no workers for 0.2 s"),
-        (lambda own: distributed.default_client().run(pause), "every worker has paused"),
-        (lambda own: own.sync(own.scheduler.close), "the Dask cluster that held the partitions"),
+        (lambda own: own.scale(0), 0.2, None, "the Dask cluster has no worker left"),
+        (lambda own: own.scale(0), 60, 0.2, "the Dask cluster has no worker left"),
+        (lambda own: distributed.default_client().run(pause), 0.2, None, "every worker has paused"),
+        (lambda own: own.sync(own.scheduler.close), 60, None, "the Dask cluster that held"),
     ],
 )
 def test_a_cluster_that_cannot_go_on_is_an_error(
-    files, tmp_path, capsys, monkeypatch, mishap, message
+    files, tmp_path, capsys, monkeypatch, mishap, ours, schedulers, message
 ):
+    configured, limit = (
+        distributed.client.dask.config.set,
+        "distributed.scheduler.no-workers-timeout",
+    )
     choose = hmm._likeliest_stickiness
     in_process = {"n_workers": 1, "processes": False, "protocol": "tcp://"}
-    patience = 60 if "held" in message else 0.2
-    settings = {"scheduler.no-workers-timeout": patience, "comm.timeouts.connect": "3s"}
     with (
-        distributed.client.dask.config.set({f"distributed.{k}": v for k, v in settings.items()}),
+        configured({limit: schedulers, "distributed.comm.timeouts.connect": "3s"}),
         distributed.LocalCluster(**in_process, **LOOPBACK) as own,
+        configured({limit: ours}),
     ):
 
         def failing(*args):

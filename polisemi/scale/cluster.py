@@ -124,14 +124,17 @@ def watchman(client: Any) -> Callable[[], None]:
             if not workers:
                 note(f"The Dask cluster has no workers: waiting {_patience():g} s for one to join.")
         elif time.monotonic() - since > _patience():
-            if workers:
-                raise short_of_memory("every worker has paused")
-            raise ConnectionError(
-                f"the Dask cluster has had no workers for {_patience():g} s: see their logs for "
-                "why they ended, start new ones, and run this again"
-            )
+            raise short_of_memory("every worker has paused") if workers else no_workers()
 
     return look
+
+
+def no_workers() -> ConnectionError:
+    """Return the error for a cluster that has lost all its workers."""
+    return ConnectionError(
+        "the Dask cluster has no worker left to do the work: see their logs for why, start new "
+        "ones, and run this again"
+    )
 
 
 def short_of_memory(what: str) -> ChildProcessError:

@@ -21,7 +21,14 @@ from polisemi.core.version import __version__
 from polisemi.models.hmm.chain import Chain
 from polisemi.models.hmm.evidence import Sentences
 from polisemi.models.lda.partition import Partition
-from polisemi.scale.cluster import checked_client, library, mismatch, short_of_memory, watchman
+from polisemi.scale.cluster import (
+    checked_client,
+    library,
+    mismatch,
+    no_workers,
+    short_of_memory,
+    watchman,
+)
 
 Task: TypeAlias = Any  # a dask.delayed value
 
@@ -155,6 +162,7 @@ def _running() -> Iterator[Any]:
     client = checked_client()
     from distributed import KilledWorker
     from distributed.comm import CommClosedError
+    from distributed.scheduler import NoWorkerError
 
     # Models, and a corpus that the driver holds, are meant to be in the graph.
     settings = {"distributed.admin.large-graph-warning-threshold": "1TB"}
@@ -164,6 +172,8 @@ def _running() -> Iterator[Any]:
         except KilledWorker as error:
             cause = "one partition ended every worker that took it, most likely"
             raise short_of_memory(cause) from error
+        except NoWorkerError as error:  # from a scheduler that has a time limit of its own
+            raise no_workers() from error
         except (futures.CancelledError, CommClosedError) as error:
             raise ConnectionError(
                 "the Dask cluster that held the partitions is gone: connect, and start again from "
