@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -129,7 +129,8 @@ class ParallelSampler:
                 if sequence is not None:
                     carry_into(heads, part.links, tables.by_document, sequence)
                 for phase in stage:
-                    moved += sum(self._team(partial(sweep, key), phase))
+                    each: Any = self._team if len(phase) > 1 else map
+                    moved += sum(each(partial(sweep, key), phase))
                 self._sizes += (tables.totals - self._sizes).sum(axis=0, dtype=np.int32)
             advance(1)
         self.partition = replace(part, sweeps=part.sweeps + sweeps)

@@ -154,7 +154,7 @@ def carry_into(
 
 
 @inner_kernel
-def _factor(powers: Powers, smoothed: float, link: int, topic: int) -> Any:
+def _factor(powers: Powers, smoothed: float, link: int, topic: Any) -> Any:
     """Return `carried_factor` for a count that has its prior added."""
     count = min(np.uint64(int(smoothed - powers.alpha[topic] + 0.5)), np.uint64(link))
     return carried_factor(powers, count, np.uint64(link), np.uint64(topic))

@@ -62,8 +62,8 @@ def sweep_few(
         start, stop, link = starts[document], starts[document + 1], links[document]
         if begin == start:
             counts = full(np.int32(0), shape)
-            for token in range(np.uint64(start), np.uint64(stop)):
-                counts = counts - load(masks, width - assigned[token], shape)
+            for i in range(np.uint64(start), np.uint64(stop)):
+                counts = counts - load(masks, width - assigned[i], shape)
             store(current, 0, counts)
             store(totals, 0, load(totals, 0, shape) - counts)
         if priors.gamma > 0:
@@ -73,7 +73,8 @@ def sweep_few(
         counts = load(current, 0, shape) + own
         factors = factors_of(counts, others)
 
-        token, clear = np.uint64(begin), True
+        token: Any = np.uint64(begin)
+        clear = True
         for token in range(np.uint64(begin), np.uint64(min(stop, end))):
             word = words[token]
             lanes.prefetch(by_word, words[token + AHEAD] * width, shape)
@@ -113,7 +114,7 @@ def sweep_few(
             by_word[word, new] += 1
             changes, rechecks = changes + (new != assigned[token]), rechecks + 1
             assigned[token] = new
-        begin = np.int64(token) + 1
+        begin = int(np.int64(token)) + 1
         if begin == stop:
             leave(chain, shape)
             document += 1

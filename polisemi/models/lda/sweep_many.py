@@ -66,8 +66,8 @@ def sweep_many(
     while begin < end:
         start, stop, link = starts[document], starts[document + 1], links[document]
         if begin == start:
-            for token in range(np.uint64(start), np.uint64(stop)):
-                current[assigned[token]] += 1
+            for i in range(np.uint64(start), np.uint64(stop)):
+                current[assigned[i]] += 1
             store(totals, 0, load(totals, 0, shape) - load(current, 0, shape))
         if priors.gamma > 0:
             carry(chain, rounded.powers, link, carried)
@@ -77,7 +77,8 @@ def sweep_many(
         low, high = np.uint64(begin), np.uint64(min(stop, end))
         pending_word, pending = words[low], assigned[low]
         add(pending_word, pending, -1)
-        token, clear = low, True
+        token: Any = low
+        clear = True
 
         for token in range(low, high):
             word, row = words[token], rows[words[token]]
@@ -130,7 +131,7 @@ def sweep_many(
             changes, rechecks = changes + (new != assigned[token]), rechecks + 1
             assigned[token] = pending = new
         add(pending_word, pending, 1)
-        begin = np.int64(token) + 1
+        begin = int(np.int64(token)) + 1
         if begin == stop:
             leave(chain, shape)
             document += 1
