@@ -125,7 +125,7 @@ class _Leaning:
         self._totals = x.column_sums()
         self._find = Matcher(x.features, "glob", case_insensitive=True).find
 
-        self._lean, self._strength = self._measured(self._around)
+        _, self._strength = self._measured(self._around)
         self._open = (self._totals >= min_termfreq) & (self._strength.max(axis=1) >= _SIGNIFICANT)
         self._topic = self._strength.argmax(axis=1)
         self._seeded = np.zeros(self._around.shape, dtype=np.bool_)
