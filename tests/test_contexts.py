@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 import polisemi as ps
+from polisemi.methods.lattice.units import mentioning
 
 TEXTS = ps.corpus(
     {
@@ -175,3 +176,18 @@ def test_patterns_in_a_script_without_spaces_are_cut_as_the_texts_are():
     keys = ps.dictionary({"CD": "コンゴ民主共和国"})
     assert ps.formal_context(texts, dictionary=keys).to_pandas().CD.tolist() == [True, False]
     assert ps.formal_context(texts, about="コンゴ民主共和国", language="ja").objects == ("a",)
+
+
+@pytest.mark.parametrize(
+    ("seed", "text"),
+    [
+        ("民主主*", "民主主義を守る。"),
+        ("巴勒斯*", "巴勒斯坦人民。"),
+        ("印度尼西亚*", "印度尼西亚政府发表声明。"),
+        ("ประชาธิป*", "ประชาธิปไตย"),
+        ("ニュー・デリー", "ニュー・デリーへ行く。"),
+    ],
+)
+def test_a_seed_without_spaces_finds_part_of_a_word_or_several_words(seed, text):
+    texts = ps.corpus({"a": text, "b": "選挙があった。"})
+    assert mentioning(texts, seed) == texts[["a"]]

@@ -85,6 +85,9 @@ def test_the_cache_notices_changes_in_other_files(installed):
     assert call(installed)[:2] == (30, False)
     (installed / "constant.py").write_text("FACTOR = 100\n")
     assert call(installed)[:2] == (300, False)
+    for factor in (2, 3):
+        (installed / "constant.py").write_text(f"import numpy\nFACTOR = numpy.int32({factor})\n")
+        assert call(installed)[:2] == (3 * factor, False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache by XDG_CACHE_HOME")

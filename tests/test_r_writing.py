@@ -233,3 +233,11 @@ def test_what_could_not_be_read_again_is_not_written():
     for value in loop, deep:
         with pytest.raises(ValueError, match="250 levels"):
             serialize(value)
+
+
+@pytest.mark.parametrize(
+    "columns", [{"b": [dt.date(2020, 1, 1)] * 2}, {"a": ["x", "y"], "b": [True, None]}]
+)
+def test_a_table_that_no_matrix_can_hold_needs_unique_row_names(columns):
+    with pytest.raises(ValueError, match="unique"):
+        serialize(pd.DataFrame(columns, index=["r", "r"]))

@@ -283,3 +283,15 @@ def test_the_source_and_cache_of_r(tmp_path):
     for source in ("twitter", "nexis"):
         with pytest.raises(ValueError, match=f'source="{source}" is not ported: '):
             ps.readtext(path, source=source)
+
+
+def test_parquet_folders_with_a_missing_key_or_an_empty_part(tmp_path):
+    table = pd.DataFrame({"doc_id": list("abc"), "text": list("xyz"), "party": ["L", None, "R"]})
+    table.to_parquet(tmp_path / "by_party.parquet", partition_cols=["party"])
+    found = ps.readtext(tmp_path / "by_party.parquet").sort_values("doc_id", ignore_index=True)
+    pd.testing.assert_frame_equal(found.astype("str"), table)
+
+    (parts := tmp_path / "parts").mkdir()
+    for i, rows in enumerate([table[:0], table[:2], table[2:]]):
+        rows.to_parquet(parts / f"part-{i}.parquet", index=False)
+    pd.testing.assert_frame_equal(ps.readtext(parts), table)

@@ -294,3 +294,11 @@ def test_seeds_in_a_script_without_spaces_are_cut_as_the_texts_are():
     assert result.topics.topic.tolist() == ["a", "b", "c"]
     assert result.dictionary["c"] == ["us-led"]
     assert ps.classify(texts, result.dictionary, language=None).dictionary == result.dictionary
+
+
+def test_a_seed_that_is_part_of_one_word_stays_whole():
+    texts = ps.corpus(["民主主義を守る。", "巴勒斯坦人民。"])
+    seeds = ps.dictionary({"a": "民主主*", "b": "巴勒斯*"})
+    result = ps.classify(texts, seeds, language=None)
+    assert result.topics.topic.tolist() == ["a", "b"]
+    assert result.dictionary == seeds

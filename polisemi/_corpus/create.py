@@ -204,7 +204,7 @@ def _normalized(texts: Texts) -> Strings:
 
     if len(chunks) == 1 and all(_tidy(batch) is batch for batch in batches()):
         return chunks[0]  # shared with the caller's table
-    return strings.concatenate(threaded_map(_tidy, batches()))
+    return strings.concatenate(threaded_map(_tidy, batches()), texts.nbytes)
 
 
 def _tidy(texts: Strings) -> Strings:

@@ -69,7 +69,10 @@ def tokens_compound(
 
     numbers, compounds = spell(x.ids, x.types, starts, stops, glue)
     ids = x.ids if keep_unigrams else np.where(used, np.int32(DROPPED), x.ids)
-    ids, offsets = insert(ids, x.offsets, after, numbers + len(x.types) + 1)
+    if join and not keep_unigrams:  # each compound can take the place of its last word
+        ids[after], offsets = numbers + len(x.types) + 1, x.offsets
+    else:
+        ids, offsets = insert(ids, x.offsets, after, numbers + len(x.types) + 1)
     result = x.rebuilt(ids, offsets, [*x.types, *compounds.to_pylist()])
     return reported("tokens_compound", x, result, verbose)
 

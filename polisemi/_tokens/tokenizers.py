@@ -17,11 +17,13 @@ from polisemi._tokens.splitters import (
 )
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.core import check, strings
-from polisemi.core.breaks import characters
+from polisemi.core.breaks import characters, stock_words
 from polisemi.core.calls import public
 from polisemi.core.characters import is_missing, unpack
 from polisemi.core.messages import note, plural
 from polisemi.core.words import WordRules
+
+_MUCH = 100_000  # characters, from which it pays to cut only the distinct chunks
 
 Rows = list[list[str]]
 Pieces = Rows | dict[str, list[str]]
@@ -66,7 +68,7 @@ def tokenize_word1(x: Any, *, split_hyphens: bool = False, verbose: bool = False
     [['pro', '-', 'EU']]
     """
     check.flags(split_hyphens=split_hyphens)
-    return _pieces(x, lambda texts: _words(STOCK_WORDS, map(without_marks, texts)), verbose)
+    return _pieces(x, _stock_words, verbose)
 
 
 @public
@@ -150,6 +152,13 @@ def tokenize_fastestword(x: Any) -> Pieces:
 def _words(cutter: Splitter, texts: Iterable[str]) -> Rows:
     ids, offsets, types = tokenize(strings.from_python(texts), cutter, list)
     return list(as_lists(ids, offsets, ["", *types]))
+
+
+def _stock_words(texts: Iterable[str]) -> Rows:
+    plain = list(map(without_marks, texts))
+    return (
+        _words(STOCK_WORDS, plain) if sum(map(len, plain)) > _MUCH else [*map(stock_words, plain)]
+    )
 
 
 def _units(unit: str, texts: Iterable[str]) -> Rows:

@@ -86,6 +86,8 @@ def run(
         f"mentions.{format}": mentions,
     }
     wrote = write_results(out, {name: results[name] for name in names})
+    if not (is_context or "context.cxt" in names):
+        (out.expanduser() / "context.cxt").unlink(missing_ok=True)  # an earlier run's
     print(whole, _summary(drawn), wrote, sep="\n\n")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,13 @@ MAY_JOIN = re.compile(
 def characters(text: str) -> list[str]:
     """Cut a text into what a reader takes for characters."""
     return list(CharacterBreaker(text, "en") if MAY_JOIN.search(text) else text)
+
+
+def stock_words(text: str) -> list[str]:
+    """Cut one text by ICU's own rules for words."""
+    if not _IN_THOSE_SCRIPTS.search(text):
+        return list(WordBreaker(text, "en"))
+    return [text[a:b] for a, b in pairwise(np.flatnonzero(boundaries(WordBreaker, text)))]
 
 
 def boundaries(breaker: Any, text: str) -> Flags:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -47,14 +49,21 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 def _ingredients(function: Callable[..., Any], seen: set[Any]) -> Iterator[bytes]:
     """Yield the constants that a kernel uses, and the source of our code that it calls."""
     seen.add(function)
-    for name in function.__code__.co_names:
+    for name in _names(function.__code__):
         value = function.__globals__.get(name)
-        if isinstance(value, int | float | tuple):
+        if isinstance(value, np.ndarray | np.generic):
+            yield value.dtype.str.encode() + value.tobytes()
+        elif isinstance(value, int | float | tuple):
             yield repr(value).encode()
         elif callable(value) and value.__module__.startswith("polisemi."):
             yield _source(inspect.getmodule(value))
             if inspect.isfunction(inner := inspect.unwrap(value)) and inner not in seen:
                 yield from _ingredients(inner, seen)
+
+
+def _names(code: CodeType) -> list[str]:
+    nested = (item for item in code.co_consts if isinstance(item, CodeType))
+    return [*code.co_names, *(name for item in nested for name in _names(item))]
 
 
 @cache

@@ -44,7 +44,7 @@ def split_texts(
             counts.append(np.diff(starts))
             yield found
 
-    return strings.concatenate(parts()), np.concatenate(counts)
+    return strings.concatenate(parts(), texts.nbytes), np.concatenate(counts)
 
 
 def _paragraphs(texts: Strings) -> tuple[Strings, Offsets]:

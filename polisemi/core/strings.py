@@ -58,14 +58,22 @@ def buffers(strings: Strings) -> tuple[Bytes, Offsets]:
     return view, starts - starts[0]
 
 
-def concatenate(arrays: Iterable[Strings]) -> Strings:
-    """Join arrays without missing values. From a generator, only one is in memory at a time."""
-    data, offsets = bytearray(), [np.zeros(1, dtype=np.int64)]
+def concatenate(arrays: Iterable[Strings], room: int = 0) -> Strings:
+    """Join arrays without missing values. From a generator, only one is in memory at a time.
+
+    That is quicker given `room`, a number of bytes that is likely to be enough.
+    """
+    data = np.empty(room, dtype=np.uint8)
+    offsets, size = [np.zeros(1, dtype=np.int64)], 0
     for array in arrays:
         part, starts = buffers(array)
-        offsets.append(starts[1:] + len(data))
-        data += part.data
-    return from_buffers(np.frombuffer(data, np.uint8), np.concatenate(offsets))
+        if size + len(part) > len(data):
+            data.resize(max(size + len(part), len(data) * 9 // 8), refcheck=False)
+        data[size : size + len(part)] = part
+        offsets.append(starts[1:] + size)
+        size += len(part)
+    data.resize(size, refcheck=False)
+    return from_buffers(data, np.concatenate(offsets))
 
 
 def in_batches(strings: Strings, label: str) -> Iterator[Strings]:

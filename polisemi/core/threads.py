@@ -41,7 +41,8 @@ def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if threads == 1 or len(first) < 2:
         yield from map(function, chain(first, items))
         return
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         pending: deque[Future[R]] = deque()
         for item in chain(first, items):
             pending.append(pool.submit(function, item))
@@ -49,6 +50,8 @@ def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:

@@ -25,8 +25,29 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
 
     with parquet_errors(file):
         if Path(file.path).is_dir():
-            return parquet_frame(file, pq.read_table(file.path))
+            return parquet_frame(file, _without_null_levels(pq.read_table(file.path)))
         return parquet_frame(file, pq.ParquetFile(for_arrow(file.read())).read())
+
+
+def _without_null_levels(table: Any) -> Any:
+    """Mend the columns from folder names, in which Arrow makes a level of the missing value."""
+    for i, column in enumerate(table.columns):
+        if pa.types.is_dictionary(column.type) and any(
+            c.dictionary.null_count for c in column.chunks
+        ):
+            levels = column.cast(column.type.value_type).dictionary_encode()
+            table = table.set_column(i, table.column_names[i], levels)
+    return table
+
+
+def is_empty_parquet(file: File) -> bool:
+    """Tell a part with no rows, which Spark and Dask write beside the others."""
+    if file.suffix not in (".parquet", ".pq") or not Path(file.path).is_file():
+        return False
+    import pyarrow.parquet as pq
+
+    with parquet_errors(file):
+        return not pq.read_metadata(file.path).num_rows
 
 
 def parquet_frame(file: File, stored: Any) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.progress import progress
 from polisemi.core.threads import threaded_map
 from polisemi.io import cells
+from polisemi.io.datasets import is_empty_parquet
 from polisemi.io.documents import DOCUMENT_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
 from polisemi.io.sources import File, find_files, printable
@@ -148,7 +149,7 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
         if verbosity and len(kept) < len(found):
             others = sorted({f.path.name for f in found} - {f.path.name for f in kept})
             warn(f"left out {listing(others, 3)} in {name}: name any that are texts too")
-        files += kept
+        files += [f for f in kept if not (f.root and is_empty_parquet(f))] or kept
     return [file for _, file in sorted({f.path.as_posix(): f for f in files}.items())]
 
 

@@ -1,5 +1,6 @@
 """What the methods need to know of a language: its stopwords, its stemmer, and its words."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import regex
@@ -8,9 +9,12 @@ from polisemi._tokens.create import tokens
 from polisemi._tokens.wordstem import has_stemmer
 from polisemi.data.stopwords import language_code, sources_with, stopwords
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.entries import Entry
+from polisemi.patterns.matcher import Matcher
 
 # Chinese and Japanese, and the scripts of South-East Asia.
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]")
+_GAPS = regex.compile(r"(?V1)[[ \p{P}]--[*?]]")
 _LITERAL = regex.compile(r"[^*?]+")
 
 
@@ -26,15 +30,37 @@ def stemmer_for(language: str | None) -> str | None:
     return code if code and has_stemmer(code) else None
 
 
-def cut_like_texts(dictionary: Dictionary) -> Dictionary:
+def cut_like_texts(dictionary: Dictionary, *, remove_punct: bool = True) -> Dictionary:
     """Cut seeds in scripts without spaces into words, for else the longer ones match nothing.
 
     Unlike `dictionary_tokenize()`, it leaves other seeds, and those that have been cut, alone.
+    A seed with a wildcard is kept whole as well, since it may be part of one word.
     """
     seeds = {p for p in dictionary.root.all_patterns() if " " not in p and _UNSPACED.search(p)}
     if not seeds:
         return dictionary
     pieces = list({piece for seed in seeds for piece in _LITERAL.findall(seed)})
-    words = dict(zip(pieces, map(" ".join, tokens(pieces, remove_punct=True)), strict=True))
+    words = dict(zip(pieces, map(" ".join, tokens(pieces, remove_punct=remove_punct)), strict=True))
     cut = {seed: _LITERAL.sub(lambda found: words[found[0]] or found[0], seed) for seed in seeds}
-    return replace(dictionary, root=dictionary.root.map(lambda seed: cut.get(seed, seed)))
+    whole = {seed for seed in seeds if not _LITERAL.fullmatch(seed)}
+    return _respelt(dictionary, lambda seed: [seed] * (seed in whole) + [cut.get(seed, seed)])
+
+
+def without_idle_forms(dictionary: Dictionary, words: Sequence[str]) -> Dictionary:
+    """Of a seed's whole and cut forms, drop one that is not among the `words` if the other is."""
+    seeds = [p for p in dictionary.root.all_patterns() if _UNSPACED.search(p)]
+    if not seeds:
+        return dictionary
+    find = Matcher(words, "glob", case_insensitive=True).find
+    used = {seed for seed in seeds if find(seed.replace(" ", "_"))}
+    spelt = {_GAPS.sub("", seed) for seed in used}
+    idle = {seed for seed in seeds if seed not in used and _GAPS.sub("", seed) in spelt}
+    return _respelt(dictionary, lambda seed: [seed] * (seed not in idle))
+
+
+def _respelt(dictionary: Dictionary, forms: Callable[[str], list[str]]) -> Dictionary:
+    def changed(entry: Entry) -> Entry:
+        patterns = dict.fromkeys(form for seed in entry.patterns for form in forms(seed))
+        return Entry(tuple(patterns), {key: changed(e) for key, e in entry.children.items()})
+
+    return replace(dictionary, root=changed(dictionary.root))

@@ -1,5 +1,6 @@
 """The cleaning that the commands share, as in Watanabe and Zhou's study of UN speeches."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +31,7 @@ class Prepared:
     tokens: Tokens
     dfm: Dfm
     settings: dict[str, Any]
+    vocabulary: Sequence[str] = ()  # rare words included
 
 
 def prepare(
@@ -73,7 +75,8 @@ def prepare(
     if not trimmed.features:
         raise ValueError(f"no word occurs {min_termfreq} times: lower min_termfreq")
     settings = {"unit": unit, "language": language, "stopwords": source}
-    return Prepared(units, toks, kept(trimmed), settings | {"min_termfreq": int(min_termfreq)})
+    chosen = settings | {"min_termfreq": int(min_termfreq)}
+    return Prepared(units, toks, kept(trimmed), chosen, counts.features)
 
 
 def _default_cut(x: Dfm, must_occur: dict[str, list[str]]) -> int:

@@ -208,7 +208,8 @@ def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
 def _keys(x: Corpus | Dfm, dictionary: Dictionary) -> Dfm:
     if isinstance(x, Dfm):
         return dfm_lookup(x, dictionary)
-    return dfm(tokens_lookup(tokens(x), cut_like_texts(dictionary)), tolower=False)
+    keys = tokens_lookup(tokens(x), cut_like_texts(dictionary, remove_punct=False))
+    return dfm(keys, tolower=False)
 
 
 def _with_mentions(

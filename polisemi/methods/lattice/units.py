@@ -38,7 +38,8 @@ def mentioning(x: Corpus, about: Any) -> Corpus:
         return x
     patterns = check.texts("about", about)
     possessives = [f"{pattern}'s" for pattern in patterns]
-    wanted = cut_like_texts(dictionary({"about": patterns + possessives}, tolower=False))
+    given = dictionary({"about": patterns + possessives}, tolower=False)
+    wanted = cut_like_texts(given, remove_punct=False)
     hits = tokens_select(tokens(plain_apostrophes(x)), wanted)
     if not (found := ntoken(hits).to_numpy() > 0).any():
         raise ValueError(f"no text mentions {listing(patterns)}: check the spelling, or add a *")

@@ -7,7 +7,7 @@ from polisemi._dfm.create import dfm
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.methods.language import cut_like_texts
+from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (
     Classification,
@@ -84,6 +84,7 @@ def classify(
         min_termfreq=min_termfreq,
         must_occur=None if model == "newsmap" else keyed,
     )
+    dictionary = without_idle_forms(dictionary, prepared.vocabulary)
     settings = {"model": model, "smooth": window * smooth, **prepared.settings, "level": level}
     warn_of_shared(seeds_of(dictionary, level))
     coverage = coverage_table(prepared, dictionary, level)

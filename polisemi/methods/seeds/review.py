@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core.arrays import Flags
-from polisemi.methods.language import cut_like_texts, stemmer_for
+from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -64,6 +64,8 @@ def review_seeds(
     candidates = None if candidates is None else cut_like_texts(candidates)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
     texts = prepare(x, phrases, **cleaning)
+    dictionary = without_idle_forms(dictionary, texts.vocabulary)
+    candidates = None if candidates is None else without_idle_forms(candidates, texts.vocabulary)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
     table = described(texts.dfm, hits, texts.units, _LINES)

@@ -92,7 +92,12 @@ def matrix_kind(value: Any) -> str | None:
         return None
     kinds = {t.kind if isinstance(t, np.dtype | pd.StringDtype) else "" for t in set(value.dtypes)}
     kind = kinds.pop() if kinds else "b"
-    return kind if not kinds and kind in tuple("biufcO") else None
+    if kinds or kind not in tuple("biufcO"):
+        return None
+    if kind == "O":
+        cells = pd.api.types.infer_dtype(value.to_numpy().ravel())
+        return kind if cells in ("string", "boolean", "integer", "empty") else None
+    return kind
 
 
 def dense_node(table: pd.DataFrame) -> Node:
