@@ -94,6 +94,11 @@ def test_characters_that_skip_icu_stand_alone():
     assert list(CharacterBreaker(text, "en")) == list(text)
 
 
+@given(st.text("a \n\r\x1c\x85\u2028\u0301\u0600\u200d\U0001f600", max_size=8))
+def test_characters_are_those_of_icu(text):
+    assert breaks.characters(text) == list(CharacterBreaker(text, "en"))
+
+
 @given(st.text("a \n\t\r\xa0\xad\x1c\u0378\u0436\u3000", max_size=8))
 def test_fasterword_cuts_at_each_run_of_gaps(text):
     assert ps.tokenize_fasterword(text) == [regex.split(r"[\p{Z}\p{C}]+", text)]

@@ -164,6 +164,8 @@ def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
 
 
 def _names(index: "pd.Index[Any]") -> Names:
+    if index.dtype == "str" and not index.hasnans:
+        return index.tolist()
     return None if index.equals(pd.RangeIndex(len(index))) else list(map(label, index.tolist()))
 
 

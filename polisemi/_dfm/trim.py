@@ -59,5 +59,7 @@ def dfm_trim(
 
     totals = x.column_sums()
     kept = on_totals.admit(totals, totals.sum())
-    kept &= on_documents.admit(document_frequencies(x), len(x))
+    # By default a feature must be in one document, which any total above zero shows.
+    if min_docfreq is not None or max_docfreq is not None or not (totals[kept] > 0).all():
+        kept &= on_documents.admit(document_frequencies(x), len(x))
     return reported("dfm_trim", x, x.take_features(np.flatnonzero(kept)), verbose)

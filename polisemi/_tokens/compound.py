@@ -6,7 +6,7 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered, insert, spell
+from polisemi._tokens.rows import covered, dropping, insert, spell
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.calls import public
@@ -68,7 +68,7 @@ def tokens_compound(
         starts, stops, after = starts[order], stops[order], found.stops[order] - 1
 
     numbers, compounds = spell(x.ids, x.types, starts, stops, glue)
-    ids = x.ids if keep_unigrams else np.where(used, np.int32(DROPPED), x.ids)
+    ids = x.ids if keep_unigrams else dropping(x.ids, used)
     if join and not keep_unigrams:  # each compound can take the place of its last word
         ids[after], offsets = numbers + len(x.types) + 1, x.offsets
     else:

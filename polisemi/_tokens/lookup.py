@@ -8,7 +8,7 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered, insert, relabel, spell
+from polisemi._tokens.rows import DROPPED, covered, dropping, insert, relabel, spell
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Ids, Positions
 from polisemi.core.calls import public
@@ -83,7 +83,7 @@ def tokens_lookup(
     starts, labels = starts[order], labels[order] + 1
 
     if not exclusive:
-        ids = np.where(used, np.int32(DROPPED), x.ids)
+        ids = dropping(x.ids, used)
         result = x.rebuilt(
             *insert(ids, x.offsets, starts, labels + len(x.types)), [*x.types, *names]
         )

@@ -9,7 +9,7 @@ import numpy as np
 from polisemi._tokens.lookup import keyed_words
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered, expand, gather, insert
+from polisemi._tokens.rows import covered, dropping, expand, gather, insert
 from polisemi.core import check
 from polisemi.core.arrays import Ids, Offsets, offsets_of
 from polisemi.core.calls import public
@@ -101,6 +101,6 @@ def _replace_runs(x: Tokens, wanted: TypePatterns, runs: list[list[str]], apply_
     found = find_matches(x, wanted, apply_if).distinct()
     new_ids, new_offsets, types = _new_words(x, [*runs])
     words, offsets = gather(new_ids, new_offsets[found.patterns], new_offsets[found.patterns + 1])
-    ids = np.where(covered(len(x.ids), found.starts, found.stops), np.int32(DROPPED), x.ids)
+    ids = dropping(x.ids, covered(len(x.ids), found.starts, found.stops))
     after = np.repeat(found.starts, np.diff(offsets))
     return x.rebuilt(*insert(ids, x.offsets, after, words), types)

@@ -27,7 +27,8 @@ def renumber(
     Unused types go and equal ones merge. A type of "" becomes padding, and one of None is dropped.
     """
     distinct: dict[str | None, int] = {None: 0, "": 1}
-    group = np.array([1, *(distinct.setdefault(t, len(distinct)) for t in types), 0], np.int32)
+    places = [distinct.setdefault(word, len(distinct)) for word in types]
+    group = np.array([1, *places, 0], np.int32)
     number = np.full(len(distinct), _UNSEEN, dtype=np.int32)
     number[:2] = DROPPED, 0
     ids, offsets = _run_relabel(ids, offsets, group, number)
@@ -128,6 +129,11 @@ def _expand(ids: Ids, parts: Ids, part_offsets: Offsets, out: Ids) -> None:
         while part < stop:
             out[np.uint64(size)] = parts[np.uint64(part)]
             size, part = size + 1, part + 1
+
+
+def dropping(ids: Ids, flags: Flags) -> Ids:
+    """Return a copy of the ids in which the flagged ones are `DROPPED`."""
+    return ids | -flags.view(np.int8)  # which sets all bits
 
 
 def insert(ids: Ids, offsets: Offsets, after: Positions, new_ids: Ids) -> tuple[Ids, Offsets]:

@@ -22,6 +22,7 @@ NAMES = (
 )
 
 _GAP = regex.compile(r"[\p{Z}\p{C}]+")
+_FEW = 20  # kinds of gap, up to which replacing each is quicker than the pattern
 _PREFIX_SIGNS = (  # these form one character with whatever follows, even a space
     r"[\x{600}-\x{605}\x{6DD}\x{70F}\x{890}\x{891}\x{8E2}\x{D4E}\x{110BD}-\x{11F02}]"
 )
@@ -71,10 +72,13 @@ def split_units(unit: str, texts: Strings) -> tuple[Strings, Offsets]:
 
 def at_gaps(text: str) -> list[str]:
     """Cut a text at each run of white space and control characters."""
-    plain = text.replace("\n", " ").replace("\t", " ")
-    if not (plain and plain.isprintable()):
+    text = text.replace("\n", " ")
+    gaps = [] if text.isprintable() else list(filter(_GAP.match, set(text)))
+    if not text or len(gaps) > _FEW:
         return _GAP.split(text)
-    return [""] * (plain[0] == " ") + plain.split() + [""] * (plain[-1] == " ")
+    for gap in gaps:
+        text = text.replace(gap, " ")
+    return [""] * (text[0] == " ") + text.split() + [""] * (text[-1] == " ")
 
 
 def at_spaces(text: str) -> list[str]:

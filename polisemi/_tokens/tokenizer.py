@@ -80,25 +80,34 @@ def _chunk_starts(
 ) -> int:
     count = 0
     for row in range(len(starts) - 1):
-        position, previous, was_blank = starts[row], 0, True
-        cuts[count] = position
-        count += position < starts[row + 1]
+        first, was_blank, signs = count, True, 0
+        cuts[count] = starts[row]
+        count += starts[row] < starts[row + 1]
         if whole[row]:
             continue
-        for byte in data[position : starts[row + 1]]:
-            blank = (byte <= 32) & (byte >= first_blank)
-            cuts[np.uint64(count)] = position  # unsigned, which spares the check for wrapping
+        # Unsigned indices spare the check for wrapping.
+        for position in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            blank = (data[position] <= 32) & (data[position] >= first_blank)
+            cuts[np.uint64(count)] = position
             count += blank > was_blank
-            if (previous >= 0x80) & (byte == 32) and _is_wide_space(data[position - 3 : position]):
-                count -= 1  # ICU keeps a run of spaces together, of whatever kind
-            position, previous, was_blank = position + 1, byte, blank
+            was_blank, signs = blank, signs | data[position]
+        if signs >= 0x80:  # ICU keeps a run of spaces together, of whatever kind
+            last, count = count, first + 1
+            for cut in cuts[first + 1 : last]:
+                cuts[count] = cut
+                count += not (
+                    data[cut] == 32
+                    and cut >= 3
+                    and data[cut - 1] >= 0x80
+                    and _is_wide_space(data[cut - 3], data[cut - 2], data[cut - 1])
+                )
     cuts[count] = len(data)
     return count
 
 
 @linear_kernel
-def _is_wide_space(utf8: Bytes) -> bool:
-    if len(utf8) < 3 or utf8[0] & 0xF0 != 0xE0:
+def _is_wide_space(first: int, second: int, third: int) -> bool:
+    if first & 0xF0 != 0xE0:
         return False
-    code = (np.int64(utf8[0]) & 15) << 12 | (np.int64(utf8[1]) & 63) << 6 | np.int64(utf8[2]) & 63
+    code = (np.int64(first) & 15) << 12 | (np.int64(second) & 63) << 6 | np.int64(third) & 63
     return bool(0x2000 <= code <= 0x200A or code in (0x1680, 0x205F, 0x3000))

@@ -42,7 +42,10 @@ MAY_JOIN = re.compile(
 
 def characters(text: str) -> list[str]:
     """Cut a text into what a reader takes for characters."""
-    return list(CharacterBreaker(text, "en") if MAY_JOIN.search(text) else text)
+    found: list[str] = []
+    for line in text.splitlines(keepends=True):
+        found += CharacterBreaker(line, "en") if MAY_JOIN.search(line) else line
+    return found
 
 
 def stock_words(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from polisemi.core.jit import linear_kernel
 from polisemi.core.strings import Strings
 
 _BYTES = 24
-_SLOTS = 1 << 14  # few enough to stay in the cache
+_SLOTS = 1 << 16  # few enough to stay in the cache
 _MASKS = (np.tri(_BYTES + 1, _BYTES, -1, dtype=np.uint8) * 255).view(np.int64)  # for each length
 
 

@@ -77,10 +77,11 @@ def concatenate(arrays: Iterable[Strings], room: int = 0) -> Strings:
 
 
 def in_batches(strings: Strings, label: str) -> Iterator[Strings]:
-    """Yield views of about a megabyte, which keeps working copies small. Show the progress."""
+    """Yield views of one to four megabytes, which keeps working copies small. Show the progress."""
     data, offsets = buffers(strings)
+    size = min(max(len(data) // 16, _BATCH_BYTES), 4 * _BATCH_BYTES)  # enough for all threads
     with progress(label, len(data)) as advance:
-        for first, last in batches(offsets, _BATCH_BYTES):
+        for first, last in batches(offsets, size):
             yield strings[first:last]
             advance(int(offsets[last] - offsets[first]))
 
