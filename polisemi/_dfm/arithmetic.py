@@ -49,8 +49,6 @@ def combined(
 
 def from_dense(values: Any) -> sparse.csr_array:
     """Store the cells that are not zero. SciPy's own way takes several times the memory."""
-    if values.flags.f_contiguous and not values.flags.c_contiguous:  # as pandas keeps a table
-        return from_dense(values.T).T.tocsr()
     stored = values != 0
     kind = sparse.get_index_dtype(maxval=max(values.size, *values.shape))
     indices = np.broadcast_to(np.arange(values.shape[1], dtype=kind), values.shape)[stored]
