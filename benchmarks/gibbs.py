@@ -10,7 +10,7 @@ from benchmarks.harness import Figures, Setup, agree, job, table
 
 HEADER = ["k", "polisemi", "tomotopy", "ratio", "seededlda", "ratio"]
 BESIDE_R = (6, 20, 100)
-SOME = (5, 6, 8, 9, 16, 17, 20, 32, 33, 48, 64, 65, 100)
+SOME = (6, 9, 17, 20, 33, 65, 100)
 
 
 def run(setup: Setup) -> None:

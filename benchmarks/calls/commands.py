@@ -65,8 +65,7 @@ def _beside_script(model: str, more: str = "", **options: Any) -> Call:
     return Call(
         f'run(*command_line("{text}", {compared}',
         peer=f'R: run(*r_classify_line("{model}", {compared}',
-        label=f"polisemi classify --model {model}",
-        **options,
+        **{"label": f"polisemi classify --model {model}"} | options,
     )
 
 
@@ -80,7 +79,12 @@ CALLS = [
     ),
     _beside_script("newsmap", inputs=tuple(name for name in INPUTS if name != "ja")),
     # The command cuts Japanese seeds into words, and dictionary_tokenize() cuts a few otherwise.
-    _beside_script("newsmap", inputs=("ja",), agrees=False),
+    _beside_script(
+        "newsmap",
+        inputs=("ja",),
+        agrees=False,
+        label="polisemi classify --model newsmap --language ja",
+    ),
     _beside_script("seededlda", "--max-iter 100 --seed 1", inputs=_SOME_INPUTS),
     _command(f"seeds {{tenth}} {_SEEDED}"),
     _command(f"topics {{tenth}} {_TEXTS} --max-iter 100 --seed 1"),
