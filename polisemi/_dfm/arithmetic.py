@@ -18,6 +18,11 @@ def with_values(matrix: sparse.csr_array, values: Any) -> sparse.csr_array:
     return sparse.csr_array(cells, shape=matrix.shape)
 
 
+def column_sums(matrix: sparse.csr_array) -> Floats:
+    """Return the total of each column."""
+    return np.asarray(np.ones(matrix.shape[0]) @ matrix)
+
+
 def by_row(matrix: sparse.csr_array, values: Floats) -> Floats:
     """Repeat each row's value for each of its stored cells."""
     return np.repeat(values, np.diff(matrix.indptr))

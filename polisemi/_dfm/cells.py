@@ -53,15 +53,12 @@ def _collected(
         _count_cells(columns, starts[rows], column_of, last_row, new_starts[rows])
 
     def fill(rows: slice) -> None:
-        source, target = (
-            (values, columns, starts[rows]),
-            (new_values, new_columns, new_starts[rows]),
-        )
+        own = values, columns, starts[rows], column_of
         if in_order:
-            return _copy(*source, column_of, *target)
+            return _copy(*own, new_values, new_columns, new_starts[rows])
         size = starts[rows][-1] - starts[rows][0]
         scratch = np.zeros(ncol + 2, np.int32), np.empty(size, np.int64), np.empty(size)
-        return _sort(*source, column_of, *scratch, *target[:2], new_starts[rows] - 1)
+        return _sort(*own, *scratch, new_values, new_columns, new_starts[rows] - 1)
 
     batch = max(_CELLS, 2 * ncol)
     if len(values) and _is_one_to_one(column_of):

@@ -12,7 +12,7 @@ from polisemi._dfm.group import dfm_group
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
 from polisemi._dfm.object import check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Floats, Positions, highest
 from polisemi.core.calls import public
 from polisemi.core.ends import leading
 from polisemi.core.messages import warn
@@ -145,11 +145,7 @@ def topfeatures(
 
 def ranked(values: Floats, decreasing: bool, size: int | None = None) -> Positions:
     """Return R's `order(values)`, or the first `size` of it: ties stay, and NaN goes last."""
-    keys = -values if decreasing else values
-    if size is None or size >= len(keys):
-        return np.argsort(keys, kind="stable")
-    contenders = np.flatnonzero(~(keys > np.partition(keys, size)[size]))
-    return contenders[np.argsort(keys[contenders], kind="stable")[:size]]
+    return highest(values if decreasing else -values, size)
 
 
 @public

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from scipy import sparse
 
-from polisemi._dfm.arithmetic import Operation, combined
+from polisemi._dfm.arithmetic import Operation, column_sums, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Floats, Positions
@@ -80,20 +80,21 @@ class FeatureMatrix(MadeOfWords):
 
     def column_sums(self) -> Floats:
         """Return each feature's total."""
-        return np.asarray(np.ones(self.shape[0]) @ self.matrix)
+        return column_sums(self.matrix)
 
     @cached_property
-    def _names(self) -> Strings:
+    def column_names(self) -> Strings:
+        """The features, as an Arrow array."""
         return strings.from_python(self.features)
 
     def by_feature(self, values: Any) -> "pd.Series[Any]":
         """Label one value for each feature."""
-        return pd.Series(values, index=strings.to_index(self._names))
+        return pd.Series(values, index=strings.to_index(self.column_names))
 
     def to_pandas(self) -> pd.DataFrame:
         """Return the matrix as a dense DataFrame. R: `as.matrix(x)`."""
         return pd.DataFrame(
-            np.asarray(self), self.rows.index, strings.to_index(self._names), copy=False
+            np.asarray(self), self.rows.index, strings.to_index(self.column_names), copy=False
         )
 
     def take_features(self, columns: Positions) -> Self:
@@ -121,7 +122,7 @@ class FeatureMatrix(MadeOfWords):
         """Return exactly these features, with zeros for those that are new."""
         if tuple(features) == self.features:
             return self
-        found = pc.index_in(strings.from_python(features), self._names)
+        found = pc.index_in(strings.from_python(features), self.column_names)
         return self._from_columns(found.fill_null(self.shape[1]).to_numpy(), tuple(features))
 
     def _from_columns(self, columns: Positions, features: tuple[str, ...]) -> Self:
@@ -147,7 +148,7 @@ class FeatureMatrix(MadeOfWords):
             )
         rows, columns = (slice(None) if part is Ellipsis else part for part in key)
         picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
-        return picked.take_features(positions(columns, self._names, "feature"))
+        return picked.take_features(positions(columns, self.column_names, "feature"))
 
     def __len__(self) -> int:
         return self.shape[0]

@@ -6,7 +6,7 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered
+from polisemi._tokens.rows import DROPPED, covered, dropping
 from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.calls import forwards_to, public
@@ -126,7 +126,7 @@ def _select_types(x: Tokens, wanted: TypePatterns, keep: bool, padding: bool) ->
     gone = "" if padding else None
     types = [word if (i in matched) == keep else gone for i, word in enumerate(x.types, start=1)]
     if not padding and (0 in matched) != keep and not x.ids.all():
-        return x.rebuilt(np.where(x.ids == 0, np.int32(DROPPED), x.ids), types=types)
+        return x.rebuilt(dropping(x.ids, x.ids == 0), types=types)
     return x.rebuilt(types=types)
 
 

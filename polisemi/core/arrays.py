@@ -37,6 +37,15 @@ def batches(offsets: Offsets, size: int) -> Iterator[tuple[int, int]]:
         start = stop
 
 
+def highest(values: Floats, n: int | None = None) -> Positions:
+    """Return the positions of the `n` highest values, or of all. Ties stay, and NaN goes last."""
+    keys = -values
+    if n is None or not 0 < n < len(keys):
+        return np.argsort(keys, kind="stable")[:n]
+    contenders = np.flatnonzero(~(keys > np.partition(keys, n - 1)[n - 1]))  # with any NaN
+    return contenders[np.argsort(keys[contenders], kind="stable")[:n]]
+
+
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """Lock an array that objects share against changes in place."""
     array.flags.writeable = False

@@ -124,9 +124,8 @@ def compose(strings: Strings) -> Strings:
     data, _ = buffers(strings)
     if np.count_nonzero(beyond_ascii := data >= 0x80) < len(data) / 8:
         rest = data[beyond_ascii]  # is far quicker to search
-        if not pc.match_substring_regex(from_buffers(rest, offsets_of([len(rest)])), _MAY_COMPOSE)[
-            0
-        ].as_py():
+        as_one = from_buffers(rest, offsets_of([len(rest)]))
+        if not pc.match_substring_regex(as_one, _MAY_COMPOSE).true_count:
             return strings
     candidates = pc.match_substring_regex(strings, _MAY_COMPOSE)
     before = strings.filter(candidates).to_pylist()

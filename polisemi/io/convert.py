@@ -139,7 +139,7 @@ def _triplets(x: FeatureMatrix) -> dict[str, Any]:
     features = np.repeat(np.arange(x.shape[1], dtype=np.int32), np.diff(columns.indptr))
     return {
         "document": strings.categorical(x.rows.names, columns.indices),
-        "feature": strings.categorical(strings.from_python(x.features), features),
+        "feature": strings.categorical(x.column_names, features),
         "frequency": columns.data,
     }
 

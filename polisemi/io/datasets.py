@@ -18,6 +18,8 @@ from polisemi.core.tables import index_as_columns
 from polisemi.io.cells import cell_text
 from polisemi.io.sources import File, for_arrow
 
+PARQUET_SUFFIXES: tuple[str, ...] = (".parquet", ".pq")
+
 
 def read_parquet(file: File, encoding: str) -> pd.DataFrame:
     """Read a Parquet file, or a folder of its parts."""
@@ -42,7 +44,7 @@ def _without_null_levels(table: Any) -> Any:
 
 def is_empty_parquet(file: File) -> bool:
     """Tell a part with no rows, which Spark and Dask write beside the others."""
-    if file.suffix not in (".parquet", ".pq") or not Path(file.path).is_file():
+    if file.suffix not in PARQUET_SUFFIXES or not Path(file.path).is_file():
         return False
     import pyarrow.parquet as pq
 

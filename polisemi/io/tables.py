@@ -23,7 +23,7 @@ _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
 _DATASETS = {
-    **dict.fromkeys((".parquet", ".pq"), datasets.read_parquet),
+    **dict.fromkeys(datasets.PARQUET_SUFFIXES, datasets.read_parquet),
     **dict.fromkeys((".dta", ".sav", ".zsav"), datasets.read_labelled),
     ".rds": datasets.read_r,
 }

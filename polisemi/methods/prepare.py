@@ -31,7 +31,7 @@ class Prepared:
     tokens: Tokens
     dfm: Dfm
     settings: dict[str, Any]
-    vocabulary: Sequence[str] = ()  # rare words included
+    vocabulary: Sequence[str]  # rare words included
 
 
 def prepare(

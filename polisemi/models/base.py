@@ -12,7 +12,7 @@ import polisemi
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import dictionary
 from polisemi.core import check, notebook
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Positions
 from polisemi.core.calls import generic
 from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, suggestion
@@ -107,15 +107,6 @@ def selected(labels: Collection[str], select: Any) -> Positions:
         if name not in labels:
             raise ValueError(f'the model has no topic "{name}": {suggestion(name, labels)}')
     return np.flatnonzero([label in names for label in labels])
-
-
-def highest(values: Floats, n: int) -> Positions:
-    """Return the positions of the `n` highest values, the earlier first among equals."""
-    keys = -values
-    if not 0 < n < len(keys):
-        return np.argsort(keys, kind="stable")[:n]
-    contenders = np.flatnonzero(~(keys > np.partition(keys, n - 1)[n - 1]))  # with any NaN
-    return contenders[np.argsort(keys[contenders], kind="stable")[:n]]
 
 
 def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":

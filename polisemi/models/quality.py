@@ -5,9 +5,8 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Floats, Positions, highest
 from polisemi.core.calls import public
-from polisemi.models.base import highest
 from polisemi.models.topic_model import TopicModel, check_topic_model, top_terms
 
 _SMOOTHING = 0.01  # added to counts of documents

@@ -31,11 +31,6 @@ def rows_of(matrix: sparse.csr_array, rows: slice) -> sparse.csr_array:
     return view
 
 
-def column_sums(matrix: sparse.csr_array) -> Floats:
-    """Return the total of each column."""
-    return np.asarray(np.ones(matrix.shape[0]) @ matrix)
-
-
 def group_sums(
     matrix: sparse.csr_array, rows: NDArray[Any], groups: NDArray[Any], count: int
 ) -> Floats:

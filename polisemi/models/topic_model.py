@@ -10,10 +10,11 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
+from polisemi.core.arrays import highest
 from polisemi.core.calls import generic
 from polisemi.core.parts import each, is_parted
 from polisemi.core.rstream import RStream, Seed, open_stream
-from polisemi.models.base import Model, checked_names, highest, labelled, selected
+from polisemi.models.base import Model, checked_names, labelled, selected
 from polisemi.models.likelihood import log_likelihood
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary

@@ -10,10 +10,10 @@ import pandas as pd
 
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.core.arrays import Floats, Positions, highest
 from polisemi.core.generics import as_list
 from polisemi.core.rstream import RStream
-from polisemi.models.base import Model, coef, highest, selected
+from polisemi.models.base import Model, coef, selected
 from polisemi.models.rows import by_rows
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary

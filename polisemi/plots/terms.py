@@ -9,10 +9,11 @@ import pandas as pd
 
 from polisemi._dfm.select import selected as matching
 from polisemi.core import check
+from polisemi.core.arrays import highest
 from polisemi.core.calls import generic
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.methods.seeds.classification import Classification
-from polisemi.models.base import Model, coef, highest, selected
+from polisemi.models.base import Model, coef, selected
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.newsmap.wordmap import WordmapModel
 from polisemi.models.topic_model import TopicModel, ranked_terms

@@ -11,7 +11,6 @@ from scipy import sparse
 
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi._dfm.object import Dfm
-from polisemi.core import strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
 from polisemi.core.parts import summed
@@ -30,7 +29,7 @@ class _Vocabulary(NamedTuple):
     @classmethod
     def of(cls, x: Dfm) -> "_Vocabulary":
         counts = np.column_stack([x.column_sums(), document_frequencies(x)])
-        return cls(strings.from_python(x.features), counts)
+        return cls(x.column_names, counts)
 
     def followed_by(self, later: "_Vocabulary") -> "_Vocabulary":
         if self.names.equals(later.names):  # as a dictionary's keys are, even if they repeat

@@ -15,7 +15,7 @@ from polisemi.core import strings
 from polisemi.core.arrays import Offsets, offsets_of
 from polisemi.core.files import PathLike
 from polisemi.io import cells
-from polisemi.io.datasets import parquet_errors, parquet_frame
+from polisemi.io.datasets import PARQUET_SUFFIXES, parquet_errors, parquet_frame
 from polisemi.io.sources import File, find_files
 from polisemi.io.tables import Table, typed_table
 from polisemi.io.texts import Field, file_names, readable, text_columns, texts_in
@@ -46,7 +46,7 @@ Span = tuple[RowGroup, int, int]
 def parquet_tables(path: PathLike) -> list[File]:
     """Return what `readtext()` would read, if that is all plain Parquet, or else nothing."""
     files = sorted(readable(find_files(path)), key=lambda file: file.path.as_posix())
-    plain = all(f.suffix in (".parquet", ".pq") and Path(f.path).exists() for f in files)
+    plain = all(f.suffix in PARQUET_SUFFIXES and Path(f.path).exists() for f in files)
     return files if plain else []
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.stats.tables import check_base, textstat
 
@@ -38,5 +38,5 @@ def textstat_entropy(x: Dfm, *, margin: str = "documents", base: float = 2) -> p
         np.multiply(terms, shares, out=terms, where=matrix.data != 0)
     weighted = type(matrix)((terms, matrix.indices, matrix.indptr), shape=x.shape)
     sums = weighted @ np.ones(x.shape[1]) if by_document else np.ones(len(x)) @ weighted
-    names = x.documents.names if by_document else strings.from_python(x.features)
+    names = x.documents.names if by_document else x.column_names
     return textstat("entropy", {margin[:-1]: names, "entropy": 0.0 - sums / math.log(base)})

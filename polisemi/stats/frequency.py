@@ -8,7 +8,7 @@ import pandas as pd
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions, row_numbers
 from polisemi.core.calls import public
 from polisemi.core.collation import alphabetical
@@ -81,7 +81,7 @@ def textstat_frequency(
     order, rows = order[kept], by_name[rows[kept]]
     features = matrix.indices[order]
     columns = {
-        "feature": strings.from_python(x.features).take(features),
+        "feature": x.column_names.take(features),
         "frequency": matrix.data[order],
         "rank": ranks[kept],
         "docfreq": docfreq[rows, features] if len(rows) else np.empty(0),

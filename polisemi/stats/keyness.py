@@ -8,7 +8,7 @@ from scipy import special
 
 from polisemi._dfm.group import dfm_group
 from polisemi._dfm.object import Dfm
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.arrays import Flags, Floats
 from polisemi.core.calls import public
 from polisemi.core.messages import plural, warn
@@ -66,7 +66,7 @@ def textstat_keyness(
             scores = _SCORES[measure](a, b, c, d, correction)
         p = 1 - special.erf(np.sqrt(abs(scores) / 2))  # chi-squared with one degree of freedom
 
-    features = strings.from_python(x.features)
+    features = x.column_names
     order = best_first(scores, features) if sort else np.arange(len(a))
     columns = {
         "feature": features,

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polisemi.core import check, printing, strings
-from polisemi.core.arrays import Floats, Positions, frozen, offsets_of, row_numbers
+from polisemi.core.arrays import Floats, Positions, frozen, highest, offsets_of, row_numbers
 from polisemi.core.calls import public
 from polisemi.core.generics import as_data_frame, as_list, as_matrix
 from polisemi.core.indexing import positions
@@ -190,14 +190,6 @@ def _as_list(
     result, index = {}, strings.to_index(x.rows)
     for name, (start, stop) in zip(x.columns.to_pylist(), spans, strict=True):
         if start < stop:
-            order = start + _highest(values[start:stop], most) if sorted else np.arange(start, stop)
+            order = start + highest(values[start:stop], most) if sorted else np.arange(start, stop)
             result[name] = pd.Series(values[order], index.take(rows[order]), copy=False)
     return result
-
-
-def _highest(values: Floats, most: int | None) -> Positions:
-    """Return the places of the highest values, with ties in their own order."""
-    places = np.arange(len(values))
-    if most and most < len(values):
-        places = places[values >= np.partition(values, -most)[-most]]
-    return places[np.argsort(-values[places], kind="stable")[:most]]

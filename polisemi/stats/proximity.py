@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.arrays import Floats, offsets_of
 from polisemi.core.calls import public
 from polisemi.core.equality import same
@@ -143,7 +143,7 @@ def _compared(
 
 
 def _names(x: Dfm, margin: str) -> Strings:
-    return x.documents.names if margin == "documents" else strings.from_python(x.features)
+    return x.documents.names if margin == "documents" else x.column_names
 
 
 def _aligned(x: Dfm, y: Dfm, margin: str) -> tuple[sparse.csr_array, sparse.csr_array]:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from polisemi.core import check
+from polisemi.core.arrays import highest
 from polisemi.core.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
-from polisemi.models.base import Model, coef, highest
+from polisemi.models.base import Model, coef
 from polisemi.models.topic_model import TopicModel
 from polisemi.models.word_scores import WordScores
 from polisemi.patterns.dictionary import Dictionary

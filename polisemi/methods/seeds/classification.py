@@ -171,7 +171,7 @@ def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any, window: int) -
         topic = top_topics(scores)
     codes = topic.cat.codes.to_numpy()
     score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
-    text = pd.array(units.texts, dtype=strings.PANDAS_STRING)
+    text = strings.to_column(units.texts)
     return unit_table(documents, {"text": text, "topic": topic.array, "score": score})
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import special
 
 from polisemi.core import check
-from polisemi.core.arrays import Positions
+from polisemi.core.arrays import Positions, highest
 from polisemi.core.calls import public
 from polisemi.core.messages import closest, listing
-from polisemi.models.base import highest, selected
+from polisemi.models.base import selected
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.topic_model import ranked_terms
 

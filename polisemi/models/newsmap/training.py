@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._dfm.arithmetic import column_sums
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
@@ -18,7 +19,7 @@ from polisemi.core.documents import has_names
 from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.parts import check_together, each, folded, header, summed
-from polisemi.models.rows import column_sums, group_sums
+from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents
 
 # Takes counts to smooth, and the counts within each class. Both are classes x features.

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.core.arrays import Positions
+from polisemi.core.arrays import Positions, highest
 from polisemi.core.messages import suggestion
-from polisemi.models.base import highest
 from polisemi.plots.palette import NEUTRAL
 
 NO_TOPIC = "(no topic)"

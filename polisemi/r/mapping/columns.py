@@ -43,7 +43,7 @@ def to_column(node: Node) -> Any:
     """Return an atomic vector as the array for a Series."""
     values, classes = node.value, node.classes
     if node.type is Type.CHARACTER:
-        return pd.array(texts(node), dtype=strings.PANDAS_STRING)
+        return strings.to_column(texts(node))
     if node.type in (Type.COMPLEX, Type.RAW):
         return values.copy()
     missing = is_na(values) if node.type is Type.DOUBLE else values == NA_INTEGER
