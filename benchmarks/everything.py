@@ -125,7 +125,9 @@ def _fault(call: Call, timing: Timing) -> str:
     if "error" in timing.theirs:
         return f"the other side failed: {timing.theirs['error']}"
     a, b = timing.ours["sizes"], timing.theirs["sizes"]
-    same = len(a) == len(b) and all(map(lambda x, y: math.isclose(x, y, rel_tol=1e-6), a, b))
+    same = len(a) == len(b) and all(
+        map(lambda x, y: math.isclose(x, y, rel_tol=1e-6), a, b, strict=True)
+    )
     return "" if same or not call.agrees else f"the results differ: {a} and {b}"
 
 

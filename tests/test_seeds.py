@@ -266,7 +266,7 @@ def test_real_table_7(data):
     toks = ps.tokens(ps.corpus_reshape(ps.corpus(speeches)), remove_punct=True, remove_numbers=True)
     toks = ps.tokens_remove(ps.tokens_compound(toks, ps.add_seeds(seeds, more)), ps.stopwords("en"))
     table = ps.screen_seeds(ps.dfm_trim(ps.dfm(toks), min_termfreq=10), toks, seeds, more)
-    assert (table.risky == list(map(in_table_7, table.topic, table.seed))).sum() >= 64
+    assert (table.risky == list(map(in_table_7, table.topic, table.seed, strict=True))).sum() >= 64
 
 
 def test_real_accuracy_equals_r(data):

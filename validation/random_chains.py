@@ -184,7 +184,7 @@ def random_chain(seed: int) -> list[Call]:
         links.append(link := chance.step(links[-1], x))
         try:
             x = run.result(Call(link.function, (x,), link.kwargs))
-        except (ValueError, TypeError, LookupError):
+        except ValueError, TypeError, LookupError:
             break
         # R mistreats tokens with a single type, and objects with no documents or features.
         if (

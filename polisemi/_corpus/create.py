@@ -1,7 +1,7 @@
 """corpus() and as_corpus()."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -17,7 +17,7 @@ from polisemi.core.strings import Strings
 from polisemi.core.tables import has_class, index_as_columns
 from polisemi.core.threads import threaded_map
 
-Texts: TypeAlias = pa.ChunkedArray
+type Texts = pa.ChunkedArray
 
 
 @public

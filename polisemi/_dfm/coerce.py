@@ -92,7 +92,7 @@ def _from_bags(bags: Iterable[Any], width: int) -> sparse.csr_array:
     try:
         rows = [np.array(list(bag) or np.empty((0, 2)), dtype=np.float64) for bag in bags]
         ids, counts = np.concatenate([np.empty((0, 2)), *rows]).T
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(
             f"as_dfm() cannot convert {check.shown(bags)}: pass a DataFrame or an array, or a "
             "gensim corpus"

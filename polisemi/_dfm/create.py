@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from polisemi._dfm.cells import NOWHERE, counted
-from polisemi._dfm.matrix import M
+from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.case import lowered
 from polisemi._tokens.frequencies import countable
@@ -57,7 +57,7 @@ def compressed(x: Dfm, names: Sequence[str]) -> Dfm:
     return replace(renamed(x, names), metadata=x.metadata.with_settings(unit="documents"))
 
 
-def renamed(x: M, names: Sequence[str]) -> M:
+def renamed[M: FeatureMatrix](x: M, names: Sequence[str]) -> M:
     """Give the features new names, and add up those that then share one."""
     if len(set(names)) == len(names):
         return replace(x, features=tuple(names))

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,6 @@ from polisemi.core.objects import Described, MadeOfWords
 from polisemi.core.parts import header
 from polisemi.core.strings import Strings
 
-M = TypeVar("M", bound="FeatureMatrix")
-
 # What SciPy does between two sparse matrices without making either dense.
 _OPERATORS: dict[np.ufunc, Operation] = {
     np.add: operator.add,
@@ -37,7 +35,9 @@ _OPERATORS: dict[np.ufunc, Operation] = {
 }
 
 
-def _operator(operation: Operation, *, reflected: bool = False) -> Callable[[M, Any], M]:
+def _operator[M: FeatureMatrix](
+    operation: Operation, *, reflected: bool = False
+) -> Callable[[M, Any], M]:
     def method(x: M, other: Any) -> M:
         return replace(x, matrix=combined(operation, x.matrix, _operand(x, other), reflected))
 

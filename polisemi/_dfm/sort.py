@@ -1,13 +1,13 @@
 """dfm_sort()."""
 
 from polisemi._dfm.frequencies import ranked
-from polisemi._dfm.matrix import M, check_matrix
+from polisemi._dfm.matrix import FeatureMatrix, check_matrix
 from polisemi.core import check
 from polisemi.core.calls import public
 
 
 @public
-def dfm_sort(x: M, *, decreasing: bool = True, margin: str = "features") -> M:
+def dfm_sort[M: FeatureMatrix](x: M, *, decreasing: bool = True, margin: str = "features") -> M:
     """Return the dfm with its features or documents sorted by their totals. R: `dfm_sort()`.
 
     Args:

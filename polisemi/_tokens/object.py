@@ -106,7 +106,7 @@ class Tokens(Collection, MadeOfWords):
             words = [self.types[i - 1] if i else "" for i in ids]
             return notebook.first_words(words, stop - start, " | ")
 
-        rows = map(first, self.offsets[:-1], self.offsets[1:])
+        rows = map(first, self.offsets[:-1], self.offsets[1:], strict=True)
         return notebook.document_table(self.format(max_ndoc=0), self.documents, "tokens", rows)
 
 

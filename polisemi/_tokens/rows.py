@@ -163,7 +163,7 @@ def as_lists(ids: Ids, offsets: Offsets, words: Sequence[str]) -> Iterator[list[
     for first, last in batches(offsets, 1 << 16):
         flat = table[ids[offsets[first] : offsets[last]]].tolist()
         ends = (offsets[first : last + 1] - offsets[first]).tolist()
-        yield from map(flat.__getitem__, map(slice, ends, ends[1:]))
+        yield from map(flat.__getitem__, map(slice, ends, ends[1:], strict=False))
 
 
 def spell(

@@ -45,7 +45,7 @@ def tokens_trim(
     check.flags(padding=padding, verbose=verbose)
     x = countable(check_tokens(x))
     totals, documents = (counts[1:] for counts in id_frequencies(x))
-    kept = on_totals.admit(totals, totals.sum()) & on_documents.admit(documents, len(x))
+    kept = on_totals.admit(totals, int(totals.sum())) & on_documents.admit(documents, len(x))
     new_ids = np.where(np.append(False, kept), np.arange(len(kept) + 1), 0 if padding else DROPPED)
     result = x.rebuilt(*relabel(x.ids, x.offsets, new_ids.astype(np.int32)))
     return reported("tokens_trim", x, result, verbose)

@@ -3,15 +3,11 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import polisemi
 from polisemi.core.messages import suggestion
 from polisemi.core.parts import Parted
-
-P = ParamSpec("P")
-R = TypeVar("R")
-F = TypeVar("F", bound=Callable[..., Any])
 
 _TOKEN_OPTIONS = ("remove_punct", "remove_numbers", "remove_symbols", "remove_url", "what")
 
@@ -36,7 +32,7 @@ _RETIRED = {
 }
 
 
-def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
+def public[**P, R](function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
 
     It also becomes generic in its first argument, for the methods that `polisemi.scale` registers.
@@ -74,7 +70,7 @@ def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return polisemi.Partitioned.method_for(function)(*args, **kwargs)
 
 
-def forwards_to(target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
+def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
     """Declare that a function's `**options` are the options of `target`, less the `fixed` ones."""
 
     def declare(function: F) -> F:
@@ -91,7 +87,7 @@ def forwards_to(target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
     return declare
 
 
-class generic(Generic[R]):
+class generic[R]:
     """A verb that serves several kinds of object, each of which registers its own method.
 
     The decorated function gives the name and the documentation. It is called for objects with
@@ -104,7 +100,7 @@ class generic(Generic[R]):
         self._subject = next(iter(inspect.signature(default).parameters))
         self._methods = functools.singledispatch(default)
 
-    def register(self, *kinds: type) -> Callable[[F], F]:
+    def register[F: Callable[..., Any]](self, *kinds: type) -> Callable[[F], F]:
         """Use the decorated function when the first argument is one of `kinds`."""
 
         def add(method: F) -> F:

@@ -4,13 +4,11 @@ import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from polisemi.core.messages import listing
-
-T = TypeVar("T")
 
 
 def shown(value: object) -> str:
@@ -22,7 +20,7 @@ def shown(value: object) -> str:
     return type(value).__name__
 
 
-def instance(name: str, value: object, kind: type[T], fix: str) -> T:
+def instance[T](name: str, value: object, kind: type[T], fix: str) -> T:
     """Check for an object of class `kind`; `fix` tells how to get one."""
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__} object, got {shown(value)}: {fix}")

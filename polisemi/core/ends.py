@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Sized
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pandas as pd
 
 from polisemi.core import check
 from polisemi.core.calls import public
 
-T = TypeVar("T")
-
 
 @public
-def head(x: T, n: float = 6) -> T:
+def head[T](x: T, n: float = 6) -> T:
     """Return the first documents, keys, rows or items. R: `head()`.
 
     Args:
@@ -27,7 +25,7 @@ def head(x: T, n: float = 6) -> T:
 
 
 @public
-def tail(x: T, n: float = 6) -> T:
+def tail[T](x: T, n: float = 6) -> T:
     """Return the last documents, keys, rows or items. R: `tail()`.
 
     Args:

@@ -118,7 +118,7 @@ def with_gaps(column: "pd.Series[Any]", rows: Positions) -> "pd.Series[Any]":
 def _equal_at(column: "pd.Series[Any]", rows: Positions, others: Positions) -> bool:
     try:
         codes, _ = pd.factorize(column)
-    except (TypeError, NotImplementedError):  # a column of lists, which R never keeps
+    except TypeError, NotImplementedError:  # a column of lists, which R never keeps
         return False
     return np.array_equal(codes[rows], codes[others])
 

@@ -2,10 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar, cast
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from typing import Any, cast
 
 # The items of arrays that a linear kernel may work through in plain Python, in all its calls.
 # That takes a small part of the time that starting numba and compiling the kernel would.
@@ -45,12 +42,12 @@ class _Kernel:
         return self._function.__qualname__
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
     return cast("Callable[P, R]", _Kernel(function))
 
 
-def linear_kernel(function: Callable[P, R]) -> Callable[P, R]:
+def linear_kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Like `kernel`, but a little work runs as plain Python, so that no one waits for a compiler.
 
     The function's time must be about in proportion to the size of its array arguments. It must also
@@ -59,12 +56,12 @@ def linear_kernel(function: Callable[P, R]) -> Callable[P, R]:
     return cast("Callable[P, R]", _Kernel(function, linear=True))
 
 
-def bare_kernel(function: Callable[P, R]) -> Callable[P, R]:
+def bare_kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Like `kernel`, for one that makes and returns no array, and so need not count references."""
     return cast("Callable[P, R]", _Kernel(function, _nrt=False))
 
 
-def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
+def inner_kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A `bare_kernel` that only other kernels call, and that so needs no wrapper for Python."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
     return cast("Callable[P, R]", _Kernel(function, **options))

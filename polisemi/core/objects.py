@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, Self, cast
 
 import pandas as pd
 
@@ -15,15 +15,11 @@ from polisemi.core.indexing import positions
 from polisemi.core.messages import note
 from polisemi.core.metadata import Metadata
 
-P = ParamSpec("P")
-R = TypeVar("R")
-W = TypeVar("W", bound="MadeOfWords")
-
 
 class Pipeable:
     """An object that can start a chain of calls."""
 
-    def pipe(
+    def pipe[**P, R](
         self, function: Callable[Concatenate[Self, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
         """Return `function(self, *args, **kwargs)`, as R's `|>` does."""
@@ -70,7 +66,7 @@ class MadeOfWords(Described):
         """Return the size, as a verb with `verbose=True` reports it."""
 
 
-def reported(verb: str, before: MadeOfWords, after: W, verbose: bool) -> W:
+def reported[W: "MadeOfWords"](verb: str, before: MadeOfWords, after: W, verbose: bool) -> W:
     """Return `after`, and if asked, say how a verb changed the size."""
     if verbose:
         note(f"{verb}() changed from {before.size_in_words()} to {after.size_in_words()}")

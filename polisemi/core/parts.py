@@ -9,11 +9,7 @@ not change its arguments. Type hints describe the first case.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ParamSpec, Self, TypeVar, cast
-
-P = ParamSpec("P")
-R = TypeVar("R")
-T = TypeVar("T")
+from typing import Any, Self, cast
 
 
 class Parted(ABC):
@@ -34,7 +30,7 @@ class Parted(ABC):
     def _combined(self, join: Callable[[Any, Any], Any]) -> Any: ...
 
     @abstractmethod
-    def _folded(self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T: ...
+    def _folded[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T: ...
 
     @abstractmethod
     def _starts(self) -> "Parted": ...
@@ -49,29 +45,29 @@ def is_parted(x: object) -> bool:
     return isinstance(x, Parted)
 
 
-def header(x: T) -> T:
+def header[T](x: T) -> T:
     """Return what stands for `x` where only its kind, features and metadata matter."""
     return cast("T", x.header) if isinstance(x, Parted) and x.header is not None else x
 
 
-def each(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+def each[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Return the function's result for each partition, which is computed when it is needed."""
     if (parted := _first(args)) is None:
         return function(*args, **kwargs)
     return cast("R", parted._each(partial(function, **kwargs), args))
 
 
-def kept(x: T) -> T:
+def kept[T](x: T) -> T:
     """Return partitions that are computed only once, however often they are used."""
     return cast("T", x.persist()) if isinstance(x, Parted) else x
 
 
-def combined(x: T, join: Callable[[T, T], T]) -> T:
+def combined[T](x: T, join: Callable[[T, T], T]) -> T:
     """Return the partitions' values as one. `join` takes an earlier and a later value."""
     return cast("T", x._combined(join)) if isinstance(x, Parted) else x
 
 
-def summed(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+def summed[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Return the sum of the function's results: numbers, arrays, tuples of those, or None.
 
     The sum is the same for any partitions only if it is exact, as one of counts is.
@@ -83,10 +79,10 @@ def added(first: Any, second: Any) -> Any:
     """Add two of the values that `summed()` takes."""
     if not isinstance(first, tuple):
         return None if first is None else first + second
-    return getattr(first, "_make", tuple)(map(added, first, second))
+    return getattr(first, "_make", tuple)(map(added, first, second, strict=True))
 
 
-def folded(function: Callable[..., T], value: T, *args: Any) -> T:
+def folded[T](function: Callable[..., T], value: T, *args: Any) -> T:
     """Pass a value through `function(value, *args)` for one partition after another.
 
     That is slower than `summed()`, but adds floats in the order in which one process would.

@@ -53,7 +53,7 @@ def evaluate(query: str, table: pd.DataFrame, scope: Mapping[str, Any]) -> Any:
                 return ~logical(value(operand))
             case ast.Compare(first, ops, rest):
                 sides = [value(side) for side in (first, *rest)]
-                return reduce(operator.and_, map(compared, ops, sides, sides[1:]))
+                return reduce(operator.and_, map(compared, ops, sides, sides[1:], strict=False))
         return eval(compile(ast.Expression(node), "query", "eval"), names)
 
     def logical(flags: Any) -> "pd.Series[Any]":

@@ -1,7 +1,7 @@
 """Which documents a sample picks, for all the `*_sample` verbs."""
 
 import dataclasses
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,8 @@ from polisemi.core.objects import Collection
 from polisemi.core.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 from polisemi.core.weighted_draws import draw_weighted
 
-C = TypeVar("C", bound=Collection)
 
-
-def sample(x: C, size: Any, replace: bool, prob: Any, by: Any, seed: Seed) -> C:
+def sample[C: Collection](x: C, size: Any, replace: bool, prob: Any, by: Any, seed: Seed) -> C:
     """Return the documents that R picks after `set.seed(seed)`."""
     check.flags(replace=replace)
     stream, number = open_stream(seed)
@@ -32,7 +30,7 @@ def sample(x: C, size: Any, replace: bool, prob: Any, by: Any, seed: Seed) -> C:
     return with_seed(x.take(rows), number)
 
 
-def with_seed(x: C, seed: int | None) -> C:
+def with_seed[C: Collection](x: C, seed: int | None) -> C:
     """Keep the seed that repeats a sample in the system metadata. A stream leaves none."""
     system = {name: value for name, value in x.metadata.system.items() if name != "seed"}
     system |= {} if seed is None else {"seed": seed}

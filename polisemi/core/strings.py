@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from polisemi.core.arrays import Bytes, Offsets, batches, offsets_of
 from polisemi.core.progress import progress
 
-Strings: TypeAlias = pa.LargeStringArray
+type Strings = pa.LargeStringArray
 STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
@@ -45,7 +45,9 @@ def from_pandas(column: "pd.Series[Any] | pd.Index[Any]") -> Strings:
 
 def from_buffers(data: Bytes, offsets: Offsets) -> Strings:
     """View UTF-8 bytes, cut at `offsets`, as an array of strings."""
-    return Strings.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data)
+    )
 
 
 def buffers(strings: Strings) -> tuple[Bytes, Offsets]:

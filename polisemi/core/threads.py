@@ -9,12 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from polisemi.core.arrays import Offsets, batches
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _SPAN = 1 << 18
 _USEFUL = 4  # beyond this, the parts of a `threaded_map` that hold the GIL set the pace
@@ -34,7 +31,7 @@ def thread_count(useful: int | None = None) -> int:
     return int(given)
 
 
-def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def threaded_map[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Like `map`. It works only a few items ahead, so memory stays small and Ctrl-C is prompt."""
     items, threads = iter(items), thread_count(_USEFUL)
     first = list(islice(items, 2))
@@ -54,7 +51,7 @@ def threaded_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:
+def in_spans[R](function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:
     """Call `function` with slices of `offsets`, each around rows that hold about `size` values."""
     return list(
         threaded_map(function, (slice(a, b + 1) for a, b in batches(offsets, size or _SPAN)))
@@ -64,7 +61,7 @@ def in_spans(function: Callable[[slice], R], offsets: Offsets, size: int = 0) ->
 class Team(Protocol):
     """Calls a function on every item, and returns the results once all are done."""
 
-    def __call__(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]: ...
+    def __call__[T, R](self, function: Callable[[T], R], items: Iterable[T]) -> list[R]: ...
 
 
 @contextmanager
@@ -72,7 +69,7 @@ def team(size: int) -> Iterator[Team]:
     """Yield `size` threads, the caller's among them, for many short bursts of compiled work."""
     with ThreadPoolExecutor(max(1, size - 1)) as pool:
 
-        def run(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        def run[T, R](function: Callable[[T], R], items: Iterable[T]) -> list[R]:
             waiting = deque(enumerate(items))
             results: list[Any] = [None] * len(waiting)
 

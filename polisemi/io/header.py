@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from polisemi.core.strings import nfc
 
 # A column that is looked for: its name, or that and other names that it may have.
-Name: TypeAlias = str | tuple[str, ...]
+type Name = str | tuple[str, ...]
 
 SEARCHED_ROWS = 50
 

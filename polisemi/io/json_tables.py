@@ -140,7 +140,7 @@ def _json_column(cells: list[Any]) -> "pd.Series[Any]":
     if kinds in ({bool}, {int}, {float}, {int, float}):
         try:
             return pandas_column(pa.array(cells))
-        except (OverflowError, pa.ArrowException):
+        except OverflowError, pa.ArrowException:
             pass  # whole numbers too long to hold are ids
     texts = cells if kinds <= {str} else [c if c is None else cell_text(c) for c in cells]
     return as_series(pa.array(texts, strings.STRING))

@@ -1,7 +1,7 @@
 """Work on the rows of a sparse matrix of counts, or of a dense table of scores."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,10 @@ from polisemi.core.arrays import Floats, Ids, Positions, read_only
 from polisemi.core.jit import linear_kernel
 from polisemi.core.threads import threaded_map
 
-R = TypeVar("R")
-
 CELLS_AT_ONCE = 2**17  # of a dense table, which then stay in the processor's cache
 
 
-def by_rows(work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
+def by_rows[R](work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
     """Call `work` on runs of the rows of a table of this shape, on several cores."""
     step = max(1, CELLS_AT_ONCE // shape[1])
     return list(threaded_map(work, (slice(i, i + step) for i in range(0, shape[0] or 1, step))))

@@ -95,7 +95,7 @@ def distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, 
         raise ValueError(f'{option}="{name}" names no docvar: {suggestion(name, docvars.columns)}')
     try:
         codes, found = pd.factorize(docvars[name])
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         raise TypeError(
             f'docvar "{name}" holds lists: give {option} one of single values'
         ) from None

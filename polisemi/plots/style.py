@@ -8,7 +8,7 @@ as a path. Nothing here changes Altair's global settings.
 import json
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import altair as alt
 import pandas as pd
@@ -24,7 +24,6 @@ Chart = (
     | alt.HConcatChart
     | alt.VConcatChart
 )
-C = TypeVar("C", bound=Chart)
 
 WIDTH, HEIGHT = 520, 320
 ROW = 18  # the height of a labelled row, such as a bar
@@ -166,7 +165,7 @@ def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.
     return alt.Y(field=field, type="nominal", scale=alt.Scale(domain=domain), title=title)
 
 
-def finish(plot: C, title: str | None = None, subtitle: str | None = None) -> C:
+def finish[C: Chart](plot: C, title: str | None = None, subtitle: str | None = None) -> C:
     """Give a whole chart, after any layering or faceting, its look and its title."""
     finished = cast("C", plot.copy(deep=True, ignore=["data"]))  # as_text() copies those
     for kind in _Joinable.__subclasses__():

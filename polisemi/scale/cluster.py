@@ -172,7 +172,7 @@ def _versions(client: Any) -> dict[str, str | None]:
     found = {f"the worker {address}": answer for address, answer in answers.items()}
     try:
         found["the scheduler"] = client.run_on_scheduler(*question)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         found["the scheduler"] = None
     return {name: answer if isinstance(answer, str) else None for name, answer in found.items()}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
 
 import pandas as pd
 
@@ -13,8 +13,6 @@ from polisemi.core.parts import Parted, each
 from polisemi.scale import tasks
 from polisemi.scale.join import joined
 from polisemi.scale.tasks import Task
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,7 +79,7 @@ class Partitioned(Parted, Pipeable):
     def _combined(self, join: Callable[[Any, Any], Any]) -> Any:
         return tasks.reduced(self.parts, join)
 
-    def _folded(self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
+    def _folded[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
         make, rows = self._zipped(function, args, first=1)
         task = tasks.constant(value)
         for row in rows:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
 from functools import cache, reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 
@@ -30,7 +30,7 @@ from polisemi.scale.cluster import (
     watchman,
 )
 
-Task: TypeAlias = Any  # a dask.delayed value
+type Task = Any  # a dask.delayed value
 
 _FAN_IN = 4  # values that one task joins
 _POLL = 0.5  # seconds between looks at the progress

@@ -35,7 +35,6 @@ from polisemi._tokens.trim import tokens_trim
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.core import check
 from polisemi.core.accessors import docid, docvars, meta, ndoc, segid
-from polisemi.core.calls import F
 from polisemi.core.messages import note, plural
 from polisemi.core.parts import check_whole
 from polisemi.io.write import write_table
@@ -75,7 +74,7 @@ def _dispatch(name: str, x: Any, /, *args: Any, **options: Any) -> Any:
     return _METHODS[name](x, *args, **options)
 
 
-def _serves(*verbs: Verb) -> Callable[[F], F]:
+def _serves[F: Callable[..., Any]](*verbs: Verb) -> Callable[[F], F]:
     """Register a method for these verbs. It gets the verb, and then the verb's arguments."""
 
     def register(method: F) -> F:

@@ -73,7 +73,7 @@ def names_in(lang: str) -> Names:
 def _locale(lang: str) -> Locale:
     try:
         return Locale.parse(lang.replace("-", "_"))
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         raise ValueError(
             f'lang must be a language code such as "en", "ru" or "zh_cn", got "{lang}"'
         ) from None

@@ -24,7 +24,7 @@ def described(x: Dfm, hits: SeedHits, corpus: Corpus | None, lines: int) -> pd.D
 def _examples(hits: SeedHits, corpus: Corpus | None, lines: int) -> list[str]:
     """Return lines for each candidate, spread over the documents that lack its topic so far."""
     members, shown = hits.members(np.arange(len(hits.seeds)) < len(hits.own)), []
-    for seed in hits.candidates:
+    for seed in hits.candidates.tolist():
         rows = hits.rows(seed)
         new = rows[~members[hits.topic_of[seed], rows]]
         rows = new if len(new) else rows
@@ -36,7 +36,7 @@ def _examples(hits: SeedHits, corpus: Corpus | None, lines: int) -> list[str]:
     needed = np.unique(np.concatenate(shown))
     sources = [hits.toks[needed], *([] if corpus is None else [tokens(corpus[needed])])]
     result = []
-    for seed, rows in zip(hits.candidates, shown, strict=True):
+    for seed, rows in zip(hits.candidates.tolist(), shown, strict=True):
         pattern = dictionary({"seed": hits.seeds[seed].pattern})
         found: dict[str, str] = {}
         for source in sources:  # the whole text's line replaces that of the tokens, if it has one

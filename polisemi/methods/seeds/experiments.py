@@ -152,7 +152,7 @@ def experiment_selection(
     start, changes = bench.fit(hits.own), []
     table = screened(x, hits)
     with progress("Adding seeds", len(table)) as advance:
-        for added in hits.candidates:
+        for added in hits.candidates.tolist():
             changes.append(start.copy().add(added)["f1_change"])
             advance(1)
     risky = table.risky.to_numpy()

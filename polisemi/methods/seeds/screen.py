@@ -145,7 +145,7 @@ class _Effects(NamedTuple):
 
 def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
     tally, seeds = Tally(x, hits, hits.own), hits.own if leave_out else hits.candidates
-    trials: Iterable[list[Move]] = map(tally.adding, seeds)
+    trials: Iterable[list[Move]] = map(tally.adding, seeds.tolist())
     if leave_out:  # the dictionary lists its seeds topic by topic
         trials = chain.from_iterable(map(tally.removals, range(len(hits.topics))))
     cells, values = [np.zeros(0, np.int64)], [np.zeros(0)]
@@ -159,7 +159,7 @@ def _effects(x: Dfm, hits: SeedHits, leave_out: bool) -> _Effects:
         hits.table(seeds),
         hits.topic_of[seeds],
         hits.documents[seeds],
-        np.array([tally.newly_covered(seed) for seed in seeds], dtype=np.int64),
+        np.array([tally.newly_covered(seed) for seed in seeds.tolist()], dtype=np.int64),
         tally.counts,
         sparse.csr_array(stored, shape=(len(seeds), tally.counts.size)),
     )

@@ -109,7 +109,7 @@ def _in_time(table: pd.DataFrame, time: str, periods: Positions, count: int) -> 
     """Return the order of periods that follow each other in time, as "pre" and "post" do."""
     try:
         codes, levels = times(table, time)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.arange(count)
     dated = (codes >= 0) & (periods >= 0)
     ranks = pd.Series(pd.factorize(levels, sort=True)[0][codes[dated]])
@@ -178,6 +178,6 @@ def _ends(argument: str, bound: Any, is_dated: bool) -> tuple[Any, Any] | None:
             return float(bound), float(bound)
         unit = pd.Period(label(bound))
         return unit.start_time, unit.end_time
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         kind = "years or dates" if is_dated else "numbers, as its time column is"
         raise ValueError(f"the ends of {argument} must be {kind}, got {bound!r}") from None

@@ -35,7 +35,7 @@ def coded(values: "pd.Series[Any]") -> "tuple[Positions, pd.Index[Any]]":
     else:
         try:
             codes, levels = pd.factorize(values, sort=True)
-        except (TypeError, NotImplementedError):
+        except TypeError, NotImplementedError:
             raise TypeError(f'column "{values.name}" must hold one value in each row') from None
     if levels.inferred_type in ("string", "interval", "mixed", "mixed-integer"):
         names = strings.to_index(keys(levels))

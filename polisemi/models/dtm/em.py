@@ -69,7 +69,7 @@ def _dispersions(problem: Problem, estimate: Estimate) -> Floats:
         table = probabilities(weights)
         squares += counts.power(2).sum(axis=0)
         squares += (table * (table @ (tokens.T @ tokens) - 2 * (counts.T @ tokens))).sum(axis=1)
-    return np.maximum(1, squares / np.maximum(1, problem.counts.sum(axis=0)))
+    return np.asarray(np.maximum(1, squares / np.maximum(1, problem.counts.sum(axis=0))))
 
 
 def improve(

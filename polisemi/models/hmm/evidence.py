@@ -42,7 +42,7 @@ def seed_likeness(words: sparse.csr_array, hits: Floats) -> Floats:
     return np.asarray(excess.clip(0, 1) ** 4)
 
 
-def _beside_hits(words: sparse.csr_array, hits: Floats) -> tuple[Floats, Floats, Floats, int]:
+def _beside_hits(words: sparse.csr_array, hits: Floats) -> tuple[Any, Any, Floats, int]:
     """Count the sentences that have a feature and a topic's seed, either one, and anything."""
     present = sparse.csr_array((np.sign(words.data), words.indices, words.indptr), words.shape)
     hit = np.sign(hits)

@@ -61,7 +61,7 @@ def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
                 return context.make_array(kind)(context, builder, value).data
             return cgutils.unpack_tuple(builder, value) if isinstance(kind, _Row) else value
 
-        result = emit(builder, *map(unpack, signature.args, arguments))
+        result = emit(builder, *map(unpack, signature.args, arguments, strict=True))
         if isinstance(result, list):
             return cgutils.pack_array(builder, result)
         return context.get_dummy_value() if result is None else result
@@ -75,8 +75,10 @@ def _define_operator(symbol: Any, on_ints: str, on_floats: str = "") -> None:
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
         if left[0].type == _INTS:
-            return list(map(getattr(builder, on_ints), left, right))
-        return list(map(partial(getattr(builder, on_floats), flags=_FUSE), left, right))
+            return list(map(getattr(builder, on_ints), left, right, strict=True))
+        return list(
+            map(partial(getattr(builder, on_floats), flags=_FUSE), left, right, strict=True)
+        )
 
     type_callable(symbol)(lambda context: returns)
     lower_builtin(symbol, _Row, _Row)(_lowering(emit))
@@ -165,14 +167,14 @@ def floats(builder: Any, row: Any) -> Any:
 @_operation(lambda left, right: left)
 def plus(builder: Any, left: Any, right: Any) -> Any:
     """Add two float32 rows, never fused with a product, so that all processors round alike."""
-    return list(map(builder.fadd, left, right))
+    return list(map(builder.fadd, left, right, strict=True))
 
 
 @_operation(lambda mask, chosen, other: chosen)
 def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """Return `chosen` in the lanes where `mask` is set, and `other` elsewhere."""
     conditions = [builder.icmp_signed("<", vector, _INTS(None)) for vector in mask]
-    return list(map(builder.select, conditions, chosen, other))
+    return list(map(builder.select, conditions, chosen, other, strict=True))
 
 
 @_operation(lambda row: row.dtype)
@@ -222,7 +224,7 @@ def crossing(builder: Any, sums: Any, marks: Any) -> Any:
         builder.sext(builder.fcmp_ordered("<", vector, *marks), _INTS)
         for vector in [_FLOATS(None), *sums]
     ]
-    return list(map(builder.xor, below[:-1], below[1:]))
+    return list(map(builder.xor, below[:-1], below[1:], strict=True))
 
 
 @_operation(lambda sums, marks, doubt: types.boolean)

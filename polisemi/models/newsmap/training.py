@@ -160,7 +160,7 @@ def _highest(y: Dfm) -> sparse.csr_array:
 
 
 def _columns(matrix: sparse.csr_array, columns: Positions) -> sparse.csr_array:
-    return matrix[:, columns]
+    return sparse.csr_array(matrix[:, columns])
 
 
 def _with_residual(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -67,7 +67,7 @@ def _candidates(docvars: pd.DataFrame) -> Iterator[tuple[str, str, Positions, "p
     for name in docvars:
         try:
             codes, values = distinct(sample, "by", str(name))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             continue
         if np.append(values.notna(), False)[codes].mean() >= 0.5:
             words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()

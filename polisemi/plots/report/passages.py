@@ -44,7 +44,7 @@ def examples(units: pd.DataFrame, code: int) -> tuple[Markup, Markup]:
 def _quoted(units: pd.DataFrame) -> Markup:
     quote = Markup('<blockquote dir="auto">{} <cite>{}</cite></blockquote>')
     texts = (_shortened(text, _READABLE[1]) for text in units["text"])
-    return Markup().join(map(quote.format, texts, units["doc_id"]))
+    return Markup().join(map(quote.format, texts, units["doc_id"], strict=True))
 
 
 def _shortened(text: str, most: int) -> str:

@@ -69,7 +69,7 @@ def table(
         else:
             cell = '<td class="number">{}</td>' if numeric else '<td dir="auto">{}</td>'
             sizes = np.zeros(len(values))
-        columns.append(list(map(cell.format, map(escape, texts), sizes.tolist())))
+        columns.append(list(map(cell.format, map(escape, texts), sizes.tolist(), strict=True)))
     rows = Markup("</tr>\n<tr>".join(map("".join, zip(*columns, strict=True))))
     whole = Markup(
         '<div class="table"><table><thead><tr>{}</tr></thead>\n<tbody><tr>{}</tr></tbody>'

@@ -44,8 +44,8 @@ def trends(time: Split, shares: Mapping[str, Floats], colors: Mapping[str, str])
     panels = []
     for topic, values in shares.items():
         ys = np.interp(values, [0, top], [_BOTTOM, _TOP])
-        line = " ".join(map("{:.1f},{:.1f}".format, xs, ys))
-        points = Markup().join(map(_POINT.format, xs, ys, time.labels, values))
+        line = " ".join(map("{:.1f},{:.1f}".format, xs, ys, strict=True))
+        points = Markup().join(map(_POINT.format, xs, ys, time.labels, values, strict=True))
         label = f"The share of {topic} by {time.name}"
         panels.append(_PANEL.format(colors[topic], topic, label, Markup().join(axes), line, points))
     radius = 3 if len(xs) <= 30 else 1.5

@@ -40,14 +40,14 @@ _BY_FIRST_BYTES = {
 }
 
 
-def unpacked(file: IO[bytes]) -> tuple[Generator[bytes, None, None], int]:
+def unpacked(file: IO[bytes]) -> tuple[Generator[bytes], int]:
     """Return a file's contents in pieces, and the most that a file of its size could hold."""
     start, size = file.read(6), file.seek(0, io.SEEK_END)
     method = next(how for first, how in _BY_FIRST_BYTES.items() if start.startswith(first))
     return _unpacked(file, size, method), size * method.ratio
 
 
-def _unpacked(file: IO[bytes], size: int, method: _Method) -> Generator[bytes, None, None]:
+def _unpacked(file: IO[bytes], size: int, method: _Method) -> Generator[bytes]:
     try:
         file.seek(0)
         if method.blocks and len(blocks := method.blocks.split(file.read())) > 1:

@@ -63,7 +63,7 @@ def _codec(name: str) -> str:
     try:
         "".encode(name)  # refuses codecs that are not for text, such as zlib
         return codecs.lookup(name).name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InvalidData(f'the encoding "{name}" is unknown: pass another as encoding') from None
 
 

@@ -33,5 +33,5 @@ def decoded(stored: Undecoded, native: str) -> strings.Strings | Undecoded:
             texts = [raw and text_of(raw, flag, native).encode() for raw, flag in pairs]
             data = pc.replace_with_mask(data, foreign, pa.array(texts, pa.large_binary()))
         return data.cast(strings.STRING)
-    except (UnicodeError, pa.ArrowInvalid):
+    except UnicodeError, pa.ArrowInvalid:
         return stored

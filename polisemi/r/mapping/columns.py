@@ -95,7 +95,7 @@ def _times(node: Node, values: Floats) -> Any:
     zone = [*node.texts("tzone"), ""][0]
     try:
         return in_utc.tz_convert(zoneinfo.ZoneInfo(zone)).array if zone != "UTC" else in_utc.array
-    except (ValueError, OSError, zoneinfo.ZoneInfoNotFoundError):
+    except ValueError, OSError, zoneinfo.ZoneInfoNotFoundError:
         return in_utc.array  # no zone, which to R is the local one
 
 

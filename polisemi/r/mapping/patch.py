@@ -151,7 +151,7 @@ def _same_value(kind: Type, a: Any, b: Any) -> bool:
     if isinstance(a, IntegerRows) and isinstance(b, IntegerRows):
         return np.array_equal(a.offsets, b.offsets) and np.array_equal(a.values, b.values)
     if kind in LISTS:
-        return len(a) == len(b) and not any(map(diff, a, b))
+        return len(a) == len(b) and not any(map(diff, a, b, strict=True))
     return kind in (Type.S4, Type.SYMBOL) and bool(a == b)
 
 

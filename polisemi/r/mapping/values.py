@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,6 @@ from polisemi.r.format.nodes import (
 from polisemi.r.mapping import patch
 from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
 
-Decoder = TypeVar("Decoder", bound=Callable[[Node], Any])
 _DECODERS: dict[str, Callable[[Node], Any]] = {}
 _ATTRS_KEY = "polisemi"
 _SINGLES = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.CHARACTER}
@@ -61,10 +60,10 @@ class _Carrier(str):
         return self
 
 
-def decodes(*classes: str) -> Callable[[Decoder], Decoder]:
+def decodes[D: Callable[[Node], Any]](*classes: str) -> Callable[[D], D]:
     """Register the decoder of these R classes. It returns None to leave a value plain."""
 
-    def register(decoder: Decoder) -> Decoder:
+    def register(decoder: D) -> D:
         _DECODERS.update(dict.fromkeys(classes, decoder))
         return decoder
 
