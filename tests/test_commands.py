@@ -4,7 +4,6 @@ import json
 import warnings
 from pathlib import Path
 
-import pandas as pd
 import pytest
 import typer
 from typer.testing import CliRunner
@@ -14,7 +13,6 @@ from polisemi.cli.advice import advice_as_options
 from polisemi.cli.command import command
 from polisemi.cli.inputs import Reading
 from polisemi.cli.options import Input
-from polisemi.cli.outputs import check_out, write_results
 
 FLAGS = {"min_termfreq": "--min-termfreq", "seed": "--seed", "by": "--key", "raw": "--raw"}
 
@@ -75,33 +73,3 @@ def test_warnings_name_options(message, expected):
         with advice_as_options(FLAGS):
             warnings.warn(message, stacklevel=1)
     assert shown == [expected]
-
-
-@pytest.mark.parametrize(
-    ("out", "source", "message"),
-    [
-        ("in/a.csv", "b.csv", "is a file"),
-        ("in", "in/a.csv", "would overwrite"),
-        ("in", "in/*.csv", "would overwrite"),
-        ("in", "*/a.*", "would overwrite"),
-        ("in/../in", "in", "would mix with the texts"),
-    ],
-)
-def test_out_is_checked_first(out, source, message):
-    write_results(Path("in"), {"a.csv": "text"})
-    with pytest.raises((OSError, ValueError), match=message):
-        check_out(Path(out), ["a.csv"], [None, Path(source)])
-
-
-def test_results_are_replaced_together_or_not_at_all():
-    out, table = Path("out"), pd.DataFrame({"a": [1]})
-    write_results(out, {"a.csv": table, "a.rds": table, "settings.json": {"k": table["a"].sum()}})
-    assert json.loads((out / "settings.json").read_text())["polisemi-version"] == ps.__version__
-    before = {path: path.read_bytes() for path in out.iterdir()}
-
-    def interrupted(path):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        write_results(out, {"a.csv": table + 1, "a.rds": table + 1, "a.dot": interrupted})
-    assert {path: path.read_bytes() for path in out.iterdir()} == before

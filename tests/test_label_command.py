@@ -79,7 +79,7 @@ def test_a_codebook_alone_gives_seeds(label):
 def test_what_was_typed_is_not_overwritten(label, name, column):
     label("terms.csv")
     read(path := f"out/{name}.csv").assign(**{column: "01"}).to_csv(path, index=False)
-    assert "has been filled in" in label("terms.csv")
+    assert "was edited" in label("terms.csv")
     assert set(read(path)[column]) == {"01"}
 
 

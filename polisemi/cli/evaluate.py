@@ -8,7 +8,7 @@ from typer import Argument, Option
 from polisemi.cli.command import command
 from polisemi.cli.inputs import read_dictionary
 from polisemi.cli.options import Format, FormatOption, OptionalOut, Seed
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 
 
 @command
@@ -48,8 +48,7 @@ def evaluate(
     """
     tables = [f"{name}.{format}" for name in ("overall", "by_topic", "confusion")]
     names = [*tables, "evaluation.html", "evaluation.json"]
-    if out:
-        check_out(out, names, [source, coded, dictionary])
+    output = out and Output(out, "evaluate", names, [source, coded, dictionary])
 
     from polisemi.core import printing
     from polisemi.io.coded import as_topics, read_coded
@@ -73,13 +72,16 @@ def evaluate(
         raise ValueError(f"{error}, or add what they lack with --prefix") from None
     shown = result.topics[["coded", "precision", "recall", "f1"]].rename(index=printing.escaped)
     print(result, shown.round(3).to_string(max_rows=60), sep="\n\n")
-    if out:
+    if output:
         from polisemi.plots.report.evaluation import report_evaluation, tables_of
 
         files = {"input": source, "coded": coded or source, "dictionary": dictionary}
         settings: dict[str, Any] = {name: path and path.name for name, path in files.items()}
         settings |= {"labels": labels, "prefix": prefix, "resamples": resamples}
         settings["seed"] = result.seed
-        page = report_evaluation(result, settings).html
-        results = [*tables_of(result), page, settings]
-        print("", write_results(out, dict(zip(names, results, strict=True))), sep="\n")
+        results = [
+            *tables_of(result),
+            lambda path: report_evaluation(result, settings).save(path),
+            settings,
+        ]
+        print("", output.write(dict(zip(names, results, strict=True))), sep="\n")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import polisemi
 from polisemi.cli.advice import advice_as_options
 from polisemi.cli.options import panel
+from polisemi.core.files import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +88,7 @@ class Reading:
             return {"input": "data_corpus_inaugural"}
         given = {name: value for name, value in vars(self).items() if value is not None}
         docvars = {"docvars": self.docvars.name} if self.docvars else {}
-        return {"input": source.expanduser().resolve().name, **given, **docvars}
+        return {"input": as_path(source).resolve().name, **given, **docvars}
 
 
 def read_dictionary(path: Path) -> "Dictionary":

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -10,7 +11,7 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.options import Format
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import note, plural
@@ -62,7 +63,7 @@ def run(
 ) -> None:
     """Classify `source`, or the example corpus if there is none, and write the results to `out`."""
     names = [f"topics.{format}", f"terms.{format}", "report.html", "model.rds", "settings.json"]
-    check_out(out, names, [source, seed_file, model_file, reading.docvars])
+    output = Output(out, "classify", names, [source, seed_file, model_file, reading.docvars])
     origin = model_file or seed_file or _EXAMPLE_SEEDS
     saved = _read_classifier(model_file) if model_file else None
     seeds = saved.dictionary if saved else read_dictionary(origin)
@@ -83,9 +84,9 @@ def run(
         }
         if client is not None and "seed" in settings:  # a sampler's draws depend on them
             settings["partitions"] = len(cast("Partitioned", texts).sizes)
-        report = _report(replace(result, settings=settings), splits)
+        report = partial(_save_report, replace(result, settings=settings), splits)
         files = [result.topics, result.terms, report, result.classifier, settings]
-        wrote = write_results(out, dict(zip(names, files, strict=True)))
+        wrote = output.write(dict(zip(names, files, strict=True)))
         print(_summary(result), wrote, sep="\n\n")
 
 
@@ -114,13 +115,13 @@ def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
     return texts.documents.variables.iloc[::step]
 
 
-def _report(result: Classification, splits: dict[str, Any]) -> str:
+def _save_report(result: Classification, splits: dict[str, Any], path: Path) -> None:
     if is_parted(result.topics):
         if summed(_size, result.topics) > _MOST_GATHERED:
             note("The texts are too many for a full report: report.html has topics and seeds only.")
-            return report_outline(result).html
+            return report_outline(result).save(path)
         result = replace(result, topics=cast("Partitioned", result.topics).compute())
-    return report_classification(result, **splits).html
+    return report_classification(result, **splits).save(path)
 
 
 def _size(table: pd.DataFrame) -> int:

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from polisemi._tokens.dictionary import as_dictionary
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
+from polisemi.core.files import as_path
 from polisemi.io.dictionaries import dictionary
 from polisemi.io.header import Name
 from polisemi.io.sources import one_file
 from polisemi.io.tables import TABLE_SUFFIXES, load_table
-from polisemi.methods.labelling.cells import optional_cells
 from polisemi.methods.labelling.codebook import LABEL_COLUMNS, TEXT_COLUMNS, Codebook, codebook
 from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expert_agreement
 from polisemi.methods.labelling.label import label_topics
@@ -69,7 +70,7 @@ class Files:
     def sheet_paths(self) -> list[Path]:
         """Return the coding sheets, with those in folders."""
         paths = []
-        for path in (path.expanduser() for path in self.experts):
+        for path in map(as_path, self.experts):
             inside = [
                 file
                 for file in (sorted(path.iterdir()) if path.is_dir() else [])
@@ -93,7 +94,7 @@ def run(
     """Label the topics if there are any, and write all that follows from the inputs."""
     sheets = files.sheet_paths()
     names = [*(f"{name}.{suffix}" for name in _TABLES), *_OTHERS]
-    check_out(out, names, [files.topics, files.codebook, files.overrides, *sheets])
+    output = Output(out, "label", names, [files.topics, files.codebook, files.overrides, *sheets])
     book = files.read_codebook(columns, language)
     given = {name: value for name, value in columns.items() if value}
     settings = {"codebook": files.codebook.name, **given, "language": language}
@@ -107,7 +108,6 @@ def run(
         source = files.read_topics(files.topics)
         edits = None if files.overrides is None else files.table(files.overrides, _OVERRIDES)
         labels = label_topics(source, book, overrides=edits, **matching)
-        _keep_typed_work(out.expanduser(), suffix, labels)
         tables |= _label_tables(labels, source)
         if isinstance(source, Model):
             others["model.rds"] = labels.apply(source)
@@ -117,12 +117,13 @@ def run(
             agreement = expert_agreement(labels, answers)
             tables |= {"agreement": agreement.topics, "kappa": agreement.labels}
         settings |= {"topics": files.topics.name, **labels.settings, "overrides": labels.overrides}
-        others["report.html"] = report_labelling(labels, book, agreement, settings).save
+        page = partial(report_labelling, labels, book, agreement, dict(settings))
+        others["report.html"] = lambda path: page().save(path)
         settings |= {"unused": labels.unused}
         shown = [labels, agreement] if agreement else [labels]
 
     written = {f"{name}.{suffix}": table for name, table in tables.items()} | others
-    print(*shown, write_results(out, written | {"settings.json": settings}), sep="\n\n")
+    print(*shown, output.write(written | {"settings.json": settings}), sep="\n\n")
 
 
 def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
@@ -144,25 +145,3 @@ def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
         own = pd.DataFrame({"topic": found.astype("str").array}).merge(named, how="left")
         tables["topics"] = unit_table(source.data.documents, dict(own.items()))
     return tables
-
-
-def _keep_typed_work(out: Path, suffix: str, labels: TopicLabels) -> None:
-    """Refuse to replace the forms of an earlier run, if that would lose what a person typed."""
-    for name, wanted in {"labels": _OVERRIDES, "coding_sheet": _ANSWERS}.items():
-        if not (path := out / f"{name}.{suffix}").exists():
-            continue
-        try:
-            old = load_table(one_file(path), wanted).frame
-            lost = any(optional_cells(old, *FIRST_COLUMNS)) or _has_other_edits(old, labels)
-        except ValueError:  # it is no longer as it was written
-            lost = True
-        if lost:
-            raise ValueError(f"{path} has been filled in: move it, or give --out another folder")
-
-
-def _has_other_edits(old: pd.DataFrame, labels: TopicLabels) -> bool:
-    """Tell whether a table of labels was edited after it was written, otherwise than `labels`."""
-    columns = (optional_cells(old, name) for name in ("label", "override", "automatic"))
-    if all(label == (own or automatic) for label, own, automatic in zip(*columns, strict=True)):
-        return False
-    return labels.with_overrides(dict(labels.edits_in(old))) != labels

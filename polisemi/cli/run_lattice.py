@@ -1,7 +1,7 @@
 """The work of `polisemi lattice`: make a context, list and prune its concepts, and write them."""
 
 import math
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from polisemi._corpus.object import Corpus
 from polisemi.cli.advice import flag
 from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.options import Format
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import note, plural
@@ -49,7 +49,7 @@ def run(
     names = [*_DIAGRAMS, "lattice.dot", f"concepts.{format}", "report.html", "settings.json"]
     finds_entities = options["kind"] in WITH_ENTITIES and not files["mentions"]
     names += ["context.cxt"] * (not is_context) + [f"mentions.{format}"] * finds_entities
-    check_out(out, names, [source, reading.docvars, *files.values()])
+    output = Output(out, "lattice", names, [source, reading.docvars, *files.values()])
 
     settings = reading.settings(source)
     mentions = None
@@ -75,19 +75,17 @@ def run(
     drawn = kept if len(kept) <= MAX_DRAWN else lattice_prune(kept, _KEPT)
     if drawn is not kept:
         note(f"{len(kept):,} concepts are too many to draw, so the diagram has the {_KEPT} best.")
-    diagram = Drawing(textplot_lattice(whole if len(drawn) == len(whole) else drawn))
+    diagram = cache(lambda: Drawing(textplot_lattice(whole if len(drawn) == len(whole) else drawn)))
     results = {
-        **dict.fromkeys(_DIAGRAMS, partial(write_drawing, diagram, "lattice")),
+        **dict.fromkeys(_DIAGRAMS, lambda path: write_drawing(diagram(), "lattice", path)),
         "lattice.dot": partial(write_lattice, drawn),
         f"concepts.{format}": partial(write_lattice, kept),
-        "report.html": report_lattice(whole, drawn, diagram, settings).html,
+        "report.html": lambda path: report_lattice(whole, drawn, diagram(), settings).save(path),
         "settings.json": settings,
         "context.cxt": partial(write_cxt, context),
         f"mentions.{format}": mentions,
     }
-    wrote = write_results(out, {name: results[name] for name in names})
-    if not (is_context or "context.cxt" in names):
-        (out.expanduser() / "context.cxt").unlink(missing_ok=True)  # an earlier run's
+    wrote = output.write({name: results[name] for name in names})
     print(whole, _summary(drawn), wrote, sep="\n\n")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from polisemi.cli.inputs import Reading, read_dictionary
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.generics import as_list
 from polisemi.core.messages import plural
@@ -28,7 +28,7 @@ def run(
     """Review the seeds with these `options` of `review_seeds()`, and write the results to `out`."""
     tables = [f"{name}.{suffix}" for name in ("seeds", "candidates", "suggestions")]
     names = ["dictionary.yml", *tables, "report.html", "settings.json"]
-    check_out(out, names, [source, seed_file, candidate_file, reading.docvars])
+    output = Output(out, "seeds", names, [source, seed_file, candidate_file, reading.docvars])
     known = read_dictionary(seed_file)
     more = None if candidate_file is None else read_dictionary(candidate_file)
     review = review_seeds(reading.corpus(source, options["unit"]), known, more, **options)
@@ -36,8 +36,13 @@ def run(
     settings |= {"dictionary": seed_file.name, "seed_words": as_list(known)}
     settings["candidates"] = candidate_file and candidate_file.name
     results = [review.seeds, review.candidates, review.suggestions]
-    files = [as_yaml(review.improved), *results, report_seeds(review, settings).html, settings]
-    wrote = write_results(out, dict(zip(names, files, strict=True)))
+    files = [
+        as_yaml(review.improved),
+        *results,
+        lambda path: report_seeds(review, settings).save(path),
+        settings,
+    ]
+    wrote = output.write(dict(zip(names, files, strict=True)))
     print(*map(printing.escaped, _summary(review)), "", wrote, sep="\n")
 
 

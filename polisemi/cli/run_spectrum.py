@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 from polisemi.core import printing
+from polisemi.core.files import as_path
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.cells import folded
 from polisemi.io.header import header_key
@@ -33,7 +34,7 @@ def run(
 ) -> None:
     """Make the spectrum of `source`, and write its tables and report to `out`."""
     names = [f"{name}.{extension}" for name in NAMES]
-    check_out(out, [*names, "report.html", "settings.json"], [source])
+    output = Output(out, "spectrum", [*names, "report.html", "settings.json"], [source])
     period = _periods(periods)
     table = _read(source, options["actor"], options["topic"], reading)
 
@@ -53,15 +54,17 @@ def run(
     result = spectrum(table, **options)
     tables = flat_tables(result, shrunken=shrunken)
     settings = {
-        "input": source.expanduser().resolve().name,
+        "input": as_path(source).resolve().name,
         **options,
         "themes": result.themes,
         "groups": spelt(groups[0]) if is_column else _lists(groups, values("actor")) or None,
         "shrunken": shrunken,
     }
-    files: dict[str, Any] = {"report.html": report_spectrum(result, tables, settings).html}
+    files: dict[str, Any] = {
+        "report.html": lambda path: report_spectrum(result, tables, settings).save(path)
+    }
     files |= dict(zip(names, (tables[name] for name in NAMES), strict=True))
-    write_results(out, files | {"settings.json": settings})
+    output.write(files | {"settings.json": settings})
     print(_summary(result, tables, len(table), out))
 
 

@@ -1,6 +1,7 @@
 """The work of `polisemi topics`: read, clean, fit, write and sum up."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from polisemi._dfm.trim import dfm_trim
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.cli.inputs import Reading
-from polisemi.cli.outputs import check_out, write_results
+from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.dates import read_times
 from polisemi.core.messages import plural, suggestion
@@ -75,7 +76,7 @@ def run(
 ) -> None:
     """Fit topics to `source` with these `options` of the model, and write the results to `out`."""
     names = [*(f"{name}.{suffix}" for name in _TABLES), "report.html", "model.rds", "settings.json"]
-    check_out(out, names, [source, reading.docvars])
+    output = Output(out, "topics", names, [source, reading.docvars])
     texts = reading.corpus(source, cleaning.unit)
     if "time" in options:
         _check_times(texts, options["time"])
@@ -101,12 +102,16 @@ def run(
         }
     if compare:
         tables["choose_k"], settings["compare"] = choose_k(x, compare, **options), compare
-    page = report_topics(model, overview, tables.get("choose_k"), settings)
+    page = partial(report_topics, model, overview, tables.get("choose_k"), settings)
     files: dict[str, Any] = {f"{name}.{suffix}": table for name, table in tables.items()}
-    files |= {"report.html": page.html, "model.rds": model, "settings.json": settings}
+    files |= {
+        "report.html": lambda path: page().save(path),
+        "model.rds": model,
+        "settings.json": settings,
+    }
     shown = [_summary(model, overview, cleaning.unit)]
     shown += [tables["choose_k"].round(3).to_string(index=False)] if compare else []
-    print(*shown, write_results(out, files), sep="\n\n")
+    print(*shown, output.write(files), sep="\n\n")
 
 
 def _check_times(texts: Corpus, name: str) -> None:

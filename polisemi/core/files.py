@@ -3,10 +3,11 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from polisemi.core import check
+from polisemi.core.results import record_in
 
 PathLike = str | os.PathLike[str]
 
@@ -15,7 +16,8 @@ def as_path(path: PathLike) -> Path:
     """Check for a path, and expand `~` in it."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"expected the path of a file, got {check.shown(path)}")
-    return Path(path).expanduser()
+    # Unlike Path's method, this leaves a name such as "~results" alone, as a shell does.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def existing(path: PathLike) -> Path:
@@ -34,6 +36,10 @@ def read_text(path: Path, encoding: str) -> str:
 def decode(data: bytes, encoding: str, path: object) -> str:
     """Return the text of bytes that came from `path`."""
     fix = 'save it as UTF-8, or name its encoding (encoding="cp1252", or --encoding in a command)'
+    if encoding != "utf-8" and (file := Path(str(path))).name in record_in(file.parent):
+        # A command's results are UTF-8, unless a spreadsheet has saved them since.
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -13,13 +13,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path, PurePath
 from typing import Any
 
 import pyarrow as pa
 
 from polisemi.core.files import PathLike, as_path, existing
+from polisemi.core.results import Record, record_in
 from polisemi.core.strings import nfc
 
 MAX_UNPACKED = 2**32  # bytes from one archive
@@ -62,11 +63,10 @@ def find_files(name: PathLike) -> list[File]:
     if path.exists():
         return list(_expanded(path, None))
     fixed = Path(*path.parts[: next((i for i, p in enumerate(path.parts) if _is_wild(p)), 0)])
-    kept = (
-        match
-        for match in matching(path)
-        if not (_is_junk(match.relative_to(fixed)) or _holds_results(match))
-    )
+    matches = [match for match in matching(path) if not _is_junk(match.relative_to(fixed))]
+    record = cache(record_in)
+    # A pattern that fits only results, such as runs/*/topics.csv, asks for them.
+    kept = [match for match in matches if match.name not in record(match.parent)] or matches
     return list({file.path: file for match in kept for file in _expanded(match, None)}.values())
 
 
@@ -104,25 +104,29 @@ def _is_dataset(folder: Path) -> bool:
     return folder.suffix.lower() == ".parquet"
 
 
-def _holds_results(folder: Path) -> bool:
-    """Tell a folder that a command wrote, whose report and tables are not the user's texts."""
-    settings = folder / "settings.json"
-    return settings.is_file() and b'"polisemi-version"' in settings.read_bytes()
-
-
 def _expanded(path: Path, root: Path | None, above: tuple[Path, ...] = ()) -> Iterator[File]:
     if path.is_dir() and not _is_dataset(path):
-        if (real := path.resolve()) in above or (root and _holds_results(path)):
+        if (real := path.resolve()) in above:
             return
+        results = record_in(path)
         for inner in path.iterdir():
-            if not _JUNK.match(inner.name):
+            if not (_JUNK.match(inner.name) or inner.name in results):
                 yield from _expanded(inner, root or path, (*above, real))
     elif path.suffix.lower() == ".zip":
-        yield from _zip_members(path, root or path)
+        yield from _own_members(path, _zip_members(path, root or path))
     elif _TAR.search(path.name):
-        yield from _tar_members(path, root or path)
+        yield from _own_members(path, _tar_members(path, root or path))
     else:
         yield _on_disk(path, root)
+
+
+def _own_members(archive: Path, members: Iterator[File]) -> Iterator[File]:
+    """Leave out an archive's hidden files, and the results of commands."""
+    files = {file.path: file for file in members}
+    record = cache(lambda folder: Record(lambda name: files[folder / name].read()))
+    for path, file in files.items():
+        if not (_is_junk(path.relative_to(archive)) or path.name in record(path.parent)):
+            yield file
 
 
 def _on_disk(path: Path, root: Path | None) -> File:
@@ -154,7 +158,7 @@ def _zip_members(path: Path, root: Path) -> Iterator[File]:
         if not member.flag_bits & _ZIP_NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
             spelt = name.encode("cp437", "replace").decode("utf-8", "replace")
             name = name if "\ufffd" in spelt else spelt
-        if not (name.endswith("/") or _is_junk(PurePath(name))):
+        if not name.endswith("/"):
             yield File(path / name.lstrip("/"), partial(read, member), root)
 
 
@@ -164,7 +168,7 @@ def _tar_members(path: Path, root: Path) -> Iterator[File]:
         for member in archive:  # a compressed archive can only be read in its own order
             check_unpacked_size(path, size := size + member.size)
             stream = archive.extractfile(member) if member.isfile() else None
-            if stream and not _is_junk(PurePath(member.name)):
+            if stream:
                 yield File(path / member.name.lstrip("/"), partial(bytes, stream.read()), root)
 
 

@@ -1,8 +1,10 @@
 """The one writer of tables, whose files are safe to open in a spreadsheet."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -119,13 +121,24 @@ def _write_parquet(table: pd.DataFrame, path: Path) -> None:
     table.to_parquet(path, index=False)
 
 
-def _write_excel(table: pd.DataFrame, path: Path) -> None:
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
     import xlsxwriter
 
+    # xlsxwriter leaves its temporary files behind if it fails, and wraps the system's error.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
+        try:
+            with xlsxwriter.Workbook(path, options) as book:
+                yield book
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _write_excel(table: pd.DataFrame, path: Path) -> None:
     check_fits_excel(table)
-    options = {"constant_memory": True, "use_zip64": True}
     with (
-        xlsxwriter.Workbook(path, options) as book,
+        _workbook(path) as book,
         progress("Writing the table", len(table)) as advance,
     ):
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})

@@ -5,6 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from polisemi.core.messages import warn
+
 _LIVE = Markup('<div class="live"><script type="application/json">')
 _DRAW = Markup("""
 for (const holder of document.querySelectorAll(".live")) {
@@ -25,7 +27,11 @@ def chart(plot: Any, caption: str | None = None, *, interactive: bool = False) -
     if interactive:
         drawing = _LIVE + Markup(drawn.embeddable() + "</script></div>")
     else:
-        drawing = Markup(_MARK.sub(_with_tooltip, drawn.svg))
+        try:
+            drawing = Markup(_MARK.sub(_with_tooltip, drawn.svg))
+        except render.CannotDraw as error:
+            warn(f"the report has no charts, because {error}")
+            drawing = Markup("<p>This chart is missing, because {}.</p>").format(error)
     below = Markup("<figcaption>{}</figcaption>").format(caption) if caption else ""
     return Markup("<figure>{}{}</figure>").format(drawing, below)
 

@@ -1,0 +1,65 @@
+"""Telling the files that commands wrote to a folder from the user's own."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+RECORD = ".polisemi-results.json"
+
+# Version 0.1 kept no record. A key of its settings tells the command, and so the results' names.
+_SETTINGS = ("settings.json", "evaluation.json")
+_UNRECORDED = {
+    "resamples": "overall by_topic confusion evaluation.html",
+    "codebook": "word_lists labels terms coding_sheet topics agreement kappa seeds.yml model.rds",
+    "shrunken": "positions references actors proximity shifts trend turning_points statements",
+    "min_stability": "concepts mentions context.cxt lattice.dot lattice.html lattice.pdf "
+    "lattice.png lattice.svg",
+    "candidates": "seeds candidates suggestions dictionary.yml",
+    "max_docfreq": "topics terms overview period_terms prevalence choose_k model.rds",
+    "polisemi-version": "topics terms model.rds",
+}
+
+
+class Entry(NamedTuple):
+    """A file that a command wrote, and the checksums of the results there that it was made from."""
+
+    name: str
+    command: str
+    sha256: str
+    sources: dict[str, str]
+
+
+class Record:
+    """What is known of a folder's results. `read` returns the bytes of a file there by its name."""
+
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self.entries: list[Entry] = []
+        # A damaged record claims nothing, so nothing is deleted on its word.
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            entries = [Entry(**entry) for entry in json.loads(read(RECORD))]
+            self.entries = [entry for entry in entries if PurePath(entry.name).name == entry.name]
+        recorded = {entry.name for entry in self.entries}
+        self.unrecorded: set[str] = set()
+        for name in set(_SETTINGS) - recorded:
+            with suppress(OSError, ValueError, TypeError, KeyError):
+                self.unrecorded |= _unrecorded(name, json.loads(read(name))) - recorded
+        self._names = recorded | self.unrecorded
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+
+def _unrecorded(name: str, settings: dict[str, object]) -> set[str]:
+    if "polisemi-version" not in settings:
+        return set()
+    names = next(names for key, names in _UNRECORDED.items() if key in settings).split()
+    tables = {f"{n}.{kind}" for n in names if "." not in n for kind in ("csv", "parquet", "xlsx")}
+    others = {n for n in names if "." in n} | {name}
+    return tables | others | ({"report.html"} if name == "settings.json" else set())
+
+
+def record_in(folder: Path) -> Record:
+    """Return the record of a folder on disk, which need not exist."""
+    return Record(lambda name: (folder / name).read_bytes())
