@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import polisemi as ps
 from polisemi.cli import main
+from polisemi.cli.outputs import Output
 from polisemi.methods.lattice.labels import reduced_labels
 from polisemi.plots.lattice.layers import place
 
@@ -228,8 +229,7 @@ def test_the_command_gives_what_the_functions_give(tmp_path):
 def test_the_command_leaves_out_a_huge_context(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("polisemi.cli.run_lattice._MOST_CELLS", 5)
     texts = written(tmp_path, "in.csv", "text\ntax war\ntax aid\n")
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "context.cxt").write_text("of an earlier run")
+    Output(tmp_path / "out", "lattice", [], []).write({"context.cxt": "of an earlier run"})
     assert command(texts, "--out", tmp_path / "out") == 0
     assert not (tmp_path / "out" / "context.cxt").exists()
     assert "context.cxt is left out" in capsys.readouterr().err

@@ -9,6 +9,7 @@ import pytest
 
 import polisemi as ps
 from polisemi.cli import main
+from polisemi.cli.outputs import Output
 from polisemi.plots import render
 
 RNG = np.random.default_rng(1)
@@ -101,7 +102,7 @@ def test_the_command_needs_no_years_and_takes_spellings_alike(tmp_path, capsys):
 def test_the_command_takes_a_model_and_leaves_no_stale_table(tmp_path):
     x = ps.dfm(ps.tokens(["tax tax", "war war"])).assign(party="L")
     ps.write_rds(ps.textmodel_newsmap(x, x), source := tmp_path / "model.rds")
-    (tmp_path / "shifts.csv").write_text("a\n1\n")
+    Output(tmp_path, "spectrum", [], []).write({"shifts.csv": "a\n1\n"})
     assert not command(source, "--out", tmp_path, "--actor", "party")
     assert pd.read_csv(tmp_path / "positions.csv").position.tolist() == [0.5, 0.5]
     assert pd.read_csv(tmp_path / "shifts.csv").empty

@@ -1,7 +1,7 @@
 """The work of `polisemi lattice`: make a context, list and prune its concepts, and write them."""
 
 import math
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -75,12 +75,12 @@ def run(
     drawn = kept if len(kept) <= MAX_DRAWN else lattice_prune(kept, _KEPT)
     if drawn is not kept:
         note(f"{len(kept):,} concepts are too many to draw, so the diagram has the {_KEPT} best.")
-    diagram = cache(lambda: Drawing(textplot_lattice(whole if len(drawn) == len(whole) else drawn)))
+    diagram = Drawing(textplot_lattice(whole if len(drawn) == len(whole) else drawn))
     results = {
-        **dict.fromkeys(_DIAGRAMS, lambda path: write_drawing(diagram(), "lattice", path)),
+        **dict.fromkeys(_DIAGRAMS, partial(write_drawing, diagram, "lattice")),
         "lattice.dot": partial(write_lattice, drawn),
         f"concepts.{format}": partial(write_lattice, kept),
-        "report.html": lambda path: report_lattice(whole, drawn, diagram(), settings).save(path),
+        "report.html": lambda path: report_lattice(whole, drawn, diagram, settings).save(path),
         "settings.json": settings,
         "context.cxt": partial(write_cxt, context),
         f"mentions.{format}": mentions,

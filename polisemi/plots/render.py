@@ -116,6 +116,8 @@ def size(svg: str) -> tuple[float, float]:
 
 def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
     """Return the width of each text as the renderer draws it, in units of the font's size."""
+    if not _has_room():  # a guess, so that a notebook can still show the plot
+        return np.array([0.55 * len(text) for text in texts], dtype=float)
     rows = [{"text": text, "font": _font_for(text, font, _region(text))} for text in texts]
     drawn = {"text": {"field": "text"}, "font": {"field": "font"}, "fontSize": {"value": 100}}
     measured = {"width": {"signal": "(datum.bounds.x2 - datum.bounds.x1) / 100"}}
