@@ -10,6 +10,7 @@ from typing import Any
 _STEPS = {
     r"is a phrase, so call .* before dfm\(\)": "never occurs: add seeds",
     r"pass another residual_name": "rename the dictionary's key",
+    r"language=None": "--language none",
     r'encoding="cp1252", or --encoding in a command': "--encoding cp1252",
 }
 

@@ -62,7 +62,7 @@ def classify(
         Path | None, Option(metavar="FILE", help="Use the model.rds of an earlier run.")
     ] = None,
     unit: UnitOption = Unit.sentences,
-    language: Language = "en",
+    language: Language = "auto",
     min_termfreq: MinTermfreq = None,
     level: Level = 1,
     format: FormatOption = Format.csv,

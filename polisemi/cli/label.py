@@ -55,7 +55,7 @@ def label(
     name: Annotated[
         str | None, _reading("The column of readable names.", default="LABEL_name")
     ] = None,
-    language: Annotated[str, _reading("Whose stemmer and stopwords to use, or none.")] = "en",
+    language: Annotated[str, _reading("Whose stemmer and stopwords to use, or none.")] = "auto",
     sheet: Annotated[str | None, _reading("The sheet of a workbook.", default="all")] = None,
     encoding: Annotated[str, _reading("The encoding of the CSV files.")] = "utf-8",
     n: Annotated[int | None, _matching("Words of each topic.", min=1)] = None,

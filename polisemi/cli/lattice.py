@@ -78,7 +78,7 @@ def lattice(
     dictionary: Annotated[
         Path | None, _context("A dictionary whose keys are attributes.", metavar="FILE")
     ] = None,
-    language: Language = "en",
+    language: Language = "auto",
     seed: Seed = None,
     spacy_model: Annotated[
         str | None, _entities("What finds them.", default="en_core_web_sm", metavar="NAME")

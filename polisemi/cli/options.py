@@ -54,7 +54,9 @@ UnitOption = Annotated[
         "form a document."
     ),
 ]
-Language = Annotated[str, Option(help="Whose stopwords to remove, or none.")]
+Language = Annotated[
+    str, Option(help="Whose stopwords to remove, or none. auto tells it from the texts.")
+]
 Level = Annotated[int, Option(min=1, help="The level of keys that are the topics.")]
 MinTermfreq = Annotated[
     int | None,

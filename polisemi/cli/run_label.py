@@ -97,7 +97,7 @@ def run(
     output = Output(out, "label", names, [files.topics, files.codebook, files.overrides, *sheets])
     book = files.read_codebook(columns, language)
     given = {name: value for name, value in columns.items() if value}
-    settings = {"codebook": files.codebook.name, **given, "language": language}
+    settings = {"codebook": files.codebook.name, **given, "language": book.language}
     tables = {"word_lists": book.overview(20)}
     others: dict[str, Any] = {"seeds.yml": as_yaml(as_dictionary(book))}
     shown: list[object] = [book]

@@ -54,9 +54,9 @@ class Cleaning:
             texts, unit=self.unit, language=self.language, min_termfreq=self.min_termfreq
         )
         x, settings = prepared.dfm, asdict(self) | prepared.settings
-        if self.stem and self.language:
+        if self.stem:
             lower = tokens_tolower(prepared.tokens)  # or "Education" gets a stem of its own
-            x = dfm(tokens_wordstem(lower, language_code(self.language)))
+            x = dfm(tokens_wordstem(lower, language_code(settings["language"])))
             x = dfm_trim(x, min_termfreq=settings["min_termfreq"])
         if self.max_docfreq < 1:
             x = dfm_trim(x, max_docfreq=self.max_docfreq, docfreq_type="prop")

@@ -42,7 +42,7 @@ def seeds(
         bool, Option("--accept", help="Add the suggestions that are not risky, unread.")
     ] = False,
     unit: UnitOption = Unit.sentences,
-    language: Language = "en",
+    language: Language = "auto",
     min_termfreq: MinTermfreq = None,
     level: Level = 1,
     format: FormatOption = Format.csv,

@@ -34,7 +34,7 @@ def topics(
         str | None, Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.")
     ] = None,
     unit: UnitOption = Unit.documents,
-    language: Language = "en",
+    language: Language = "auto",
     stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False,
     min_termfreq: MinTermfreq = None,
     max_docfreq: Annotated[

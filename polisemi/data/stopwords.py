@@ -53,6 +53,11 @@ def sources_with(code: str) -> list[str]:
     return [source for source in SOURCES if code in _load(source)]
 
 
+def languages_in(source: str) -> list[str]:
+    """Return the codes of the languages for which a source has a list."""
+    return list(_load(source))
+
+
 @cache
 def _load(name: str) -> dict[str, Any]:
     return dict(json.loads((files(__package__) / "stopword_lists" / f"{name}.json").read_bytes()))

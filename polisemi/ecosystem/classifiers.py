@@ -13,9 +13,9 @@ from polisemi._dfm.lookup import dfm_lookup
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core.arrays import Floats
-from polisemi.data.stopwords import stopwords
 from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, check_is_fitted
-from polisemi.ecosystem.vectorizer import DfmVectorizer
+from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
+from polisemi.methods.recognition import is_auto
 from polisemi.models.base import predict
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.lda.fit import textmodel_lda
@@ -32,12 +32,13 @@ class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     dictionary: Any
     _: KW_ONLY
     levels: Any = 1
-    language: str | None = "en"
+    language: str | None = "auto"
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the seeds. Labels in `y` are not used, so they can score the result."""
         own = {field.name for field in fields(self)} - {field.name for field in fields(_Seeded)}
-        self.model_ = self._fitted(self._counts(X), {name: getattr(self, name) for name in own})
+        options = {name: getattr(self, name) for name in own}
+        self.model_ = self._fitted(self._counts(X, fitting=True), options)
         self.classes_ = np.array(sorted(self._topics()), dtype=object)
         return self
 
@@ -69,7 +70,23 @@ class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _hits(self, x: Dfm) -> Dfm:
         return dfm_lookup(x, as_dictionary(self.dictionary), levels=self.levels)
 
-    def _counts(self, X: Any) -> Dfm:
+    def _counts(self, X: Any, fitting: bool = False) -> Dfm:
+        if fitting:
+            self.language_ = self.language
+        if (counts := self._counted(X)) is not None:
+            if fitting and not (self.language is None or is_auto(self.language)):
+                raise ValueError("language applies to texts, but X holds counts: leave it out")
+            return counts
+        language, removed = own_stopwords(X, getattr(self, "language_", self.language))
+        if fitting:
+            self.language_ = language
+        cleaning = DfmVectorizer(
+            remove_punct=True, remove_numbers=True, compound=self.dictionary, remove=removed or None
+        )
+        return dfm(cleaning.tokenize(X))
+
+    def _counted(self, X: Any) -> Dfm | None:
+        """Return `X` as a dfm, unless it holds texts."""
         if isinstance(X, Dfm):
             return X
         if hasattr(X, "dimnames"):
@@ -82,13 +99,7 @@ class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "the seeds are words, and the columns of X have no names: pass texts or a dfm, or "
                 "put a DfmVectorizer just before this step of the pipeline"
             )
-        cleaning = DfmVectorizer(
-            remove_punct=True,
-            remove_numbers=True,
-            compound=self.dictionary,
-            remove=None if self.language is None else stopwords(self.language),
-        )
-        return dfm(cleaning.tokenize(X))
+        return None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -113,12 +124,14 @@ class NewsmapClassifier(_Seeded):
     Args:
         dictionary: Seed words for each topic, as a Dictionary or a dict.
         levels: The levels of keys that are the topics.
-        language: The language whose stopwords to remove from texts, or None.
+        language: The language whose stopwords to remove from texts, or None. By default that of
+            the texts that are fitted.
         label: With `smooth`, `boolean` and `entropy`, as in `textmodel_newsmap()`.
 
     Attributes:
         model_: The fitted model.
         classes_: The topics, sorted.
+        language_: The language of the fitted texts.
 
     >>> seeds = {"economy": "tax", "defense": "war"}
     >>> ps.NewsmapClassifier(seeds).fit(["tax budget", "army war"]).predict(["The army"]).tolist()

@@ -24,6 +24,8 @@ from polisemi.core import check
 from polisemi.core.foreign import from_foreign
 from polisemi.ecosystem.base import BaseEstimator, TransformerMixin, check_is_fitted
 from polisemi.io.convert import convert
+from polisemi.methods.language import required_stopwords
+from polisemi.methods.recognition import is_auto, language_of
 
 _FOR_TOKENS = (
     "remove_punct",
@@ -124,6 +126,14 @@ class DfmVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def own_stopwords(X: Any, language: str | None) -> tuple[str | None, list[str]]:
+    """Return the language, which for "auto" is that of these texts, and its stopwords."""
+    if is_auto(language):
+        texts = _texts(X)
+        language = language_of(dfm(texts) if isinstance(texts, Tokens) else corpus(texts), language)
+    return language, required_stopwords(language)[1]
 
 
 def _texts(X: Any) -> Any:

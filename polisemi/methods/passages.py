@@ -1,4 +1,4 @@
-"""Paragraph-sized units, for texts whose paragraphs no blank lines mark reliably."""
+"""Cutting texts into units, and into paragraphs even where no blank lines mark them."""
 
 from dataclasses import replace
 from itertools import chain
@@ -9,14 +9,17 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi._corpus.reshape import corpus_reshape
+from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.create import tokens
 from polisemi.core import check, strings
 from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import public
+from polisemi.core.parts import each, header, is_parted, kept, summed
+from polisemi.methods.language import UNSPACED
 
 _SIZE = 100  # words in a passage
 _LONG = 3 * _SIZE  # words, past which a block is more likely a page than a paragraph
+_UNCUT = 4000  # characters, past which a sentence or paragraph is more likely a whole text
 _BLANK_LINES = regex.compile(r"\n\n+")  # as in corpus_reshape(), so that the units get its names
 # The stop after an initial or a title ends no sentence. The search is quick if it starts at the
 # line's end and looks back.
@@ -66,18 +69,45 @@ def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
     )
 
 
-def paragraphs(x: Corpus) -> Corpus:
-    """Cut whole texts at the marks of paragraphs that each has, or into passages if it has none."""
+def cut(x: Corpus, unit: str) -> Corpus:
+    """Return the corpus in this unit, or for "rows" as it is. Refuse texts with no sentences."""
+    present = header(check_corpus(x)).metadata.object["unit"]
+    if unit in ("rows", present):
+        return x
+    if check.choice("unit", unit, [*UNITS, "rows"]) == "documents":
+        return corpus_reshape(x, unit)
+    if unit == "paragraphs" and present != "sentences":
+        marked = each(_with_blank_lines, x)
+        x = replace(marked, header=header(x)) if is_parted(x) else marked  # type: ignore[call-arg]
+    units = kept(corpus_reshape(x, unit))
+    uncut, total = summed(_lengths, units)
+    if uncut > 0.8 * total:
+        raise ValueError(
+            f"the texts cannot be cut into {unit}, as they lack full stops or capital letters: "
+            'use the texts as they were written, or take each whole with unit="documents"'
+        )
+    return units
+
+
+def _lengths(units: Corpus) -> tuple[int, int]:
+    """Return the characters in sentences that are too long to be one, and in all the units."""
+    lengths = pc.utf8_length(units.texts).to_numpy()
+    long = units[lengths > _UNCUT]
+    sentences = pc.utf8_length(corpus_reshape(long).texts).to_numpy()
+    return int(sentences[sentences > _UNCUT].sum()), int(lengths.sum())
+
+
+def _with_blank_lines(x: Corpus) -> Corpus:
+    """Put them at a text's marks of paragraphs, or between passages if it has none."""
     blocks = [_blocks(text) for text in x]
-    bare = [row for row, found in enumerate(blocks) if len(found) == 1 and _is_long(found[0])]
+    bare = [row for row, found in enumerate(blocks) if _is_unmarked(found)]
     if bare:
         runs = corpus_passages(x[bare].with_docvars({"row": bare}))
         for row in bare:
             blocks[row].clear()
         for row, text in zip(runs.documents.variables["row"], runs, strict=True):
             blocks[row].append(text)
-    marked = strings.from_python(["\n\n".join(found) for found in blocks])
-    return corpus_reshape(replace(x, texts=marked), "paragraphs")
+    return replace(x, texts=strings.from_python(["\n\n".join(found) for found in blocks]))
 
 
 def _blocks(text: str) -> list[str]:
@@ -85,8 +115,16 @@ def _blocks(text: str) -> list[str]:
     blocks = _BLANK_LINES.split(text.strip())
     mark = _BEFORE_INDENT if any(map(_BEFORE_INDENT.search, blocks)) else _AT_LINE_END
     parts = (mark.split(b) if len(blocks) == 1 or _is_long(b) else [b] for b in blocks)
-    return list(chain.from_iterable(parts))
+    return [block for block in chain.from_iterable(parts) if block.strip()]
 
 
-def _is_long(text: str) -> bool:
-    return len(text.split()) > _LONG
+def _is_unmarked(blocks: list[str]) -> bool:
+    """Tell whether a long text is one block, but for a title or a greeting."""
+    body = max(blocks, key=len, default="")
+    limit = _LONG if len(blocks) == 1 else 2 * _LONG
+    return len(body) > 0.9 * sum(map(len, blocks)) and _is_long(body, limit)
+
+
+def _is_long(text: str, limit: int = _LONG) -> bool:
+    unspaced = 0 if text.isascii() else len(UNSPACED.findall(text))
+    return len(text.split()) + unspaced // 2 > limit

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi._corpus.create import corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi._tokens.object import Tokens
@@ -18,6 +19,7 @@ from polisemi.core.objects import Pipeable
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
+from polisemi.methods.recognition import language_of
 from polisemi.models.topic_model import terms
 from polisemi.patterns.dictionary import Dictionary
 
@@ -88,7 +90,7 @@ def codebook(
     text: Any = None,
     *,
     name: str | None = None,
-    language: str | None = "en",
+    language: str | None = "auto",
 ) -> Codebook:
     """Return a tf-idf list of stems for each label of a coding scheme, as in Herzog et al. (2018).
 
@@ -104,14 +106,14 @@ def codebook(
             "examples".
         name: The column of readable names. By default "major_name" for "major", and so on, or
             "name".
-        language: The language whose stemmer and stopwords to use, or None to use neither.
+        language: The language whose stemmer and stopwords to use, or None to use neither. By
+            default that of the descriptions.
 
     >>> ps.codebook({"Health": "Hospitals, doctors and hospital policy", "Tax": "Tax policy"})
     Codebook with 2 labels and 3 stems.
     - Health: hospit, doctor
     - Tax: tax
     """
-    ignored = ignored_words(language)
     if isinstance(frame, pd.DataFrame):
         names, texts = _from_table(frame, label, text, name)
     elif not isinstance(frame, Mapping):
@@ -126,9 +128,10 @@ def codebook(
         twins = next([key, spelt[loose(key)]] for key in texts if spelt[loose(key)] != key)
         warn(f"{listing(twins)} count as two labels: if they are one, spell them alike")
 
-    split = split_words(["\n".join(parts) for parts in texts.values()])
-    found = pd.DataFrame({"label": list(texts), "word": split}).explode("word").dropna()
-    found = found[~found["word"].isin(ignored)]
+    joined = ["\n".join(parts) for parts in texts.values()]
+    language = language_of(corpus(joined), language)
+    found = pd.DataFrame({"label": list(texts), "word": split_words(joined)}).explode("word")
+    found = found[found["word"].notna() & ~found["word"].isin(ignored_words(language))]
     _need_words(names, found, "no text, or only stopwords and numbers: add a description")
     words = _weighted(found, names, language)
     _need_words(names, words, "only words that every label has: add words that set them apart")

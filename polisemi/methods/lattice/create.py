@@ -25,7 +25,9 @@ from polisemi.methods.lattice.entities import (
     mentioned_documents,
     merge_keys,
 )
-from polisemi.methods.lattice.units import cut, mentioning, usual_unit
+from polisemi.methods.lattice.units import mentioning, usual_unit
+from polisemi.methods.passages import cut
+from polisemi.methods.recognition import is_auto, language_of
 from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
@@ -64,7 +66,7 @@ def formal_context(
     threshold: float | None = None,
     unit: str | None = None,
     about: Any = None,
-    language: str | None = "en",
+    language: str | None = "auto",
     remove: Any = None,
     k: int | None = None,
     seed: Seed = None,
@@ -94,7 +96,8 @@ def formal_context(
             sentence before an indent, or else before a new line. A long text with no such marks is
             cut by `corpus_passages()`.
         about: Keep only the units in which one of these words or phrases occurs. `*` is a wildcard.
-        language: Whose stopwords and stemmer to use, or None for neither.
+        language: Whose stopwords and stemmer to use, or None for neither. By default that of the
+            texts, as in `classify()`.
         remove: Further words, stems or entities to leave out. `*` is a wildcard.
         k: The number of topics to fit, by default 20.
         seed: The seed of that fit. By default one is drawn, and kept in the context's `settings`.
@@ -137,9 +140,10 @@ def formal_context(
         settings["unit"] = unit
         settings["about"] = None if about is None else ", ".join(check.texts("about", about))
         if kind == "stems" or has_topics:
-            x, settings["language"] = stems(x, language, removed), language
+            settings["language"] = language = language_of(x, language)
+            x = stems(x, language, removed)
     elif kind == "stems":
-        settings["language"] = language
+        settings["language"] = language = language_of(x, language)
         counts = Counts.of_dfm(x).stemmed(language, removed)
         return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
@@ -179,7 +183,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {
         name: value
         for name, value in options.items()
-        if (value != "en" if name == "language" else value is not None)
+        if (not is_auto(value) if name == "language" else value is not None)
     }
 
 

@@ -17,7 +17,8 @@ from polisemi.core.extras import import_extra
 from polisemi.core.messages import listing
 from polisemi.core.progress import progress
 from polisemi.methods.lattice.counts import Counts
-from polisemi.methods.lattice.units import cut, mentioning, usual_unit
+from polisemi.methods.lattice.units import mentioning, usual_unit
+from polisemi.methods.passages import cut
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 

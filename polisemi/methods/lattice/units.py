@@ -6,7 +6,6 @@ from typing import Any
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
-from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.counts import ntoken
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import dictionary
@@ -14,16 +13,6 @@ from polisemi._tokens.select import tokens_select
 from polisemi.core import check
 from polisemi.core.messages import listing
 from polisemi.methods.language import cut_like_texts
-from polisemi.methods.passages import paragraphs
-
-
-def cut(x: Corpus, unit: str) -> Corpus:
-    """Return the corpus in this unit, finding paragraphs even where no blank line parts them."""
-    if unit in ("rows", present := x.metadata.object["unit"]):
-        return x
-    if check.choice("unit", unit, [*UNITS, "rows"]) == "paragraphs" and present == "documents":
-        return paragraphs(x)
-    return corpus_reshape(x, unit)
 
 
 def usual_unit(x: Corpus, default: str) -> str:

@@ -11,7 +11,7 @@ from polisemi.core import notebook, strings
 from polisemi.core.messages import plural
 from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
-from polisemi.methods.prepare import Prepared, prepare
+from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import screened_own
 from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
@@ -143,8 +143,7 @@ def _predict(
 ) -> Classification:
     saved = object if isinstance(object, Classifier) else object.classifier
     model, settings = saved.model, {**saved.settings, "applied": True}
-    cleaning = {"unit": settings["unit"], "language": settings["language"], "min_termfreq": 1}
-    prepared = prepare(newdata, saved.dictionary, **cleaning)
+    prepared = prepare_like(settings, newdata, saved.dictionary)
     x = prepared.dfm
     if set(x.features).isdisjoint(model.data.features):
         raise ValueError("the texts have no word that the model knows: are they in its language?")

@@ -33,7 +33,7 @@ def classify(
     window: int = 3,
     embeddings: Any = None,
     unit: str = "sentences",
-    language: str | None = "en",
+    language: str | None = "auto",
     min_termfreq: int | None = None,
     level: int = 1,
     residual: int = 0,
@@ -58,7 +58,8 @@ def classify(
         window: How many sentences on each side `smooth` takes in.
         embeddings: For the HMM, as in `textmodel_seededhmm()`.
         unit: Classify "sentences", "paragraphs" or "documents", or the "rows" of `x` as they are.
-        language: The language whose stopwords to remove, or None to remove none.
+        language: The language whose stopwords to remove, or None to remove none. "auto" tells it
+            from the texts, and raises an error where that is unclear.
         min_termfreq: Drop rarer words. By default the paper's 10, lowered if that would lose over
             a tenth of the tokens, or all of a topic's seeds.
         level: The level of a nested dictionary whose keys are the topics.

@@ -75,7 +75,7 @@ def review_seeds(
         with_seeds(dictionary, table[_passed(hits, table)], level),
         suggest,
         min_lean=min_lean,
-        language=stemmer_for(cleaning["language"]),
+        language=stemmer_for(texts.settings["language"]),
         corpus=texts.units,
         levels=level,
     )

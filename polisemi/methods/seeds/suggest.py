@@ -16,6 +16,8 @@ from polisemi._tokens.wordstem import Language, char_wordstem
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
+from polisemi.methods.language import stemmer_for
+from polisemi.methods.recognition import AUTO, is_auto, language_of
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.smooth import window_means
@@ -41,7 +43,7 @@ def suggest_seeds(
     min_lean: float = 0.25,
     min_termfreq: int = 10,
     m: int = 3,
-    language: Language | None = "english",
+    language: Language | None = "auto",
     corpus: Corpus | None = None,
     lines: int = 3,
     levels: Any = LEVELS,
@@ -65,7 +67,8 @@ def suggest_seeds(
         min_lean: The lowest lean to accept. Lower it for a topic that gets too few.
         min_termfreq: Skip rarer words.
         m: How many sentences on each side count as around a word, as in `smooth_topics()`.
-        language: The stemmer for globs, as in `tokens_wordstem()`, or None for plain words.
+        language: The stemmer for globs, as in `tokens_wordstem()`, or None for plain words. By
+            default that of the language of `corpus`, or else of `x`.
         corpus: The texts of the same documents, so that the lines keep their stopwords.
         lines: How many lines to give, from the documents that the seed would add to its topic.
         levels: The levels of a nested dictionary whose keys are the topics.
@@ -87,6 +90,8 @@ def suggest_seeds(
         check_same_documents(x.documents, corpus.documents, "corpus")
     warn_of_shared(seeds := seeds_of(dictionary, levels))
 
+    if is_auto(language):
+        language = stemmer_for(language_of(x if corpus is None else corpus, AUTO))
     y = dfm(tokens_lookup(toks, dictionary, levels=levels), tolower=False)
     leaning = _Leaning(x, y, seeds, m, min_lean, min_termfreq, language)
     best = [(name, *item) for i, name in enumerate(y.features) for item in leaning.best(i, n)]
