@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import polisemi as ps
+from polisemi.core.alignment import as_in_r
 
 TOLERANCE = 1e-9  # relative; strings and counts must be equal
 
@@ -21,6 +22,8 @@ _LDA_FIELDS += ["epsilon", "gamma", "phi", "theta", "words", "seeds", "residual"
 @singledispatch
 def describe(x: Any) -> dict[str, Any]:
     """Describe a whole object: its values, order, names, missing values and docvars."""
+    if isinstance(x, pd.Series | pd.DataFrame):
+        x = as_in_r(x)
     match x:
         case ps.Corpus():
             return {"texts": list(x), **_documents(x, ["unit"])}

@@ -38,8 +38,9 @@ def corpus(
 
     Args:
         x: A string; a list, dict or Series of strings; a table of pandas, polars or Arrow; a
-            kwic; or a Corpus. A dict's keys or an index of strings name the documents. Missing
-            texts become empty.
+            kwic; or a Corpus. A dict's keys or an index of strings name the documents. Where
+            nothing does, results keep the index of a Series or DataFrame. Missing texts become
+            empty.
         docnames: Names for the documents. By default text1, text2 ...
         docvars: A DataFrame or dict of variables. A DataFrame `x` brings its other columns.
         meta: A dict of notes on the corpus.
@@ -58,6 +59,7 @@ def corpus(
     "Tax less."
     """
     check.flags(unique_docnames=unique_docnames)
+    has_index = isinstance(x, pd.Series | pd.DataFrame)
     x, docvars = from_foreign(x), from_foreign(docvars)
     if has_class(x, "kwic"):
         x, unique_docnames = _from_kwic(x, split_context, extract_keyword, concatenator), False
@@ -69,6 +71,7 @@ def corpus(
     variables: Any = None
     if isinstance(x, pd.Series) and _index_holds_docvars(x.index):
         x = x.to_frame("text")
+    index = x.index if has_index else None
     if isinstance(x, pd.DataFrame):
         texts, names, variables = _from_frame(x, text_field, docid_field)
     elif (text_field, docid_field) != ("text", "doc_id"):
@@ -76,16 +79,19 @@ def corpus(
     elif isinstance(x, Corpus):
         texts = pa.chunked_array([x.texts])
         names, variables = x.documents.names, x.documents.variables
+        index = x.documents.own_index
         meta = x.metadata.user if meta is None else meta
     elif isinstance(x, Mapping):
         texts, names = _as_texts(list(x.values()), "x"), list(x)
     else:
         texts = _as_texts(x, "x")
-        if isinstance(x, pd.Series) and has_names(x.index):
-            names = x.index
 
-    names = names if docnames is None else docnames
-    documents = Documents.create(len(texts), names, unique=unique_docnames)
+    is_unnamed = names is None or names is index or isinstance(x, Corpus)
+    if index is not None and docnames is None and is_unnamed:
+        documents = Documents.of_rows(index, names, unique=unique_docnames)
+    else:
+        names = names if docnames is None else docnames
+        documents = Documents.create(len(texts), names, unique=unique_docnames)
     documents = documents.with_variables(variables if docvars is None else docvars)
     unit = "segments" if len(documents.id_levels) < len(documents) else "documents"
     metadata = Metadata(object={"unit": unit}).with_notes(meta)

@@ -15,7 +15,9 @@ Operation = Callable[[Any, Any], Any]
 def with_values(matrix: sparse.csr_array, values: Any) -> sparse.csr_array:
     """Return a matrix with other values in the same cells. As in R, zeros among them are stored."""
     cells = np.asarray(values, dtype=np.float64), matrix.indices, matrix.indptr
-    return sparse.csr_array(cells, shape=matrix.shape)
+    result = sparse.csr_array(cells, shape=matrix.shape)
+    result.has_canonical_format = matrix.has_canonical_format
+    return result
 
 
 def column_sums(matrix: sparse.csr_array) -> Floats:

@@ -1,7 +1,9 @@
 """as_dfm(), as_fcm() and as_matrix()."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -11,11 +13,13 @@ from scipy import sparse
 from polisemi._corpus.object import Corpus
 from polisemi._dfm import fcm_object
 from polisemi._dfm.arithmetic import from_dense
+from polisemi._dfm.checks import checked_sparse
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
+from polisemi.core.alignment import names_of
 from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
@@ -28,6 +32,7 @@ from polisemi.core.metadata import Metadata
 Names = Sequence[str] | None
 
 _TRIPLETS = ["document", "feature", "frequency"]
+_ID_COLUMN = re.compile(r"doc[_. ]?id|Unnamed: 0", re.IGNORECASE)  # read_csv() calls an index that
 
 
 @public
@@ -47,15 +52,17 @@ def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
     """
     if isinstance(x, Dfm) and docnames is None and featnames is None:
         return x
+    index = x.index if isinstance(x, pd.DataFrame) else None
     x = from_foreign(x)
     if isinstance(featnames, Mapping):
         featnames = [
             featnames.get(i, f"feat{i + 1}") for i in range(max(featnames, default=-1) + 1)
         ]
-    if isinstance(x, pd.DataFrame) and list(x.columns) == _TRIPLETS:
-        x = _from_triplets(x)
-    elif isinstance(x, pd.DataFrame) and "doc_id" in x and x["doc_id"].dtype.kind not in "biuf":
-        x = x.set_index("doc_id")
+    if isinstance(x, pd.DataFrame) and x.shape[1] == 3 and set(x.columns) == set(_TRIPLETS):
+        x, index = _from_triplets(x), None
+    elif isinstance(x, pd.DataFrame) and (field := _id_column(x)) is not None:
+        ids = Documents.create(len(x), x[field]).name_index
+        x, index = x.drop(columns=field).set_axis(ids), None
     elif check.is_vector(x) and not (hasattr(x, "shape") or isinstance(x, Corpus | Tokens)):
         x = _from_bags(x, 0 if featnames is None else len(featnames))
     matrix, rows, columns = _parts(x, "as_dfm")
@@ -63,7 +70,20 @@ def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
         rows = [str(i + 1) for i in range(len(x))]  # R's automatic row names
     rows = rows if docnames is None else _given("docnames", docnames, matrix.shape[0])
     columns = columns if featnames is None else _given("featnames", featnames, matrix.shape[1])
-    return bare_dfm(matrix, rows, columns)
+    result = bare_dfm(matrix, rows, columns)
+    if index is None or docnames is not None:
+        return result
+    return replace(result, documents=Documents.of_rows(index, result.documents.names))
+
+
+def _id_column(table: pd.DataFrame) -> Any:
+    """Return the name of the column that identifies the documents, if one does."""
+    found = [name for name in table.columns if _ID_COLUMN.fullmatch(str(name))]
+    if names_of(table.index) is not None:  # as from to_pandas(), where such a column is a word
+        found = [name for name in found if table.dtypes[[name]].iloc[0].kind != "f"]
+    if len(found) > 1:
+        raise ValueError(f"the columns {listing(found)} all identify the documents: keep one")
+    return next(iter(found), None)
 
 
 def _given(argument: str, names: Any, count: int) -> list[str]:
@@ -97,8 +117,8 @@ def _from_bags(bags: Iterable[Any], width: int) -> sparse.csr_array:
             f"as_dfm() cannot convert {check.shown(bags)}: pass a DataFrame or an array, or a "
             "gensim corpus"
         ) from None
-    if (ids < 0).any() or (ids % 1).any():
-        raise ValueError("the ids in a gensim corpus must be whole numbers from 0")
+    if not ((ids >= 0) & (ids == np.trunc(ids)) & (ids < 2**31 - 1)).all():
+        raise ValueError("the ids in a gensim corpus must be whole numbers from 0, below 2**31")
     shape = len(rows), max(width, int(ids.max(initial=-1)) + 1)
     return sparse.csr_array((counts, ids.astype(np.int64), offsets_of(list(map(len, rows)))), shape)
 
@@ -147,23 +167,28 @@ def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
     """Return the numbers in a matrix that nothing else can change, and the names, if any."""
     if isinstance(x, FeatureMatrix):
         return x.matrix, x.rows.names.to_pylist(), list(x.features)
-    rows, columns = getattr(x, "dimnames", (None, None))  # as read_rds() and convert() leave them
+    rows = columns = None
     if isinstance(x, pd.DataFrame):
         rows, columns, x = _names(x.index), _names(x.columns), _numbers(x)
+    elif np.ma.is_masked(x):
+        raise ValueError(f"{verb}() cannot tell what masked cells count: call .filled(0) first")
     is_sparse = sparse.issparse(x)
     if not (is_sparse or isinstance(x, np.ndarray)):
         hint = "use dfm()" if isinstance(x, Tokens) else "pass a DataFrame or an array"
         raise TypeError(f"{verb}() cannot convert {check.shown(x)}: {hint}")
     if x.ndim != 2 or x.dtype.kind not in "biuf":
         raise TypeError(f"{verb}() needs two dimensions of numbers, got {x.ndim} of {x.dtype}")
-    if not is_sparse:
-        return from_dense(np.asarray(x, dtype=np.float64)), rows, columns
-    matrix = sparse.csr_array(x, dtype=np.float64, copy=True)
-    matrix.sum_duplicates()
+    matrix = checked_sparse(x) if is_sparse else from_dense(np.asarray(x, dtype=np.float64))
+    if hasattr(x, "dimnames"):  # as read_rds() and convert() leave them
+        rows, columns = (
+            None if names is None else _given(f"dimnames[{axis}]", names, x.shape[axis])
+            for axis, names in enumerate(x.dimnames)
+        )
     return matrix, rows, columns
 
 
 def _names(index: "pd.Index[Any]") -> Names:
+    index = index if (names := names_of(index)) is None else names
     if index.dtype == "str" and not index.hasnans:
         return index.tolist()
     return None if index.equals(pd.RangeIndex(len(index))) else list(map(label, index.tolist()))

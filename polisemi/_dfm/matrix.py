@@ -14,6 +14,7 @@ from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, column_sums, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
+from polisemi._dfm.checks import checked_sparse
 from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
@@ -54,6 +55,12 @@ class FeatureMatrix(MadeOfWords):
 
     matrix: sparse.csr_array
     features: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        # SciPy sorts a matrix in place when it needs to, which it cannot do once that is locked.
+        if not (matrix := vars(self)["matrix"]).has_canonical_format:
+            vars(self)["matrix"] = matrix = matrix.copy()
+            matrix.sum_duplicates()
 
     @property
     @abstractmethod
@@ -253,7 +260,7 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
     elif isinstance(other, pd.Series) and len(other) == len(x):
         other = x.rows.column("the vector", other)
     is_sparse = sparse.issparse(other)
-    values: Any = sparse.csr_array(other) if is_sparse else np.asarray(other)
+    values: Any = other if is_sparse else np.asarray(other)
     if values.dtype.kind not in "biuf":
         raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}")
     nrow, ncol = x.shape
@@ -268,7 +275,7 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
             f"cannot combine {nrow:,} x {ncol:,} cells with shape {np.shape(other)}: a vector "
             f"goes down the rows, and an array of shape (1, {ncol}) along the features"
         )
-    return values.astype(np.float64, copy=False)
+    return checked_sparse(values) if is_sparse else values.astype(np.float64, copy=False)
 
 
 def check_matrix(x: object) -> FeatureMatrix:

@@ -13,7 +13,7 @@ from polisemi._tokens.rows import renumber
 from polisemi.core import check
 from polisemi.core.arrays import Ids, Offsets, offsets_of
 from polisemi.core.calls import public
-from polisemi.core.documents import Documents, has_names
+from polisemi.core.documents import Documents
 from polisemi.core.metadata import Metadata
 
 
@@ -51,17 +51,19 @@ def as_tokens(
         x = [x]
     elif isinstance(x, Mapping):
         names, x = list(x), x.values()
-    elif isinstance(x, pd.Series) and has_names(x.index):
-        names = x.index
     if isinstance(x, Corpus | pd.DataFrame) or not check.is_vector(x):
         raise TypeError(f"x must hold lists of words, got {check.shown(x)}: call tokens() on texts")
     rows = [_words(document, fields, glue) for document in x]
     ids, offsets, types = numbered(rows)
+    if isinstance(x, pd.Series):
+        documents = Documents.of_rows(x.index, unique=unique_docnames)
+    else:
+        documents = Documents.create(len(rows), names, unique=unique_docnames)
     return Tokens(
         ids=ids,
         offsets=offsets,
         types=types,
-        documents=Documents.create(len(rows), names, unique=unique_docnames),
+        documents=documents,
         metadata=Metadata(
             object=SETTINGS | {"concatenator": "_" if concatenator is None else glue}
         ),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi._tokens.rows import as_lists, gather, renumber
 from polisemi.core import check, notebook, printing
-from polisemi.core.arrays import Ids, Offsets, Positions, frozen
+from polisemi.core.arrays import Ids, Offsets, Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.generics import as_character, as_list
@@ -38,10 +38,6 @@ class Tokens(Collection, MadeOfWords):
     offsets: Offsets
     types: tuple[str, ...]
     tidy: bool = True  # known to be as `rebuilt` leaves it
-
-    def __post_init__(self) -> None:
-        frozen(self.ids)
-        frozen(self.offsets)
 
     def size_in_words(self) -> str:
         count = int(np.count_nonzero(self.ids))

@@ -17,6 +17,7 @@ from polisemi.core import check
 from polisemi.core.arrays import offsets_of
 from polisemi.core.calls import forwards_to, public
 from polisemi.core.generics import summary
+from polisemi.core.immutable import detached
 from polisemi.core.messages import warn
 from polisemi.core.sentences import split_texts
 from polisemi.core.tables import classed
@@ -39,14 +40,15 @@ def _summary(
     shown = object[: check.integer("n", n)]
     words = tokens(shown, what, **options)
     counts = {
-        "Text": shown.documents.index,
+        "Text": shown.documents.name_index,
         "Types": ntype(tokens_tolower(words) if tolower else words).to_numpy(),
         "Tokens": np.diff(words.offsets),
         "Sentences": split_texts(shown.texts, "sentences")[1],
     }
     table = pd.DataFrame(counts)
     if showmeta:
-        table = pd.concat([table, shown.documents.variables], axis="columns")
+        table = pd.concat([table, detached(shown.documents.variables)], axis="columns")
+    table = shown.documents.table(table)
     return classed(table, "summary.corpus", ndoc_all=len(object), ndoc_show=len(shown))
 
 

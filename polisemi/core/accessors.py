@@ -65,7 +65,10 @@ def segid(x: Collection) -> "pd.Series[int]":
 
 @public
 def docvars(x: Collection, field: Any = None) -> Any:
-    """Return the document variables, indexed by document name. R: `docvars()`.
+    """Return the document variables. R: `docvars()`.
+
+    Every result with a row for each document has this table's index. It holds the documents' names
+    or, if their texts came from pandas with no names, the index that they had there.
 
     Args:
         x: A corpus, tokens or dfm.
@@ -76,15 +79,14 @@ def docvars(x: Collection, field: Any = None) -> Any:
     a  1990
     """
     documents = _documents(x)
-    table = documents.variables
-    if field is not None:
-        fields = check.texts("field", field)
-        for name in fields:
-            if name not in table:
-                raise KeyError(f'no docvar is named "{name}": {suggestion(name, table.columns)}')
-        table = table[fields]
-    table = table.set_axis(documents.index)  # pandas copies a column before it is changed
-    return table[field] if isinstance(field, str) else table
+    if field is None:
+        return documents.docvars()
+    known, fields = documents.variables.columns, check.texts("field", field)
+    for name in fields:
+        if name not in known:
+            raise KeyError(f'no docvar is named "{name}": {suggestion(name, known)}')
+    table = documents.docvars(fields)
+    return table[field].set_axis(documents.index) if isinstance(field, str) else table
 
 
 @public

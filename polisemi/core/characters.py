@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.core import check
-from polisemi.core.documents import has_names
+from polisemi.core.alignment import names_of
 from polisemi.core.objects import Collection
 
 
@@ -15,10 +15,10 @@ def unpack(x: Any) -> tuple[list[Any], Any]:
     if isinstance(x, Mapping):
         return list(x.values()), list(x)
     if isinstance(x, Collection):
-        return check.vector(x), x.documents.index
+        return check.vector(x), x.documents.name_index
     if isinstance(x, pd.DataFrame):
         raise TypeError("x must be strings, got a DataFrame: pass one of its columns")
-    return check.vector(x), x.index if isinstance(x, pd.Series) and has_names(x.index) else None
+    return check.vector(x), names_of(x.index) if isinstance(x, pd.Series) else None
 
 
 def is_missing(item: Any) -> bool:
@@ -38,6 +38,8 @@ def elementwise(x: Any, change: Callable[[list[str]], list[str]]) -> Any:
             items[i] = text
     if isinstance(x, pd.Series):
         return pd.Series(items, index=x.index, name=x.name)
+    if isinstance(x, Collection):
+        return x.documents.series(items)
     if names is not None:
         return pd.Series(items, index=names)
     return items if check.is_vector(x) else items[0]

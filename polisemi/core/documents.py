@@ -11,7 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import check, strings
+from polisemi.core.alignment import has_names as has_names
+from polisemi.core.alignment import names_of, places, standing_for
 from polisemi.core.arrays import Flags, Ids, Positions, offsets_of
+from polisemi.core.immutable import Immutable, detached
+from polisemi.core.labels import label
 from polisemi.core.messages import listing, plural
 from polisemi.core.strings import Strings
 
@@ -19,14 +23,23 @@ SYSTEM_FIELDS = ("docname_", "docid_", "segid_")
 
 
 @dataclass(frozen=True, eq=False)
-class Documents:
-    """quanteda's docvars: `docname_`, `docid_` as levels and codes, `segid_`, and the user's."""
+class Documents(Immutable):
+    """quanteda's docvars: `docname_`, `docid_` as levels and codes, `segid_`, and the user's.
+
+    Attributes:
+        labels: Each one's label in the index of the pandas table that it came from. R has no such
+            thing, so labels are neither saved nor compared.
+        split: Whether some rows of that table are now several documents. Their labels are then
+            kept only for when they are joined again.
+    """
 
     names: Strings
     id_levels: Strings
     id_codes: Ids
     segments: Ids
     variables: pd.DataFrame
+    labels: "pd.Index[Any] | None" = None
+    split: bool = False
 
     @classmethod
     def create(cls, count: int, names: Any = None, *, unique: bool = True) -> "Documents":
@@ -47,6 +60,17 @@ class Documents:
         documents = cls(levels, levels, codes, np.ones(count, dtype=np.int32), variables)
         return documents if unique else documents.numbered()
 
+    @classmethod
+    def of_rows(
+        cls, index: "pd.Index[Any]", names: Any = None, *, unique: bool = True
+    ) -> "Documents":
+        """Describe the rows of a pandas table. `names` are its index, if that is to give names."""
+        names = names_of(index) if names is None else names
+        documents = cls.create(len(index), names, unique=unique)
+        if (names is not None and not unique) or index.equals(documents.name_index):
+            return documents
+        return replace(documents, labels=index.copy(deep=True), split=False)
+
     def __len__(self) -> int:
         return len(self.names)
 
@@ -57,13 +81,24 @@ class Documents:
             and self.id_levels.equals(other.id_levels)
             and np.array_equal(self.id_codes, other.id_codes)
             and np.array_equal(self.segments, other.segments)
-            and list(self.variables) == list(other.variables)
-            and all(self.variables[name].equals(other.variables[name]) for name in self.variables)
+            and list(ours := self.variables) == list(theirs := other.variables)
+            and all(ours[name].equals(theirs[name]) for name in ours)
         )
 
     @property
-    def index(self) -> "pd.Index[str]":
-        """The names, as the index of a result."""
+    def index(self) -> "pd.Index[Any]":
+        """The index of every result that has a row for each document: labels, or else names."""
+        labels = self.own_index
+        return self.name_index if labels is None else standing_for(labels, self.names)
+
+    @property
+    def own_index(self) -> "pd.Index[Any] | None":
+        """The labels, if results show them."""
+        return None if self.split else self.labels
+
+    @property
+    def name_index(self) -> "pd.Index[str]":
+        """The names, for a column of a table or to look documents up."""
         return strings.to_index(self.names)
 
     @cached_property
@@ -75,6 +110,17 @@ class Documents:
         """Label one value for each document."""
         return pd.Series(values, index=self.index)
 
+    def table(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Label a table that has a row for each document."""
+        index = self.index
+        # pandas would refuse to group or sort by a name that both a level and a column have.
+        index.names = [None if name is None or name in table else name for name in index.names]
+        return table.set_axis(index)
+
+    def docvars(self, fields: list[str] | None = None) -> pd.DataFrame:
+        """Return the variables as a table that the user may change."""
+        return self.table(detached(self.variables if fields is None else self.variables[fields]))
+
     def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
         """Pick documents. If a name then repeats, all are renamed `docid.1`, `docid.2` ..."""
         levels, codes = self.id_levels, self.id_codes[rows]
@@ -82,11 +128,15 @@ class Documents:
             used = np.bincount(codes, minlength=len(levels)) > 0
             levels, codes = levels.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[codes]
         variables = self.variables.take(rows).reset_index(drop=True)
-        taken = Documents(self.names, levels, codes, self.segments[rows], variables)
+        labels = None if self.labels is None else self.labels.take(rows)
+        segments = self.segments[rows]
+        taken = Documents(self.names, levels, codes, segments, variables, labels, self.split)
         if len(rows) and np.bincount(rows).max() > 1:
             return taken.numbered()
         taken = replace(taken, names=self.names.take(rows))
-        return taken.numbered() if self._names_repeat and taken._names_repeat else taken
+        if self._names_repeat and taken._names_repeat:
+            return replace(taken.numbered(), split=self.split)
+        return taken
 
     @cached_property
     def _names_repeat(self) -> bool:
@@ -96,7 +146,7 @@ class Documents:
 
     def named_by_docid(self) -> "Documents":
         """Name each document after its original."""
-        return replace(self, names=self.id_levels.take(self.id_codes))
+        return replace(self, names=self.id_levels.take(self.id_codes), split=False)
 
     def numbered(self) -> "Documents":
         """Name the documents docid.1, docid.2 ..."""
@@ -105,7 +155,7 @@ class Documents:
         segments = np.empty(len(order), dtype=np.int32)
         segments[order] = np.arange(1, len(order) + 1) - starts[self.id_codes[order]]
         names = strings.paste(self.id_levels.take(self.id_codes), segments, separator=".")
-        return replace(self, names=names, segments=segments)
+        return replace(self, names=names, segments=segments, split=True)
 
     def with_variables(self, table: Any) -> "Documents":
         """Replace all the user's variables by a DataFrame, a dict of columns, or None."""
@@ -128,35 +178,26 @@ class Documents:
             if value is None:
                 merged.pop(name, None)
             else:
-                merged[name] = self.column(f'docvar "{name}"', value)
-        return replace(self, variables=pd.DataFrame(merged, index=self.variables.index))
+                merged[name] = detached(self.column(f'docvar "{name}"', value))
+        return replace(self, variables=pd.DataFrame(merged, index=pd.RangeIndex(len(self))))
 
     def column(self, name: str, value: Any) -> "pd.Series[Any]":
         """Check for a value for each document, or one for all.
 
-        Values go by position, as in R, unless a Series is labelled by these documents' names.
+        Values go by position, as in R, unless a Series has these documents' labels or names.
         """
         if not check.is_vector(value):
             if isinstance(value, Mapping):
                 raise TypeError(f"{name} must be a list or a Series, got {check.shown(value)}")
-            return pd.Series(value, index=self.variables.index)
+            return pd.Series(value, index=pd.RangeIndex(len(self)))
         column = value if isinstance(value, pd.Series) else pd.Series(value)
         if len(column) != len(self):
             raise ValueError(
                 f"{name} must have one value for each of {plural(len(self), 'document')}, "
                 f"got {len(column):,}"
             )
-        if has_names(column.index) and not column.index.equals(self.index):
-            labels = strings.from_pandas(column.index.astype(strings.PANDAS_STRING))
-            rows = pc.index_in(self.names, labels)
-            if not rows.null_count:
-                column = column.take(rows.to_numpy())
-            elif rows.null_count < len(self):
-                absent = self.names.filter(rows.is_null()).to_pylist()
-                raise ValueError(
-                    f"{name} is labelled by document, but not by {listing(absent, 3)}: "
-                    "correct its index, or pass a list to go by position"
-                )
+        if column is value and (rows := places(self.index, column.index, name)) is not None:
+            column = column.take(rows)
         return column.reset_index(drop=True)
 
     def mask(self, name: str, value: Any) -> Flags:
@@ -171,12 +212,6 @@ class Documents:
         return np.array(column.astype("boolean").fillna(False), dtype=bool)
 
 
-def has_names(index: "pd.Index[Any]") -> bool:
-    """Tell an index of names from one of row numbers or anything else."""
-    labels = index.categories if isinstance(index, pd.CategoricalIndex) else index
-    return labels.inferred_type == "string"
-
-
 def _as_names(names: Any, count: int) -> Strings:
     if isinstance(names, pa.LargeStringArray):
         return names
@@ -187,4 +222,7 @@ def _as_names(names: Any, count: int) -> Strings:
         raise ValueError(f"document {missing[0] + 1} has no name: fill in the missing names")
     if column.dtype.kind == "f" and (column % 1 == 0).all():
         column = column.astype(np.int64)  # ids that were read as 1.0, 2.0 ...
+    values = column.cat.categories if column.dtype == "category" else column
+    if pd.api.types.infer_dtype(values) == "boolean":
+        return strings.from_python(map(label, column))
     return strings.from_pandas(column.astype(strings.PANDAS_STRING))

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi.core.immutable import Immutable
+
 
 def same(a: Any, b: Any) -> bool:
     """Tell whether two values are equal throughout. Missing values equal each other."""
@@ -23,8 +25,8 @@ def same(a: Any, b: Any) -> bool:
     return a is b or (a == b) is True or (a == b) is np.True_ or (_is_nan(a) and _is_nan(b))
 
 
-class EqualByFields:
-    """A base for dataclasses with `eq=False` whose fields hold arrays or tables."""
+class EqualByFields(Immutable):
+    """A base for frozen dataclasses with `eq=False` whose fields hold arrays or tables."""
 
     def __eq__(self: Any, other: object) -> bool:
         compared = [item.name for item in fields(self) if item.compare]

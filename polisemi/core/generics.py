@@ -58,7 +58,7 @@ def summary(object: Any, *args: Any, **options: Any) -> Any:
 
     >>> ps.summary(ps.corpus({"a": "Tax less. Tax fairly."}))
       Text  Types  Tokens  Sentences
-    0    a      4       6          2
+    a    a      4       6          2
     """
     raise TypeError(f"summary() takes a Corpus, a model or a table, got {check.shown(object)}")
 

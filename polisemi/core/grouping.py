@@ -54,7 +54,15 @@ class Grouping:
             names = strings.to_index(self.levels)
             columns[self.field] = pd.Series(pd.Categorical(names, names))
         variables = pd.DataFrame(columns, index=pd.RangeIndex(len(self)))
-        return replace(Documents.create(len(self), self.levels), variables=variables)
+        labels = documents.labels
+        are_originals = (  # so that each group is again one row of the user's table
+            labels is not None
+            and sizes.all()
+            and self.levels.equals(documents.id_levels.take(documents.id_codes[firsts]))
+            and labels.take(self.rows).equals(labels.take(leaders))
+        )
+        labels = labels.take(firsts) if labels is not None and are_originals else None
+        return replace(Documents.create(len(self), self.levels), variables=variables, labels=labels)
 
 
 def grouping(
@@ -98,7 +106,7 @@ def per_document(documents: Documents, name: str, value: Any) -> "pd.Series[Any]
         if value == "docid_":
             return pd.Series(documents.docid)
         if value in ("docname_", "segid_"):
-            return pd.Series(documents.segments if value == "segid_" else documents.index)
+            return pd.Series(documents.segments if value == "segid_" else documents.name_index)
         fix = suggestion(value, documents.variables.columns)
         raise KeyError(f'{name}="{value}" names no docvar: {fix}')
     if not check.is_vector(value) and len(documents) != 1:

@@ -7,14 +7,22 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from polisemi.core import check, strings
+from polisemi.core.alignment import has_names
 from polisemi.core.arrays import Positions
 from polisemi.core.messages import listing, plural
 from polisemi.core.strings import Strings
 
 
-def positions(key: Any, names: Strings, noun: str) -> Positions:
-    """Resolve a position, a name, a slice, a list of positions or names, or a mask."""
+def positions(
+    key: Any, names: Strings, noun: str, index: "pd.Index[Any] | None" = None
+) -> Positions:
+    """Resolve a position, a name, a slice, a list of positions or names, or a mask.
+
+    Where results have the user's own `index`, a part of it picks by label: `x[scores.index]`.
+    """
     count = len(names)
+    if isinstance(key, pd.Index) and index is not None and _are_labels(key, index):
+        return _labelled(key, index, noun)
     if isinstance(key, slice):
         return np.arange(*key.indices(count))
     items = key if isinstance(key, np.ndarray | pd.Series | pd.Index) else check.vector(key)
@@ -38,3 +46,19 @@ def positions(key: Any, names: Strings, noun: str) -> Positions:
     if len(outside := rows[(rows < -count) | (rows >= count)]):
         raise IndexError(f"there is no position {outside[0]} in {plural(count, noun)}, from 0")
     return rows % count
+
+
+def _are_labels(key: "pd.Index[Any]", index: "pd.Index[Any]") -> bool:
+    return not (has_names(key) or has_names(index) or key.dtype == bool)
+
+
+def _labelled(key: "pd.Index[Any]", index: "pd.Index[Any]", noun: str) -> Positions:
+    if key.equals(index):
+        return np.arange(len(index))
+    if index.has_duplicates:
+        raise KeyError(f"several {noun}s have the same label: pick them with a mask")
+    if (missing := (rows := index.get_indexer(key)) < 0).any():
+        raise KeyError(
+            f"no {noun} has the label {listing(key[missing])}: to go by position, pass a list"
+        )
+    return rows

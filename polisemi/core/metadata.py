@@ -9,6 +9,7 @@ from icu4py import icu_version
 
 from polisemi.core import check
 from polisemi.core.equality import same
+from polisemi.core.immutable import Immutable
 from polisemi.core.version import __version__
 
 
@@ -17,7 +18,7 @@ def _made_with() -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False)
-class Metadata:
+class Metadata(Immutable):
     """What made an object (`system`), its settings (`object`), and the user's notes (`user`).
 
     `foreign` is whatever else the object had in R, which only the R mapping looks into.

@@ -11,6 +11,7 @@ import polisemi
 from polisemi.core import check
 from polisemi.core.arrays import Positions
 from polisemi.core.documents import Documents
+from polisemi.core.immutable import Immutable
 from polisemi.core.indexing import positions
 from polisemi.core.messages import note
 from polisemi.core.metadata import Metadata
@@ -27,7 +28,7 @@ class Pipeable:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Described(Pipeable, ABC):
+class Described(Immutable, Pipeable, ABC):
     """An immutable value that has metadata, and prints as it does in quanteda."""
 
     metadata: Metadata
@@ -88,7 +89,7 @@ class Collection(Described):
         check.flags(drop_docid=drop_docid)
         if isinstance(rows, pd.Series) and rows.dtype.kind == "b":
             rows = self.documents.mask("the mask", rows)
-        picked = positions(rows, self.documents.names, "document")
+        picked = positions(rows, self.documents.names, "document", self.documents.own_index)
         return self._take(picked, self.documents.take(picked, drop_docid=drop_docid))
 
     def __getitem__(self, key: Any) -> Self:

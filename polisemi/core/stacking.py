@@ -27,7 +27,17 @@ def stacked(parts: Sequence[Documents]) -> Documents:
         levels.indices.to_numpy()[codes],
         np.concatenate([part.segments for part in parts]),
         pd.DataFrame({name: _column(tables, name) for name in fields}, pd.RangeIndex(len(codes))),
+        _labels([part.labels for part in parts if len(part)] or [parts[0].labels]),
+        any(part.split for part in parts if len(part)),
     )
+
+
+def _labels(parts: "list[Any]") -> "pd.Index[Any] | None":
+    """Join the parts' labels as `pd.concat()` would, if all have labels of as many levels."""
+    if any(part is None or part.nlevels != parts[0].nlevels for part in parts):
+        return None
+    joined: pd.Index[Any] = parts[0].append(parts[1:])
+    return joined
 
 
 def _column(tables: Sequence[pd.DataFrame], name: Any) -> "pd.Series[Any]":

@@ -49,7 +49,7 @@ def answer(query: str, table: pd.DataFrame, subject: str, noun: str, names: Coll
 
 
 def _evaluate(documents: Documents, query: str) -> Any:
-    table = documents.variables.assign(docname_=documents.index, segid_=documents.segments)
+    table = documents.variables.assign(docname_=documents.name_index, segid_=documents.segments)
     if "docid_" in query:
         table["docid_"] = documents.docid
     return answer(query, table, f'"{query}"', "docvars", documents.variables.columns)

@@ -14,6 +14,7 @@ from polisemi.core import check, strings
 from polisemi.core.arrays import Flags
 from polisemi.core.calls import public
 from polisemi.core.collation import alphabetical
+from polisemi.core.immutable import detached
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.json_records import json_records
 
@@ -58,7 +59,7 @@ def convert(
 
     >>> ps.convert(ps.dfm(ps.tokens({"a": "tax war tax"})), "data.frame")
       doc_id  tax  war
-    0      a  2.0  1.0
+    a      a  2.0  1.0
     """
     if not isinstance(x, Corpus | FeatureMatrix):
         raise TypeError(f"convert() takes a Corpus, a Dfm or an Fcm, got {check.shown(x)}")
@@ -98,16 +99,16 @@ def convert(
 
 
 def _corpus_table(x: Corpus) -> pd.DataFrame:
-    own = pd.DataFrame({"doc_id": x.documents.index, "text": strings.to_index(x.texts)})
-    return pd.concat([own, x.documents.variables], axis=1)
+    own = pd.DataFrame({"doc_id": x.documents.name_index, "text": strings.to_index(x.texts)})
+    return x.documents.table(pd.concat([own, detached(x.documents.variables)], axis=1))
 
 
 def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
     if docid_field in x.features:
         raise ValueError(f'"{docid_field}" is also a feature: pass another docid_field')
     table = pd.DataFrame(np.asarray(x), columns=list(x.features), copy=False)
-    table.insert(0, docid_field, x.rows.index)
-    return table
+    table.insert(0, docid_field, x.rows.name_index)
+    return x.documents.table(table) if isinstance(x, Dfm) else table
 
 
 def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
@@ -117,7 +118,7 @@ def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
     # pandas fills the empty cells with NaN, so columns with a NaN of their own are made apart.
     for i in np.unique(x.matrix.indices[np.isnan(x.matrix.data)]).tolist():
         table[i] = pandas.arrays.SparseArray.from_spmatrix(columns[:, [i]])
-    return table.set_axis(x.rows.index).set_axis(list(x.features), axis=1)
+    return table.set_axis(list(x.features), axis=1).set_axis(x.rows.index)
 
 
 def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:
@@ -171,7 +172,7 @@ def _for_stm(x: Dfm, filled: Flags) -> dict[str, Any]:
     if unused := [x.features[i] for i in np.flatnonzero(~used)]:
         warn(f"dropped {plural(len(unused), 'unused feature')}: {listing(unused)}")
     x = x.take(filled).take_features(order[used[order]])
-    meta = x.documents.variables.set_axis(x.documents.index)
+    meta = x.documents.docvars()
     return {"documents": _by_document(x, 1), "vocab": list(x.features), "meta": meta}
 
 

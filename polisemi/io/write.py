@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from polisemi.core import check, strings
+from polisemi.core.alignment import is_named_twice
 from polisemi.core.calls import public
 from polisemi.core.files import PathLike, as_path, replacing
 from polisemi.core.messages import listing
@@ -50,6 +51,8 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
     target = as_path(path)
     if (write := _WRITERS.get(target.suffix.lower())) is None:
         raise ValueError(f"cannot tell the format of {target}: end it in {listing(_WRITERS)}")
+    if is_named_twice(table):
+        table = table.reset_index(drop=True)
     if any(table.index.names) or table.index.dtype.kind not in "iu":
         table = index_as_columns(table)
     with replacing(target) as draft:

@@ -15,14 +15,17 @@ from polisemi.core import check, notebook
 from polisemi.core.arrays import Positions
 from polisemi.core.calls import generic
 from polisemi.core.equality import EqualByFields
+from polisemi.core.immutable import Immutable
 from polisemi.core.messages import listing, suggestion
 from polisemi.core.objects import Pipeable
-from polisemi.core.parts import combined, each, header
+from polisemi.core.parts import combined, each, header, is_parted
 from polisemi.patterns.dictionary import Dictionary
+
+_BY_DOCUMENT = ("theta", "probabilities")  # the tables that have a row for each document
 
 
 @dataclass(frozen=True)
-class Call:
+class Call(Immutable):
     """The function that fitted a model, and the single values that it was given."""
 
     function: str
@@ -63,9 +66,18 @@ class Model(EqualByFields, Pipeable):
 
     def without_documents(self) -> Self:
         """Return the model with no row for any document, to share it or to save it from Dask."""
-        tables = [name for name in ("theta", "probabilities") if hasattr(self, name)]
+        tables = [name for name in _BY_DOCUMENT if hasattr(self, name)]
         empty = {name: _no_rows(getattr(self, name)) for name in tables}
         return replace(self, data=header(self.data)[:0].with_docvars(None), **empty)
+
+    def by_docname(self) -> Self:
+        """Return the model as R has it, in which rows go by name and not by the user's labels."""
+        if is_parted(self.data) or self.data.documents.own_index is None:
+            return self
+        documents = replace(self.data.documents, labels=None)
+        tables = [name for name in _BY_DOCUMENT if hasattr(self, name)]
+        named = {name: getattr(self, name).set_axis(documents.index) for name in tables}
+        return replace(self, data=replace(self.data, documents=documents), **named)
 
     def word_dictionary(self, words: dict[str, list[str]], separator: str | None) -> Dictionary:
         """Return features by topic as a dictionary, in which compounds are phrases again."""

@@ -28,7 +28,7 @@ def document_times(
     values = per_document(x.documents, "time", time)
     times = (as_times(values) if like is None else times_like(values, like)).rename(None)
     if times.hasnans:
-        missing = x.documents.index[times.isna().to_numpy()]
+        missing = x.documents.name_index[times.isna().to_numpy()]
         raise ValueError(
             f"the time is missing for {plural(len(missing), 'document')} ({listing(missing, 3)}): "
             "fill it in, or leave those documents out"

@@ -16,6 +16,7 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import gather
 from polisemi.core import check, strings
+from polisemi.core.alignment import as_in_r
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.equality import same
@@ -116,6 +117,10 @@ def _plain(x: Any) -> Any:
     """Give every kind of vector one form, a Series. As in R, a single value is a vector."""
     if isinstance(x, RStream):
         x = x.state
+    elif isinstance(x, pd.Series | pd.DataFrame):
+        x = as_in_r(x)
+    elif isinstance(x, Model):
+        return x.by_docname()
     elif isinstance(x, pa.Table | pa.Array | pa.ChunkedArray):
         return x.to_pandas()
     if isinstance(x, np.ndarray) and x.ndim != 1:
@@ -184,7 +189,7 @@ def _contents(found: Findings, part: str, a: Any, b: Any) -> None:
     if isinstance(a, Fcm):
         rows = _names(found, part, "rows", a.row_features, b.row_features)
     else:
-        rows = _names(found, part, "documents", a.documents.index, b.documents.index)
+        rows = _names(found, part, "documents", a.documents.name_index, b.documents.name_index)
     if isinstance(a, Corpus):
         texts = (pd.Series(x.texts, dtype=strings.PANDAS_STRING) for x in (a, b))
         found.vectors(_within(part, "texts"), next(texts), next(texts), rows, "document")

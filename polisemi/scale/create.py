@@ -64,7 +64,7 @@ def partition(
         return _from_parquet(x, count, text_field, docid_field).corpus(unique_docnames)
     if hasattr(x, "to_delayed") and hasattr(x, "columns"):
         x = x if count is None else x.repartition(npartitions=count)
-        return Frames(x.to_delayed(), fields).corpus(unique_docnames)
+        return Frames(x.to_delayed(), fields, indexed=True).corpus(unique_docnames)
     raise TypeError(
         f"x must be the path of Parquet files, a Dask DataFrame or a Corpus, got {check.shown(x)}: "
         "call corpus() first"

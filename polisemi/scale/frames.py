@@ -39,10 +39,12 @@ class _Outline(NamedTuple):
 class Frames:
     """Tables of texts, which are read once to learn their sizes, names and columns.
 
-    `fields` are the options of `corpus()` that name their columns.
+    `fields` are the options of `corpus()` that name their columns. If `indexed`, the tables are
+    the user's own, and results keep their index.
     """
 
-    def __init__(self, frames: list[Task], fields: dict[str, Any]) -> None:
+    def __init__(self, frames: list[Task], fields: dict[str, Any], indexed: bool = False) -> None:
+        self._indexed = indexed
         scanned = tasks.persisted([*map(tasks.task_maker(_scan, {1: fields}), frames)])
         outlines = tasks.computed([pair[0] for pair in scanned], "Reading texts")
         if not (filled := [i for i, outline in enumerate(outlines) if outline.rows]):
@@ -72,7 +74,9 @@ class Frames:
             header = replace(header, metadata=header.metadata.with_settings(unit="segments"))
 
         cuts = np.unique([*(starts[:-1] + moved)[np.diff(starts) > moved], starts[-1]])
-        make = tasks.task_maker(_corpus, {0: self._fields | {"unique_docnames": unique}, 1: header})
+        make = tasks.task_maker(
+            _corpus, {0: self._fields | {"unique_docnames": unique}, 1: header, 2: self._indexed}
+        )
         parts = []
         for low, high in pairwise(cuts.tolist()):
             first, stop = starts.searchsorted(low, "right") - 1, starts.searchsorted(high)
@@ -126,11 +130,19 @@ def _above_one(counts: "pd.Series[int]") -> list[str]:
 
 
 def _corpus(
-    options: dict[str, Any], header: Corpus, before: int | None, low: int, high: int, *frames: Any
+    options: dict[str, Any],
+    header: Corpus,
+    indexed: bool,
+    before: int | None,
+    low: int,
+    high: int,
+    *frames: Any,
 ) -> Corpus:
     """Make a partition from some rows of frames. With a count of those `before`, number them."""
     frame = joined(frames).iloc[low:high]
     names = None if before is None else strings.paste("text", np.arange(len(frame)) + before + 1)
     x = replace(corpus(frame, docnames=names, **options), metadata=header.metadata)
+    if indexed and before is not None:
+        x = replace(x, documents=replace(x.documents, labels=frame.index, split=False))
     docvars = [header.documents.variables, x.documents.variables]  # the first has the types of all
     return x if docvars[0].dtypes.equals(docvars[1].dtypes) else x.with_docvars(below(docvars))

@@ -28,8 +28,11 @@ def joined(parts: Sequence[Any]) -> Any:
         return _collection(parts)
     if isinstance(first, pd.Series):
         return pd.concat(_on_same_levels(parts))
-    table = pd.concat(parts, ignore_index=isinstance(first.index, pd.RangeIndex))
-    return _with_factors(table, parts)
+    # A table of units numbers its rows, unless they are whole documents. Others have their index.
+    numbers = list(first)[:2] == ["doc_id", "segment"] and all(
+        part.index.equals(pd.RangeIndex(len(part))) for part in parts
+    )
+    return _with_factors(pd.concat(parts, ignore_index=numbers), parts)
 
 
 def below(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -43,11 +43,13 @@ class Partitioned(Parted, Pipeable):
 
     def to_dask(self) -> Any:
         """Return a table or a Series as Dask's, whose `to_parquet()` the workers write."""
+        from dask import config
         from dask.dataframe import from_delayed
         from dask.dataframe.utils import clear_known_categories
 
         (empty,) = tasks.computed(mapped(_no_rows, self).parts[:1])
-        return from_delayed(list(self.parts), clear_known_categories(empty), verify_meta=False)
+        with config.set({"dataframe.convert-string": False}):  # or any object would become text
+            return from_delayed(list(self.parts), clear_known_categories(empty), verify_meta=False)
 
     def __len__(self) -> int:
         return sum(self.sizes)

@@ -8,7 +8,8 @@ import pandas as pd
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.stats.tables import check_base, textstat
+from polisemi.core.tables import classed
+from polisemi.stats.tables import by_document, check_base, textstat
 
 
 @public
@@ -21,14 +22,14 @@ def textstat_entropy(x: Dfm, *, margin: str = "documents", base: float = 2) -> p
         base: The base of the logarithm: 2 gives bits.
 
     >>> ps.textstat_entropy(ps.dfm(ps.tokens(["tax and spend more", "tax tax"])))
-      document  entropy
-    0    text1      2.0
-    1    text2      0.0
+          document  entropy
+    text1    text1      2.0
+    text2    text2      0.0
     """
     matrix = check_dfm(x).matrix
-    by_document = check.choice("margin", margin, ["documents", "features"]) == "documents"
+    of_documents = check.choice("margin", margin, ["documents", "features"]) == "documents"
     base = check_base("base", base)
-    if by_document:
+    if of_documents:
         totals = np.repeat(x.row_sums(), np.diff(matrix.indptr))
     else:
         totals = x.column_sums()[matrix.indices]
@@ -37,6 +38,8 @@ def textstat_entropy(x: Dfm, *, margin: str = "documents", base: float = 2) -> p
         terms = np.log(shares, out=np.zeros(len(shares)), where=matrix.data != 0)
         np.multiply(terms, shares, out=terms, where=matrix.data != 0)
     weighted = type(matrix)((terms, matrix.indices, matrix.indptr), shape=x.shape)
-    sums = weighted @ np.ones(x.shape[1]) if by_document else np.ones(len(x)) @ weighted
-    names = x.documents.names if by_document else x.column_names
-    return textstat("entropy", {margin[:-1]: names, "entropy": 0.0 - sums / math.log(base)})
+    sums = weighted @ np.ones(x.shape[1]) if of_documents else np.ones(len(x)) @ weighted
+    column = {"entropy": 0.0 - sums / math.log(base)}
+    if of_documents:
+        return classed(by_document(x.documents, column), "entropy", "textstat")
+    return textstat("entropy", {"feature": x.column_names} | column)

@@ -16,9 +16,10 @@ from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.arrays import Floats, row_numbers
 from polisemi.core.calls import public
+from polisemi.core.tables import classed
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.moving_ttr import mean_ttr
-from polisemi.stats.tables import check_base, check_filled, of_kinds, textstat
+from polisemi.stats.tables import by_document, check_base, check_filled, of_kinds
 
 
 class _Counts:
@@ -111,8 +112,8 @@ def textstat_lexdiv(
         MSTTR_segment: The tokens in a segment, likewise.
 
     >>> ps.textstat_lexdiv(ps.tokens("To be, or not to be."), ["TTR", "MATTR"], MATTR_window=5)
-      document       TTR  MATTR
-    0    text1  0.666667    0.8
+          document       TTR  MATTR
+    text1    text1  0.666667    0.8
     """
     if not isinstance(x, Tokens | Dfm):
         raise TypeError(f"x must be Tokens or a Dfm, got {check.shown(x)}: call tokens() first")
@@ -144,7 +145,7 @@ def textstat_lexdiv(
         columns = {m: columns[m] if m in columns else _FROM_COUNTS[m](counts) for m in measures}
         if "Maas" in measures:
             columns |= {"lgV0": _maas_v0(counts, np.log10), "lgeV0": _maas_v0(counts, np.log)}
-    return textstat("lexdiv", {"document": x.documents.names} | columns)
+    return classed(by_document(x.documents, columns), "lexdiv", "textstat")
 
 
 def _measures(measure: object, has_order: bool) -> list[str]:

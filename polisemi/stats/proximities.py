@@ -1,6 +1,6 @@
 """The Proximities object."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polisemi.core import check, printing, strings
-from polisemi.core.arrays import Floats, Positions, frozen, highest, offsets_of, row_numbers
+from polisemi.core.alignment import standing_for
+from polisemi.core.arrays import Floats, Positions, highest, offsets_of, row_numbers
 from polisemi.core.calls import public
 from polisemi.core.generics import as_data_frame, as_list, as_matrix
+from polisemi.core.immutable import Immutable
 from polisemi.core.indexing import positions
 from polisemi.core.messages import warn
 from polisemi.core.objects import Pipeable
@@ -21,7 +23,7 @@ from polisemi.core.strings import Strings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Proximities(Pipeable):
+class Proximities(Immutable, Pipeable):
     """Similarities or distances. Make them with `textstat_simil()` or `textstat_dist()`.
 
     `matrix` has a row for each of `rows` and a column for each of `columns`. It is a NumPy array,
@@ -37,10 +39,13 @@ class Proximities(Pipeable):
     margin: str
     symmetric: bool
     min_simil: float | None = None
+    labels: Any = field(default=(None, None), compare=False)  # each axis's `own_index`
 
-    def __post_init__(self) -> None:
-        if isinstance(self.matrix, np.ndarray):
-            frozen(self.matrix)
+    def axis(self, axis: int, picked: Any = slice(None)) -> "pd.Index[Any]":
+        """Return the index of some rows (0) or columns (1), as `docvars()` has it."""
+        names, labels = (self.rows, self.columns)[axis], self.labels[axis]
+        names = names[picked] if isinstance(picked, slice) else names.take(picked)
+        return strings.to_index(names) if labels is None else standing_for(labels[picked], names)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -54,8 +59,9 @@ class Proximities(Pipeable):
         pair = key if isinstance(key, tuple) else (key, slice(None))
         if len(pair) != 2:
             raise IndexError(f"there are two dimensions, got {len(key)}: put positions in a list")
-        i, j = positions(pair[0], self.rows, "row"), positions(pair[1], self.columns, "column")
-        return _labelled(self.matrix[i][:, j], self.rows.take(i), self.columns.take(j), np.nan)
+        i = positions(pair[0], self.rows, "row", self.axis(0))
+        j = positions(pair[1], self.columns, "column", self.axis(1))
+        return _labelled(self.matrix[i][:, j], self.axis(0, i), self.axis(1, j), np.nan)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(_as_matrix(self), dtype=dtype)
@@ -64,7 +70,7 @@ class Proximities(Pipeable):
         fields = ("type", "method", "margin", "symmetric", "min_simil", "rows", "columns")
         return (
             isinstance(other, Proximities)
-            and all(getattr(self, field) == getattr(other, field) for field in fields)
+            and all(getattr(self, name) == getattr(other, name) for name in fields)
             and all(
                 np.array_equal(ours, theirs, equal_nan=True)
                 for ours, theirs in zip(self.cells(), other.cells(), strict=True)
@@ -132,11 +138,11 @@ def _with_mirror_images(rows: Any, columns: Any, values: Floats) -> tuple[Any, A
     return places[kept], places[:, ::-1][kept], np.repeat(values, 1 + kept[:, 1])
 
 
-def _labelled(matrix: Any, rows: Strings, columns: Strings, omitted: float) -> pd.DataFrame:
+def _labelled(matrix: Any, rows: Any, columns: Any, omitted: float) -> pd.DataFrame:
     if not isinstance(matrix, np.ndarray):
         matrix = matrix.toarray()
         matrix[matrix == 0] = omitted
-    return pd.DataFrame(matrix, strings.to_index(rows), strings.to_index(columns), copy=False)
+    return pd.DataFrame(matrix, rows, columns, copy=False)
 
 
 def _pairs(x: Proximities, diag: bool, both_halves: bool) -> tuple[Positions, Positions, Floats]:
@@ -155,7 +161,7 @@ def _pairs(x: Proximities, diag: bool, both_halves: bool) -> tuple[Positions, Po
 def _as_matrix(x: Proximities, *, omitted: Any = None) -> pd.DataFrame:
     missing = omitted is None or omitted is pd.NA or omitted != omitted
     omitted = np.nan if missing else check.number("omitted", omitted)
-    return _labelled(x.matrix.copy(), x.rows, x.columns, omitted)
+    return _labelled(x.matrix.copy(), x.axis(0), x.axis(1), omitted)
 
 
 @as_data_frame.register(Proximities)

@@ -139,6 +139,7 @@ def _compared(
         margin=margin,
         symmetric=symmetric,
         min_simil=min_simil,
+        labels=tuple(m.documents.own_index if margin == "documents" else None for m in (x, y)),
     )
 
 

@@ -16,7 +16,7 @@ from polisemi._tokens.summary import nsentence
 from polisemi.core import check
 from polisemi.core.calls import forwards_to, public
 from polisemi.patterns.matcher import Matcher
-from polisemi.stats.tables import of_kinds, plain_table
+from polisemi.stats.tables import by_document, of_kinds
 
 _REMOVABLE = {"puncts": "punct", "numbers": "numbers", "symbols": "symbols", "urls": "url"}
 _PATTERNS = {
@@ -39,13 +39,13 @@ def textstat_summary(x: Corpus | Tokens | Dfm, **options: Any) -> pd.DataFrame:
 
     >>> table = ps.textstat_summary(ps.corpus("Vote on 5 May. Vote #green!"))
     >>> table[["document", "chars", "sents", "tokens", "types", "puncts", "numbers", "tags"]]
-      document  chars  sents  tokens  types  puncts  numbers  tags
-    0    text1     27      2       8      7       2        1     1
+          document  chars  sents  tokens  types  puncts  numbers  tags
+    text1    text1     27      2       8      7       2        1     1
     """
     if not isinstance(x, Corpus | Tokens | Dfm):
         raise TypeError(f"x must be a Corpus, Tokens or a Dfm, got {check.shown(x)}: call corpus()")
     counts = dfm(tokens(x) if isinstance(x, Corpus) else x, **options)
-    columns: dict[str, Any] = {"document": x.documents.names}
+    columns: dict[str, Any] = {}
     if isinstance(x, Corpus):
         columns["chars"] = np.asarray(pc.utf8_length(x.texts), dtype=np.int64)
         columns["sents"] = nsentence(x).to_numpy()
@@ -61,4 +61,4 @@ def textstat_summary(x: Corpus | Tokens | Dfm, **options: Any) -> pd.DataFrame:
     for name, pattern in _PATTERNS.items():
         kinds[name] = np.isin(np.arange(special.shape[1]), find(pattern))
     totals = {name: (special.matrix @ flags).astype(np.int64) for name, flags in kinds.items()}
-    return plain_table(columns | totals)
+    return by_document(x.documents, columns | totals)

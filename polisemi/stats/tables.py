@@ -12,6 +12,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.filters import Filters
 from polisemi.core import check, strings
 from polisemi.core.arrays import Flags, Floats, Positions
+from polisemi.core.documents import Documents
 from polisemi.core.indexing import positions
 from polisemi.core.strings import Strings
 from polisemi.core.tables import classed
@@ -29,6 +30,11 @@ class Vocabulary(tuple[str, ...]):
 def textstat(kind: str, columns: dict[str, Any], **attributes: Any) -> pd.DataFrame:
     """Make a table of R's classes `kind` and "textstat"."""
     return classed(plain_table(columns), kind, "textstat", **attributes)
+
+
+def by_document(documents: Documents, columns: dict[str, Any]) -> pd.DataFrame:
+    """Make a table with a row for each document, whose first column has their names."""
+    return documents.table(plain_table({"document": documents.names} | columns))
 
 
 def plain_table(columns: dict[str, Any]) -> pd.DataFrame:

@@ -38,7 +38,7 @@ class Counts:
         """Take a dfm's cells, without its padding."""
         if np.isnan(x.matrix.data).any():
             raise ValueError("the dfm has missing values: pass it as it was before any weighting")
-        counts = cls(x.matrix, x.documents.index.tolist(), list(x.features))
+        counts = cls(x.matrix, x.documents.names.to_pylist(), list(x.features))
         return counts.only(np.array([name != "" for name in x.features], np.bool_))
 
     @classmethod
@@ -71,7 +71,9 @@ class Counts:
         lengths = model.data.row_sums()[:, None]
         counts = np.rint(model.theta.to_numpy() * (lengths + model.alpha.sum()) - model.alpha)
         words = {str(k): ", ".join(top) for k, top in terms(model, _TOPIC_WORDS).items()}
-        return cls(sparse.csr_array(counts), model.theta.index.tolist(), list(words), words)
+        return cls(
+            sparse.csr_array(counts), model.data.documents.names.to_pylist(), list(words), words
+        )
 
     def stemmed(self, language: str | None, remove: list[str]) -> "Counts":
         """Take the attributes for words, and add them up as `stems()` would in a text."""

@@ -147,7 +147,7 @@ def formal_context(
         counts = Counts.of_dfm(x).stemmed(language, removed)
         return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
-        _check_mentions(entities, x.theta.index)
+        _check_mentions(entities, x.data.documents.name_index)
     elif kind == "entities":
         entities = x
 
@@ -222,12 +222,14 @@ def _with_mentions(
     """Return the units, their name and their mentions. A table's doc_id may settle the unit."""
     is_table = isinstance(entities, pd.DataFrame)
     whole = (
-        is_table and len(entities) and mentioned_documents(entities).isin(x.documents.index).all()
+        is_table
+        and len(entities)
+        and mentioned_documents(entities).isin(x.documents.name_index).all()
     )
     unit = unit or usual_unit(x, "documents" if whole else "paragraphs")
     units = cut(x, unit)
     if is_table:
-        _check_mentions(entities, units.documents.index)
+        _check_mentions(entities, units.documents.name_index)
     units = mentioning(units, about)
     return units, unit, entities if is_table else entity_mentions(units, entities, unit=unit)
 
@@ -244,4 +246,4 @@ def _check_mentions(mentions: object, names: "pd.Index[str]") -> None:
 def _units(x: Corpus | LdaModel | pd.DataFrame) -> "pd.Index[str]":
     if isinstance(x, pd.DataFrame):
         return mentioned_documents(x).unique()
-    return (x.data if isinstance(x, LdaModel) else x).documents.index
+    return (x.data if isinstance(x, LdaModel) else x).documents.name_index

@@ -70,7 +70,7 @@ def entity_mentions(
     rows = []
     with progress("Finding entities", len(units)) as advance:
         found = _by_spacy(entities, units) if is_spacy else enumerate(map(entities, units))
-        names, done = units.documents.index.tolist(), 0
+        names, done = units.documents.names.to_pylist(), 0
         for row, result in found:
             rows += [(names[row], *mention) for mention in _pairs(result, types) if mention[0]]
             advance(row - done)

@@ -14,6 +14,7 @@ from polisemi.core import check
 from polisemi.core.arrays import Flags, Positions
 from polisemi.core.calls import public
 from polisemi.core.equality import same
+from polisemi.core.immutable import Immutable
 from polisemi.core.messages import plural, suggestion
 from polisemi.core.objects import Pipeable
 from polisemi.methods.lattice.concepts import MAX_CONCEPTS, Concepts
@@ -24,7 +25,7 @@ MAX_NAMES = 300_000_000  # in the extents of one table, which then takes some 4 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ConceptLattice(Pipeable):
+class ConceptLattice(Immutable, Pipeable):
     """The result of `concept_lattice()` or `lattice_prune()`. `len()` is the number of concepts.
 
     Concepts are numbered from 0 by falling support, so each comes before all that lie below it.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core import notebook, strings
+from polisemi.core.immutable import Immutable
 from polisemi.core.messages import plural
 from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
@@ -28,7 +29,7 @@ _TOP_TERMS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
+class Classifier(Immutable):
     """All that is needed to classify more texts, with `predict(classifier, corpus)`.
 
     Attributes:
@@ -43,7 +44,7 @@ class Classifier:
 
 
 @dataclass(frozen=True, eq=False)
-class Classification:
+class Classification(Immutable):
     """The result of `classify()`.
 
     Attributes:
@@ -129,7 +130,7 @@ def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, 
 
 
 def _with_gaps(theta: pd.DataFrame, topic: "pd.Series[Any]") -> pd.DataFrame:
-    return theta[topic.notna().to_numpy()].reindex(theta.index)
+    return theta.where(topic.notna().to_numpy()[:, None].repeat(theta.shape[1], axis=1))
 
 
 @predict.register(Classifier)

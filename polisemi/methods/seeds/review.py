@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core.arrays import Flags
+from polisemi.core.immutable import Immutable
 from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
@@ -22,7 +23,7 @@ _LINES = 3
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Immutable):
     """The result of `review_seeds()`.
 
     Attributes:

@@ -9,6 +9,7 @@ from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.foreign import from_foreign
+from polisemi.core.immutable import lent
 from polisemi.core.messages import listing
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum import periods, scopes
@@ -91,14 +92,14 @@ def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataF
             raise ValueError("texts goes with a model: a table keeps its own columns")
         table = x.topics if isinstance(x, Classification) else from_foreign(x)
         fix = "pass a table of labelled statements, or a fitted model"
-        return check.instance("frame", table, pd.DataFrame, fix).copy(deep=False)
+        return check.instance("frame", lent(table), pd.DataFrame, fix)
     documents = x.data.documents
-    table = documents.variables.set_axis(documents.index)
+    table = documents.docvars()
     if topic in table.columns:
         table = table.rename(columns={topic: f"{topic}_input"})  # as classify() keeps it
     table[topic] = labels_of(x).array
     if texts is not None:
         check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
-        found = texts[table.index.tolist()].texts
+        found = texts[documents.name_index].texts
         table["text"] = pd.array(found, dtype=strings.PANDAS_STRING)
     return table

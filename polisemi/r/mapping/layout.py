@@ -12,7 +12,7 @@ from polisemi.core.arrays import Floats, Ids
 from polisemi.core.jit import linear_kernel
 
 _BAND_VALUES = 1 << 15  # whose places in the result fit the cache
-_originals: ContextVar[dict[int, tuple[sparse.csr_array, sparse.csc_array]]] = ContextVar("read")
+_originals: ContextVar[dict[Any, tuple[sparse.csr_array, sparse.csc_array]]] = ContextVar("read")
 
 
 @contextmanager
@@ -27,8 +27,13 @@ def remembering_columns() -> Iterator[None]:
 
 def by_column(matrix: Any) -> sparse.csc_array:
     """Return any sparse matrix in R's layout."""
-    known = _originals.get({}).get(id(matrix))
+    known = _originals.get({}).get(_address(matrix))
     return known[1] if known else sparse.csc_array(matrix, dtype=np.float64)
+
+
+def _address(matrix: Any) -> tuple[Any, ...]:
+    """Identify a matrix by its values' place in memory, since objects hand out views of it."""
+    return (matrix.shape, matrix.data.ctypes.data) if getattr(matrix, "format", "") == "csr" else ()
 
 
 def by_row(matrix: sparse.csc_array) -> sparse.csr_array:
@@ -39,7 +44,7 @@ def by_row(matrix: sparse.csc_array) -> sparse.csr_array:
     indptr = np.zeros(nrow + 1, dtype=matrix.indptr.dtype)
     _turn(matrix.data, matrix.indices, matrix.indptr, nrow // bands + 1, data, indices, indptr)
     rows = sparse.csr_array((data, indices, indptr), shape=matrix.shape)
-    _originals.get({})[id(rows)] = rows, matrix  # holding `rows` keeps its id its own
+    _originals.get({})[_address(rows)] = rows, matrix  # holding `rows` keeps its address its own
     return rows
 
 

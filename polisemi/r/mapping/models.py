@@ -132,7 +132,7 @@ def _from_lda(x: LdaModel) -> Node:
     fields = {name: encode(getattr(x, name)) for name in settings.split()}
     fields |= {
         "phi": dense_node(x.phi),
-        "theta": dense_node(x.theta),
+        "theta": dense_node(x.by_docname().theta),
         "words": _sparse(x.words),
         "data": encode(x.data),
         "batch_size": encode(x.batch_size),

@@ -72,6 +72,7 @@ def _from_stream(stream: RStream) -> Node:
 
 @unpatched.register(_Listed)
 def _from_dataclass(x: Any) -> Node:
+    x = x.by_docname() if isinstance(x, Model) else x
     fields = {field.name: getattr(x, field.name) for field in dataclasses.fields(x)}
     if isinstance(x, Model):
         fields["foreign"] = None  # the patch, which `encode` applies

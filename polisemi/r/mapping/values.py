@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from polisemi.core import strings
+from polisemi.core.alignment import as_in_r
 from polisemi.core.objects import Described
 from polisemi.r.format.nodes import (
     NA_INTEGER,
@@ -184,7 +185,7 @@ def encode(value: Any) -> Node:
     if isinstance(value, Described):
         holder = value.metadata
     elif isinstance(value, pd.Series | pd.DataFrame):
-        holder = value.attrs.get(_ATTRS_KEY)
+        holder, value = value.attrs.get(_ATTRS_KEY), as_in_r(value)
     found = getattr(holder, "foreign", None)
     return patch.apply(found if isinstance(found, patch.Patch) else None, unpatched(value))
 

@@ -1,0 +1,39 @@
+"""Checks of a matrix's cells, which come before any compiled code reads them."""
+
+from typing import Any, cast
+
+import numpy as np
+from scipy import sparse
+
+_MOST_ROWS = 2**31 - 1  # or columns, as in R
+
+
+def checked_sparse(x: Any) -> sparse.csr_array:
+    """Return a copy of a user's 2-D sparse matrix, in float64 and with its cells in order.
+
+    SciPy takes a matrix's indices on trust, even to convert it, and crashes on wrong ones.
+    """
+    if max(x.shape) > _MOST_ROWS:
+        raise ValueError(f"a matrix can have {_MOST_ROWS:,} rows or columns, got {max(x.shape):,}")
+    try:
+        if x.format == "coo":
+            x = sparse.coo_array((x.data, x.coords), x.shape)  # which checks them
+        elif x.format in ("csr", "csc", "bsr"):
+            x = _with_valid_indices(x)
+        elif x.format == "lil" and list(map(len, x.rows)) != list(map(len, x.data)):
+            raise ValueError("its rows and its data differ in length")
+        matrix = sparse.csr_array(x, dtype=np.float64, copy=True)
+        matrix = _with_valid_indices(matrix)
+    except ValueError as error:
+        raise ValueError(f"the sparse matrix is malformed ({error}): build it again") from None
+    matrix.sum_duplicates()
+    return cast("sparse.csr_array", matrix)
+
+
+def _with_valid_indices(x: Any) -> Any:
+    """Wrap the arrays anew, which also drops what SciPy has noted about their order."""
+    if (np.diff(x.indptr) < 0).any():  # which SciPy lets pass if the last is not above 0
+        raise ValueError("its index pointers fall")
+    result = type(x)((x.data, x.indices, x.indptr), shape=x.shape)
+    result.check_format(full_check=True)
+    return result
