@@ -1,14 +1,12 @@
-"""readtext(): R's answers, folders and archives, docvars, and Word, PDF and HTML."""
+"""readtext(): R's answers, folders and archives, and docvars."""
 
 import gzip
 import json
 import os
 import shutil
-import sys
 import zipfile
 from pathlib import Path
 
-import docx
 import pandas as pd
 import pytest
 
@@ -190,64 +188,6 @@ def test_bad_input_is_explained(files, name, options, message):
         ps.readtext(name, **options)
 
 
-def test_html_is_what_a_browser_shows():
-    page = """<?xml version="1.0" encoding="latin1"?><html><head><title>No</title></head>
-    <body><script>no()</script><h1>Köln</h1><p>Tax<b>es</b> &amp;
-    <!-- no --> aid<br>now<table><tr><td>a<td>b</table><pre>x\ny</pre>"""
-    put({"a.html": page, "b.htm": "", "c.html": "<div>" * 5000 + "Deep."})
-    assert texts("*") == {
-        "a.html": "Köln\n\nTaxes & aid\nnow\n\na b\n\nx\ny",
-        "b.htm": "",
-        "c.html": "Deep.",
-    }
-
-
-def test_word_is_read_as_its_last_revision():
-    document = docx.Document()
-    document.add_heading("Köln")
-    changed = document.add_paragraph("Tax\tand\nspend ")._p
-    for kind, tag, text in ("del", "delText", "less"), ("ins", "t", "more"):
-        xml = (
-            f"<w:{kind} {docx.oxml.ns.nsdecls('w')}><w:r><w:{tag}>{text}</w:{tag}></w:r></w:{kind}>"
-        )
-        changed.append(docx.oxml.parse_xml(xml))
-    document.add_table(1, 1).cell(0, 0).text = "Cell"
-    document.save("a.docx")
-    assert texts("a.docx") == {"a.docx": "Köln\n\nTax and\nspend more\n\nCell"}
-
-
-def pdf(*lines):
-    content = "BT /F 12 Tf 14 TL 20 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
-    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F {font}>>>>>>",
-        f"<</Length {len(content)}>>stream\n{content}\nendstream",
-    ]
-    body = "".join(f"{i} 0 obj\n{item}\nendobj\n" for i, item in enumerate(objects, start=1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
-
-
-def test_pdf_mends_words_that_a_line_broke():
-    put(
-        {
-            "a.pdf": pdf("Our govern-", "ment wants self-", "rule.", "Yes, self-rule."),
-            "b.pdf": pdf(),
-        }
-    )
-    assert texts("a.pdf") == {"a.pdf": "Our government wants self-rule.\nYes, self-rule."}
-    with pytest.warns(ps.PolisemiWarning, match="b.pdf has no text"):
-        assert texts("b.pdf") == {"b.pdf": ""}
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    put({"a.pdf": pdf("Tax.")})
-    monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(ModuleNotFoundError, match=r"\.\[documents\]"):
-        ps.readtext("a.pdf")
-
-
 def test_the_un_files_equal_their_table(data):
     folder, by = data / "ungdc", {"country": "ISO Code", "year": "Year"}
     table = ps.readtext(
@@ -280,9 +220,8 @@ def test_the_source_and_cache_of_r(tmp_path):
     (path := tmp_path / "tweets.json").write_text('{"text": "Vote!", "user": {"name": "Ana"}}')
     table = ps.readtext(path, source="auto", cache=False)
     assert table.iloc[0].tolist() == ["tweets.json", "Vote!", "Ana"]
-    for source in ("twitter", "nexis"):
-        with pytest.raises(ValueError, match=f'source="{source}" is not ported: '):
-            ps.readtext(path, source=source)
+    with pytest.raises(ValueError, match='source="twitter" is not ported: '):
+        ps.readtext(path, source="twitter")
 
 
 def test_parquet_folders_with_a_missing_key_or_an_empty_part(tmp_path):

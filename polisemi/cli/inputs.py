@@ -27,6 +27,8 @@ class Reading:
     docid_field: Annotated[str | None, _reading("The id column.", "NAME", "doc_id")] = None
     encoding: Annotated[str, _reading("The encoding of CSV and text files.", "NAME")] = "utf-8"
     sheet: Annotated[str | None, _reading("The sheet of a workbook.", "NAME", "all")] = None
+    footnotes: Annotated[bool, _reading("Also read the notes of Word and RTF files.")] = False
+    nexis: Annotated[bool, _reading("Cut exports from Nexis into their articles.")] = False
     docvarsfrom: Annotated[
         str | None, _reading("Cut filenames or filepaths into docvars.", "WHAT")
     ] = None
@@ -52,6 +54,8 @@ class Reading:
                 docid_field=self.docid_field,
                 encoding=self.encoding,
                 sheet=self.sheet,
+                footnotes=self.footnotes,
+                source="nexis" if self.nexis else None,
                 docvarsfrom=self.docvarsfrom or "metadata",
                 docvarnames=_listed(self.docvarnames) or None,
                 dvsep=self.dvsep,
@@ -86,7 +90,7 @@ class Reading:
         """Describe the input without its folders, so that results do not give away paths."""
         if source is None:
             return {"input": "data_corpus_inaugural"}
-        given = {name: value for name, value in vars(self).items() if value is not None}
+        given = {name: value for name, value in vars(self).items() if value not in (None, False)}
         docvars = {"docvars": self.docvars.name} if self.docvars else {}
         return {"input": as_path(source).resolve().name, **given, **docvars}
 

@@ -18,20 +18,19 @@ from polisemi.core.progress import progress
 from polisemi.core.threads import threaded_map
 from polisemi.io import cells
 from polisemi.io.datasets import is_empty_parquet
-from polisemi.io.documents import DOCUMENT_SUFFIXES, read_document
+from polisemi.io.documents.read import DOCUMENT_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
+from polisemi.io.nexis import is_from_nexis, nexis_articles
 from polisemi.io.sources import File, find_files, printable
 from polisemi.io.tables import TABLE_SUFFIXES, Table, load_table, stacked, unused_name
+from polisemi.io.xml_tables import is_xpath, selected_text, xml_table
 
 Field = str | int | None
 
 _TEXT = ("text", "texts")
 _SENTENCE = re.compile(r"\s.*[.!?]$|[。！？]|(\s\S+){5}|.{60}")
 _WORTH_THREADS = 50_000  # rows
-_SOURCES = {
-    "twitter": "leave it out, and tweets are read as any JSON, with docvars such as user.name",
-    "nexis": "read the file in R, save the table with saveRDS(), and read that",
-}
+_SOURCES = ("auto", "nexis", "twitter")
 
 
 @public
@@ -49,6 +48,7 @@ def readtext(
     cache: bool = True,
     verbosity: int = 1,
     sheet: str | int | None = None,
+    footnotes: bool = False,
     docvars: PathLike | pd.DataFrame | None = None,
     by: str | Sequence[str] | Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
@@ -58,22 +58,24 @@ def readtext(
 
     Args:
         file: A file, a folder, a pattern such as "speeches/*.txt", a zip or tar archive, or a
-            list of these. Each text, Word, PDF or HTML file is one document, and so is each row
-            of a CSV, TSV, Excel, JSON, JSON Lines, Parquet, Stata, SPSS or RDS table.
+            list of these. Each text, Word, RTF, PDF or HTML file is one document, and so is each
+            row of a CSV, TSV, Excel, JSON, JSON Lines, XML, Parquet, Stata, SPSS or RDS table.
         ignore_missing_files: Pass over names that match no file.
         text_field: A table's column of texts, by name or from 1. By default "text", or else
-            the only column that holds words.
+            the only column that holds words. An XPath, such as "//p", makes each XML file one
+            document.
         docid_field: Its column of document names. By default "doc_id", if it has one.
         docvarsfrom: "filenames" or "filepaths" also cuts those into docvars.
         dvsep: A regular expression for where to cut them.
         docvarnames: Names for the parts. By default docvar1, docvar2 ...
         encoding: The encoding of all files, or of each in the order of their names. By default
             UTF-8.
-        source: None or "auto". R's readers for "twitter" and "nexis" are not ported.
+        source: "nexis" cuts exports from Nexis into their articles. R's "twitter" is not ported.
         cache: Has no effect, as in R for files on this computer. Web addresses are not read.
         verbosity: 0 hides the warnings about which files are read, 2 counts the documents, and
             3 names each file.
         sheet: A workbook's sheet, by name or from 1. By default all that have the text column.
+        footnotes: Put the footnotes and endnotes of Word, RTF and OpenDocument after the text.
         docvars: A table, or the file of one, whose columns are added to the documents.
         by: The columns that match a document to its row there: names, or a dict from our names
             to the table's. By default `doc_id`, or else the names that both have.
@@ -83,16 +85,21 @@ def readtext(
              doc_id          text country  year
     0  NAM_1990.txt  We are free.     NAM  1990
     """
-    check.flags(ignore_missing_files=ignore_missing_files, cache=cache)
-    if source is not None and check.choice("source", source, ["auto", *_SOURCES]) in _SOURCES:
-        raise ValueError(f'source="{source}" is not ported: {_SOURCES[source]}')
+    check.flags(ignore_missing_files=ignore_missing_files, cache=cache, footnotes=footnotes)
+    if source is not None and check.choice("source", source, _SOURCES) == "twitter":
+        raise ValueError(
+            'source="twitter" is not ported: leave it out, and tweets are read as any JSON, with '
+            "docvars such as user.name"
+        )
     check.choice("docvarsfrom", docvarsfrom, ["metadata", "filenames", "filepaths"])
     check.text("dvsep", dvsep, empty=False)
     verbosity = check.integer("verbosity", verbosity, 0, 3)
     labels = None if docvarnames is None else check.texts("docvarnames", docvarnames)
     if by is not None and docvars is None:
         raise ValueError("by= says how to join a table: give that table with docvars=")
-    files = _files(check.vector(file), ignore_missing_files, docvars, verbosity)
+    files = _files(
+        check.vector(file), ignore_missing_files, docvars, verbosity, is_xpath(text_field)
+    )
     encodings = check.texts("encoding", "utf-8" if encoding is None else encoding)
     if len(encodings) not in (1, len(files)):
         raise ValueError(
@@ -108,14 +115,19 @@ def readtext(
             if verbosity == 3:
                 note(f"Reading {found}")
             own = encodings[i % len(encodings)]
-            if found.suffix in tables:
+            if found.suffix == ".xml":
+                parts.append(_read_xml(found, text_field, docid_field))
+            elif source == "nexis" and found.suffix not in TABLE_SUFFIXES:
+                parts.append(nexis_articles(found, read_document(found, own)))
+            elif found.suffix in tables:
                 parts.append(_read_table(found, text_field, docid_field, own, sheet))
             else:
-                parts.append(read_document(found, own))
+                parts.append(read_document(found, own, footnotes))
             advance(1)
-    unknown = [f.path.name for f in files if f.suffix not in (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)]
-    if verbosity and unknown:
-        warn(f"read {listing(unknown, 3)} as plain text, because the extension is not known")
+    if verbosity:
+        _warn_of_whole_files(
+            {f: p for f, p in zip(files, parts, strict=True) if isinstance(p, str)}
+        )
     sizes = [1 if isinstance(part, str) else len(part) for part in parts]
     origin = np.repeat(np.arange(len(files)), sizes)
     result = _combined(files, parts, origin)
@@ -130,7 +142,9 @@ def readtext(
     return result
 
 
-def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int) -> list[File]:
+def _files(
+    names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int, xml: bool
+) -> list[File]:
     if not (names or ignore_missing):
         raise ValueError("file must name at least one file")
     beside = as_path(docvars).resolve() if isinstance(docvars, str | os.PathLike) else None
@@ -141,7 +155,7 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
             found = [
                 f for f in found if f.path.name != beside.name or Path(f.path).resolve() != beside
             ]
-        kept = readable(found)
+        kept = readable(found, xml)
         if not kept and not ignore_missing:
             if as_path(name).exists() or found:
                 raise ValueError(f"{name} holds no texts or tables: name those that you want read")
@@ -153,11 +167,26 @@ def _files(names: list[Any], ignore_missing: bool, docvars: Any, verbosity: int)
     return [file for _, file in sorted({f.path.as_posix(): f for f in files}.items())]
 
 
-def readable(files: list[File]) -> list[File]:
-    """Of what a folder holds, keep the documents, or else the tables. Keep all that are named."""
+def readable(files: list[File], xml_first: bool = False) -> list[File]:
+    """Of a folder's files, keep the documents, else the tables, else XML. Keep all named."""
     inside = {f.suffix for f in files if f.root}
-    kinds = next((k for k in (DOCUMENT_SUFFIXES, TABLE_SUFFIXES) if inside & set(k)), ("",))
+    order = [(".xml",)] * xml_first + [DOCUMENT_SUFFIXES, TABLE_SUFFIXES, (".xml",)]
+    kinds = next((k for k in order if inside & set(k)), ("",))
     return [f for f in files if f.root is None or f.suffix in kinds]
+
+
+def _warn_of_whole_files(texts: Mapping[File, str]) -> None:
+    known = (*DOCUMENT_SUFFIXES, ".doc", ".xml")
+    if unknown := [file.path.name for file in texts if file.suffix not in known]:
+        warn(f"read {listing(unknown, 3)} as plain text, because the extension is not known")
+    if exports := [file.path.name for file, text in texts.items() if is_from_nexis(text)]:
+        warn(f'read {listing(exports, 3)} whole: source="nexis" (--nexis) takes out the articles')
+
+
+def _read_xml(file: File, text_field: Field, docid_field: Field) -> str | pd.DataFrame:
+    if is_xpath(text_field):
+        return selected_text(file, str(text_field))
+    return texts_in(xml_table(file, text_field), text_field, docid_field)
 
 
 def _read_table(

@@ -22,7 +22,9 @@ files <- list(
     "rows.json" = '[{"body": "Tax.", "year": 1990}, {"body": "War.", "year": 1991}]',
     "lines.json" = '{"body": "Tax.", "year": 1990}\n{"body": "War.", "party": "Left"}\n',
     "single.json" = '{"body": "Tax.", "year": 1990}',
-    "columns.json" = '{"body": ["Tax.", "War."], "year": [1990, 1991]}'
+    "columns.json" = '{"body": ["Tax.", "War."], "year": [1990, 1991]}',
+    "bills.xml" = '<bills><bill><text>Tax.</text><year>1990</year></bill>\n<bill><year>1991</year><text>War.</text></bill></bills>',
+    "tei.xml" = '<TEI xmlns="urn:t"><head>No</head><body><p>We <hi>rise</hi>. </p><p who="Lee">Order!</p></body></TEI>'
 )
 calls <- list(
     list(file = "un"),
@@ -44,7 +46,11 @@ calls <- list(
     list(file = "rows.json", text_field = "body"),
     list(file = "lines.json", text_field = "body"),
     list(file = "single.json", text_field = "body"),
-    list(file = "columns.json", text_field = "body")
+    list(file = "columns.json", text_field = "body"),
+    list(file = "bills.xml", text_field = "text"),
+    list(file = "bills.xml", text_field = "/bills/bill[2]/text"),
+    list(file = "tei.xml", text_field = "//d1:body/d1:p"),
+    list(file = "tei.xml", text_field = "//@who")
 )
 
 target <- file.path(getwd(), "readtext.json")
