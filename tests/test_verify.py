@@ -196,3 +196,13 @@ def test_r_gets_its_models_back_and_can_use_ours(tmp_path):
     used = ps.read_rds(tmp_path / "used.rds")
     assert used["models"] == models
     assert ps.compare(used["uses"], {name: uses(m) for name, m in models.items()})
+
+
+@pytest.mark.parametrize("remove_padding", [True, False])
+def test_a_seeded_model_of_padded_texts_is_reproduced(remove_padding, tmp_path):
+    x = ps.dfm(ps.tokens(["tax, tax and bank!", "war; army, war"], remove_punct=True, padding=True))
+    seeds = ps.dictionary({"economy": "tax", "defence": "war"})
+    model = ps.textmodel_seededlda(x, seeds, max_iter=100, remove_padding=remove_padding, seed=1)
+    assert ("" in model.phi.columns) is not remove_padding
+    ps.write_rds(model, tmp_path / "model.rds")
+    assert ps.verify(tmp_path / "model.rds")

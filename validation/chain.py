@@ -102,11 +102,13 @@ def package(chain: Call) -> str:
 
 @dataclass(frozen=True)
 class Difference:
-    """A chain on which R is wrong, under its heading in docs/differences.md.
+    """A chain on which we differ from R, under its heading in docs/differences.md.
 
-    `right` is a chain that makes R give the right answer, or None if we refuse the input.
+    `right` is a chain that makes R give our answer, or None if there is none. `like_r` is one that
+    makes us give R's. With neither, we refuse the input.
     """
 
     heading: str
     chain: Call
     right: Call | None
+    like_r: Call | None = None

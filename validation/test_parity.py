@@ -42,11 +42,11 @@ def test_equals_recorded_answers_without_the_compiler(group, interpreted):
 def test_documented_difference(group, case):
     ours = run.answer(case.chain)
     assert mismatch(ours, recorded_answer(group, case.chain))
-    if case.right is None:
-        assert "error" in ours
-    else:
-        assert "error" not in ours
+    assert ("error" in ours) == (case.right is None and case.like_r is None)
+    if case.right is not None:
         assert mismatch(ours, recorded_answer(group, case.right)) is None
+    if case.like_r is not None:
+        assert mismatch(run.answer(case.like_r), recorded_answer(group, case.chain)) is None
     page = Path(__file__).parents[1] / "docs" / "differences.md"
     assert f"| {case.heading} |" in page.read_text("utf-8")
 

@@ -44,7 +44,7 @@ def _cases(rng: str) -> list[Call]:
             SEEDS, min_docfreq=0.02, max_docfreq=0.06, docfreq_type="prop", **quick
         ).field("seeds"),
         COUNTS.textmodel_seededlda(SEEDS, sparsity=0.98, **quick).field("seeds"),
-        each(TOKS.tokens_compound(KEYS), PADDED)
+        TOKS.tokens_compound(KEYS)
         .dfm(tolower=False)
         .textmodel_seededlda(KEYS, levels=each(1, [1, 2]), allow_unseeded=True, **quick),
         SMALL.textmodel_seqlda(3, **quick),
@@ -96,6 +96,9 @@ _OTHERS = [
     SMALL.textmodel_seededlda(SEEDS, old=True, weight=each(0.01, [0.1, 0, 0.003]), **QUICK),
     COUNTS.textmodel_seededlda(SEEDS, old=True, min_termfreq=9, **QUICK).field("seeds"),
     SMALL.textmodel_seededlda(SEEDS, residual=each(1, 2), residual_name="misc", **QUICK).terms(2),
+    PADDED.dfm(tolower=False).textmodel_seededlda(
+        KEYS, levels=each(1, [1, 2]), old=BOTH, allow_unseeded=True, remove_padding=False, **QUICK
+    ),
     MODELS.sizes(),
     MODELS.divergence(regularize=BOTH, min_size=each(0.01, 0, 0.3)),
     SEEDED.divergence(select=["other", "world", "economy"], regularize=BOTH),
@@ -135,6 +138,18 @@ ERRORS = [
 SHARED = R.dictionary({"eco": "tax", "mil": "war", "both": ["tax", "war"]})
 APART = R.tokens(["tax tax bank bank", "war war army"]).dfm()
 DIFFERENCES = [
+    Difference(
+        "Padding as a seed",
+        PADDED.dfm().textmodel_seededlda(TAX_AND_WAR, **QUICK),
+        PADDED.dfm(remove_padding=True).textmodel_seededlda(TAX_AND_WAR, **QUICK),
+        like_r=PADDED.dfm().textmodel_seededlda(TAX_AND_WAR, remove_padding=False, **QUICK),
+    ),
+    Difference(
+        "Batches on one thread",
+        SMALL.textmodel_lda(3, batch_size=0.1, **QUICK),
+        None,
+        like_r=SMALL.textmodel_lda(3, batch_size=1, **QUICK),
+    ),
     Difference(
         "Perplexity of one topic",
         R.tokens(["tax bank", "war army"]).dfm().textmodel_lda(1, **QUICK).perplexity(),

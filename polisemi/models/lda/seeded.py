@@ -10,6 +10,7 @@ from scipy import sparse
 
 from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
 from polisemi.core import check
 from polisemi.core.arrays import Floats
@@ -44,6 +45,7 @@ def textmodel_seededlda(
     old: bool = False,
     residual_name: str = "other",
     allow_unseeded: bool = False,
+    remove_padding: bool = True,
     seed: Seed = None,
     rng: str = "gcc",
     verbose: bool = False,
@@ -68,6 +70,8 @@ def textmodel_seededlda(
         residual_name: The name of the residual topics, which are numbered if there are several.
             R: `options(seededlda_residual_name = )`.
         allow_unseeded: Fit, as R does, even if none of a topic's seeds occur.
+        remove_padding: Leave out the feature "", which counts removed tokens. False gives R's
+            numbers, in which it is a seed of every topic, as heavy as all other words together.
         **trim: Options of `dfm_trim()`, which limit the features that can be seeds.
 
     >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
@@ -79,12 +83,16 @@ def textmodel_seededlda(
     """
     call = Call.of(textmodel_seededlda, locals())
     check_dfm(x)
-    check.flags(uniform=uniform, old=old, allow_unseeded=allow_unseeded)
+    check.flags(
+        uniform=uniform, old=old, allow_unseeded=allow_unseeded, remove_padding=remove_padding
+    )
     check.text("residual_name", residual_name, empty=False)
     keyed = check_dictionary(dictionary).flat(levels)
     residual = int(residual) if isinstance(residual, bool) else residual  # as older scripts pass it
     labels = _labels(list(keyed), check.integer("residual", residual, 0, MAX_TOPICS), residual_name)
     weights = per_topic("weight", weight, len(keyed), high=1)
+    if remove_padding and "" in x.features:
+        x = dfm_remove(x, "", valuetype="fixed")
 
     counts, unmatched = _seed_counts(x, dfm_trim(x, **trim), keyed, valuetype, case_insensitive)
     _report(keyed, unmatched, allow_unseeded)
@@ -133,11 +141,7 @@ def _seed_counts(
     for row, patterns in zip(counts, keyed.values(), strict=True):
         columns = [column for pattern in patterns for column in found[pattern]]
         row[columns] = totals[columns]
-    if "" in x.features:
-        warn(
-            'the dfm counts padding as the feature "", which R makes a heavy seed of every topic: '
-            "unless you need R's numbers, use dfm(remove_padding=True)"
-        )
+    if "" in x.features:  # R selects the seeds with padding, which counts all the other words
         padding = x.features.index("")
         counts[:, padding] += totals.sum() - counts.sum(axis=1)
     return counts, {pattern for pattern, columns in found.items() if not totals[columns].any()}
