@@ -135,3 +135,14 @@ def test_documents_equal_brute_force(a, b):
     wrong = [f'"text{i + 1}"' for i in range(4) if a[i] != b[i]]
     examples = found(ps.as_tokens(a), ps.as_tokens(b)).get("tokens", [])
     assert [example.split(",")[0] for example in examples] == wrong
+
+
+def test_row_numbers_are_not_names():
+    table = pd.DataFrame({"year": [1990, 2001, 2024]})
+    assert ps.compare(table.set_axis(["lee", "cruz", "abe"]), table)  # docvars here, and in R
+    assert ps.compare(table.iloc[[0, 2]], table.iloc[[0, 2]].set_axis([1, 3]))  # R counts from 1
+    assert ps.compare(table["year"].iloc[1:], [2001, 2024])
+    assert not ps.compare(table.set_axis(["a", "b", "c"]), table.set_axis(["a", "b", "d"]))
+    assert not ps.compare(table.set_axis([10, 20, 30]), table.set_axis([10, 20, 40]))
+    assert not ps.compare(table["year"].set_axis(["a", "b", "c"]), table["year"])
+    assert not ps.compare(table.set_axis(["a", "b", "c"]), table + 1)

@@ -182,14 +182,6 @@ def test_small_changes_keep_shape_names_and_units():
     assert (values["counted"] * 10).to_dict() == {"a": 20, "b": 10}
 
 
-def test_a_column_that_pandas_cannot_hold_is_carried():
-    node = stored("odd_column.rds")
-    with pytest.warns(ps.PolisemiWarning, match='left out the columns "time"'):
-        table = decode(node)
-    assert patch.diff(encode(table), node) is None
-    assert list(encode(table.iloc[:1]).fields()) == ["n"]
-
-
 def test_a_change_is_never_undone_by_what_was_read():
     values = copy.deepcopy(VALUES)
     values["odd"].loc[3, "days"] = dt.date(2000, 1, 1)

@@ -137,7 +137,7 @@ def test_na_and_nan_stay_apart():
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ([2**53 + 1], "whole number as large as"),
+        ([2**63], "whole number as large as"),
         ([2**70], "cannot hold these values exactly"),
         ([decimal.Decimal("0.1")], "no type for decimal"),
         ([dt.time(12)], "no type for time"),

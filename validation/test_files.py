@@ -1,5 +1,6 @@
 """Objects cross to R and back in files, checked in a live R."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -32,16 +33,24 @@ def check_identical(pairs):
     ] == []
 
 
-@pytest.mark.filterwarnings("ignore:left out the columns")
 def test_live_every_kind_of_r_value_comes_back_identical(tmp_path):
     live.require("quanteda")
     subprocess.run(["Rscript", MAKE, tmp_path], check=True)
+    shutil.copy(MAKE.with_name("packages.rds"), tmp_path)
     # Environments are equal only to themselves, and unmarked strings need their encoding.
     files = [path for path in tmp_path.iterdir() if path.stem not in ("shared", "unmarked")]
     pairs = [(path, path.with_stem(f"{path.stem}_again")) for path in files]
     for pair in pairs:
         copy_through_python(*pair)
     check_identical(pairs)
+
+
+def test_live_rearranged_rows_are_those_that_r_gives(tmp_path):
+    live.require("quanteda")
+    saved = ps.read_rds(MAKE.with_name("packages.rds"))
+    ps.write_rds(saved["columns"].iloc[[2, 0, 0]].reset_index(drop=True), tmp_path / "ours.rds")
+    ps.write_rds(saved["rearranged"], tmp_path / "theirs.rds")
+    check_identical([(tmp_path / "ours.rds", tmp_path / "theirs.rds")])
 
 
 def test_live_numbers_are_spelt_as_r_spells_them(tmp_path):

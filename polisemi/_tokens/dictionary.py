@@ -11,12 +11,13 @@ from polisemi.core import check
 from polisemi.core.calls import generic, public
 from polisemi.core.messages import listing, warn
 from polisemi.core.metadata import Metadata
+from polisemi.core.r_lists import RList
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 
 
 def dictionary(
-    x: Mapping[str, Any] | Entry,
+    x: Mapping[str, Any] | RList | Entry,
     *,
     separator: str = " ",
     tolower: bool = True,
@@ -26,7 +27,7 @@ def dictionary(
     """Make a Dictionary of a dict, or of a file's entries. The public function also reads files."""
     check.flags(tolower=tolower, tokenize=tokenize)
     check.text("separator", separator, empty=False)
-    root = x if isinstance(x, Entry) else x.root if isinstance(x, Dictionary) else parse(x)
+    root = x if isinstance(x, Entry) else parse(x)
     if root.patterns:
         raise ValueError(f"the patterns {listing(root.patterns)} have no key: name one for them")
     if levels is not None:
@@ -74,7 +75,10 @@ def _from_dictionary(x: Dictionary) -> Dictionary:
 
 
 @as_dictionary.register(Mapping)
-def _from_dict(x: Mapping[str, Any], *, separator: str = " ", tolower: bool = True) -> Dictionary:
+@as_dictionary.register(RList)
+def _from_dict(
+    x: Mapping[str, Any] | RList, *, separator: str = " ", tolower: bool = True
+) -> Dictionary:
     return dictionary(x, separator=separator, tolower=tolower)
 
 

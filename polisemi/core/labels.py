@@ -49,3 +49,17 @@ def as_factor(column: "pd.Series[Any]") -> tuple[Positions, Strings]:
     # Numbers that agree to 15 digits are spelt alike, and so share a level.
     levels = strings.compose(labels(values)).dictionary_encode()
     return np.append(levels.indices.to_numpy(), -1)[codes], levels.dictionary
+
+
+def made_unique(names: list[str]) -> list[str]:
+    """Number repeated names as R's `make.unique()` does."""
+    taken, last, result = set(names), dict[str, int](), []
+    for name in names:
+        unique, number = name, last.get(name, 0)
+        while name in last and unique in taken:
+            number += 1
+            unique = f"{name}.{number}"
+        last[name] = number
+        taken.add(unique)
+        result.append(unique)
+    return result

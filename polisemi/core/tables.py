@@ -15,8 +15,9 @@ def classed(table: pd.DataFrame, *classes: str, **attributes: Any) -> pd.DataFra
 
 
 def has_class(value: object, name: str) -> bool:
-    """Tell whether a value is a table of this R class, made here or read from R."""
-    return isinstance(value, pd.DataFrame) and name in value.attrs.get("r_class", ())
+    """Tell whether a table, list or sparse matrix has this R class, made here or read from R."""
+    marks = value.attrs if isinstance(value, pd.DataFrame) else getattr(value, "__dict__", {})
+    return name in marks.get("r_class", ())
 
 
 def index_as_columns(table: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.files import PathLike, existing, read_text
 from polisemi.core.messages import listing
+from polisemi.core.r_lists import RList, named_items
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
 
@@ -36,7 +37,7 @@ _EXTENSIONS = {
 
 @public
 def dictionary(
-    x: Mapping[str, Any] | None = None,
+    x: Mapping[str, Any] | RList | None = None,
     *,
     file: PathLike | None = None,
     format: str | None = None,
@@ -70,11 +71,11 @@ def dictionary(
     - [war]:
       - arm*
     """
-    source: Mapping[str, Any] | Entry
+    source: Mapping[str, Any] | RList | Entry
     if file is None:
         if format is not None or encoding != "utf-8" or sheet is not None:
             raise ValueError("format and encoding describe a file: pass file=, or leave them out")
-        if not isinstance(x, Mapping):
+        if not isinstance(x, Mapping | RList):
             raise TypeError(f"x must be a dict, got {check.shown(x)}: to read a file, pass file=")
         source = x
     elif x is None:
@@ -110,7 +111,7 @@ def _read(
     stored = _stored_object(path, encoding)
     if isinstance(stored, Dictionary):
         return stored
-    if not isinstance(stored, dict) or is_table(stored):
+    if named_items(stored) is None or (isinstance(stored, dict) and is_table(stored)):
         stored = read_seed_table(path, encoding, sheet)
     return parse(stored)
 

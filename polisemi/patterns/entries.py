@@ -4,7 +4,11 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from polisemi.core import check
+from polisemi.core.r_lists import RList, named_items
 from polisemi.core.strings import strip
 
 MAX_DEPTH = 100
@@ -72,26 +76,32 @@ def merged(items: Iterable[tuple[str, Entry]]) -> Entry:
 
 
 def parse(value: Any, path: tuple[str, ...] = (), depth: int = 0) -> Entry:
-    """Read nested dicts and lists of strings."""
+    """Read nested dicts and lists of strings. Keys that repeat in a list from R become one."""
     where = f'dictionary key "{".".join(path)}"'
     if depth > MAX_DEPTH:
         raise ValueError(f"a dictionary can nest at most {MAX_DEPTH} levels")
     if isinstance(value, str):
         return Entry((strip(value),))
-    if isinstance(value, Mapping):
-        for key in value:
+    if isinstance(root := getattr(value, "root", None), Entry):  # a Dictionary
+        return root
+    if (
+        named := value.items() if isinstance(value, pd.DataFrame) else named_items(value)
+    ) is not None:
+        entries = []
+        for key, item in named:
             if not isinstance(key, str):
                 raise TypeError(f"dictionary keys must be strings, got {check.shown(key)}")
-        children = {key: parse(item, (*path, key), depth + 1) for key, item in value.items()}
-        own = children.pop("", Entry())
-        return Entry(tuple(own.all_patterns()), children)
+            entries.append((key, Entry() if item is None else parse(item, (*path, key), depth + 1)))
+        own = (pattern for key, entry in entries if not key for pattern in entry.all_patterns())
+        return Entry(tuple(own), merged(item for item in entries if item[0]).children)
     if check.is_vector(value):
         items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        patterns: list[str] = []
-        for item in items:
-            if isinstance(item, str):
-                patterns.append(strip(item))
-            else:
-                patterns += parse(item, path, depth + 1).all_patterns()
-        return Entry(tuple(dict.fromkeys(patterns)))
+        items = list(items.ravel("F") if isinstance(items, np.ndarray) else items)
+        if isinstance(value, RList):
+            items = [item for item in items if item is not None]
+        elif check.are_strings(items):  # R drops what repeats within a vector, and only there
+            return Entry(tuple(dict.fromkeys(map(strip, items))))
+        return Entry(
+            tuple(p for item in items for p in parse(item, path, depth + 1).all_patterns())
+        )
     raise TypeError(f"{where} must hold strings, got {check.shown(value)}: put it in quotes")

@@ -95,7 +95,11 @@ def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
     elif isinstance(a, pd.DataFrame):
         _tables(found, part, a, b)
     elif isinstance(a, pd.Series):
-        _vectors(found, part, a, b, _names(found, part, "items", a.index, b.index))
+        by_position = _is_numbered(a.index) == _is_numbered(b.index) and _go_by_position(
+            a.index, b.index
+        )
+        labels = (pd.RangeIndex(len(x)) if by_position else x.index for x in (a, b))
+        _vectors(found, part, a, b, _names(found, part, "items", *labels))
     elif _kind(a) == _SPARSE:
         rows = _names(found, part, "rows", _axis(a, 0), _axis(b, 0))
         columns = _names(found, part, "columns", _axis(a, 1), _axis(b, 1))
@@ -152,6 +156,25 @@ def _names(found: Findings, part: str, what: str, a: Any, b: Any) -> Pairing:
     return found.pair(f"{part} {what}".strip(), _as_index(a), _as_index(b))
 
 
+def _is_numbered(index: pd.Index[Any]) -> bool:
+    return index.name is None and index.dtype.kind in "iu"
+
+
+def _go_by_position(a: pd.Index[Any], b: pd.Index[Any]) -> bool:
+    """Tell whether labels differ only as pandas and R label the same rows.
+
+    pandas has names where R has row numbers, and counts the rows that a filter left from 0.
+    """
+    if len(a) != len(b) or a.equals(b):
+        return False
+    if not (_is_numbered(a) and _is_numbered(b)):
+        return _is_numbered(a) or _is_numbered(b)
+    counts = pd.RangeIndex(len(a))
+    if a.sort_values().equals(b.sort_values()):  # the same rows, in another order
+        return False
+    return any(x.equals(counts) or x.equals(y + 1) for x, y in ((a, b), (b, a)))
+
+
 def _as_index(names: Any) -> Any:
     if isinstance(names, tuple):  # of features or types
         return strings.to_index(strings.from_python(names))
@@ -173,7 +196,10 @@ def _vectors(found: Findings, part: str, a: Any, b: Any, pairs: Pairing) -> None
 
 def _tables(found: Findings, part: str, a: Any, b: Any, rows: Pairing | None = None) -> None:
     is_matrix = rows is None and all(kind == np.float64 for x in (a, b) for kind in set(x.dtypes))
-    rows = rows or _names(found, part, "rows", a.index, b.index)
+    if rows is None:
+        by_position = _go_by_position(a.index, b.index)
+        labels = (pd.RangeIndex(len(x)) if by_position else x.index for x in (a, b))
+        rows = _names(found, part, "rows", *labels)
     columns = _names(found, part, "columns", a.columns, b.columns)
     if is_matrix:
         found.matrices(part, a.to_numpy(), b.to_numpy(), rows, columns)

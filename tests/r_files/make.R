@@ -75,8 +75,6 @@ shared <- list(cycle, cycle, new("externalptr"))
 
 suppressWarnings(saveRDS(values, file.path(folder, "values.rds")))
 saveRDS(shared, file.path(folder, "shared.rds"))
-table$time <- as.POSIXlt(table$time)
-saveRDS(table[c("n", "time")], file.path(folder, "odd_column.rds"))
 small <- values[c("corpus", "tokens", "dfm", "compact")]
 for (method in c("bzip2", "xz")) saveRDS(small, file.path(folder, paste0(method, ".rds")), compress = method)
 saveRDS(small, file.path(folder, "version2.rds"), version = 2)

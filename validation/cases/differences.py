@@ -1,6 +1,6 @@
 """Cases on which R is plainly wrong. docs/differences.md explains each."""
 
-from validation.cases.inputs import KEYS, SPEECHES, TOKS
+from validation.cases.inputs import KEYS, NESTED, SPEECHES, TOKS
 from validation.chain import Call, Difference, R
 
 QUICK = {"max_iter": 100, "seed": 1}
@@ -36,6 +36,11 @@ DIFFERENCES = [
     ),
     Difference(
         "YAML words", R.dictionary(file=R.yaml("year: [1989]")), R.dictionary({"year": "1989"})
+    ),
+    Difference(
+        "Dictionaries within lists",
+        R.dictionary({"all": R.dictionary(NESTED)}),
+        R.dictionary({"all": NESTED}),
     ),
     Difference("Lists without brackets", R.dictionary(file=R.yaml("eco: tax, bank")), None),
     Difference("Argument names", R.tokens("vote 12 $", remove_number=True), None),  # X05

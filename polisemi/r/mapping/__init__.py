@@ -3,7 +3,14 @@
 Each module registers its kinds of object with `values`.
 """
 
-from polisemi.r.mapping import frames, matrices, models, proximities, quanteda, saved  # noqa: F401
+from polisemi.r.mapping import (  # noqa: F401
+    frames,
+    matrix_classes,
+    models,
+    proximities,
+    quanteda,
+    saved,
+)
 from polisemi.r.mapping.values import decode, encode
 
 __all__ = ["decode", "encode"]

@@ -24,6 +24,7 @@ from polisemi.r.format.nodes import (
 
 ATOMIC = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.COMPLEX, Type.CHARACTER, Type.RAW}
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+_NA_INTEGER64 = -(2**63)
 _LATEST = 9e12  # seconds from 1970 that fit a count of microseconds
 
 
@@ -51,10 +52,9 @@ def to_column(node: Node) -> Any:
         return pd.arrays.BooleanArray(values != 0, missing) if missing.any() else values != 0
     if "factor" in classes and node.type is Type.INTEGER:
         return _factor(node, missing)
-    if "integer64" in classes and node.type is Type.DOUBLE:
-        return pd.arrays.IntegerArray(
-            values.view(np.int64).copy(), values.view(np.int64) == -(2**63)
-        )
+    if is_integer64(node):
+        whole = values.view(np.int64)
+        return pd.arrays.IntegerArray(whole.copy(), whole == _NA_INTEGER64)
     if classes and (times := _times(node, np.where(missing, np.nan, values))) is not None:
         return times
     if node.type is Type.INTEGER:
@@ -63,6 +63,11 @@ def to_column(node: Node) -> Any:
     if np.isnan(values[~missing]).any():
         return pd.arrays.FloatingArray(values.copy(), missing)
     return np.where(missing, np.nan, values)
+
+
+def is_integer64(node: Node) -> bool:
+    """Tell bit64's vectors, which keep integers in the bits of doubles."""
+    return node.type is Type.DOUBLE and "integer64" in (*node.classes, *node.texts(".S3Class"))
 
 
 def _factor(node: Node, missing: Flags) -> Any:
@@ -191,13 +196,20 @@ def _doubles(values: Any, missing: Flags) -> Node:
 
 def _integers(values: Any, missing: Flags) -> Node:
     largest = max(-int(values.min(initial=0)), int(values.max(initial=0)))
-    if largest > 2**53:
+    if largest >= 2**63:
         raise ValueError(
             f"R cannot hold a whole number as large as {largest} exactly: make it text"
         )
+    if largest > 2**53:
+        return _integer64(values, missing)
     if largest >= 2**31:
         return _doubles(values, missing)
     return numbers(Type.INTEGER, np.where(missing, NA_INTEGER, values.astype(np.int32)))
+
+
+def _integer64(values: Any, missing: Flags) -> Node:
+    bits = np.where(missing, _NA_INTEGER64, values.astype(np.int64)).view(np.float64)
+    return numbers(Type.DOUBLE, bits).with_attributes({"class": character("integer64")})
 
 
 def _seconds(array: Any, missing: Flags) -> Node:
@@ -221,8 +233,13 @@ def _zone(name: str | None) -> str:
     return f"Etc/GMT{-int(name[:3]):+d}"  # these names have the sign reversed
 
 
-def in_units_of(original: Node, ours: Node) -> Node:
-    """If both are durations, give ours, which are in seconds, the units of the original."""
+def stored_like(original: Node, ours: Node) -> Node:
+    """Give changed values the original's 64 bits, or the units of its durations."""
+    if is_integer64(original) and not ours.classes and ours.type in (Type.INTEGER, Type.DOUBLE):
+        missing = is_na(ours.value) if ours.type is Type.DOUBLE else ours.value == NA_INTEGER
+        known = np.where(missing, 0, ours.value)
+        if (np.abs(known) <= 2**53).all() and not (known % 1).any():
+            return _integer64(known, missing).with_attributes(ours.attributes)
     scale = _SECONDS.get("".join(original.texts("units")))
     if not (scale and ours.classes == original.classes == ["difftime"]):
         return ours

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from polisemi.core import strings
 from polisemi.core.documents import SYSTEM_FIELDS, Documents
+from polisemi.core.labels import made_unique
 from polisemi.core.metadata import Metadata
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
 from polisemi.r.mapping.columns import factor
@@ -29,7 +30,7 @@ def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Do
     if len(table) != count or (names is not None and len(names) != count):
         raise InvalidData("it is malformed (docvars or names do not match the documents)")
     if not table.columns.is_unique:
-        table.columns = pd.Index(_made_unique(list(table.columns)))
+        table.columns = pd.Index(made_unique(list(table.columns)))
     if all(name in table for name in SYSTEM_FIELDS):
         names, docid, segid = _texts(table["docname_"]), table["docid_"], table["segid_"]
     else:
@@ -52,19 +53,6 @@ def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Do
 
 def _texts(column: "pd.Series[Any]") -> strings.Strings:
     return strings.from_pandas(column.astype(strings.PANDAS_STRING)).fill_null("NA")
-
-
-def _made_unique(names: list[str]) -> list[str]:
-    """Number repeated names as R's `make.unique()` does."""
-    taken = set(names)
-    result: dict[str, None] = {}
-    for name in names:
-        label, number = name, 0
-        while label in result or (number and label in taken):
-            number += 1
-            label = f"{name}.{number}"
-        result[label] = None
-    return list(result)
 
 
 def documents_node(documents: Documents) -> Node:

@@ -1,6 +1,5 @@
 """Data frames."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,11 +9,11 @@ import pyarrow as pa
 
 from polisemi._tokens.kwic_table import Kwic, Lengths
 from polisemi.core import strings
-from polisemi.core.messages import listing, warn
 from polisemi.core.tables import classed, index_as_columns
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, character, numbers
-from polisemi.r.mapping.columns import ATOMIC, texts, to_column
-from polisemi.r.mapping.matrices import dense_node, matrix_kind, shape_of
+from polisemi.r.mapping.cells import from_cells, to_cells
+from polisemi.r.mapping.columns import texts
+from polisemi.r.mapping.matrices import dense_node, matrix_kind
 from polisemi.r.mapping.values import (
     column_node,
     decode,
@@ -28,8 +27,7 @@ from polisemi.r.mapping.values import (
 from polisemi.stats.tables import Vocabulary
 
 _OWN_CLASSES = {"textstat", "kwic", "index", "summary.corpus", "textmodel_newsmap_accuracy"}
-_OWN_CLASSES |= {"textmodel_wordmap_accuracy"}
-_RECORDS = {"POSIXlt", "vctrs_rcrd"}  # lists with an item for each part, not for each row
+_OWN_CLASSES |= {"textmodel_wordmap_accuracy", "collocations", "spacyr_parsed"}
 _TEXT_ROWS = {"frequency", "collocations", "entropy"}  # whose row numbers R keeps as text
 _FRAME_ATTRIBUTES = ("names", "class", "row.names")
 _MAX_BARE_ROWS = 2**28  # of a frame with no columns, whose length nothing in the file bounds
@@ -39,17 +37,15 @@ _MAX_BARE_ROWS = 2**28  # of a frame with no columns, whose length nothing in th
 def to_frame(node: Node) -> pd.DataFrame:
     """Return a data frame, with its row names as the index."""
     names = node.texts("names")
+    if names:  # a column whose name is NA has none
+        names = texts(node.attributes["names"]).fill_null("").to_pylist()
     if node.type is not Type.LIST or len(names) != len(node.value):
         raise InvalidData("it is malformed (a data frame without its column names)")
     index = _index(node.attributes.get("row.names", NULL))
-    found = [(name, _column(column)) for name, column in zip(names, node.value, strict=True)]
-    if odd := [name for name, column in found if column is None]:
-        warn(
-            f"left out the columns {listing(odd)}, which pandas cannot hold. "
-            "They go back to R only if the table is unchanged"
-        )
-    names, columns = [n for n, c in found if c is not None], [c for _, c in found if c is not None]
-    if any(len(column) != len(index) for column in columns) or len(index) > _MAX_BARE_ROWS:
+    if len(index) > _MAX_BARE_ROWS:
+        raise InvalidData("it is malformed (a data frame's columns differ in length)")
+    columns = [to_cells(column, len(index)) for column in node.value]
+    if any(len(column) != len(index) for column in columns):
         raise InvalidData("it is malformed (a data frame's columns differ in length)")
     frame = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)), copy=False)
     frame.index, frame.columns = index, pd.Index(names)
@@ -64,7 +60,7 @@ def _with_class(frame: pd.DataFrame, node: Node) -> pd.DataFrame:
     attributes: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, int | str)}
     if isinstance(groups := values.get("groups"), list) and "keyness" in node.classes:
         attributes["groups"] = groups
-    if "collocations" in node.classes:
+    if "collocations" in node.classes and "types" in node.attributes:
         attributes["types"] = Vocabulary(node.texts("types"))
     if (
         _TEXT_ROWS.intersection(node.classes)
@@ -88,21 +84,6 @@ def _index(row_names: Node) -> "pd.Index[Any]":
         return pd.RangeIndex(abs(int(rows[1])))
     counts = np.array_equal(rows, np.arange(1, len(rows) + 1))
     return pd.RangeIndex(len(rows)) if counts else pd.Index(rows.astype(np.int64))
-
-
-def _column(node: Node) -> Any:
-    if node.type in ATOMIC and math.prod(shape_of(node)[1:]) == 1:  # as scale() gives
-        return to_column(node)
-    if node.type not in (*ATOMIC, Type.LIST) or _RECORDS.intersection(node.classes):
-        return None
-    value = decode(node)
-    if isinstance(value, pd.DataFrame):  # a matrix or table as one column: a dict for each row
-        rows: Any = value.to_dict("records")
-    elif isinstance(value, dict | list | np.ndarray):
-        rows = value.values() if isinstance(value, dict) else value
-    else:
-        return None
-    return pd.Series(np.fromiter(rows, dtype=object), dtype=object)
 
 
 @unpatched.register
@@ -157,7 +138,7 @@ def columns_of(frame: pd.DataFrame) -> list[tuple[str, Node]]:
     columns = []
     for name, column in frame.items():
         with naming(f'column "{name}"'):
-            columns.append((str(name), column_node(column)))
+            columns.append((str(name), from_cells(column) or column_node(column)))
     return columns
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 from polisemi.core import strings
 from polisemi.core.documents import has_names
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
-from polisemi.r.mapping.columns import ATOMIC, texts, to_column
+from polisemi.r.mapping.columns import ATOMIC, is_integer64, texts, to_column
 from polisemi.r.mapping.layout import by_column
 from polisemi.r.mapping.values import column_node, decodes, labels, unpatched
 
@@ -55,7 +55,12 @@ def to_array(node: Node) -> Any:
         return None
     if math.prod(shape) != len(node.value):
         raise InvalidData("it is malformed (a matrix does not fill its dimensions)")
-    if node.type is Type.DOUBLE:
+    if is_integer64(node):
+        column = to_column(node)
+        values = (
+            column.to_numpy(object, na_value=None) if column.isna().any() else column.to_numpy()
+        )
+    elif node.type is Type.DOUBLE:
         values = node.value.copy()  # which keeps the bits that tell NA from NaN
     else:
         column = to_column(replace(node, attributes={}))
@@ -129,14 +134,6 @@ def to_sparse(node: Node) -> tuple[sparse.csc_array, Names]:
     if not matrix.has_canonical_format:
         raise InvalidData("it is malformed (a sparse matrix's indices are out of order)")
     return matrix, names_of(node, shape, "Dimnames")
-
-
-@decodes("dgCMatrix")
-def _to_scipy(node: Node) -> Any:
-    matrix, names = to_sparse(node)
-    result: Any = matrix.copy()
-    result.dimnames = tuple(None if part is None else part.to_pylist() for part in names)
-    return result
 
 
 @unpatched.register(sparse.sparray)

@@ -23,7 +23,7 @@ from polisemi.r.format.nodes import (
     is_na,
 )
 from polisemi.r.format.writer import Serialized
-from polisemi.r.mapping.columns import in_units_of
+from polisemi.r.mapping.columns import is_integer64, stored_like
 
 # Attributes that depend on the order of the values, and so are wrong after any change.
 _ORDERED = {"row.names", "levels", "tsp", "groups", "sorted", "index"}
@@ -67,17 +67,20 @@ def diff(ours: Node, original: Node) -> Patch | None:
             ours.attributes, original.attributes | {"names": ours.attributes["names"]}
         )
     else:
-        same = ours.type is original.type and _same_value(ours.type, ours.value, original.value)
+        alike = ours.type is original.type and is_integer64(ours) == is_integer64(original)
+        same = alike and _same_value(ours.type, ours.value, original.value)
         fields = {} if same else None
         attributes = _edits(ours.attributes, original.attributes) if same else None
-    if fields is None or attributes is None or ours.is_s4 != original.is_s4:
-        return Swap(_digest(ours), original)
+    # Another class gives the same slots another meaning.
+    other_layout = ours.type is Type.S4 and ours.classes != original.classes
+    if fields is None or attributes is None or ours.is_s4 != original.is_s4 or other_layout:
+        return Swap(digest(ours), original)
     added = {name for name, edit in attributes.items() if isinstance(edit, Node)}
     adds_column = "row.names" in ours.attributes and any(
         isinstance(f, Node) for f in fields.values()
     )
     if adds_column or added & _ORDERED:
-        return Swap(_digest(ours), original)
+        return Swap(digest(ours), original)
     is_vector = ours.type in (*NUMBERS, Type.CHARACTER) and "docvars" not in ours.attributes
     basis = original if (added and is_vector) or added & {"dim", "names"} else None
     return Edit(ours.type, attributes, fields, basis) if attributes or fields else None
@@ -88,8 +91,8 @@ def apply(patch: Patch | None, ours: Node, *, is_column: bool = False) -> Node:
     if patch is None:
         return ours
     if isinstance(patch, Swap):
-        unchanged = _digest(ours) == patch.digest
-        return patch.original if unchanged else in_units_of(patch.original, ours)
+        unchanged = digest(ours) == patch.digest
+        return patch.original if unchanged else stored_like(patch.original, ours)
     edits, add = patch.attributes, ours.type is patch.type
     if add and patch.basis and not _rests_on(patch.basis, ours, is_column):
         edits = {name: edit for name, edit in edits.items() if name in _NOTES}
@@ -155,8 +158,9 @@ def _same_value(kind: Type, a: Any, b: Any) -> bool:
     return kind in (Type.S4, Type.SYMBOL) and bool(a == b)
 
 
-def _digest(node: Node) -> bytes:
-    digest = hashlib.sha256()
+def digest(node: Node) -> bytes:
+    """Return a hash of all that would be written of a value."""
+    hashed = hashlib.sha256()
     for part in Serialized(node):
-        digest.update(part)
-    return digest.digest()
+        hashed.update(part)
+    return hashed.digest()

@@ -133,8 +133,11 @@ def to_dfm(node: Node) -> Dfm:
     """Read a dfm."""
     matrix, (names, features) = _to_counts(node)
     old_names = {"ngram": "ngrams", "weight_tf": "weightTf", "weight_df": "weightDf"}
+    documents = to_documents(node.attributes.get("docvars", NULL), names, matrix.shape[0])
+    if names is not None:  # R's docnames(), which dimnames<- changes without the docvars
+        documents = replace(documents, names=names.fill_null("NA"))
     return Dfm(
-        documents=to_documents(node.attributes.get("docvars", NULL), names, matrix.shape[0]),
+        documents=documents,
         matrix=by_row(matrix),
         features=_words(features, matrix.shape[1]),
         metadata=to_metadata(node, dfm_object.SETTINGS, **old_names),

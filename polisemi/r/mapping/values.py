@@ -14,6 +14,7 @@ import pyarrow as pa
 from polisemi.core import strings
 from polisemi.core.alignment import as_in_r
 from polisemi.core.objects import Described
+from polisemi.core.r_lists import RDict, RList
 from polisemi.r.format.nodes import (
     NA_INTEGER,
     NULL,
@@ -40,16 +41,6 @@ class RObject:
 
     def __repr__(self) -> str:
         return repr(self.node)
-
-
-class _List(list[Any]):
-    """An R list without usable names, which must not come back as a vector."""
-
-    names: list[str] | None = None  # R's, where some are empty or repeated
-
-
-class _Dict(dict[str, Any]):
-    """An R list with names, and room for its patch."""
 
 
 class _Carrier(str):
@@ -88,13 +79,14 @@ def decode(node: Node) -> Any:
     if node.type is Type.LIST:
         items = list(map(decode, node.value))
         names = node.fields() if "names" in node.attributes else None
-        value = _List(items) if names is None else _Dict(zip(names, items, strict=True))
-        if isinstance(value, _List) and "names" in node.attributes:
+        value = RList(items) if names is None else RDict(zip(names, items, strict=True))
+        if isinstance(value, RList) and "names" in node.attributes:
             value.names = node.texts("names")
         # The items have their own patches, so there is no need to encode them again.
         kept = {} if names is None else {"names": node.attributes["names"]}
         if node.attributes.keys() == kept.keys() and not node.is_s4:
-            return value if names is None else dict(value)
+            return value
+        value.r_class = node.classes
         return _carrying(value, patch.diff(unpatched(value), node))
     if node.type not in ATOMIC:
         return RObject(node)
@@ -160,14 +152,14 @@ def _carrying(value: Any, found: patch.Patch | None) -> Any:
         value.attrs[_ATTRS_KEY] = _Carrier("attributes from R")
         value.attrs[_ATTRS_KEY].foreign = found
     elif isinstance(value, np.ndarray):
-        value = value.view(_Array)
+        value = value.view(RArray)
         value.foreign = found
     else:
         object.__setattr__(value, "foreign", found)
     return value
 
 
-class _Array(np.ndarray[Any, Any]):
+class RArray(np.ndarray[Any, Any]):
     """A matrix or array with room for its patch. Results computed from it have none."""
 
     foreign: patch.Patch | None = None
@@ -265,7 +257,7 @@ def _from_series(value: "pd.Series[Any]") -> Node:
 @unpatched.register(range)
 def _from_sequence(value: Any) -> Node:
     singles = all(map(pd.api.types.is_scalar, value)) and any(item is not None for item in value)
-    if singles and not isinstance(value, _List):
+    if singles and not isinstance(value, RList):
         return column_node(pd.Series(value, dtype=object))
     return Node(Type.LIST, list(map(encode, value)))
 

@@ -1,0 +1,26 @@
+"""Lists that were read from R, which have more to them than a list or a dict can say."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+class RList(list[Any]):
+    """An R list without usable names, which must not come back as a vector."""
+
+    names: list[str] | None = None  # R's, where some are empty or repeated
+    r_class: Sequence[str] = ()
+
+
+class RDict(dict[str, Any]):
+    """An R list in which each item has a name of its own."""
+
+    r_class: Sequence[str] = ()
+
+
+def named_items(x: object) -> list[tuple[Any, Any]] | None:
+    """Return the names and items of a dict or of an R list, or None if `x` has no names."""
+    if isinstance(x, Mapping):
+        return list(x.items())
+    if isinstance(x, RList) and x.names is not None:
+        return list(zip([*x.names, *[""] * len(x)], x, strict=False))
+    return None
