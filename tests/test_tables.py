@@ -345,6 +345,74 @@ def test_seeds_from_json_and_r():
         assert ps.dictionary(file=name) == seeds
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "layout"),
+    [
+        ("a.csv", "issue,keywords\nanger,rage\njoy,calm\n", None),
+        ("a.csv", "Feld,Liste\nanger,rage\njoy,calm\n", "rows"),
+        ("a.csv", "anger,joy\nrage,calm\n", "columns"),
+        ("a.csv", "topic,word\nanger,rage\n\ufefftopic,word\njoy,calm\n", None),
+        ("a.csv", "word,sentiment,value\ncalm,anger,0\ncalm,joy,1\nrage,anger,1\nrage,joy,0", None),
+        (
+            "a.csv",
+            "word,topic,is\ncalm,anger,FALSE\ncalm,joy,TRUE\nrage,anger,TRUE\nrage,joy,FALSE",
+            None,
+        ),
+        ("a.csv", "topic,word,keep\nanger,rage,x\nanger,red,\njoy,calm,x\n", None),
+        ("a.csv", "topic,word,weight,checked\nanger,rage,,x\nanger,red,0,\njoy,calm,2,\n", None),
+        ("a.csv", "topic,word,value,keep\nanger,rage,-1,\njoy,calm,0,\n", None),
+        ("a.txt", "rage\tanger\t1\nrage\tjoy\t0\ncalm\tanger\t0\ncalm\tjoy\t1\n", None),
+        ("a.dicx", "DicTerm,anger,joy\ncalm,,X\nrage,X,\n", None),
+        ("a.dicx", "Entry,anger,joy\ncalm,,1\nrage,1,\n", "LIWC"),
+        ("a.csv", "English Word,anger,joy\ncalm,0,1\nrage,1,0\n", None),
+        ("a.csv", "Vokabel,anger,joy\ncalm,0,1\nrage,1,0\n", "cross"),
+    ],
+)
+def test_a_word_is_only_in_the_topics_that_its_table_gives(name, content, layout):
+    seeds = ps.dictionary(file=saved(content, name), format=layout)
+    assert ps.as_list(seeds) == {"anger": ["rage"], "joy": ["calm"]}
+
+
+def test_weights_in_a_cross_table_are_not_used():
+    with pytest.warns(ps.PolisemiWarning, match='weights of "joy"'):
+        seeds = ps.dictionary(file=saved("DicTerm,joy\n;),0.5\nsad,0\n", "a.dicx"))
+    assert ps.as_list(seeds) == {"joy": [";)"]}
+    with pytest.raises(ValueError, match="a number above 0"):
+        ps.dictionary(file=saved("DicTerm,joy\nsad,-1\n", "a.dicx"))
+
+
+def test_a_topics_name_may_be_its_first_word():
+    seeds = ps.dictionary(file=saved("tax,war\ntax,war\nlevy,\n"))
+    assert ps.as_list(seeds) == {"tax": ["tax", "levy"], "war": ["war"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "eu:\n  - europe\n  - #brexit\n",
+        "eu:\r\n  - é\r\n  - #brexit # new\r\n",
+        "eu: #brexit\n",
+        "eu: [europe, #brexit]\n",
+        "eu: [europe, #brexit,\n  union]\n",
+        "eu: [#brexit,\n  union]\n",
+        "eu:\n  - @brexit\n",
+        "eu:\n  - !brexit\n",
+        "eu:\n  - &brexit\n",
+    ],
+)
+def test_a_pattern_that_yaml_would_drop_is_refused(content):
+    with pytest.raises(ValueError, match=r"starts with [#@!&] in quotes"):
+        ps.dictionary(file=saved(content, "a.yml"))
+
+
+def test_yaml_may_have_comments_and_quoted_hashtags():
+    content = (
+        "eu: #top\n  - '#brexit' #new\n  # - old\n  #- older\n  - [a, # b\n    c]\nnone: # yet"
+    )
+    seeds = ps.dictionary(file=saved(content, "a.yml"))
+    assert ps.as_list(seeds) == {"eu": ["#brexit", "a", "c"], "none": []}
+
+
 def test_subtopics_nest():
     seeds = ps.dictionary(file=saved("topic,subtopic,word\na,b,x\n,,y\nc,,z\n"))
     assert ps.as_list(seeds) == {"a": {"b": ["x", "y"]}, "c": ["z"]}
@@ -359,6 +427,16 @@ def test_subtopics_nest():
         ("topic,word\n,tax\n", 'the first row has no "topic"'),
         ("a,,b\nx,y,z\n", '"y" have no topic'),
         ("a,b\n", "a header but no words"),
+        ("Feld,Liste\neconomy,tax\ndefence,war\n", 'may be "Feld", "Liste", or "economy"'),
+        ("area,cues\nfarms,crop\n,cow\nsea,ship\n,fish\n", 'may be "area", "cues"'),
+        ("farms,crop\nsea,ship\n", 'may be "farms", "crop", or "sea"'),
+        ("area,a1,a2\nfarms,crop,cow\nsea,ship,\n", "the topics may be"),
+        ("area,one,two\neconomy,debt,bank\nhealth,ill,nurse\n", "the topics may be"),
+        ("economy,tax\ndefence,war\n", "the topics may be"),
+        ("policy,vocab,source\nfarms,crop,me\nsea,ship,you\n", "the topics may be"),
+        ('Feld,Liste\nfarms,"crop, cow"\nsea,\n', "the topics may be"),
+        ("word,score\ngood,3\nbad,-2\n", '"score" holds marks or weights'),
+        ("area,tax,war\neconomy,1,0\ndefence,0,1\n", '"tax" holds marks or weights'),
     ],
 )
 def test_unclear_seeds_are_refused(content, message):

@@ -11,6 +11,19 @@ from polisemi.core.results import record_in
 
 PathLike = str | os.PathLike[str]
 
+# Names that R's file() and iconv() take, and Python does not.
+_R_ENCODINGS = {
+    **dict.fromkeys(("utf-8-bom", "native.enc", "unknown"), "utf-8"),
+    **{f"ucs-{size}{end}": f"utf-{size * 8}{end}" for size in (2, 4) for end in ("", "le", "be")},
+    "unicodelittle": "utf-16le",
+    "unicodebig": "utf-16be",
+    "latin-9": "latin9",
+    "big-5": "big5",
+    "windows-936": "gbk",
+    "mac": "mac-roman",
+    "ms-ansi": "cp1252",
+}
+
 
 def as_path(path: PathLike) -> Path:
     """Check for a path, and expand `~` in it."""
@@ -41,7 +54,7 @@ def decode(data: bytes, encoding: str, path: object) -> str:
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     try:
-        text = data.decode(encoding)
+        text = data.decode(_R_ENCODINGS.get(encoding.lower(), encoding))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{path} is not valid {encoding.upper()} at line {line}: {fix}") from None

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.core import strings
+from polisemi.core.dates import MONTHS_LIKE_DECIMALS
 from polisemi.core.foreign import pandas_column
 from polisemi.core.strings import Strings
 
@@ -16,8 +18,17 @@ _MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
 _TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"
 _WHOLE = r"-?[0-9]{1,18}"
 _CODE = r"-?0[0-9].*|\+[0-9]+|[0-9]+[eE][0-9]+"  # 007, +4420 and 12E3
-_MAY_BE_VALUE = re.compile(rf"[\W\de]*|\W*(inf|true|false|{_MISSING})\W*", re.IGNORECASE)
+MAY_BE_VALUE = re.compile(rf"[\W\de]*|\W*(inf|true|false|{_MISSING})\W*", re.IGNORECASE)
 _SPACES = " '\xa0\u202f"  # between thousands
+_PLAIN_SIGNS = str.maketrans("−－．，０１２３４５６７８９", "--.,0123456789")
+
+# How a cross table says that a row has what a column names, or does not.
+YES = ("x", "×", "✓", "1", "1.0", "1,0", "true", "yes", "y")
+NO = ("", ".", "-", "0", "0.0", "0,0", "false", "no", "n")
+
+# Given the decimal marks with which a column can be read, and whether it has a comma, returns
+# the mark to read it with, or None if the column is to stay text.
+type MarkChooser = Callable[[set[str], bool], str | None]
 
 
 def cell_text(value: Any) -> str:
@@ -68,22 +79,37 @@ def folded(names: "pd.Series[str]") -> "pd.Series[str]":
     return plain.str.replace(r"\s+", " ", regex=True).str.rstrip(".,;: ")
 
 
-def typed(column: "pd.Series[Any]", *, keep_codes: bool = True) -> "pd.Series[Any]":
+def lone_mark(marks: set[str], has_comma: bool) -> str | None:
+    """Choose the decimal mark of a column of which nothing else is known."""
+    return min(marks) if len(marks) == 1 else None if has_comma else "."
+
+
+def typed(
+    column: "pd.Series[Any]", *, keep_codes: bool = True, choose: MarkChooser = lone_mark
+) -> "pd.Series[Any]":
     """Return a column of strings as numbers or as True and False, if all its cells are.
 
-    "NA" is a missing value only among those. Codes such as 007 stay text, and so do numbers
-    that could be read in two ways (1,234) or that would become equal (1.1 and 1.10).
+    "NA" is a missing value only among those. Codes such as 007 stay text, and so do months
+    (11.2019), numbers that would become equal (1.1 and 1.10), and those for which `choose` finds
+    no decimal mark (1,234).
     """
     texts = strings.from_pandas(column)
     first = strings.strip(texts[0].as_py() or "") if len(texts) else ""
-    if not _MAY_BE_VALUE.fullmatch(first[:100]):  # which spares most columns of words
+    if not MAY_BE_VALUE.fullmatch(first[:100]):  # which spares most columns of words
         return as_series(_trimmed(texts))
     encoded = texts.dictionary_encode()
     distinct = _trimmed(encoded.dictionary)
-    values = _values(pc.if_else(_matching(distinct, _MISSING), None, distinct), keep_codes)
+    values = _values(pc.if_else(_matching(distinct, _MISSING), None, distinct), keep_codes, choose)
     if values is None:
         return as_series(distinct.take(encoded.indices))
     return pandas_column(values.take(encoded.indices))
+
+
+def decimal_marks(column: "pd.Series[Any]") -> set[str]:
+    """Return the decimal mark that a column of strings shows beyond doubt, if it shows one."""
+    shown: set[str] = set()
+    typed(column, choose=lambda marks, _: shown.update(marks if len(marks) == 1 else ()))
+    return shown
 
 
 def _matching(texts: Strings, pattern: str) -> Any:
@@ -94,21 +120,28 @@ def _all_match(texts: Strings, pattern: str) -> bool:
     return not _matching(texts, pattern).false_count
 
 
-def _values(texts: Strings, keep_codes: bool) -> Any:
+def _values(texts: Strings, keep_codes: bool, choose: MarkChooser) -> Any:
     """Return an array of values, or None if the texts are to stay as they are."""
+    if pc.string_is_ascii(texts).false_count and _all_match(texts, r"[\pN\pP\pS\pZe]+"):
+        texts = pa.array([t and t.translate(_PLAIN_SIGNS) for t in texts.to_pylist()], texts.type)
     if texts.null_count == len(texts) or (keep_codes and _matching(texts, _CODE).true_count):
         return None
     if _all_match(texts, _WHOLE):
         return texts.cast(pa.int64())
     if _all_match(texts, f"{_TRUE}|{_FALSE}"):
         return _matching(texts, _TRUE)
-    english, continental = (
-        _all_match(texts, _decimal(".", ",")),
-        _all_match(texts, _decimal(",", ".")),
-    )
-    if english == continental and (not english or pc.match_substring(texts, ",").true_count):
+    if any(
+        _all_match(texts, every) and _matching(texts, one).true_count
+        for every, one in MONTHS_LIKE_DECIMALS
+    ):
         return None
-    plain = pc.replace_substring_regex(texts, f"[{_SPACES}{',' if english else '.'}]", "")
+    marks = {mark for mark, other in (".,", ",.") if _all_match(texts, _decimal(mark, other))}
+    has_point, has_comma = (bool(pc.match_substring(texts, sign).true_count) for sign in ".,")
+    if not marks or not (mark := choose(marks, has_comma) if has_point or has_comma else "."):
+        return None
+    plain = pc.replace_substring_regex(texts, f"[{_SPACES}{',' if mark == '.' else '.'}]", "")
+    if _all_match(plain, _WHOLE):
+        return plain.cast(pa.int64())
     values = pc.replace_substring(plain, ",", ".").cast(pa.float64())
     numbering = _matching(texts, r"[0-9]+\.[0-9]+").fill_null(False)
     if keep_codes and pc.count_distinct(values.filter(numbering)) != pc.count_distinct(

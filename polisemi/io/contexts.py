@@ -20,8 +20,6 @@ from polisemi.io.write import write_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
 
-_YES = ("x", "×", "✓", "1", "1.0", "1,0", "true", "yes", "y")
-_NO = ("", ".", "-", "0", "0.0", "0,0", "false", "no", "n")
 _NAMES = ("v1", "object", "name", "id", "docid")  # V1 stands for an empty header
 
 
@@ -50,7 +48,9 @@ def read_context(
     encoded = pa.concat_arrays(columns).fill_null("").dictionary_encode()
     codes = encoded.indices.to_numpy().reshape(len(headers), len(frame))
     distinct = cells.as_series(strings.trim(encoded.dictionary))
-    is_yes, is_mark = (distinct.str.lower().isin(m).to_numpy()[codes] for m in (_YES, _YES + _NO))
+    is_yes, is_mark = (
+        distinct.str.lower().isin(m).to_numpy()[codes] for m in (cells.YES, cells.YES + cells.NO)
+    )
     used = [i for i, name in enumerate(headers) if is_mark[i].all() or not is_for_notes(name)]
     worded = [i for i in used if 2 * is_mark[i].sum() < len(frame)]
     is_named = frame.empty or header_key(headers[0]) in _NAMES or not is_mark[0].all()

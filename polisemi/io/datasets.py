@@ -1,11 +1,13 @@
 """Reading the tables whose files state each column's type: Parquet, Stata, SPSS and R."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.json
@@ -19,6 +21,9 @@ from polisemi.io.cells import cell_text
 from polisemi.io.sources import File, for_arrow
 
 PARQUET_SUFFIXES: tuple[str, ...] = (".parquet", ".pq")
+
+# Stata counts each of these from the start of 1960: NumPy's unit, and how many make one.
+_STATA_UNITS = {"c": ("ms", 1), "d": ("D", 1), "m": ("M", 1), "q": ("M", 3), "h": ("M", 6)}
 
 
 def read_parquet(file: File, encoding: str) -> pd.DataFrame:
@@ -70,7 +75,7 @@ def parquet_errors(file: File) -> Iterator[None]:
 
 
 def read_labelled(file: File, encoding: str) -> pd.DataFrame:
-    """Read a Stata or SPSS file. Codes that have labels become those labels."""
+    """Read a Stata or SPSS file. Categories get their labels, and missing codes are missing."""
     import pyreadstat
 
     read = pyreadstat.read_dta if file.suffix == ".dta" else pyreadstat.read_sav
@@ -78,7 +83,9 @@ def read_labelled(file: File, encoding: str) -> pd.DataFrame:
         table: Any
         table, about = read(
             io.BytesIO(file.read()),
-            encoding=None if encoding == "utf-8" else encoding,  # the file names its own
+            encoding=None
+            if encoding.lower().startswith("utf-8")
+            else encoding,  # the file names its own
             dates_as_pandas_datetime=True,
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
@@ -86,15 +93,44 @@ def read_labelled(file: File, encoding: str) -> pd.DataFrame:
             f"cannot read {file} ({error}): export it again, or set encoding"
         ) from None
     for name, column in table.items():
-        if labels := about.variable_value_labels.get(name):
+        labels = about.variable_value_labels.get(name, {})
+        shown = re.match(r"%-?(?:t([cCdwmqh])|(d))", about.original_variable_types[name] or "")
+        if shown and column.dtype.kind in "iufO" and pd.api.types.infer_dtype(column) != "string":
+            table[name] = _stata_dates(column, (shown[1] or shown[2]).lower())
+        elif _are_categories(column, labels):
             codes, values = pd.factorize(column, sort=True)
-            names = strings.from_python(labels.get(value) or cell_text(value) for value in values)
+            spelt = (labels.get(value) or cell_text(value) for value in values)
+            names = pa.array([text or None for text in spelt], strings.STRING)
             table[name] = strings.categorical(names, codes)
+        elif column.dtype == object and pd.api.types.infer_dtype(column) == "integer":
+            table[name] = column.astype("Int64")
         elif column.dtype.kind == "f" and column.equals(column.clip(-(2**53), 2**53).round()):
             table[name] = column.astype("Int64" if column.hasnans else "int64")  # SPSS has none
         elif isinstance(column.dtype, pd.StringDtype):
             table[name] = column.mask(column == "")  # which is how both spell missing text
     return pd.DataFrame(table)
+
+
+def _are_categories(column: "pd.Series[Any]", labels: dict[Any, str]) -> bool:
+    """Tell codes from amounts, of which only special values or the ends of a scale have labels."""
+    if not labels or isinstance(column.dtype, pd.StringDtype):
+        return bool(labels)
+    has_label = [value in labels for value in sorted(column.dropna().unique())]
+    named = sum(has_label)
+    # A code that was added later may lack its label.
+    is_added = all(has_label[:named]) and 2 * named > len(has_label)
+    return is_added or 4 * named > 3 * len(has_label)
+
+
+def _stata_dates(counts: "pd.Series[Any]", unit: str) -> "pd.Series[Any]":
+    """Return the dates in the formats that pyreadstat leaves as numbers."""
+    steps: Any = counts.astype(float).fillna(0).to_numpy(np.int64)
+    if unit == "w":  # each year has 52 weeks, of which the last is longer
+        dates = np.datetime64("1960") + steps // 52 + (steps % 52 * 7).astype("timedelta64[D]")
+    else:
+        name, size = _STATA_UNITS[unit]
+        dates = np.datetime64("1960") + (steps * size).astype(f"timedelta64[{name}]")
+    return pd.Series(dates.astype("datetime64[us]"), counts.index).where(counts.notna())
 
 
 def read_r(file: File, encoding: str) -> pd.DataFrame:

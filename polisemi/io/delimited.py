@@ -25,12 +25,15 @@ from polisemi.core.messages import plural
 from polisemi.core.strings import Strings
 from polisemi.core.threads import threaded_map
 from polisemi.io.formulas import restored
-from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header
+from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, places
+from polisemi.io.rows import Grid
 from polisemi.io.sources import File, for_arrow
 
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r?\n")
+_SPACED_BY_R = re.compile(rf'{_QUOTED_CELL.pattern}(?: |\r?\n"1" )"')
+_NAME = re.compile(r"(?:[^\W\d][^\s.:!?]*(?:[ .][^\s.:!?]+){0,2})?")  # of a column
 _HEAD_BYTES = 30_000
 _PIECE_BYTES = 1 << 21  # for one thread
 _QUOTE, _RETURN = b'"\r'
@@ -48,29 +51,72 @@ class _Layout:
         return self.top.endswith("\r\n")
 
 
-def read_delimited(
-    file: File, wanted: Sequence[Name], encoding: str, ragged: bool
-) -> tuple[list[str], list[Strings]]:
-    """Return the header and the columns, in which empty cells are missing.
-
-    If `ragged`, rows may stop short.
-    """
+def read_delimited(file: File, wanted: Sequence[Name], encoding: str, *, ragged: bool) -> Grid:
+    """Return the cells of a file. If `ragged`, rows may stop short."""
     csv.field_size_limit(2**31 - 1)  # a cell may hold a whole speech
-    data = _utf8(file, encoding)
-    end = data.find(b"\n", _HEAD_BYTES) + 1 or len(data)
-    head = decode(data[:end], "utf-8", file)
-    layout = _find_layout(head, wanted, file.suffix != ".csv")
-    if not layout.header:
-        return [], []
-    columns = _standard_columns(data, layout, _is_from_r(head))
-    if columns is None:
+    for data in _spellings(_utf8(file, encoding)):
+        head = _head(data, file)
+        layout = _find_layout(head, wanted, file.suffix not in (".csv", ".dicx"))
+        if not layout.header:
+            return Grid([], [])
+        data = _without_marks(data, layout)
+        if (columns := _standard_columns(data, layout, _is_from_r(head))) is not None:
+            break
+    else:
         text = decode(data, "utf-8", file)[len(layout.top) :]
         body = _line_feeds(text.encode()).decode() if layout.is_from_windows else text
         columns = _any_columns(body, layout, ragged, file)
     ours = bool(_OUR_HEADER.fullmatch(layout.top))
     names = strings.from_python(name.replace("\r\n", "\n") for name in layout.header)
-    header = restored(names, ours).to_pylist()
-    return header, [restored(column, ours) for column in columns]
+    columns = [restored(column, ours) for column in columns]
+    # Other programs that quote the header quote numbers too.
+    is_exact = ours and _is_from_r(head) and not re.search(r',"[1-9]\d*"[,\r\n]', head)
+    return Grid(restored(names, ours).to_pylist(), columns, layout.separator, is_exact)
+
+
+def is_tabular(text: str, is_alone: bool) -> bool:
+    """Tell plain text that is a table: with tabs as Excel saves one, or as R's write.table().
+
+    Among other texts, it takes a column named text.
+    """
+    first = text[:_HEAD_BYTES].partition("\n")[0]
+    if "\t" not in first and not _SPACED_BY_R.match(text):
+        return False
+    head = text[:_HEAD_BYTES].replace('\\"', '""')
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter="\t" if "\t" in first else " ")
+    header, *rows = (row for row in islice(reader, SEARCHED_ROWS) if row)
+    rows = rows[:-1] if len(text) > _HEAD_BYTES else rows  # the last may be cut short
+    are_names = sum(map(bool, header)) > 1 and all(map(_NAME.fullmatch, header))
+    is_even = {len(row) for row in rows} in ({len(header)}, {len(header) + 1}, set())
+    return is_even and ((is_alone and are_names and len(rows) > 1) or bool(places(header, "text")))
+
+
+def _head(data: bytes, file: File) -> str:
+    return decode(data[: data.find(b"\n", _HEAD_BYTES) + 1 or len(data)], "utf-8", file)
+
+
+def _spellings(data: bytes) -> Iterator[bytes]:
+    """Yield the file, and then as it is meant if backslashes escape its quotes.
+
+    The last is the one to find fault with.
+    """
+    yield data
+    if b'\\"' not in data:
+        return
+    doubled = data.replace(b'\\"', b'""')
+    if _is_from_r(doubled[:_HEAD_BYTES].decode(errors="ignore")):  # which escapes no backslash
+        yield doubled
+    else:
+        yield re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], data)
+        yield data
+
+
+def _without_marks(data: bytes, layout: _Layout) -> bytes:
+    """Take out the top of each further file that starts with a byte order mark."""
+    if codecs.BOM_UTF8[:1] not in data or codecs.BOM_UTF8 not in data:  # one byte is found sooner
+        return data
+    data = data.replace(codecs.BOM_UTF8 + layout.top.encode(), b"\n")
+    return data.replace(b'\n%b"' % codecs.BOM_UTF8, b'\n"')
 
 
 def _utf8(file: File, encoding: str) -> bytes:
@@ -98,6 +144,8 @@ def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layou
         rows = [row for row, _ in found]
         if len(head) >= _HEAD_BYTES and len(rows) > 1:
             rows.pop()  # which may be cut short
+        if _has_row_names(rows, head, separator):
+            rows[0].insert(0, "")
         above, named = find_header(rows, wanted)
         if not named and f"{separator} " in head[:200].partition("\n")[0]:
             titled = find_header([rows[0][:1], *rows[1:2]], wanted)  # such as "Speeches, 2020"
@@ -111,7 +159,19 @@ def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layou
 
     usual = "\t" if prefer_tabs else ","
     others = [other for other in _SEPARATORS if other != usual and other in head]
+    others += [" "] * bool(_SPACED_BY_R.match(head))
     return max(map(tried, [usual, *others]), key=lambda trial: trial[0])[1]
+
+
+def _has_row_names(rows: list[list[str]], head: str, separator: str) -> bool:
+    """Spot R's write.table(), whose header has no cell above the names of the rows."""
+    header, *below = rows
+    if {len(row) for row in below} != {len(header) + 1} or not any(row[-1] for row in below):
+        return False
+    names = [row[0] for row in below]
+    if _is_from_r(head):
+        return names[0].isdecimal() or len(header) > 1
+    return separator == "\t" and names == [str(i + 1) for i in range(max(len(names), 2))]
 
 
 def _is_from_r(head: str) -> bool:
@@ -206,7 +266,7 @@ def _has_plain_tabs(body: str) -> bool:
 def _rows(body: str, layout: _Layout, file: File) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with the line on which it starts."""
     above = layout.top.count("\n")
-    plain = layout.separator == "\t" and _has_plain_tabs(body)
+    plain = layout.separator == "\t" and not layout.top.startswith('"') and _has_plain_tabs(body)
     reader: Any = csv.reader(
         io.StringIO(body, newline=""),
         delimiter=layout.separator,

@@ -24,6 +24,7 @@ _READERS = {
     "yoshikoder": "yoshikoder_format:read_yoshikoder",
     "lexicoder": "line_formats:read_lexicoder",
 }
+_LAYOUTS = ("columns", "rows", "cross")  # of a table
 _EXTENSIONS = {
     ".yml": "YAML",
     ".yaml": "YAML",
@@ -55,8 +56,10 @@ def dictionary(
         file: A file to read instead.
         format: "YAML" (.yml), "LIWC" (.dic), "wordstat" (.cat), "yoshikoder" (.ykd or .lcd,
             zipped or not) or "lexicoder" (.lc3). By default the file's extension decides, which
-            may also be .json, .rds, or that of a table such as .csv or .xlsx. A table has a
-            column for each topic, or the columns "topic" and "word".
+            may also be .dicx, .json, .rds, or that of a table such as .csv or .xlsx. Where a
+            table's header leaves its layout in doubt, name that: "columns" has a column for each
+            topic, "rows" has the topics in its first column, and "cross" has the words there,
+            with a mark under each of their topics.
         separator: What stands between the words of a pattern in `x`.
         tolower: Lower the case of patterns. Keys keep theirs.
         tokenize: Split each pattern into words as `tokens()` would, for scripts with no spaces.
@@ -93,26 +96,28 @@ def _read(
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder: pass the dictionary's own file")
     suffix = path.suffix.lower()
-    if format is not None or suffix in _EXTENSIONS:
-        given = _EXTENSIONS[suffix] if format is None else format
-        spelt = {name.lower(): name for name in _READERS}.get(str(given).lower(), given)
-        reader = _READERS[check.choice("format", spelt, list(_READERS))]
+    known = {name.lower(): name for name in (*_READERS, *_LAYOUTS)}
+    given = _EXTENSIONS.get(suffix) if format is None else known.get(str(format).lower(), format)
+    if suffix == ".dicx" and given in (None, "LIWC"):
+        given = "cross"
+    if given is not None and check.choice("format", given, list(known.values())) in _READERS:
+        reader = _READERS[given]
         entry: Entry = resolve_name(f"polisemi.patterns.{reader}")(path, encoding)
         return entry
 
     from polisemi.io.seed_tables import is_table, read_seed_table
     from polisemi.io.tables import TABLE_SUFFIXES
 
-    if suffix not in TABLE_SUFFIXES:
+    if suffix not in (*TABLE_SUFFIXES, ".dicx", ".txt"):
         raise ValueError(
             f"cannot tell the format of the dictionary {path} from its extension: "
-            f"use {listing([*_EXTENSIONS, '.csv', '.xlsx'], 9)}, or pass format="
+            f"use {listing([*_EXTENSIONS, '.dicx', '.csv', '.xlsx'], 10)}, or pass format="
         )
-    stored = _stored_object(path, encoding)
+    stored = None if given else _stored_object(path, encoding)
     if isinstance(stored, Dictionary):
         return stored
     if named_items(stored) is None or (isinstance(stored, dict) and is_table(stored)):
-        stored = read_seed_table(path, encoding, sheet)
+        stored = read_seed_table(path, given, encoding, sheet)
     return parse(stored)
 
 

@@ -10,9 +10,9 @@ from polisemi.core.files import PathLike
 from polisemi.core.messages import listing, plural, suggestion, warn
 from polisemi.core.tables import index_as_columns
 from polisemi.io import cells
-from polisemi.io.header import header_key, places
+from polisemi.io.header import distinct_names, header_key, places
 from polisemi.io.sources import one_file
-from polisemi.io.tables import load_table, unused_name
+from polisemi.io.tables import load_table
 from polisemi.patterns.icu_regex import compile_icu
 
 _FILE_COLUMN = ("doc_id", "file", "filename")
@@ -74,10 +74,8 @@ def joined(
     ]
     rest = _one_row_each(rest, label)
     rest = (rest if found.all() else cells.nullable(rest)).reindex(left)
-    result = texts.copy(deep=False)
-    for name, column in rest.items():
-        result[unused_name(str(name), list(result.columns))] = column.array
-    return result
+    names = distinct_names(map(str, rest.columns), texts.columns)
+    return pd.concat([texts, rest.set_axis(names, axis=1).set_axis(texts.index)], axis=1)
 
 
 def _table(

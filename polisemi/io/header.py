@@ -1,7 +1,8 @@
 """Finding a table's header among its first rows, and a column in the header."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from polisemi.core.strings import nfc
 
@@ -36,6 +37,19 @@ def places(header: Sequence[object], name: Name) -> list[int]:
         if found := [i for i, key in enumerate(keys) if key == wanted]:
             return [i for i in found if header[i] == spelling] or found
     return []
+
+
+def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Give each name that is taken or comes again a number, as R does: name.1, name.2 ..."""
+    used, numbers, result = set(taken), Counter[str](), []
+    for name in names:
+        choice = name
+        while choice in used:
+            numbers[name] += 1
+            choice = f"{name}.{numbers[name]}"
+        used.add(choice)
+        result.append(choice)
+    return result
 
 
 def extent(row: Sequence[str]) -> int:

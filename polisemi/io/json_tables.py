@@ -1,4 +1,4 @@
-"""Reading JSON and JSON Lines, in the layouts that pandas, jsonlite and web services write."""
+"""Reading JSON and JSON Lines."""
 
 import json
 import re
@@ -9,12 +9,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.json
 
-from polisemi.core import check, strings
+from polisemi.core import strings
 from polisemi.core.files import decode
 from polisemi.core.foreign import pandas_column, pandas_table
-from polisemi.core.messages import listing
 from polisemi.io.cells import as_series, cell_text
-from polisemi.io.header import Name, places
+from polisemi.io.header import Name
+from polisemi.io.json_layouts import asks_for_text, json_columns
+from polisemi.io.platforms import X_ARCHIVE, with_texts
 from polisemi.io.sources import File, for_arrow
 
 _HEAD = 100_000  # bytes
@@ -26,15 +27,18 @@ _VALUES = (pa.bool_(), pa.int64(), pa.float64())
 def read_json(file: File, encoding: str, wanted: Sequence[Name]) -> pd.DataFrame:
     """Read JSON or JSON Lines. Fields inside fields get names such as "user.name"."""
     data = file.read()
-    if encoding == "utf-8" and (table := _flat_records(data)) is not None:
-        return table
-    text = decode(data, encoding, file)
+    if script := X_ARCHIVE.match(data):
+        data = data[script.end() :]
+    if encoding != "utf-8" or (table := _flat_records(data)) is None:
+        table = _any_records(decode(data, encoding, file), file, wanted)
+    if script:
+        table = table.rename(columns=lambda name: name.removeprefix("tweet."))
+    return with_texts(table) if asks_for_text(wanted) else table
+
+
+def _any_records(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
     try:
-        values = list(_json_values(text))
-        records = _records(values[0], file, wanted) if len(values) == 1 else values
-        if not all(isinstance(record, dict) for record in records):
-            raise ValueError(f'{file} must hold records, such as [{{"text": "..."}}]')
-        columns = _flat_columns(records, "")
+        columns = json_columns(list(_json_values(text)), file, wanted)
         return pd.DataFrame({name: _json_column(cells) for name, cells in columns.items()})
     except json.JSONDecodeError as error:
         raise ValueError(f"{file} is not valid JSON at line {error.lineno}: {error.msg}") from None
@@ -93,44 +97,6 @@ def _json_values(text: str) -> Iterator[Any]:
         value, end = decoder.raw_decode(text, at)
         at = gap(text, end).end()
         yield value
-
-
-def _records(value: Any, file: File, wanted: Sequence[Name]) -> list[Any]:
-    """Return the rows of any of the layouts."""
-    if not isinstance(value, dict) or not value:
-        return [{"text": v} if isinstance(v, str) else v for v in check.vector(value)]
-    if value.keys() - {"index"} == {"columns", "data"} and all(
-        map(check.is_vector, value.values())
-    ):
-        return [
-            dict(zip(value["columns"], check.vector(row), strict=False)) for row in value["data"]
-        ]
-    parts = list(value.values())
-    named = [parts[i] for name in wanted[:1] for i in places(list(value), name)]
-    if named and isinstance(named[0], str):
-        return [value]
-    lists = [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if all(isinstance(part, list) for part in parts) and len(lists) < len(parts):
-        if len(set(map(len, parts))) == 1:
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    elif all(isinstance(part, dict) for part in parts):
-        if named or all(key.isdecimal() for key in parts[0]):
-            return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
-        return [{"doc_id": key} | part for key, part in value.items()]
-    if len(lists) > 1:
-        raise ValueError(f"{file} holds several tables, {listing(lists)}: save one on its own")
-    return list(value[lists[0]]) if lists else [value]
-
-
-def _flat_columns(records: list[dict[str, Any]], prefix: str) -> dict[str, list[Any]]:
-    columns: dict[str, list[Any]] = {}
-    for name in dict.fromkeys(name for record in records for name in record):
-        cells = [record.get(name) for record in records]
-        if set(map(type, cells)) - {type(None)} == {dict}:
-            columns |= _flat_columns([cell or {} for cell in cells], f"{prefix}{name}.")
-        else:
-            columns[f"{prefix}{name}"] = cells
-    return columns
 
 
 def _json_column(cells: list[Any]) -> "pd.Series[Any]":

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from polisemi.core import check, strings
+from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.files import PathLike
 from polisemi.core.messages import listing
-from polisemi.core.strings import Strings
 from polisemi.io import cells, datasets
 from polisemi.io.delimited import read_delimited
-from polisemi.io.header import Name, header_key, places, spellings
+from polisemi.io.header import Name, distinct_names, header_key, places, spellings
 from polisemi.io.json_tables import read_json
+from polisemi.io.platforms import X_ARCHIVE
+from polisemi.io.rows import data_frame, is_qualtrics
 from polisemi.io.sources import File, one_file
 
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -28,6 +28,7 @@ _DATASETS = {
     ".rds": datasets.read_r,
 }
 TABLE_SUFFIXES = (*_DELIMITED, *_WORKBOOKS, *_JSON, *_DATASETS)
+_LISTED = 20  # columns in an error
 
 
 @public
@@ -67,10 +68,12 @@ def read_table(
     for name in (*columns, *optional):
         if name in columns or table.has(name):
             names[table.find(name)] = spellings(name)[0]
+    labels = [label for i, label in enumerate(table.frame.columns) if i not in names]
+    others = iter(distinct_names(labels, names.values()))
     result: dict[str, Any] = {}
-    for i, label in enumerate(table.frame.columns):
+    for i in range(table.frame.shape[1]):
         if i not in names:
-            result[unused_name(label, [*result, *names.values()])] = table.values(i)
+            result[next(others)] = table.values(i)
         elif names[i] in numbers:
             result[names[i]] = table.numbers(i)
         else:
@@ -85,6 +88,7 @@ class Table:
     file: File
     frame: pd.DataFrame
     is_typed: bool
+    separator: str = ""  # of a CSV file
 
     def __post_init__(self) -> None:
         if self.frame.columns.empty:
@@ -100,28 +104,31 @@ class Table:
         if len(found := places(header, name)) == 1:
             return found[0]
         problem = f'{"several columns" if found else "no column"} named "{spellings(name)[0]}"'
-        choices = listing([header[i] for i in found] or header, 20)
+        if not found and len(header) > _LISTED:  # as in exports, whose texts may come last
+            lengths = [_length(column) for _, column in self.frame.head(100).items()]
+            found = sorted(range(len(header)), key=lambda i: -lengths[i])
+        choices = listing([header[i] for i in found] or header, _LISTED)
         fix = f"choose one of {choices} with {option}" if option else f"rename one of {choices}"
         raise ValueError(f"{self.file} has {problem}: {fix}")
 
     def values(self, place: int) -> "pd.Series[Any]":
         """Return a column in its own type."""
         column = self.frame.iloc[:, place]
-        return column if self.is_typed else cells.typed(column)
+        return column if self.is_typed else cells.typed(column, choose=self._decimal_mark)
 
     def typed(self) -> pd.DataFrame:
         """Return all columns in their own types, under distinct names."""
-        columns: dict[str, Any] = {}
-        for place, name in enumerate(self.frame.columns):
-            columns[unused_name(name, list(columns))] = self.values(place)
-        return pd.DataFrame(columns)
+        names = distinct_names(self.frame.columns)
+        return pd.DataFrame({name: self.values(place) for place, name in enumerate(names)})
 
     def numbers(self, place: int) -> "pd.Series[Any]":
         """Return a column that must hold numbers."""
         if (column := self.frame.iloc[:, place]).dtype.kind in "iuf":
             return column
         texts = cells.trimmed(column)
-        values = cells.typed(texts, keep_codes=False) if texts.count() else texts.astype(float)
+        if not texts.count():
+            return texts.astype(float)
+        values = cells.typed(texts, keep_codes=False, choose=self._number_mark)
         if values.dtype.kind not in "iuf":
             row = int((texts.notna() & pd.to_numeric(texts, errors="coerce").isna()).argmax())
             raise ValueError(
@@ -130,6 +137,30 @@ class Table:
             )
         return values
 
+    @cached_property
+    def _shown_marks(self) -> set[str]:
+        if is_qualtrics(list(self.frame.columns)):
+            return {"."}
+        columns = self.frame.items() if self.separator else ()
+        return {mark for _, column in columns for mark in cells.decimal_marks(column)}
+
+    def _number_mark(self, marks: set[str], has_comma: bool) -> str | None:
+        """Read 1.234 and 1,234 as the table's other columns write numbers."""
+        if len(marks) == 1 or len(marks := self._shown_marks) == 1:
+            return min(marks)
+        # Semicolons are the separator of places that write a decimal comma.
+        return None if marks or has_comma or self.separator == ";" else "."
+
+    def _decimal_mark(self, marks: set[str], has_comma: bool) -> str | None:
+        """Keep as text a list of choices such as "1,3", in a table that has decimal points."""
+        is_list = marks == {","} and self.separator != ";" and "." in self._shown_marks
+        return None if is_list else self._number_mark(marks, has_comma)
+
+
+def _length(column: "pd.Series[Any]") -> int:
+    """Count the words in a column."""
+    return sum(len(cell.split()) for cell in column if isinstance(cell, str))
+
 
 def load_table(
     file: File,
@@ -137,27 +168,36 @@ def load_table(
     *,
     encoding: str = "utf-8",
     sheet: str | int | None = None,
-    ragged: bool = False,
+    only_words: bool = False,
 ) -> Table:
-    """Read a table whose header may name the `wanted` columns. If `ragged`, rows may stop short."""
+    """Read a table whose header may name the `wanted` columns.
+
+    In a table of `only_words`, rows may stop short, and any row below the header is data.
+    """
     if sheet is not None and file.suffix not in _WORKBOOKS:
         raise ValueError(f"{file} is not a workbook, so it has no sheet {sheet!r}: leave that out")
-    if file.suffix in _JSON:
+    if file.suffix in _JSON or is_script(file):
         return typed_table(file, read_json(file, encoding, wanted))
     if file.suffix in _DATASETS:
         return typed_table(file, _DATASETS[file.suffix](file, encoding))
     if file.suffix in _WORKBOOKS:
         from polisemi.io.workbook import read_workbook
 
-        frame = stacked([_frame(*part) for part in read_workbook(file, wanted, sheet)])
-    elif file.suffix in (*_DELIMITED, ".txt"):  # Excel's name for tab-separated text
-        frame = _frame(*read_delimited(file, wanted, encoding, ragged))
+        grids = read_workbook(file, wanted, sheet)
+    elif file.suffix in (*_DELIMITED, ".txt", ".dicx"):  # Excel's and LIWC's names for CSV
+        grids = [read_delimited(file, wanted, encoding, ragged=only_words)]
     else:
         raise ValueError(
             f"cannot tell the format of the table {file} from its extension: "
             f"use {listing(TABLE_SUFFIXES, 20)}"
         )
-    return Table(file, frame.reset_index(drop=True), is_typed=False)
+    frame = stacked([data_frame(grid, file, wanted, only_words) for grid in grids])
+    return Table(file, frame, is_typed=False, separator=grids[0].separator if grids else "")
+
+
+def is_script(file: File) -> bool:
+    """Tell a table from X's archive, such as tweets.js."""
+    return file.suffix == ".js" and bool(X_ARCHIVE.match(file.read()))
 
 
 def typed_table(file: File, frame: pd.DataFrame) -> Table:
@@ -175,11 +215,9 @@ def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     spelt: dict[str, str] = {}
     renamed = []
     for frame in frames:
-        names: list[str] = []
-        for name in frame.columns:
-            first = spelt.setdefault(header_key(name), name)
-            names.append(unused_name(name if first in frame.columns else first, names))
-        renamed.append(frame.set_axis(names, axis=1))
+        firsts = {name: spelt.setdefault(header_key(name), name) for name in frame.columns}
+        names = (name if firsts[name] in firsts else firsts[name] for name in frame.columns)
+        renamed.append(frame.set_axis(distinct_names(names), axis=1))
     if len({frozenset(frame.columns) for frame in renamed}) > 1:
         renamed = list(map(cells.nullable, renamed))
     table = pd.concat(renamed, ignore_index=True)
@@ -193,33 +231,4 @@ def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 def unused_name(name: str, taken: Sequence[str]) -> str:
     """Return the name, or else as in R name.1, name.2 ..."""
-    numbered = (f"{name}.{i}" if i else name for i in range(len(taken) + 1))
-    return next(choice for choice in numbered if choice not in taken)
-
-
-def _frame(header: list[str], columns: list[Strings]) -> pd.DataFrame:
-    """Leave out empty rows, empty columns with no name, and the header where it comes again."""
-    names = [strings.strip(name) for name in header]
-    kept = [i for i, name in enumerate(names) if name or not _is_blank(columns[i]).all()]
-    if not kept:
-        return pd.DataFrame()
-    first = columns[kept[0]]
-    blank = np.flatnonzero(_is_blank(first))
-    repeated = np.flatnonzero(_equals(first, header[kept[0]]))
-    for i in kept[1:]:  # few rows are left after the first column, and mostly none
-        if len(blank):
-            blank = blank[_is_blank(columns[i].take(blank))]
-        if len(repeated):
-            repeated = repeated[_equals(columns[i].take(repeated), header[i])]
-    frame = pd.DataFrame({i: cells.as_series(columns[i]) for i in kept})
-    dropped = np.union1d(blank, repeated) if len(kept) > 1 else blank
-    frame = frame.drop(index=dropped.tolist()) if len(dropped) else frame
-    return frame.set_axis([names[i] or f"V{i + 1}" for i in kept], axis=1)
-
-
-def _is_blank(column: Strings) -> Any:
-    return pc.utf8_is_space(column).fill_null(True).to_numpy(zero_copy_only=False)
-
-
-def _equals(column: Strings, cell: str) -> Any:
-    return pc.equal(column, cell).fill_null(not cell).to_numpy(zero_copy_only=False)
+    return distinct_names([name], taken)[0]

@@ -18,11 +18,13 @@ from polisemi.core.progress import progress
 from polisemi.core.threads import threaded_map
 from polisemi.io import cells
 from polisemi.io.datasets import is_empty_parquet
+from polisemi.io.delimited import is_tabular
 from polisemi.io.documents.read import DOCUMENT_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
+from polisemi.io.header import distinct_names
 from polisemi.io.nexis import is_from_nexis, nexis_articles
 from polisemi.io.sources import File, find_files, printable
-from polisemi.io.tables import TABLE_SUFFIXES, Table, load_table, stacked, unused_name
+from polisemi.io.tables import TABLE_SUFFIXES, Table, is_script, load_table, stacked, unused_name
 from polisemi.io.xml_tables import is_xpath, selected_text, xml_table
 
 Field = str | int | None
@@ -119,10 +121,13 @@ def readtext(
                 parts.append(_read_xml(found, text_field, docid_field))
             elif source == "nexis" and found.suffix not in TABLE_SUFFIXES:
                 parts.append(nexis_articles(found, read_document(found, own)))
-            elif found.suffix in tables:
-                parts.append(_read_table(found, text_field, docid_field, own, sheet))
             else:
-                parts.append(read_document(found, own, footnotes))
+                is_table = found.suffix in tables or is_script(found)
+                text = "" if is_table else read_document(found, own, footnotes)
+                if is_table or (found.suffix == ".txt" and is_tabular(text, len(files) == 1)):
+                    parts.append(_read_table(found, text_field, docid_field, own, sheet))
+                else:
+                    parts.append(text)
             advance(1)
     if verbosity:
         _warn_of_whole_files(
@@ -224,9 +229,9 @@ def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFram
             )
     others = [i for i in range(table.frame.shape[1]) if i not in (text, docid)]
     each: Any = threaded_map if len(table.frame) >= _WORTH_THREADS else map
-    for i, values in zip(others, each(table.values, others), strict=True):
-        columns[unused_name(table.frame.columns[i], ["doc_id", *columns])] = values
-    return pd.DataFrame(columns, copy=False)
+    names = distinct_names(table.frame.columns[others], ["doc_id", *columns])
+    columns.update(zip(names, each(table.values, others), strict=True))
+    return pd.DataFrame(columns, copy=len(columns) > 50)  # pandas warns of many loose columns
 
 
 def _place(table: Table, field: str | int, option: str) -> int:

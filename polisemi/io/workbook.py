@@ -1,7 +1,8 @@
 """Reading Excel and OpenDocument workbooks."""
 
 import io
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -9,8 +10,8 @@ from xml.etree.ElementTree import ParseError
 import pyarrow as pa
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
+    CellError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -18,9 +19,11 @@ from python_calamine import (
 from polisemi.core import check, strings
 from polisemi.core.messages import listing, suggestion, warn
 from polisemi.core.strings import Strings
-from polisemi.io.cells import cell_text
+from polisemi.io.cells import as_series, cell_text, decimal_marks
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
+from polisemi.io.opendocument import special_cells
 from polisemi.io.padding import padded_cells
+from polisemi.io.rows import Grid
 from polisemi.io.sources import File
 
 
@@ -32,28 +35,17 @@ class _Sheet:
     named: int  # how many of the wanted columns it has
 
 
-def read_workbook(
-    file: File, wanted: Sequence[Name], sheet: str | int | None
-) -> list[tuple[list[str], list[Strings]]]:
-    """Return the header and columns of one sheet, or of each that holds a part of the table."""
+def read_workbook(file: File, wanted: Sequence[Name], sheet: str | int | None) -> list[Grid]:
+    """Return the cells of one sheet, or of each that holds a part of the table."""
     data = file.read()
-    is_xlsx = file.suffix in (".xlsx", ".xlsm") and data.startswith(b"PK")
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            merged = file.suffix != ".ods"
-            sheets = [
-                _read(
-                    book.get_sheet_by_name(name, load_merged_cells=merged),
-                    wanted,
-                    padded_cells(data, name) if is_xlsx else (),
-                )
-                for name in _names(book, sheet, file)
-            ]
-    except (CalamineError, ParseError) as error:
+            sheets = [_read(book, data, name, wanted) for name in _names(book, sheet, file)]
+    except (CalamineError, ParseError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"{file} is not a valid workbook ({error}): save it again as .xlsx, with no password"
         ) from None
-    return [(part.header, _columns(part)) for part in _chosen(sheets, file)]
+    return [Grid(part.header, _columns(part)) for part in _chosen(sheets, file)]
 
 
 def _names(book: CalamineWorkbook, sheet: str | int | None, file: File) -> list[str]:
@@ -68,24 +60,37 @@ def _names(book: CalamineWorkbook, sheet: str | int | None, file: File) -> list[
     return [names[found[0]]]
 
 
-def _read(
-    sheet: CalamineSheet, wanted: Sequence[Name], padded: Iterable[tuple[int, int, int]]
-) -> _Sheet:
-    rows: list[list[Any]] = sheet.to_python()
+def _read(book: CalamineWorkbook, data: bytes, name: str, wanted: Sequence[Name]) -> _Sheet:
+    parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(b"PK") else []
+    is_ods = "content.xml" in parts
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=True, preserve_errors=True)
     top, left = sheet.start or (0, 0)
-    for i, j, digits in padded:
-        if 0 <= i - top < len(rows) and 0 <= j - left < len(rows[0]):
-            cell = rows[i - top][j - left]
-            if not isinstance(cell, str) and cell_text(cell).isdecimal():
-                rows[i - top][j - left] = cell_text(cell).zfill(digits)
-    head = [list(map(cell_text, row)) for row in rows[:SEARCHED_ROWS]]
+
+    def is_inside(i: int, j: int) -> bool:
+        return 0 <= i - top < len(rows) and 0 <= j - left < len(rows[0])
+
+    merged = [] if is_ods else [(i, j, last) for (i, j), (last, _) in sheet.merged_cell_ranges]
+    for i, j, height, shown in special_cells(data, name) if is_ods else ():
+        merged.append((i, j, i + height - 1))
+        if shown and is_inside(i, j):
+            rows[i - top][j - left] = shown
+    for i, j, digits in padded_cells(data, name) if "xl/workbook.xml" in parts else ():
+        cell = rows[i - top][j - left] if is_inside(i, j) else ""
+        if not isinstance(cell, str) and _text(cell).isdecimal():
+            rows[i - top][j - left] = _text(cell).zfill(digits)
+    head = [list(map(_text, row)) for row in rows[:SEARCHED_ROWS]]
     above, named = find_header(head, wanted)
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for first, column, last in merged:
         # A cell that is merged down a column belongs to each of its rows.
-        if above < first - top < len(rows) and 0 <= column - left < len(rows[0]):
+        if above < first - top and is_inside(first, column):
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    return _Sheet(sheet.name, head[above] if head else [], rows[above + 1 :], named)
+    return _Sheet(name, head[above] if head else [], rows[above + 1 :], named)
+
+
+def _text(cell: Any) -> str:
+    return cell.value if type(cell) is CellError else cell_text(cell)
 
 
 def _chosen(sheets: list[_Sheet], file: File) -> list[_Sheet]:
@@ -110,4 +115,17 @@ def _chosen(sheets: list[_Sheet], file: File) -> list[_Sheet]:
 
 def _columns(sheet: _Sheet) -> list[Strings]:
     columns = zip(*sheet.rows, strict=True) if sheet.rows else [()] * len(sheet.header)
-    return [pa.array([cell_text(c) or None for c in column], strings.STRING) for column in columns]
+    return [_column(column) for column in columns]
+
+
+def _column(cells: Sequence[Any]) -> Strings:
+    texts = [(cell if type(cell) is str else _text(cell)) or None for cell in cells]
+    # Beside "12.345,6" stored as text, a true number such as 1.234 would pass for thousands.
+    if {str, float} <= set(map(type, cells)):
+        typed = pa.array([cell or None for cell in cells if type(cell) is str], strings.STRING)
+        if decimal_marks(as_series(typed)) == {","}:
+            texts = [
+                text.replace(".", ",") if text and type(cell) is float else text
+                for cell, text in zip(cells, texts, strict=True)
+            ]
+    return pa.array(texts, strings.STRING)

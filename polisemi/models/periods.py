@@ -26,7 +26,7 @@ def document_times(
     They are of the same kind as the times `like`, if those are given.
     """
     values = per_document(x.documents, "time", time)
-    times = (as_times(values) if like is None else times_like(values, like)).rename(None)
+    times = (_read(values) if like is None else times_like(values, like)).rename(None)
     if times.hasnans:
         missing = x.documents.name_index[times.isna().to_numpy()]
         raise ValueError(
@@ -43,7 +43,7 @@ def times_like(values: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[A
         levels = like.cat.categories
         codes = levels.get_indexer(pd.Index(values.map(label, na_action="ignore")))
         times = pd.Series(pd.Categorical.from_codes(codes, levels, ordered=True), values.index)
-    elif kind_of(times := as_times(values)) != kind:
+    elif kind_of(times := _read(values) if kind == "dates" else _as_numbers(values)) != kind:
         years = times.astype("str") if kind == "dates" else pd.Series(None, values.index, "str")
         times = pd.to_datetime(years, format="%Y", errors="coerce").astype("datetime64[us]")
     if len(odd := values[values.notna() & times.isna()].unique()):
@@ -52,6 +52,19 @@ def times_like(values: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[A
             f"not include {listing(odd, 3)}"
         )
     return times
+
+
+def _read(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return a user's times, among which numbers may be dates too, as 201911 is."""
+    if values.dtype.kind in "iuf" and kind_of(dates := read_times("time", values)) == "dates":
+        return dates
+    return as_times(values)
+
+
+def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Keep numbers as they are, for a model that has them as its times."""
+    numbers = pd.to_numeric(values, errors="coerce") if values.dtype.kind == "O" else values
+    return as_times(numbers if numbers.count() == values.count() else values)
 
 
 def as_times(values: "pd.Series[Any]") -> "pd.Series[Any]":

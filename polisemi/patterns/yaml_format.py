@@ -1,5 +1,6 @@
 """Dictionaries in YAML files."""
 
+import re
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,6 +11,10 @@ from polisemi.patterns.entries import MAX_DEPTH, Entry, parse
 
 MAX_ITEMS = 2_000_000  # counted with aliases expanded
 _EXAMPLE = 'write one line for each key, such as "economy: [tax*, trade]"'
+_QUOTE_IT = 'put a pattern that starts with {0} in quotes, as in "{0}word"'
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_HASHTAG = re.compile(r"\s*(#\w[^\s,\]]*)")
+_NEXT_IN_BRACKETS = re.compile(r",?\s*(#\w[^\s,\]]*)\s*(?:[,\]]|$)")
 
 
 def read_yaml(path: Path, encoding: str) -> Entry:
@@ -34,7 +39,9 @@ def _explained(error: yaml.YAMLError, text: str) -> str:
     if "\t" in line:
         fix = "use spaces instead of tabs"
     elif "alias" in str(error):
-        fix = 'put a pattern that starts with * in quotes, as in "*ism"'
+        fix = _QUOTE_IT.format("*")
+    elif sign := re.search(r"(?:- |: |[\[,] *)([@%`#])\w", line):
+        fix = _QUOTE_IT.format(sign[1])
     else:
         fix = f"check the brackets, quotes and indentation, and {_EXAMPLE}"
     return f" at line {mark.line + 1} ({getattr(error, 'problem', '')}): {fix}"
@@ -57,6 +64,7 @@ class _Builder:
         self._items = 0
 
     def documents(self, text: str) -> list[Any]:
+        self._lines = _LINE_END.split(text) if "#" in text else []
         self._events = iter(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
         found = [self._value(e, 0) for e in self._events if isinstance(e, yaml.NodeEvent)]
         return [document for document in found if document != []]
@@ -66,6 +74,7 @@ class _Builder:
         value: Any
         if depth > MAX_DEPTH:
             raise self._refusal(event, f"a dictionary can nest at most {MAX_DEPTH} levels")
+        self._check_nothing_is_lost(event)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 problem, mark = f"*{event.anchor} reads as an alias", cast("Any", event.start_mark)
@@ -84,6 +93,26 @@ class _Builder:
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value, self._items - before
         return value
+
+    def _check_nothing_is_lost(self, event: Any) -> None:
+        """Refuse a pattern that YAML takes for a comment, a tag or an anchor."""
+        is_scalar = isinstance(event, yaml.ScalarEvent)
+        is_empty = is_scalar and not (event.value or event.style)
+        lost = None
+        if is_scalar and (event.tag or "").startswith("!"):
+            lost = event.tag
+        elif is_empty and event.anchor:
+            lost = f"&{event.anchor}"
+        elif (is_scalar or getattr(event, "flow_style", False)) and self._lines:
+            end = event.end_mark
+            rest = "".join(self._lines[end.line : end.line + 1])[end.column :]
+            # After a value, as in `- tax #todo`, it is a comment as anywhere else.
+            is_open = not is_scalar or rest.startswith(",")
+            found = _HASHTAG.match(rest) if is_empty else is_open and _NEXT_IN_BRACKETS.match(rest)
+            lost = found[1] if found else None
+        if lost:
+            other = ", or if it is a comment, a space after the #" * (lost[0] == "#")
+            raise self._refusal(event, f"YAML drops {lost}: {_QUOTE_IT.format(lost[0])}{other}")
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

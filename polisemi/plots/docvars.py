@@ -49,7 +49,7 @@ def check_docvars(docvars: pd.DataFrame, *, by: str | None = None, time: str | N
 def groups(docvars: pd.DataFrame, name: str) -> Split:
     """Split the rows by the values of a docvar. Spaces around a value do not count."""
     codes, values = distinct(docvars, "by", name)
-    if values.dtype == "str":
+    if values.dtype == "str" or values.dtype.kind == "f":
         values = _in_order(values)
     places, names = as_factor(values)
     used, places = np.unique(np.append(places, -1), return_inverse=True)
@@ -107,13 +107,15 @@ def distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, 
     return codes, values
 
 
-def _in_order(texts: "pd.Series[str]") -> "pd.Series[Any]":
-    """Put "2" before "10", and "31/01/2020" before "01/02/2020"."""
-    if (keys := as_numbers(texts)) is None:
-        keys = read_times("", texts)
-    if keys.count() < texts.count():
-        return texts
-    return pd.Series(pd.Categorical(texts, texts[keys.sort_values().index].dropna().unique()))
+def _in_order(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Put "2" before "10", "31/01/2020" before "01/02/2020", and 11.2019 before 1.2020."""
+    try:
+        keys = read_times("", values)
+    except ValueError:  # numbers that are no sure dates still have their order
+        keys = pd.to_numeric(values, errors="coerce")
+    if keys.count() < values.count() or keys.dtype.kind == values.dtype.kind:
+        return values
+    return pd.Series(pd.Categorical(values, values[keys.sort_values().index].dropna().unique()))
 
 
 def as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":

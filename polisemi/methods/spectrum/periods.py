@@ -176,7 +176,7 @@ def _ends(argument: str, bound: Any, is_dated: bool) -> tuple[Any, Any] | None:
     try:
         if not is_dated:
             return float(bound), float(bound)
-        unit = pd.Period(label(bound))
+        unit = pd.Period(re.sub(r"^(\d{4})(\d\d)$", r"\1-\2", label(bound)))  # 201911 is a month
         return unit.start_time, unit.end_time
     except TypeError, ValueError:
         kind = "years or dates" if is_dated else "numbers, as its time column is"
