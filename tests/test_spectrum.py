@@ -134,6 +134,12 @@ def test_a_year_is_a_period_and_spans_name_themselves():
     assert result.during("1992-") == RESULT.during("late")
 
 
+def test_a_span_may_be_of_months_that_are_typed_as_numbers():
+    months = FRAME.assign(year=[201011 if year <= 1991 else 201101 for year in FRAME["year"]])
+    result = ps.spectrum(months, themes=THEMES, period={"late": (201012, 201101)})
+    assert result.counts.loc["late"].equals(RESULT.counts.loc["late"])
+
+
 def test_worded_periods_go_by_their_time():
     frame = FRAME.assign(era=np.where(FRAME.year < 1992, "pre", "post"))
     result = ps.spectrum(frame, themes=THEMES, period="era")

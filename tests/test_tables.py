@@ -322,6 +322,7 @@ def test_an_index_of_names_is_written():
         "Economy,NO\nTax*,Oslo\nfree  trade,\ndebt ,\n",
         "My seeds\n\nEconomy;NO\ntax*;oslo\nfree trade\ndebt\n",
         '"","Economy","NO"\n"1","tax*","oslo"\n"2","free trade",NA\n"3","debt",NA\n',
+        "Economy,NO\ntax*,oslo\n\ufeffEconomy,NO\nfree trade,\nEconomy,NO\ndebt,\n",
         "topic,word\nEconomy,tax*\nNO,oslo\nEconomy,free trade\nEconomy ,debt\n",
         "topic,word\nEconomy,tax*\nECONOMY,free trade\neconomy.,debt\nNO,oslo\n",
         "Economy,NO,Notes\ntax*,oslo,checked\nfree trade,,\ndebt,,\n",

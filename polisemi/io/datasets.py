@@ -79,13 +79,12 @@ def read_labelled(file: File, encoding: str) -> pd.DataFrame:
     import pyreadstat
 
     read = pyreadstat.read_dta if file.suffix == ".dta" else pyreadstat.read_sav
+    is_default = encoding.lower().startswith("utf-8")
     try:
         table: Any
         table, about = read(
             io.BytesIO(file.read()),
-            encoding=None
-            if encoding.lower().startswith("utf-8")
-            else encoding,  # the file names its own
+            encoding=None if is_default else encoding,  # the file names its own
             dates_as_pandas_datetime=True,
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:

@@ -105,7 +105,8 @@ def _read(
         entry: Entry = resolve_name(f"polisemi.patterns.{reader}")(path, encoding)
         return entry
 
-    from polisemi.io.seed_tables import is_table, read_seed_table
+    from polisemi.io.seed_layouts import is_table
+    from polisemi.io.seed_tables import read_seed_table
     from polisemi.io.tables import TABLE_SUFFIXES
 
     if suffix not in (*TABLE_SUFFIXES, ".dicx", ".txt"):

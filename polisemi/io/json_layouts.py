@@ -99,7 +99,9 @@ def _inner_table(
     if not (paths := usual or named or list(tables) * is_single):
         return None
     is_asked = bool(named) and isinstance(wanted[0], str)
-    if not is_asked and (own := _own_text(outer, bool(usual), bool(named), is_single)):
+    if not is_asked and (
+        own := _own_text(outer, bool(usual), bool(named) or not wanted, is_single)
+    ):
         if not named and (_FOR_TEXT.fullmatch(_last(own)) or not is_single):
             return None
         raise ValueError(

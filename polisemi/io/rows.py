@@ -62,8 +62,10 @@ def data_frame(grid: Grid, file: File, wanted: Sequence[Name], only_words: bool)
     rows = np.delete(np.arange(len(grid.columns[0])), _blank_rows(grid))
     if len(rows) and not only_words:
         names, labels = _survey_header(names, [grid.row(i) for i in rows[:2]])
+        rows = rows[len(labels) :]
         for header in (grid.header, *labels):
-            rows = np.delete(rows, rows.searchsorted(_repeats(grid, header, file)))
+            again = _repeats(grid, header, file)
+            rows = rows[~np.isin(rows, again)] if again else rows
         if not grid.is_exact and len(rows) > 1:
             rows = _without_total(grid, rows, file)
             _check_first_row(grid, rows, file)
@@ -121,15 +123,8 @@ def _repeats(grid: Grid, header: list[str], file: File) -> list[int]:
     keys = [header_key(name) for name in header]
     if not (named := {key for key in keys if key}) or len(keys) < 2:
         return []
-    forms = (
-        str,
-        str.lower,
-        str.title,
-        " {}".format,
-        "\ufeff{}".format,
-        lambda n: f"\ufeff{n.title()}",
-    )
-    likely = strings.from_python(form(name.strip()) for name in header if name for form in forms)
+    spelt = [form(name.strip()) for name in header if name for form in (str, str.lower, str.title)]
+    likely = strings.from_python(start + name for name in spelt for start in ("", " ", "\ufeff"))
     first = grid.columns[next(i for i, key in enumerate(keys) if key)]
     found = pc.indices_nonzero(
         pc.less_equal(pc.binary_length(first), 4 * max(map(len, header)) + 4)

@@ -139,15 +139,18 @@ class Table:
 
     @cached_property
     def _shown_marks(self) -> set[str]:
-        if is_qualtrics(list(self.frame.columns)):
+        if self.separator != ";" and is_qualtrics(list(self.frame.columns)):
             return {"."}
         columns = self.frame.items() if self.separator else ()
         return {mark for _, column in columns for mark in cells.decimal_marks(column)}
 
     def _number_mark(self, marks: set[str], has_comma: bool) -> str | None:
         """Read 1.234 and 1,234 as the table's other columns write numbers."""
-        if len(marks) == 1 or len(marks := self._shown_marks) == 1:
+        if len(marks) == 1:
             return min(marks)
+        if len(marks := self._shown_marks) == 1:
+            # Between commas, "1,3" may list choices, and so is too weak to make 1.234 a thousand.
+            return None if (marks, self.separator, has_comma) == ({","}, ",", False) else min(marks)
         # Semicolons are the separator of places that write a decimal comma.
         return None if marks or has_comma or self.separator == ";" else "."
 
