@@ -46,7 +46,7 @@ def read_seed_table(
         frame = pd.concat([top, frame], ignore_index=True).set_axis(
             ["word", "topic", "value"], axis=1
         )
-    table = Table(table.file, frame, table.is_typed)
+    table = Table(table.file, frame := _without_headers(frame), table.is_typed)
     if layout == "rows" and not is_table(frame.columns):
         names = ["topic", *(f"word {i}" for i in range(1, frame.shape[1]))]
         return _from_rows(Table(table.file, frame.set_axis(names, axis=1), table.is_typed))
@@ -58,6 +58,16 @@ def read_seed_table(
     if layout is None:
         check_columns(table)
     return seeds
+
+
+def _without_headers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the header where files were joined. A first word may be its topic's own name."""
+    again = frame.iloc[1:] if frame.shape[1] > 1 else frame.iloc[:0]
+    for place, name in enumerate(frame.columns):
+        again = again.loc[
+            [header_key(cell) == header_key(name) for cell in again.iloc[:, place]], :
+        ]
+    return frame.drop(index=again.index)
 
 
 def _weights(column: "pd.Series[Any]") -> "pd.Series[float] | None":
@@ -109,10 +119,8 @@ def _from_rows(table: Table) -> dict[str, Any]:
     seeds: dict[str, dict[str, list[str]]] = {}
     rows = frame.iloc[:, columns].itertuples(index=False)
     members = _members(frame, key, columns)
-    again = [header_key(header[i]) for i in (key, columns[0])]  # where files were joined
     for topic, subtopic, row, is_member in zip(keys, subkeys, rows, members, strict=True):
-        if header_key(topic) != again[0] or header_key(row[0]) != again[1]:
-            seeds.setdefault(topic, {}).setdefault(subtopic, []).extend(words_in(row) * is_member)
+        seeds.setdefault(topic, {}).setdefault(subtopic, []).extend(words_in(row) * is_member)
     return seeds
 
 
@@ -139,11 +147,7 @@ def _spelt_alike(topics: "pd.Series[str]") -> "pd.Series[str]":
 
 def _from_columns(table: Table) -> dict[str, Any]:
     seeds: dict[str, list[str]] = {}
-    frame = table.frame
-    if frame.shape[1] > 1:  # the header comes again where files were joined
-        again = pd.concat([cells.trimmed(column) == name for name, column in frame.items()], axis=1)
-        frame = frame[~again.all(axis=1) | (frame.index == 0)]  # a first word may be its topic
-    for place, (name, column) in enumerate(frame.items()):
+    for place, (name, column) in enumerate(table.frame.items()):
         words = words_in(column)
         if name in (f"V{place + 1}", f"V{place + 2}"):
             raise ValueError(f"{table.file}: {listing(words, 3)} have no topic above them")
