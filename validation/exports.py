@@ -35,7 +35,7 @@ _REASONS = {
         "as.coefficients_textmodel as.statistics_textmodel as.summary.textmodel"
     ),
     "It reports on R's threading library.": "info_tbb",
-    "Phrases are plain lists of lists of words.": "is.phrase",
+    "Phrases are lists of lists of words.": "is.phrase",
     "There are no global options. Those that change results are arguments.": "quanteda_options",
     "Defunct in quanteda 4. Use `as_character`.": "texts texts<-",
 }

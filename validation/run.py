@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 import polisemi as ps
+from polisemi.core.r_lists import RList
 from validation.cases import GROUPS, part
 from validation.chain import Call
 from validation.describe import describe
@@ -78,7 +79,8 @@ def _group_helpers() -> dict[str, Any]:
 
 def _run(node: Any, helpers: _Helpers) -> Any:
     if isinstance(node, list):
-        return [_run(item, helpers) for item in node]
+        items = [_run(item, helpers) for item in node]
+        return RList(items) if any(isinstance(item, list | Call) for item in node) else items
     if isinstance(node, dict):
         return {name: _run(item, helpers) for name, item in node.items()}
     if not isinstance(node, Call):

@@ -92,7 +92,9 @@ def corpus(
     else:
         names = names if docnames is None else docnames
         documents = Documents.create(len(texts), names, unique=unique_docnames)
-    documents = documents.with_variables(variables if docvars is None else docvars)
+    if docvars is None and variables is not None:
+        docvars = variables.set_axis(documents.index)
+    documents = documents.with_variables(docvars)
     unit = "segments" if len(documents.id_levels) < len(documents) else "documents"
     metadata = Metadata(object={"unit": unit}).with_notes(meta)
     return Corpus(texts=_normalized(texts), documents=documents, metadata=metadata)

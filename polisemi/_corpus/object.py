@@ -10,6 +10,7 @@ from polisemi.core import check, notebook, printing, strings
 from polisemi.core.arrays import Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
+from polisemi.core.equality import check_comparable
 from polisemi.core.generics import as_character
 from polisemi.core.objects import Collection
 from polisemi.core.parts import header
@@ -33,7 +34,17 @@ class Corpus(Collection):
     def __iter__(self) -> Iterator[str]:
         return (text.as_py() for text in self.texts)
 
+    def __reversed__(self) -> Iterator[str]:
+        return iter(self[::-1])
+
+    def __contains__(self, item: object) -> bool:
+        raise TypeError(
+            '"in" could mean a name, a word or a whole text of a corpus: '
+            "look in docnames(x), tokens(x) or list(x)"
+        )
+
     def __eq__(self, other: object) -> bool:
+        check_comparable(self, other, "compare as_character(x)")
         return (
             isinstance(other, Corpus)
             and self.texts.equals(other.texts)

@@ -12,8 +12,8 @@ from scipy import sparse
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.create import renamed
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.core.alignment import places, reordering
 from polisemi.core.calls import public
-from polisemi.core.documents import has_names
 from polisemi.core.messages import listing, warn
 from polisemi.core.stacking import stacked
 
@@ -50,7 +50,8 @@ def _widened(x: Dfm, features: Sequence[str]) -> sparse.csr_array:
 def cbind(*parts: Any, **columns: Any) -> Dfm:
     """Return one dfm with the columns of all the arguments. R: `cbind()`.
 
-    Rows go by position. The first argument gives the names, docvars and metadata.
+    The first argument gives the names, docvars and metadata. Rows go by position, unless they are
+    the same documents in another order.
 
     Args:
         *parts: Dfms, tables or 2-D arrays of numbers, numbers for each document, or one number for
@@ -71,21 +72,28 @@ def cbind(*parts: Any, **columns: Any) -> Dfm:
         raise ValueError(
             f"cbind() needs equal numbers of rows, got {' and '.join(map(str, sizes))}"
         )
-    if not all(x.documents.names.equals(first.documents.names) for x in rest):
+    orders = [reordering(first.documents.index, x.documents.index, "a later part") for x in rest]
+    paired = list(zip(rest, orders, strict=True))
+    if not all(o is not None or x.documents.names.equals(first.documents.names) for x, o in paired):
         warn("the documents' names differ: rows are paired by position, and keep the first names")
     owners = Counter(chain.from_iterable(dict.fromkeys(x.features) for x in dfms))
     if shared := [name for name, count in owners.items() if count > 1]:
         warn(f"the features {listing(shared)} now repeat: dfm_compress() adds them up")
-    matrix = sparse.hstack([x.matrix for x in dfms], format="csr")
+    later = (x.matrix if order is None else x.matrix[order] for x, order in paired)
+    matrix = sparse.hstack([first.matrix, *later], format="csr")
     return replace(first, matrix=matrix, features=tuple(chain(*(x.features for x in dfms))))
 
 
 def _as_columns(part: Any, name: str | None, model: Dfm) -> Dfm:
     if len(getattr(part, "shape", ())) == 2:
         x = as_dfm(part)
-        is_named = isinstance(part, pd.DataFrame) and has_names(part.index)
-        if is_named or isinstance(part, Dfm) or len(x) != len(model):
+        if isinstance(part, Dfm) or len(x) != len(model):
             return x
+        if isinstance(part, pd.DataFrame):
+            if x.documents.own_index is None:  # it has names
+                return x
+            if (order := places(model.documents.index, part.index, "the table")) is not None:
+                x = x.take(order)
     else:
         column = model.documents.column(name or "a vector", part)
         x = as_dfm(column.to_frame(name or getattr(part, "name", None) or "feat1"))

@@ -8,6 +8,19 @@ from scipy import sparse
 _MOST_ROWS = 2**31 - 1  # or columns, as in R
 
 
+def check_amounts(x: Any, name: str) -> None:
+    """Check a dfm that a model is to read as counts, which may be weighted."""
+    matrix = x.matrix
+    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() < np.inf):
+        cell = int(np.argmin((matrix.data >= 0) & (matrix.data < np.inf)))
+        document = x.documents.names[int(matrix.indptr.searchsorted(cell, "right")) - 1]
+        raise ValueError(
+            f"{name} must hold counts, but has negative, infinite or missing values, such as "
+            f'{matrix.data[cell]:g} for "{x.features[matrix.indices[cell]]}" in "{document}": '
+            "correct them, or pass the dfm as it was before any weighting"
+        )
+
+
 def checked_sparse(x: Any) -> sparse.csr_array:
     """Return a copy of a user's 2-D sparse matrix, in float64 and with its cells in order.
 

@@ -16,12 +16,13 @@ from polisemi._dfm.arithmetic import Operation, column_sums, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi._dfm.checks import checked_sparse
 from polisemi.core import check, notebook, printing, strings
+from polisemi.core.alignment import has_names, reordering
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents
-from polisemi.core.equality import same
+from polisemi.core.equality import is_plain, same
 from polisemi.core.generics import as_matrix
 from polisemi.core.indexing import positions
-from polisemi.core.messages import plural
+from polisemi.core.messages import listing, plural
 from polisemi.core.objects import Described, MadeOfWords
 from polisemi.core.parts import header
 from polisemi.core.strings import Strings
@@ -49,8 +50,9 @@ def _operator[M: FeatureMatrix](
 class FeatureMatrix(MadeOfWords):
     """A SciPy CSR array of float64 with sorted indices, and the names of its columns.
 
-    `+ - * / **` and `< <= > >=` work cell by cell, with a number, a vector or a matrix. As in R,
-    a vector has a value for each row. Comparisons give 1 and 0.
+    `+ - * / **` and `< <= > >= == !=` work cell by cell, with a number, a vector or a matrix. As
+    in R, a vector has a value for each row. Comparisons give 1 and 0. Only between two of these
+    objects do `==` and `!=` compare the whole.
     """
 
     matrix: sparse.csr_array
@@ -155,6 +157,9 @@ class FeatureMatrix(MadeOfWords):
             )
         rows, columns = (slice(None) if part is Ellipsis else part for part in key)
         picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
+        if isinstance(columns, pd.Series) and columns.dtype.kind == "b":
+            order = reordering(strings.to_index(self.column_names), columns.index, "the mask")
+            columns = columns if order is None else columns.take(order)
         return picked.take_features(positions(columns, self.column_names, "feature"))
 
     def __len__(self) -> int:
@@ -163,12 +168,25 @@ class FeatureMatrix(MadeOfWords):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self.matrix.toarray(), dtype=dtype)
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> Any:
+        if is_plain(other) or sparse.issparse(other):
+            return _operator(operator.eq)(self, other)
         return (
             isinstance(other, type(self))
             and (self.features, self.rows, self.metadata)
             == (other.features, other.rows, other.metadata)
             and same(self.matrix, other.matrix)
+        )
+
+    def __ne__(self, other: object) -> Any:
+        if is_plain(other) or sparse.issparse(other):
+            return _operator(operator.ne)(self, other)
+        return not self == other
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a matrix is neither true nor false: test x.max() or x.sum() for its cells, or len(x) "
+            "for its rows. For 0 < x < 3, write (x > 0) * (x < 3)"
         )
 
     # pandas leaves an operator to the operand of the higher priority.
@@ -183,7 +201,7 @@ class FeatureMatrix(MadeOfWords):
     __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
 
     # Python would go through the rows, so that the built-in sum() and max() gave nonsense.
-    __iter__ = None
+    __iter__ = __reversed__ = None
 
     def __neg__(self) -> Self:
         return replace(self, matrix=-self.matrix)
@@ -254,10 +272,21 @@ def _dense(values: Any) -> Any:
 def _operand(x: FeatureMatrix, other: Any) -> Any:
     """Return a sparse matrix of the same shape as `x`, or a 2-D array that broadcasts to it."""
     if isinstance(other, FeatureMatrix):
-        other = other.matrix
+        other = _in_order(x, other.matrix, other.rows.index, strings.to_index(other.column_names))
+    elif isinstance(other, pd.DataFrame):
+        other = _in_order(x, other.to_numpy(), other.index, other.columns)
     elif isinstance(other, Described):
         raise TypeError(f"arithmetic on a matrix needs numbers, got {check.shown(other)}")
     elif isinstance(other, pd.Series) and len(other) == len(x):
+        if (
+            len(x)
+            and _all_in(other.index, x.column_names)
+            and not _all_in(other.index, x.rows.names)
+        ):
+            raise ValueError(
+                "the vector is labelled by feature, but would go down the rows: to apply it along "
+                "the features, call .to_frame().T on it"
+            )
         other = x.rows.column("the vector", other)
     is_sparse = sparse.issparse(other)
     values: Any = other if is_sparse else np.asarray(other)
@@ -276,6 +305,26 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
             f"goes down the rows, and an array of shape (1, {ncol}) along the features"
         )
     return checked_sparse(values) if is_sparse else values.astype(np.float64, copy=False)
+
+
+def _all_in(index: "pd.Index[Any]", names: Strings) -> bool:
+    return has_names(index) and bool(index.isin(strings.to_index(names)).all())
+
+
+def _in_order(x: FeatureMatrix, cells: Any, rows: Any, columns: Any) -> Any:
+    """Put the rows and columns that have the names of those of `x` into their order."""
+    features = strings.to_index(x.column_names)
+    if (order := reordering(x.rows.index, rows, "the other matrix")) is not None:
+        cells = cells[order]
+    if (order := reordering(features, columns, "the other matrix")) is not None:
+        return cells[:, order]
+    comparable = len(columns) == len(features) and has_names(columns)
+    if comparable and len(astray := columns[(columns != features) & columns.isin(features)]):
+        raise ValueError(
+            f"the matrices have {listing(astray, 3)} in different columns: "
+            "give them the same features with dfm_match()"
+        )
+    return cells
 
 
 def check_matrix(x: object) -> FeatureMatrix:

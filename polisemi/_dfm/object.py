@@ -29,8 +29,8 @@ SETTINGS = tokens_object.SETTINGS | {
 class Dfm(FeatureMatrix, Collection):
     """A document-feature matrix. Make one with `dfm()`.
 
-    `matrix` is a SciPy CSR array of float64 with sorted indices. Objects share it, so copy it
-    before changing it. `x[i]` and `x[i, j]` pick documents and features. Arithmetic works cell by
+    `matrix` is a SciPy CSR array of float64 with sorted indices. It is read-only, so copy it
+    to change it. `x[i]` and `x[i, j]` pick documents and features. Arithmetic works cell by
     cell, and as in R a vector has a value for each document: `x / rowSums(x)`.
     """
 

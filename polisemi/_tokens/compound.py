@@ -51,7 +51,11 @@ def tokens_compound(
     glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
     left, right = check_window(window)
     shortest = 1 if left or right else 2
-    phrases = [p for p in sequences(pattern, x.concatenator) if len(p) >= shortest and "" not in p]
+    phrases = [
+        p
+        for p in sequences(pattern, x.concatenator, lists=True)
+        if len(p) >= shortest and "" not in p
+    ]
     found = find_matches(x, TypePatterns.of(x, phrases, valuetype, case_insensitive), apply_if)
 
     starts, stops = _widened(x, found, left, right)

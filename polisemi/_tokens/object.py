@@ -12,6 +12,7 @@ from polisemi.core import check, notebook, printing
 from polisemi.core.arrays import Ids, Offsets, Positions
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents
+from polisemi.core.equality import check_comparable
 from polisemi.core.generics import as_character, as_list
 from polisemi.core.messages import plural
 from polisemi.core.objects import Collection, MadeOfWords
@@ -32,6 +33,7 @@ class Tokens(Collection, MadeOfWords):
 
     Document `i` is `ids[offsets[i]:offsets[i + 1]]`. An id of 0 is padding, and any other stands
     for `types[id - 1]`. `x[i]` gives fewer documents, and iterating gives lists of strings.
+    `"word" in x` tells whether any document has exactly that token.
     """
 
     ids: Ids
@@ -64,7 +66,16 @@ class Tokens(Collection, MadeOfWords):
     def __iter__(self) -> Iterator[list[str]]:
         return as_lists(self.ids, self.offsets, ["", *self.types])
 
+    def __reversed__(self) -> Iterator[list[str]]:
+        return iter(self[::-1])
+
+    def __contains__(self, token: object) -> bool:
+        word = check.text('what stands before "in"', token)
+        ids = [i for i, known in enumerate(("", *self.types)) if known == word]
+        return bool(ids) and bool(np.isin(self.ids, ids).any())
+
     def __eq__(self, other: object) -> bool:
+        check_comparable(self, other, 'test `"word" in x`, or compare as_character(x)')
         return (
             isinstance(other, Tokens)
             and self.types == other.types

@@ -52,7 +52,7 @@ def tokens_replace(
         values = pattern.flat([1]).values()
         count, keyed = len(values), keyed_words(x, values, pattern.rules)
     else:
-        keyed = list(enumerate(sequences(pattern, x.concatenator)))
+        keyed = list(enumerate(sequences(pattern, x.concatenator, lists=True)))
         count = len(keyed)
     given = [check.texts("replacement", item) for item in check.vector(replacement)]
     if len(given) != count:

@@ -69,8 +69,7 @@ def places(rows: "pd.Index[Any]", given: "pd.Index[Any]", name: str) -> Position
     if given.equals(rows):
         return None
     if not has_names(given) and _same_labels(rows, given):
-        counts = isinstance(given, pd.RangeIndex) and given.equals(pd.RangeIndex(len(given)))
-        if rows.has_duplicates or (counts and names_of(given) is None):
+        if rows.has_duplicates or _only_counts(given) or _only_counts(rows):
             fix = "" if rows.has_duplicates else ", or .loc[docvars(x).index] to go by label"
             raise ValueError(
                 f"{name} has the documents' index in another order, so it is unclear which value "
@@ -90,8 +89,7 @@ def places(rows: "pd.Index[Any]", given: "pd.Index[Any]", name: str) -> Position
         )
     if not found.null_count and ours.has_duplicates:
         raise ValueError(
-            f"several documents share a name, and {name} has them in another order: "
-            "pass a list to go by position"
+            f"{name} has the same names in another order, but some repeat: make them unique"
         )
     return None if found.null_count else np.asarray(found, dtype=np.int64)
 
@@ -103,6 +101,25 @@ def reordering(ours: "pd.Index[Any]", theirs: "pd.Index[Any]", name: str) -> Pos
     a, b = names_of(ours), names_of(theirs)
     same_names = a is not None and b is not None and _same_labels(a, b)
     return places(ours, theirs, name) if same_names or _same_labels(ours, theirs) else None
+
+
+def by_name(values: Any, rows: "pd.Index[Any]", name: str) -> Any:
+    """Label a Series for all or some of `rows` as `as_in_r()` labels those. Leave anything else."""
+    if not isinstance(values, pd.Series) or has_names(values.index) or has_names(rows):
+        return values
+    names = rows if (known := names_of(rows)) is None else known
+    if len(values) == len(rows):
+        order = places(rows, values.index, name)
+        return (values if order is None else values.take(order)).set_axis(names)
+    if rows.is_unique and not _only_counts(values.index) and values.index.isin(rows).all():
+        return values.set_axis(names.take(rows.get_indexer(values.index)))
+    return values
+
+
+def _only_counts(index: "pd.Index[Any]") -> bool:
+    """Tell the index that pandas gives to any new Series, which may mean nothing."""
+    is_default = isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
+    return is_default and names_of(index) is None
 
 
 def _same_labels(a: "pd.Index[Any]", b: "pd.Index[Any]") -> bool:

@@ -1,11 +1,13 @@
 """Equality of the values that objects hold, where `==` would compare item by item."""
 
 from dataclasses import fields
+from numbers import Number
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from polisemi.core.check import shown
 from polisemi.core.immutable import Immutable
 
 
@@ -25,10 +27,26 @@ def same(a: Any, b: Any) -> bool:
     return a is b or (a == b) is True or (a == b) is np.True_ or (_is_nan(a) and _is_nan(b))
 
 
+def is_plain(value: object) -> bool:
+    """Tell a number, a string or a run of those, to which R would apply `==` item by item."""
+    runs = list, tuple, np.ndarray, pd.Series, pd.DataFrame
+    return isinstance(value, (str, Number, np.generic, *runs))
+
+
+def check_comparable(x: object, other: object, fix: str) -> None:
+    """Refuse `x == other` where one False could pass for the answer about each item of `x`."""
+    if is_plain(other):
+        raise TypeError(
+            f"== and != compare whole objects, not {type(x).__name__} with {shown(other)}: {fix}"
+        )
+
+
 class EqualByFields(Immutable):
     """A base for frozen dataclasses with `eq=False` whose fields hold arrays or tables."""
 
     def __eq__(self: Any, other: object) -> bool:
+        if hasattr(self, "__len__") or hasattr(self, "shape"):
+            check_comparable(self, other, "compare one of its tables")
         compared = [item.name for item in fields(self) if item.compare]
         return type(other) is type(self) and all(
             same(getattr(self, name), getattr(other, name)) for name in compared

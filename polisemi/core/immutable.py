@@ -38,15 +38,15 @@ def lent(value: Any) -> Any:
         if isinstance(value.base, np.ndarray):
             frozen(value.base)  # or else the view could be unlocked
         return frozen(value).view()
-    if type(value) is dict:
-        return {key: lent(item) for key, item in value.items()}
-    if type(value) is list:
-        return list(map(lent, value))
+    if isinstance(value, dict | list):
+        result: Any = copy.copy(value)  # of the same class, with whatever it has from R
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if type(item) not in _PLAIN:
+                result[key] = lent(item)
+        return result
     if isinstance(value, pd.DataFrame | pd.Series):
         return detached(value) if value.size <= _SMALL else _lazy_copy(value)
-    if isinstance(value, pd.Index):
-        return value.copy()
-    if isinstance(value, pd.Categorical | set | RStream):
+    if isinstance(value, pd.Index | pd.Categorical | set | RStream):
         return value.copy()
     if "indptr" in getattr(value, "__dict__", ()):  # sparse, without the cost of importing SciPy
         view = copy.copy(value)  # as `*=` and `resize()` put other arrays into a matrix

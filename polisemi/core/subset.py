@@ -19,6 +19,7 @@ def picked(documents: Documents, subset: Any) -> Flags:
         return np.ones(len(documents), dtype=bool)
     if isinstance(subset, str):
         subset = _evaluate(documents, subset)
+        subset = subset.array if isinstance(subset, pd.Series) else subset  # by position
     return documents.mask("subset", subset)
 
 

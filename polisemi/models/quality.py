@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions, highest
@@ -86,7 +87,8 @@ def semantic_coherence(
     top = _top(check_topic_model(x).phi.to_numpy(), check.integer("n", n, 2))
     data = x.data
     if newdata is not None:
-        data = check_dfm(newdata, "newdata").match_features(x.phi.columns.tolist())
+        check_amounts(check_dfm(newdata, "newdata"), "newdata")
+        data = newdata.match_features(x.phi.columns.tolist())
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
     present = (data.matrix[:, words] > 0).astype(np.float64).T.tocsr()

@@ -47,6 +47,8 @@ class Dictionary(Described, Mapping[str, Any]):
         return len(self.root.children)
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, dict):
+            return dict(self) == other
         return (
             isinstance(other, Dictionary)
             and (self.root, self.metadata) == (other.root, other.metadata)

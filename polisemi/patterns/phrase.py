@@ -10,7 +10,9 @@ import regex
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.generics import as_list
+from polisemi.core.messages import listing
 from polisemi.core.objects import Collection
+from polisemi.core.r_lists import RList
 from polisemi.core.tables import has_class
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Cased, Verbatim
@@ -19,6 +21,12 @@ Words = tuple[str, ...]
 Pattern = str | Iterable[str | Sequence[str]] | Dictionary | pd.DataFrame
 
 _SPACE = regex.compile(r"\p{Z}")
+
+
+class Phrase(list[str]):
+    """Words that are meant to follow each other, unlike those of a plain list."""
+
+    __slots__ = ()
 
 
 @public
@@ -39,10 +47,10 @@ def phrase(
     if len(check.text("separator", separator)) != 1:
         raise ValueError(f"separator must be one character, got {separator!r}")
     if isinstance(x, Dictionary):
-        return [value.split(" ") for value in x.patterns()]
+        return [Phrase(value.split(" ")) for value in x.patterns()]
     if isinstance(x, pd.DataFrame):
-        return [value.split(" ") for value in _collocations("x", x)]
-    return [value.split(separator) for value in check.texts("x", x)]
+        return [Phrase(value.split(" ")) for value in _collocations("x", x)]
+    return [Phrase(value.split(separator)) for value in check.texts("x", x)]
 
 
 @public
@@ -68,7 +76,7 @@ def as_phrase(x: Any) -> list[list[str]]:
         )
     rows = list(map(check.vector, items))
     check.texts("x", chain.from_iterable(rows))
-    return rows
+    return list(map(Phrase, rows))
 
 
 def _collocations(name: str, table: pd.DataFrame) -> list[str]:
@@ -86,8 +94,12 @@ def spellings(value: str, concatenator: str, cased: Container[str] = ()) -> list
     return [tuple(Cased(word) if word in cased else word for word in words) for words in ways]
 
 
-def sequences(pattern: Any, concatenator: str) -> list[Words]:
-    """Read a `pattern` argument: strings, lists of strings, phrases, dictionary or collocations."""
+def sequences(pattern: Any, concatenator: str, *, lists: bool = False) -> list[Words]:
+    """Read a `pattern` argument: strings, phrases, a dictionary or collocations.
+
+    `[a, b]` is how one would write R's `c(a, b)` as well as its `list(a, b)`. So plain lists of
+    words count as phrases only if they come from R, or with `lists`, where nothing else is meant.
+    """
     if isinstance(pattern, Dictionary):
         cased = pattern.rules.cased
         return [w for value in pattern.patterns() for w in spellings(value, concatenator, cased)]
@@ -98,5 +110,14 @@ def sequences(pattern: Any, concatenator: str) -> list[Words]:
         raise TypeError("pattern cannot be a dict: wrap it in dictionary()")
     if isinstance(pattern, Collection):
         raise TypeError(f"pattern cannot be a {check.shown(pattern)}: pass its types or features")
-    found = (tuple(check.texts("pattern", item)) for item in check.vector(pattern))
+    items = check.vector(pattern)
+    found = [tuple(check.texts("pattern", item)) for item in items]
+    if not (lists or isinstance(pattern, RList)):
+        for item, words in zip(items, found, strict=True):
+            if len(words) > 1 and not isinstance(item, Phrase):
+                raise TypeError(
+                    f"pattern holds a list of words ({listing(words, 3)}), which may be several "
+                    "patterns or one phrase: join lists of patterns with concat(a, b), and mark "
+                    "phrases with phrase() or as_phrase()"
+                )
     return [words for words in found if words]

@@ -145,4 +145,6 @@ def _corpus(
     if indexed and before is not None:
         x = replace(x, documents=replace(x.documents, labels=frame.index, split=False))
     docvars = [header.documents.variables, x.documents.variables]  # the first has the types of all
-    return x if docvars[0].dtypes.equals(docvars[1].dtypes) else x.with_docvars(below(docvars))
+    if docvars[0].dtypes.equals(docvars[1].dtypes):
+        return x
+    return x.with_docvars(below(docvars).set_axis(x.documents.index))

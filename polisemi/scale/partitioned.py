@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
 import pandas as pd
 
 from polisemi.core.arrays import offsets_of
+from polisemi.core.equality import check_comparable
 from polisemi.core.messages import plural
 from polisemi.core.objects import Pipeable
 from polisemi.core.parts import Parted, each
@@ -53,6 +54,14 @@ class Partitioned(Parted, Pipeable):
 
     def __len__(self) -> int:
         return sum(self.sizes)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Partitioned) and other is not self:
+            raise TypeError("== and != do not run on partitions: call compute() first")
+        check_comparable(self, other, "call compute() or to_dask() first")
+        return other is self
+
+    __hash__ = object.__hash__
 
     def __repr__(self) -> str:
         kind = "result" if self.header is None else type(self.header).__name__

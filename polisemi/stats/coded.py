@@ -1,12 +1,13 @@
 """Coded sentences, against which predictions are scored. No answer counts as wrong."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from polisemi.core import check
+from polisemi.core.alignment import by_name, names_of
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.grouping import per_document
@@ -86,7 +87,12 @@ def label_column(labels: Any, rows: "Documents | pd.Index[Any]") -> "pd.Series[A
         labels = per_document(rows, "labels", labels)
     elif not check.is_vector(labels) or isinstance(labels, pd.DataFrame):
         raise TypeError(f"labels must list the coded labels, got {check.shown(labels)}")
-    return aligned(pd.Series(labels), rows.index if isinstance(rows, Documents) else rows, "labels")
+    elif isinstance(labels, pd.Series):
+        labels = by_name(labels, rows.index if isinstance(rows, Documents) else rows, "labels")
+    names = rows.name_index if isinstance(rows, Documents) else names_of(rows)
+    return aligned(
+        pd.Series(labels), cast("pd.Index[Any]", rows) if names is None else names, "labels"
+    )
 
 
 def aligned(labels: "pd.Series[Any]", names: "pd.Index[Any]", name: str) -> "pd.Series[Any]":

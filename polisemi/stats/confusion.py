@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.core import check
+from polisemi.core.alignment import as_in_r, by_name
 from polisemi.core.arrays import Positions
 from polisemi.core.collation import sort_key
 from polisemi.core.documents import has_names
@@ -15,6 +16,8 @@ def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":
     """Check for two vectors of classes."""
     if not all(check.is_vector(v) and not isinstance(v, pd.DataFrame) for v in (x, y)):
         raise TypeError(f"x and y must list classes, got {check.shown(x)} and {check.shown(y)}")
+    if isinstance(x, pd.Series):
+        x, y = as_in_r(x), by_name(y, x.index, "y")
     return pd.Series(x), pd.Series(y)
 
 

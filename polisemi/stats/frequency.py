@@ -1,10 +1,12 @@
 """textstat_frequency()."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
@@ -66,7 +68,11 @@ def textstat_frequency(
 
     by_name = alphabetical(totals.documents.names.to_pylist())
     matrix = totals.matrix[by_name]
-    matrix.eliminate_zeros()
+    if not (x.matrix.data > 0).all():  # R lists a feature that a group has, even with a total of 0
+        stored = replace(x, matrix=with_values(x.matrix, np.ones(x.matrix.nnz)))
+        cells = summed(stored, found).matrix[by_name]
+        sums = matrix[row_numbers(cells.indptr), cells.indices] if cells.nnz else np.empty(0)
+        matrix = with_values(cells, sums)
     rows = row_numbers(matrix.indptr)
     keys = [-matrix.data, rows]
     if ties_method == "random":

@@ -14,6 +14,7 @@ from polisemi.core import check, printing, strings
 from polisemi.core.alignment import standing_for
 from polisemi.core.arrays import Floats, Positions, highest, offsets_of, row_numbers
 from polisemi.core.calls import public
+from polisemi.core.equality import check_comparable
 from polisemi.core.generics import as_data_frame, as_list, as_matrix
 from polisemi.core.immutable import Immutable
 from polisemi.core.indexing import positions
@@ -66,7 +67,10 @@ class Proximities(Immutable, Pipeable):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(_as_matrix(self), dtype=dtype)
 
+    __iter__ = __reversed__ = None  # or Python would go through tables of one row
+
     def __eq__(self, other: object) -> bool:
+        check_comparable(self, other, "compare as_matrix(x)")
         fields = ("type", "method", "margin", "symmetric", "min_simil", "rows", "columns")
         return (
             isinstance(other, Proximities)

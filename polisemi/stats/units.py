@@ -7,8 +7,9 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from polisemi.core import check, strings
+from polisemi.core.alignment import has_names, places
 from polisemi.core.arrays import Positions
-from polisemi.core.documents import Documents, has_names
+from polisemi.core.documents import Documents
 from polisemi.core.grouping import per_document
 from polisemi.core.messages import listing, plural
 
@@ -70,9 +71,10 @@ def _group_column(rows: "Documents | pd.Index[Any]", groups: Any) -> "pd.Series[
     if not isinstance(rows, Documents):
         if not check.is_vector(groups):
             raise TypeError(f"groups must list each row's document, got {check.shown(groups)}")
-        named = has_names(rows) and rows.is_unique
-        groups = groups if named else list(groups)
-        rows = Documents.create(len(rows), rows if named else None)
+        if isinstance(groups, pd.Series) and len(groups) == len(rows) and rows.is_unique:
+            order = places(rows, groups.index, "groups")
+            groups = groups if order is None else groups.take(order)
+        groups, rows = list(groups), Documents.create(len(rows))
     column = per_document(rows, "groups", groups)
     if missing := int(column.isna().sum()):
         raise ValueError(f"groups is missing for {plural(missing, 'row')}: give each a document")

@@ -10,6 +10,7 @@ from validation.cases.inputs import AWKWARD, COUNTS, KEYS, PADDED, SPEECHES, TOK
 from validation.chain import BOTH, Difference, R, each
 
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "^": "pow", ">": "gt", "<=": "le"}
+_OPERATORS |= {"==": "eq", "!=": "ne"}
 
 
 def _flat_documents(x: dict[str, Any]) -> dict[str, Any]:
@@ -119,6 +120,7 @@ CASES = [
         SMALL, each(*"+-*/^"), each(SMALL.dfm_tfidf(), R.array(list(range(9)), 3))
     ).as_matrix(),
     R.operate(SMALL, each(">", "<="), each(1, [2, 0, -1], SMALL.dfm_smooth())).rowSums(),
+    R.operate(SMALL, each("==", "!="), each(0, 1, [2, 0, 1])).rowSums(),
     R.operate(SMALL.fcm(), each(*"+*"), 2),
     NAN_ROW,
     SMALL.negated(),
@@ -196,6 +198,22 @@ DIFFERENCES = [
     ),
     Difference(
         "Bound features of one name", R.rbind(_TWICE, OTHER), R.rbind(_TWICE.dfm_compress(), OTHER)
+    ),
+    Difference(
+        "Bound documents in another order",
+        R.cbind(SMALL, SMALL.dfm_toupper().rows([2, 0, 1])),
+        R.cbind(SMALL, SMALL.dfm_toupper()),
+    ),
+    Difference(
+        "Arithmetic in another order",
+        R.operate(SMALL, "*", SMALL.cells([2, 0, 1], [1, 2, 0])).as_matrix(),
+        R.operate(SMALL, "*", SMALL).as_matrix(),
+    ),
+    Difference("Arithmetic in another order", R.operate(SMALL, "+", OTHER).as_matrix(), None),
+    Difference(
+        "Numbers as names",
+        R.frame({"doc_id": [101, 102], "tax": [1, 0]}).as_dfm().as_matrix(),
+        R.frame({"tax": [1, 0]}, ["101", "102"]).as_dfm().as_matrix(),
     ),
     Difference("Fractional counts for topic models", SMALL.scaled(0.5).convert("stm"), None),
 ]

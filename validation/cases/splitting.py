@@ -74,6 +74,10 @@ CASES = [
     SPEECHES.corpus_trim(UNITS, exclude_pattern=r"^Human|\d{4}"),
     SPEECHES.corpus_reshape().corpus_trim(each("sentences", "documents"), min_ntoken=5),
     R.corpus([]).corpus_trim().ndoc(),
+    R.corpus("See https://a.example/x? This one is long enough to stay.").corpus_trim(
+        min_ntoken=each(4, 5)
+    ),
+    R.frame({"doc_id": [True, False], "text": ["Yes.", "No."]}).corpus().corpus_reshape(),
     *(TEXTS.corpus().corpus_trim("documents", min_ntoken=n).docnames() for n in range(1, 18)),
     R.char_trim(
         ["Page 1. We cut the tax. A b c d e f.", "No."],

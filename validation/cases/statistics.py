@@ -35,6 +35,10 @@ CASES = [
     DFM.textstat_frequency(1, groups=R.docvar("party"), fill=True, verbose=True),
     DFM.dfm_weight("prop").textstat_frequency(5),
     DFM.dfm_tfidf().textstat_frequency(5, force=True),
+    R.tokens(["a b", "a c c", "a d"])
+    .dfm()
+    .dfm_tfidf()
+    .textstat_frequency(groups=each(["x", "x", "x"], [1, 2, 2], [3, 2, 1]), force=True),
     each(PAIR, COMMON).textstat_keyness(
         measure=each("chi2", "lr"), correction=each("default", "yates", "williams", "none")
     ),

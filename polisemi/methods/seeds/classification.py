@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.core import notebook, strings
-from polisemi.core.immutable import Immutable
+from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import plural
 from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
@@ -29,7 +29,7 @@ _TOP_TERMS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier(Immutable):
+class Classifier(EqualByFields):
     """All that is needed to classify more texts, with `predict(classifier, corpus)`.
 
     Attributes:
@@ -44,7 +44,7 @@ class Classifier(Immutable):
 
 
 @dataclass(frozen=True, eq=False)
-class Classification(Immutable):
+class Classification(EqualByFields):
     """The result of `classify()`.
 
     Attributes:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
@@ -156,6 +157,7 @@ class Tally(Totals):
 def check_features(x: Dfm, toks: Tokens) -> Dfm:
     """Check for a dfm of the documents in which the seeds are looked for."""
     check_same_documents(check_dfm(x).documents, toks.documents, "toks")
+    check_amounts(x, "x")
     if not x.features:
         raise ValueError("x has no features: keep more tokens, or trim less")
     return x

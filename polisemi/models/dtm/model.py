@@ -93,7 +93,7 @@ class DtmModel(TopicModel):
             named = f'the docvar "{time}", or ' if time else ""
             raise ValueError(f"the new documents have no times: give them {named}time=")
         if not (isinstance(time, str) and time in docvars):
-            time = newdata.documents.column("time", time)  # which repeats a single value
+            time = newdata.documents.column("time", time).array  # which repeats a single value
         times = self._as_periods(when.document_times(newdata, time, self.time))
         known = newdata.match_features(self.phi.columns.tolist())
         if newdata.matrix.nnz and not known.matrix.nnz:

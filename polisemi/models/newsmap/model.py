@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check, printing
 from polisemi.core.arrays import Floats
 from polisemi.core.generics import summary
-from polisemi.core.parts import check_whole, each
+from polisemi.core.parts import check_whole, each, summed
 from polisemi.core.rstream import Seed, open_stream
 from polisemi.models.base import checked_names, predict
 from polisemi.models.rows import by_rows, rows_of
@@ -60,6 +61,8 @@ def _predict(
     stream = None if seed is None else open_stream(seed)[0]
     data = object.data if newdata is None else check_dfm(newdata, "newdata")
     check_whole(data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed)
+    if newdata is not None:
+        summed(check_amounts, data, "newdata")
     data, min_n = data.match_features(object.feature), check.integer("min_n", min_n, 0)
     # A last column of ones gives each document's length in the same pass as its scores.
     by_word = np.ascontiguousarray(np.vstack([object.weighted(), np.ones(data.shape[1])]).T)

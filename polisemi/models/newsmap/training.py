@@ -11,11 +11,12 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import column_sums
+from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
+from polisemi.core.alignment import has_names, places
 from polisemi.core.arrays import Floats, Positions
-from polisemi.core.documents import has_names
 from polisemi.core.jit import linear_kernel
 from polisemi.core.messages import listing, note, plural, warn
 from polisemi.core.parts import check_together, each, folded, header, summed
@@ -106,23 +107,28 @@ def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
     check_together(x, y, "y")
     if not isinstance(header(y), Dfm) and len(getattr(y, "shape", ())) == 2:
-        named = isinstance(y, pd.DataFrame) and has_names(y.index)
+        index = y.index if isinstance(y, pd.DataFrame) else None
+        named = index is not None and has_names(index)
         if len(y := as_dfm(y)) != len(check_dfm(x)):
             raise ValueError(
                 f"y needs a row for each of {plural(len(x), 'document')}, got {len(y):,}"
             )
-        y = y if named else replace(y, documents=x.documents)
+        if not named:
+            order = None if index is None else places(x.documents.index, index, "y")
+            y = replace(y if order is None else y.take(order), documents=x.documents)
     check_pair(x, y)
     return check_dfm(y, "y")
 
 
 def check_pair(x: Dfm, y: Dfm) -> None:
     check_together(x, y, "y")
-    summed(_check_documents, check_dfm(x), check_dfm(y, "y"))
+    summed(_check_partition, check_dfm(x), check_dfm(y, "y"))
 
 
-def _check_documents(x: Dfm, y: Dfm) -> None:
+def _check_partition(x: Dfm, y: Dfm) -> None:
     check_same_documents(x.documents, y.documents, "y")
+    check_amounts(x, "x")
+    check_amounts(y, "y")
 
 
 def _classes(
