@@ -101,3 +101,25 @@ def test_a_read_only_install_uses_the_cache_of_the_user_or_none(installed):
 
 def test_a_kernel_is_pickled_by_name():
     assert pickle.loads(pickle.dumps(rows._gather)) is rows._gather
+
+
+def test_a_damaged_or_stale_cache_is_compiled_again(installed, monkeypatch):
+    from polisemi.core.compiler import compile_on_call
+
+    def call(step):
+        """Return what a new process would get, and whether that came from the cache."""
+        source.write_text(f"def add(n): return n + {step}\n") if step else None
+        exec(compile(source.read_text(), source, "exec"), scope := {"__name__": __name__})
+        compiled = compile_on_call(scope["add"])
+        return compiled(0), bool(compiled.stats.cache_hits)
+
+    source = installed / "add.py"
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(installed))
+    assert call(1000) == (1000, False)
+    for kind in ("nbi", "nbc"):
+        next(installed.rglob(f"*.{kind}")).write_bytes(b"")
+        assert [call(None), call(None)] == [(1000, False), (1000, True)]
+    older = (code := next(installed.rglob("*.nbc"))).read_bytes()
+    assert call(20000) == (20000, False)
+    code.write_bytes(older)  # as if the index had been written, and then the disk was full
+    assert call(None) == (20000, False)

@@ -1,7 +1,6 @@
 """Cutting texts into sentences and paragraphs, as quanteda does."""
 
 from collections.abc import Iterator
-from operator import itemgetter
 from string import ascii_letters
 
 import numpy as np
@@ -60,8 +59,8 @@ def _sentences(texts: Strings) -> tuple[Strings, Offsets]:
     _unwrap(data, offsets, joined)
     outline, places = np.empty_like(joined), np.empty(len(joined) + 1, dtype=np.int64)
     size = _outline(joined, _KINDS, outline, places)
-    segments = SentenceBreaker(str(outline[:size].data, "utf-8"), LOCALE).segments()
-    cuts = np.append(0, places[np.fromiter(map(itemgetter(1), segments), dtype=np.int64)])
+    found = SentenceBreaker(str(outline[:size].data, "utf-8"), LOCALE)
+    cuts = np.append(0, places[np.fromiter(map(len, found), dtype=np.int64).cumsum()])
     # A break just before the line feed that follows a text would add a sentence.
     cuts = cuts[starts[np.searchsorted(starts, cuts)] != cuts + 1]
     return strings.from_buffers(joined, cuts), np.searchsorted(cuts, starts)
@@ -87,9 +86,9 @@ def _outline(text: Bytes, kinds: Bytes, out: Bytes, places: Positions) -> int:
 
     ICU decides by the word that holds a stop, and by what follows up to the next word. So between
     two signs that might be stops, only the first and the last word are kept. `places` gets each
-    UTF-16 unit's position in `text`. Return the number of bytes.
+    character's position in `text`. Return the number of bytes.
     """
-    size, units, start = 0, 0, 0
+    size, count, start = 0, 0, 0
     while start < len(text):
         sign = start
         while kinds[text[sign]] != _STOP:
@@ -103,10 +102,8 @@ def _outline(text: Bytes, kinds: Bytes, out: Bytes, places: Positions) -> int:
             tail -= 1
         while start <= sign:
             start = tail if start == head else start
-            out[size], places[units] = text[start], start
-            size, units = size + 1, units + int(text[start] & 0xC0 != 0x80)
-            if text[start] >= 0xF0:
-                units += 1
+            out[size], places[count] = text[start], start
+            size, count = size + 1, count + int(text[start] & 0xC0 != 0x80)
             start += 1
-    places[units] = len(text)
+    places[count] = len(text)
     return size

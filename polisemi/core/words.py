@@ -5,6 +5,7 @@ treat differently are swapped, one for one, with characters that the stock rules
 wanted way. The boundaries found in that stand-in are then applied to the real text.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -38,8 +39,14 @@ SCHEME = r"(?:[-a-zA-Z0-9+.]{2,20}://|www\.)"
 EMAIL = r"[-+a-zA-Z0-9_.]++@[-a-zA-Z0-9]+(?:\.[-a-zA-Z0-9]+)*\.[a-z]+"
 _URL_PART = r"-+a-zA-Z0-9@#:.%~=_&"
 _URL = rf"{SCHEME}[{_URL_PART}/]+(?:\.[-a-zA-Z0-9]+)+(?:[/?#][{_URL_PART}]+)*[/?#]?"
-_HASHTAG = r"#[\p{L}\p{N}_][\p{L}\p{M}\p{N}_]*#?"
-_PROTECTED = regex.compile(rf"{EMAIL}|{_URL}|@[a-zA-Z0-9_]+|{_HASHTAG}")
+_TAG = regex.compile(r"@[a-zA-Z0-9_]+|#[\p{L}\p{N}_][\p{L}\p{M}\p{N}_]*#?")
+# An address that fails at one place in a run of its characters fails at every later one, and to try
+# them all would take quadratic time. So an e-mail address starts only with its run, and the run of
+# a URL that has no dot is passed over.
+_PROTECTED = regex.compile(
+    rf"(?:\G|(?<![-+a-zA-Z0-9_.])){EMAIL}|{_URL}|{_TAG.pattern}"
+    rf"|(?P<no_url>[-a-zA-Z0-9+.]{{2}}://[{_URL_PART}/]*+)"
+)
 _MAY_BE_PROTECTED = r"[@#]|://|www\."
 
 
@@ -70,10 +77,22 @@ def _protected_spans(texts: Strings, text: str, starts: Offsets) -> list[tuple[i
     """Find the e-mail addresses, URLs, @names and #tags."""
     rows = np.flatnonzero(pc.match_substring_regex(texts, _MAY_BE_PROTECTED))
     return [
-        found.span()
+        span
         for start, stop in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
-        for found in _PROTECTED.finditer(text, start, stop)
+        for span in _protected_in(text, start, stop)
     ]
+
+
+def _protected_in(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    while found := _PROTECTED.search(text, start, stop):
+        start = found.end()
+        if not found.lastgroup:
+            yield found.span()
+            continue
+        for tag in _TAG.finditer(text, found.start(), min(start + 1, stop)):
+            whole = _TAG.match(text, tag.start(), stop) or tag  # it may go on in other letters
+            start = max(start, whole.end())
+            yield whole.span()
 
 
 def _stand_in(text: str, protected: list[tuple[int, int]], rules: WordRules) -> str:

@@ -6,6 +6,11 @@ from functools import cache
 
 import regex
 
+from polisemi.core.messages import listing
+
+MAX_SECONDS = 10  # for one search, which Ctrl-C cannot reach in a thread or on a cluster
+MAX_REPEATS = 100_000  # `regex` writes counted repeats out as it compiles, and is deaf meanwhile
+
 _LINE_END = r"\n-\r\x85\u2028\u2029"
 _AT_END = rf"(?=(?:\r\n|[{_LINE_END}])?\Z)"
 
@@ -48,15 +53,34 @@ def compile_icu(pattern: str, case_insensitive: bool = False) -> regex.Pattern[s
 
 def searcher(pattern: str, case_insensitive: bool) -> Callable[[str], object]:
     """Return a function whose result is true for the strings in which `pattern` is found."""
-    usual = compile_icu(pattern, case_insensitive).search
+    usual = _within_time(pattern, compile_icu(pattern, case_insensitive))
     if not case_insensitive or "(?-i" in pattern:
         return usual
-    careful = cache(lambda: _compile(pattern, case_insensitive, turkish=True).search)
+    careful = cache(lambda: _within_time(pattern, _compile(pattern, True, turkish=True)))
     return lambda text: (careful() if "\u0130" in text or "\u0131" in text else usual)(text)
+
+
+def _within_time(pattern: str, compiled: regex.Pattern[str]) -> Callable[[str], object]:
+    # Only a repeated group can take exponential time, and to watch the clock slows a search.
+    if not re.search(r"\)[*+{]", pattern):
+        return compiled.search
+
+    def search(text: str) -> object:
+        try:
+            return compiled.search(text, timeout=MAX_SECONDS)
+        except TimeoutError:
+            raise ValueError(
+                f'"{pattern}" took over {MAX_SECONDS} seconds on {listing([text])}: rewrite any '
+                "repeat within a repeat, such as (a|aa)+, or make it possessive, as in (a|aa)++"
+            ) from None
+
+    return search
 
 
 def _compile(pattern: str, case_insensitive: bool, turkish: bool) -> regex.Pattern[str]:
     flags = regex.V1 | (regex.IGNORECASE if case_insensitive else 0)
+    if _repeats(pattern) > MAX_REPEATS:
+        raise ValueError(f'"{pattern}" repeats more than {MAX_REPEATS:,} times: use + or * instead')
     try:
         return regex.compile("".join(_translate(pattern, turkish)), flags)
     except (regex.error, ValueError, RecursionError) as error:
@@ -64,6 +88,23 @@ def _compile(pattern: str, case_insensitive: bool, turkish: bool) -> regex.Patte
             f'"{pattern}" is not a valid regular expression ({getattr(error, "msg", error)}): '
             'escape special characters with a backslash, or use valuetype="glob" or "fixed"'
         ) from None
+
+
+def _repeats(pattern: str) -> int:
+    """Return the greatest product of the least counts of repeats that lie within each other."""
+    if "{" not in pattern:
+        return 1
+    shape = "".join(a if len(a) == 1 or a[0] == "(" else "x" for a in atoms(pattern) if a)
+    groups, last = [1], 1  # the greatest in each open group, and that of the latest item
+    for count, sign in re.findall(r"\{(\d{1,10})[\d,]*\}|(.)", shape):
+        if sign == "(":
+            groups.append(1)
+        elif sign == ")" and len(groups) > 1:
+            last = groups.pop()
+        else:
+            last = last * max(int(count), 1) if count else 1
+        groups[-1] = max(groups[-1], 1 if sign == "(" else last)
+    return max(groups)
 
 
 def _translate(pattern: str, turkish: bool) -> Iterator[str]:
