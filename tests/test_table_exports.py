@@ -287,8 +287,8 @@ EXPORTS = {
     "pages": [{"data": [{"id": "1", "text": text}], "meta": {}} for text in (A, B)],
     "X, pages": [
         {"data": TWEETS[:1], "includes": {"tweets": TWEETS}, "errors": [{"title": "Not Found"}]},
-        {"meta": {"result_count": 0}},
-        {"data": TWEETS[1:]},
+        {"meta": {"result_count": 0}, "__twarc": {"url": "y" * 200}},
+        {"data": TWEETS[1:], "__twarc": {"url": "x" * 200}},
     ],
     "X, stream": [{"data": tweet, "matching_rules": [{"id": "5"}]} for tweet in TWEETS],
     "X, version 1": [
@@ -360,6 +360,7 @@ def test_news_services_wrap_their_articles():
         ([{"lines": ["Taxes rise"], "authors": [{"name": "A B"}]}], 'has text in "lines"'),
         ([{"data": [{"text": "a"}, None]}, {"data": [{"text": "b"}]}], "on every page"),
         ([{"data": [{"text": "a"}]}, {"data": {"text": "b"}}], "on every page"),
+        ([{"data": [{"id": 1}], "includes": {"tweets": TWEETS}}], 'no column named "text"'),
         ([{"train": [{"text": "a"}], "test": [{"text": "b"}]}], "several tables"),
     ],
 )

@@ -101,7 +101,7 @@ def _periods(parts: "pd.Series[str]") -> "pd.Series[Any]":
 def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
     local = text.str.replace(_ZONE, r"\1", regex=True)
     dates = _read(local.where(local.str.fullmatch(r"\d{4}[-/.\d T:,]*")), "ISO8601")
-    if not dates.hasnans:
+    if not (dates.isna() & text.str.contains(r"\d{4}")).any():  # all other spellings have a year
         return dates
     typed = text.str.replace(_WEEKDAY, "", regex=True)
     typed = typed.str.replace(_YEAR_AFTER_CLOCK, r"\1 \2", regex=True)

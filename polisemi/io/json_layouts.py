@@ -20,7 +20,7 @@ _FOR_ROWS = re.compile(
 _FOR_TEXT = re.compile(r"body|content|(full|self|body)text|article|abstract|speech|transcript")
 _FOR_NOTICES = ("copyright", "license", "message", "status", "query", "q")
 _PROSE = re.compile(r"\S\s+\S|[^\x00-\x7f]")
-_SENTENCE = re.compile(r"\s.*[.!?]$|[。！？]|.{120}", re.DOTALL)
+_SENTENCE = re.compile(r"[。！？]|^\S*+\s(?:.*[.!?]$|.{100})", re.DOTALL)
 
 
 def asks_for_text(wanted: Sequence[Name]) -> bool:
@@ -94,6 +94,8 @@ def _inner_table(
     for path, table in tables.items():  # a text_field such as "comments.text"
         if wanted and places(names := [f"{path}.{name}" for name in table], wanted[0]):
             return dict(zip(names, table.values(), strict=True)) | _parents(outer, path)
+    if "data" in outer:  # X lists beside it the posts and users that it refers to
+        tables = {path: table for path, table in tables.items() if not path.startswith("includes.")}
     named = [path for path, table in tables.items() if _has(table, wanted)]
     usual = [path for path in named or tables if _FOR_ROWS.fullmatch(_last(path))]
     if not (paths := usual or named or list(tables) * is_single):
