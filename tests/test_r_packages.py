@@ -71,6 +71,29 @@ def test_dictionaries_of_lists_whose_names_repeat_or_are_missing(given, wanted, 
     assert ps.dictionary(file=tmp_path / "keys.rds").root == wanted.root
 
 
+@pytest.mark.parametrize(("given", "wanted"), pairs("corpora"))
+def test_corpora_of_tm(given, wanted):
+    assert not ps.compare(ps.corpus(given), wanted).differences
+    assert ps.docvars(ps.corpus(given)).dtypes.equals(ps.docvars(wanted).dtypes)
+
+
+@pytest.mark.parametrize(("given", "wanted"), pairs("counts"))
+def test_dfms_of_matrices(given, wanted):
+    assert ps.as_dfm(given) == wanted
+
+
+def test_tokens_of_a_list_whose_names_repeat_and_whose_vectors_are_of_any_type():
+    words = SAVED["words"]
+    assert ps.as_tokens(words["given"], unique_docnames=False) == words["wanted"]
+    with pytest.raises(ValueError, match='"a" repeat'):
+        ps.tokens(words["given"])
+
+
+def test_a_named_list_from_r_is_a_list_of_phrases():
+    toks = ps.tokens_compound(ps.tokens("a new york times"), SAVED["phrases"])
+    assert ps.types(toks) == ["a", "new_york", "times"]
+
+
 def test_a_dfm_has_the_row_names_that_were_set_in_r():
     assert ps.docnames(SAVED["renamed"]) == ["p", "q", "r"]
     assert ps.docid(SAVED["renamed"]).tolist() == ["a", "b", "c"]

@@ -69,7 +69,6 @@ def test_every_argument_has_a_case():
         used.setdefault(call.function, set()).update(call.kwargs, range(len(call.args)))
     # The scorecard shows that every ported function has cases. These options take what R has not.
     ours_alone = {"as_yaml": {"file"}, "as_dfm": {"docnames", "featnames"}, "dictionary": {"sheet"}}
-    ours_alone["as_tokens"] = {"use_lemma", "include_pos"}  # for spaCy's documents
     missing = []
     for name in used.keys() & set(ps.__all__):
         function = getattr(ps, name)

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from polisemi._corpus.object import Corpus, check_corpus
+from polisemi._corpus.tm import from_tm
 from polisemi.core import check, strings
 from polisemi.core.calls import public
 from polisemi.core.documents import Documents, has_names
@@ -38,9 +39,9 @@ def corpus(
 
     Args:
         x: A string; a list, dict or Series of strings; a table of pandas, polars or Arrow; a
-            kwic; or a Corpus. A dict's keys or an index of strings name the documents. Where
-            nothing does, results keep the index of a Series or DataFrame. Missing texts become
-            empty.
+            kwic; a Corpus; or tm's VCorpus or SimpleCorpus, from `read_rds()`. A dict's keys or an
+            index of strings name the documents. Where nothing does, results keep the index of a
+            Series or DataFrame. Missing texts become empty.
         docnames: Names for the documents. By default text1, text2 ...
         docvars: A DataFrame or dict of variables. A DataFrame `x` brings its other columns.
         meta: A dict of notes on the corpus.
@@ -81,6 +82,9 @@ def corpus(
         names, variables = x.documents.names, x.documents.variables
         index = x.documents.own_index
         meta = x.metadata.user if meta is None else meta
+    elif has_class(x, "Corpus"):
+        contents, names, variables, notes = from_tm(x)
+        texts, meta = _as_texts(contents, "x"), notes if meta is None else meta
     elif isinstance(x, Mapping):
         texts, names = _as_texts(list(x.values()), "x"), list(x)
     else:
@@ -94,7 +98,7 @@ def corpus(
         documents = Documents.create(len(texts), names, unique=unique_docnames)
     if docvars is None and variables is not None:
         docvars = variables.set_axis(documents.index)
-    documents = documents.with_variables(docvars)
+    documents = documents.with_variables(docvars, recycle=True)
     unit = "segments" if len(documents.id_levels) < len(documents) else "documents"
     metadata = Metadata(object={"unit": unit}).with_notes(meta)
     return Corpus(texts=_normalized(texts), documents=documents, metadata=metadata)
@@ -142,7 +146,10 @@ def _from_frame(
     elif has_names(frame.index) or frame.index.name == "doc_id":
         names = frame.index
     rest = frame.iloc[:, [i for i in range(frame.shape[1]) if i not in used]]
-    labels = [f"V{i}" if name == "" else name for i, name in enumerate(rest.columns, start=1)]
+    blank = rest.columns.to_flat_index().isna()
+    labels = [
+        f"V{i + 1}" if blank[i] or name == "" else name for i, name in enumerate(rest.columns)
+    ]
     rest = rest.set_axis(labels, axis="columns")
     keeps_index = names is not frame.index and any(frame.index.names)
     if keeps_index and frame.index.name not in frame.columns:

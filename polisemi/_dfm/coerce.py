@@ -28,6 +28,7 @@ from polisemi.core.generics import as_matrix as as_matrix
 from polisemi.core.labels import label
 from polisemi.core.messages import listing, plural
 from polisemi.core.metadata import Metadata
+from polisemi.core.tables import has_class
 
 Names = Sequence[str] | None
 
@@ -43,6 +44,8 @@ def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
         x: A 2-D NumPy or SciPy array. Or a table of pandas, polars or Arrow, with a row for each
             document (named by its index or by `doc_id`), or with the columns `document`,
             `feature` and `frequency`. Or a gensim corpus, whose documents are (id, count) pairs.
+            Or, from `read_rds()`, any of Matrix's classes, or tm's document-term or term-document
+            matrix.
         docnames: Names for the rows. By default an array's are `text1`, `text2` ...
         featnames: Names for the columns, as a list, or a gensim Dictionary or other mapping from
             ids. By default an array's are `feat1`, `feat2` ...
@@ -66,7 +69,9 @@ def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
     elif check.is_vector(x) and not (hasattr(x, "shape") or isinstance(x, Corpus | Tokens)):
         x = _from_bags(x, 0 if featnames is None else len(featnames))
     matrix, rows, columns = _parts(x, "as_dfm")
-    if rows is None and isinstance(x, pd.DataFrame):
+    if has_class(x, "TermDocumentMatrix"):
+        matrix, rows, columns = sparse.csr_array(matrix.T), columns, rows
+    if rows is None and isinstance(x, pd.DataFrame) and not has_class(x, "matrix"):
         rows = [str(i + 1) for i in range(len(x))]  # R's automatic row names
     rows = rows if docnames is None else _given("docnames", docnames, matrix.shape[0])
     columns = columns if featnames is None else _given("featnames", featnames, matrix.shape[1])

@@ -1,10 +1,14 @@
 """dfm_match()."""
 
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.labels import label
 from polisemi.core.objects import reported
 
 
@@ -24,5 +28,9 @@ def dfm_match(x: Dfm, features: Any, *, verbose: bool = False) -> Dfm:
     check.flags(verbose=verbose)
     if isinstance(features, Dfm):
         raise TypeError("features must be names, got a Dfm: pass its featnames()")
-    result = check_dfm(x).match_features(check.texts("features", features))
+    # Years and codes are features too.
+    names = [
+        label(f) if isinstance(f, Real | np.bool_) and f == f else f for f in check.vector(features)
+    ]
+    result = check_dfm(x).match_features(check.texts("features", names))
     return reported("dfm_match", x, result, verbose)

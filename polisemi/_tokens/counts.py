@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.core import check
 from polisemi.core.arrays import Ids, Offsets, Positions
 from polisemi.core.calls import forwards_to, generic, public
 from polisemi.core.jit import linear_kernel
+from polisemi.core.tables import has_class
 
 
 @public
@@ -38,7 +40,7 @@ def ntoken(x: Any, **options: Any) -> "pd.Series[int]":
     """Return the number of tokens in each document. R: `ntoken()`.
 
     Args:
-        x: Tokens, a Dfm, or texts to tokenize first.
+        x: Tokens, a Dfm, spacyr's table, or texts to tokenize first.
         remove_padding: For tokens, do not count padding.
         **options: Options of `tokens()`, applied before counting.
 
@@ -46,7 +48,7 @@ def ntoken(x: Any, **options: Any) -> "pd.Series[int]":
     {'a': 2}
     """
     remove_padding = options.pop("remove_padding", False)
-    return ntoken(tokens(x, **options), remove_padding=remove_padding)
+    return ntoken(_tokenized(x, options), remove_padding=remove_padding)
 
 
 @ntoken.register(Tokens)
@@ -66,7 +68,7 @@ def ntype(x: Any, **options: Any) -> "pd.Series[int]":
     """Return the number of distinct tokens in each document. R: `ntype()`.
 
     Args:
-        x: Tokens, a Dfm, or texts to tokenize first.
+        x: Tokens, a Dfm, spacyr's table, or texts to tokenize first.
         remove_padding: Do not count padding as a type.
         **options: Options of `tokens()`, applied before counting.
 
@@ -74,7 +76,7 @@ def ntype(x: Any, **options: Any) -> "pd.Series[int]":
     {'a': 4}
     """
     remove_padding = options.pop("remove_padding", False)
-    return ntype(tokens(x, **options), remove_padding=remove_padding)
+    return ntype(_tokenized(x, options), remove_padding=remove_padding)
 
 
 @ntype.register(Tokens)
@@ -86,6 +88,12 @@ def _ntype(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Se
     x = x if x.tidy else x.rebuilt()
     last_row = np.full(len(x.types) + 1, -1)
     return x.documents.series(_count_types(x.ids, x.offsets, int(remove_padding), last_row))
+
+
+def _tokenized(x: Any, options: dict[str, Any]) -> Tokens:
+    if has_class(x, "spacyr_parsed"):
+        return tokens(as_tokens(x), **options) if options else as_tokens(x)
+    return tokens(x, **options)
 
 
 @linear_kernel

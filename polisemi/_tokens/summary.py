@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.case import tokens_tolower
+from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
 from polisemi._tokens.filters import without_blanks
@@ -20,7 +21,7 @@ from polisemi.core.generics import summary
 from polisemi.core.immutable import detached
 from polisemi.core.messages import warn
 from polisemi.core.sentences import split_texts
-from polisemi.core.tables import classed
+from polisemi.core.tables import classed, has_class
 
 __all__ = ["nsentence", "summary"]
 
@@ -57,11 +58,13 @@ def nsentence(x: Any) -> "pd.Series[int]":
     """Return the number of sentences in each document. R: `nsentence()`.
 
     Args:
-        x: A corpus, strings, or tokens made with `what="sentence"`.
+        x: A corpus, strings, tokens made with `what="sentence"`, or spacyr's table.
 
     >>> ps.nsentence({"a": "Mr. Lee spoke. We left."}).to_dict()
     {'a': 2}
     """
+    if has_class(x, "spacyr_parsed"):
+        return ntype(as_tokens(x.assign(token=x["sentence_id"])))
     if isinstance(x, Tokens):
         if x.metadata.object["what"] != "sentence":
             raise ValueError('x must be made with what="sentence": or else pass the texts')

@@ -10,6 +10,7 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.messages import suggestion
 from polisemi.core.objects import Collection, Described
+from polisemi.core.tables import has_class
 
 
 def _documents(x: object) -> Documents:
@@ -17,6 +18,8 @@ def _documents(x: object) -> Documents:
         return x.documents
     if isinstance(rows := getattr(x, "rows", None), Documents):  # an fcm, as in R
         return rows
+    if isinstance(x, pd.DataFrame) and has_class(x, "spacyr_parsed"):
+        return Documents.create(len(names := x["doc_id"].unique()), names)
     raise TypeError(f"x must be a Corpus, Tokens or Dfm, got {check.shown(x)}")
 
 

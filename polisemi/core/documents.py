@@ -1,6 +1,6 @@
 """The names and variables of documents, which Corpus, Tokens and Dfm share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from polisemi.core.alignment import has_names as has_names
 from polisemi.core.alignment import names_of, places, standing_for
 from polisemi.core.arrays import Flags, Ids, Positions, offsets_of
 from polisemi.core.immutable import Immutable, detached
-from polisemi.core.labels import label
+from polisemi.core.labels import label, made_unique
 from polisemi.core.messages import listing, plural
 from polisemi.core.strings import Strings
 
@@ -157,20 +157,25 @@ class Documents(Immutable):
         names = strings.paste(self.id_levels.take(self.id_codes), segments, separator=".")
         return replace(self, names=names, segments=segments, split=True)
 
-    def with_variables(self, table: Any) -> "Documents":
-        """Replace all the user's variables by a DataFrame, a dict of columns, or None."""
+    def with_variables(self, table: Any, *, recycle: bool = False) -> "Documents":
+        """Replace all the user's variables by a DataFrame, a dict of columns, a matrix or None."""
         bare = replace(self, variables=pd.DataFrame(index=pd.RangeIndex(len(self))))
         if table is None:
             return bare
+        if isinstance(table, np.ndarray) and table.ndim == 2:
+            table = pd.DataFrame(table).infer_objects().rename(columns=lambda i: f"V{i + 1}")
+        elif isinstance(getattr(table, "documents", None), Documents) and hasattr(
+            table, "features"
+        ):
+            table = table.to_pandas()  # a dfm
         if not isinstance(table, pd.DataFrame | Mapping):
             raise TypeError(f"docvars must be a DataFrame or a dict, got {check.shown(table)}")
-        columns = {str(name): column for name, column in table.items()}
-        if len(columns) < len(table.keys()):
-            raise ValueError(f"docvars must have unique names, got {listing(table.keys(), 24)}")
-        return bare.assign(columns)
+        names = made_unique([str(name) for name in table.keys()])  # noqa: SIM118
+        columns = dict(zip(names, (column for _, column in table.items()), strict=True))
+        return bare.assign(columns, recycle=recycle)
 
-    def assign(self, columns: Mapping[str, Any]) -> "Documents":
-        """Add or change variables. None removes one."""
+    def assign(self, columns: Mapping[str, Any], *, recycle: bool = False) -> "Documents":
+        """Add or change variables. None removes one. With `recycle`, a few values may fill one."""
         merged: dict[Any, Any] = dict(self.variables.items())
         for name, value in columns.items():
             if name in SYSTEM_FIELDS:
@@ -178,7 +183,8 @@ class Documents(Immutable):
             if value is None:
                 merged.pop(name, None)
             else:
-                merged[name] = detached(self.column(f'docvar "{name}"', value))
+                values = _recycled(value, len(self)) if recycle else value
+                merged[name] = detached(self.column(f'docvar "{name}"', values))
         return replace(self, variables=pd.DataFrame(merged, index=pd.RangeIndex(len(self))))
 
     def column(self, name: str, value: Any) -> "pd.Series[Any]":
@@ -210,6 +216,18 @@ class Documents(Immutable):
         if pd.api.types.infer_dtype(column) != "boolean" and column.notna().any():
             raise TypeError(f"{name} must hold True or False for each document, got {column.dtype}")
         return np.array(column.astype("boolean").fillna(False), dtype=bool)
+
+
+def _recycled(value: Any, count: int) -> Any:
+    """Repeat values that go into `count` evenly, as R does, unless they belong to certain rows."""
+    if not (check.is_vector(value) and isinstance(value, Sized)):
+        return value
+    if not 0 < len(value) < count or count % len(value):
+        return value
+    column = pd.Series(value)
+    if not column.index.equals(pd.RangeIndex(len(column))) or names_of(column.index) is not None:
+        return value
+    return column.take(np.arange(count) % len(column)).reset_index(drop=True)
 
 
 def _as_names(names: Any, count: int) -> Strings:

@@ -113,11 +113,14 @@ class Collection(Described):
         return self.documents == other.documents and self.metadata == other.metadata
 
     def assign(self, /, **variables: Any) -> Self:
-        """Add or change docvars. None removes one. R: `x$name <- value`."""
-        return replace(self, documents=self.documents.assign(variables))
+        """Add or change docvars. None removes one. R: `x$name <- value`.
+
+        As in R, values that go evenly into the number of documents are recycled.
+        """
+        return replace(self, documents=self.documents.assign(variables, recycle=True))
 
     def with_docvars(self, docvars: Any) -> Self:
-        """Replace all docvars by a DataFrame, a dict or None. R: `docvars(x) <- value`."""
+        """Replace all docvars by a table, dict, matrix, dfm or None. R: `docvars(x) <- value`."""
         return replace(self, documents=self.documents.with_variables(docvars))
 
     def with_docnames(self, docnames: Any, *, unique_docnames: bool = True) -> Self:

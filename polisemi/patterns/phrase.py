@@ -12,7 +12,7 @@ from polisemi.core.calls import public
 from polisemi.core.generics import as_list
 from polisemi.core.messages import listing
 from polisemi.core.objects import Collection
-from polisemi.core.r_lists import RList
+from polisemi.core.r_lists import RDict, RList
 from polisemi.core.tables import has_class
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Cased, Verbatim
@@ -106,8 +106,10 @@ def sequences(pattern: Any, concatenator: str, *, lists: bool = False) -> list[W
     if isinstance(pattern, pd.DataFrame):
         values = _collocations("pattern", pattern)
         return [tuple(map(Verbatim, _SPACE.split(value))) for value in values]
+    if isinstance(pattern, RDict):  # whose names R ignores
+        pattern = as_phrase(pattern)
     if isinstance(pattern, dict):
-        raise TypeError("pattern cannot be a dict: wrap it in dictionary()")
+        raise TypeError("pattern cannot be a dict: wrap it in dictionary(), or in as_phrase()")
     if isinstance(pattern, Collection):
         raise TypeError(f"pattern cannot be a {check.shown(pattern)}: pass its types or features")
     items = check.vector(pattern)

@@ -90,7 +90,11 @@ keys <- list(
 )
 keys$inside <- list(a = anonymous(dictionary(keys$repeated)))
 
+words <- list(a = c("x", NA), a = c(1e5, 0.5), b = NULL, c = factor(c("v", "u")), d = TRUE, e = 1:2, f = list("x"))
+
 saveRDS(list(
+  words = list(given = words, wanted = anonymous(as.tokens(words, unique_docnames = FALSE))),
+  phrases = list(city = c("new", "york"), word = "times"),
   keys = beside(keys, function(x) anonymous(dictionary(x))),
   matrices = beside(matrices, function(x) as(x, "matrix") + 0),
   corpora = beside(corpora, function(x) anonymous(corpus(x))),

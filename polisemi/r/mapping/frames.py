@@ -91,7 +91,8 @@ def _from_frame(frame: pd.DataFrame) -> Node:
     if matrix_kind(frame) and (frame.index.has_duplicates or frame.index.hasnans):
         return dense_node(frame)  # a matrix, unlike a data frame, may have such row names
     attributes = {name: encode(v) for name, v in frame.attrs.get("r_attributes", {}).items()}
-    attributes["class"] = character(*frame.attrs.get("r_class", ()), "data.frame")
+    classes = [name for name in frame.attrs.get("r_class", ()) if name != "matrix"]
+    attributes["class"] = character(*classes, "data.frame")
     if (
         _TEXT_ROWS.intersection(attributes["class"].value.to_pylist())
         and frame.index.dtype.kind == "i"

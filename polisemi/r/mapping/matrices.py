@@ -10,6 +10,7 @@ from scipy import sparse
 
 from polisemi.core import strings
 from polisemi.core.documents import has_names
+from polisemi.core.tables import classed
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, is_integer64, texts, to_column
 from polisemi.r.mapping.layout import by_column
@@ -68,8 +69,11 @@ def to_array(node: Node) -> Any:
             column if isinstance(column, np.ndarray) else column.to_numpy(object, na_value=None)
         )
     values = values.reshape(shape, order="F")
-    named = len(shape) == 2 and "dimnames" in node.attributes
-    return labelled(values, names_of(node, shape)) if named else values
+    if len(shape) > 2 or "dimnames" not in node.attributes:
+        return values
+    table = labelled(values, names := names_of(node, shape))
+    # R names a matrix's documents text1, text2 ..., and a data frame's 1, 2 ...
+    return classed(table, "matrix") if names[0] is None else table
 
 
 @unpatched.register(np.ndarray)
