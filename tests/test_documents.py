@@ -105,6 +105,7 @@ def test_a_page_has_its_notes_in_place(name):
             "<mc:Fallback><w:t>😀</w:t></mc:Fallback></mc:AlternateContent></w:r>",
             "😀",
         ),
+        (f"{mark('begin')}</w:p><w:p>{run('a')}", "a"),
         ('<w:r><w:sym w:font="Symbol" w:char="F061"/><w:sym w:char="F0FC"/></w:r>', "α"),
         ("<w:r><w:t>a</w:t><w:softHyphen/><w:t>b</w:t><w:tab/><w:t>c</w:t></w:r>", "ab c"),
         (
@@ -234,6 +235,10 @@ def pdf(*pages):
         (
             ["Plan 1\nOur govern-\n- 1 -", "Plan 2\nment acts.\nYes.\n- 2 -"],
             "Plan 1\nOur government acts.\n- 1 -\nPlan 2\nYes.\n- 2 -",
+        ),
+        (
+            ["Our govern-\n1 See Lee.", "Plan\nment acts today."],
+            "Our government acts today.\n1 See Lee.\nPlan",
         ),
         (["我们的经\n济发", "展。"], "我们的经济发展。"),
         (["序言\n" + "经济发展" * 5], "序言\n" + "经济发展" * 5),

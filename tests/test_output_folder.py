@@ -161,6 +161,13 @@ def test_results_hide_no_texts_and_are_none(recorded):
     assert ps.readtext("all/*/report.html")["text"].tolist() == ["1"]
 
 
+def test_a_text_may_take_the_name_of_a_deleted_result():
+    classify()
+    (OUT / "settings.json").unlink()
+    (OUT / "report.html").write_text("Mine.")
+    assert ps.readtext(OUT)["text"].tolist() == ["Mine."]
+
+
 def test_results_are_read_as_utf8_until_a_spreadsheet_saves_them():
     classify(pd.DataFrame({"text": ["Café"]}).to_csv(index=False))
     assert ps.read_table("out/topics.csv", encoding="cp1252")["text"].tolist() == ["Café"]

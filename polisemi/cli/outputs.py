@@ -192,7 +192,7 @@ class Output:
     def _locked(self) -> Any:
         from filelock import FileLock
 
-        return FileLock(self._folder / _LOCK)
+        return FileLock(self._folder / _LOCK, mode=0o666)  # a lab may share the folder
 
 
 def _matches(path: Path) -> Iterable[Path]:

@@ -1,5 +1,6 @@
 """Telling the files that commands wrote to a folder from the user's own."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,10 +46,21 @@ class Record:
         for name in set(_SETTINGS) - recorded:
             with suppress(OSError, ValueError, TypeError, KeyError):
                 self.unrecorded |= _unrecorded(name, json.loads(read(name))) - recorded
-        self._names = recorded | self.unrecorded
+        self._read, self._recorded = read, recorded
 
     def __contains__(self, name: str) -> bool:
-        return name in self._names
+        """Tell whether the file of this name is a result, be it edited or not."""
+        if name not in self._recorded:
+            return name in self.unrecorded
+        # The hidden record outlasts results that are deleted, and then a name proves nothing.
+        if any(self._checksum(other) for other in self._recorded if other.endswith(_SETTINGS)):
+            return True
+        return self._checksum(name) in {entry.sha256 for entry in self.entries}
+
+    def _checksum(self, name: str) -> str | None:
+        with suppress(OSError, KeyError):
+            return hashlib.sha256(self._read(name)).hexdigest()
+        return None
 
 
 def _unrecorded(name: str, settings: dict[str, object]) -> set[str]:

@@ -12,6 +12,7 @@ from polisemi.io.sources import File
 _CJK = "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af]"
 _CJK_BREAK = re.compile(f"(?<={_CJK})\n(?={_CJK})")
 _BROKEN = re.compile(rf"(\w[-\u2010\xad] *|{_CJK})$")
+_ABOVE_NOTE = re.compile(r"[^\W\d]-\n\d{1,3}\b")
 _PAGE_NUMBER = re.compile(r"\W*(\w+\.? )?(0|[ivx]+)( ?(/|\w+) ?0)?\W*")
 _EDGE = 3  # lines at the top or the foot of a page that may be furniture
 _FULL_LINE = 15  # characters
@@ -56,8 +57,18 @@ def _bridge_furniture(pages: list[list[str]]) -> None:
     for page, following in pairwise(pages):
         ends = [i for i in range(len(page))[-_EDGE - 1 :] if is_body(page[i])]
         starts = [i for i in range(len(following))[: 2 * _EDGE] if is_body(following[i])]
-        if ends and starts and _BROKEN.search(page[ends[-1]]):
-            page.insert(ends[-1] + 1, following.pop(starts[0]))
+        if not (ends and starts):
+            continue
+        end, start = ends[-1], starts[0]
+        # A running head may stand on only one page, and footnotes may follow the broken word.
+        for i in starts[1:2]:
+            if following[start][0].isupper() and 2 * len(following[start]) < len(following[i]):
+                start = i if following[i][0].islower() else start
+        if following[start][0].islower() and not _BROKEN.search(page[end]):
+            above = (i for i in range(end) if _ABOVE_NOTE.search(f"{page[i]}\n{page[i + 1]}"))
+            end = max(above, default=end) if page[end].rstrip().endswith(".") else end
+        if _BROKEN.search(page[end]):
+            page.insert(end + 1, following.pop(start))
 
 
 def _unless_heading(found: re.Match[str]) -> str:

@@ -72,6 +72,7 @@ class _Reader:
                 boxes: list[Any] = []
                 hidden = self._style_hides(attribute(node.find("{*}pPr/{*}pStyle"), "val"))
                 carried += "".join(self._inline(node, bool(hidden), boxes))
+                self._in_code = [False] * len(self._in_code)  # lest a broken field hide the rest
                 if not _runs_on(node.find("{*}pPr/{*}rPr")):
                     yield carried
                     carried = ""
