@@ -49,7 +49,7 @@ def run(files, out, *options, source="speeches.parquet"):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
 
 
 def joining(client):

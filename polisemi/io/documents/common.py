@@ -1,11 +1,11 @@
 """What the readers of documents share."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from polisemi.core.extras import import_extra
@@ -22,19 +22,29 @@ def library(name: str, file: File) -> Any:
 
 def as_paragraphs(paragraphs: Iterable[str]) -> str:
     """Join paragraphs by blank lines, with the spaces that a reader sees and no soft hyphens."""
-    tidy = (re.sub(r"[ \t\r\n]+", " ", p.replace("\xad", "")).strip() for p in paragraphs)
-    return re.sub(f" ?{BREAK} ?", "\n", "\n\n".join(filter(None, tidy)))
+    text = "\0".join(paragraphs).replace("\xad", "")
+    for space in "\t\r\n":  # replace() is many times quicker than a pattern
+        text = text.replace(space, " ")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    text = "\n\n".join(filter(None, map(str.strip, text.split("\0"))))
+    return text.replace(f" {BREAK}", BREAK).replace(f"{BREAK} ", BREAK).replace(BREAK, "\n")
 
 
 def name_of(node: Any) -> str:
     """Return an element's name without its namespace."""
-    return str(node.tag).rpartition("}")[2]
+    return _local(node.tag)
+
+
+@lru_cache(maxsize=1024)
+def _local(name: str) -> str:
+    return str(name).rpartition("}")[2]
 
 
 def attribute(node: Any, name: str) -> str | None:
     """Return an attribute in whatever namespace, since Word's strict files have their own."""
     found = () if node is None else node.items()
-    return next((value for key, value in found if key.rpartition("}")[2] == name), None)
+    return next((value for key, value in found if _local(key) == name), None)
 
 
 def parse_xml(data: bytes, file: File) -> Any:

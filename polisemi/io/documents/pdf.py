@@ -1,6 +1,7 @@
 """The text of a PDF, with the words that its lines and pages broke made whole."""
 
 import re
+import unicodedata
 from collections import Counter
 from itertools import pairwise
 
@@ -10,15 +11,13 @@ from polisemi.io.documents.hyphens import mend_words
 from polisemi.io.sources import File
 
 _CJK = "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af]"
-_CJK_BREAK = re.compile(f"(?<={_CJK})\n(?={_CJK})")
+_CJK_BREAK = re.compile(f"\n(?<={_CJK}\n)(?={_CJK})")
 _BROKEN = re.compile(rf"(\w[-\u2010\xad] *|{_CJK})$")
 _ABOVE_NOTE = re.compile(r"[^\W\d]-\n\d{1,3}\b")
 _PAGE_NUMBER = re.compile(r"\W*(\w+\.? )?(0|[ivx]+)( ?(/|\w+) ?0)?\W*")
 _EDGE = 3  # lines at the top or the foot of a page that may be furniture
 _FULL_LINE = 15  # characters
-_LIGATURES = str.maketrans(
-    dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
-)
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def pdf_text(file: File) -> str:
@@ -34,9 +33,10 @@ def pdf_text(file: File) -> str:
     if not any(map(str.strip, texts)):
         warn(f"{file} has no text: if it is a scan, run it through OCR first")
     # PDFium puts this mark in place of a hyphen and the end of its line.
-    pages = [re.split("\r\n?|\n", text.replace("\ufffe", "-\n")) for text in texts]
+    pages = [text.replace("\ufffe", "-\n").splitlines() or [""] for text in texts]
     _bridge_furniture(pages)
-    text = "\n".join(line for page in pages for line in page).translate(_LIGATURES)
+    text = "\n".join(line for page in pages for line in page)
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return mend_words(_CJK_BREAK.sub(_unless_heading, text)).removesuffix("\n")
 
 

@@ -70,10 +70,11 @@ class _Reader:
         for node in _shown(parent):
             if (name := name_of(node)) == "p":
                 boxes: list[Any] = []
-                hidden = self._style_hides(attribute(node.find("{*}pPr/{*}pStyle"), "val"))
-                carried += "".join(self._inline(node, bool(hidden), boxes))
+                properties = _child(node, "pPr")
+                hidden = self._style_hides(attribute(_child(properties, "pStyle"), "val"))
+                carried += "".join(self._inline(node, hidden, boxes))
                 self._in_code = [False] * len(self._in_code)  # lest a broken field hide the rest
-                if not _runs_on(node.find("{*}pPr/{*}rPr")):
+                if not _runs_on(_child(properties, "rPr")):
                     yield carried
                     carried = ""
                 for box in boxes:
@@ -100,7 +101,7 @@ class _Reader:
         for node in _shown(parent):
             name = name_of(node)
             if name == "r":
-                yield from self._inline(node, self._hides(node.find("{*}rPr"), hidden), boxes)
+                yield from self._inline(node, self._hides(_child(node, "rPr"), hidden), boxes)
             elif name == "fldChar":
                 self._pass_field_mark(attribute(node, "fldCharType"))
             elif name_of(parent) == "r" and (hidden or any(self._in_code)):
@@ -129,10 +130,10 @@ class _Reader:
     def _hides(self, properties: Any, by_paragraph: bool) -> bool:
         if properties is None:
             return by_paragraph
-        if (own := _switch(properties.find("{*}vanish"))) is not None:
+        if (own := _switch(_child(properties, "vanish"))) is not None:
             return own
         # Where both styles hide, they cancel out.
-        return by_paragraph != self._style_hides(attribute(properties.find("{*}rStyle"), "val"))
+        return by_paragraph != self._style_hides(attribute(_child(properties, "rStyle"), "val"))
 
     def _style_hides_text(self, name: str | None) -> bool:
         seen: set[str | None] = {None}
@@ -171,6 +172,10 @@ def _shown(parent: Any) -> Iterator[Any]:
             yield from _shown(node[0]) if len(node) else ()
         elif name not in _UNSEEN:
             yield node
+
+
+def _child(parent: Any, name: str) -> Any:
+    return None if parent is None else next(parent.iterchildren(f"{{*}}{name}"), None)
 
 
 def _runs_on(mark: Any) -> bool:
