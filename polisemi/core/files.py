@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from polisemi.core import check
 from polisemi.core.results import record_in
 
 PathLike = str | os.PathLike[str]
@@ -28,6 +27,8 @@ _R_ENCODINGS = {
 def as_path(path: PathLike) -> Path:
     """Check for a path, and expand `~` in it."""
     if not isinstance(path, str | os.PathLike):
+        from polisemi.core import check  # which loads numpy, and a command's help must be quick
+
         raise TypeError(f"expected the path of a file, got {check.shown(path)}")
     # Unlike Path's method, this leaves a name such as "~results" alone, as a shell does.
     return Path(os.path.expanduser(path))  # noqa: PTH111
