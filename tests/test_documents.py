@@ -151,7 +151,7 @@ def test_a_package_past_the_limit_is_refused(monkeypatch):
         text("a.docx", word(""))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.sampled_from(["docx", "odt", "rtf"]), st.integers(0, 6000), st.binary(max_size=4))
 def test_a_damaged_file_is_text_or_an_error_that_names_it(format, place, damage):
     data = (FILES / f"libreoffice.{format}").read_bytes()

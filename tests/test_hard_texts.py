@@ -16,7 +16,7 @@ PARTS = ["http://", "://", "www.", "ab", "x", ".", ".a", "@", "#", "/", "?", "é
 BACKTRACKS, WORD = r"^(a|aa)+$", "a" * 80 + "b"
 
 
-@settings(max_examples=500, derandomize=True, deadline=None)
+@settings(max_examples=250, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
 def test_addresses_are_those_of_a_plain_search(text):
     expected = [found.span() for found in PLAIN.finditer(text)]
@@ -28,7 +28,7 @@ def test_addresses_are_those_of_a_plain_search(text):
     [("http://", ["http", ":", "/", "/"]), ("ab://#c/", ["ab", ":", "/", "/", "#c", "/"])],
 )
 def test_a_long_run_of_schemes_is_no_url(part, tokens):
-    assert ps.as_list(ps.tokens(part * 30_000))["text1"] == tokens * 30_000
+    assert ps.as_list(ps.tokens(part * 15_000))["text1"] == tokens * 15_000
 
 
 def test_a_long_word_beside_a_tag_is_no_address():

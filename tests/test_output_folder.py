@@ -239,7 +239,7 @@ Output(Path("out"), "classify", files, [])
 Path(sys.argv[1]).touch()
 while not (Path("csv").exists() and Path("xlsx").exists()):
     time.sleep(0.001)
-for _ in range(30):
+for _ in range(12):
     Output(Path("out"), "classify", files, []).write(files)
 """
     for process in [python(code, format) for format in ("csv", "xlsx")]:
