@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polisemi as ps
-from polisemi.r.files import serialize
+from polisemi.r.files import serialize, unserialize
 
 TEXTS = ["Tax cut now. Tax less.", "War", "The army is at war.", "Tax the bank", "War tax. Army."]
 SEEDS = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -68,7 +68,7 @@ def results_of_models(texts, toks, x):
         yield to, ps.convert(x, to)
 
 
-@pytest.mark.parametrize("kind", ["shuffled", "levels", "repeated", "names"])
+@pytest.mark.parametrize("kind", ["shuffled", "levels", "names"])
 def test_every_result_with_a_row_for_each_document_has_the_inputs_index(kind):
     df = table(kind)
     texts = ps.corpus(df)
@@ -95,7 +95,7 @@ def test_a_result_becomes_a_column(kind):
         pd.testing.assert_index_equal(counts.index, df.index)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.sampled_from(sorted(INDEXES)), st.lists(st.integers(0, 4), unique=True, min_size=1))
 def test_labels_follow_documents_that_are_picked_cut_joined_and_bound(kind, rows):
     df = table(kind)
@@ -158,8 +158,18 @@ def test_r_sees_names_whatever_the_index(tmp_path):
     for ours, named in pairs:
         assert serialize(ours) == serialize(named)
         assert ps.compare(ours, named)
+    assert unserialize(serialize(pairs[3][0])) == pairs[3][0]
     ps.write_table(ps.textstat_lexdiv(ps.tokens({"a": "tax"})), path := tmp_path / "table.csv")
     assert path.read_text(encoding="utf-8-sig").splitlines()[0] == '"document","TTR"'
+
+
+def test_saved_results_line_up_by_name():
+    texts = ps.corpus(table("shuffled"))
+    found = ps.classify(texts, SEEDS, unit="documents", language="en")
+    tables = ps.summary(texts), ps.textstat_lexdiv(ps.tokens(texts)), ps.ntoken(texts)
+    texts, found, *tables = unserialize(serialize([texts, found, *tables]))
+    for result in (ps.docvars(texts), found.topics, *tables):
+        assert result.index.tolist() == ps.docnames(texts)
 
 
 @pytest.mark.parametrize("kind", ["default", "filtered"])

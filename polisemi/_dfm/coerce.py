@@ -174,7 +174,8 @@ def _parts(x: Any, verb: str) -> tuple[sparse.csr_array, Names, Names]:
         return x.matrix, x.rows.names.to_pylist(), list(x.features)
     rows = columns = None
     if isinstance(x, pd.DataFrame):
-        rows, columns, x = _names(x.index), _names(x.columns), _numbers(x)
+        unnamed = x.index.has_duplicates and names_of(x.index) is None  # as from pd.concat()
+        rows, columns, x = None if unnamed else _names(x.index), _names(x.columns), _numbers(x)
     elif np.ma.is_masked(x):
         raise ValueError(f"{verb}() cannot tell what masked cells count: call .filled(0) first")
     is_sparse = sparse.issparse(x)

@@ -48,6 +48,13 @@ def is_named_twice(table: "pd.DataFrame | pd.Series[Any]") -> bool:
     )
 
 
+def named_by_column(table: pd.DataFrame) -> pd.DataFrame:
+    """Undo `as_in_r()` for a table whose first column has the documents' names."""
+    if next(iter(table), None) not in _NAME_COLUMNS or table.iloc[:, 0].hasnans:
+        return table
+    return table.set_axis(pd.Index(table.iloc[:, 0].array, dtype=strings.PANDAS_STRING))
+
+
 def as_in_r(table: Any) -> Any:
     """Label a result's rows as R does: by name, or by number if the first column has the names."""
     if is_named_twice(table):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi.core.alignment import as_in_r
 from polisemi.core.check import shown
 from polisemi.core.immutable import Immutable
 
@@ -18,7 +19,7 @@ def same(a: Any, b: Any) -> bool:
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
         return len(a) == len(b) and all(map(same, a, b, strict=True))
     if isinstance(a, pd.Series | pd.DataFrame) or isinstance(b, pd.Series | pd.DataFrame):
-        return type(a) is type(b) and bool(a.equals(b))
+        return type(a) is type(b) and bool(a.equals(b) or as_in_r(a).equals(as_in_r(b)))
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return np.shape(a) == np.shape(b) and bool(np.all((a == b) | (pd.isna(a) & pd.isna(b))))
     if hasattr(a, "nnz") and hasattr(b, "nnz"):  # sparse, without the cost of importing SciPy

@@ -29,8 +29,8 @@ def joined(parts: Sequence[Any]) -> Any:
     if isinstance(first, pd.Series):
         return pd.concat(_on_same_levels(parts))
     # A table of units numbers its rows, unless they are whole documents. Others have their index.
-    numbers = list(first)[:2] == ["doc_id", "segment"] and all(
-        part.index.equals(pd.RangeIndex(len(part))) for part in parts
+    numbers = list(first)[:2] == ["doc_id", "segment"] and any(
+        part["segment"].gt(1).any() for part in parts
     )
     return _with_factors(pd.concat(parts, ignore_index=numbers), parts)
 

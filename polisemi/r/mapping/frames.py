@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from polisemi._tokens.kwic_table import Kwic, Lengths
 from polisemi.core import strings
+from polisemi.core.alignment import as_in_r, named_by_column
 from polisemi.core.tables import classed, index_as_columns
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.cells import from_cells, to_cells
@@ -29,6 +30,7 @@ from polisemi.stats.tables import Vocabulary
 _OWN_CLASSES = {"textstat", "kwic", "index", "summary.corpus", "textmodel_newsmap_accuracy"}
 _OWN_CLASSES |= {"textmodel_wordmap_accuracy", "collocations", "spacyr_parsed"}
 _TEXT_ROWS = {"frequency", "collocations", "entropy"}  # whose row numbers R keeps as text
+_BY_DOCUMENT = {"lexdiv", "entropy", "summary.corpus"}
 _FRAME_ATTRIBUTES = ("names", "class", "row.names")
 _MAX_BARE_ROWS = 2**28  # of a frame with no columns, whose length nothing in the file bounds
 
@@ -67,6 +69,8 @@ def _with_class(frame: pd.DataFrame, node: Node) -> pd.DataFrame:
         and frame.index.astype(str).str.fullmatch(r"[0-9]{1,9}").all()
     ):
         frame.index = frame.index.astype(np.int64) - 1
+    if _BY_DOCUMENT.intersection(node.classes):
+        frame = named_by_column(frame)
     if "kwic" in node.classes:
         frame = Kwic(frame)
         if isinstance(lengths := values.get("ntoken"), pd.Series) and lengths.dtype == np.int64:
@@ -88,6 +92,7 @@ def _index(row_names: Node) -> "pd.Index[Any]":
 
 @unpatched.register
 def _from_frame(frame: pd.DataFrame) -> Node:
+    frame = as_in_r(frame)
     if matrix_kind(frame) and (frame.index.has_duplicates or frame.index.hasnans):
         return dense_node(frame)  # a matrix, unlike a data frame, may have such row names
     attributes = {name: encode(v) for name, v in frame.attrs.get("r_attributes", {}).items()}

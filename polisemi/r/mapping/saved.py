@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from polisemi.core.alignment import named_by_column
 from polisemi.core.rstream import RStream
 from polisemi.models.base import Model
 from polisemi.r.format.nodes import InvalidData, Node, Type
@@ -57,6 +59,8 @@ def _to_own(node: Node) -> Any:
     if node.texts("names")[:2] != ["polisemi_class", "polisemi_format"]:
         return None
     kind, fields = decode(next(iter(node.value))), own_fields(node)
+    if isinstance(units := fields.get("topics"), pd.DataFrame) and "segment" in units:
+        fields["topics"] = named_by_column(units) if units["segment"].eq(1).all() else units
     try:
         if kind == "RStream":
             return RStream.from_state(np.asarray(fields["state"], dtype=np.float64))

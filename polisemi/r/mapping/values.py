@@ -177,7 +177,7 @@ def encode(value: Any) -> Node:
     if isinstance(value, Described):
         holder = value.metadata
     elif isinstance(value, pd.Series | pd.DataFrame):
-        holder, value = value.attrs.get(_ATTRS_KEY), as_in_r(value)
+        holder = value.attrs.get(_ATTRS_KEY)
     found = getattr(holder, "foreign", None)
     return patch.apply(found if isinstance(found, patch.Patch) else None, unpatched(value))
 
@@ -246,7 +246,7 @@ def _from_array(value: Any) -> Node:
 
 @unpatched.register(pd.Series)
 def _from_series(value: "pd.Series[Any]") -> Node:
-    node = column_node(value)
+    node = column_node(value := as_in_r(value))
     if is_numbering(value.index):
         return node
     return node.with_attributes({"names": labels(value.index)})
