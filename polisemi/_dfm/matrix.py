@@ -271,7 +271,7 @@ def _dense(values: Any) -> Any:
 
 def _operand(x: FeatureMatrix, other: Any) -> Any:
     """Return a sparse matrix of the same shape as `x`, or a 2-D array that broadcasts to it."""
-    if isinstance(other, FeatureMatrix):
+    if is_ours := isinstance(other, FeatureMatrix):
         other = _in_order(x, other.matrix, other.rows.index, strings.to_index(other.column_names))
     elif isinstance(other, pd.DataFrame):
         other = _in_order(x, other.to_numpy(), other.index, other.columns)
@@ -304,7 +304,9 @@ def _operand(x: FeatureMatrix, other: Any) -> Any:
             f"cannot combine {nrow:,} x {ncol:,} cells with shape {np.shape(other)}: a vector "
             f"goes down the rows, and an array of shape (1, {ncol}) along the features"
         )
-    return checked_sparse(values) if is_sparse else values.astype(np.float64, copy=False)
+    if is_sparse and not is_ours:
+        return checked_sparse(values)
+    return values.astype(np.float64, copy=False)
 
 
 def _all_in(index: "pd.Index[Any]", names: Strings) -> bool:

@@ -67,7 +67,8 @@ class Documents(Immutable):
         """Describe the rows of a pandas table. `names` are its index, if that is to give names."""
         names = names_of(index) if names is None else names
         documents = cls.create(len(index), names, unique=unique)
-        if (names is not None and not unique) or index.equals(documents.name_index):
+        are_names = has_names(index) and index.equals(documents.name_index)
+        if are_names or (names is not None and not unique):
             return documents
         return replace(documents, labels=index.copy(deep=True), split=False)
 
@@ -119,7 +120,8 @@ class Documents(Immutable):
 
     def docvars(self, fields: list[str] | None = None) -> pd.DataFrame:
         """Return the variables as a table that the user may change."""
-        return self.table(detached(self.variables if fields is None else self.variables[fields]))
+        table = vars(self)["variables"]
+        return self.table(detached(table if fields is None else table[fields]))
 
     def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
         """Pick documents. If a name then repeats, all are renamed `docid.1`, `docid.2` ..."""
@@ -127,13 +129,14 @@ class Documents(Immutable):
         if drop_docid:
             used = np.bincount(codes, minlength=len(levels)) > 0
             levels, codes = levels.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        variables = self.variables.take(rows).reset_index(drop=True)
+        variables = vars(self)["variables"].take(rows).reset_index(drop=True)  # one copy, not two
         labels = None if self.labels is None else self.labels.take(rows)
         segments = self.segments[rows]
-        taken = Documents(self.names, levels, codes, segments, variables, labels, self.split)
-        if len(rows) and np.bincount(rows).max() > 1:
+        repeats = bool(len(rows)) and np.bincount(rows).max() > 1
+        names = self.names if repeats else self.names.take(rows)
+        taken = Documents(names, levels, codes, segments, variables, labels, self.split)
+        if repeats:
             return taken.numbered()
-        taken = replace(taken, names=self.names.take(rows))
         if self._names_repeat and taken._names_repeat:
             return replace(taken.numbered(), split=self.split)
         return taken
