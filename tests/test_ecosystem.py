@@ -148,8 +148,7 @@ def test_a_dfm_comes_back_from_each_library(documents):
 
 
 def test_a_sparse_table_tells_a_missing_cell_from_an_empty_one():
-    x = ps.dfm(ps.as_tokens([["tax"], ["war"]])) * np.array([[1, 2]])
-    x.matrix.data[0] = np.nan
+    x = ps.as_dfm(np.array([[np.nan, 0], [0, 2]]))
     dense = ps.convert(x, "pandas").sparse.to_dense()
     assert np.array_equal(dense, [[np.nan, 0], [0, 2]], equal_nan=True)
 
