@@ -174,6 +174,7 @@ from .methods.spectrum.build import spectrum as spectrum
 from .methods.spectrum.network import spectrum_network as spectrum_network
 from .methods.spectrum.result import Spectrum as Spectrum
 from .methods.spectrum.subtopics import subtopics as subtopics
+from .methods.themes import common_words as common_words
 from .models.base import coef as coef
 from .models.base import predict as predict
 from .models.choose_k import choose_k as choose_k

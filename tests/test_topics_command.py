@@ -1,6 +1,7 @@
 """`polisemi topics`, and the plots of a dynamic model."""
 
 import json
+import random
 from pathlib import Path
 
 import pandas as pd
@@ -105,3 +106,56 @@ def test_plots_show_the_models_values():
 
     assert new_terms() == [("mid", "c"), ("new", "b")]
     assert new_terms(periods=["new", "old"]) == []
+
+
+SUBJECTS = ["tax", "war", "sea", "law", "oil", "art"]
+
+
+def speech(draw, subjects):
+    """A passage on each subject in turn. A third of the words are the same in all of them."""
+
+    def word(subject):
+        own = subject + draw.choice("abcdef")
+        return draw.choice(["nations", "world"]) if draw.random() < 1 / 3 else own
+
+    sentences = (" ".join(word(s) for _ in range(20)) for s in subjects for _ in range(15))
+    return " ".join(f"{sentence.capitalize()}." for sentence in sentences)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_common_words_are_those_that_no_subject_owns(seed):
+    draw = random.Random(seed)
+    for count in 2, 6:
+        texts = [speech(draw, draw.sample(SUBJECTS[:count], 2)) for _ in range(12)]
+        found = ps.common_words(ps.tokens(texts, remove_punct=True))
+        assert set(found) <= {"nations", "world"}
+    assert len(found) == 2
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["tax cut"] * 500, ["tax " * 90, "war " * 10]])
+def test_short_or_few_texts_have_no_common_words(texts):
+    assert ps.common_words(ps.tokens(texts)) == []
+
+
+def test_long_texts_are_fitted_by_passage_and_reported_whole(topics):
+    draw = random.Random(1)
+    texts = [speech(draw, [subject, subject, *SUBJECTS]) for subject in SUBJECTS]
+    table = pd.DataFrame({"text": [*texts, "The."], "year": range(7)})
+    printed = topics("--k", "6", "--max-iter", "100", table=table)
+    assert "passages of 7 documents" in printed
+    model, rows = ps.read_rds("out/model.rds"), pd.read_csv("out/topics.csv")
+    assert {"nations", "world"}.isdisjoint(model.data.features)
+    assert rows["year"].tolist() == list(range(7))
+    assert [ps.terms(model)[topic][0][:3] for topic in rows["topic"][:6]] == SUBJECTS
+    shares = rows.filter(regex=r"topic\d")
+    assert shares[:6].sum(axis=1).tolist() == pytest.approx([1] * 6)
+    assert shares[:6].max(axis=1).tolist() == pytest.approx([3 / 8] * 6, abs=0.04)
+    assert rows.loc[6, ["topic", "topic1"]].isna().all()
+
+    Path("book.csv").write_text("label,text\n" + "".join(f"{s},{s}a {s}b\n" for s in SUBJECTS))
+    with pytest.raises(SystemExit, match="0"):
+        main(["label", "out/model.rds", "--codebook", "book.csv", "--out", "labels"])
+    assert pd.read_csv("labels/topics.csv")["label"][:-1].tolist() == SUBJECTS
+
+    assert "to 7 documents" in topics("--max-iter", "100", "--max-docfreq", "1", table=table)
+    assert "nations" in ps.read_rds("out/model.rds").data.features

@@ -82,6 +82,7 @@ CALLS = [
         expert_agreement(scheme_labels, expert_sheets)
         scheme_labels.apply(rough_lda)
         corpus_passages(few)
+        common_words(words)
         subtopics(rough_lda, largest_topic, 4, newdata=dated_x, max_iter=100, seed=1)
         spectrum(labelled_rows, period=eras)
         spectrum(labelled_rows, period=eras).intervals()

@@ -20,9 +20,10 @@ from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expe
 from polisemi.methods.labelling.label import label_topics
 from polisemi.methods.labelling.result import TopicLabels
 from polisemi.methods.labelling.word_lists import WORD_COLUMNS, model_in
+from polisemi.methods.themes import unit_topics
 from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, predict
-from polisemi.models.topic_model import TopicModel, topics
+from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.as_yaml import as_yaml
 
 _TABLES = ("word_lists", "labels", "terms", "coding_sheet", "topics", "agreement", "kappa")
@@ -141,7 +142,11 @@ def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
     }
     # A model may have been saved without its texts.
     if isinstance(source, Model) and len(source.data):
-        found = topics(source) if isinstance(source, TopicModel) else predict(source)
+        if isinstance(source, TopicModel):
+            documents, shares = unit_topics(source)
+            found = shares["topic"]
+        else:
+            documents, found = source.data.documents, predict(source)
         own = pd.DataFrame({"topic": found.astype("str").array}).merge(named, how="left")
-        tables["topics"] = unit_table(source.data.documents, dict(own.items()))
+        tables["topics"] = unit_table(documents, dict(own.items()))
     return tables

@@ -10,6 +10,7 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
+from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.wordstem import tokens_wordstem
@@ -17,9 +18,11 @@ from polisemi.cli.inputs import Reading
 from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.dates import read_times
-from polisemi.core.messages import plural, suggestion
+from polisemi.core.messages import listing, plural, suggestion
 from polisemi.data.stopwords import language_code
+from polisemi.methods.passages import corpus_passages
 from polisemi.methods.prepare import prepare
+from polisemi.methods.themes import are_long, common_words, for_documents, unit_topics
 from polisemi.methods.unit_table import unit_table
 from polisemi.models.choose_k import choose_k
 from polisemi.models.dtm.fit import textmodel_dtm
@@ -30,8 +33,8 @@ from polisemi.models.lda.measures import sizes
 from polisemi.models.periods import document_times
 from polisemi.models.prevalence import prevalence
 from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
-from polisemi.models.topic_model import TopicModel, ranked_terms, terms, topics
-from polisemi.plots.report.topics import report_topics
+from polisemi.models.topic_model import TopicModel, ranked_terms, terms
+from polisemi.plots.report.topics import fitted_units, report_topics
 
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
 _TERMS = 50  # for each topic in terms.csv
@@ -42,24 +45,33 @@ _TOPICS_SHOWN = 25
 class Cleaning:
     """The options that turn texts into a dfm."""
 
-    unit: str
+    unit: str | None
     language: str | None
     min_termfreq: int | None
     stem: bool
-    max_docfreq: float
+    max_docfreq: float | None
 
-    def apply(self, texts: Corpus) -> tuple[Corpus, Dfm, dict[str, Any]]:
-        """Return the units, their dfm, and the choices made."""
+    def apply(self, texts: Corpus, *, may_cut: bool) -> tuple[Corpus, Dfm, dict[str, Any]]:
+        """Return the units, their dfm, and the choices made. With no unit, long texts are cut."""
+        in_passages = may_cut and self.unit is None and are_long(texts)
         prepared = prepare(
-            texts, unit=self.unit, language=self.language, min_termfreq=self.min_termfreq
+            corpus_passages(texts) if in_passages else texts,
+            unit="rows" if in_passages else self.unit or "documents",
+            language=self.language,
+            min_termfreq=self.min_termfreq,
         )
-        x, settings = prepared.dfm, asdict(self) | prepared.settings
+        toks, x, settings = prepared.tokens, prepared.dfm, asdict(self) | prepared.settings
         if self.stem:
-            lower = tokens_tolower(prepared.tokens)  # or "Education" gets a stem of its own
-            x = dfm(tokens_wordstem(lower, language_code(settings["language"])))
-            x = dfm_trim(x, min_termfreq=settings["min_termfreq"])
-        if self.max_docfreq < 1:
+            lower = tokens_tolower(toks)  # or "Education" gets a stem of its own
+            toks = tokens_wordstem(lower, language_code(settings["language"]))
+            x = dfm_trim(dfm(toks), min_termfreq=settings["min_termfreq"])
+        if self.max_docfreq is None:
+            settings["common_words"] = common_words(toks)
+            x = dfm_remove(x, settings["common_words"], valuetype="fixed")
+        elif self.max_docfreq < 1:
             x = dfm_trim(x, max_docfreq=self.max_docfreq, docfreq_type="prop")
+        if in_passages:
+            x, settings["unit"] = for_documents(x), "passages"
         return prepared.units, x, settings
 
 
@@ -80,7 +92,9 @@ def run(
     texts = reading.corpus(source, cleaning.unit)
     if "time" in options:
         _check_times(texts, options["time"])
-    units, x, cleaned = cleaning.apply(texts)
+    units, x, cleaned = cleaning.apply(
+        texts, may_cut="time" not in options and cleaning.max_docfreq is None
+    )
     fit: Any = textmodel_dtm if "time" in options else textmodel_lda
     model = fit(x, k, **options)
     options = options | {"seed": model.seed, "max_iter": model.max_iter}
@@ -109,7 +123,7 @@ def run(
         "model.rds": model,
         "settings.json": settings,
     }
-    shown = [_summary(model, overview, cleaning.unit)]
+    shown = [_summary(model, overview, settings)]
     shown += [tables["choose_k"].round(3).to_string(index=False)] if compare else []
     print(*shown, output.write(files), sep="\n\n")
 
@@ -134,20 +148,25 @@ def _overview(model: TopicModel) -> pd.DataFrame:
 
 
 def _by_unit(model: TopicModel, units: Corpus, *, with_text: bool) -> pd.DataFrame:
-    """Return each unit's likeliest topic and shares. An empty unit has no shares."""
     text = {"text": units.texts.to_pylist()} if with_text else {}
-    shares = model.theta.copy()
-    shares.loc[model.data.row_sums() == 0] = None
-    return unit_table(units.documents, text | {"topic": topics(model)} | dict(shares.items()))
+    documents, table = unit_topics(model)
+    return unit_table(documents, text | dict(table.items()))
 
 
-def _summary(model: TopicModel, overview: pd.DataFrame, unit: str) -> str:
+def _summary(model: TopicModel, overview: pd.DataFrame, settings: dict[str, Any]) -> str:
     periods = f" over {len(model.periods):,} periods" if isinstance(model, DtmModel) else ""
     lines = [
-        f"Fitted {plural(model.k, 'topic')} to {plural(len(model.data), unit[:-1])}{periods} "
-        f"(seed {model.seed}; {plural(model.phi.shape[1], 'word')}).",
-        "",
+        f"Fitted {plural(model.k, 'topic')} to {fitted_units(model, settings)}{periods} "
+        f"(seed {model.seed}; {plural(model.phi.shape[1], 'word')})."
     ]
+    if common := settings.get("common_words"):
+        lines.append(
+            printing.escaped(
+                f"Left out {plural(len(common), 'word')} common to all subjects: "
+                f"{listing(common, 5)}."
+            )
+        )
+    lines.append("")
     width, top = len(model.phi.index[-1]), terms(model, 7)
     for topic, share in overview[["topic", "share"]].head(_TOPICS_SHOWN).to_numpy():
         lines.append(

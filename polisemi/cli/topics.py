@@ -15,7 +15,6 @@ from polisemi.cli.options import (
     Out,
     Seed,
     Unit,
-    UnitOption,
     language_or_none,
     panel,
 )
@@ -33,13 +32,25 @@ def topics(
     compare: Annotated[
         str | None, Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.")
     ] = None,
-    unit: UnitOption = Unit.documents,
+    unit: Annotated[
+        Unit | None,
+        Option(
+            help="What the texts are cut into. rows keeps each row whole.",
+            show_default="documents, fitted by passage if they are long",
+        ),
+    ] = None,
     language: Language = "auto",
     stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False,
     min_termfreq: MinTermfreq = None,
     max_docfreq: Annotated[
-        float, Option(min=0, max=1, help="Drop words that are in a larger share of the texts.")
-    ] = 1.0,
+        float | None,
+        Option(
+            min=0,
+            max=1,
+            help="Drop words that are in a larger share of the units, and fit those whole.",
+            show_default="drop frequent words that are spread evenly",
+        ),
+    ] = None,
     max_iter: Annotated[
         int | None, Option(min=1, help="Iterations.", show_default="2000, or 100 with --time")
     ] = None,
@@ -87,7 +98,7 @@ def topics(
         out,
         format.value,
         reading,
-        Cleaning(unit.value, language_or_none(language), min_termfreq, stem, max_docfreq),
+        Cleaning(unit and unit.value, language_or_none(language), min_termfreq, stem, max_docfreq),
         k=k,
         compare=list(map(int, sizes)),
         options={name: value for name, value in options.items() if value is not None},

@@ -58,6 +58,14 @@ def report_topics(
     )
 
 
+def fitted_units(model: TopicModel, settings: Mapping[str, Any]) -> str:
+    """Say what the model was fitted to, such as "900 passages of 40 documents"."""
+    units = plural(len(model.data), settings["unit"][:-1])
+    if settings["unit"] != "passages":
+        return units
+    return f"{units} of {plural(len(set(model.data.documents.id_codes)), 'document')}"
+
+
 def _changes(model: DtmModel) -> list[Section]:
     topics = model.phi.index.tolist()
     folded = [
@@ -91,9 +99,14 @@ def _choices(table: pd.DataFrame) -> Section:
 
 def _paragraph(model: TopicModel, settings: Mapping[str, Any]) -> str:
     text = report.cleaning(settings) + " Words were stemmed." * settings["stem"]
-    if (share := settings["max_docfreq"]) < 1:
+    if common := settings.get("common_words"):
+        text += (
+            f" We also removed {plural(len(common), 'frequent word')} spread evenly through the "
+            "texts, as listed in the settings."
+        )
+    if (share := settings["max_docfreq"]) is not None and share < 1:
         text += f" We removed words that occur in over {share * 100:g}% of the {settings['unit']}."
-    fitted = f"with {plural(model.k, 'topic')} to {plural(len(model.data), settings['unit'][:-1])}"
+    fitted = f"with {plural(model.k, 'topic')} to {fitted_units(model, settings)}"
     if not isinstance(model, DtmModel):
         return (
             f"{text} We fitted latent Dirichlet allocation (Blei et al. 2003) {fitted}, by "

@@ -1,0 +1,96 @@
+"""What makes topics distinct: passages of long texts, without the words that all of them share."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.chunk import tokens_chunk
+from polisemi._tokens.group import tokens_group
+from polisemi._tokens.object import Tokens, check_tokens
+from polisemi.core.arrays import Floats
+from polisemi.core.calls import public
+from polisemi.core.documents import Documents
+from polisemi.models.lda.model import LdaModel
+from polisemi.models.topic_model import TopicModel, topics
+
+_LONG = 6000  # characters, or about 1,000 words, from which a text has several subjects
+_RUN = 50  # tokens, in which a word's repeats are counted
+_SHORT = 20  # tokens, below which a text repeats no word, however topical
+_FEWEST = 20  # uses of a word that show how it is spread
+_FREQUENT = 0.0005  # of all tokens
+_MOST_CLUMPED = 1.5  # that of a word which is spread evenly over 40% of the runs
+_POOLED = "topics_by_document"  # a note in the metadata, so that a saved model has it
+
+
+@public
+def common_words(x: Tokens) -> list[str]:
+    """Return the frequent words that are spread evenly through the texts, the commonest first.
+
+    They are a corpus's own stopwords, such as "international" in UN speeches, and would head most
+    topics of a topic model. A word that comes in bursts, such as "climate", marks a subject and is
+    not among them, however many texts have it. Titles and other very short texts give none. R has
+    no counterpart.
+
+    Args:
+        x: Tokens without stopwords. The words are returned in lower case.
+
+    >>> toks = ps.tokens(ps.data_corpus_inaugural, remove_punct=True)
+    >>> ps.common_words(ps.tokens_remove(toks, ps.stopwords("en")))[:4]
+    ['people', 'government', 'upon', 'great']
+    """
+    texts = tokens_group(check_tokens(x))
+    lengths = np.diff(texts.offsets)
+    if not len(texts) or lengths[lengths < _SHORT].sum() >= lengths.sum() / 2:
+        return []
+    runs = dfm(tokens_chunk(texts, _RUN, use_docvars=False), remove_padding=True)
+    totals, clumping = runs.column_sums(), _clumping(runs)
+    if not (known := totals >= _FEWEST).any():
+        return []
+    # Where the texts have only two or three subjects, each one's words are spread widely too.
+    usual = np.quantile(clumping[known], 0.5, weights=totals[known], method="inverted_cdf")
+    error = np.sqrt(2 * len(runs)) / totals
+    is_even = clumping + error < min(_MOST_CLUMPED, usual / 2)
+    found = np.flatnonzero(known & is_even & (totals >= _FREQUENT * totals.sum()) & (usual > 1))
+    return [runs.features[i] for i in found[np.argsort(-totals[found], kind="stable")]]
+
+
+def _clumping(x: Dfm) -> Floats:
+    """Return the squared coefficient of variation of each word's rate, beyond that of chance."""
+    lengths, totals = x.row_sums(), x.column_sums()
+    squares = x.matrix.power(2).T @ (1 / np.maximum(lengths, 1))
+    chi_squared = squares * lengths.sum() / totals - totals
+    return np.asarray((chi_squared - (len(x) - 1)) / totals)
+
+
+def are_long(x: Corpus) -> bool:
+    """Tell whether most of the corpus is in texts that are too long to have one subject."""
+    lengths = pc.utf8_length(x.texts).to_numpy()
+    return bool(lengths[lengths > _LONG].sum() > lengths.sum() / 2)
+
+
+def for_documents(passages: Dfm) -> Dfm:
+    """Mark a dfm of passages, so that `unit_topics()` gives a row for each of their documents."""
+    return passages.with_meta({_POOLED: True})
+
+
+def unit_topics(model: TopicModel) -> tuple[Documents, pd.DataFrame]:
+    """Return the units, with each one's likeliest topic and shares. An empty unit has neither."""
+    documents, lengths, shares = model.data.documents, model.data.row_sums(), model.theta
+    if isinstance(model, LdaModel) and model.data.metadata.user.get(_POOLED):
+        # The prior is taken out of each passage, and put back once for its document.
+        counts = (shares * (lengths[:, None] + model.alpha.sum()) - model.alpha).round()
+        codes, _ = pd.factorize(documents.id_codes)
+        documents = documents.take(np.unique(codes, return_index=True)[1]).named_by_docid()
+        lengths = np.bincount(codes, lengths)
+        shares = (counts.groupby(codes).sum() + model.alpha) / (
+            lengths[:, None] + model.alpha.sum()
+        )
+        topic = pd.Categorical(shares.idxmax(axis=1).where(lengths > 0), shares.columns)
+    else:
+        topic = pd.Categorical(topics(model))
+    shares = shares.reset_index(drop=True)
+    shares.loc[lengths == 0] = None
+    return documents, pd.concat([pd.Series(topic, name="topic"), shares], axis=1)
