@@ -313,6 +313,21 @@ def test_overrides_from_an_edited_file(labels, tmp_path):
         labels.with_overrides(labels.table)
 
 
+@pytest.mark.parametrize("typed", ["Educaton", "eduaction", "Educations", "6 Edukation", "66"])
+def test_a_misspelt_override_is_refused_unless_it_is_meant(labels, typed):
+    with pytest.raises(ValueError, match=f'"{typed}" is not a label.*(Education|"6").*new_labels'):
+        labels.with_overrides({"t1": typed})
+    edited = labels.with_overrides({"t1": typed}, new_labels=typed)
+    assert edited.added == [typed]
+    assert edited.with_overrides(edited.table) == edited
+
+
+def test_labels_of_your_own_have_one_spelling_and_are_listed(labels):
+    edited = labels.with_overrides({"t1": "East Asia", "t2": "east asia", "t3": "West Asia"})
+    assert edited.added == ["East Asia", "West Asia"]
+    assert 'Not in the codebook: "East Asia", "West Asia"' in repr(edited)
+
+
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [

@@ -49,7 +49,11 @@ def _reworded(message: str, flags: Mapping[str, str]) -> str:
         is_argument = name in flags and (equals or "_" in name or name in ("dvsep", "docvarnames"))
         if not is_argument:
             return found[0]
-        return flags[name] + (" " + value.strip('"') if value and value != "True" else "")
+        return flags[name] + (" " + _as_typed(value) if value and value != "True" else "")
 
     argument = r'(?<![-\w/\\.])([a-z_]+)(?:(=)("[^"]*"|\w+(?:\.\d+)?)?|(?![\w/\\]|\.\w))'
     return re.sub(rf'"[^"]*"|{argument}', option, message)
+
+
+def _as_typed(value: str) -> str:
+    return value if " " in value else value.strip('"')

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from polisemi.cli.command import command
 from polisemi.cli.inputs import read_dictionary
@@ -46,6 +46,8 @@ def evaluate(
     With --out, writes overall.csv, by_topic.csv, confusion.csv, evaluation.html and
     evaluation.json to DIR, which may be the folder of TOPICS.
     """
+    if out is None and format is not Format.csv:
+        raise BadParameter("--format needs --out")
     tables = [f"{name}.{format}" for name in ("overall", "by_topic", "confusion")]
     names = [*tables, "evaluation.html", "evaluation.json"]
     output = out and Output(out, "evaluate", names, [source, coded, dictionary])

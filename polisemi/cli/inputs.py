@@ -47,7 +47,7 @@ class Reading:
         from polisemi.io.texts import readtext
 
         pairs = [(key.split("=")[0], key.split("=")[-1]) for key in _listed(self.docvars_key)]
-        with advice_as_options({"by": "--docvars-key"}):
+        with advice_as_options({"by": "--docvars-key", "source": "--nexis"}):
             return readtext(
                 source,
                 text_field=self.text_field,
@@ -72,6 +72,7 @@ class Reading:
         from polisemi.core.messages import listing
 
         if source is None:
+            self.refuse("with --example")
             return polisemi.data_corpus_inaugural
         table = self.table(source)
         ids = table["doc_id"]
@@ -85,6 +86,13 @@ class Reading:
             "column with --docid-field, rename this one to keep it as a docvar, or, if the rows "
             "are parts of documents, pass --unit rows"
         )
+
+    def refuse(self, reason: str, *, but: tuple[str, ...] = ()) -> None:
+        """Refuse the options that were given, if INPUT is not read by `readtext()`."""
+        from polisemi.core import check
+
+        usual = vars(Reading())
+        check.unused(reason, **{k: v != usual[k] for k, v in vars(self).items() if k not in but})
 
     def settings(self, source: Path | None) -> dict[str, Any]:
         """Describe the input without its folders, so that results do not give away paths."""

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from polisemi.cli.advice import flag
 from polisemi.cli.command import command
 from polisemi.cli.options import Format, FormatOption, Out, language_or_none, panel
 
@@ -39,6 +40,10 @@ def label(
     method: Annotated[_Method, Option(help="How to compare words.")] = _Method.weighted,
     overrides: Annotated[
         Path | None, Option(metavar="FILE", help="An edited labels.csv, or topic and label.")
+    ] = None,
+    new_labels: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="An override that only looks like a typo. Repeatable."),
     ] = None,
     experts: Annotated[
         list[Path] | None,
@@ -73,26 +78,32 @@ def label(
     Writes labels.csv, terms.csv, coding_sheet.csv, word_lists.csv, seeds.yml and report.html to
     DIR, and for a model also topics.csv and model.rds with the labels in them.
     """
-    if source is None and (overrides or experts):
-        raise BadParameter("--overrides and --experts need TOPICS")
-    if embedding_model and method is not _Method.embedding:
-        raise BadParameter("--embedding-model needs --method embedding")
-
-    from polisemi.cli.run_label import Files, run
-
     matching = {
-        "method": method.value,
+        "method": None if method is _Method.weighted else method.value,
         "n": n,
         "n_codebook": n_codebook,
         "min_score": min_score,
         "min_margin": min_margin,
         "embedding_model": embedding_model,
     }
+    given = matching | {"overrides": overrides, "experts": experts or None}
+    if source is None and (
+        idle := [flag(key) for key, value in given.items() if value is not None]
+    ):
+        raise BadParameter(f"{' and '.join(idle)} cannot be used without TOPICS")
+    if new_labels and not overrides:
+        raise BadParameter("--new-labels needs --overrides")
+    if embedding_model and method is not _Method.embedding:
+        raise BadParameter("--embedding-model needs --method embedding")
+
+    from polisemi.cli.run_label import Files, run
+
     run(
         Files(source, codebook, overrides, experts or [], encoding, sheet),
         out,
         table_format.value,
         columns={"label": label, "text": text, "name": name},
         language=language_or_none(language),
-        matching={key: value for key, value in matching.items() if value is not None},
+        matching={key: value for key, value in matching.items() if value is not None}
+        | {"new_labels": new_labels or ()},
     )

@@ -50,7 +50,7 @@ class Files:
     def read_codebook(self, columns: dict[str, Any], language: str | None) -> Codebook:
         """Read YAML, or a table with these `columns`, which are arguments of `codebook()`."""
         if self.codebook.suffix.lower() in (".yml", ".yaml"):
-            book = dictionary(file=self.codebook, encoding=self.encoding)
+            book = dictionary(file=self.codebook, encoding=self.encoding, sheet=self.sheet)
             return codebook(book, **columns, language=language)
         typed = columns["text"] or []
         wanted = [columns["label"] or LABEL_COLUMNS, *(typed or [TEXT_COLUMNS])]

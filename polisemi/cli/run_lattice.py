@@ -54,8 +54,9 @@ def run(
     settings = reading.settings(source)
     mentions = None
     if source and is_context:
-        if name := min(given(options | files | {"kind": None, "seed": None}), default=""):
+        if name := min(given(options | files | {"kind": None}), default=""):
             raise ValueError(f"{flag(name)} applies to texts, but INPUT is a context")
+        reading.refuse("where INPUT is a context", but=("encoding", "sheet"))
         context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
         settings["kind"] = "table"
     else:

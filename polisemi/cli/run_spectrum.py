@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.cli.outputs import Output
-from polisemi.core import printing
+from polisemi.core import check, printing
 from polisemi.core.files import as_path
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.cells import folded
@@ -72,6 +72,9 @@ def _read(source: Path, actor: str, topic: str, reading: dict[str, Any]) -> pd.D
     if source.suffix.lower() == ".rds":
         from polisemi.r.files import read_rds
 
+        check.unused(
+            "with an RDS file", sheet=reading["sheet"], encoding=reading["encoding"] != "utf-8"
+        )
         return statement_table(read_rds(source), topic)
     table = read_table(source, [actor, topic], **reading)
     return table.assign(**{name: _one_spelling(table[name]) for name in (actor, topic)})

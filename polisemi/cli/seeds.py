@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from polisemi.cli.command import command
 from polisemi.cli.inputs import Reading
@@ -53,6 +53,9 @@ def seeds(
     Writes dictionary.yml, seeds.csv, candidates.csv, suggestions.csv, report.html and
     settings.json to DIR.
     """
+    if not suggest and (accept or min_lean != 0.25):
+        raise BadParameter("--accept and --min-lean need suggestions: raise --suggest")
+
     from polisemi.cli.run_seeds import run
 
     options = {

@@ -34,6 +34,15 @@ def flags(**values: object) -> None:
             raise TypeError(f"{name} must be True or False, got {shown(value)}")
 
 
+def unused(reason: str, **given: object) -> None:
+    """Refuse the options that are marked as given. The reason follows their names."""
+    if names := [name for name, is_given in given.items() if is_given]:
+        options = " and ".join(f"{name}=" for name in names)
+        raise ValueError(
+            f"{options} cannot be used {reason}: leave {'them' if names[1:] else 'it'} out"
+        )
+
+
 def text(name: str, value: object, *, empty: bool = True) -> str:
     """Check for one string."""
     if not isinstance(value, str):

@@ -85,6 +85,11 @@ def _twister(state: ArrayLike) -> np.random.MT19937:
 Seed = int | RStream | None
 
 
+def is_chosen(seed: Seed) -> bool:
+    """Tell a seed for this call from a script's stream, which every call may be given."""
+    return not (seed is None or isinstance(seed, RStream))
+
+
 def open_stream(seed: Seed) -> tuple[RStream, int | None]:
     """Return the stream that a `seed=` argument stands for, and the number to record, if any."""
     if isinstance(seed, RStream):

@@ -41,6 +41,7 @@ def read_context(
     Formal context of 2 objects and 2 attributes, with 3 pairs.
     """
     if is_cxt(as_path(path)):
+        check.unused("with a .cxt file", sheet=sheet is not None)
         return read_cxt(path, encoding=encoding)
     frame = load_table(one_file(path), [], encoding=encoding, sheet=sheet).frame
     headers = [nfc(name) for name in frame.columns]

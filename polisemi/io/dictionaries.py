@@ -96,6 +96,8 @@ def _read(
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder: pass the dictionary's own file")
     suffix = path.suffix.lower()
+    if suffix in (*_EXTENSIONS, ".rds", ".json"):
+        check.unused("except with a workbook", sheet=sheet is not None)
     known = {name.lower(): name for name in (*_READERS, *_LAYOUTS)}
     given = _EXTENSIONS.get(suffix) if format is None else known.get(str(format).lower(), format)
     if suffix == ".dicx" and given in (None, "LIWC"):

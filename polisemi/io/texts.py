@@ -19,7 +19,7 @@ from polisemi.core.threads import threaded_map
 from polisemi.io import cells
 from polisemi.io.datasets import is_empty_parquet
 from polisemi.io.delimited import is_tabular
-from polisemi.io.documents.read import DOCUMENT_SUFFIXES, read_document
+from polisemi.io.documents.read import DOCUMENT_SUFFIXES, NOTED_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
 from polisemi.io.header import distinct_names
 from polisemi.io.nexis import is_from_nexis, nexis_articles
@@ -99,6 +99,8 @@ def readtext(
     labels = None if docvarnames is None else check.texts("docvarnames", docvarnames)
     if by is not None and docvars is None:
         raise ValueError("by= says how to join a table: give that table with docvars=")
+    if docvarsfrom == "metadata" and not labels:
+        check.unused('without docvarsfrom="filenames"', dvsep=dvsep != "_")
     files = _files(
         check.vector(file), ignore_missing_files, docvars, verbosity, is_xpath(text_field)
     )
@@ -129,6 +131,7 @@ def readtext(
                 else:
                     parts.append(text)
             advance(1)
+    _check_used(files, parts, source, text_field, docid_field, sheet, footnotes)
     if verbosity:
         _warn_of_whole_files(
             {f: p for f, p in zip(files, parts, strict=True) if isinstance(p, str)}
@@ -178,6 +181,37 @@ def readable(files: list[File], xml_first: bool = False) -> list[File]:
     order = [(".xml",)] * xml_first + [DOCUMENT_SUFFIXES, TABLE_SUFFIXES, (".xml",)]
     kinds = next((k for k in order if inside & set(k)), ("",))
     return [f for f in files if f.root is None or f.suffix in kinds]
+
+
+def _check_used(
+    files: Sequence[File],
+    parts: Sequence[str | pd.DataFrame],
+    source: str | None,
+    text_field: Field,
+    docid_field: Field,
+    sheet: Field,
+    footnotes: bool,
+) -> None:
+    """Refuse the options that are for a kind of file that was not among those read."""
+    if not files:
+        return
+    suffixes, is_nexis = {file.suffix for file in files}, source == "nexis"
+    if suffixes.isdisjoint([*TABLE_SUFFIXES, ".xml"]) and (
+        is_nexis or all(isinstance(part, str) for part in parts)
+    ):
+        check.unused(
+            "where no file is a table",
+            text_field=text_field not in (None, "text"),
+            docid_field=docid_field not in (None, "doc_id"),
+        )
+    check.unused(
+        "without a workbook", sheet=sheet is not None and suffixes.isdisjoint(TABLE_SUFFIXES)
+    )
+    check.unused("where every file is a table", source=is_nexis and suffixes <= {*TABLE_SUFFIXES})
+    has_notes = not (is_nexis or suffixes.isdisjoint(NOTED_SUFFIXES))
+    check.unused(
+        "except with Word, RTF or OpenDocument texts", footnotes=footnotes and not has_notes
+    )
 
 
 def _warn_of_whole_files(texts: Mapping[File, str]) -> None:

@@ -81,13 +81,13 @@ def unit_topics(model: TopicModel) -> tuple[Documents, pd.DataFrame]:
     documents, lengths, shares = model.data.documents, model.data.row_sums(), model.theta
     if isinstance(model, LdaModel) and model.data.metadata.user.get(_POOLED):
         # The prior is taken out of each passage, and put back once for its document.
-        counts = (shares * (lengths[:, None] + model.alpha.sum()) - model.alpha).round()
+        prior = model.alpha
+        counts = np.rint(shares.to_numpy() * (lengths[:, None] + prior.sum()) - prior)
         codes, _ = pd.factorize(documents.id_codes)
         documents = documents.take(np.unique(codes, return_index=True)[1]).named_by_docid()
         lengths = np.bincount(codes, lengths)
-        shares = (counts.groupby(codes).sum() + model.alpha) / (
-            lengths[:, None] + model.alpha.sum()
-        )
+        totals = pd.DataFrame(counts, columns=shares.columns).groupby(codes).sum()
+        shares = totals.add(prior).div(lengths + prior.sum(), axis=0)
         topic = pd.Categorical(shares.idxmax(axis=1).where(lengths > 0), shares.columns)
     else:
         topic = pd.Categorical(topics(model))

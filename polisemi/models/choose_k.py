@@ -12,7 +12,7 @@ from polisemi._dfm.object import check_dfm
 from polisemi.core import check
 from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.core.rstream import Seed, is_chosen, open_stream
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.lda.fit import MAX_TOPICS, sampler_seed, textmodel_lda
 from polisemi.models.lda.measures import divergence
@@ -64,6 +64,7 @@ def choose_k(
     if isinstance(x, TopicModel | list | tuple | Mapping):
         if k is not None or time is not None or options:
             raise ValueError("k, time and options are for fitting: pass a dfm, or only the models")
+        check.unused("with fitted models", holdout=holdout not in (0, 0.1), seed=is_chosen(seed))
         return pd.DataFrame([_measures(model, model.data.matrix) for model in _models(x)])
 
     check_counts(check_dfm(x))

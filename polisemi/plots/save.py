@@ -51,6 +51,7 @@ def save_plot(chart: Any, path: PathLike, *, dpi: float = _DPI) -> None:
             f"cannot save a plot as {target.name}: end it in one of {listing(_FORMATS)}"
         )
     check.number("dpi", dpi, 10, 2400)
+    check.unused("except for a PNG", dpi=dpi != _DPI and target.suffix.lower() != ".png")
     with replacing(target) as draft:
         write_drawing(render.Drawing(chart, validate=True), target.stem, draft, dpi)
 

@@ -89,6 +89,7 @@ def verify(
                 raise ValueError("y and smooth are for Newsmap and wordmap: leave them out for LDA")
             outcome = refit_lda(model, seed, rngs)
         elif isinstance(model, NewsmapModel):
+            check.unused("with a model that makes no draws", seed=seed is not None, rng=rng)
             outcome = refit_newsmap(model, y, smooth)
         elif isinstance(model, dict) and {"phi", "theta"} <= model.keys():
             raise ValueError("the model was saved without its data or words, so it cannot be refit")

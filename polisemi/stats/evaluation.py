@@ -14,7 +14,7 @@ from polisemi.core.documents import has_names
 from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import listing, plural, warn
 from polisemi.core.progress import progress
-from polisemi.core.rstream import RStream, Seed, open_stream
+from polisemi.core.rstream import RStream, Seed, is_chosen, open_stream
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import (
     OVERALL,
@@ -107,6 +107,8 @@ def evaluate_topics(
     """
     resamples = check.integer("resamples", resamples, 0, _MOST_RESAMPLES)
     level = check.number("level", level, 0, 1)
+    if not resamples:
+        check.unused("with resamples=0", level=level != 0.95, seed=is_chosen(seed))
     stream, recorded = open_stream(seed)
     predicted, labels = as_columns(x, y)
     if (count := max(predicted.nunique(), labels.nunique())) > _MOST_TOPICS:

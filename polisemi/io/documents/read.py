@@ -17,6 +17,7 @@ _WITH_NOTES: dict[str, Callable[[File, bool], str]] = {
 }
 _PAGES = (".html", ".htm", ".xhtml")
 
+NOTED_SUFFIXES = (".doc", *_WITH_NOTES)
 DOCUMENT_SUFFIXES = (".txt", ".pdf", *_PAGES, *_WITH_NOTES)
 
 

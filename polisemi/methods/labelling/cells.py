@@ -1,5 +1,6 @@
 """Finding columns, topics and labels in tables that people have typed."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,7 @@ from polisemi.core.messages import listing, suggestion
 
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 _MISSING = ("na", "n/a", "#n/a", "nan")
+_ALIKE = 0.75  # one wrong letter in four
 _GAPS = re.compile(r"[\s_.:-]+")
 
 
@@ -48,6 +50,13 @@ class Names:
         """Return the one name that `typed` stands for, if there is one."""
         near = self._near.get(loose(typed), ())
         return self.exact.get(typed) or (next(iter(near)) if len(near) == 1 else None)
+
+    def resembled(self, typed: str) -> str | None:
+        """Return the name of which `typed` may be a misspelling."""
+        key = loose(typed)
+        swapped = [name for name in self._near if sorted(name) == sorted(key)]
+        found = difflib.get_close_matches(key, list(self._near), n=1, cutoff=_ALIKE) or swapped
+        return min(self._near[found[0]]) if found else None
 
     def filled(self, typed: str) -> str:
         """Return a cell, or "" for the "NA" that R leaves in an empty one, unless it is a name."""

@@ -43,6 +43,7 @@ def label_topics(
     *,
     method: str = "weighted",
     overrides: Mapping[Any, Any] | pd.DataFrame | None = None,
+    new_labels: Any = (),
     n: int | None = None,
     n_codebook: int | None = None,
     min_score: float | None = None,
@@ -64,6 +65,7 @@ def label_topics(
             paper's share of stems in common. "embedding" adds the similarity of the words'
             meanings to "weighted", and needs the extra `embed`.
         overrides: A person's labels for some topics, as in `TopicLabels.with_overrides()`.
+        new_labels: Those of them that are meant, although they look like misspelt labels.
         n: How many of each topic's words to use. By default 100, and 20 for "jaccard".
         n_codebook: How many of each label's stems to use. By default all, and 20 for "jaccard".
         min_score: Mark a lower score for review. By default 0.1, 0.05 or 0.4, by method.
@@ -76,6 +78,9 @@ def label_topics(
     ['Health', nan]
     """
     default = METHODS[check.choice("method", method, list(METHODS))]
+    if method != "embedding":
+        check.unused(f'with method="{method}"', embedding_model=embedding_model != DEFAULT_MODEL)
+    check.unused("without overrides", new_labels=overrides is None and check.vector(new_labels))
     book = check_codebook(codebook)
     settings: dict[str, Any] = {"method": method, "language": book.language, **default._asdict()}
     for name, count in {"n": n, "n_codebook": n_codebook}.items():
@@ -108,7 +113,7 @@ def label_topics(
         label_names=book.names,
         settings=settings,
     )
-    return result if overrides is None else result.with_overrides(overrides)
+    return result if overrides is None else result.with_overrides(overrides, new_labels=new_labels)
 
 
 def _overlap(sides: scores.Sides, book: Codebook) -> float:

@@ -18,6 +18,7 @@ from polisemi.methods.labelling.cells import (
     find_column,
     find_topic,
     label_finder,
+    loose,
     optional_cells,
     refuse,
 )
@@ -90,16 +91,27 @@ class TopicLabels(EqualByFields, Pipeable):
             for topic, name in zip(topics, names, strict=True)
         }
 
-    def with_overrides(self, overrides: Mapping[Any, Any] | pd.DataFrame) -> "TopicLabels":
+    @property
+    def added(self) -> list[str]:
+        """The labels of overrides that are not in the codebook."""
+        return [
+            own for own in dict.fromkeys(self.overrides.values()) if own not in self.label_names
+        ]
+
+    def with_overrides(
+        self, overrides: Mapping[Any, Any] | pd.DataFrame, *, new_labels: Any = ()
+    ) -> "TopicLabels":
         """Return these labels with a person's choices for some topics.
 
         Args:
             overrides: A dict from topics to labels, in which None removes an override. Or a table
                 of "topic" and "override", such as an edited `table`. Where "override" is empty,
                 a "label" other than the "automatic" one counts too. A label may be one of the
-                codebook's, its name, or any text.
+                codebook's, its name, or any text that does not look like a misspelling of one.
+            new_labels: Labels of your own that are meant, although they look like that.
         """
-        topics, labels = Names(self.words), label_finder(self.label_names)
+        topics = Names(self.words)
+        own = [*self.added, *(cell(label) for label in check.vector(new_labels))]
         if isinstance(overrides, pd.DataFrame):
             if not (typed := self.edits_in(overrides)):
                 warn('the overrides change no label: write yours in the column "override"')
@@ -110,12 +122,30 @@ class TopicLabels(EqualByFields, Pipeable):
 
         chosen: dict[str, str] = {}
         for key, text in typed:
-            topic, label = find_topic(topics, key, "an override names"), labels.get(text) or text
+            topic = find_topic(topics, key, "an override names")
+            label = text and self._meant(text, own)
+            own += [label] if label and label not in (*own, *self.label_names) else []
             if chosen.setdefault(topic, label) != label:
                 both = listing([chosen[topic], label])
                 raise ValueError(f'topic "{topic}" has two overrides, {both}: keep one')
         merged = self.overrides | chosen
         return replace(self, overrides={t: merged[t] for t in topics.exact if merged.get(t)})
+
+    def _meant(self, typed: str, own: list[str]) -> str:
+        """Return the label that an override stands for, which is a new one unless it is a slip."""
+        known = label_finder(self.label_names)
+        if label := known.get(typed) or Names(own).get(typed):
+            return label
+        if loose(typed).isdecimal():
+            fix = f"it has {listing(self.label_names, 24)}."
+        elif likely := known.resembled(typed):
+            fix = f'did you mean "{self.label_names.get(likely, likely)}"?'
+        else:
+            return typed
+        raise ValueError(
+            f'the override "{typed}" is not a label of the codebook: {fix} To add it, pass '
+            f'new_labels="{typed}"'
+        )
 
     def edits_in(self, table: pd.DataFrame) -> list[tuple[str, str]]:
         """Return the topics and labels that a person has typed into a table, as they were typed."""
@@ -188,12 +218,14 @@ class TopicLabels(EqualByFields, Pipeable):
             return getattr(self.table, name)
 
     def _shown(self) -> tuple[pd.DataFrame, str]:
-        """Return the table without columns that repeat others, and a line on unused labels."""
+        """Return the table without columns that repeat others, and lines on the labels."""
         table = self.table
         repeats = ["name"] * table["name"].equals(table["label"])
         repeats += [] if self.overrides else ["automatic", "override"]
         unused = [self.label_names[label] for label in self.unused]
         line = f"{plural(len(unused), 'label')} unused: {listing(unused, 24)}" if unused else ""
+        if self.added:
+            line = f"{line}\nNot in the codebook: {listing(self.added, 24)}".lstrip()
         return table.drop(columns=repeats).round(2), line
 
     def __repr__(self) -> str:

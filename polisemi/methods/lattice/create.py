@@ -14,7 +14,7 @@ from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.foreign import from_foreign
 from polisemi.core.messages import listing
-from polisemi.core.rstream import Seed
+from polisemi.core.rstream import Seed, is_chosen
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
@@ -116,6 +116,8 @@ def formal_context(
     x, entities = from_foreign(x), from_foreign(entities)
     kind = checked_kind(x, given(locals()))
     has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
+    fits_topics = has_topics and not isinstance(x, LdaModel)
+    check.unused("unless topics are fitted", seed=is_chosen(seed) and not fits_topics)
     if top is not None or kind == "stems":
         top = check.integer("top", PAPER_STEMS if top is None else top, 1)
     if threshold is not None:

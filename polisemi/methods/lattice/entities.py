@@ -67,6 +67,9 @@ def entity_mentions(
         )
     units = mentioning(cut(check_corpus(x), unit or usual_unit(x, "paragraphs")), about)
     is_spacy = "spacy" in sys.modules and isinstance(entities, sys.modules["spacy"].Language)
+    check.unused(
+        "with a function, whose entities are all kept", types=not is_spacy and tuple(types) != TYPES
+    )
     rows = []
     with progress("Finding entities", len(units)) as advance:
         found = _by_spacy(entities, units) if is_spacy else enumerate(map(entities, units))

@@ -57,6 +57,9 @@ def subtopics(
         raise ValueError("give k or dictionary, not both: residual adds subtopics without seeds")
     if dictionary is None and residual:
         raise ValueError("residual needs a dictionary: without seeds, give k")
+    check.unused(
+        "without a dictionary", weight=dictionary is None and check.vector(weight) != [0.01]
+    )
     check.integer("min_termfreq", min_termfreq, 1)
     model = x.model if isinstance(x, Classification) else x
     check.instance("x", model, Model, "fit the first stage with textmodel_lda() or classify()")

@@ -11,6 +11,7 @@ from polisemi.core.arrays import Floats
 from polisemi.core.calls import forwards_to, public
 from polisemi.core.messages import listing
 from polisemi.core.progress import progress
+from polisemi.core.rstream import is_chosen
 from polisemi.models.base import selected
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.lda.fit import textmodel_lda
@@ -95,6 +96,9 @@ def perplexity(x: TopicModel, newdata: Dfm | None = None, **options: Any) -> flo
 
 def _applied(x: TopicModel, newdata: Dfm | None, options: dict[str, Any]) -> TopicModel:
     if newdata is None:
+        # R's bridge lends every call its stream, and names its build.
+        given = dict.fromkeys(options.keys() - {"rng"}, True)
+        check.unused("without newdata", **given | {"seed": is_chosen(options.get("seed"))})
         return x
     if not isinstance(x, DtmModel):
         model = check.instance("with newdata, x", x, LdaModel, "pass the whole model")

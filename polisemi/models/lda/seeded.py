@@ -87,6 +87,7 @@ def textmodel_seededlda(
         uniform=uniform, old=old, allow_unseeded=allow_unseeded, remove_padding=remove_padding
     )
     check.text("residual_name", residual_name, empty=False)
+    check.unused("without residual topics", residual_name=residual_name != "other" and not residual)
     keyed = check_dictionary(dictionary).flat(levels)
     residual = int(residual) if isinstance(residual, bool) else residual  # as older scripts pass it
     labels = _labels(list(keyed), check.integer("residual", residual, 0, MAX_TOPICS), residual_name)

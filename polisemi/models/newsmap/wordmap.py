@@ -63,6 +63,7 @@ def textmodel_wordmap(
     call = Call.of(textmodel_wordmap, locals())
     check.flags(residual=residual, old=old)
     check.text("residual_name", residual_name, empty=False)
+    check.unused("without residual=True", residual_name=residual_name != "other" and not residual)
     if check.number("smooth", smooth, 0) >= 1 and not old:
         warn(
             f"smooth is a share of the mean count, so {smooth:g} is a lot: "

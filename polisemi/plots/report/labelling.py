@@ -56,6 +56,9 @@ def report_labelling(
             )
             if len(weak)
             else None,
+            report.notice(f"These overrides are not in the codebook: {listing(labels.added, 24)}.")
+            if labels.added
+            else None,
             report.chart(textplot_labels(labels)) if len(table) <= _MOST_ROWS else None,
             report.table(shown[list(columns)], headings=list(columns.values())),
         ),
