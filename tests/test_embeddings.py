@@ -1,5 +1,6 @@
 """embed(), with a real model."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -67,3 +68,105 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
     with pytest.raises(ModuleNotFoundError, match=r"\.\[embed\]"):
         ps.embed("a", "some/model")
+
+
+SHORT = ["Cut the tax.", "End this war.", "Our troops are at war, and it is time to end it."]
+
+
+@pytest.fixture
+def configured(embedding_model, tmp_path):
+    """Make a folder with the default network, and these modules and files around it."""
+
+    def configured(*modules, **files):
+        for name in ("tokenizer.json", "onnx/model.onnx"):
+            (tmp_path / Path(name).name).symlink_to((embedding_model / name).resolve())
+        listed = [{"path": "", "type": "sentence_transformers.models.Transformer"}]
+        for place, (kind, config) in enumerate(modules, start=1):
+            (inside := tmp_path / f"{place}_{kind}").mkdir()
+            (inside / "config.json").write_text(json.dumps(config))
+            listed.append({"path": inside.name, "type": f"sentence_transformers.models.{kind}"})
+        for name, content in (files | {"modules": listed}).items():
+            (tmp_path / f"{name}.json").write_text(json.dumps(content))
+        return tmp_path
+
+    return configured
+
+
+@pytest.fixture(scope="module")
+def states(embedding_model):
+    """The network's vector for each token of each text."""
+    import onnxruntime
+    import tokenizers
+
+    tokenizer = tokenizers.Tokenizer.from_file(str(embedding_model / "tokenizer.json"))
+    tokenizer.padding = None
+    session = onnxruntime.InferenceSession(embedding_model / "onnx" / "model.onnx")
+    rows = [np.array([row.ids], np.int64) for row in tokenizer.compile().encode_batch(SHORT)]
+    feeds = ({"input_ids": i, "attention_mask": 0 * i + 1, "token_type_ids": 0 * i} for i in rows)
+    return [session.run(None, feed)[0][0] for feed in feeds]
+
+
+def unit(rows):
+    return np.array([row / np.linalg.norm(row) for row in rows])
+
+
+@pytest.mark.parametrize(
+    ("config", "pool"),
+    [
+        ({"pooling_mode": "cls", "pooling_mode_mean_tokens": True}, lambda x: x[0]),
+        (
+            {"pooling_mode_lasttoken": True, "pooling_mode_max_tokens": True},
+            lambda x: np.r_[x.max(axis=0), x[-1]],
+        ),
+        (
+            {"pooling_mode": ["weightedmean", "mean_sqrt_len_tokens"]},
+            lambda x: np.r_[
+                sum(i * row for i, row in enumerate(x, start=1)) / sum(range(len(x) + 1)),
+                sum(x) / np.sqrt(len(x)),
+            ],
+        ),
+    ],
+)
+def test_pooling_is_the_models_own(configured, states, config, pool):
+    found = ps.embed(SHORT, configured(("Pooling", config)))
+    assert found == pytest.approx(unit(map(pool, states)), abs=1e-5)
+
+
+def test_dense_modules_follow_in_order(configured, states):
+    from safetensors.numpy import save_file
+
+    folder = configured(("Pooling", {}), ("Normalize", {}), ("Dense", {}))
+    weight = np.random.default_rng(1).normal(size=(8, 384)).astype(np.float32)
+    tensors = {"linear.weight": weight, "linear.bias": np.ones(8, np.float32)}
+    save_file(tensors, folder / "3_Dense" / "model.safetensors")
+    expected = np.tanh(unit(x.mean(axis=0) for x in states) @ weight.T + 1)
+    assert ps.embed(SHORT, folder) == pytest.approx(unit(expected), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sentence_bert_config": {"max_seq_length": 5}},
+        {"tokenizer_config": {"model_max_length": 1e30}, "config": {"max_position_embeddings": 5}},
+    ],
+)
+def test_texts_are_cut_at_the_models_length(configured, files):
+    expected = ps.embed("Our troops are")
+    assert ps.embed(SHORT[2], configured(("Pooling", {}), **files)) == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    ("modules", "whole", "message"),
+    [
+        ([("Pooling", {"pooling_mode": "median"})], {}, "pooling mode median"),
+        ([("Pooling", {}), ("LayerNorm", {})], {}, "LayerNorm"),
+        ([("Dense", {}), ("Pooling", {})], {}, "Dense in place 2"),
+        ([("Pooling", {}), ("Dense", {})], {}, "without model.safetensors"),
+        ([("Pooling", {})], {"prompts": {"q": "query: "}, "default_prompt_name": "q"}, "prompt"),
+    ],
+)
+def test_a_model_that_cannot_be_followed_is_refused(configured, modules, whole, message):
+    with pytest.raises(ValueError, match=f"{message}.*cannot follow"):
+        ps.embed("a", configured(*modules, config_sentence_transformers=whole))

@@ -1,6 +1,5 @@
 """embed(): sentence embeddings from a pretrained model in ONNX format."""
 
-import json
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import find_spec
@@ -9,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from polisemi._corpus.object import Corpus
 from polisemi.core import check
@@ -18,13 +16,20 @@ from polisemi.core.extras import missing_extra
 from polisemi.core.files import PathLike, as_path
 from polisemi.core.progress import progress
 from polisemi.core.threads import thread_count
+from polisemi.models.embedding_modules import (
+    MODULE_FILES,
+    MODULE_LIST,
+    POOLING,
+    Modules,
+    UnsupportedModel,
+)
+from polisemi.models.embedding_modules import Vectors as Vectors
+from polisemi.models.embedding_modules import unit_rows as unit_rows
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-Vectors = NDArray[np.float32]
 
 _WEIGHTS = ("onnx/model.onnx", "model.onnx")
-_POOLING = "1_Pooling/config.json"
-_MOST_TOKENS = 256  # of a text; the rest is cut off
+_INPUTS = {"input_ids", "attention_mask", "token_type_ids", "position_ids"}
 _BATCH_TOKENS = 2048
 _TEXTS_AT_ONCE = 20_000
 
@@ -33,7 +38,10 @@ _TEXTS_AT_ONCE = 20_000
 def embed(texts: Any, model: PathLike = DEFAULT_MODEL) -> Vectors:
     """Return a vector of length 1 for each text. It needs the extra `embed`.
 
-    Only the first 256 word pieces of a text count, and a text with none gets zeros.
+    As in sentence-transformers, the model's own files set how its tokens are pooled, any Dense
+    layers, and how many word pieces of a text count. A model that needs anything else, such as a
+    default prompt, is refused. One without those files, such as the default, gives the mean of the
+    first 256 word pieces. A text with none gets zeros.
 
     Args:
         texts: A corpus, or strings.
@@ -63,51 +71,46 @@ def model_name(embeddings: Any) -> str | None:
     return embeddings if isinstance(embeddings, str) and not as_path(embeddings).is_dir() else None
 
 
-def unit_rows(vectors: Vectors) -> Vectors:
-    """Scale each row to length 1. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None], dtype=np.float32)
-
-
 class _Encoder:
     def __init__(self, folder: Path, weights: Path) -> None:
         import onnxruntime
         import tokenizers
 
+        self._modules = Modules.of(folder)
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = None
-        tokenizer.truncation = tokenizers.Truncation(max_length=_MOST_TOKENS)
+        tokenizer.truncation = tokenizers.Truncation(max_length=self._modules.most_tokens)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_count()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        pooling = (
-            json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).exists() else {}
-        )
-        self._by_first_token = pooling.get("pooling_mode_cls_token", False)
+        output = self._session.get_outputs()[0].name
+        inputs = {i.name for i in self._session.get_inputs()}
+        if output == "logits" or not inputs <= _INPUTS:
+            raise UnsupportedModel("a network that predicts words or classes")
         self.markers = len(self._tokenizer.encode("").ids)
         self.width = self.run(np.array([self._tokenizer.encode("a").ids])).shape[1]
 
     def batches(self, texts: list[str]) -> Iterator[tuple[Any, Any]]:
         """Yield positions and token ids of equally long texts, so that none needs padding."""
+        texts = [text.lower() for text in texts] if self._modules.lower else texts
         ids = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
         lengths = np.array([len(row) for row in ids])
         for length in np.unique(lengths):
-            rows, step = np.flatnonzero(lengths == length), _BATCH_TOKENS // max(length, 1)
+            rows, step = np.flatnonzero(lengths == length), max(_BATCH_TOKENS // max(length, 1), 1)
             for part in np.split(rows, range(step, len(rows), step)):
                 yield part, np.array([ids[row] for row in part])
 
     def run(self, ids: Any) -> Any:
         ids = ids.astype(np.int64)
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        offered["position_ids"] = np.tile(np.arange(ids.shape[1]), (len(ids), 1))
         inputs = {
             i.name: offered.get(i.name, np.zeros_like(ids)) for i in self._session.get_inputs()
         }
         states = self._session.run(None, inputs)[0]
-        if states.ndim == 2:  # the model pools by itself
-            return states
-        return states[:, 0] if self._by_first_token else states.mean(axis=1)
+        return states if states.ndim == 2 else self._modules.apply(states)  # some pool themselves
 
 
 def model_folder(model: str | Path) -> Path:
@@ -128,6 +131,13 @@ def _encoder(model: str | Path) -> _Encoder:
         )
     try:
         return _Encoder(folder, weights)
+    except ModuleNotFoundError:
+        raise
+    except UnsupportedModel as error:
+        raise ValueError(
+            f'the model "{model}" has {error}, which embed() cannot follow: choose another, or '
+            "compute its vectors with sentence-transformers and pass those"
+        ) from None
     except Exception as error:  # ONNX Runtime's errors have no base class of their own
         raise ValueError(f'the model "{model}" cannot be run ({error}): get it again') from None
 
@@ -140,8 +150,11 @@ def _download(model: str | Path) -> Path:
     if isinstance(model, Path) or model.count("/") != 1 or model[0] in "./~":
         raise FileNotFoundError(f'{problem}, nor a name such as "{DEFAULT_MODEL}"')
     try:
-        wanted = [*_WEIGHTS, *(f"{name}_data" for name in _WEIGHTS), "tokenizer.json", _POOLING]
-        return Path(snapshot_download(model, allow_patterns=wanted))
+        wanted = [*_WEIGHTS, *(f"{name}_data" for name in _WEIGHTS), "tokenizer.json"]
+        folder = Path(snapshot_download(model, allow_patterns=[*wanted, POOLING, MODULE_LIST]))
+        if (folder / MODULE_LIST).is_file():
+            snapshot_download(model, allow_patterns=list(MODULE_FILES))
+        return folder
     except (OSError, ValueError) as error:
         raise OSError(
             f"{problem}, and could not be downloaded from Hugging Face ({type(error).__name__}): "
