@@ -22,8 +22,8 @@ PIECES = [*"aB1 -.'\n\t@#:\u00e9\u0301\u200d\u2003\u3000\u4e2d\u0e01\U0001f600",
 texts = st.lists(st.lists(st.sampled_from(PIECES), max_size=20).map("".join), max_size=6)
 words = st.sampled_from(["a", "A", "ab", "b", "c"])
 documents = st.lists(st.lists(words, max_size=9), min_size=1, max_size=4)
-words = st.lists(st.sampled_from(["a", "a*", "b", "c", "*"]), min_size=1, max_size=3)
-phrases = st.lists(words).map(ps.as_phrase)
+pattern_words = st.lists(st.sampled_from(["a", "a*", "b", "c", "*"]), min_size=1, max_size=3)
+phrases = st.lists(pattern_words).map(ps.as_phrase)
 
 
 def runs(document, patterns):
