@@ -40,8 +40,7 @@ def test_what_was_read_is_written_back_the_same(name):
 def test_every_class_of_matrix_has_the_cells_and_names_that_r_shows():
     for name, pair in SAVED["matrices"].items():
         ours, theirs = pair["given"], pd.DataFrame(pair["wanted"])
-        if sparse.issparse(ours):
-            ours = pd.DataFrame(ours.toarray(), *ours.dimnames)
+        ours = ps.as_matrix(ours) if sparse.issparse(ours) else ours
         assert pd.DataFrame(ours).astype(float).equals(theirs), name
 
 
@@ -75,6 +74,11 @@ def test_dictionaries_of_lists_whose_names_repeat_or_are_missing(given, wanted, 
 def test_corpora_of_tm(given, wanted):
     assert not ps.compare(ps.corpus(given), wanted).differences
     assert ps.docvars(ps.corpus(given)).dtypes.equals(ps.docvars(wanted).dtypes)
+
+
+def test_a_saved_corpus_of_tm_is_read_as_texts(tmp_path):
+    ps.write_rds(SAVED["corpora"]["framed"]["given"], tmp_path / "tm.rds")
+    assert ps.readtext(tmp_path / "tm.rds")["year"].tolist() == [1990, 1991, 1992]
 
 
 @pytest.mark.parametrize(("given", "wanted"), pairs("counts"))

@@ -210,3 +210,9 @@ def _numbers(table: pd.DataFrame) -> Any:
     if len(kinds) and all(isinstance(k, pd.SparseDtype) and k.fill_value == 0 for k in kinds):
         return cast("Any", table).sparse.to_coo()
     return table.to_numpy(np.float64, na_value=np.nan)
+
+
+@as_matrix.register(sparse.sparray)
+def _as_dense(x: Any) -> pd.DataFrame:
+    rows, columns = getattr(x, "dimnames", (None, None))
+    return pd.DataFrame(x.toarray(), rows, columns, copy=False)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from polisemi.core.messages import listing
+from polisemi.core.r_lists import RDict, RList
 
 
 def shown(value: object) -> str:
@@ -17,7 +18,8 @@ def shown(value: object) -> str:
         value = value.item()
     if value is None or isinstance(value, str | numbers.Number):
         return f"{value!r:.60}"
-    return type(value).__name__
+    kind = type(value)
+    return (kind.__mro__[1] if kind in (RDict, RList) else kind).__name__
 
 
 def instance[T](name: str, value: object, kind: type[T], fix: str) -> T:

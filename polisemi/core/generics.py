@@ -68,7 +68,7 @@ def as_matrix(x: Any, **options: Any) -> Any:
     """Return a dfm, an fcm, or similarities or distances as a dense DataFrame. R: `as.matrix()`.
 
     Args:
-        x: A Dfm, an Fcm or Proximities.
+        x: A Dfm, an Fcm or Proximities; or a SciPy array, named by its `.dimnames` if it has any.
         omitted: For similarities with `min_simil`, what stands for the values left out.
 
     >>> ps.as_matrix(ps.dfm(ps.tokens("tax war tax")))

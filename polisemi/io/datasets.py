@@ -12,11 +12,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.json
 
+from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi.core import check, strings
 from polisemi.core.documents import has_names
 from polisemi.core.foreign import pandas_table
-from polisemi.core.tables import index_as_columns
+from polisemi.core.tables import has_class, index_as_columns
 from polisemi.io.cells import cell_text
 from polisemi.io.sources import File, for_arrow
 
@@ -142,8 +143,8 @@ def read_r(file: File, encoding: str) -> pd.DataFrame:
         value = unserialize(file.read(), MAX_BYTES)
     except ValueError as error:
         raise ValueError(str(error).replace("the R object", str(file))) from None
-    if isinstance(value, Corpus):
-        value = convert(value)
+    if isinstance(value, Corpus) or has_class(value, "Corpus"):  # or tm's
+        value = convert(value if isinstance(value, Corpus) else corpus(value))
     elif isinstance(value, str | list | pd.Series):
         value = pd.Series(value).to_frame("text")
     if not isinstance(value, pd.DataFrame):

@@ -46,7 +46,7 @@ textmodel_seededlda(x, dictionary, levels = 1,
   \code{seededlda_residual_name} names them.}
 \item{weight}{From 0 to 1, the strength of the seeds: one value, or one for each key.}
 \item{...}{\code{rng}, the build of seededlda to reproduce, by default \code{\link{local_rng}()}.
-  For \code{textmodel_seededlda()} also \code{allow_unseeded}, and options of
+  For \code{textmodel_seededlda()} also \code{allow_unseeded}, \code{remove_padding}, and options of
   \code{\link[quanteda]{dfm_trim}()} that limit which features can be seeds.}
 }
 \value{
@@ -57,9 +57,12 @@ records the \code{rng}.
 \itemize{
 \item A topic none of whose seeds occur is an error, unless \code{allow_unseeded = TRUE}. Single
   seeds that do not occur give a warning.
+\item \code{textmodel_seededlda()} leaves out padding, unless \code{remove_padding = FALSE}.
+  seededlda makes it a heavy seed of every topic.
 \item \code{valuetype} and \code{case_insensitive} are applied. seededlda ignores them.
 \item With \code{batch_size < 1}, \code{set.seed()} gives one result on any number of threads, and
-  \code{rng} has no effect. seededlda gives another result on each run.
+  \code{rng} has no effect. seededlda gives another result on each run, or on one thread
+  that of \code{batch_size = 1}.
 \item Fractional counts are an error. seededlda rounds them down.
 }
 }

@@ -37,6 +37,7 @@ from polisemi.r.mapping.values import RArray, RObject, decode, decodes, encode, 
 
 _RECORDS = {"POSIXlt", "vctrs_rcrd"}  # lists with an item for each part, not for each row
 _MAX_OPAQUE_ROWS = 2**24  # which nothing else in the file bounds
+_EPOCH = dt.datetime(1970, 1, 1)
 _CLOCK = ("year", "mon", "mday", "hour", "min", "sec")
 
 
@@ -141,7 +142,9 @@ def _times(node: Node) -> list[Any] | None:
             continue
         try:
             clock = dt.datetime(year + 1900, month + 1, day, hour, minute, tzinfo=zone)
-            clock += dt.timedelta(seconds=second)
+            # Rounded as the same time is when it comes as a POSIXct.
+            start = (clock.replace(tzinfo=None) - _EPOCH) // dt.timedelta(seconds=1)
+            clock += dt.timedelta(microseconds=round((start + second) * 1e6) - start * 10**6)
         except OverflowError, TypeError, ValueError:
             return None  # R lets parts run over, as in the 32nd of a month
         second_time = not summer and bool(clock.dst())  # in the hour that autumn repeats

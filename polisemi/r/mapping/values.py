@@ -30,6 +30,7 @@ from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
 
 _DECODERS: dict[str, Callable[[Node], Any]] = {}
 _ATTRS_KEY = "polisemi"
+_NO_STRINGS = pd.Series([], dtype=strings.PANDAS_STRING)
 _SINGLES = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.CHARACTER}
 
 
@@ -87,9 +88,14 @@ def decode(node: Node) -> Any:
         if node.attributes.keys() == kept.keys() and not node.is_s4:
             return value
         value.r_class = node.classes
-        return _carrying(value, patch.diff(unpatched(value), node))
+        found = patch.diff(Node(Type.LIST, node.value, kept), node)
+        if isinstance(found, patch.Swap):  # whose digest must be of what would be written
+            found = patch.diff(unpatched(value), node)
+        return _carrying(value, found)
     if node.type not in ATOMIC:
         return RObject(node)
+    if node.type is Type.CHARACTER and not (node.attributes or node.is_s4 or len(node.value)):
+        return _NO_STRINGS.copy()  # tm has several in each document
     value = _bare(node)
     if value is not None and patch.diff(unpatched(value), node) is None:
         return value
