@@ -88,7 +88,6 @@ keys <- list(
   empty = list(a = NULL, b = list(), c = list("x", "x", NULL), d = c("x", " x")),
   others = list(a = phrase("x y"), b = matrix(letters[1:4], 2), c = data.frame(p = "x", q = "y"))
 )
-keys$inside <- list(a = anonymous(dictionary(keys$repeated)))
 
 words <- list(a = c("x", NA), a = c(1e5, 0.5), b = NULL, c = factor(c("v", "u")), d = TRUE, e = 1:2, f = list("x"))
 
