@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from polisemi.core import check, strings
-from polisemi.core.alignment import as_in_r, is_named_twice
+from polisemi.core.alignment import is_named_twice
 from polisemi.core.calls import public
 from polisemi.core.files import PathLike, as_path, replacing
 from polisemi.core.messages import listing
@@ -51,16 +51,12 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
     target = as_path(path)
     if (write := _WRITERS.get(target.suffix.lower())) is None:
         raise ValueError(f"cannot tell the format of {target}: end it in {listing(_WRITERS)}")
-    if is_named_twice(table) or _only_numbers(table.index):
-        table = as_in_r(table)  # which has the documents' names once
-    if not _only_numbers(table.index):
+    if is_named_twice(table):
+        table = table.reset_index(drop=True)
+    if any(table.index.names) or table.index.dtype.kind not in "iu":
         table = index_as_columns(table)
     with replacing(target) as draft:
         write(table, draft)
-
-
-def _only_numbers(index: "pd.Index[Any]") -> bool:
-    return not any(index.names) and index.dtype.kind in "iu"
 
 
 def check_fits_excel(table: pd.DataFrame) -> None:
