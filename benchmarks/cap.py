@@ -23,7 +23,7 @@ class Coded:
         dictionary: The seeds. The key "t6" is major topic 6.
         tokens: Without punctuation, numbers, symbols or stopwords, and with the seeds compounded.
         dfm: Those tokens that occur at least 3 times.
-        labels: The key of each sentence's coded topic, missing where that topic has no seeds.
+        labels: The key of each sentence's coded topic, or "none" where that topic has no seeds.
     """
 
     corpus: ps.Corpus
@@ -37,10 +37,12 @@ class Coded:
         """The seed hits of each topic in each sentence."""
         return ps.dfm(ps.tokens_lookup(self.tokens, self.dictionary))
 
-    def accuracy(self, topics: "pd.Series[Any]") -> float:
-        """The share of labelled sentences that have their label. No answer counts as wrong."""
-        labels = self.labels.dropna()
-        return float((topics[labels.index].astype(object) == labels.astype(object)).mean())
+    def f1(self, topics: "pd.Series[Any]") -> float:
+        """The mean F1 of the topics that could be given, over all sentences."""
+        keys = list(topics.cat.categories)
+        labels = self.labels.where(self.labels.isin(keys), "none")
+        result = ps.evaluate_topics(topics, labels, dictionary=keys, resamples=0)
+        return float(result.overall.estimate["macro_f1"])
 
 
 def coded(frame: pd.DataFrame, dictionary: ps.Dictionary) -> Coded:
@@ -49,7 +51,7 @@ def coded(frame: pd.DataFrame, dictionary: ps.Dictionary) -> Coded:
     toks = ps.tokens(corpus, remove_punct=True, remove_numbers=True, remove_symbols=True)
     toks = ps.tokens_remove(ps.tokens_compound(toks, dictionary), ps.stopwords("en"))
     keys = "t" + ps.docvars(corpus, "major").astype(str)
-    labels = keys.where(keys.isin(list(dictionary))).astype(pd.CategoricalDtype(list(dictionary)))
+    labels = keys.where(keys.isin(list(dictionary)), "none")
     return Coded(corpus, dictionary, toks, ps.dfm_trim(ps.dfm(toks), min_termfreq=3), labels)
 
 

@@ -1,7 +1,15 @@
-"""The seeded HMM on coded sentences: accuracy and calibration."""
+"""classify() on coded units, every one of which is scored, beside keyword matching.
 
+A dictionary is cut into runs of a few topics, and the whole set is classified once for each run.
+With --thorough, embeddings and seeded LDA are scored too, which takes about 15 minutes.
+"""
+
+import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import batched
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,71 +19,95 @@ import polisemi as ps
 from benchmarks import cap
 from benchmarks.harness import Setup, table
 
-_DRAWS = 10
+# Model-written from the names of the two areas, before any scoring.
+_AREAS = {
+    "Economic": ["econom*", "tax*", "jobs", "industr*", "business*", "unemploy*", "spending"],
+    "Social": ["crim*", "police", "famil*", "immigra*", "rights", "equal*", "discriminat*"],
+}
+
+
+@dataclass(frozen=True)
+class _Set:
+    name: str
+    frame: pd.DataFrame  # doc_id, text, and gold with ";" between a unit's topics
+    seeds: dict[str, list[str]]
+    sizes: tuple[int, ...]
+
+    @property
+    def corpus(self) -> ps.Corpus:
+        return ps.corpus(self.frame[["doc_id", "text"]], unique_docnames=False)
+
+    def coded(self, topic: str) -> Any:
+        return np.array([topic in gold.split(";") for gold in self.frame["gold"]])
+
+    def runs(self, size: int, **options: Any) -> list[ps.Classification]:
+        parts = map(dict, batched(self.seeds.items(), size, strict=False))
+        return [ps.classify(self.corpus, ps.dictionary(p), unit="rows", **options) for p in parts]
+
+    def scored(self, labels: "list[pd.Series[Any]]") -> str:
+        """Return the mean F1, and the geometric mean of the factor by which shares are off."""
+        pairs = [((t == k).to_numpy(), self.coded(k)) for t in labels for k in t.cat.categories]
+        right, given, coded = np.array(
+            [[(a & b).sum(), a.sum(), b.sum()] for a, b in pairs if b.any()]
+        ).T
+        error = np.exp(np.abs(np.log(np.maximum(given, 1) / coded)).mean())
+        return f"{np.mean(2 * right / (given + coded)):.3f}, {error:.2f}"
+
+
+def _sets(data: Path) -> Iterator[_Set]:
+    def words(path: str) -> dict[str, list[str]]:
+        return ps.as_list(ps.dictionary(file=data / path))
+
+    def policies(file: str) -> pd.DataFrame:
+        frame = pd.read_parquet(data / "cap" / file).rename(columns={"ID": "doc_id"})
+        return frame.assign(gold="t" + frame["major"].astype(str))
+
+    def other(name: str) -> pd.DataFrame:
+        return pd.read_parquet(data / "coded" / f"{name}.parquet")
+
+    seeds = words("cap/cap_seeds.yml")
+    for name, file in cap.SETS.items():
+        yield _Set(name, policies(file), seeds, (1, 3, 6, 20))
+    yield _Set("UK immigration", other("uk_immigration"), words("coded/uk_immigration.yml"), (1,))
+    for name in ("tv", "boots"):
+        aspects = words(f"coded/reviews_{name}.yml")
+        yield _Set(f"Reviews, {name}", other(f"reviews_{name}"), aspects, (8,))
+    yield _Set("Bill titles", policies("us_congress_bills.parquet"), seeds, (3, 20))
+    yield _Set("UK economic and social", other("uk_economic_social"), _AREAS, (2,))
+    manifestos, addresses = map(policies, cap.SETS.values())
+    yield _Set(
+        "UK manifestos, two seeds each", manifestos, {k: v[:2] for k, v in seeds.items()}, (3,)
+    )
+    shuffled = addresses.sample(frac=1, random_state=1).reset_index(drop=True)
+    yield _Set("State of the Union, shuffled", shuffled, seeds, (3,))
 
 
 def run(setup: Setup) -> None:
-    warnings.simplefilter("ignore", ps.PolisemiWarning)  # a small dictionary may miss a topic
-    sets = cap.load(setup.data)
-    seeds = next(iter(sets.values())).dictionary
-    frames = {name: pd.read_parquet(setup.data / "cap" / file) for name, file in cap.SETS.items()}
-    for name, frame in frames.items():
-        order = np.random.default_rng(1).permutation(len(frame))
-        sets[f"{name}, shuffled"] = cap.coded(frame.iloc[order].reset_index(drop=True), seeds)
-    bills = pd.read_parquet(setup.data / "cap" / "us_congress_bills.parquet")
-    sets["Bill titles"] = cap.coded(bills.rename(columns={"ID": "doc_id"}), seeds)
-
-    header = ["texts", "Newsmap", "smoothed", "HMM", "stickiness", "mean probability", "error"]
-    table("Accuracy and calibration", header, (_scores(*item) for item in sets.items()))
-    header = ["texts", "topics", "seeds for each", "smoothed", "HMM", "least lead"]
-    table(f"Means of {_DRAWS} smaller dictionaries", header, _subsets(frames, seeds))
-    header = ["texts", "of the texts", "of the features", "mean probability", "error"]
-    table("Accuracy with embeddings", header, (_embedded(name, sets[name]) for name in frames))
+    warnings.simplefilter("ignore", ps.PolisemiWarning)  # a seed may be absent from a set
+    sets = [coded for coded in _sets(setup.data) if re.search(setup.only, coded.name)]
+    header = ["texts", "topics", "keywords", "default", "exhaustive", "Newsmap", "smoothed"]
+    header += ["seeded LDA", "with embeddings"] * setup.thorough
+    table("F1, share error", header, (row for s in sets for row in _rows(s, setup.thorough)))
+    bins = ["below .1", ".1 to .3", ".3 to .5", ".5 to .7", "above .7"]
+    table("Mean probability, share coded so", ["texts", *bins], map(_calibration, sets))
 
 
-def _fitted(coded: cap.Coded) -> tuple[float, float, Any]:
-    """Return the accuracy of Newsmap, plain and smoothed, and the HMM."""
-    newsmap = ps.textmodel_newsmap(coded.dfm, y := coded.y)
-    plain, smooth = ps.predict(newsmap), ps.smooth_topics(newsmap, type="top")
-    return coded.accuracy(plain), coded.accuracy(smooth), ps.textmodel_seededhmm(coded.dfm, y)
+def _rows(coded: _Set, thorough: bool) -> Iterator[list[Any]]:
+    variants: list[dict[str, Any]] = [{"exhaustive": True}, {"model": "newsmap"}, {"smooth": True}]
+    if thorough:
+        lda = {"model": "seededlda", "seed": 1, "allow_unseeded": True}
+        variants += [lda, {"embeddings": ps.embed(coded.corpus)}]
+    for size in coded.sizes:
+        default = coded.runs(size)
+        results = [default, *(coded.runs(size, **options) for options in variants)]
+        figures = (coded.scored([result.topics["topic"] for result in runs]) for runs in results)
+        yield [coded.name, size, coded.scored([result.keywords for result in default]), *figures]
 
 
-def _shown(*shares: float) -> list[str]:
-    return [f"{share:.3f}" for share in shares]
-
-
-def _scores(name: str, coded: cap.Coded) -> list[Any]:
-    plain, smooth, model = _fitted(coded)
-    accuracies = _shown(plain, smooth, coded.accuracy(ps.predict(model)))
-    return [name, *accuracies, model.stickiness, *_calibration(coded, model)]
-
-
-def _calibration(coded: cap.Coded, model: Any) -> list[str]:
-    """Return the top topic's mean probability, and the expected calibration error in ten bins."""
-    topic, chance = ps.predict(model, confidence=True).values()
-    known = coded.labels.notna() & topic.notna()
-    excess = (chance - (topic.astype(object) == coded.labels.astype(object)))[known]
-    gaps = excess.groupby(chance[known] // 0.1).sum().abs()
-    return _shown(chance[known].mean(), gaps.sum() / known.sum())
-
-
-def _subsets(frames: dict[str, pd.DataFrame], seeds: ps.Dictionary) -> Iterator[list[Any]]:
-    rng, words = np.random.default_rng(2), ps.as_list(seeds)
-    for name, frame in frames.items():
-        for k, size in (20, 4), (20, 3), (20, 2), (20, 1), (6, 4), (3, 4), (2, 4):
-            pairs = []
-            for _ in range(_DRAWS):
-                keys = rng.permutation(list(words))[:k].tolist()
-                drawn = {key: rng.permutation(words[key])[:size].tolist() for key in keys}
-                _, smooth, model = _fitted(coded := cap.coded(frame, ps.dictionary(drawn)))
-                pairs.append((smooth, coded.accuracy(ps.predict(model))))
-            yield [name, k, size, *_shown(*np.mean(pairs, axis=0), np.diff(pairs).min())]
-
-
-def _embedded(name: str, coded: cap.Coded) -> list[str]:
-    models = [
-        ps.textmodel_seededhmm(coded.dfm, coded.y, embeddings=True, texts=texts)
-        for texts in (coded.corpus, None)
-    ]
-    accuracies = _shown(*(coded.accuracy(ps.predict(model)) for model in models))
-    return [name, *accuracies, *_calibration(coded, models[0])]
+def _calibration(coded: _Set) -> list[str]:
+    """Bin every pair of a unit and a topic by its probability, with runs of three topics."""
+    scores = pd.concat([result.scores for result in coded.runs(3)], axis=1)
+    truth = np.column_stack(list(map(coded.coded, scores)))
+    pairs = pd.DataFrame({"chance": scores.to_numpy().ravel(), "true": truth.ravel()})
+    means = pairs.groupby(np.digitize(pairs["chance"], [0.1, 0.3, 0.5, 0.7])).mean()
+    return [coded.name, *(f"{a:.2f}, {b:.2f}" for a, b in means.reindex(range(5)).to_numpy())]

@@ -67,7 +67,7 @@ def label_rows(data: Path, book: ps.Codebook) -> Iterator[list[Any]]:
 
 
 def seed_rows(data: Path, book: ps.Codebook) -> Iterator[list[Any]]:
-    """Yield the accuracy of seeded models on the two ordered sets."""
+    """Yield the mean F1 of seeded models on the two ordered sets."""
     keyed = {f"t{label}": words for label, words in ps.as_dictionary(book).items()}
     written = ps.dictionary(file=data / "cap" / "cap_seeds.yml")
     dictionaries = {
@@ -78,11 +78,9 @@ def seed_rows(data: Path, book: ps.Codebook) -> Iterator[list[Any]]:
         smoothed, chained = [], []
         for coded in cap.load(data, seeds).values():
             newsmap = ps.textmodel_newsmap(coded.dfm, coded.y)
-            smoothed.append(coded.accuracy(ps.smooth_topics(newsmap, type="top")))
+            smoothed.append(coded.f1(ps.smooth_topics(newsmap, type="top")))
             with warnings.catch_warnings(action="ignore", category=ps.PolisemiWarning):
-                chained.append(
-                    coded.accuracy(ps.predict(ps.textmodel_seededhmm(coded.dfm, coded.y)))
-                )
+                chained.append(coded.f1(ps.predict(ps.textmodel_seededhmm(coded.dfm, coded.y))))
         yield [name, "Newsmap, smoothed", *(f"{share:.3f}" for share in smoothed)]
         yield [name, "seeded HMM", *(f"{share:.3f}" for share in chained)]
 

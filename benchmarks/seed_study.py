@@ -5,9 +5,12 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import polisemi as ps
@@ -16,7 +19,6 @@ from benchmarks.harness import Setup, table
 
 CANDIDATES = Path(__file__).with_name("cap_candidates.yml")
 DPI = 110
-SMALL = 3  # seeds for each topic in a first draft of a dictionary
 
 
 def run(setup: Setup) -> None:
@@ -30,6 +32,10 @@ def study(data: Path, pictures: Path | None = None) -> None:
         results = {name: _experiments(coded) for name, coded in sets.items()}
         figures = pd.DataFrame({name: _figures(sets[name], **results[name]) for name in sets})
     table("The paper's experiments", ["", *sets], figures.reset_index().to_numpy().tolist())
+    header = ["texts", "topics", "as it is", "all candidates", "safe by AFE", "safe", "suggestions"]
+    rows = (row for name, coded in sets.items() for row in _grown(name, coded))
+    with warnings.catch_warnings(action="ignore", category=ps.PolisemiWarning):
+        table("The seeded HMM's mean F1, with more seeds", header, rows)
     if pictures:
         first = next(iter(results.values()))
         ps.save_plot(ps.textplot_coverage(first["drawn"]), pictures / "seed-coverage.png", dpi=DPI)
@@ -39,7 +45,7 @@ def study(data: Path, pictures: Path | None = None) -> None:
 def _draw_un_speeches(data: Path, pictures: Path) -> None:
     speeches = pd.read_parquet(data / "ungdc" / "ungdc.parquet").query("1991 <= year <= 2017")
     seeds = ps.dictionary(file=data / "dictionaries" / "un_topics_watanabe_zhou.yml")
-    result = ps.classify(ps.corpus(speeches), seeds, model="newsmap")
+    result = ps.classify(ps.corpus(speeches), seeds, model="newsmap", exhaustive=True)
     ukraine = speeches.query("country == 'UKR' and year == 1993").doc_id.item()
     ps.save_plot(ps.textplot_speech(result.model, ukraine), pictures / "seed-speech.png", dpi=DPI)
     sentences = result.topics.assign(topic=ps.smooth_topics(result.model, type="top").array)
@@ -72,8 +78,7 @@ def _figures(
     documents = smoothing["documents"].query("m == 3")
     alone = selection["candidates"]
     figures = {
-        "accuracy of keywords": coded.accuracy(ps.keyword_topics(coded.tokens, coded.dictionary)),
-        **_accuracies(coded),
+        **_micro_f1(coded),
         "1: r of coverage and F1": drawn.coverage.corr(drawn.f1),
         **{f"1: F1 with {size} for each topic": by_size[size] for size in (1, 4, 7)},
         "2: r of the changes in AFE and F1": steps.afe_change.corr(steps.f1_change),
@@ -86,35 +91,41 @@ def _figures(
         "4: the best m": f"{overall.smoothed.idxmax()} ({overall.smoothed.max():.3f})",
         "4: documents that improve": f"{(documents.change > 0).sum()} of {len(documents)}",
         "4: r of length and gain": documents.sentences.corr(documents.change),
-        **_suggested(coded, "all seeds", coded.dictionary),
-        **_suggested(coded, f"{SMALL} seeds", {k: v[:SMALL] for k, v in coded.dictionary.items()}),
     }
     return {name: v if isinstance(v, str) else f"{v:.3f}" for name, v in figures.items()}
 
 
-def _accuracies(coded: cap.Coded) -> dict[str, str]:
-    model = ps.textmodel_newsmap(coded.dfm, coded.y)
-    methods = {"Newsmap": ps.predict(model), "smoothed": ps.smooth_topics(model, type="top")}
+def _micro_f1(coded: cap.Coded) -> dict[str, float]:
+    methods = {
+        "keywords": ps.keyword_topics(coded.tokens, coded.dictionary),
+        "Newsmap": ps.predict(ps.textmodel_newsmap(coded.dfm, coded.y)),
+    }
     return {
-        f"accuracy, {name}": "{:.3f} ({:.3f} to {:.3f})".format(
-            *ps.evaluate_topics(topics, coded.labels, seed=1).overall.loc["accuracy"]
-        )
+        f"F1 of {name}": ps.evaluate_topics(topics, coded.labels, resamples=0).overall.estimate[
+            "micro_f1"
+        ]
         for name, topics in methods.items()
     }
 
 
-def _suggested(coded: cap.Coded, name: str, seeds: Any) -> dict[str, str]:
-    """Add the suggestions unread, unless they are risky."""
-    before = ps.dictionary(seeds)
-    suggestions = ps.suggest_seeds(coded.dfm, coded.tokens, before, lines=0)
-    after = ps.add_seeds(before, suggestions[~suggestions.risky])
-    hits = [ps.dfm(ps.tokens_lookup(coded.tokens, d)) for d in (before, after)]
-    return {
-        f"accuracy of {model} with suggestions, from {name}": " to ".join(
-            f"{coded.accuracy(ps.predict(fit(coded.dfm, y))):.3f}" for y in hits
-        )
-        for model, fit in (("Newsmap", ps.textmodel_newsmap), ("HMM", ps.textmodel_seededhmm))
-    }
+def _grown(name: str, coded: cap.Coded) -> Iterator[list[Any]]:
+    """Add candidates and suggestions, unread, to runs of a few topics."""
+    more = ps.as_list(ps.dictionary(file=CANDIDATES))
+    for size in (1, 3, 20):
+        runs = list(map(dict, batched(ps.as_list(coded.dictionary).items(), size, strict=False)))
+        figures = [
+            _with_more(coded, ps.dictionary(run), {k: more[k] for k in run if k in more})
+            for run in runs
+        ]
+        yield [name, size, *map("{:.3f}".format, np.average(figures, 0, list(map(len, runs))))]
+
+
+def _with_more(coded: cap.Coded, seeds: ps.Dictionary, more: dict[str, list[str]]) -> list[float]:
+    given = coded.dfm, coded.tokens, seeds
+    found, suggested = ps.screen_seeds(*given, more), ps.suggest_seeds(*given, lines=0)
+    added = found[:0], found, found[found.afe_change <= 0], found[~found.risky], suggested
+    hits = (ps.dfm(ps.tokens_lookup(coded.tokens, ps.add_seeds(seeds, rows))) for rows in added)
+    return [coded.f1(ps.predict(ps.textmodel_seededhmm(coded.dfm, y))) for y in hits]
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def column(rows, name):
 
 @pytest.mark.parametrize("model", ["newsmap", "seededlda"])
 def test_each_sentence_gets_a_row(classify, tmp_path, capsys, model):
-    rows = classify(TABLE, "--model", model, "--seed", "1")
+    rows = classify(TABLE, "--model", model, *["--seed", "1"] * (model == "seededlda"))
     assert list(rows[0]) == ["doc_id", "segment", "text", "topic", "score", "iso"]
     assert column(rows, "doc_id") == ["007", "007", "8", "8", "8"]
     assert column(rows, "segment") == ["1", "2", "1", "2", "3"]
@@ -79,14 +79,14 @@ def test_the_steps_are_the_papers():
     counts = ps.dfm_trim(ps.dfm(toks), min_termfreq=10)
     newsmap = ps.textmodel_newsmap(counts, ps.dfm(ps.tokens_lookup(toks, seeds)))
     lda = ps.textmodel_seededlda(counts, seeds, max_iter=100, seed=3)
-    hmm = ps.textmodel_seededhmm(counts, ps.dfm(ps.tokens_lookup(toks, seeds)))
+    hmm = ps.textmodel_seededhmm(counts, ps.dfm(ps.tokens_lookup(toks, seeds)), exhaustive=True)
     for options, expected in [
         ({}, ps.predict(hmm)),
         ({"model": "newsmap"}, ps.predict(newsmap)),
         ({"smooth": True}, ps.smooth_topics(newsmap, 3, type="top")),
-        ({"model": "seededlda"}, ps.topics(lda)),
+        ({"model": "seededlda", "max_iter": 100, "seed": 3}, ps.topics(lda)),
     ]:
-        result = ps.classify(x, seeds, min_termfreq=10, max_iter=100, seed=3, **options)
+        result = ps.classify(x, seeds, min_termfreq=10, exhaustive=True, **options)
         assert result.topics["topic"].array.equals(expected.array)
 
 
@@ -102,18 +102,20 @@ def test_the_default_cut_is_ten_unless_that_loses_too_much():
 def test_language_picks_the_stopwords(classify):
     text = "text\nDie tax steigt. Der war endet. Und die.\n"
     for language, has_topic in ("German", False), ("none", True):
-        rows = classify(text, "--language", language, "--model", "newsmap")
+        rows = classify(text, "--language", language, "--model", "newsmap", "--exhaustive")
         assert bool(rows[2]["topic"]) is has_topic
 
 
-def test_by_default_a_sentence_with_no_words_takes_its_topic_from_those_around_it(classify):
-    rows = classify('text\n"Tax it. Tax all. So it is. Tax more. War now. War on. War."\nThe.\n')
+def test_if_exhaustive_a_sentence_with_no_words_takes_its_topic_from_those_around_it(classify):
+    rows = classify(
+        'text\n"Tax it. Tax all. So it is. Tax more. War now. War on. War."\nThe.\n', "--exhaustive"
+    )
     assert column(rows, "topic") == ["Economy"] * 4 + ["defense"] * 3 + [""]
 
 
 def test_rows_that_share_an_id_are_one_document(classify):
     text = "doc_id,text\na,Tax it. Tax all.\nb,War.\na,So it is.\nb,War on.\nb,So it is.\n"
-    rows = classify(text, "--unit", "rows")
+    rows = classify(text, "--unit", "rows", "--exhaustive")
     assert [(row["doc_id"], row["segment"], row["topic"][0]) for row in rows] == [
         ("a", "1", "E"),
         ("b", "1", "d"),
@@ -128,7 +130,7 @@ def test_rows_that_share_an_id_are_one_document(classify):
 )
 def test_a_saved_model_classifies_new_texts_as_it_did_its_own(classify, tmp_path, options):
     text = "doc_id,text,secret\nprivate,Taxes and budgets. Free trade.,hidden\n2,War. An army.,b\n"
-    expected = classify(text, *options)
+    expected = classify(text, "--exhaustive", *options)
     saved = gzip.decompress((tmp_path / "out" / "model.rds").read_bytes())
     assert [word for word in (b"private", b"secret", b"hidden") if word in saved] == []
 
@@ -174,6 +176,13 @@ def test_text_never_becomes_a_formula(classify):
         (TABLE, ["--dictionary", "seeds.docx"], "cannot tell the format of the dictionary"),
         (TABLE, ["--model", "seededhmm", "--smooth"], "leave out --smooth"),
         (TABLE, ["--model", "newsmap", "--embeddings", "default"], "only the HMM uses embeddings"),
+        (TABLE, ["--residual", "3"], "--residual cannot be used without --model seededlda"),
+        (TABLE, ["--model", "newsmap", "--seed", "1", "--rng", "gcc"], "--rng and --seed cannot"),
+        (TABLE, ["--max-iter", "2000"], "--max-iter cannot"),
+        (TABLE, ["--allow-unseeded"], "--allow-unseeded cannot"),
+        (TABLE, ["--window", "3"], "--window cannot be used without --smooth"),
+        (TABLE, ["--ignore", "defence"], 'did you mean "defense"'),
+        (TABLE, ["--ignore", "defense", "--ignore", "Economy"], "every key is ignored"),
         (TABLE, ["--by", "party"], "party"),
         (TABLE, ["--apply", "out/model.rds"], "leave out --dictionary"),
         (TABLE, ["--out", "in.csv"], "in.csv is a file: give --out a folder"),

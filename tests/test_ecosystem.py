@@ -97,11 +97,15 @@ def test_the_classifiers_are_the_functions():
     expected = {
         ps.NewsmapClassifier(seeds): ps.predict(ps.textmodel_newsmap(x, y)),
         ps.SeededHmmClassifier(seeds): ps.predict(ps.textmodel_seededhmm(x, y)),
+        ps.SeededHmmClassifier(seeds, ignore="faith"): ps.predict(
+            ps.textmodel_seededhmm(x, y, ignore="faith")
+        ),
     }
     for classifier, topics in expected.items():
         pipeline = make_pipeline(ps.DfmVectorizer(), classifier)
-        assert pipeline.fit(sentences).predict(sentences).tolist() == topics.tolist()
-        assert pipeline.predict([sentences[i] for i in range(len(x))]).tolist() == topics.tolist()
+        names = topics.astype(object).fillna("").tolist()
+        assert pipeline.fit(sentences).predict(sentences).tolist() == names
+        assert pipeline.predict([sentences[i] for i in range(len(x))]).tolist() == names
     lda = ps.SeededLdaClassifier(seeds, max_iter=100, random_state=2).fit(x)
     theta = ps.textmodel_seededlda(x, seeds, max_iter=100, seed=2).theta
     assert np.array_equal(lda.predict_proba(x), theta[lda.classes_])

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,8 @@ def test_a_folder_gives_the_same_and_is_not_recorded(embedding_model, tmp_path):
     assert tmp_path.name.encode() not in (tmp_path / "saved.rds").read_bytes()
 
     unseen = ps.corpus(["Cut the budget deficit.", "Soldiers fought a battle now."])
-    assert ps.predict(by_name, unseen).topics["topic"].tolist() == ["economy", "defense"]
+    forced = ps.classify(ps.corpus(TEXTS), SEEDS, embeddings=True, exhaustive=True)
+    assert ps.predict(forced, unseen).topics["topic"].tolist() == ["economy", "defense"]
 
 
 def test_without_texts_the_features_are_embedded():
@@ -50,7 +52,7 @@ def test_without_texts_the_features_are_embedded():
     x, y = ps.dfm(toks), ps.dfm(ps.tokens_lookup(toks, SEEDS))
     model = ps.textmodel_seededhmm(x, y, embeddings=embeddings.DEFAULT_MODEL)
     unseen = ps.dfm(ps.tokens(["inflation", "soldiers"]))
-    assert ps.predict(model, unseen).tolist() == ["economy", "defense"]
+    assert ps.predict(model, unseen, min_conf=0).tolist() == ["economy", "defense"]
 
 
 def test_a_bad_model_is_explained(embedding_model, tmp_path):
@@ -130,6 +132,18 @@ def unit(rows):
 def test_pooling_is_the_models_own(configured, states, config, pool):
     found = ps.embed(SHORT, configured(("Pooling", config)))
     assert found == pytest.approx(unit(map(pool, states)), abs=1e-5)
+
+
+def test_a_model_of_format_1_keeps_the_vectors_that_it_was_fitted_on(configured):
+    x = ps.dfm(ps.tokens(SHORT))
+    y = ps.dfm_lookup(x, ps.dictionary({"economy": "tax", "defense": "war"}))
+    by_mean = ps.textmodel_seededhmm(x, y, embeddings=True, exhaustive=True)
+    by_max = configured(("Pooling", {"pooling_mode": "max"}))
+    for plain in (True, False):
+        model = replace(by_mean, plain_vectors=plain)
+        assert (
+            ps.predict(model, x, embeddings=by_max, type="all").equals(model.probabilities) is plain
+        )
 
 
 def test_dense_modules_follow_in_order(configured, states):

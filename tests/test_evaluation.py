@@ -76,10 +76,39 @@ def test_labels_that_are_no_topic():
     with pytest.warns(ps.PolisemiWarning, match='"b", "other" are never predicted'):
         assert ps.evaluate_topics(predicted, labels).overall.estimate["accuracy"] == 1 / 4
     nested = ps.dictionary({"a": {"a1": "x"}, "b": {"b1": "y"}})
-    with pytest.warns(ps.PolisemiWarning, match='left out 1 row .* dictionary: "other"'):
+    with pytest.warns(ps.PolisemiWarning, match='"other" are not topics, so they count as none'):
         result = ps.evaluate_topics(predicted, labels, dictionary=nested)
-    assert result.overall.estimate["accuracy"] == 1 / 3
+    assert result.overall.estimate["accuracy"] == 1 / 4
     assert result.topics.index.tolist() == ["a", "b", "rest"]
+
+
+@pytest.mark.filterwarnings("ignore::polisemi.PolisemiWarning")
+@given(st.lists(st.tuples(*[st.sampled_from(["a", "b", "c", None])] * 3), max_size=12))
+def test_every_coded_row_counts(rows):
+    predicted, labels, keywords = map(list, zip(("a", "a", "a"), *rows, strict=True))
+    predicted, keywords = (
+        [None if v == "c" else v for v in side] for side in (predicted, keywords)
+    )
+    result = ps.evaluate_topics(predicted, labels, dictionary=["a", "b"], keywords=keywords, seed=1)
+    for column, f1, guesses in ("estimate", "f1", predicted), ("keywords", "keywords_f1", keywords):
+        pairs = [(g or "c", label) for g, label in zip(guesses, labels, strict=True) if label]
+        assert result.overall[column]["accuracy"] == np.mean([g == label for g, label in pairs])
+        mentions = sum(pair.count("a") for pair in pairs)
+        assert result.topics[f1]["a"] == pytest.approx(2 * pairs.count(("a", "a")) / mentions)
+    assert result.confusion.to_numpy().sum() == len(pairs)
+
+
+@pytest.mark.parametrize("dictionary", [None, ["tax", "war"]])
+def test_a_row_coded_none_is_right_only_without_a_topic(dictionary):
+    labels = ["tax", "None", "none of these", " "]
+    result = ps.evaluate_topics(["tax", "tax", None, "tax"], labels, dictionary=dictionary)
+    assert result.topics.precision["tax"] == 1 / 2
+    assert result.confusion.loc["(none)", ["tax", "(none)"]].tolist() == [1, 1]
+
+
+def test_a_label_in_another_case_is_not_taken_for_none():
+    with pytest.raises(ValueError, match='"Tax" is not spelt as the topic "tax"'):
+        ps.evaluate_topics(["tax", "war"], ["Tax", "war"], dictionary=["tax", "war"])
 
 
 @pytest.mark.parametrize(

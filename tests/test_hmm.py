@@ -1,7 +1,8 @@
-"""The seeded HMM, against brute force and on text with known topics."""
+"""The exhaustive seeded HMM, against brute force and on text with known topics."""
 
 import itertools
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ from scipy import sparse
 
 import polisemi as ps
 from polisemi.models.hmm.chain import ASIDE, Chain
-from polisemi.models.hmm.evidence import WordCounts
+from polisemi.models.hmm.exhaustive_words import WordCounts
 from polisemi.stats.units import units_of
 
 K = 4
+fit = partial(ps.textmodel_seededhmm, exhaustive=True)
 SEEDS = ps.dictionary({f"t{j}": f"t{j}w0" for j in range(K)})
 
 
@@ -41,7 +43,7 @@ X, Y, TRUTH = speeches(1)
 
 @pytest.fixture(scope="module")
 def model():
-    return ps.textmodel_seededhmm(X, Y)
+    return fit(X, Y)
 
 
 def test_plain_python_fits_what_the_kernels_do(request):
@@ -50,7 +52,7 @@ def test_plain_python_fits_what_the_kernels_do(request):
     def fits():
         scores = ps.predict(ps.textmodel_newsmap(x, y, smooth=0), type="all")
         best = ps.predict(ps.textmodel_newsmap(x, y), seed=1)
-        return scores, best, ps.textmodel_seededhmm(x, y).probabilities
+        return scores, best, fit(x, y).probabilities
 
     compiled = fits()
     request.getfixturevalue("interpreted")
@@ -104,7 +106,7 @@ def test_the_amount_of_context_is_learnt():
     learnt = []
     for stickiness in (0, 0.4, 0.7, 0.95):
         x, y, truth = speeches(2, stickiness)
-        model, newsmap = ps.textmodel_seededhmm(x, y), ps.textmodel_newsmap(x, y)
+        model, newsmap = fit(x, y), ps.textmodel_newsmap(x, y)
         rivals = ps.predict(newsmap), ps.smooth_topics(newsmap, type="top")
         assert right(ps.predict(model), truth) > max(right(topics, truth) for topics in rivals)
         learnt.append(model.stickiness)
@@ -125,15 +127,15 @@ def test_new_documents_are_labelled_as_the_fitted_ones_are(model):
 
 def test_rows_are_read_in_segment_order(model):
     rows = np.random.default_rng(0).permutation(len(X))
-    mixed = ps.textmodel_seededhmm(X[rows], Y[rows]).probabilities
+    mixed = fit(X[rows], Y[rows]).probabilities
     pd.testing.assert_frame_equal(mixed.loc[ps.docnames(X)], model.probabilities)
 
 
 def test_groups_stand_for_docid(model):
     names = [f"s{i}" for i in range(len(X))]
     x, y = X.assign(speech=ps.docid(X)).with_docnames(names), Y.with_docnames(names)
-    assert ps.textmodel_seededhmm(x, y).stickiness == 0
-    grouped = ps.textmodel_seededhmm(x, y, groups="speech")
+    assert fit(x, y).stickiness == 0
+    grouped = fit(x, y, groups="speech")
     assert grouped.probabilities.to_numpy() == pytest.approx(model.probabilities.to_numpy())
 
 
@@ -150,7 +152,7 @@ def test_only_a_document_with_no_evidence_gets_no_topic(model):
 def test_a_fitted_document_that_shares_nothing_gets_no_topic():
     toks = ps.tokens(["tax budget", "war army", "budget", "good morning", ""])
     y = ps.dfm(ps.tokens_lookup(toks, ps.dictionary({"economy": "tax", "defense": "war"})))
-    topics = ps.predict(ps.textmodel_seededhmm(ps.dfm(toks), y))
+    topics = ps.predict(fit(ps.dfm(toks), y))
     assert topics.cat.codes.tolist() == [0, 1, 0, -1, -1]
 
 
@@ -165,7 +167,7 @@ def test_probabilities_ranks_and_thresholds_agree(model):
 @pytest.mark.parametrize("scale", [1e-3, 1, 1e5])
 def test_any_size_of_count_and_one_topic_give_finite_probabilities(scale):
     for y in (Y, Y[:, :1]):
-        model = ps.textmodel_seededhmm(X * (scale + 0.5), y * (scale + 1))
+        model = fit(X * (scale + 0.5), y * (scale + 1))
         assert np.isfinite(model.probabilities.dropna(how="all")).all(axis=None)
 
 
@@ -176,7 +178,7 @@ def test_embeddings_add_what_the_words_lack(model):
     def vectors(truth):
         return centres[[int(topic[1]) for topic in truth]] + rng.normal(size=(len(truth), 16))
 
-    helped = ps.textmodel_seededhmm(X, Y, embeddings=vectors(TRUTH))
+    helped = fit(X, Y, embeddings=vectors(TRUTH))
     assert 1 - right(ps.predict(helped)) < (1 - right(ps.predict(model))) / 2
     x, _, truth = speeches(3)
     assert right(ps.predict(helped, x, embeddings=vectors(truth)), truth) > 0.95
@@ -188,7 +190,7 @@ def test_embeddings_add_what_the_words_lack(model):
 
 @pytest.mark.parametrize("embeddings", [None, np.random.default_rng(0).normal(size=(len(X), 3))])
 def test_it_saves_and_loads(embeddings, tmp_path):
-    model = ps.textmodel_seededhmm(X, Y, embeddings=embeddings)
+    model = fit(X, Y, embeddings=embeddings)
     ps.write_rds(model, tmp_path / "model.rds")
     loaded = ps.read_rds(tmp_path / "model.rds")
     assert (loaded, repr(loaded)) == (model, repr(model))
@@ -196,7 +198,7 @@ def test_it_saves_and_loads(embeddings, tmp_path):
 
 
 def test_it_saves_documents_that_share_a_name(tmp_path):
-    model = ps.textmodel_seededhmm(ps.rbind(X, X), ps.rbind(Y, Y))
+    model = fit(ps.rbind(X, X), ps.rbind(Y, Y))
     ps.write_rds(model, tmp_path / "model.rds")
     assert ps.read_rds(tmp_path / "model.rds") == model
 
@@ -222,11 +224,11 @@ def test_topics_can_be_renamed(model):
 )
 def test_bad_input_is_named(arguments, message):
     with pytest.raises((KeyError, TypeError, ValueError), match=message):
-        ps.textmodel_seededhmm(**{"x": X, "y": Y} | arguments)
+        fit(**{"x": X, "y": Y} | arguments)
 
 
 def test_two_topics_that_leave_most_of_the_text_out_do_not_turn_into_periods():
     seeds = ps.dictionary({"economy": ["tax*", "econom*"], "defense": ["war", "army"]})
-    table = ps.classify(ps.data_corpus_inaugural, seeds).topics
+    table = ps.classify(ps.data_corpus_inaugural, seeds, exhaustive=True).topics
     by_century = (table["topic"] == "defense").groupby(table["Year"] >= 1900).mean()
     assert by_century.between(0.25, 0.75).all()

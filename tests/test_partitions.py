@@ -163,14 +163,15 @@ def test_models_are_the_same_to_the_last_bit(whole, parted, fit, options):
 def test_a_model_is_saved_without_its_documents(whole, parted, fit, tmp_path):
     ps.write_rds(fit(*parted[1:]).without_documents(), tmp_path / "model.rds")
     saved = ps.read_rds(tmp_path / "model.rds")
-    check_equal(ps.predict(saved, whole[1]), ps.predict(fit(*whole[1:])))
+    seeds = {"y": whole[2]} if fit is ps.textmodel_seededhmm else {}  # of which some are too rare
+    check_equal(ps.predict(saved, whole[1], **seeds), ps.predict(fit(*whole[1:])))
 
 
 def test_the_sample_for_stickiness_runs_across_partitions(whole, parted, monkeypatch):
     monkeypatch.setattr(chain, "_RUN", 70)
     monkeypatch.setattr(chain, "_RUNS", 9)
     assert len(whole[1]) > 70 * 9
-    check_same_model(ps.textmodel_seededhmm(*parted[1:]), ps.textmodel_seededhmm(*whole[1:]))
+    check_same_model(*(ps.textmodel_seededhmm(*x[1:], exhaustive=True) for x in (parted, whole)))
 
 
 @pytest.mark.parametrize("k", [1, 3])

@@ -70,18 +70,18 @@ def test_shares_are_of_all_sentences(result):
     assert [row[:3] for row in cells(parts["Topics"])[1:]] == [
         ["economy", "50.0%", "4"],
         ["defense", "37.5%", "3"],
-        ["(no topic)", "12.5%", "1"],
+        ["none of these", "12.5%", "1"],
     ]
     assert cells(parts["By party"]) == [
-        ["party", "sentences", "economy", "defense"],
-        ["left", "6", "50.0%", "33.3%"],
-        ["right", "2", "50.0%", "50.0%"],
+        ["party", "sentences", "economy", "defense", "none of these"],
+        ["left", "6", "50.0%", "33.3%", "16.7%"],
+        ["right", "2", "50.0%", "50.0%", "0.0%"],
     ]
     assert cells(parts["Over time"])[1:] == [
-        ["2000", "4", "75.0%", "25.0%"],
-        ["2010", "4", "25.0%", "50.0%"],
+        ["2000", "4", "75.0%", "25.0%", "0.0%"],
+        ["2010", "4", "25.0%", "50.0%", "25.0%"],
     ]
-    assert "defense War came. War went. economy Tax cuts. (no topic) The." in plain(
+    assert "defense War came. War went. economy Tax cuts. none of these The." in plain(
         parts["One document"]
     )
 

@@ -18,7 +18,7 @@ SEEDS = ps.dictionary({"economy": "tax", "defense": "war"})
 
 
 def results():
-    """What `format1_results.rds` was written from."""
+    """What `format2_results.rds` was written from."""
     classification = ps.classify(TEXTS, SEEDS)
     hmm = classification.model
     book = ps.codebook({"money": "tax bank", "arms": "war army"})
@@ -36,9 +36,9 @@ def results():
     return {type(result).__name__: result for result in made}
 
 
-@pytest.fixture(scope="module", params=["saved by format 1", "saved now"])
+@pytest.fixture(scope="module", params=["format1", "format2", "saved now"])
 def saved(request, tmp_path_factory):
-    path = Path(__file__).with_name("r_files") / "format1_results.rds"
+    path = Path(__file__).with_name("r_files") / f"{request.param}_results.rds"
     if request.param == "saved now":
         ps.write_rds(results(), path := tmp_path_factory.mktemp("saved") / "results.rds")
     return ps.read_rds(path)
@@ -64,7 +64,7 @@ def test_models_give_what_they_gave(saved):
 
 def test_results_give_what_they_gave(saved):
     hmm = saved["SeededHmmModel"]
-    assert saved["Spectrum"].counts.to_numpy().sum() == len(hmm.data)
+    assert saved["Spectrum"].counts.to_numpy().sum() == ps.predict(hmm).count()
     assert saved["ConceptLattice"] == ps.concept_lattice(saved["FormalContext"])
     assert saved["ConceptLattice"].concepts["support"].tolist() == [4, 2, 2, 0]
     assert list(ps.coef(saved["TopicLabels"].apply(hmm))) == ["money", "arms"]

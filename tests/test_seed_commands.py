@@ -34,7 +34,16 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def test_seeds_from_suggestions_to_a_dictionary(run):
-    texts = ["tax farm", "tax farms", "farm", "war <b> guns", "war guns", "guns", "tax war"] * 30
+    texts = [
+        "tax farm",
+        "tax farms",
+        "farm",
+        "war <b> guns",
+        "war guns",
+        "guns",
+        "tax war",
+        "hello",
+    ] * 30
     files = {"in_csv": "text\n" + "\n".join(texts), "d_yml": "Money: [tax]\narms: [war]"}
     status, said = run("seeds in.csv --dictionary d.yml --out a", **files)
     assert (status, "suggested: farm*" in said) == (0, True)
@@ -110,9 +119,10 @@ def test_mosaic_tiles():
     plot = ps.textplot_mosaic(table, "iso", "y", breaks=2002, select=["X", "Y"])
     assert [panel.title.text for panel in plot.vconcat] == ["1999 to 2001", "2002"]
     tiles = pd.DataFrame(plot.vconcat[0].layer[0].data["values"])
-    assert (tiles.top - tiles.bottom).tolist() == [0.75, 0.25, 1]
+    assert (tiles.top - tiles.bottom).tolist() == [0.75, 0.25, 0.5, 0.5]
+    assert tiles.topic.tolist() == ["a", "b", "a", "none of these"]
     widths = tiles.right - tiles.left
-    assert widths[0] / widths[2] == pytest.approx(4)
+    assert widths[0] / widths[2] == pytest.approx(2)
 
     dated = table.assign(y=pd.to_datetime(table.y.astype(str)))
     assert len(ps.textplot_mosaic(dated, "iso", "y", breaks="2001-09-11").vconcat) == 2
@@ -158,4 +168,25 @@ def test_a_topic_that_is_never_predicted_counts_however_it_is_typed(run):
     table = "topic,code\ntax,Tax\ntax,CIVIL  RIGHTS.\ntax,other\n"
     line = "evaluate t.csv --labels code --dictionary d.yml --out ."
     assert run(line, t_csv=table, d_yml="tax: [tax]\ncivil rights: [vote]")[0] == 0
-    assert pd.read_csv("overall.csv", index_col=0).estimate["accuracy"] == 0.5
+    assert pd.read_csv("overall.csv", index_col=0).estimate["accuracy"] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("uncoded", ["", " ", "NA", "?"])
+def test_false_positives_count_and_uncoded_units_do_not(run, uncoded):
+    table = "topic,code\n" + "".join(
+        f"economy,{code}\n" for code in ["economy", "health", "sport", "health", uncoded]
+    )
+    line = "evaluate t.csv --labels code --dictionary d.yml --out ."
+    assert run(line, t_csv=table, d_yml="economy: [tax]")[0] == 0
+    assert pd.read_csv("by_topic.csv").precision.tolist() == [0.25]
+
+
+def test_evaluate_scores_keywords_by_the_seeds_that_classify_recorded(run):
+    texts = "text,code\nTax it.,1\nThe budget.,1\nWar came.,2\nA tax war.,7\nHello.,none\n"
+    files = {"in_csv": texts, "d_yml": "t1: [tax]\nt2: [war]"}
+    assert run("classify in.csv --dictionary d.yml --out r --scores", **files)[0] == 0
+    assert pd.read_csv("r/scores.csv").columns.tolist() == ["doc_id", "segment", "t1", "t2"]
+    status, said = run("evaluate r/topics.csv --labels code --prefix t --out r")
+    assert (status, '"t7" are not topics' in said) == (0, True)
+    assert pd.read_csv("r/by_topic.csv").keywords_f1.tolist() == [0.5, 1]
+    assert "keyword matching" in Path("r/evaluation.html").read_text("utf-8")

@@ -42,7 +42,7 @@ def test_changes_equal_refitting(words, seeds, candidates, make, smooth):
     def afe(**changed):
         return afe_of(x, toks, make(seeds | changed), smooth=smooth)
 
-    table = ps.screen_seeds(x, toks, make(seeds), candidates, smooth=smooth)
+    table = ps.screen_seeds(x, toks, make(seeds), candidates, exhaustive=True, smooth=smooth)
     expected = [afe(**{t: [*seeds[t], s]}) - afe() for t, s in table[["topic", "seed"]].values]
     assert table.afe_change.tolist() == pytest.approx(expected, abs=1e-12)
     assert table.risky.tolist() == [change > 1e-12 for change in expected]
@@ -74,14 +74,25 @@ def test_risky_own_seeds_by_brute_force(words, seeds):
     for row in ps.screen_seeds(x, toks, ps.dictionary(seeds)).itertuples():
         others = has([seed for seed in seeds[row.topic] if seed != row.seed])
         own, rest = counts[has([row.seed]) & ~others].sum(axis=0), counts[others].sum(axis=0)
-        likeness = own @ (rest / counts.sum(axis=0)) - own.sum() * rest.sum() / counts.sum()
-        if abs(likeness) > 1e-9 or not others.any():
-            assert row.risky == (row.afe_change > 0 and likeness < 0)
+        elsewhere = counts.sum(axis=0) - own
+        likeness = sum(
+            times * (inside / total - rest.sum() / elsewhere.sum())
+            for times, inside, total in zip(own, rest, elsewhere, strict=True)
+            if total
+        )
+        assert row.risky == (likeness < -1e-9)
 
 
 def test_candidates_in_any_form():
     table = ps.screen_seeds(X, TOKS, SEEDS, {"economy": ["budget", "budget"], "defense": "army"})
-    assert table.columns.tolist() == ["topic", "seed", "coverage", "afe_change", "risky"]
+    assert table.columns.tolist() == [
+        "topic",
+        "seed",
+        "coverage",
+        "probability",
+        "afe_change",
+        "risky",
+    ]
     assert table.coverage.tolist() == [2 / 6, 2 / 6]
     for form in (table, ps.dictionary({"economy": "budget", "defense": "army"})):
         pd.testing.assert_frame_equal(ps.screen_seeds(X, TOKS, SEEDS, form), table)
@@ -130,7 +141,7 @@ def test_a_seed_under_two_topics_is_named(call):
 def test_a_candidate_that_never_occurs_is_named():
     with pytest.warns(ps.PolisemiWarning, match='1 candidate matched nothing.*"zebra"'):
         table = ps.screen_seeds(X, TOKS, SEEDS, {"economy": "zebra"})
-    assert table.values.tolist() == [["economy", "zebra", 0, 0, False]]
+    assert table.dropna(axis=1).values.tolist() == [["economy", "zebra", 0, 0, False]]
 
 
 @pytest.mark.parametrize(
@@ -163,12 +174,24 @@ def test_suggestions():
         **dict.fromkeys(["arms", "arm", "us", "cold"], "defense"),
     }
     farm = table.loc["farm*"]
-    assert (farm["rank"], farm.matches, farm.lean) == (1, "farm, farms", 1)
+    assert (farm["rank"], farm.matches, farm.lean) == (2, "farm, farms", 2 / 3)
     assert (farm.coverage, farm.coverage_change) == (3 / 8, 1 / 8)
     assert farm.context == "No [farm] here\nNo [farm] here"
     grown = ps.add_seeds(SEEDS, {"economy": "farm*"})
     assert farm.afe_change == pytest.approx(afe_of(x, toks, grown) - afe_of(x, toks, SEEDS))
     assert ps.suggest_seeds(x, toks, grown, 1, language=None).seed.tolist() == ["armenia", "arms"]
+
+
+@pytest.mark.parametrize("others", [{}, {"defense": "war"}])
+def test_a_word_that_is_everywhere_is_no_seed_however_few_the_topics(others):
+    texts = ["tax budget nation", "budget deficit", "war army nation"] * 30
+    toks = ps.tokens(texts + [f"nation w{i % 20}" for i in range(400)])
+    given = ps.dfm(toks), toks, ps.dictionary({"economy": "tax"} | others)
+    assert ps.screen_seeds(*given, {"economy": ["budget", "nation"]}).risky.tolist() == [
+        False,
+        True,
+    ]
+    assert ps.suggest_seeds(*given).query("topic == 'economy'").seed.tolist() == ["budget"]
 
 
 def test_suggestions_use_the_neighbouring_sentences():
@@ -252,9 +275,9 @@ def test_experiment_selection(coded):
 def test_labels_outside_the_dictionary_are_named(coded):
     x, toks, seeds, labels = coded
     labelled = x.assign(coded=labels.reindex(ps.docnames(x)).fillna("other"))
-    with pytest.warns(ps.PolisemiWarning, match='100 rows .* not in the dictionary: "other"'):
+    with pytest.warns(ps.PolisemiWarning, match='"other" are not topics, so they count as none'):
         runs = ps.experiment_coverage(labelled, toks, seeds, "coded", runs=1, seed=1)
-    assert runs.equals(ps.experiment_coverage(*coded, runs=1, seed=1))
+    assert (runs.f1 < ps.experiment_coverage(*coded, runs=1, seed=1).f1).all()
 
 
 def test_real_table_7(data):
@@ -265,7 +288,9 @@ def test_real_table_7(data):
     )
     toks = ps.tokens(ps.corpus_reshape(ps.corpus(speeches)), remove_punct=True, remove_numbers=True)
     toks = ps.tokens_remove(ps.tokens_compound(toks, ps.add_seeds(seeds, more)), ps.stopwords("en"))
-    table = ps.screen_seeds(ps.dfm_trim(ps.dfm(toks), min_termfreq=10), toks, seeds, more)
+    table = ps.screen_seeds(
+        ps.dfm_trim(ps.dfm(toks), min_termfreq=10), toks, seeds, more, exhaustive=True
+    )
     assert (table.risky == list(map(in_table_7, table.topic, table.seed, strict=True))).sum() >= 64
 
 
@@ -274,7 +299,7 @@ def test_real_accuracy_equals_r(data):
     for each in cap.load(data).values():
         smoothed = ps.smooth_topics(ps.textmodel_newsmap(each.dfm, each.y), type="top")
         for topics in (ps.keyword_topics(each.tokens, each.dictionary), smoothed):
-            found.append(ps.evaluate_topics(topics, each.labels).overall.estimate["accuracy"])
+            found.append(ps.evaluate_topics(topics, each.labels).overall.estimate["micro_recall"])
     assert np.round(found, 3).tolist() == [0.354, 0.622, 0.327, 0.551]
 
 

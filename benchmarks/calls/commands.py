@@ -60,7 +60,9 @@ def _command(text: str, values: str = "command_inputs", **options: Any) -> Call:
 
 
 def _beside_script(model: str, more: str = "", **options: Any) -> Call:
-    text = f"classify {{tenth}} {_SEEDED} --model {model} --min-termfreq {{cut}} {more}"
+    text = (
+        f"classify {{tenth}} {_SEEDED} --exhaustive --model {model} --min-termfreq {{cut}} {more}"
+    )
     compared = "**command_inputs)) or topics_written(command_inputs)"
     return Call(
         f'run(*command_line("{text}", {compared}',

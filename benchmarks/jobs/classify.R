@@ -1,4 +1,4 @@
-# What `polisemi classify` does, less its report and its check of the seeds:
+# What `polisemi classify --exhaustive` does, less its report and its check of the seeds:
 # classify.R SPEECHES SEEDS OUT MODEL LANGUAGE MIN_TERMFREQ
 suppressPackageStartupMessages(library(quanteda))
 suppressWarnings(suppressMessages(stringi::stri_locale_set("en_US"))) # the C locale cuts words at dots

@@ -21,7 +21,7 @@ toks = (
 x = ps.dfm_trim(ps.dfm(toks), min_termfreq=10)
 
 started = time.perf_counter()
-table = ps.screen_seeds(x, toks, seeds, candidates)
+table = ps.screen_seeds(x, toks, seeds, candidates, exhaustive=True)
 seconds = time.perf_counter() - started
 peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
 table.afe_change.to_numpy().tofile(out)

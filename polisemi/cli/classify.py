@@ -47,13 +47,22 @@ def classify(
     example: Annotated[
         bool, Option("--example", help="Classify the bundled US inaugural addresses.")
     ] = False,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Assume that every unit has one of the topics.")
+    ] = False,
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="KEY", help="A key whose seeds mark what is not wanted. It may repeat."),
+    ] = None,
     model: Annotated[
         _Model | None, Option(help="The classifier.", show_default="seededhmm")
     ] = None,
     smooth: Annotated[
-        bool, Option("--smooth", help="Watanabe and Zhou's method: Newsmap, smoothed by context.")
+        bool, Option("--smooth", help="Newsmap, smoothed by context as by Watanabe and Zhou.")
     ] = False,
-    window: Annotated[int, Option(min=1, help="Sentences on each side, for --smooth.")] = 3,
+    window: Annotated[
+        int | None, Option(min=1, help="Sentences on each side, for --smooth.", show_default="3")
+    ] = None,
     embeddings: Annotated[
         str | None,
         Option(metavar="MODEL", help='Sentence embeddings: "default", a name or a folder.'),
@@ -64,15 +73,20 @@ def classify(
     unit: UnitOption = Unit.sentences,
     language: Language = "auto",
     min_termfreq: MinTermfreq = None,
-    level: Level = 1,
+    level: Level = None,
     format: FormatOption = Format.csv,
+    scores: Annotated[
+        bool, Option("--scores", help="Also write each unit's score for every topic.")
+    ] = False,
     by: Annotated[str | None, _report("The docvar to compare.", "NAME")] = None,
     time: Annotated[str | None, _report("The docvar of dates.", "NAME")] = None,
     reading: Reading,
     seed: Seed = None,
-    residual: Annotated[int, _lda("Topics without seeds.", min=0)] = 0,
-    max_iter: Annotated[int, _lda("Sweeps.", min=100)] = 2000,
-    rng: Annotated[Rng, _lda("The build of R to match.")] = Rng.gcc,
+    residual: Annotated[
+        int | None, _lda("Topics without seeds.", default="to make 12", min=0)
+    ] = None,
+    max_iter: Annotated[int | None, _lda("Sweeps.", default="2000", min=100)] = None,
+    rng: Annotated[Rng | None, _lda("The build of R to match.", default="gcc")] = None,
     allow_unseeded: Annotated[
         bool,
         Option(
@@ -86,7 +100,7 @@ def classify(
         int | None, _dask("Parts to cut INPUT into.", default="by size", min=1)
     ] = None,
 ) -> None:
-    """Give each sentence a topic, learnt from a few seed words for each.
+    """Find the sentences of each topic, learnt from a few seed words for each.
 
     Writes topics.csv, terms.csv, report.html, model.rds and settings.json to DIR.
     """
@@ -102,6 +116,8 @@ def classify(
     if partitions and not workers and scheduler is None:
         raise BadParameter("--partitions needs --workers or --scheduler")
     options: dict[str, Any] = {
+        "exhaustive": exhaustive,
+        "ignore": ignore or None,
         "model": model and model.value,
         "smooth": smooth,
         "window": window,
@@ -112,7 +128,7 @@ def classify(
         "residual": residual,
         "max_iter": max_iter,
         "allow_unseeded": allow_unseeded,
-        "rng": rng.value,
+        "rng": rng and rng.value,
     }
     if apply:
         defaults = signature(classify).parameters
@@ -127,4 +143,5 @@ def classify(
 
     splits = {"by": by, "time": time}
     cluster = Cluster(workers, worker_memory, scheduler, partitions)
-    run(source, dictionary, apply, out or EXAMPLE_OUT, format, reading, options, splits, cluster)
+    tables = [f"{name}.{format}" for name in ("topics", "terms", *["scores"] * scores)]
+    run(source, dictionary, apply, out or EXAMPLE_OUT, tables, reading, options, splits, cluster)

@@ -27,7 +27,12 @@ def evaluate(
         ),
     ] = None,
     dictionary: Annotated[
-        Path | None, Option(metavar="FILE", help="Leave out the labels that are not its topics.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="The seeds. Labels that are not its topics count as none.",
+            show_default="those that classify recorded beside TOPICS",
+        ),
     ] = None,
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put this before each label, to make 6 the topic t6.")
@@ -41,7 +46,9 @@ def evaluate(
     encoding: Annotated[str, Option(metavar="NAME", help="That of the labels' file.")] = "utf-8",
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of the labels.")] = None,
 ) -> None:
-    """Score topics against coded labels: precision, recall and F1, with intervals.
+    """Score topics against coded labels: precision, recall and F1, beside keyword matching.
+
+    Code a unit that has none of the topics as "none". An empty label means that it is not coded.
 
     With --out, writes overall.csv, by_topic.csv, confusion.csv, evaluation.html and
     evaluation.json to DIR, which may be the folder of TOPICS.
@@ -53,7 +60,8 @@ def evaluate(
     output = out and Output(out, "evaluate", names, [source, coded, dictionary])
 
     from polisemi.core import printing
-    from polisemi.io.coded import as_topics, read_coded
+    from polisemi.io.coded import as_topics, own_dictionary, read_coded
+    from polisemi.methods.seeds.baseline import keyword_baseline
     from polisemi.stats.coded import UnrelatedLabels
     from polisemi.stats.evaluation import evaluate_topics
 
@@ -61,18 +69,22 @@ def evaluate(
     rows = read_coded(
         source, coded, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
     )
+    seeds = own_dictionary(source, rows["topic"]) if seeds is None else seeds
+    rows = as_topics(rows, seeds, prefix)
     try:
         result = evaluate_topics(
             rows["topic"],
-            as_topics(rows["label"], rows["topic"], seeds, prefix),
+            rows["label"],
             dictionary=seeds,
+            keywords=keyword_baseline(rows, seeds) if seeds and "text" in rows else None,
             groups=rows.get("doc_id"),
             resamples=resamples,
             seed=seed,
         )
     except UnrelatedLabels as error:
         raise ValueError(f"{error}, or add what they lack with --prefix") from None
-    shown = result.topics[["coded", "precision", "recall", "f1"]].rename(index=printing.escaped)
+    shown = result.topics.filter(["coded", "predicted", "precision", "recall", "f1", "keywords_f1"])
+    shown = shown.rename(index=printing.escaped)
     print(result, shown.round(3).to_string(max_rows=60), sep="\n\n")
     if output:
         from polisemi.plots.report.evaluation import report_evaluation, tables_of

@@ -57,7 +57,10 @@ UnitOption = Annotated[
 Language = Annotated[
     str, Option(help="Whose stopwords to remove, or none. auto tells it from the texts.")
 ]
-Level = Annotated[int, Option(min=1, help="The level of keys that are the topics.")]
+Level = Annotated[
+    int | None,
+    Option(min=1, help="The level of keys that are the topics.", show_default="first with several"),
+]
 MinTermfreq = Annotated[
     int | None,
     Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),

@@ -10,11 +10,10 @@ import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.cli.inputs import Reading, read_dictionary
-from polisemi.cli.options import Format
 from polisemi.cli.outputs import Output
 from polisemi.core import printing
 from polisemi.core.generics import as_list
-from polisemi.core.messages import note, plural
+from polisemi.core.messages import NONE_OF_THESE, note, plural
 from polisemi.core.parts import combined, each, is_parted, summed
 from polisemi.methods.seeds.classification import Classification, Classifier, count_documents
 from polisemi.methods.seeds.classify import classify
@@ -55,14 +54,14 @@ def run(
     seed_file: Path | None,
     model_file: Path | None,
     out: Path,
-    format: Format,
+    tables: list[str],
     reading: Reading,
     options: dict[str, Any],
     splits: dict[str, Any],
     cluster: Cluster,
 ) -> None:
     """Classify `source`, or the example corpus if there is none, and write the results to `out`."""
-    names = [f"topics.{format}", f"terms.{format}", "report.html", "model.rds", "settings.json"]
+    names = [*tables, "report.html", "model.rds", "settings.json"]
     output = Output(out, "classify", names, [source, seed_file, model_file, reading.docvars])
     origin = model_file or seed_file or _EXAMPLE_SEEDS
     saved = _read_classifier(model_file) if model_file else None
@@ -85,7 +84,8 @@ def run(
         if client is not None and "seed" in settings:  # a sampler's draws depend on them
             settings["partitions"] = len(cast("Partitioned", texts).sizes)
         report = partial(_save_report, replace(result, settings=settings), splits)
-        files = [result.topics, result.terms, report, result.classifier, settings]
+        scores = [each(_score_table, result.topics, result.scores) for _ in tables[2:]]
+        files = [result.topics, result.terms, *scores, report, result.classifier, settings]
         wrote = output.write(dict(zip(names, files, strict=True)))
         print(_summary(result), wrote, sep="\n\n")
 
@@ -115,12 +115,21 @@ def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
     return texts.documents.variables.iloc[::step]
 
 
+def _score_table(topics: pd.DataFrame, scores: Any) -> pd.DataFrame:
+    places = topics[["doc_id", "segment"]]
+    names = {name: f"{name}_score" for name in places}
+    return pd.concat([places, scores.set_axis(places.index).rename(columns=names)], axis=1)
+
+
 def _save_report(result: Classification, splits: dict[str, Any], path: Path) -> None:
     if is_parted(result.topics):
         if summed(_size, result.topics) > _MOST_GATHERED:
             note("The texts are too many for a full report: report.html has topics and seeds only.")
             return report_outline(result).save(path)
-        result = replace(result, topics=cast("Partitioned", result.topics).compute())
+        topics, keywords = (
+            cast("Partitioned", t).compute() for t in (result.topics, result.keywords)
+        )
+        result = replace(result, topics=topics, keywords=keywords)
     return report_classification(result, **splits).save(path)
 
 
@@ -150,7 +159,7 @@ def _summary(result: Classification) -> str:
     if len(shown) < len(counts):
         rows.append((f"({len(counts) - len(shown)} more)", counts.sum() - shown.sum(), ""))
     if unlabelled := total - counts.sum():
-        rows.append(("(none)", unlabelled, "nothing to go on after cleaning"))
+        rows.append((NONE_OF_THESE, unlabelled, ""))
     size = max(len(name) for name, _, _ in rows)
     seed = f", seed {settings['seed']}" if "seed" in settings else ""
     model = settings["model"] + ", smoothed" * bool(settings["smooth"])
@@ -161,7 +170,7 @@ def _summary(result: Classification) -> str:
         "",
         *(
             printing.escaped(
-                f"  {name:<{size}}  {n:>{len(f'{total:,}')},}  {n / total:>4.0%}  {words}"
+                f"  {name:<{size}}  {n:>{len(f'{total:,}')},}  {n / total:>6.1%}  {words}"
             )
             for name, n, words in rows
         ),

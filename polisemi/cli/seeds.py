@@ -44,7 +44,7 @@ def seeds(
     unit: UnitOption = Unit.sentences,
     language: Language = "auto",
     min_termfreq: MinTermfreq = None,
-    level: Level = 1,
+    level: Level = None,
     format: FormatOption = Format.csv,
     reading: Reading,
 ) -> None:

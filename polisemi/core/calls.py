@@ -3,11 +3,15 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import polisemi
 from polisemi.core.messages import suggestion
 from polisemi.core.parts import Parted
+
+# Jedi, which completes names in notebooks, cannot follow `public` in the newer syntax.
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _TOKEN_OPTIONS = ("remove_punct", "remove_numbers", "remove_symbols", "remove_url", "what")
 
@@ -32,7 +36,7 @@ _RETIRED = {
 }
 
 
-def public[**P, R](function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
+def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:  # noqa: UP047
     """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
 
     It also becomes generic in its first argument, for the methods that `polisemi.scale` registers.

@@ -13,6 +13,8 @@ from types import FrameType
 
 _PACKAGE_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
 
+NONE_OF_THESE = "none of these"  # what a unit without a topic is shown as
+
 _quiet = ContextVar("quiet", default=False)
 
 

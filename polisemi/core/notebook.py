@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from polisemi.core.documents import Documents
 from polisemi.core.labels import label
-from polisemi.core.messages import plural
+from polisemi.core.messages import NONE_OF_THESE, plural
 
 ROWS, COLUMNS, WORDS = 10, 10, 12
 _KEYS = 30  # rows for topics or keys
@@ -60,14 +60,18 @@ def word_table(heading: str, noun: str, title: str, words: Mapping[Any, Sequence
 def topic_table(heading: str, topic: "pd.Series[Any]", terms: pd.DataFrame) -> str:
     """Return each topic's count, share and terms, from a categorical and rows of topic and term."""
     counts = topic.value_counts(sort=False).head(_KEYS)
-    words = (terms.loc[terms["topic"] == name, "term"].head(WORDS) for name in counts.index)
+    more = len(topic.cat.categories) - len(counts)
+    words = [terms.loc[terms["topic"] == name, "term"].head(WORDS) for name in counts.index]
+    if none := topic.isna().sum():
+        counts = pd.Series([*counts, none], [*counts.index, NONE_OF_THESE])
+        words.append(words[0][:0])
     columns: list[Column] = [
         ("topic", counts.index, "start"),
         ("count", map("{:,}".format, counts), "end"),
         ("share", map("{:.1%}".format, counts / len(topic)), "end"),
         ("top terms", map(", ".join, words), "start"),
     ]
-    return table(heading, columns, topic=len(topic.cat.categories) - len(counts))
+    return table(heading, columns, topic=more)
 
 
 def first_words(words: Sequence[str], total: int, separator: str) -> Markup:

@@ -21,6 +21,7 @@ from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import textmodel_newsmap
+from polisemi.models.word_scores import ranked_classes
 
 NO_TOPIC = ""  # scikit-learn's metrics cannot sort a missing value among strings
 
@@ -43,11 +44,11 @@ class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Any:
-        """Return each document's topic, or "" where nothing in it is known."""
-        scores = self._checked_scores(X)
-        values = scores.to_numpy()
-        best = scores.columns.to_numpy(dtype=object)[values.argmax(axis=1)]
-        return np.where(np.isnan(values).any(axis=1), NO_TOPIC, best)
+        """Return each document's topic, or "" if it has none."""
+        return self._best(self._checked_scores(X)).to_numpy(dtype=object, na_value=NO_TOPIC)
+
+    def _best(self, scores: pd.DataFrame) -> Any:
+        return ranked_classes(scores)
 
     def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
         raise NotImplementedError
@@ -159,14 +160,20 @@ class SeededHmmClassifier(_Probable):
     Sentences inform their neighbours if `X` is a corpus or a dfm, whose `docid()` tells their
     documents. The other arguments and the attributes are those of `NewsmapClassifier`.
 
+    Where no topic fits, `predict()` gives "". What a row of `predict_proba()` lacks of 1 is the
+    probability of that.
+
     Args:
-        stickiness: With `label`, `smooth` and `boolean`, as in `textmodel_seededhmm()`.
+        exhaustive: With the remaining arguments, as in `textmodel_seededhmm()`.
 
     >>> seeds = {"economy": "tax", "defense": "war"}
-    >>> ps.SeededHmmClassifier(seeds).fit(["tax budget", "army war"]).predict(["War!"]).tolist()
-    ['defense']
+    >>> hmm = ps.SeededHmmClassifier(seeds).fit(["tax budget", "army war", "good day"])
+    >>> hmm.predict(["War!", "Good day."]).tolist()
+    ['defense', '']
     """
 
+    exhaustive: bool = False
+    ignore: Any = None
     stickiness: float | None = None
     label: str = "all"
     smooth: float = 6.0
@@ -174,6 +181,14 @@ class SeededHmmClassifier(_Probable):
 
     def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
         return textmodel_seededhmm(x, self._hits(x), **options)
+
+    def _scores(self, x: Dfm) -> pd.DataFrame:
+        hits = None if self.model_.exhaustive else self._hits(x)
+        scores: pd.DataFrame = predict(self.model_, x, y=hits, type="all")
+        return scores
+
+    def _best(self, scores: pd.DataFrame) -> Any:
+        return self.model_.topics_of(scores)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -1,5 +1,7 @@
 """Reading a table of topics with its coded labels, which may be in another table."""
 
+import json
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -8,17 +10,19 @@ import pandas as pd
 
 from polisemi.core.messages import listing, plural, warn
 from polisemi.io.cells import folded
+from polisemi.io.dictionaries import dictionary as dictionary_of
 from polisemi.io.tables import read_table
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.stats.coded import key_lists
+from polisemi.stats.coded import key_lists, means_none
 
 _PLACES = ["segment", "text"]
+_BLANKS = ["NA", "N/A", "#N/A", "NaN", "nan", "?"]  # as other programs, and coders, write nothing
 
 
 def read_coded(
     source: Path, coded: Path | None, labels: str, *, topic: str, docid: str, **reading: Any
 ) -> pd.DataFrame:
-    """Return the topic and the label of each row of `source`, and its doc_id if it has one.
+    """Return the topic and the label of each row of `source`, and its doc_id and text if any.
 
     `reading` has the options of `read_table()` for the file with the labels.
     """
@@ -29,8 +33,10 @@ def read_coded(
                 f'"{labels}" is the column of predicted topics: name that of the coded labels, '
                 f'which classify calls "{topic}_input" if the texts came with a "{topic}"'
             )
-        table = read_table(source, [topic, labels, *required], optional=optional, **reading)
-        return _renamed(table, topic=topic, label=labels, doc_id=docid)
+        table = read_table(
+            source, [topic, labels, *required], optional=[*optional, "text"], **reading
+        )
+        return _renamed(table, topic=topic, label=labels, doc_id=docid, text="text")
 
     places = {name: name for name in _PLACES}
     topics = read_table(source, [topic, *required], optional=[*optional, *_PLACES])
@@ -40,16 +46,30 @@ def read_coded(
     return topics.assign(label=_joined(topics, given, source.name, coded.name))
 
 
-def as_topics(
-    labels: "pd.Series[str]", topics: "pd.Series[str]", dictionary: Dictionary | None, prefix: str
-) -> "pd.Series[str]":
+def own_dictionary(source: Path, topics: "pd.Series[str]") -> Dictionary | None:
+    """Return the seeds that `polisemi classify` recorded beside a table of these topics, if any."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        settings = json.loads(source.expanduser().with_name("settings.json").read_bytes())
+        keyed = dictionary_of(settings["seed_words"]).flat(settings["level"])
+        if topics.isin(keyed).any() or topics.isna().all():
+            return dictionary_of(keyed)
+    return None
+
+
+def as_topics(rows: pd.DataFrame, dictionary: Dictionary | None, prefix: str) -> pd.DataFrame:
     """Spell labels as the topics or keys from which they differ only in how they were typed."""
-    keys = [] if dictionary is None else key_lists(dictionary)
-    names = pd.Series([*topics.dropna().unique(), *chain(*keys)], dtype=str).drop_duplicates()
+    keys = [] if dictionary is None else list(chain(*key_lists(dictionary)))
+    # "NA" is also Namibia. It is a topic where the table leaves other cells empty.
+    real = keys + (rows["topic"].dropna().unique().tolist() if rows["topic"].hasnans else [])
+    blanks = [name for name in _BLANKS if name not in real]
+    topics, labels = (rows[name].mask(rows[name].isin(blanks)) for name in ("topic", "label"))
+    names = pd.Series([*topics.dropna().unique(), *keys], dtype=str).drop_duplicates()
     names = names.set_axis(folded(_plain(names)))
     typed, plain = prefix + labels, prefix + _plain(labels)
     known = folded(plain).map(names[~names.index.duplicated(keep=False)]).astype(str)
-    return typed.where(typed.isin(names), known.fillna(plain))
+    is_none = labels.isin(list(filter(means_none, labels.dropna().unique())))
+    spelt = typed.where(typed.isin(names), known.fillna(labels.where(is_none, plain)))
+    return rows.assign(topic=topics, label=spelt)
 
 
 def _plain(column: "pd.Series[str]") -> "pd.Series[str]":

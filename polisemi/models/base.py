@@ -142,12 +142,14 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
         rank: 2 gives the second-best class, and so on.
         type: "top" for classes, or "all" for a DataFrame of every class's score.
         rescale: Standardize each class's scores across the documents first.
-        min_conf: Give no class where the score is lower than this.
+        min_conf: Give no class where the score is lower than this. It replaces the seeded HMM's
+            own rule for leaving a sentence without a topic.
         min_n: Divide by at least this many tokens, which lowers the scores of short documents.
         seed: A number or an `RStream`, to draw lots as R does among scores that are within 1e-5
             of each other, relative to the largest.
-        groups: With `embeddings` and `texts`, describes `newdata` as in `textmodel_seededhmm()`.
-            That model's scores are probabilities, and it has no `rescale`, `min_n` or `seed`.
+        groups: With `y`, `embeddings` and `texts`, describes `newdata` as in
+            `textmodel_seededhmm()`. Without `y`, only the seeds that the model has met count. Its
+            scores are probabilities, and it has no `rescale`, `min_n` or `seed`.
         time: For a dynamic topic model, the times of `newdata`: a docvar's name, one value for
             all, or one for each. By default the docvar that it was fitted with.
 

@@ -66,6 +66,12 @@ class Modules:
         most = own.get("max_seq_length") or (_network_limit(folder) if listed else _MOST_TOKENS)
         return cls(most, own.get("do_lower_case", False), steps)
 
+    @classmethod
+    def plain(cls, folder: Path) -> "Modules":
+        """Take the first token or the mean, whatever else the folder says, as format 1 did."""
+        by_first = _config(folder / POOLING).get("pooling_mode_cls_token")
+        return cls(_MOST_TOKENS, False, [_MODES["cls" if by_first else "mean"][1]])
+
     def apply(self, states: Vectors) -> Vectors:
         """Turn the vectors of the tokens of equally long texts into one for each text."""
         for step in self.steps:

@@ -52,7 +52,12 @@ def embed(texts: Any, model: PathLike = DEFAULT_MODEL) -> Vectors:
     (2, 384)
     """
     items = texts.texts.to_pylist() if isinstance(texts, Corpus) else check.texts("texts", texts)
-    encoder = _encoder(model if isinstance(model, str) else as_path(model))
+    return embedded(items, model, plain=False)
+
+
+def embedded(items: list[str], model: PathLike, *, plain: bool) -> Vectors:
+    """Return what `embed()` does, or with `plain` what `Modules.plain()` makes of the network."""
+    encoder = _encoder(model if isinstance(model, str) else as_path(model), plain)
     codes, distinct = pd.factorize(np.array(items, dtype=object))
     vectors = np.zeros((len(distinct), encoder.width), dtype=np.float32)
     with progress("Embedding texts", len(distinct)) as advance:
@@ -72,11 +77,11 @@ def model_name(embeddings: Any) -> str | None:
 
 
 class _Encoder:
-    def __init__(self, folder: Path, weights: Path) -> None:
+    def __init__(self, folder: Path, weights: Path, plain: bool) -> None:
         import onnxruntime
         import tokenizers
 
-        self._modules = Modules.of(folder)
+        self._modules = Modules.plain(folder) if plain else Modules.of(folder)
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=self._modules.most_tokens)
@@ -121,7 +126,7 @@ def model_folder(model: str | Path) -> Path:
 
 
 @lru_cache(maxsize=1)
-def _encoder(model: str | Path) -> _Encoder:
+def _encoder(model: str | Path, plain: bool) -> _Encoder:
     folder = model_folder(model)
     weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
     if weights is None or not (folder / "tokenizer.json").is_file():
@@ -130,7 +135,7 @@ def _encoder(model: str | Path) -> _Encoder:
             f'exported to ONNX, such as "{DEFAULT_MODEL}"'
         )
     try:
-        return _Encoder(folder, weights)
+        return _Encoder(folder, weights, plain)
     except ModuleNotFoundError:
         raise
     except UnsupportedModel as error:

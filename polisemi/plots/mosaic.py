@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.dates import read_times
-from polisemi.core.messages import listing, suggestion
+from polisemi.core.messages import NONE_OF_THESE, listing, suggestion
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
 
@@ -25,7 +25,7 @@ def textplot_mosaic(
 
     This is Figure 8 of Watanabe and Zhou (2020). A tile's height is the topic's share of the
     group's sentences, and its width is the group's share of the period's. Sentences with no topic
-    are left out.
+    have a grey tile.
 
     Args:
         x: A row for each sentence, with a column "topic": `classify().topics`, or
@@ -43,12 +43,11 @@ def textplot_mosaic(
     """
     if not isinstance(x, pd.DataFrame) or "topic" not in x:
         raise TypeError('x must be a DataFrame with a column "topic", such as classify().topics')
-    x = x[x["topic"].notna()]
-    if x.empty:
+    if x["topic"].isna().all():
         raise ValueError("no row of x has a topic")
     if select is not None:
         x = x[_selected(groups(x, by), select)]
-    topics, columns, periods = groups(x, "topic"), groups(x, by), _periods(x, time, breaks)
+    topics, columns, periods = _topics(x), groups(x, by), _periods(x, time, breaks)
     if len(columns.labels) > _MOST_GROUPS:
         raise ValueError(
             f'"{by}" has {len(columns.labels):,} groups, and {_MOST_GROUPS} fit: pass select='
@@ -66,6 +65,15 @@ def textplot_mosaic(
     ]
     title = f"Topics by {by}" + (f" and {time}" if time else "")
     return style.finish(alt.vconcat(*panels), title, "Width shows the number of sentences")
+
+
+def _topics(x: pd.DataFrame) -> Split:
+    split = groups(x, "topic")
+    if (split.codes >= 0).all():
+        return split
+    labels = list(dict.fromkeys([*split.labels, NONE_OF_THESE]))
+    codes = np.where(split.codes < 0, labels.index(NONE_OF_THESE), split.codes)
+    return Split("topic", codes, pd.Index(labels), labels)
 
 
 def _selected(split: Split, select: Any) -> Any:

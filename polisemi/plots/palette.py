@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import cycle
 
+from polisemi.core.messages import NONE_OF_THESE
+
 # Okabe and Ito's colours without their pale yellow. Each further one is the farthest in CIELAB
 # from all before it, under normal vision and simulated protanopia, deuteranopia and tritanopia.
 COLORS = (
@@ -26,4 +28,5 @@ FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
 
 def colors(levels: Iterable[object]) -> dict[str, str]:
     """Return a colour for each distinct level, which is the same in every plot of those levels."""
-    return dict(zip(dict.fromkeys(map(str, levels)), cycle(COLORS)))
+    chosen = zip(dict.fromkeys(map(str, levels)), cycle(COLORS))
+    return {name: NEUTRAL if name == NONE_OF_THESE else color for name, color in chosen}

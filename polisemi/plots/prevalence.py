@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.calls import public
-from polisemi.core.messages import plural, warn
+from polisemi.core.messages import NONE_OF_THESE, plural, warn
 from polisemi.methods.seeds.classification import Classification
 from polisemi.models.base import Model, predict, selected
 from polisemi.models.dtm.model import DtmModel
@@ -32,7 +32,8 @@ def textplot_prevalence(
     """Return a chart of the topics' shares: overall, by group, over time, or by both.
 
     For a topic model, a share is that of `prevalence()`. Otherwise it is the share of sentences,
-    or other units, that were given the topic. R has no counterpart.
+    or other units, that were given the topic, and the rest are "none of these". R has no
+    counterpart.
 
     Args:
         x: The result of `classify()`, or a fitted model.
@@ -83,16 +84,22 @@ def textplot_prevalence(
     if groups:
         frame["label"] = np.take(groups.labels, levels // (count // len(groups.levels)))
     colors = palette.colors(topics)
+    # A line or a panel for the rest would flatten the topics', which are often small.
+    rest = 1 - measure(np.zeros_like(codes), 1).sum() if select is None else 0
+    has_rest = rest > 1e-9 and not isinstance(x, TopicModel)
+    heading = ("Share of each topic", f"In all, {NONE_OF_THESE}: {rest:.1%}") if has_rest else ()
     if periods:
         places = levels % len(periods.levels)
         frame = frame.assign(time=periods.levels[places], period=np.take(periods.labels, places))
-        return style.finish(_lines(frame.dropna(subset="value"), periods, groups, colors))
+        return style.finish(_lines(frame.dropna(subset="value"), periods, groups, colors), *heading)
     if not groups:
         frame = frame.rename(columns={"panel": "label"})
         frame = frame.sort_values("value", ascending=False, kind="stable")
-    return style.finish(
-        bar_panels(frame, "Share", number_format=".0%", colors=colors, same_labels=True)
-    )
+        if has_rest:
+            last = pd.DataFrame({"label": [NONE_OF_THESE], "value": [rest]})
+            frame, heading = pd.concat([frame[["label", "value"]], last], ignore_index=True), ()
+    bars = bar_panels(frame, "Share", number_format=".0%", colors=colors, same_labels=True)
+    return style.finish(bars, *heading)
 
 
 def _source(x: Any) -> tuple[list[str], pd.DataFrame, _Measure]:

@@ -57,7 +57,7 @@ def textplot_afe(x: pd.DataFrame, *, run: int | None = None) -> style.Chart:
         return _one_run(x, check.integer("run", run, 1))
     table = _table(x, ["topic", "seed", "afe_change"], "screen_seeds() or experiment_afe()")
     risky = table.afe_change > 0
-    if "risky" in x:  # for a dictionary's own seeds, a rise is not enough
+    if "risky" in x:  # which need not go by AFE
         risky[:] = x["risky"].to_numpy(bool, na_value=False)
     table = table.assign(verdict=risky.map({False: "safe", True: "risky"}))
     across = alt.X("afe_change:Q", title="Change in AFE")

@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.core import check
 from polisemi.core.calls import public
 from polisemi.core.messages import suggestion
-from polisemi.methods.seeds.smooth import scores_of, smoothed, top_topics
+from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
 from polisemi.models.base import selected
 from polisemi.plots import palette, style
 from polisemi.stats.units import Units, units_of
@@ -49,7 +49,7 @@ def textplot_speech(
     step = (len(rows) - 1) // _MOST_POINTS + 1
     table = table.groupby(np.arange(len(rows)) // step * step + 1).mean().rename_axis("sentence")
 
-    best = top_topics(table)
+    best = topics_for(x, table)
     topics = table.columns[selected(table.columns, select)]
     if select is None:
         topics = topics[topics.isin(best.value_counts().index[: palette.DISTINCT])]

@@ -19,7 +19,7 @@ from polisemi.core.progress import progress
 from polisemi.core.threads import thread_count
 from polisemi.core.version import __version__
 from polisemi.models.hmm.chain import Chain
-from polisemi.models.hmm.evidence import Sentences
+from polisemi.models.hmm.sentences import Sentences
 from polisemi.models.lda.partition import Partition
 from polisemi.scale.cluster import (
     checked_client,

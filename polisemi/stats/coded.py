@@ -1,4 +1,4 @@
-"""Coded sentences, against which predictions are scored. No answer counts as wrong."""
+"""Coded sentences, against which predictions are scored. Every one of them counts."""
 
 from dataclasses import dataclass
 from typing import Any, cast
@@ -11,7 +11,7 @@ from polisemi.core.alignment import by_name, names_of
 from polisemi.core.arrays import Floats, Positions
 from polisemi.core.documents import Documents, has_names
 from polisemi.core.grouping import per_document
-from polisemi.core.messages import listing, plural, warn
+from polisemi.core.messages import NONE_OF_THESE, listing, warn
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.confusion import classes_of, codes_of
 
@@ -28,7 +28,7 @@ OVERALL = (
 
 @dataclass(frozen=True)
 class Coded:
-    """The rows that have a label, and the place of each one's label in `topics`."""
+    """The rows that have a label, and the place of each one's in `topics`, or -1 for none."""
 
     topics: list[str]
     rows: Positions
@@ -36,31 +36,38 @@ class Coded:
 
     @classmethod
     def of(cls, labels: "pd.Series[Any]", topics: list[str]) -> "Coded":
-        """Keep the rows whose label is one of a dictionary's `topics`, and name the others."""
+        """Take the labels that are not among a dictionary's `topics` for none of them."""
         codes = codes_of(labels, topics)
-        outside = codes == len(topics)
-        rows = np.flatnonzero((codes >= 0) & ~outside)
-        if outside.any():
-            names = classes_of(labels[outside])
-            if not len(rows):
-                raise UnrelatedLabels.of(names, topics)
-            warn(
-                f"left out {plural(int(outside.sum()), 'row')} whose coded label is not in the "
-                f"dictionary: {listing(names)}"
-            )
-        elif not len(rows):
+        if not len(rows := np.flatnonzero(codes >= 0)):
             raise ValueError("every coded label is missing, so there is nothing to score against")
-        return cls(topics, rows, codes[rows])
+        outside = codes == len(topics)
+        if others := [name for name in classes_of(labels[outside]) if not means_none(name)]:
+            if outside[rows].all():
+                raise UnrelatedLabels.of(others, topics)
+            known = {topic.casefold(): topic for topic in topics}
+            if alike := [n for n in others if n.strip().casefold() in known]:
+                raise ValueError(
+                    f'the coded label "{alike[0]}" is not spelt as the topic '
+                    f'"{known[alike[0].strip().casefold()]}": make them the same'
+                )
+            warn(f"the coded labels {listing(others)} are not topics, so they count as none")
+        return cls(topics, rows, np.where(outside, -1, codes)[rows])
 
     def counts(self, predicted: Positions, groups: Any = 0, size: int = 1) -> Floats:
         """Count, for each of `size` groups of the rows and each topic: right, predicted, coded.
 
-        `predicted` has a topic for each coded row, or -1.
+        `predicted` has a topic for each coded row, or -1. None comes after the topics.
         """
-        k = len(self.topics)
-        parts = (np.where(predicted == self.codes, predicted, -1), predicted, self.codes)
-        counted = [np.bincount((groups * k + p)[p >= 0], minlength=size * k) for p in parts]
-        return np.stack(counted, dtype=np.float64).reshape(3, size, k)
+        width = len(self.topics) + 1
+        coded, guessed = (groups * width + codes % width for codes in (self.codes, predicted))
+        parts = coded[coded == guessed], guessed, coded
+        counted = [np.bincount(part, minlength=size * width) for part in parts]
+        return np.stack(counted, dtype=np.float64).reshape(3, size, width)
+
+
+def means_none(label: str) -> bool:
+    """Tell whether a coder's label says that a unit has none of the topics."""
+    return label.casefold().strip("() ") in ("none", NONE_OF_THESE, "no topic")
 
 
 class UnrelatedLabels(ValueError):
@@ -74,11 +81,16 @@ class UnrelatedLabels(ValueError):
         )
 
 
-def key_lists(dictionary: Dictionary) -> list[list[str]]:
+def likeliest_keys(dictionary: Dictionary, names: list[str]) -> dict[str, list[str]]:
+    """Return the seeds by topic. Of nested keys, take the level that has most of the `names`."""
+    return max(key_lists(dictionary), key=lambda keys: len(keys.keys() & names), default={})
+
+
+def key_lists(dictionary: Dictionary) -> list[dict[str, list[str]]]:
     """Return the topics of each way to read a dictionary: down to a level, or at one level."""
     depths = range(1, dictionary.root.depth() + 1)
     readings = [*(list(range(1, depth + 1)) for depth in depths), *([depth] for depth in depths)]
-    return [list(dictionary.flat(levels)) for levels in readings]
+    return [dictionary.flat(levels) for levels in readings]
 
 
 def label_column(labels: Any, rows: "Documents | pd.Index[Any]") -> "pd.Series[Any]":
@@ -112,11 +124,15 @@ def aligned(labels: "pd.Series[Any]", names: "pd.Index[Any]", name: str) -> "pd.
             f"x and {name} must be equally long, got {len(names):,} and {len(labels):,}: "
             "to score a sample, pass a Series indexed by document name"
         )
-    return labels.mask(labels.isin([""]))
+    return labels.mask(labels.isin([name for name in labels.unique() if not str(name).strip()]))
 
 
 def topic_measures(counts: Floats) -> Floats:
     """Return precision, recall and F1 from what `Coded.counts()` gives, missing where 0/0."""
+    return _measures(counts[..., :-1])
+
+
+def _measures(counts: Floats) -> Floats:
     right, predicted, coded = counts
     with np.errstate(invalid="ignore"):
         return np.stack([right / predicted, right / coded, 2 * right / (predicted + coded)])
@@ -124,7 +140,7 @@ def topic_measures(counts: Floats) -> Floats:
 
 def micro_f1(counts: Floats) -> Floats:
     """Return the F1 of each group over all its topics, which is the paper's measure."""
-    return np.asarray(topic_measures(counts.sum(axis=-1))[2])
+    return np.asarray(_measures(counts[..., :-1].sum(axis=-1))[2])
 
 
 def overall_measures(counts: Floats) -> Floats:
@@ -133,7 +149,8 @@ def overall_measures(counts: Floats) -> Floats:
     As in R's summary of `accuracy()`, a macro average is over the topics that were coded, and one
     that was never predicted has a precision of 0.
     """
-    micro = topic_measures(counts.sum(axis=-1))
-    coded = counts[2] > 0
-    macro = (np.nan_to_num(topic_measures(counts)) * coded).sum(axis=-1) / coded.sum(axis=-1)
-    return np.concatenate([micro[1:2], micro, macro])
+    accuracy, micro = _measures(counts.sum(axis=-1))[1:2], _measures(counts[..., :-1].sum(axis=-1))
+    coded = counts[2, ..., :-1] > 0
+    with np.errstate(invalid="ignore"):
+        macro = (np.nan_to_num(topic_measures(counts)) * coded).sum(axis=-1) / coded.sum(axis=-1)
+    return np.concatenate([accuracy, micro, macro])

@@ -21,7 +21,8 @@ from polisemi.stats.coded import (
     Coded,
     UnrelatedLabels,
     aligned,
-    key_lists,
+    likeliest_keys,
+    means_none,
     overall_measures,
     topic_measures,
 )
@@ -40,11 +41,14 @@ class Evaluation(EqualByFields):
 
     Attributes:
         overall: The estimate, low and high of accuracy, and of micro and macro precision, recall
-            and F1, in rows named like "micro_f1".
+            and F1, in rows named like "micro_f1". With `keywords`, a column of that name has
+            the estimates for keyword matching.
         topics: For each topic, the rows that were coded with it, predicted, and right; then
-            precision, recall and f1, each with its _low and _high.
+            precision, recall and f1, each with its _low and _high. With `keywords`, also
+            keywords_predicted and keywords_f1.
         confusion: Coded topics (rows) by predicted topics (columns). The last column, "(none)",
-            counts the rows with no answer.
+            counts the rows that were given no topic. Those coded with none, if there are any, are
+            in a last row of that name.
         documents: How many documents were resampled.
         level: The confidence level of the intervals.
         seed: The number that repeats the intervals, unless they drew from an `RStream`.
@@ -58,10 +62,10 @@ class Evaluation(EqualByFields):
     seed: int | None
 
     def __repr__(self) -> str:
-        rows, unanswered = self.topics.coded.sum(), self.confusion.iloc[:, -1].sum()
+        rows, unanswered = self.confusion.to_numpy().sum(), self.confusion.iloc[:, -1].sum()
         return (
             f"{plural(rows, 'coded row')} in {plural(self.documents, 'document')}, {unanswered:,} "
-            f"with no answer. Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}"
+            f"given no topic. Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}"
         )
 
 
@@ -71,6 +75,7 @@ def evaluate_topics(
     y: Any,
     *,
     dictionary: Any = None,
+    keywords: Any = None,
     groups: Any = None,
     resamples: int = 1000,
     level: float = 0.95,
@@ -78,9 +83,10 @@ def evaluate_topics(
 ) -> Evaluation:
     """Return precision, recall and F1 against coded labels, with intervals, as an `Evaluation`.
 
-    These are the measures of Watanabe and Zhou (2020). Unlike in R's `accuracy()`, a coded row
-    with no prediction counts as wrong: it lowers accuracy and recall. A row with no coded label
-    counts nowhere. Macro averages are over the topics that were coded.
+    These are the measures of Watanabe and Zhou (2020). Every coded row counts, unlike in R's
+    `accuracy()`. A topic that is missed lowers recall, and one that is given to a row coded "none",
+    or with any other label, lowers precision. A row with no coded label counts nowhere.
+    Macro averages are over the topics that were coded.
 
     The sentences of a document tend to be right or wrong together, so the intervals are
     percentiles from resampling whole documents. With only one document there are none.
@@ -89,8 +95,9 @@ def evaluate_topics(
         x: Predicted topics.
         y: Coded labels, in the same order. If both are Series with names, they are paired by
             name, and `y` may be a sample.
-        dictionary: The dictionary, or a list of its topics. Rows coded with any other label are
-            then left out. Without it they count as wrong. Either way a warning names the labels.
+        dictionary: The dictionary, or a list of its topics. Any other label then counts as none.
+            Without it, such a label is a topic that was missed. A warning names them either way.
+        keywords: The topics that `keyword_topics()` gives the rows of `x`, to score beside them.
         groups: The document of each row of `x`. By default names such as "speech.1" tell it, on
             `x` or else on `y`. Without such names each row is a document.
         resamples: How many times to resample, or 0 for no intervals.
@@ -127,15 +134,27 @@ def evaluate_topics(
 
     overall = _intervals(overall_measures(counts), overall_measures(samples), level)
     by_topic = _intervals(topic_measures(counts), topic_measures(samples), level)
-    columns = dict(zip(["coded", "predicted", "right"], counts[::-1, 0].astype(int), strict=True))
+    columns = dict(
+        zip(["coded", "predicted", "right"], counts[::-1, 0, :-1].astype(int), strict=True)
+    )
     for name, (estimate, low, high) in zip(["precision", "recall", "f1"], by_topic, strict=True):
         columns |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
-    k = len(coded.topics)
-    confusion = confusion_counts(coded.codes, np.where(guessed < 0, k, guessed), k)
+    table = pd.DataFrame(overall, list(OVERALL), ["estimate", "low", "high"])
+    if keywords is not None:
+        matched = aligned(as_columns(x, keywords)[1], predicted.index, "keywords")
+        found = codes_of(matched, coded.topics)[coded.rows]
+        baseline = coded.counts(np.where(found < len(coded.topics), found, -1))
+        table["keywords"] = overall_measures(baseline)[:, 0]
+        columns["keywords_predicted"] = baseline[1, 0, :-1].astype(int)
+        columns["keywords_f1"] = topic_measures(baseline)[2, 0]
+    classes = [*coded.topics, NO_ANSWER]
+    width = len(classes)
+    cells = confusion_counts(coded.codes % width, guessed % width, width)[:, :-1]
+    confusion = pd.DataFrame(cells, classes, classes)
     return Evaluation(
-        overall=pd.DataFrame(overall, list(OVERALL), ["estimate", "low", "high"]),
+        overall=table,
         topics=pd.DataFrame(columns, coded.topics),
-        confusion=pd.DataFrame(confusion, coded.topics, [*coded.topics, NO_ANSWER]),
+        confusion=confusion if cells[-1].any() else confusion.iloc[:-1],
         documents=int(documents.max()) + 1,
         level=level,
         seed=recorded,
@@ -150,6 +169,7 @@ def _scored_rows(
     used, given = classes_of(predicted), classes_of(labels)
     if dictionary is None:
         possible = classes_of(predicted, unused=True)
+        given = [name for name in given if name in possible or not means_none(name)]
         unused = set(possible).difference(used, given)
         topics = [name for name in possible + given if name not in unused]
     else:
@@ -160,34 +180,33 @@ def _scored_rows(
         if unknown == given:
             raise UnrelatedLabels.of(given, possible)
         warn(
-            f"the coded labels {listing(unknown)} are never predicted, so their rows count as "
-            "wrong: to leave out labels that are not in the dictionary, pass dictionary="
+            f"the coded labels {listing(unknown)} are never predicted, so they count as topics "
+            "that were missed: if they are not in the dictionary, pass dictionary="
         )
     coded = Coded.of(labels, topics)
     return coded, codes_of(predicted, topics)[coded.rows]
 
 
 def _topics_in(dictionary: Any, names: list[str]) -> list[str]:
-    """Return the topics. Those of a nested dictionary are the keys that most of `names` are."""
+    """Return the topics of a dictionary, or of a list."""
     if not isinstance(dictionary, Dictionary):
         topics = list(
             dict.fromkeys(dictionary if isinstance(dictionary, dict) else check.vector(dictionary))
         )
         return classes_of(pd.Series(pd.Categorical(topics, topics)))
-    keys = key_lists(dictionary)
-    return max(keys, key=lambda topics: len(set(names).intersection(topics)), default=[])
+    return list(likeliest_keys(dictionary, names))
 
 
 def _resampled(
     coded: Coded, guessed: Positions, documents: Positions, resamples: int, stream: RStream
 ) -> Floats:
     """Return the counts of each resample of the documents."""
-    k, size = len(coded.topics), int(documents.max()) + 1
+    k, size = len(coded.topics) + 1, int(documents.max()) + 1
     if size == 1 or not resamples:
         return np.empty((3, 0, k))
     if size == len(documents):  # one row each, so those in one cell can be drawn together
         _, first, copies = np.unique(
-            coded.codes * (k + 1) + guessed, return_index=True, return_counts=True
+            coded.codes * k + guessed, return_index=True, return_counts=True
         )
         coded, guessed = Coded(coded.topics, first, coded.codes[first]), guessed[first]
         documents = np.arange(len(first))

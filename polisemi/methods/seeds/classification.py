@@ -1,18 +1,24 @@
 """A fitted classifier with its cleaning, and the tables that it makes of a corpus."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
+from polisemi._dfm.frequencies import docfreq
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import notebook, strings
 from polisemi.core.equality import EqualByFields
 from polisemi.core.messages import plural
 from polisemi.core.parts import each, is_parted, kept, summed
 from polisemi.core.rstream import Seed
 from polisemi.methods.prepare import Prepared, prepare_like
+from polisemi.methods.seeds.coverage import most_seeds
+from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import screened_own
 from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
@@ -48,13 +54,15 @@ class Classification(EqualByFields):
     """The result of `classify()`.
 
     Attributes:
-        topics: A row for each unit: doc_id, segment, text, topic, score, then the docvars. For a
-            partitioned corpus, it is in partitions too.
+        topics: A row for each unit: doc_id, segment, text, topic, score, then the docvars. The
+            topic is missing where none fits. For a partitioned corpus, it is in partitions too.
         terms: Each topic's top terms: topic, rank, term, score.
         settings: Every choice that was made, including the cut and the seed.
         model: The fitted model.
         coverage: A row for each seed: topic, seed, coverage, afe_change, risky.
         dictionary: The seeds.
+        scores: Each unit's (rows) score for each topic (columns). The HMM's are probabilities.
+        keywords: Each unit's topic by plain keyword matching, as in `keyword_topics()`.
     """
 
     topics: pd.DataFrame
@@ -63,6 +71,8 @@ class Classification(EqualByFields):
     model: Model
     coverage: pd.DataFrame | None = None
     dictionary: Dictionary | None = None
+    scores: pd.DataFrame | None = None
+    keywords: "pd.Series[Any] | None" = None
 
     def __repr__(self) -> str:
         units = plural(len(self.topics), self.settings["unit"][:-1])
@@ -100,24 +110,68 @@ def _documents(table: pd.DataFrame) -> int:
     return len(table["doc_id"].cat.categories)
 
 
-def coverage_table(prepared: Prepared, dictionary: Dictionary, level: int) -> pd.DataFrame:
-    """Return the `coverage` of a classification."""
-    return screened_own(prepared.dfm, each(SeedHits, prepared.tokens, dictionary, Matching(level)))
+class SeedCounts(NamedTuple):
+    """The seeds of each key in each unit, and the `coverage` of a classification."""
+
+    hits: Dfm
+    coverage: pd.DataFrame
+
+
+def seed_counts(prepared: Prepared, dictionary: Dictionary, settings: dict[str, Any]) -> SeedCounts:
+    """Look for the seeds in the prepared texts."""
+    level, exhaustive = settings["level"], settings.get("exhaustive", True)
+    hits = dfm(tokens_lookup(prepared.tokens, dictionary, levels=level), tolower=False)
+    found = each(SeedHits, prepared.tokens, dictionary, Matching(level))
+    return SeedCounts(kept(hits), screened_own(prepared.dfm, found, exhaustive=exhaustive))
 
 
 def classified(
     classifier: Classifier,
     prepared: Prepared,
-    coverage: pd.DataFrame,
+    seeds: SeedCounts,
     scores: pd.DataFrame,
     topic: Any,
 ) -> Classification:
     """Make the tables, from each unit's scores and its topic before any smoothing."""
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
-    table = kept(each(_topic_table, prepared.units, scores, topic, settings["smooth"]))
-    if settings["smooth"] and is_parted(table):  # which no one partition can tell
+    exhaustive = settings.get("exhaustive", True)
+    if isinstance(model, LdaModel) and not exhaustive:  # the cutoffs stand in for residual topics
+        scores = kept(each(pd.DataFrame.reindex, scores, columns=seeds.hits.features))
+        topic = each(ranked_classes, scores)
+    if window := settings["smooth"]:
+        scores = kept(each(_smoothed, prepared.units, scores, window))
+        topic = each(top_topics, scores)
+    table = kept(each(_topic_table, prepared.units, scores, topic))
+    if window and is_parted(table):  # which no one partition can tell
         warn_if_unsplit(len(table), count_documents(table))
-    return Classification(table, _term_table(model), settings, model, coverage, dictionary)
+
+    terms, ignored = _term_table(model), settings.get("ignore", [])
+    names = summed(_counts, table).index
+    if not isinstance(model, SeededHmmModel):
+        names = names.difference(ignored, sort=False)
+        if not exhaustive and "cutoffs" not in settings:
+            seeded = docfreq(seeds.hits)
+            settings["cutoffs"] = fitted_cutoffs(
+                table, seeded[seeded.index.isin(names)], bool(window)
+            )
+        if "cutoffs" in settings or ignored:
+            cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
+            table, names = kept(each(cut_off, table, cutoffs)), pd.Index(list(cutoffs))
+            terms = terms[terms["topic"].isin(names)].reset_index(drop=True)
+            scores = each(pd.DataFrame.reindex, scores, columns=names)
+    keywords = kept(each(_keywords, seeds.hits, names))
+    if not is_parted(table):
+        scores, keywords = scores.set_axis(table.index), keywords.set_axis(table.index)
+    tables = table, terms, settings, model, seeds.coverage
+    return Classification(*tables, dictionary, scores, keywords)
+
+
+def _smoothed(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
+    return smoothed(scores, units_of(units.documents), window)
+
+
+def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":
+    return most_seeds(hits).cat.set_categories(topics)
 
 
 def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, pd.Series[Any]]":
@@ -125,7 +179,9 @@ def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, 
     if isinstance(model, LdaModel):
         topic = topics(model)
         return each(_with_gaps, model.theta, topic), topic
-    scores = predict(model, *newdata, type="all", **options)
+    scores = kept(predict(model, *newdata, type="all", **options))
+    if isinstance(model, SeededHmmModel):
+        return scores, model.topics_of(scores)
     return scores, each(ranked_classes, scores)
 
 
@@ -148,10 +204,18 @@ def _predict(
     x = prepared.dfm
     if set(x.features).isdisjoint(model.data.features):
         raise ValueError("the texts have no word that the model knows: are they in its language?")
-    if isinstance(model, SeededHmmModel) and model.directions is not None:
-        result = scored(model, x, embeddings=embeddings, texts=prepared.units)
-    elif embeddings is not None:
+    has_vectors = isinstance(model, SeededHmmModel) and model.directions is not None
+    if embeddings is not None and not has_vectors:
         raise ValueError("the model was fitted without embeddings: leave them out")
+    if seed is not None and not isinstance(model, LdaModel):
+        raise ValueError("the model draws no random numbers: leave out seed=")
+    seeds = seed_counts(prepared, saved.dictionary, settings)
+    if isinstance(model, SeededHmmModel):
+        hits, texts = (
+            None if model.exhaustive else seeds.hits,
+            prepared.units if has_vectors else None,
+        )
+        result = scored(model, x, y=hits, embeddings=embeddings, texts=texts)
     elif isinstance(model, LdaModel):
         from polisemi.models.lda.fit import textmodel_lda  # which loads numba
 
@@ -160,19 +224,14 @@ def _predict(
         result, settings = scored(fit), settings | {"seed": fit.seed}
     else:
         result = scored(model, x)
-    coverage = coverage_table(prepared, saved.dictionary, settings["level"])
-    return classified(replace(saved, settings=settings), prepared, coverage, *result)
+    return classified(replace(saved, settings=settings), prepared, seeds, *result)
 
 
-def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any, window: int) -> pd.DataFrame:
-    documents = units.documents
-    if window:
-        scores = smoothed(scores, units_of(documents), window)
-        topic = top_topics(scores)
+def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any) -> pd.DataFrame:
     codes = topic.cat.codes.to_numpy()
     score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
     text = strings.to_column(units.texts)
-    return unit_table(documents, {"text": text, "topic": topic.array, "score": score})
+    return unit_table(units.documents, {"text": text, "topic": topic.array, "score": score})
 
 
 def _term_table(model: Model) -> pd.DataFrame:

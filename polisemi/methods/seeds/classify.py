@@ -1,26 +1,29 @@
 """classify(): from texts and seed words to a topic for each sentence."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from polisemi._corpus.object import Corpus
-from polisemi._dfm.create import dfm
-from polisemi._tokens.lookup import tokens_lookup
 from polisemi.core import check
 from polisemi.core.calls import public
+from polisemi.core.messages import warn
 from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (
     Classification,
     Classifier,
     classified,
-    coverage_table,
     scored,
+    seed_counts,
 )
-from polisemi.methods.seeds.words import seeds_of, warn_of_absent, warn_of_shared
+from polisemi.methods.seeds.words import seeds_of, topic_level, warn_of_absent, warn_of_shared
 from polisemi.models.base import Model
-from polisemi.models.hmm.fit import textmodel_seededhmm
+from polisemi.models.hmm.fit import ignored_keys, textmodel_seededhmm
 from polisemi.models.newsmap.fit import textmodel_newsmap
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
+
+_WINDOW = 3
+_LDA_TOPICS = 12  # in all, where residual topics take what the dictionary leaves out
 
 
 @public
@@ -28,55 +31,68 @@ def classify(
     x: Corpus,
     dictionary: Dictionary,
     *,
+    exhaustive: bool = False,
+    ignore: str | Sequence[str] | None = None,
     model: str | None = None,
     smooth: bool = False,
-    window: int = 3,
+    window: int | None = None,
     embeddings: Any = None,
     unit: str = "sentences",
     language: str | None = "auto",
     min_termfreq: int | None = None,
-    level: int = 1,
-    residual: int = 0,
-    max_iter: int = 2000,
+    level: int | None = None,
+    residual: int | None = None,
+    max_iter: int | None = None,
     allow_unseeded: bool = False,
     seed: int | None = None,
-    rng: str = "gcc",
+    rng: str | None = None,
 ) -> Classification:
-    """Return a topic for each sentence, learnt from seed words. The command is `polisemi classify`.
+    """Return each sentence's topic, learnt from seed words, or a missing value where none fits.
 
     Punctuation and numbers are removed, the dictionary's phrases compounded, and stopwords and rare
     words removed, as in Watanabe and Zhou's study of UN speeches. `predict(result, corpus)`
-    classifies more texts in the same way.
+    classifies more texts in the same way. The command is `polisemi classify`.
 
     Args:
         x: A corpus, or one from `partition()`, whose `topics` then stay in partitions.
         dictionary: Seed words for each topic. In a script without spaces, such as Japanese, they
             are cut into words as the texts are.
+        exhaustive: Assume that every unit has one of the topics, as that study does.
+        ignore: One or more keys whose seeds mark what is not wanted. Their units get no topic.
         model: "seededhmm", "newsmap" or "seededlda". By default the first, or with `smooth` the
-            second, which makes it the method of that study.
+            second. Unless `exhaustive`, the last two keep only each topic's best-scoring units.
         smooth: Average the scores of neighbouring sentences, with `smooth_topics()`.
-        window: How many sentences on each side `smooth` takes in.
+        window: How many sentences on each side `smooth` takes in, by default 3.
         embeddings: For the HMM, as in `textmodel_seededhmm()`.
         unit: Classify "sentences", "paragraphs" or "documents", or the "rows" of `x` as they are.
         language: The language whose stopwords to remove, or None to remove none. "auto" tells it
             from the texts, and raises an error where that is unclear.
         min_termfreq: Drop rarer words. By default the paper's 10, lowered if that would lose over
             a tenth of the tokens, or all of a topic's seeds.
-        level: The level of a nested dictionary whose keys are the topics.
+        level: The level of a nested dictionary whose keys are the topics. By default the first
+            that has more than one key.
         residual: With `max_iter`, `allow_unseeded`, `seed` and `rng`, as in
-            `textmodel_seededlda()`. The other models have no use for them.
+            `textmodel_seededlda()`, and an error with another model. Unless `exhaustive`, there
+            are by default enough residual topics to make 12, or else 2, and they count as none.
 
-    >>> texts = ps.corpus("The tax rose. The army won the war. A tax hurts the budget.")
+    >>> texts = ps.corpus("The tax rose. The army won the war. Thank you for coming.")
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
     >>> ps.classify(texts, seeds).topics.topic.tolist()
-    ['economy', 'defense', 'economy']
+    ['economy', 'defense', nan]
     """
-    model = _chosen_model(model, smooth, embeddings)
-    window = check.integer("window", window, 1)
+    check.flags(exhaustive=exhaustive, smooth=smooth, allow_unseeded=allow_unseeded)
+    lda: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng, "seed": seed}
+    lda["allow_unseeded"] = allow_unseeded or None
+    lda = {name: value for name, value in lda.items() if value is not None}
+    model = _chosen_model(model, smooth, embeddings, lda)
+    check.unused("without smooth=True", window=window is not None and not smooth)
+    window = check.integer("window", _WINDOW if window is None else window, 1)
     dictionary = cut_like_texts(check_dictionary(dictionary))
-    keyed = dictionary.flat(check.integer("level", level, 1))
-    if not keyed:
-        raise ValueError(f"the dictionary has no keys at level {level}: choose a lower level")
+    level = topic_level(dictionary, level)
+    keyed = dictionary.flat(level)
+    ignored = ignored_keys(ignore, list(keyed))
+    if exhaustive and len(keyed) == 1 and not residual:
+        warn("with one topic, exhaustive=True gives it every unit: leave that out, or add topics")
     prepared = prepare(
         x,
         dictionary,
@@ -87,31 +103,40 @@ def classify(
     )
     dictionary = without_idle_forms(dictionary, prepared.vocabulary)
     settings = {"model": model, "smooth": window * smooth, **prepared.settings, "level": level}
+    settings |= {"exhaustive": exhaustive, "ignore": ignored}
     warn_of_shared(seeds_of(dictionary, level))
-    coverage = coverage_table(prepared, dictionary, level)
+    counts = seed_counts(prepared, dictionary, settings)
+    if model != "seededlda":  # which names them itself
+        warn_of_absent(counts.coverage.seed[counts.coverage.coverage == 0], "seed")
 
     fitted: Model
     if model == "seededlda":
         from polisemi.models.lda.seeded import textmodel_seededlda  # which loads numba
 
-        options: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng}
-        options["allow_unseeded"] = allow_unseeded
-        fitted = textmodel_seededlda(prepared.dfm, dictionary, levels=level, seed=seed, **options)
-        settings |= options | {"seed": fitted.seed}
+        others = 0 if exhaustive else max(_LDA_TOPICS - len(keyed), 2)
+        defaults = {"residual": others, "max_iter": 2000, "rng": "gcc", "allow_unseeded": False}
+        lda = {**defaults, **lda}
+        name = "other" if exhaustive else "(none) "  # "other" may well be a key
+        fitted = textmodel_seededlda(
+            prepared.dfm, dictionary, levels=level, residual_name=name, **lda
+        )
+        settings |= lda | {"seed": fitted.seed}
+    elif model == "newsmap":
+        fitted = textmodel_newsmap(prepared.dfm, counts.hits)
     else:
-        warn_of_absent(coverage.seed[coverage.coverage == 0], "seed")
-        y = dfm(tokens_lookup(prepared.tokens, dictionary, levels=level), tolower=False)
-        if model == "newsmap":
-            fitted = textmodel_newsmap(prepared.dfm, y)
-        else:
-            texts = None if embeddings is None else prepared.units
-            fitted = textmodel_seededhmm(prepared.dfm, y, embeddings=embeddings, texts=texts)
-            settings |= {"stickiness": fitted.stickiness, "embeddings": fitted.embeddings}
-    return classified(Classifier(fitted, dictionary, settings), prepared, coverage, *scored(fitted))
+        fitted = textmodel_seededhmm(
+            prepared.dfm,
+            counts.hits,
+            exhaustive=exhaustive,
+            ignore=ignored,
+            embeddings=embeddings,
+            texts=None if embeddings is None else prepared.units,
+        )
+        settings |= {"stickiness": fitted.stickiness, "embeddings": fitted.embeddings}
+    return classified(Classifier(fitted, dictionary, settings), prepared, counts, *scored(fitted))
 
 
-def _chosen_model(model: str | None, smooth: bool, embeddings: Any) -> str:
-    check.flags(smooth=smooth)
+def _chosen_model(model: str | None, smooth: bool, embeddings: Any, lda: dict[str, Any]) -> str:
     if model is None:
         model = "newsmap" if smooth else "seededhmm"
     check.choice("model", model, ["seededhmm", "newsmap", "seededlda"])
@@ -119,4 +144,6 @@ def _chosen_model(model: str | None, smooth: bool, embeddings: Any) -> str:
         raise ValueError("the HMM learns its own context: leave out smooth=True")
     if embeddings is not None and model != "seededhmm":
         raise ValueError(f"only the HMM uses embeddings, and the model is {model}: leave them out")
+    if model != "seededlda":
+        check.unused('without model="seededlda"', **dict.fromkeys(lda, True))
     return model

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.create import dfm
+from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
@@ -14,6 +15,7 @@ from polisemi.core.rstream import Seed, open_stream
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.words import seeds_of, warn_of_shared
 from polisemi.models.base import labelled
+from polisemi.models.newsmap.training import highest_counts
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 
@@ -90,5 +92,15 @@ def keyword_topics(
     warn_of_shared(seeds_of(dictionary, options.get("levels", LEVELS)))
     check.instance("toks", toks, Tokens, "call tokens() first")
     y = dfm(tokens_lookup(toks, dictionary, **options), tolower=False)
-    best = max_col(y.matrix.toarray(), None if seed is None else open_stream(seed)[0])
+    if seed is None:
+        return most_seeds(y)
+    best = max_col(y.matrix.toarray(), open_stream(seed)[0])
     return labelled(np.where(y.row_sums() > 0, best, -1), pd.Index(y.features), y)
+
+
+def most_seeds(y: Dfm) -> "pd.Series[Any]":
+    """Return the first of the keys that have the highest count in each document, if any has one."""
+    rows, keys = highest_counts(y.matrix).nonzero()
+    best = np.full(len(y), y.shape[1])
+    np.minimum.at(best, rows, keys)
+    return labelled(np.where(best < y.shape[1], best, -1), pd.Index(y.features), y)

@@ -8,15 +8,18 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import dictionary
 from polisemi._tokens.kwic import kwic
+from polisemi.methods.seeds.chances import Chances
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.methods.seeds.screen import screened
 
 _WINDOW = 8
 
 
-def described(x: Dfm, hits: SeedHits, corpus: Corpus | None, lines: int) -> pd.DataFrame:
+def described(
+    x: Dfm, hits: SeedHits, known: Chances, corpus: Corpus | None, lines: int
+) -> pd.DataFrame:
     """Screen the candidates, and give the words that each matches and its context."""
-    table = screened(x, hits)
+    table = screened(x, hits, known)
     table.insert(2, "matches", pd.Series(hits.words(hits.candidates), dtype=str))
     return table.assign(context=pd.Series(_examples(hits, corpus, lines), dtype=str))
 

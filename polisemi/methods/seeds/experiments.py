@@ -15,7 +15,7 @@ from polisemi.methods.seeds.coverage import seed_coverage
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.refit import Bench
 from polisemi.methods.seeds.screen import candidate_hits, screened
-from polisemi.methods.seeds.smooth import scores_of, smoothed, top_topics
+from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
 from polisemi.methods.seeds.words import warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import Coded, label_column, micro_f1, topic_measures
@@ -132,8 +132,8 @@ def experiment_selection(
     This is experiment 3 of Watanabe and Zhou (2020), who do best without them. There are three
     tables. "sets" has the seeds, coverage, afe and f1 of the dictionary alone, the candidates
     alone, and the dictionary with all, the safe and the risky candidates. "topics" has each
-    topic's F1 with those five. "candidates" is the table of `screen_seeds()`, with the
-    coverage_change and f1_change that each candidate makes alone.
+    topic's F1 with those five. "candidates" is the table of `screen_seeds(exhaustive=True)`, with
+    the coverage_change and f1_change that each candidate makes alone.
 
     Args:
         x: With `toks`, `labels` and the `options`, as in `experiment_coverage()`.
@@ -150,7 +150,7 @@ def experiment_selection(
     hits = _with_candidates(toks, dictionary, candidates, options)
     bench = Bench(x, hits, labels)
     start, changes = bench.fit(hits.own), []
-    table = screened(x, hits)
+    table = screened(x, hits, None)
     with progress("Adding seeds", len(table)) as advance:
         for added in hits.candidates.tolist():
             changes.append(start.copy().add(added)["f1_change"])
@@ -199,7 +199,7 @@ def experiment_smoothing(
     names = {"document": units.names[present], "sentences": np.bincount(units.codes)[present]}
 
     def counts(table: pd.DataFrame) -> Any:
-        predicted = np.asarray(top_topics(table).cat.codes, dtype=np.int64)
+        predicted = np.asarray(topics_for(x, table).cat.codes, dtype=np.int64)
         return coded.counts(predicted[coded.rows], of_row, len(present))
 
     def compared(window: int, raw: Any, after: Any, **columns: Any) -> pd.DataFrame:

@@ -13,10 +13,10 @@ from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.screen import candidate_hits, screened_own
+from polisemi.methods.seeds.screen import candidate_hits, dictionary_chances, screened_own
 from polisemi.methods.seeds.suggest import suggest_seeds
 from polisemi.methods.seeds.tally import Tally
-from polisemi.methods.seeds.words import with_seeds
+from polisemi.methods.seeds.words import topic_level, with_seeds
 from polisemi.patterns.dictionary import Dictionary
 
 _LINES = 3
@@ -54,13 +54,14 @@ def review_seeds(
     suggest: int,
     accept: bool,
     min_lean: float,
-    level: int,
+    level: int | None,
     **cleaning: Any,
 ) -> Review:
     """Screen a dictionary and its candidates. With `accept`, the suggestions are candidates too.
 
     A word that was a candidate is not suggested.
     """
+    level = topic_level(dictionary, level)
     matching, dictionary = Matching(level), cut_like_texts(dictionary)
     candidates = None if candidates is None else cut_like_texts(candidates)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
@@ -69,7 +70,8 @@ def review_seeds(
     candidates = None if candidates is None else without_idle_forms(candidates, texts.vocabulary)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
-    table = described(texts.dfm, hits, texts.units, _LINES)
+    known = dictionary_chances(texts.dfm, texts.tokens, dictionary, matching)
+    table = described(texts.dfm, hits, known, texts.units, _LINES)
     suggestions = suggest_seeds(
         texts.dfm,
         texts.tokens,
@@ -85,7 +87,7 @@ def review_seeds(
     suggestions["rank"] = suggestions.groupby("topic").cumcount() + 1
     if accept:
         hits = SeedHits(texts.tokens, dictionary, matching, pd.concat([table, suggestions]))
-        table = described(texts.dfm, hits, texts.units, _LINES)
+        table = described(texts.dfm, hits, known, texts.units, _LINES)
 
     added = _passed(hits, table)
     table.insert(table.shape[1] - 1, "added", added)

@@ -8,16 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import LEVELS
+from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi.core import check
 from polisemi.core.arrays import Floats, Positions, offsets_of
 from polisemi.core.calls import public
-from polisemi.core.parts import added, check_together, combined, each, header
+from polisemi.core.parts import added, check_together, combined, each, header, kept, summed
 from polisemi.core.progress import progress
+from polisemi.methods.seeds.chances import Chances, candidate_chances, chances
 from polisemi.methods.seeds.hits import Matching, SeedHits
-from polisemi.methods.seeds.tally import Change, Move, Tally, Totals
+from polisemi.methods.seeds.tally import Change, Move, Tally, Totals, check_features
 from polisemi.methods.seeds.words import read_candidates, seeds_of, warn_of_absent, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 
@@ -29,21 +31,24 @@ def screen_seeds(
     dictionary: Dictionary,
     candidates: Any = None,
     *,
+    exhaustive: bool = False,
     smooth: float = 1,
     levels: Any = LEVELS,
     valuetype: str = "glob",
     case_insensitive: bool = True,
 ) -> pd.DataFrame:
-    """Return a row for each candidate seed: topic, seed, coverage, afe_change and risky.
+    """Return a row for each candidate: topic, seed, coverage, probability, afe_change, risky.
 
-    This is the diagnostic of Watanabe and Zhou (2020). Each candidate is added to the dictionary
-    alone. afe_change is `afe(x, dfm(tokens_lookup(toks, dictionary)))` with it, less that without
-    it, so it is 0 for one that gives no new document its topic. A candidate is risky if AFE
-    rises. coverage is the share of all documents in which the candidate occurs.
+    coverage is the share of all documents in which the candidate occurs. probability is the
+    topic's, by the seeded HMM, in the documents that the candidate would add to it. A candidate is
+    risky if that is well below the probability of those that the model finds without a seed.
 
-    Nearly every seed of a small topic raises AFE, only by enlarging the topic. So one of the
-    dictionary's own seeds is risky only if, as well, the documents that it alone finds are less
-    like the topic's other documents than the average one is.
+    afe_change is the diagnostic of Watanabe and Zhou (2020): `afe(x, dfm(tokens_lookup(toks,
+    dictionary)))` with the candidate, less that without it. It compares the topics with each other,
+    and so misleads where they leave most of the texts out.
+
+    One of the dictionary's own seeds has no probability. It is risky if the documents that it alone
+    finds are less like the topic's other documents than the average one is.
 
     Args:
         x: A dfm of features, usually of sentences.
@@ -52,47 +57,67 @@ def screen_seeds(
         candidates: More seeds for those topics: a dictionary, a dict, or a DataFrame with the
             columns topic and seed. Without any, the dictionary's own seeds are screened, each by
             leaving it out.
+        exhaustive: Judge as the paper does, for topics that cover all the texts. There is then no
+            probability. A candidate is risky if AFE rises, and an own seed only if it does.
         smooth: As in `afe()`.
         levels: With `valuetype` and `case_insensitive`, as in `tokens_lookup()`.
 
-    >>> toks = ps.tokens(["tax budget", "budget deficit", "war army", "army people", "people war"])
-    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
-    >>> ps.screen_seeds(ps.dfm(toks), toks, seeds, {"economy": ["budget", "people"]}).round(3)
-         topic    seed  coverage  afe_change  risky
-    0  economy  budget       0.4      -0.031  False
-    1  economy  people       0.4       0.049   True
+    >>> texts = ["tax budget", "budget deficit", "war army", "good people", "people rejoice"]
+    >>> toks, seeds = ps.tokens(texts * 5), ps.dictionary({"economy": "tax", "defense": "war"})
+    >>> table = ps.screen_seeds(ps.dfm(toks), toks, seeds, {"economy": ["budget", "people"]})
+    >>> table[["seed", "coverage", "risky"]]
+         seed  coverage  risky
+    0  budget       0.4  False
+    1  people       0.4   True
     """
     matching = Matching(levels, valuetype, case_insensitive)
+    check.flags(exhaustive=exhaustive)
     check_together(x, toks, "toks")
     check.instance("toks", header(toks), Tokens, "call tokens() first")
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)
     hits = each(SeedHits, toks, dictionary, matching, candidates)
     if candidates is None:
-        table = screened_own(x, hits, smooth)
+        table = screened_own(x, hits, smooth, exhaustive=exhaustive)
     else:
-        table = screened(x, hits, smooth).drop(columns="coverage_change")
+        known = None if exhaustive else dictionary_chances(x, toks, dictionary, matching)
+        table = screened(x, hits, known, smooth).drop(columns="coverage_change")
     warn_of_absent(table.seed[table.coverage == 0], "seed" if candidates is None else "candidate")
     return table
 
 
-def screened(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
-    """Screen each candidate, by adding it alone."""
+def dictionary_chances(x: Dfm, toks: Tokens, dictionary: Dictionary, matching: Matching) -> Chances:
+    """Return what the seeded HMM makes of the dictionary as it is."""
+    summed(_check, x, toks)
+    y = dfm(tokens_lookup(toks, dictionary, **matching._asdict()), tolower=False)
+    return chances(x, kept(y))
+
+
+def _check(x: Dfm, toks: Tokens) -> None:
+    check_features(x, toks)
+
+
+def screened(x: Dfm, hits: SeedHits, known: Chances | None, smooth: float = 1) -> pd.DataFrame:
+    """Screen each candidate alone: by the probabilities that are `known`, or else by AFE."""
     effects = combined(each(_effects, x, hits, False), _Effects.plus)
     changes = effects.afe_changes(smooth)
-    return effects.seeds.assign(
-        coverage=effects.found / len(x),
-        coverage_change=effects.gained / len(x),
-        afe_change=changes,
-        risky=changes > 0,
+    table = effects.seeds.assign(
+        coverage=effects.found / len(x), coverage_change=effects.gained / len(x)
     )
+    if known is None:
+        return table.assign(afe_change=changes, risky=changes > 0)
+    found = candidate_chances(hits, known)
+    risky = found < known.bars[effects.topics]
+    return table.assign(probability=found, afe_change=changes, risky=risky)
 
 
-def screened_own(x: Dfm, hits: SeedHits, smooth: float = 1) -> pd.DataFrame:
+def screened_own(
+    x: Dfm, hits: SeedHits, smooth: float = 1, *, exhaustive: bool = False
+) -> pd.DataFrame:
     """Screen each of the dictionary's own seeds, by leaving it out."""
     effects = combined(each(_effects, x, hits, True), _Effects.plus)
     changes, totals = 0 - effects.afe_changes(smooth), x.column_sums()
-    risky = changes > 0
+    risky = changes > 0 if exhaustive else effects.found > 0
     risky[risky] = [effects.is_stray(seed, totals) for seed in np.flatnonzero(risky).tolist()]
     return effects.seeds.assign(coverage=effects.found / len(x), afe_change=changes, risky=risky)
 
@@ -128,14 +153,18 @@ class _Effects(NamedTuple):
 
     def is_stray(self, seed: int, totals: Floats) -> bool:
         """Tell whether the words that a seed brings are, on average, rarer in the rest of its topic
-        than in all documents, whose `totals` these are. A topic's only seed is not.
+        than in all other documents. `totals` are those of all. A topic's only seed is not stray.
         """
         topic, change = self.topics[seed], self._change_of(seed)
-        own = (change.topics == topic) & (totals[change.features] != 0)
-        features, brought = change.features[own], -change.values[own]
-        rest = self.counts[topic, features] - brought
-        usual = (self.counts[topic].sum() - brought.sum()) / totals.sum()
-        return bool(np.sum(brought * (rest / totals[features] - usual)) < 0)
+        features, brought = (
+            change.features[change.topics == topic],
+            -change.values[change.topics == topic],
+        )
+        rest, elsewhere = self.counts[topic, features] - brought, totals[features] - brought
+        if not (known := elsewhere > 0).any():
+            return False
+        usual = (self.counts[topic].sum() - brought.sum()) / (totals.sum() - brought.sum())
+        return bool(np.sum(brought[known] * (rest[known] / elsewhere[known] - usual)) < -1e-9)
 
     def _change_of(self, seed: int) -> Change:
         cells = slice(*self.changes.indptr[seed : seed + 2])

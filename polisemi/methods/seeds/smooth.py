@@ -1,6 +1,6 @@
 """smooth_topics(): the contextual smoothing of Watanabe and Zhou (2020)."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from polisemi.core.calls import public
 from polisemi.core.documents import Documents
 from polisemi.core.jit import kernel
 from polisemi.core.messages import listing, warn
-from polisemi.core.parts import is_parted
+from polisemi.core.parts import each, is_parted
 from polisemi.models.base import Model, predict
+from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.rows import by_rows
 from polisemi.models.topic_model import TopicModel
 from polisemi.stats.units import Units, units_of
@@ -53,10 +54,18 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     check.choice("type", type, ["all", "top"])
     if isinstance(x, Model) and is_parted(x.data):
         scores = x.theta if isinstance(x, TopicModel) else predict(x, type="all")
-        return smooth_topics(scores, m, groups=groups, type=type)
-    scores, rows = scores_of(x)
-    table = smoothed(scores, units_of(rows, groups), m)
-    return table if type == "all" else top_topics(table)
+        table = smooth_topics(scores, m, groups=groups)
+    else:
+        scores, rows = scores_of(x)
+        table = smoothed(scores, units_of(rows, groups), m)
+    return table if type == "all" else topics_for(x, table)
+
+
+def topics_for(x: Any, scores: pd.DataFrame) -> "pd.Series[Any]":
+    """Return the best topics, or none where the model `x` would give none for such scores."""
+    if isinstance(x, SeededHmmModel) and not x.exhaustive:
+        return cast("pd.Series[Any]", x.topics_of(scores))
+    return each(top_topics, scores)
 
 
 def smoothed(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:

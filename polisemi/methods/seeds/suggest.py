@@ -18,6 +18,7 @@ from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.recognition import AUTO, is_auto, language_of
+from polisemi.methods.seeds.chances import Chances, chances, plausible_features
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.smooth import window_means
@@ -28,6 +29,7 @@ from polisemi.patterns.matcher import Matcher
 from polisemi.stats.units import check_same_documents, units_of
 
 _SIGNIFICANT = 10.83  # G-squared at p = 0.001
+_DENSE = 0.3  # seeds for each sentence in a passage on their topic
 _SHORTEST_PREFIX = 3
 _NEGLIGIBLE = 0.03  # the share of a glob's matches that may be lost, or be unrelated words
 _SPARE = 4  # words tried for each one wanted, since several can share a glob
@@ -51,8 +53,9 @@ def suggest_seeds(
     """Return frequent words that lean to one topic, as new seeds to check, the best first.
 
     Watanabe and Zhou (2020) read the most frequent words to find these. Here a word's lean is the
-    topic's share of the seeds around it, and words are ranked by the G-squared of that share
-    against the topic's usual one. Forms of a word become one glob, unless it would also match
+    share of its occurrences that lie among the topic's seeds, and words are ranked by the G-squared
+    of that against the share of all words. One that `screen_seeds()` would call risky is skipped.
+    Forms of a word become one glob, unless it would also match
     unrelated words or another topic's seed. No coded label is used, so read the lines before you
     accept a seed.
 
@@ -93,11 +96,12 @@ def suggest_seeds(
     if is_auto(language):
         language = stemmer_for(language_of(x if corpus is None else corpus, AUTO))
     y = dfm(tokens_lookup(toks, dictionary, levels=levels), tolower=False)
-    leaning = _Leaning(x, y, seeds, m, min_lean, min_termfreq, language)
+    known = chances(x, y)
+    leaning = _Leaning(x, y, known, seeds, m, min_lean, min_termfreq, language)
     best = [(name, *item) for i, name in enumerate(y.features) for item in leaning.best(i, n)]
     found = pd.DataFrame(best, columns=["topic", "seed", "lean"])
     hits = SeedHits(toks, dictionary, Matching(levels), found)
-    table = described(x, hits, corpus, lines)
+    table = described(x, hits, known, corpus, lines)
     table.insert(3, "lean", found.lean.astype(np.float64))
     table = table[table.coverage > 0].reset_index(drop=True)  # a stem in x may be no word in toks
     table.insert(1, "rank", table.groupby("topic").cumcount() + 1)
@@ -111,6 +115,7 @@ class _Leaning:
         self,
         x: Dfm,
         y: Dfm,
+        known: Chances,
         seeds: list[SeedWord],
         m: int,
         min_lean: float,
@@ -118,22 +123,19 @@ class _Leaning:
         language: Language | None,
     ) -> None:
         shares = window_means(y.matrix.toarray(), units_of(x.documents), m)
-        if not shares.any():
-            raise ValueError(
-                "no seed occurs in the texts, so no word leans to a topic: check that the seed "
-                "words are in the texts, and in their language"
-            )
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), _DENSE)
+        shares = np.column_stack([shares, (1 - shares.sum(axis=1)).clip(0)])  # none of the topics
         self._around: Floats = x.matrix.T @ shares
         self._usual = self._around.sum(axis=0) / max(self._around.sum(), np.finfo(float).tiny)
         self._x, self._min_lean, self._language = x, min_lean, language
         self._totals = x.column_sums()
         self._find = Matcher(x.features, "glob", case_insensitive=True).find
 
-        _, self._strength = self._measured(self._around)
+        self._strength = self._measured(self._around)[1][:, :-1]
         self._open = (self._totals >= min_termfreq) & (self._strength.max(axis=1) >= _SIGNIFICANT)
         self._topic = self._strength.argmax(axis=1)
-        self._seeded = np.zeros(self._around.shape, dtype=np.bool_)
+        self._open &= plausible_features(x, known)[np.arange(x.shape[1]), self._topic]
+        self._seeded = np.zeros(self._strength.shape, dtype=np.bool_)
         found = find_features(x, (seed.pattern for seed in seeds), "glob", True)
         for topic, pattern in seeds:
             self._seeded[found.get(pattern, []), y.features.index(topic)] = True

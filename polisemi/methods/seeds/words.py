@@ -64,6 +64,25 @@ def with_seeds(dictionary: Dictionary, candidates: Any, levels: Any) -> Dictiona
     return replace(dictionary, root=grown(dictionary.root, (), 1))
 
 
+def topic_level(dictionary: Dictionary, level: int | None) -> int:
+    """Check a `level` argument. By default a key that only wraps all the others is passed over."""
+    if level is not None:
+        if not dictionary.flat(level := check.integer("level", level, 1)):
+            raise ValueError(f"the dictionary has no keys at level {level}: choose a lower level")
+        return level
+    keys, level = dictionary.root.children, 1
+    while len(keys) == 1 and not (only := next(iter(keys.values()))).patterns and only.children:
+        keys, level = only.children, level + 1
+    if level > 1:
+        warn(
+            f"the dictionary has one top key, so the topics are those at level={level}, "
+            f"{listing(keys)}: to make one topic of them all, pass level=1"
+        )
+    elif len(keys) == 1 and (below := next(iter(keys.values())).children):
+        warn(f"the dictionary has one top key, and so one topic: pass level=2 for {listing(below)}")
+    return topic_level(dictionary, level)
+
+
 def seeds_of(dictionary: Dictionary, levels: Any) -> list[SeedWord]:
     """Return each seed of each topic once."""
     if not (keyed := check_dictionary(dictionary).flat(levels)):

@@ -6,6 +6,7 @@ otherwise draws one afresh. So a step costs k operations, where a full transitio
 
 import math
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -51,16 +52,23 @@ class Chain:
     def posterior(self, likelihoods: Floats, prior: Floats, stickiness: float) -> Floats:
         """Return the probability of each topic for each sentence, given its whole document."""
         result = np.empty_like(likelihoods)
-        offsets = np.append(np.flatnonzero(self.opens), len(self.opens))
 
-        def run(documents: tuple[int, int]) -> None:
-            steps = slice(offsets[documents[0]], offsets[documents[1]])
-            chain = likelihoods, self.order[steps], self.opens[steps], stickiness, prior
+        def run(rows: Positions, opens: Flags) -> None:
+            chain = likelihoods, rows, opens, stickiness, prior
             _forward(*chain, prior.copy(), result)
             _backward(*chain, np.ones(len(prior)), result)
 
-        list(threaded_map(run, batches(offsets, CELLS_AT_ONCE // len(prior))))
+        self.by_documents(run, len(prior))
         return result
+
+    def by_documents[R](self, work: Callable[[Positions, Flags], R], width: int) -> list[R]:
+        """Call `work` on several cores, with the rows of a few whole documents and which open one.
+
+        `width` is the number of values that each row has.
+        """
+        offsets = np.append(np.flatnonzero(self.opens), len(self.opens))
+        runs = (slice(offsets[a], offsets[b]) for a, b in batches(offsets, CELLS_AT_ONCE // width))
+        return list(threaded_map(lambda steps: work(self.order[steps], self.opens[steps]), runs))
 
     def reached(self, telling: Flags, stickiness: float) -> Flags:
         """Mark the sentences that the evidence in the `telling` ones bears on."""

@@ -1,29 +1,26 @@
 """textmodel_seededhmm()."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.core import check
-from polisemi.core.arrays import Floats
 from polisemi.core.calls import public
-from polisemi.core.messages import listing, note, plural
-from polisemi.core.parts import combined, each, kept, starts, summed
-from polisemi.core.progress import progress
+from polisemi.core.messages import listing, note, plural, suggestion
+from polisemi.core.parts import each, kept
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
-from polisemi.models.hmm.chain import Sample
-from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences, Space, WordCounts, seed_likeness
-from polisemi.models.hmm.model import Evidence, SeededHmmModel, check_frequencies, check_values
+from polisemi.models.hmm import exhaustive as forced
+from polisemi.models.hmm import learning
+from polisemi.models.hmm.model import SeededHmmModel
+from polisemi.models.hmm.presence import cancelled, odds_of, seed_doses
+from polisemi.models.hmm.sentences import Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
-from polisemi.models.newsmap.training import Training
-
-_ROUNDS = 1  # of self-training; with more, the topics drift away from their seeds
-_GRID = 2.0**20
+from polisemi.models.newsmap.training import Training, as_classes
 
 
 @public
@@ -31,6 +28,8 @@ def textmodel_seededhmm(
     x: Dfm,
     y: Any,
     *,
+    exhaustive: bool = False,
+    ignore: str | Sequence[str] | None = None,
     groups: Any = None,
     stickiness: float | None = None,
     embeddings: Any = None,
@@ -42,13 +41,17 @@ def textmodel_seededhmm(
 ) -> SeededHmmModel:
     """Return a model that classifies sentences by their seeds, their words and their context.
 
-    Topics follow a hidden Markov chain along each document, and how long they last is learnt from
-    the data. The model is polisemi's own: R has no counterpart. It draws no random numbers.
+    A sentence that no topic fits has none. Topics follow hidden Markov chains along each document,
+    and how long they last is learnt from the data. The model is polisemi's own: R has no
+    counterpart. It draws no random numbers.
 
     Args:
         x: A dfm of sentences, or other short units.
         y: A dfm of seed hits for the same rows, usually `dfm(tokens_lookup(toks, seeds))`, or a
             table or matrix with a column for each topic. Topics with no hit are left out.
+        exhaustive: Assume that every sentence has one of the topics.
+        ignore: One or more columns of `y` whose seeds mark what is not wanted. They compete with
+            the topics, and the sentences that they win have none.
         groups: The document of each row, as a vector or a docvar's name. Its rows are then taken
             in their order. By default they follow `docid()` and `segid()`.
         stickiness: The probability that a sentence carries on the passage before it, from 0 for
@@ -62,99 +65,74 @@ def textmodel_seededhmm(
         boolean: Count a feature once in each row.
         verbose: Report the size of the model and its stickiness.
 
-    >>> text = "Tax is high. Cut it. Tax less. Tax hurts. War came. It was long. War kills. No war."
+    >>> text = "Good morning. Tax is high. Tax hurts. War came. War kills. Thank you."
     >>> toks = ps.tokens(ps.corpus_reshape(ps.corpus(text)), remove_punct=True)
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
     >>> model = ps.textmodel_seededhmm(ps.dfm(toks), ps.dfm(ps.tokens_lookup(toks, seeds)))
-    >>> ps.predict(model).tolist() == ["economy"] * 4 + ["defense"] * 4
-    True
+    >>> ps.predict(model).tolist()
+    [nan, 'economy', 'economy', 'defense', 'defense', nan]
     """
     call = Call.of(textmodel_seededhmm, locals() | {"embeddings": model_name(embeddings)})
-    check.flags(verbose=verbose)
+    check.flags(exhaustive=exhaustive, verbose=verbose)
     smooth = check.number("smooth", smooth, 0.001, 1e9)
     if stickiness is not None:
         stickiness = check.number("stickiness", stickiness, 0, 0.999)
-    training = Training.of(
-        check_frequencies(x, "x"), y, label=label, boolean=boolean, drop_label=True
-    )
+    y = as_classes(x, y)
+    keys = y.features
+    if unwanted := ignored_keys(ignore, keys):
+        y = y.take_features(np.argsort([key in unwanted for key in keys], kind="stable"))
+    training = Training.of(x, y, label=label, boolean=boolean, drop_label=True)
     words, hits = training.words, training.classes
-    summed(check_values, hits, "y")
+    if not (k := sum(key not in unwanted for key in training.labels)):
+        raise ValueError("only the ignored seeds occur: check that the others are in the texts")
     if embeddings is None or embeddings is False:
         if texts is not None:
             raise ValueError("texts is only for embeddings: pass embeddings=True too")
-        vectors = space = None
+        vectors = None
     else:
-        space = Space.of(vectors := sentence_vectors(x, embeddings, texts))
+        vectors = sentence_vectors(x, embeddings, texts)
 
-    sentences, seeds = kept(Sentences.of(x, words, groups, vectors)), each(_seed_scores, hits)
-    evidence = each(_from_seeds, sentences, seeds)
-    with progress("Fitting the model", _ROUNDS + 1) as advance:
-        for rounds_left in range(_ROUNDS, -1, -1):
-            evidence = kept(evidence)
-            learnt = _likeliest_stickiness(evidence, x) if stickiness is None else stickiness
-            members = kept(each(_members, evidence, learnt))
-            counts = WordCounts.of(words, members, smooth)
-            directions = space.directions(members) if space else None
-            if rounds_left:
-                evidence = each(_from_all, sentences, seeds, members, counts, directions, learnt)
-            advance(1)
-
-    topics, features = pd.Index(training.labels), pd.Index(training.features)
+    sentences, boosts = kept(Sentences.of(x, words, groups, vectors)), None
+    labels, features = pd.Index(training.labels), pd.Index(training.features)
+    if exhaustive:
+        training = replace(training, classes=each(cancelled, hits, len(labels) - k))
+        learnt = forced.fit(x, training, sentences, vectors, stickiness, smooth)
+    else:
+        doses = kept(each(seed_doses, hits, words, len(labels) - k))
+        learnt = learning.fit(training, sentences, doses, vectors, stickiness, smooth)
+        odds = kept(each(odds_of, learnt, sentences, doses))
+        boosts = pd.Series(learning.boosts_of(odds), labels)
+    weights = pd.DataFrame(learnt.weights.T, labels, features)
     model = SeededHmmModel(
-        model=pd.DataFrame(counts.weights().T, topics, features),
-        seeds=pd.DataFrame(seed_likeness(words, seeds).T, topics, features),
-        shares=pd.Series(counts.shares, topics),
+        model=weights.iloc[:k],
+        ignored=weights.iloc[k:] if k < len(labels) else None,
+        seeds=pd.DataFrame(learnt.seeds.T, labels, features),
+        shares=pd.Series(learnt.shares, labels),
+        boosts=boosts,
         frequencies=pd.Series(training.totals, features),
-        stickiness=learnt,
+        stickiness=learnt.stickiness,
         boolean=boolean,
         probabilities=pd.DataFrame(),
         embeddings=model_name(embeddings),
-        directions=directions,
+        directions=learnt.directions,
+        plain_vectors=False,
         data=x,
         call=call,
         version=None,
     )
     if verbose:
-        note(f"Fitted {plural(len(features), 'feature')} to {listing(topics)}")
-        note(f"The stickiness is {learnt:.2f}")
-    return replace(model, probabilities=kept(model.probabilities_of(x, sentences)))
+        note(f"Fitted {plural(len(features), 'feature')} to {listing(labels)}")
+        note(f"The stickiness is {learnt.stickiness:.2f}")
+    table = model.probabilities_of(x, sentences) if exhaustive else model.from_odds(x, odds, doses)
+    return replace(model, probabilities=kept(table))
 
 
-def _seed_scores(hits: sparse.csr_array) -> Floats:
-    return np.asarray((SEED_WEIGHT * hits).toarray())
-
-
-def _from_seeds(sentences: Sentences, seeds: Floats) -> Evidence:
-    k = seeds.shape[1]
-    return Evidence.of(seeds.copy(), np.full(k, 1 / k), sentences.chain)
-
-
-def _from_all(
-    sentences: Sentences,
-    seeds: Floats,
-    members: Floats,
-    counts: WordCounts,
-    directions: Floats | None,
-    stickiness: float,
-) -> Evidence:
-    sums = counts.sums_without_self(sentences.words, members)
-    scores = sentences.scores(seeds, sums, directions, stickiness)
-    return Evidence.of(scores, counts.shares, sentences.chain)
-
-
-def _likeliest_stickiness(evidence: Evidence, x: Dfm) -> float:
-    samples = each(Evidence.sample, evidence, starts(x), len(x))
-    return combined(samples, Sample.followed_by).likeliest_stickiness()
-
-
-def _members(evidence: Evidence, stickiness: float) -> Floats:
-    """Scale each row's posterior by its distance from an even spread, so guesses teach little."""
-    posterior, reached = evidence.infer(stickiness)
-    k = posterior.shape[1]
-    spread = np.einsum("ij,ij->i", posterior, posterior) - (1 / k if k > 1 else 0)
-    posterior *= (np.sqrt(spread.clip(0)) * reached)[:, None]
-    # On this grid, sums over sentences are exact, and so do not depend on their order.
-    posterior *= _GRID
-    np.rint(posterior, out=posterior)
-    posterior /= _GRID
-    return posterior
+def ignored_keys(ignore: Any, keys: Sequence[str]) -> list[str]:
+    """Check an `ignore` argument, which must leave at least one of the `keys`."""
+    names = [] if ignore is None else list(dict.fromkeys(check.texts("ignore", ignore)))
+    for name in names:
+        if name not in keys:
+            raise ValueError(f'ignore="{name}" names no key: {suggestion(name, keys)}')
+    if names and len(names) == len(keys):
+        raise ValueError("every key is ignored: keep at least one as a topic")
+    return names

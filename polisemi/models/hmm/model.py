@@ -2,60 +2,74 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.core import check
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.messages import plural
-from polisemi.core.parts import each, summed
-from polisemi.core.threads import threaded_map
+from polisemi.core.arrays import Floats
+from polisemi.core.messages import listing, plural
+from polisemi.core.parts import each, kept, summed
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain, Sample
-from polisemi.models.hmm.evidence import SEED_WEIGHT, Sentences
+from polisemi.models.hmm import exhaustive
+from polisemi.models.hmm.presence import CUT, competing, odds_of, seed_doses
+from polisemi.models.hmm.sentences import Parameters, Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
-from polisemi.models.newsmap.training import word_matrix
+from polisemi.models.newsmap.training import as_classes, highest_counts, word_matrix
 from polisemi.models.rows import by_rows
 from polisemi.models.word_scores import WordScores, ranked_classes
-
-# Powers of the topics' shares, in the chain's prior and in each sentence's likelihood.
-_IN_PRIOR, _IN_LIKELIHOOD = 0.7, 0.38
-_BY_TOPIC = ("model", "seeds", "shares")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SeededHmmModel(WordScores):
     """The result of `textmodel_seededhmm()`.
 
+    `seeds`, `shares`, `boosts` and `directions` have the ignored keys after the topics.
+
     Attributes:
-        model: The log of each feature's (columns) rate in each topic (rows) over its rate in all.
+        model: How strongly each feature (columns) points to each topic (rows).
+        ignored: The same for the ignored keys, if there are any.
         seeds: How surely each feature (columns) is a seed of each topic (rows), from 0 to 1.
-        shares: Each topic's share of the words.
+        shares: The share of sentences with each topic's seeds. In an exhaustive model, each
+            topic's share of the words.
+        boosts: What each topic's odds are multiplied by when they compete. An exhaustive model
+            has none.
         frequencies: How often each feature occurred.
         stickiness: The probability that a sentence carries on the passage before it.
-        probabilities: The probability of each topic (columns) for each sentence (rows).
+        probabilities: The probability of each topic (columns) for each sentence (rows). What a
+            row lacks of 1 is the probability of none.
         embeddings: The name of the embedding model, if there is one and it is not a folder.
         directions: With embeddings, each topic's slopes in their space, and then its intercept.
+        plain_vectors: The model was saved in format 1, and so goes on ignoring how its embedding
+            model asks to be pooled.
     """
 
+    ignored: pd.DataFrame | None = None
     seeds: pd.DataFrame
     shares: "pd.Series[float]"
+    boosts: "pd.Series[float] | None" = None
     frequencies: "pd.Series[float]"
     stickiness: float
     boolean: bool
     probabilities: pd.DataFrame
     embeddings: str | None
     directions: Floats | None
+    plain_vectors: bool = True
 
     def __repr__(self) -> str:
         (n, features), k = self.data.shape, len(self.model)
         sizes = "; ".join([plural(k, "topic"), plural(n, "document"), plural(features, "feature")])
         return f"{super().__repr__()}\n\n{sizes}; stickiness {self.stickiness:.2f}."
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether every sentence is taken to have one of the topics."""
+        return self.boosts is None
 
     def weighted(self) -> Floats:
         """Return `model` times the log of each frequency, lest rare words fill the top ranks."""
@@ -63,84 +77,90 @@ class SeededHmmModel(WordScores):
 
     def with_topic_names(self, names: Any) -> Self:
         names = checked_names(names, len(self.model))
-        tables = {field: getattr(self, field).set_axis(names) for field in _BY_TOPIC}
-        probabilities = each(pd.DataFrame.set_axis, self.probabilities, names, axis=1)
-        return replace(self, probabilities=probabilities, **tables)
+        keys = names.append(self.shares.index[len(names) :])
+        return replace(
+            self,
+            model=self.model.set_axis(names),
+            seeds=self.seeds.set_axis(keys),
+            shares=self.shares.set_axis(keys),
+            boosts=None if self.boosts is None else self.boosts.set_axis(keys),
+            probabilities=each(pd.DataFrame.set_axis, self.probabilities, names, axis=1),
+        )
 
-    def probabilities_of(self, x: Dfm, sentences: Sentences) -> pd.DataFrame:
-        """Return the probability of each topic for each row of `x`."""
-        rows: dict[str, Any] = {"data": None, "probabilities": None}  # which no worker needs
-        return each(replace(self, **rows)._probabilities, x, sentences)
+    def probabilities_of(self, x: Dfm, sentences: Sentences, hits: Any = None) -> pd.DataFrame:
+        """Return the probability of each topic for each row of `x`.
 
-    def _probabilities(self, x: Dfm, sentences: Sentences) -> pd.DataFrame:
-        tables = SEED_WEIGHT * self.seeds, self.model
-        seeds, sums = threaded_map(lambda table: sentences.words @ table.to_numpy().T, tables)
-        scores = sentences.scores(seeds, sums, self.directions, self.stickiness)
-        evidence = Evidence.of(scores, np.asarray(self.shares), sentences.chain)
-        result, reached = evidence.infer(self.stickiness)
-        by_rows(lambda rows: _calibrate(result[rows], reached[rows]), result.shape)
-        return pd.DataFrame(result, x.documents.index, self.model.index, copy=False)
+        `hits` counts the seeds of each key. By default those are the features in `seeds`.
+        """
+        tables = self.model if self.ignored is None else pd.concat([self.model, self.ignored])
+        weights, seeds = (np.ascontiguousarray(table.T) for table in (tables, self.seeds))
+        model = Parameters(
+            weights, seeds, np.asarray(self.shares), self.stickiness, self.directions
+        )
+        if self.exhaustive:
+            return each(
+                _table, x, each(exhaustive.probabilities, model, sentences), self.model.index
+            )
+        only_most = self.call.arguments.get("label") == "max"
+        doses = kept(each(_doses, sentences, hits, seeds, len(self.model), only_most))
+        return self.from_odds(x, each(odds_of, model, sentences, doses), doses)
 
+    def from_odds(self, x: Dfm, odds: Floats, doses: sparse.csr_array) -> pd.DataFrame:
+        """Return the probabilities, given each key's odds against its absence and its seeds."""
+        chances = each(_competed, odds, np.asarray(self.boosts), doses, len(self.model))
+        return each(_table, x, chances, self.model.index)
 
-class Evidence(NamedTuple):
-    """The likelihood of each topic for each sentence, and the sentences that tell anything."""
-
-    likelihoods: Floats
-    telling: Flags
-    prior: Floats
-    chain: Chain
-
-    @classmethod
-    def of(cls, scores: Floats, shares: Floats, chain: Chain) -> "Evidence":
-        """Weigh log scores, which are overwritten, by the topics' shares of the words."""
-        # A few topics seldom cover the texts. The rest falls to the broadest, and inflates it.
-        sizes = np.log(shares) * max(1 - 2 / len(shares), 0)
-        prior = np.exp(_IN_PRIOR * sizes) / np.exp(_IN_PRIOR * sizes).sum()
-        telling = np.empty(len(scores), dtype=np.bool_)
-
-        def exponentiate(rows: slice) -> None:
-            """Scale each sentence's likelihoods to a mean of 1 under the prior."""
-            block = scores[rows].T.copy()
-            telling[rows] = block.any(axis=0)
-            block += _IN_LIKELIHOOD * sizes[:, None]
-            block -= block.max(axis=0)
-            np.exp(block, out=block)
-            np.divide(block, sum(block * prior[:, None]), out=scores[rows].T)
-
-        by_rows(exponentiate, scores.shape)
-        return cls(scores, telling, prior, chain)
-
-    def sample(self, start: int, total: int) -> Sample:
-        """Return what the stickiness is chosen on, as `Chain.sample()` describes."""
-        return self.chain.sample(self.likelihoods, self.prior, start, total)
-
-    def infer(self, stickiness: float) -> tuple[Floats, Flags]:
-        """Return the posterior, and the rows that any evidence bears on."""
-        posterior = self.chain.posterior(self.likelihoods, self.prior, stickiness)
-        return posterior, self.chain.reached(self.telling, stickiness)
+    def topics_of(
+        self,
+        table: pd.DataFrame,
+        rank: int = 1,
+        min_conf: float | None = None,
+        confidence: bool = False,
+    ) -> Any:
+        """Return what `predict()` makes of a table of probabilities."""
+        return each(_chosen, table, self.exhaustive, rank, min_conf, confidence)
 
 
-def _calibrate(posterior: Floats, reached: Flags) -> None:
-    """Allow, in place, for misleading seeds and repetitive sentences, as the posterior does not.
+def _doses(
+    sentences: Sentences, hits: Any, seeds: Floats, k: int, only_most: bool
+) -> sparse.csr_array:
+    hits = sentences.words @ sparse.csr_array(seeds) if hits is None else hits
+    hits = highest_counts(hits) if only_most else hits
+    return seed_doses(hits, sentences.words, seeds.shape[1] - k)
 
-    Its large log odds shrink more than its small ones, and their order stays.
-    """
-    block = np.maximum(posterior.T, 1e-300, order="C")
-    block = 1 + np.log(block.max(axis=0) / block) / 9
-    block = 1 / (block * np.square(np.square(block)))
-    np.divide(block, np.where(reached, sum(block), np.nan), out=posterior.T)
+
+def _competed(odds: Floats, boosts: Floats, doses: sparse.csr_array, k: int) -> Floats:
+    result = np.empty_like(odds)
+    by_rows(lambda rows: np.copyto(result[rows], competing(odds[rows], boosts)), odds.shape)
+    if k < len(boosts):  # an ignored seed outweighs any context
+        result[(doses[:, k:].sum(axis=1) > 0) & (doses[:, :k].sum(axis=1) == 0), :k] = 0
+    return result
+
+
+def _table(x: Dfm, chances: Floats, topics: "pd.Index[Any]") -> pd.DataFrame:
+    """Label the topics' columns, with zeros where one of the ignored keys after them wins."""
+    if (k := len(topics)) < chances.shape[1]:
+        chances = chances[:, :k] * (chances.argmax(axis=1) < k)[:, None]
+    return pd.DataFrame(chances, x.documents.index, topics, copy=False)
+
+
+def _chosen(
+    table: pd.DataFrame, exhaustive: bool, rank: int, min_conf: float | None, confidence: bool
+) -> Any:
+    check.flags(confidence=confidence)
+    found = ranked_classes(table, rank, -math.inf if min_conf is None else min_conf, True)
+    chance = found["confidence.fit"].to_numpy()
+    fits = chance > 0
+    if min_conf is None and not exhaustive:
+        fits &= chance >= CUT * (chance + 1 - np.einsum("ij->i", table.to_numpy()))
+    found["class"] = found["class"].where(fits)
+    return found if confidence else found["class"]
 
 
 def check_frequencies(x: Dfm, name: str) -> Dfm:
     """Check for a dfm whose values can be read as counts."""
-    summed(check_values, each(word_matrix, check_dfm(x, name)), name)
+    summed(check_amounts, check_dfm(x, name), name)
     return x
-
-
-def check_values(matrix: sparse.csr_array, name: str) -> None:
-    """Check for values that can be read as counts."""
-    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() < math.inf):
-        raise ValueError(f"{name} must hold counts, but has negative, infinite or missing values")
 
 
 @predict.register(SeededHmmModel)
@@ -151,24 +171,37 @@ def _predict(
     confidence: bool = False,
     rank: int = 1,
     type: str = "top",
-    min_conf: float = -math.inf,
+    min_conf: float | None = None,
+    y: Any = None,
     groups: Any = None,
     embeddings: Any = None,
     texts: Any = None,
 ) -> Any:
     check.choice("type", type, ["top", "all"])
     if newdata is None:
-        if not (groups is None and embeddings is None and texts is None):
-            raise ValueError("groups, embeddings and texts describe newdata: pass that too")
+        if not (y is None and groups is None and embeddings is None and texts is None):
+            raise ValueError("y, groups, embeddings and texts describe newdata: pass that too")
         table = object.probabilities
     else:
         data = check_frequencies(newdata, "newdata")
+        hits = None if y is None else _hits(object, as_classes(data, y))
         words = each(word_matrix, data.match_features(object.feature), object.boolean)
-        vectors = _vectors(object, data, embeddings, texts)
-        table = object.probabilities_of(data, Sentences.of(data, words, groups, vectors))
+        sentences = Sentences.of(data, words, groups, _vectors(object, data, embeddings, texts))
+        table = object.probabilities_of(data, kept(sentences), hits)
     if type == "all":
         return each(pd.DataFrame.copy, table, deep=False)
-    return each(ranked_classes, table, rank, min_conf, confidence)
+    return object.topics_of(table, rank, min_conf, confidence)
+
+
+def _hits(model: SeededHmmModel, y: Dfm) -> sparse.csr_array:
+    if model.exhaustive:
+        raise ValueError("an exhaustive model finds its seeds among the features: leave out y")
+    keys = model.shares.index.tolist()
+    if lacking := [key for key in keys if key not in y.features]:
+        raise ValueError(
+            f"y needs a column for each of the model's keys, but lacks {listing(lacking)}"
+        )
+    return each(word_matrix, check_frequencies(y, "y").match_features(keys))
 
 
 def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vectors | None:
@@ -181,7 +214,8 @@ def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vect
             "the model was fitted with embeddings from a folder or a matrix, which it does not "
             "record: pass embeddings= again"
         )
-    return each(_of_width, sentence_vectors(x, embeddings, texts), model.directions.shape[1] - 1)
+    vectors = sentence_vectors(x, embeddings, texts, plain=model.plain_vectors)
+    return each(_of_width, vectors, model.directions.shape[1] - 1)
 
 
 def _of_width(vectors: Vectors, width: int) -> Vectors:

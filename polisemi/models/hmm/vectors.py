@@ -10,23 +10,23 @@ from polisemi._dfm.object import Dfm
 from polisemi.core import check
 from polisemi.core.messages import plural
 from polisemi.core.parts import check_together, check_whole, each, kept
-from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embed, unit_rows
+from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embedded, unit_rows
 from polisemi.stats.units import check_same_documents
 
 
-def sentence_vectors(x: Dfm, embeddings: Any, texts: Any) -> Vectors:
+def sentence_vectors(x: Dfm, embeddings: Any, texts: Any, *, plain: bool = False) -> Vectors:
     """Return a vector of length 1 for each row of `x`, or zeros where it has no feature."""
     if texts is not None and not isinstance(texts, str):
         check_together(x, texts, "texts")
     check_whole(x, "name a model", **{"a matrix of embeddings": hasattr(embeddings, "shape")})
-    return kept(each(_vectors, x, embeddings, texts))
+    return kept(each(_vectors, x, embeddings, texts, plain))
 
 
-def _vectors(x: Dfm, embeddings: Any, texts: Any) -> Vectors:
+def _vectors(x: Dfm, embeddings: Any, texts: Any, plain: bool) -> Vectors:
     worded = x.row_sums() > 0
     if embeddings is True or isinstance(embeddings, str | os.PathLike):
         wanted = [text if keep else "" for text, keep in zip(_texts(x, texts), worded, strict=True)]
-        return embed(wanted, DEFAULT_MODEL if embeddings is True else embeddings)
+        return embedded(wanted, DEFAULT_MODEL if embeddings is True else embeddings, plain=plain)
     if len(getattr(embeddings, "shape", ())) != 2:
         raise TypeError(
             "embeddings must be True, a model's name or folder, or a matrix, "

@@ -134,7 +134,8 @@ def _check_partition(x: Dfm, y: Dfm) -> None:
 def _classes(
     y: Dfm, label: str, drop_label: bool, residual: str | None
 ) -> tuple[sparse.csr_array, tuple[str, ...]]:
-    matrix, labels = each(_highest if label == "max" else word_matrix, y), y.features
+    matrix, labels = each(word_matrix, y), y.features
+    matrix = each(highest_counts, matrix) if label == "max" else matrix
     occurs = summed(column_sums, matrix) >= 1
     if not (residual or (occurs.any() if drop_label else labels)):
         raise ValueError(
@@ -158,8 +159,9 @@ def _classes(
     return matrix, labels
 
 
-def _highest(y: Dfm) -> sparse.csr_array:
-    top = y.matrix.copy()
+def highest_counts(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Keep only the highest counts of each row."""
+    top = matrix.copy()
     if top.nnz:
         top.data[top.data < np.repeat(top.max(axis=1).toarray(), np.diff(top.indptr))] = 0
     return top

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.core.messages import listing, plural
+from polisemi.core.messages import NONE_OF_THESE, listing, plural
+from polisemi.core.parts import is_parted, summed
 from polisemi.methods.seeds.classification import Classification
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages
@@ -36,6 +37,14 @@ _MOST_SEEDS = 2000
 _OPEN_ROWS = 25
 _WORST = 10
 _TERMS = 12
+_FORCED = (
+    "The model assumed that all {} have one of these topics. If many are about something else, the "
+    "shares are far too high: classify them without that assumption."
+)
+_UNCHECKED = (
+    "The shares count the model's labels, and are not corrected for its errors. To measure those, "
+    "code a random sample of the {} and run polisemi evaluate."
+)
 
 
 @public
@@ -119,6 +128,15 @@ class _View:
         shown = dict(zip(counts.index[largest], largest.tolist(), strict=True))
         return cls(x, x.settings["unit"], counts, shown, palette.colors(counts.index))
 
+    @property
+    def keywords(self) -> "pd.Series[Any] | None":
+        """The topics by keyword matching, unless the table of topics has been changed since."""
+        keywords = self.result.keywords
+        if keywords is None or is_parted(keywords):
+            return keywords
+        topic = self.result.topics["topic"]
+        return keywords if len(keywords) == len(topic) and keywords.dtype == topic.dtype else None
+
     def labels(self, names: Any) -> "pd.Series[Any]":
         return pd.Series([passages.topic_label(name, self.colors) for name in names], dtype=object)
 
@@ -127,17 +145,21 @@ class _View:
             return None
         return note(f"These are the {len(self.shown)} largest of {len(self.counts):,} topics.")
 
-    def shares(self, split: docvars.Split) -> dict[str, Any]:
-        values = shares(self.result.topics["topic"], split.codes, len(split.levels))
+    def shares(self, split: docvars.Split, topic: Any = None) -> dict[str, Any]:
+        topic = self.result.topics["topic"] if topic is None else topic
+        values = shares(topic, split.codes, len(split.levels))
         return {name: values[:, code] for name, code in self.shown.items()}
 
     def crossed(self, split: docvars.Split, rows: Any) -> Markup:
         """Return the shares in some levels as a heat map. Headings may repeat, so go by place."""
         columns = [split.labels, split.sizes(), *self.shares(split).values()]
+        headings, topics = [split.name, self.units, *self.shown], range(2, len(columns))
+        if (topic := self.result.topics["topic"]).hasnans:
+            columns.append(1 - shares(topic, split.codes, len(split.levels)).sum(axis=1).round(12))
+            headings.append(NONE_OF_THESE)
         frame = pd.DataFrame(dict(enumerate(columns))).iloc[rows]
-        topics = frame.columns[2:]
-        headings = [split.name, self.units, *self.shown]
-        return table(frame, percent=topics, shades=topics, headings=headings, max_rows=_MOST_ROWS)
+        percent = frame.columns[2:]
+        return table(frame, percent=percent, shades=topics, headings=headings, max_rows=_MOST_ROWS)
 
     def left_out(self, split: docvars.Split) -> Markup | None:
         count = int((split.codes < 0).sum())
@@ -151,16 +173,23 @@ def _topics(view: _View) -> Section:
     counts = view.counts.sort_values(ascending=False, kind="stable")
     rows = [(name, count, top.get(name, "")) for name, count in counts.items()]
     if unlabelled := total - counts.sum():
-        rows.append((passages.NO_TOPIC, unlabelled, ""))
+        rows.append((NONE_OF_THESE, unlabelled, ""))
     names, sizes, words = zip(*rows, strict=True)
     frame = pd.DataFrame(
         {"topic": view.labels(names), "share": np.divide(sizes, total), view.units: sizes}
     )
+    if (keywords := view.keywords) is not None:
+        found = summed(pd.Series.value_counts, keywords, sort=False).rename(index=str)
+        matched = [*found[counts.index], total - found.sum()][: len(frame)]
+        frame["by keywords"] = np.divide(matched, total)
     frame["top terms"] = words
+    forced = view.result.settings.get("exhaustive", True)
     return section(
         "Topics",
-        f"Each topic's share of the {view.units}, and the words that point to it most strongly.",
-        table(frame, percent=["share"], bars=["share"], max_rows=_MOST_ROWS),
+        f"Each topic's share of the {view.units}, and the words that point to it most strongly."
+        + " Beside it is the share that plain keyword matching gives." * (keywords is not None),
+        table(frame, percent=["share", "by keywords"], bars=["share"], max_rows=_MOST_ROWS),
+        notice(_FORCED.format(view.units)) if forced else note(_UNCHECKED.format(view.units)),
     )
 
 
@@ -190,9 +219,9 @@ def _seeds(view: _View) -> Section | None:
     worst = frame[risky].sort_values("change in AFE", ascending=False, kind="stable")
     return section(
         "Seeds",
-        f"Coverage is the share of {view.units} in which a seed occurs. A seed is risky if it "
-        "raises the average feature entropy (AFE), and the "
-        f"{view.units} that it alone finds are unlike the rest of its topic.",
+        f"Coverage is the share of {view.units} in which a seed occurs. A seed is risky if the "
+        f"{view.units} that it alone finds are unlike the rest of its topic. Average feature "
+        "entropy (AFE) rises when words spread more evenly over the topics.",
         warning(frame[unmatched], "Unmatched ({}): {}. Check their spelling, or end them in *."),
         warning(
             worst, "Risky ({}, the worst first): {}. Read them in context before you keep them."
@@ -240,12 +269,14 @@ def _by_group(view: _View, groups: docvars.Split) -> Section:
 
 
 def _over_time(view: _View, time: docvars.Split) -> Section:
-    drawn = 1 < len(time.levels) <= _MOST_ROWS
+    drawn, keywords = 1 < len(time.levels) <= _MOST_ROWS, view.keywords
+    matched = {} if keywords is None else view.shares(time, keywords)
     return section(
         "Over time",
-        f"The share of {view.units} that have each topic, by {time.name}.",
+        f"The share of {view.units} that have each topic, by {time.name}."
+        + " The dashed line is plain keyword matching." * bool(drawn and matched),
         view.cut(),
-        trends(time, view.shares(time), view.colors) if drawn else None,
+        trends(time, view.shares(time), view.colors, matched) if drawn else None,
         details("The figures", view.crossed(time, slice(None)), opened=not drawn),
         view.left_out(time),
     )

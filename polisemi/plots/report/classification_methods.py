@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from polisemi.core.messages import plural
+from polisemi.core.messages import listing, plural
 from polisemi.methods.seeds.classification import Classification
+from polisemi.methods.seeds.cutoffs import REACH
+from polisemi.models.hmm.presence import CUT
 from polisemi.plots.report import citations
 from polisemi.plots.report.layout import Section
 from polisemi.plots.report.provenance import cleaning, methods
@@ -28,8 +30,29 @@ def described(x: Classification, documents: int) -> Section:
         sentences.append(
             f"Scores were smoothed within each document by a Daniell kernel (m = {window})."
         )
+    sentences += _rule(settings, len(x.topics), int(x.counts.sum()))
     cited += [citations.SEED_WORDS, citations.QUANTEDA]
     return methods(" ".join(sentences), settings=settings, citations=cited)
+
+
+def _rule(settings: dict[str, Any], total: int, labelled: int) -> list[str]:
+    """Return the sentences that tell which units were left without a topic."""
+    unit = settings["unit"][:-1]
+    if settings.get("exhaustive", True):
+        rule = f"Every {unit} was assumed to have one of the topics."
+    elif settings["model"] == "seededhmm":
+        rule = (
+            f"A {unit} was given its likeliest topic if that had a probability of at least "
+            f"{CUT} against having none."
+        )
+    else:
+        rule = (
+            f"Each topic kept only its highest-scoring {unit}s, by a cutoff that allowed "
+            f"{REACH} for each {unit} with one of its seeds."
+        )
+    keys = settings.get("ignore")
+    unwanted = [f"The seeds under {listing(keys)} marked what was not wanted."] if keys else []
+    return [rule, *unwanted, f"Of the {unit}s, {1 - labelled / total:.1%} had none of the topics."]
 
 
 def _model(settings: dict[str, Any]) -> tuple[str, list[str]]:
@@ -43,8 +66,9 @@ def _model(settings: dict[str, Any]) -> tuple[str, list[str]]:
         )
     name = settings.get("embeddings")
     return (
-        "Topics were assigned by polisemi's seeded hidden Markov model, in which they follow a "
-        f"Markov chain along each document (learnt stickiness {settings['stickiness']:.2f})."
+        "Topics were assigned by polisemi's seeded hidden Markov model, which weighs the "
+        "seeds, the words that go with them, and the context "
+        f"in each document (learnt stickiness {settings['stickiness']:.2f})."
         + (f" It also drew on sentence embeddings from {name}." if name else ""),
         [],
     )

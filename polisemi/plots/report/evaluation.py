@@ -1,5 +1,6 @@
 """The report and the tables of `polisemi evaluate`."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -24,14 +25,26 @@ def tables_of(x: Evaluation) -> list[pd.DataFrame]:
 
 def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
     """Return the page that shows how well predicted topics agree with coded labels."""
-    rows, unanswered = x.topics.coded.sum(), x.confusion.iloc[:, -1].sum()
-    overall = {str(name).replace("f1", "F1"): _spelt(*row) for name, row in x.overall.iterrows()}
+    rows, unanswered = x.confusion.to_numpy().sum(), x.confusion.iloc[:, -1].sum()
+    overall = {
+        str(name).replace("f1", "F1"): _spelt(*row.iloc[:3]) for name, row in x.overall.iterrows()
+    }
+    measures = pd.DataFrame(
+        {"measure": [n.replace("_", " ") for n in overall], "estimate": overall.values()}
+    )
     by_topic = x.topics[["coded", "predicted"]].reset_index(names="topic")
     for name in ("precision", "recall", "f1"):
         figures = x.topics[[name, f"{name}_low", f"{name}_high"]].to_numpy()
         by_topic[name.replace("f1", "F1")] = [_spelt(*row) for row in figures]
+    baseline = ""
+    if "keywords" in x.overall:
+        measures["keyword matching"] = list(map(_spelt, x.overall["keywords"]))
+        by_topic["predicted by keywords"] = x.topics["keywords_predicted"].to_numpy()
+        by_topic["F1 of keywords"] = list(map(_spelt, x.topics["keywords_f1"]))
+        f1 = x.overall["keywords"]["macro_f1"]
+        baseline = f" Plain keyword matching had a macro-averaged F1 of {f1:.3f}."
     common = x.topics.index.isin(x.topics.coded.nlargest(_MOST_CONFUSED).index)
-    confusion = _with_names(x.confusion.loc[common, [*common, True]])
+    confusion = _with_names(x.confusion.loc[[*common, True][: len(x.confusion)], [*common, True]])
     intervals = (
         f" Intervals are {x.level * 100:g}% percentile intervals from {settings['resamples']:,} "
         "resamples of the documents."
@@ -45,19 +58,15 @@ def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
                 "coded rows": rows,
                 "documents": x.documents,
                 "accuracy": f"{x.overall.estimate['accuracy']:.1%}",
-                "with no answer": unanswered,
+                "given no topic": unanswered,
             }
         ),
         report.section(
             "Overall",
-            "A row with no answer counts as wrong. Micro figures weigh every row alike, and macro "
+            "Every coded row counts, also one that has none of the topics. Micro figures weigh "
+            "every row alike, and macro "
             f"figures every coded topic.{intervals}",
-            report.table(
-                pd.DataFrame(
-                    [(name.replace("_", " "), figure) for name, figure in overall.items()],
-                    columns=["measure", "estimate"],
-                )
-            ),
+            report.table(measures),
         ),
         report.section("Topics", report.chart(textplot_evaluation(x)), report.table(by_topic)),
         report.section(
@@ -68,9 +77,9 @@ def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
         ),
         report.methods(
             f"We compared the predicted topics with the coded labels of {plural(rows, 'unit')} in "
-            f"{plural(x.documents, 'document')}, and counted a unit with no prediction as wrong. "
+            f"{plural(x.documents, 'document')}, including those that had none of the topics. "
             f"Accuracy was {overall['accuracy']}, micro-averaged F1 {overall['micro_F1']} and "
-            f"macro-averaged F1 {overall['macro_F1']}.{intervals}",
+            f"macro-averaged F1 {overall['macro_F1']}.{intervals}{baseline}",
             settings=settings,
         ),
     )
@@ -80,7 +89,7 @@ def _with_names(confusion: pd.DataFrame) -> pd.DataFrame:
     return confusion.reset_index(names=unused_name("coded", confusion.columns.tolist()))
 
 
-def _spelt(estimate: float, low: float, high: float) -> str:
+def _spelt(estimate: float, low: float = math.nan, high: float = math.nan) -> str:
     if pd.isna(estimate):
         return ""
     return f"{estimate:.3f}" + ("" if pd.isna(low) else f" ({low:.3f} to {high:.3f})")

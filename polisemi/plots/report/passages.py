@@ -9,13 +9,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from polisemi.core.arrays import Positions, highest
-from polisemi.core.messages import suggestion
+from polisemi.core.messages import NONE_OF_THESE, suggestion
 from polisemi.plots.palette import NEUTRAL
 
-NO_TOPIC = "(no topic)"
 MOST_UNITS = 300  # of a document in colour
 
-_EXAMPLES = 3
+_EXAMPLES, _DRAWN = 3, 8
 _READABLE = 80, 400  # characters of a good example
 _LONGEST = 1000
 _HANDY = 80  # units of a document that is quickly read
@@ -36,9 +35,11 @@ def examples(units: pd.DataFrame, code: int) -> tuple[Markup, Markup]:
     best = best.iloc[np.argsort(~best["text"].str.len().between(*_READABLE), kind="stable")]
     best = best.head(_POOL).drop_duplicates("text")
     best = best.iloc[np.argsort(best["doc_id"].duplicated(), kind="stable")].head(_EXAMPLES)
-    drawn = np.random.default_rng(code).choice(rows, min(len(rows), 2 * _EXAMPLES), replace=False)
+    drawn = np.random.default_rng(code).choice(
+        rows, min(len(rows), _EXAMPLES + _DRAWN), replace=False
+    )
     others = units[["doc_id", "text"]].iloc[drawn]
-    return _quoted(best), _quoted(others[~others["text"].isin(best["text"])].head(_EXAMPLES))
+    return _quoted(best), _quoted(others[~others["text"].isin(best["text"])].head(_DRAWN))
 
 
 def _quoted(units: pd.DataFrame) -> Markup:
@@ -74,7 +75,7 @@ def colored(units: pd.DataFrame, colors: Mapping[str, str]) -> Markup:
     stretch = Markup('<span style="--topic:{}"><b>{}</b> {}</span> ')
     shown = units.head(MOST_UNITS)
     pairs: Iterable[Any] = zip(
-        shown["topic"].astype(object).fillna(NO_TOPIC), shown["text"], strict=True
+        shown["topic"].astype(object).fillna(NONE_OF_THESE), shown["text"], strict=True
     )
     parts = (
         stretch.format(

@@ -17,7 +17,7 @@ NEXT_STEP = (
     "Suggestions come from the data alone, so read their context. Delete from their table those "
     "that do not mean their topic, and pass it as --candidates."
 )
-_SHARES = ["lean", "coverage", "coverage_change"]
+_SHARES = ["lean", "probability", "coverage", "coverage_change"]
 
 
 def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
@@ -53,30 +53,32 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
         ),
         report.section(
             "Candidates",
-            "Each candidate was added to the dictionary alone. Average feature entropy (AFE) rises "
-            "when words spread more evenly over the topics, so a seed that raises it is risky. The "
+            "The probability is that of a candidate's topic, where it would add that topic. It is "
+            "risky if that is well below where the model finds the topic without a seed. Average "
+            "feature entropy (AFE) rises when words spread more evenly over the topics. The "
             "improved dictionary has those that occur, are not risky, and are under one topic.",
             None if x.candidates.empty else _chart(x.candidates),
             *_listed(x.candidates),
         ),
         report.section(
             "Suggestions",
-            "These frequent words lean to one topic: the lean is that topic's share of the seeds "
-            "around the word.",
+            "These frequent words lean to one topic: the lean is the share of their occurrences "
+            "that lie among its seeds.",
             report.notice(NEXT_STEP),
             *_listed(x.suggestions),
         ),
         report.section(
             "The dictionary's own seeds",
-            "The change in AFE is that with the seed, less that without it. A seed is risky if AFE "
-            f"rises and the {unit} that it alone finds are unlike the rest of its topic. It is "
+            "The change in AFE is that with the seed, less that without it. A seed is risky if "
+            f"the {unit} that it alone finds are unlike the rest of its topic. It is "
             "kept, since it may define its topic.",
             *_listed(x.seeds),
         ),
         report.methods(
             f"{report.cleaning(settings)} Following Watanabe and Zhou (2020), we screened "
-            f"{plural(len(x.candidates), 'candidate')} by the change in average feature entropy "
-            f"that each made to a dictionary of {plural(before['seeds'], 'seed word')}, and added "
+            f"{plural(len(x.candidates), 'candidate')} by the probability of their topic "
+            "in the units that each would add to a dictionary "
+            f"of {plural(before['seeds'], 'seed word')}, and added "
             f"{len(added):,}. Coverage went from {before['coverage']:.1%} to "
             f"{after['coverage']:.1%} of {plural(x.units, unit[:-1])}.",
             settings=settings,

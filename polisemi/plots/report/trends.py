@@ -13,7 +13,7 @@ _TOPS = (0.01, 0.02, 0.04, 0.06, 0.1, 0.16, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 _PANEL = Markup(
     '<figure style="--topic:{}"><figcaption dir="auto">{}</figcaption>'
     '<svg viewBox="0 0 300 140" role="img" aria-label="{}">'
-    '{}<polyline points="{}"/>{}</svg></figure>'
+    "{}{}{}</svg></figure>"
 )
 _LEVEL = Markup(
     '<path d="M{0},{1}H{2}"/><text x="{0}" y="{1}" dx="-6" dy="4" text-anchor="end">{3:.3g}%</text>'
@@ -21,15 +21,25 @@ _LEVEL = Markup(
 _TICK = Markup(
     '<path d="M{0:.1f},{1}v4"/><text x="{0:.1f}" y="{1}" dy="17" text-anchor="{2}">{3}</text>'
 )
+_LINE = Markup('<polyline{} points="{}"/>')
 _POINT = Markup('<circle cx="{:.1f}" cy="{:.1f}"><title>{}: {:.1%}</title></circle>')
 
 
-def trends(time: Split, shares: Mapping[str, Floats], colors: Mapping[str, str]) -> Markup:
-    """Return a panel for each topic's shares in two or more periods, all on one scale."""
+def trends(
+    time: Split,
+    shares: Mapping[str, Floats],
+    colors: Mapping[str, str],
+    dashed: Mapping[str, Floats] | None = None,
+) -> Markup:
+    """Return a panel for each topic's shares in two or more periods, all on one scale.
+
+    `dashed` has other shares of the same topics, to compare.
+    """
     kind = time.levels.dtype.kind
     places = np.arange(len(time.levels)) if kind == "O" else time.levels.to_numpy().astype(float)
     xs = np.interp(places, places[[0, -1]], [_LEFT, _RIGHT])
-    top = next(top for top in _TOPS if top >= max(values.max() for values in shares.values()))
+    highest = max(values.max() for values in (*shares.values(), *(dashed or {}).values()))
+    top = next(top for top in _TOPS if top >= highest)
 
     axes = [
         _LEVEL.format(_LEFT, _BOTTOM + (_TOP - _BOTTOM) * part, _RIGHT, 100 * top * part)
@@ -41,10 +51,15 @@ def trends(time: Split, shares: Mapping[str, Floats], colors: Mapping[str, str])
         ticks[int(distances.argmin())] = "middle"
     axes += [_TICK.format(xs[i], _BOTTOM, side, time.labels[i][:20]) for i, side in ticks.items()]
 
+    def drawn(values: Floats, attribute: str = "") -> Markup:
+        ys = np.interp(values, [0, top], [_BOTTOM, _TOP])
+        points = " ".join(map("{:.1f},{:.1f}".format, xs, ys, strict=True))
+        return _LINE.format(Markup(attribute), points)
+
     panels = []
     for topic, values in shares.items():
         ys = np.interp(values, [0, top], [_BOTTOM, _TOP])
-        line = " ".join(map("{:.1f},{:.1f}".format, xs, ys, strict=True))
+        line = (drawn(dashed[topic], ' class="dashed"') if dashed else Markup()) + drawn(values)
         points = Markup().join(map(_POINT.format, xs, ys, time.labels, values, strict=True))
         label = f"The share of {topic} by {time.name}"
         panels.append(_PANEL.format(colors[topic], topic, label, Markup().join(axes), line, points))

@@ -17,7 +17,7 @@ from polisemi.r.mapping.kinds import KINDS
 from polisemi.r.mapping.matrices import dense_node, matrix_kind, to_array
 from polisemi.r.mapping.values import RObject, decode, decodes, encode, unpatched
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Listed(ABC):  # noqa: B024

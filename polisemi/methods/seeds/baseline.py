@@ -1,0 +1,24 @@
+"""Keyword matching on a table of classified texts, to score beside the model."""
+
+from typing import Any
+
+import pandas as pd
+
+from polisemi._dfm.create import dfm
+from polisemi._tokens.compound import tokens_compound
+from polisemi._tokens.create import tokens
+from polisemi._tokens.dictionary import dictionary as dictionary_of
+from polisemi._tokens.lookup import tokens_lookup
+from polisemi.methods.language import cut_like_texts
+from polisemi.methods.seeds.coverage import most_seeds
+from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.coded import likeliest_keys
+
+
+def keyword_baseline(rows: pd.DataFrame, dictionary: Dictionary) -> "pd.Series[Any]":
+    """Return the topic with most seeds in the `text` of each row that has a `label`."""
+    names = [*rows["topic"].dropna().unique(), *rows["label"].dropna().unique()]
+    seeds = cut_like_texts(dictionary_of(likeliest_keys(dictionary, names)))
+    texts = rows["text"].where(rows["label"].notna()).fillna("").tolist()
+    toks = tokens_compound(tokens(texts, remove_punct=True, remove_numbers=True), seeds)
+    return most_seeds(dfm(tokens_lookup(toks, seeds), tolower=False)).set_axis(rows.index)
