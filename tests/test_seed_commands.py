@@ -42,7 +42,7 @@ def test_seeds_from_suggestions_to_a_dictionary(run):
         "war guns",
         "guns",
         "tax war",
-        "hello",
+        "good day to our many friends",
     ] * 30
     files = {"in_csv": "text\n" + "\n".join(texts), "d_yml": "Money: [tax]\narms: [war]"}
     status, said = run("seeds in.csv --dictionary d.yml --out a", **files)

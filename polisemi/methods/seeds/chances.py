@@ -14,19 +14,18 @@ from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.hmm.sentences import on_grid
 
 _SEEDED = 1 / 32  # what a unit counts for if it has a seed of the topic already
-_BAR = 0.75  # of the probability of a typical unit that the model finds without a seed
 
 
 class Chances(NamedTuple):
     """Each topic's probability (columns) in each unit, and what that unit counts for.
 
-    `bars` are what a new seed of each topic must reach. They are low where the texts are too few
-    for the model to find much.
+    `typical` is the probability of a typical unit that the model finds without a seed. It is low
+    where the texts are too few for the model to find much.
     """
 
     probabilities: Floats
     weights: Floats
-    bars: Floats
+    typical: Floats
 
 
 def chances(x: Dfm, y: Dfm) -> Chances:
@@ -40,7 +39,7 @@ def chances(x: Dfm, y: Dfm) -> Chances:
         table = textmodel_seededhmm(x, y).probabilities
     probabilities, weights = kept(each(_by_key, table, y.features)), kept(each(_weights, y))
     squares, sums = summed(_unseeded_sums, probabilities, weights)
-    return Chances(probabilities, weights, _BAR * squares / np.where(sums > 0, sums, 1))
+    return Chances(probabilities, weights, squares / np.where(sums > 0, sums, 1))
 
 
 def candidate_chances(hits: SeedHits, known: Chances) -> Floats:
@@ -50,8 +49,8 @@ def candidate_chances(hits: SeedHits, known: Chances) -> Floats:
 
 
 def plausible_features(x: Dfm, known: Chances) -> Flags:
-    """Mark the features (rows) that would reach the bar of each topic."""
-    return np.asarray(x.matrix.T @ ((known.probabilities - known.bars) * known.weights) >= 0)
+    """Mark the features (rows) whose units are as likely to have each topic as a typical find."""
+    return np.asarray(x.matrix.T @ ((known.probabilities - known.typical) * known.weights) >= 0)
 
 
 def _by_key(table: pd.DataFrame, keys: tuple[str, ...]) -> Floats:

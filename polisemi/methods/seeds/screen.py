@@ -41,7 +41,8 @@ def screen_seeds(
 
     coverage is the share of all documents in which the candidate occurs. probability is the
     topic's, by the seeded HMM, in the documents that the candidate would add to it. A candidate is
-    risky if that is well below the probability of those that the model finds without a seed.
+    risky if that is under half the probability of a typical one that the model finds
+    without a seed.
 
     afe_change is the diagnostic of Watanabe and Zhou (2020): `afe(x, dfm(tokens_lookup(toks,
     dictionary)))` with the candidate, less that without it. It compares the topics with each other,
@@ -107,7 +108,7 @@ def screened(x: Dfm, hits: SeedHits, known: Chances | None, smooth: float = 1) -
     if known is None:
         return table.assign(afe_change=changes, risky=changes > 0)
     found = candidate_chances(hits, known)
-    risky = found < known.bars[effects.topics]
+    risky = found < known.typical[effects.topics] / 2
     return table.assign(probability=found, afe_change=changes, risky=risky)
 
 

@@ -54,7 +54,7 @@ def suggest_seeds(
 
     Watanabe and Zhou (2020) read the most frequent words to find these. Here a word's lean is the
     share of its occurrences that lie among the topic's seeds, and words are ranked by the G-squared
-    of that against the share of all words. One that `screen_seeds()` would call risky is skipped.
+    of that against the share of all words. One with a low `probability` is skipped.
     Forms of a word become one glob, unless it would also match
     unrelated words or another topic's seed. No coded label is used, so read the lines before you
     accept a seed.
