@@ -67,7 +67,7 @@ def test_every_part_of_the_report_is_drawn(show, example):
     shares = [float(text[:-1]) for text in found(page, "#section-1 td.bar")]
     widths = found(page, "#section-1 td.bar i", "node.offsetWidth")
     assert widths == pytest.approx([160 * share / max(shares) for share in shares], abs=1)
-    assert found(page, ".trends polyline", "node.points.length") == [12] * 3
+    assert found(page, ".trends polyline", "node.points.length") == [12] * 6  # with keywords
     assert min(found(page, ".trends circle", "node.getBBox().width")) > 0
     assert len(set(found(page, ".speech span", "getComputedStyle(node).backgroundColor"))) > 1
 

@@ -52,7 +52,9 @@ def column(rows, name):
 
 @pytest.mark.parametrize("model", ["newsmap", "seededlda"])
 def test_each_sentence_gets_a_row(classify, tmp_path, capsys, model):
-    rows = classify(TABLE, "--model", model, *["--seed", "1"] * (model == "seededlda"))
+    rows = classify(
+        TABLE, "--model", model, *["--seed", "1", "--exhaustive"] * (model == "seededlda")
+    )
     assert list(rows[0]) == ["doc_id", "segment", "text", "topic", "score", "iso"]
     assert column(rows, "doc_id") == ["007", "007", "8", "8", "8"]
     assert column(rows, "segment") == ["1", "2", "1", "2", "3"]

@@ -12,7 +12,7 @@ import pytest
 
 import polisemi as ps
 from polisemi.cli import main, run_classify
-from polisemi.models.hmm import fit as hmm
+from polisemi.models.hmm import learning
 from polisemi.scale import cluster
 
 distributed = pytest.importorskip("distributed")
@@ -123,18 +123,18 @@ def test_a_local_cluster_listens_on_loopback_alone(client):
 
 def test_a_worker_killed_in_mid_run_changes_nothing(files, client, tmp_path, monkeypatch):
     run(files, tmp_path / "one")
-    choose, killed = hmm._likeliest_stickiness, []
+    choose, killed = learning.seed_features, []
 
     def killing_once(*args):
-        stickiness = choose(*args)
+        seeds = choose(*args)
         if not killed:
             held = client.has_what()
             busiest = max(held, key=lambda worker: len(held[worker]))
             killed.append(psutil.Process(client.run(os.getpid, workers=[busiest])[busiest]))
             killed[0].kill()
-        return stickiness
+        return seeds
 
-    monkeypatch.setattr(hmm, "_likeliest_stickiness", killing_once)
+    monkeypatch.setattr(learning, "seed_features", killing_once)
     assert run(files, tmp_path / "many", *joining(client)) == 0
     assert not killed[0].is_running()
     assert contents(tmp_path / "one") == contents(tmp_path / "many")
@@ -161,7 +161,7 @@ def test_a_cluster_that_cannot_go_on_is_an_error(
         distributed.client.dask.config.set,
         "distributed.scheduler.no-workers-timeout",
     )
-    choose = hmm._likeliest_stickiness
+    choose = learning.seed_features
     in_process = {"n_workers": 1, "processes": False, "protocol": "tcp://"}
     with (
         configured({limit: schedulers, "distributed.comm.timeouts.connect": "3s"}),
@@ -170,12 +170,12 @@ def test_a_cluster_that_cannot_go_on_is_an_error(
     ):
 
         def failing(*args):
-            stickiness = choose(*args)
+            seeds = choose(*args)
             mishap(own)
-            monkeypatch.setattr(hmm, "_likeliest_stickiness", choose)
-            return stickiness
+            monkeypatch.setattr(learning, "seed_features", choose)
+            return seeds
 
-        monkeypatch.setattr(hmm, "_likeliest_stickiness", failing)
+        monkeypatch.setattr(learning, "seed_features", failing)
         assert run(files, tmp_path, "--scheduler", own.scheduler_address) == 1
     assert f"Error: {message}" in capsys.readouterr().err
     assert contents(tmp_path) == {}

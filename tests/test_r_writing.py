@@ -38,7 +38,7 @@ def made_here():
         "seeded": ps.textmodel_seededlda(counts, keys, max_iter=100, seed=1, rng="gcc16"),
         "newsmap": ps.textmodel_newsmap(counts, ps.dfm(ps.tokens_lookup(toks, keys))),
         "stream": ps.RStream(7),
-        "classification": ps.classify(corpus, keys, model="newsmap"),
+        "classification": ps.classify(corpus, keys, model="newsmap", exhaustive=True),
     }
 
 
@@ -47,7 +47,10 @@ def check_equal_to_made_here(found):
     assert found.pop("stream").runif(3).tolist() == made.pop("stream").runif(3).tolist()
     ours, theirs = made.pop("classification"), found.pop("classification")
     pd.testing.assert_frame_equal(theirs.topics, ours.topics, check_dtype=False)
-    assert ({"smooth": 0} | theirs.settings, theirs.model) == (ours.settings, ours.model)
+    assert ({"smooth": 0, "exhaustive": True, "ignore": []} | theirs.settings, theirs.model) == (
+        ours.settings,
+        ours.model,
+    )
     assert found == made
     assert found["lda"].stream.runif(1) == made["lda"].stream.runif(1)
 
