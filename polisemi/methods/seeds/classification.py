@@ -152,11 +152,11 @@ def classified(
         if not exhaustive and "cutoffs" not in settings:
             seeded = docfreq(seeds.hits)
             settings["cutoffs"] = fitted_cutoffs(
-                table, seeded[seeded.index.isin(names)], bool(window)
+                table, seeds.hits, seeded[seeded.index.isin(names)], bool(window)
             )
         if "cutoffs" in settings or ignored:
             cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
-            table, names = kept(each(cut_off, table, cutoffs)), pd.Index(list(cutoffs))
+            table, names = kept(each(cut_off, table, seeds.hits, cutoffs)), pd.Index(list(cutoffs))
             terms = terms[terms["topic"].isin(names)].reset_index(drop=True)
             scores = each(pd.DataFrame.reindex, scores, columns=names)
     keywords = kept(each(_keywords, seeds.hits, names))

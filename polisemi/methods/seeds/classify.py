@@ -60,7 +60,7 @@ def classify(
         exhaustive: Assume that every unit has one of the topics, as that study does.
         ignore: One or more keys whose seeds mark what is not wanted. Their units get no topic.
         model: "seededhmm", "newsmap" or "seededlda". By default the first, or with `smooth` the
-            second. Unless `exhaustive`, the last two keep only each topic's best-scoring units.
+            second. Unless `exhaustive`, the last two keep only a topic's seeded and best units.
         smooth: Average the scores of neighbouring sentences, with `smooth_topics()`.
         window: How many sentences on each side `smooth` takes in, by default 3.
         embeddings: For the HMM, as in `textmodel_seededhmm()`.

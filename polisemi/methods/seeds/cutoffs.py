@@ -1,8 +1,13 @@
-"""Leaving units without a topic, for the models that would give one to each."""
+"""Leaving units without a topic, for the models that would give one to each.
+
+A unit keeps its topic if it has one of that topic's seeds, or scores above the topic's cutoff.
+Every `table` has a topic and a score for each unit, whose seeds `hits` counts.
+"""
 
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.object import Dfm
 from polisemi.core.arrays import Floats
 from polisemi.core.parts import combined, each
 
@@ -11,14 +16,14 @@ _ANY_SCORE = -1e9  # as JSON has no infinity
 
 
 def fitted_cutoffs(
-    table: pd.DataFrame, seeded: "pd.Series[int]", smoothed: bool
+    table: pd.DataFrame, hits: Dfm, seeded: "pd.Series[int]", smoothed: bool
 ) -> dict[str, float]:
-    """Return the scores that keep each topic's best units, `REACH` for each of those `seeded`.
+    """Return the cutoffs that leave each topic `REACH` units for each of those `seeded`.
 
-    `table` has a topic and a score for each unit. A score must also be above 0, which for Newsmap
-    is that of words that point nowhere, unless it is `smoothed` with those of other units.
+    A cutoff is at least 0, which for Newsmap is the score of words that point nowhere, unless the
+    scores are `smoothed` with those of other units.
     """
-    won = combined(each(_won, table), lambda *both: pd.concat(both))
+    won = combined(each(_won, table, hits), lambda *both: pd.concat(both))
     scores = dict(iter(won.groupby("topic", observed=True)["score"]))
     floor = _ANY_SCORE if smoothed else 0.0
     return {
@@ -27,16 +32,25 @@ def fitted_cutoffs(
     }
 
 
-def _won(table: pd.DataFrame) -> pd.DataFrame:
-    return table[["topic", "score"]].dropna()
+def cut_off(table: pd.DataFrame, hits: Dfm, cutoffs: dict[str, float]) -> pd.DataFrame:
+    """Keep only the topics that have a cutoff, in the units that pass it."""
+    topic = table["topic"].cat.set_categories(list(cutoffs))
+    kept = _ranking(table, hits) > np.array([*cutoffs.values(), np.inf])[topic.cat.codes]
+    return table.assign(topic=topic.where(kept), score=table["score"].where(kept))
+
+
+def _ranking(table: pd.DataFrame, hits: Dfm) -> Floats:
+    """Return the scores, which are infinite where a unit has a seed of its topic."""
+    codes = table["topic"].cat.set_categories(hits.features).cat.codes.to_numpy()
+    rows, keys = hits.matrix.nonzero()
+    scores = table["score"].to_numpy(np.float64, copy=True)
+    scores[rows[codes[rows] == keys]] = np.inf
+    return scores
+
+
+def _won(table: pd.DataFrame, hits: Dfm) -> pd.DataFrame:
+    return table[["topic"]].assign(score=_ranking(table, hits)).dropna()
 
 
 def _best_left_out(scores: Floats, most: int) -> float:
     return float(np.sort(scores)[-most - 1]) if len(scores) > most else _ANY_SCORE
-
-
-def cut_off(table: pd.DataFrame, cutoffs: dict[str, float]) -> pd.DataFrame:
-    """Keep the topics that have a cutoff, in the units that score above it."""
-    topic = table["topic"].cat.set_categories(list(cutoffs))
-    kept = table["score"].to_numpy() > np.array([*cutoffs.values(), np.inf])[topic.cat.codes]
-    return table.assign(topic=topic.where(kept), score=table["score"].where(kept))

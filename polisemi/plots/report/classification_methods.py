@@ -47,7 +47,7 @@ def _rule(settings: dict[str, Any], total: int, labelled: int) -> list[str]:
         )
     else:
         rule = (
-            f"Each topic kept only its highest-scoring {unit}s, by a cutoff that allowed "
+            f"Each topic kept only its {unit}s with a seed and its highest-scoring others, up to "
             f"{REACH} for each {unit} with one of its seeds."
         )
     keys = settings.get("ignore")
