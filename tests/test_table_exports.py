@@ -1,6 +1,7 @@
 """Tables as programs, survey tools and platforms save them."""
 
 import json
+from compression import zstd
 from pathlib import Path
 
 import openpyxl
@@ -161,6 +162,8 @@ def test_surveymonkeys_two_headers_become_one():
         "id,text\n1,tax\n2,war\nTotal,\n",
         "text,n\nTotal (all),3\ntax,1\nwar,2\n",
         "party;text;seats\nA;tax;1,5\nB;war;2\n\nGesamt:;;3,5\n",
+        "text,year\ntax,1990\nwar,1991\n,\nSource: Eurostat,\n* provisional,\n",
+        "party,text,n\nA,tax,1\nB,war,2\nTotal,,3\nQuelle: Destatis,,\n",
     ],
 )
 def test_further_headers_and_totals_are_no_documents(content):
@@ -175,6 +178,7 @@ def test_further_headers_and_totals_are_no_documents(content):
         ("text,year\ntax,1990\nyear,text\n1991,war\n", "row 2 below the header is another header"),
         ("text,year\ntax,1990\n\ufefftext,party\nwar,Left\n", "is another header"),
         ("text,n\ntax,1\nwar,2\nTotal,1.5\n", '"Total", looks like a summary'),
+        ("text,n\ntax,1\nwar,2\nSource: Eurostat,\n", "looks like a note below the table"),
         ("text,n\n,(seats)\na,1\nb,2\nc,3\n", "looks like a second header"),
         ("text,n,m\nAnswer,Age,Year\na,1,4\nb,2,5\nc,3,6\n", "looks like a second header"),
     ],
@@ -182,6 +186,52 @@ def test_further_headers_and_totals_are_no_documents(content):
 def test_a_row_that_may_not_be_data_is_refused(content, message):
     with pytest.raises(ValueError, match=message):
         ps.readtext(saved(content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,cmp_code,eu_code\nOur manifesto,H,H\na,301,0\nb,502,0\nc,701,0\n",
+        "text,age,pay\nFine,refused,unknown\n" + "a,30,1\n" * 25 + "b,refused,unknown\n",
+        "firm,text,n\nShell,a,1\nBP,b,2\nTotal,2020 was a hard year,3\n",
+        "text\ntax\nSource: he will resign\n",
+        "text,code\ntax,\nwar,\nNote: he will resign,\n",
+    ],
+)
+def test_rows_that_look_like_headers_totals_or_notes_are_kept(content):
+    assert len(ps.readtext(saved(content))) == content.count("\n") - 1
+
+
+def test_a_note_below_a_sheet_is_no_document():
+    rows = [["text", "n"], ["tax", 1], ["war", 2], [], ["Source: Eurostat"]]
+    assert ps.readtext(as_workbook(rows))["text"].tolist() == ["tax", "war"]
+
+
+def test_an_error_names_utf16_for_excels_unicode_text():
+    with pytest.raises(ValueError, match='encoding="utf-16"'):
+        ps.readtext(saved("text\tyear\ntax\t1990\n", "a.txt", "utf-16"))
+
+
+def test_a_collection_may_describe_itself():
+    about = {"description": "All speeches of 2020.", "meta": {"by": "Made by our lab."}}
+    table = ps.readtext(as_json(about | {"speeches": [{"text": "tax"}, {"text": "war"}]}))
+    assert table["text"].tolist() == ["tax", "war"]
+    with pytest.raises(ValueError, match='has text in "description"'):
+        ps.readtext(as_json(about | {"comments": [{"text": "Good"}]}))
+
+
+def test_a_feeds_own_description_is_no_document():
+    items = "".join(f"<item><description>{text}</description></item>" for text in ("tax", "war"))
+    feed = saved(f"<rss><channel><description>News</description>{items}</channel></rss>", "a.xml")
+    assert ps.readtext(feed, text_field="description")["text"].tolist() == ["tax", "war"]
+
+
+def test_reddits_dumps_are_unpacked():
+    with zstd.open("RC_2020-01.zst", "wt", options={zstd.CompressionParameter.window_log: 28}) as f:
+        f.write('{"subreddit": "a", "body": "tax"}\n{"subreddit": "a", "body": "war"}\n')
+    assert ps.readtext("RC_2020-01.zst")["text"].tolist() == ["tax", "war"]
+    with pytest.raises(ValueError, match="cannot unpack"):
+        ps.readtext(saved("not packed", "a.csv.zst"))
 
 
 def test_answers_that_look_like_extras_are_kept():

@@ -338,6 +338,12 @@ def test_seeds_from_a_spreadsheet(content):
     assert ps.dictionary(file=workbook(A=rows)) == ps.dictionary(SEEDS)
 
 
+def test_a_header_in_german_is_not_taken_for_topics():
+    content = "Politikfeld,Stichwort,Anmerkung\nWirtschaft,Steuer,neu\nArmee,Krieg,alt\n"
+    with pytest.raises(ValueError, match="a row for each word"):
+        ps.dictionary(file=saved(content))
+
+
 def test_seeds_from_json_and_r():
     seeds = ps.dictionary(SEEDS)
     ps.write_rds(seeds, "a.rds")
@@ -359,6 +365,8 @@ def test_seeds_from_json_and_r():
             "word,topic,is\ncalm,anger,FALSE\ncalm,joy,TRUE\nrage,anger,TRUE\nrage,joy,FALSE",
             None,
         ),
+        ("a.csv", "topic,word,weight\nanger,rage,\njoy,calm,1\n", None),
+        ("a.csv", "word,sentiment,value\nrage,anger,0\ncalm,joy,1\n", None),
         ("a.csv", "topic,word,keep\nanger,rage,x\nanger,red,\njoy,calm,x\n", None),
         ("a.csv", "topic,word,weight,checked\nanger,rage,,x\nanger,red,0,\njoy,calm,2,\n", None),
         ("a.csv", "topic,word,value,keep\nanger,rage,-1,\njoy,calm,0,\n", None),

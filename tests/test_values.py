@@ -185,3 +185,11 @@ def test_operators_that_could_mislead_are_refused(code):
     names = {"x": x, "toks": TOKS, "texts": ps.corpus("tax"), "similar": ps.textstat_simil(x)}
     with pytest.raises(TypeError):
         eval(code, names)
+
+
+def test_a_dictionarys_keys_cannot_be_changed_in_place():
+    seeds = ps.dictionary({"economy": {"tax": ["vat"]}})
+    for own in seeds, pickle.loads(pickle.dumps(seeds)):
+        assert own == seeds
+        with pytest.raises(TypeError):
+            del own.root.children["economy"].children["tax"]

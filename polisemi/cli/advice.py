@@ -11,7 +11,7 @@ _STEPS = {
     r"is a phrase, so call .* before dfm\(\)": "never occurs: add seeds",
     r"pass another residual_name": "rename the dictionary's key",
     r"language=None": "--language none",
-    r'encoding="cp1252", or --encoding in a command': "--encoding cp1252",
+    r'encoding="([-\w]+)", or --encoding in a command': r"--encoding \1",
 }
 
 

@@ -17,7 +17,6 @@ from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.cli.inputs import Reading
 from polisemi.cli.outputs import Output
 from polisemi.core import printing
-from polisemi.core.dates import read_times
 from polisemi.core.messages import listing, plural, suggestion
 from polisemi.data.stopwords import language_code
 from polisemi.methods.passages import corpus_passages
@@ -132,8 +131,7 @@ def _check_times(texts: Corpus, name: str) -> None:
     """Find fault with the times before the texts are cleaned."""
     if name not in (columns := texts.documents.variables.columns):
         raise ValueError(f'time="{name}" names no column: {suggestion(name, columns)}')
-    if (times := document_times(texts, name)).dtype.kind in "if":
-        read_times(f'the column "{name}"', times)  # which refuses a spreadsheet's counts of days
+    document_times(texts, name)
 
 
 def _overview(model: TopicModel) -> pd.DataFrame:

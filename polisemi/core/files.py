@@ -49,7 +49,8 @@ def read_text(path: Path, encoding: str) -> str:
 
 def decode(data: bytes, encoding: str, path: object) -> str:
     """Return the text of bytes that came from `path`."""
-    fix = 'save it as UTF-8, or name its encoding (encoding="cp1252", or --encoding in a command)'
+    other = "utf-16" if b"\0" in data[:100] else "cp1252"
+    fix = f'save it as UTF-8, or name its encoding (encoding="{other}", or --encoding in a command)'
     if encoding != "utf-8" and (file := Path(str(path))).name in record_in(file.parent):
         # A command's results are UTF-8, unless a spreadsheet has saved them since.
         with suppress(UnicodeDecodeError):

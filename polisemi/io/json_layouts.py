@@ -19,6 +19,10 @@ _FOR_ROWS = re.compile(
 )
 _FOR_TEXT = re.compile(r"body|content|(full|self|body)text|article|abstract|speech|transcript")
 _FOR_NOTICES = ("copyright", "license", "message", "status", "query", "q")
+_FOR_COLLECTION = re.compile(
+    r"(meta|metadata|info)\..*|title|name|description|notes?|source|citation"
+)
+_FOR_REACTIONS = ("comments", "replies", "answers", "reviews", "annotations")
 _PROSE = re.compile(r"\S\s+\S|[^\x00-\x7f]")
 _SENTENCE = re.compile(r"[。！？]|^\S*+\s(?:.*[.!?]$|.{100})", re.DOTALL)
 
@@ -101,8 +105,14 @@ def _inner_table(
     if not (paths := usual or named or list(tables) * is_single):
         return None
     is_asked = bool(named) and isinstance(wanted[0], str)
+    is_collection = is_single and named and _last(paths[0]) not in _FOR_REACTIONS
+    fields = {
+        name: cells
+        for name, cells in outer.items()
+        if not (is_collection and _FOR_COLLECTION.fullmatch(name.lower()))
+    }
     if not is_asked and (
-        own := _own_text(outer, bool(usual), bool(named) or not wanted, is_single)
+        own := _own_text(fields, bool(usual), bool(named) or not wanted, is_single)
     ):
         if not named and (_FOR_TEXT.fullmatch(_last(own)) or not is_single):
             return None

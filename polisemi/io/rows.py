@@ -1,4 +1,4 @@
-"""Telling a sheet's data from the rest: further headers, totals, empty rows and error cells."""
+"""Telling a sheet's data from the rest: further headers, totals, notes, blanks and errors."""
 
 import math
 import re
@@ -31,9 +31,15 @@ _TOTAL = re.compile(
     r"|totale|totaal|suma?|итого|всего|[合総總]計|[合总]计)( result| \(.{1,20}\))?:?",
     re.IGNORECASE,
 )
+_NOTE = re.compile(
+    r"((data )?sources?|notes?|quellen?|anmerkung(en)?|fuentes?|notas?|font[ei]s?|bron|källa|kilde"
+    r"|источник|примечание|出典|出所|(资料|数据)?来源|注)\s*[:：]",
+    re.IGNORECASE,
+)
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
 _ONLY_ANSWER = ("", "Response", "Open-Ended Response")  # of a question in SurveyMonkey
 _FIGURE = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")  # a number or a date
+_AMOUNT = re.compile(r"[-+]?\d[\W\d]*+(\w+\W*)?")  # which may have a unit
 _SAMPLE = 20  # rows
 
 
@@ -67,7 +73,8 @@ def data_frame(grid: Grid, file: File, wanted: Sequence[Name], only_words: bool)
             again = _repeats(grid, header, file)
             rows = rows[~np.isin(rows, again)] if again else rows
         if not grid.is_exact and len(rows) > 1:
-            rows = _without_total(grid, rows, file)
+            texts = places(names, wanted[0]) if wanted else []
+            rows = _without_total(grid, _without_notes(grid, rows, texts, file), file)
             _check_first_row(grid, rows, file)
     asked = {i for name in wanted for i in places(names, name)}
     columns = {}
@@ -148,13 +155,31 @@ def _repeats(grid: Grid, header: list[str], file: File) -> list[int]:
     return repeats
 
 
+def _without_notes(grid: Grid, rows: Any, texts: list[int], file: File) -> Any:
+    """Leave out the notes below a table, which fill only a first cell and begin as "Source:"."""
+    start = end = len(rows)
+    while end > max(0, len(rows) - _SAMPLE) and not any((row := grid.row(rows[end - 1]))[1:]):
+        end -= 1
+        start = end if _NOTE.match(row[0]) else start
+    # Where such rows go on and on, the table has only one column to speak of.
+    if start == len(rows) or not end or not any(grid.row(rows[end - 1])[1:]):
+        return rows
+    is_set_off = rows[start] > rows[start - 1] + 1
+    if not (is_set_off or (texts and 0 not in texts)):
+        raise ValueError(
+            f'{file}: "{grid.row(rows[start])[0]:.60}" looks like a note below the table: delete '
+            "it, or if it is data, move it up"
+        )
+    return rows[:start]
+
+
 def _without_total(grid: Grid, rows: Any, file: File) -> Any:
     """Leave out a last or first row that only adds up the others."""
     for row, others in ((rows[-1], rows[:-1]), (rows[0], rows[1:])):
         own = grid.row(row)
         place, *filled = [i for i, cell in enumerate(own) if cell] or [0]
         label = own[place]
-        if not (_TOTAL.fullmatch(label) and all(_FIGURE.match(own[i]) for i in filled)):
+        if not (_TOTAL.fullmatch(label) and all(_AMOUNT.fullmatch(own[i]) for i in filled)):
             continue
         is_named = not label.islower()  # as a word in a list would be
         among_numbers = is_named and _numbers(grid, place, others) is not None
@@ -189,8 +214,12 @@ def _check_first_row(grid: Grid, rows: Any, file: File) -> None:
     for i, cell in enumerate(first):
         if cell and not cells.MAY_BE_VALUE.fullmatch(cell):
             below = grid.columns[i].take(rows[1:_SAMPLE]).drop_null().to_pylist()
-            odd += [i] * (len(below) > 2 and all(map(_FIGURE.fullmatch, below)))
-    if len(odd) >= min(2, sum(map(bool, first))) > 0:
+            if len(below) > 2 and all(map(_FIGURE.fullmatch, below)):
+                odd += [i] * (pc.sum(pc.equal(grid.columns[i], cell)).as_py() < 2)
+    filled = sum(map(bool, first))
+    # Labels differ from each other. One word throughout is a code, such as H for a heading.
+    is_code = len({first[i] for i in odd}) == 1 and filled > len(odd)
+    if len(odd) >= min(2, filled) > 0 and not is_code:
         raise ValueError(
             f'{file}: the first row has "{first[odd[0]]:.60}" under "{grid.header[odd[0]]:.60}", '
             "where the others have numbers, so it looks like a second header: delete it, or if it "

@@ -16,8 +16,9 @@ KEY = (*_SURE_KEY, "key", "label", "class", "theme", "sentiment", "emotion", "is
 _WORD = ("word", "seed", "seedword", "keyword", "pattern", "term")
 WORDS = (*_WORD, *(f"{name}s" for name in _WORD))
 _LIKE_WORDS = re.compile(
-    r"(key|seed|search|dic|english)?(word|term|pattern)s?|entry|tokens?|lemma|cues?|wort|wörter"
-    r"|begriffe?|mots?(clés?)?|palabras?(clave)?|parol[ae]|palavras?|woord(en)?"
+    r"(key|seed|search|dic|english)?(word|term|pattern)s?|entry|tokens?|lemma|cues?|termes?"
+    r"|(stich|such|schlag|schlüssel)?(worte?|wörter|begriffe?)|mots?(clés?)?|palabras?(clave)?"
+    r"|términos?|parol[ae](chiave)?|palavras?(chave)?|(tref|zoek)?woord(en)?"
 )
 # Such names show where the topics are, in a table whose shape does not.
 _USUAL_TOPIC = re.compile(
@@ -27,7 +28,7 @@ _USUAL_TOPIC = re.compile(
 )
 _LIKE_TOPICS = re.compile(
     rf"({'|'.join(KEY)}|(policy)?area|policy|domain|dimension|concept|code|name|group|field)s?"
-    r"|foundation|thema|kategorie|thème|catégorie|tema|categor[ií]a"
+    r"|foundation|subject|thema|kategorie|bereich|politikfeld|thème|catégorie|tema|categor[ií]a"
 )
 _BETWEEN_WORDS = re.compile(r"[;|\r\n、，]|(?<!\d),|,(?!\d)")
 LAYOUTS = 'give it a column for each topic, or columns named "topic" and "word"'
@@ -87,9 +88,9 @@ def check_columns(table: Table) -> None:
         )
     if doubts:
         raise ValueError(
-            f'{table.file}: {doubts[0]}. Give it columns named "topic" and "word", or pass '
-            'format="columns" if the header has the topics, "rows" if the first column has, or '
-            '"cross" if that has the words'
+            f"{table.file}: {doubts[0]}. Give it a row for each word, under columns named "
+            '"topic" and "word", or pass format="columns" if the header has the topics, "rows" if '
+            'the first column has, or "cross" if that has the words'
         )
 
 

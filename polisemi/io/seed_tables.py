@@ -25,7 +25,8 @@ from polisemi.io.tables import Table, load_table
 
 _SUBKEY = ("subtopic", "subcategory")
 _NUMBERED_WORD = re.compile(rf"({'|'.join(WORDS)}|v)\d+")
-_FOR_MEMBERS = ("value", "association", "flag", "include", "keep", "use", "active", "weight")
+_FOR_AMOUNTS = ("value", "weight")
+_FOR_MEMBERS = (*_FOR_AMOUNTS, "association", "flag", "include", "keep", "use", "active")
 
 
 def read_seed_table(
@@ -118,13 +119,15 @@ def _from_rows(table: Table) -> dict[str, Any]:
         subkeys = below.groupby(frame.iloc[:, key].notna().cumsum()).ffill().fillna("").tolist()
     seeds: dict[str, dict[str, list[str]]] = {}
     rows = frame.iloc[:, columns].itertuples(index=False)
-    members = _members(frame, key, columns)
+    members = _members(frame, keys, key, columns)
     for topic, subtopic, row, is_member in zip(keys, subkeys, rows, members, strict=True):
         seeds.setdefault(topic, {}).setdefault(subtopic, []).extend(words_in(row) * is_member)
     return seeds
 
 
-def _members(frame: pd.DataFrame, key: int, words: list[int]) -> list[bool]:
+def _members(
+    frame: pd.DataFrame, topics: "pd.Series[str]", key: int, words: list[int]
+) -> list[bool]:
     """Tell which rows put their word in their topic, where a column of marks says so."""
     kept = pd.Series(True, frame.index)
     listed = cells.as_text(frame.iloc[:, words[0]])
@@ -132,9 +135,18 @@ def _members(frame: pd.DataFrame, key: int, words: list[int]) -> list[bool]:
     for place, (name, column) in enumerate(frame.items()):
         counts = header_key(name) in _FOR_MEMBERS or (has_all_pairs and are_marks(column))
         weights = _weights(column) if counts and place not in (key, *words) else None
-        if weights is not None and weights.min() >= 0:  # on a scale, 0 is only the middle
-            # Beside X, a blank means no. Beside 0 or other weights, it is only not filled in.
-            kept &= weights.notna() if (weights.dropna() == 1).all() else weights != 0
+        if weights is None or not weights.min() >= 0:  # on a scale, 0 is only the middle
+            continue
+        is_amount = header_key(name) in _FOR_AMOUNTS and not has_all_pairs
+        # One value for each topic, as 0 for negative and 1 for positive, only repeats the topic.
+        if (
+            is_amount
+            and not weights.hasnans
+            and weights.groupby(topics.to_numpy()).nunique().max() == 1
+        ):
+            continue
+        # Beside X, a blank means no. Beside 0 or among weights, it is only not filled in.
+        kept &= weights.notna() if not is_amount and (weights.dropna() == 1).all() else weights != 0
     return kept.tolist()
 
 

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -25,7 +25,6 @@ from polisemi.core.strings import nfc
 
 MAX_UNPACKED = 2**32  # bytes from one archive
 
-_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = re.compile(r"\.(tar(\.(gz|bz2?|xz))?|tgz)$", re.IGNORECASE)
 _JUNK = re.compile(r"\.(?!\.?$)|~\$|(.*~|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$", re.I)
 _ZIP_NAME_IS_UTF8 = 0x800
@@ -129,6 +128,26 @@ def _own_members(archive: Path, members: Iterator[File]) -> Iterator[File]:
             yield file
 
 
+@contextmanager
+def _open_zst(path: Path, mode: Literal["rb"]) -> Iterator[Any]:
+    from compression import zstd  # which some builds of Python lack
+
+    widest: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps
+    try:
+        with zstd.open(path, mode, options=widest) as stream:
+            yield stream
+    except zstd.ZstdError as error:
+        raise OSError(error) from None
+
+
+_UNPACKERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": _open_zst,
+}
+
+
 def _on_disk(path: Path, root: Path | None) -> File:
     if path.suffix.lower() not in _UNPACKERS:
         return File(path, path.read_bytes, root)
@@ -141,7 +160,9 @@ def _on_disk(path: Path, root: Path | None) -> File:
                 check_unpacked_size(path, data.tell())
         return data.getvalue()
 
-    return File(path.with_suffix(""), read, root)
+    inner = path.with_suffix("")
+    is_dump = path.suffix.lower() == ".zst" and not inner.suffix  # such as RC_2020-01.zst
+    return File(path.with_suffix(".jsonl") if is_dump else inner, read, root)
 
 
 def _zip_members(path: Path, root: Path) -> Iterator[File]:

@@ -12,6 +12,7 @@ from polisemi.io.header import header_key
 from polisemi.io.sources import File
 from polisemi.io.tables import Table
 
+_FEED_ITEMS = {"entry", "item"}
 _APART = {"cell", "item", "l", "li", "note", "p", "speaker", "td"}  # never a part of a word
 
 
@@ -45,6 +46,9 @@ def xml_table(file: File, text_field: str | int | None) -> Table:
     named = {tag for tag in {node.tag for node in root.iter()} if _key(tag) == wanted}
     found = root.iter(*named) if named else ()
     texts = [node for node in found if next(node.iterancestors(*named), None) is None]
+    # RSS and Atom give the feed a title and a description too, which are no documents.
+    feeds = {n for n in root.iter("{*}channel", "{*}feed") if _FEED_ITEMS & {*map(name_of, n)}}
+    texts = [node for node in texts if node.getparent() not in feeds] or texts
     holders = Counter(node.getparent() for node in texts)
     rows: list[dict[str, str]]
     if not holders:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,12 @@ class Entry:
 
     patterns: tuple[str, ...] = ()
     children: Mapping[str, "Entry"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "children", MappingProxyType(dict(self.children)))
+
+    def __reduce__(self) -> tuple[Any, ...]:  # as a read-only mapping cannot be pickled
+        return Entry, (self.patterns, dict(self.children))
 
     def all_patterns(self) -> Iterator[str]:
         """Yield the patterns of the keys below, then its own, which is R's order."""
