@@ -211,3 +211,17 @@ def test_a_pipeline_names_the_shares_of_seeded_lda():
 def test_stems_do_not_depend_on_case():
     vectorizer = ps.DfmVectorizer(stem="english").fit(["Education TAXES", "education taxes"])
     assert list(vectorizer.get_feature_names_out()) == ["educ", "tax"]
+
+
+def test_new_texts_need_not_have_the_dictionarys_phrases():
+    hmm = ps.SeededHmmClassifier({"economy": "income tax", "defense": "war"})
+    hmm.fit(["income tax rises", "army war", "good day"])
+    assert hmm.predict(["War!"]).tolist() == ["defense"]  # a warning would be an error
+
+
+def test_a_classifier_warns_if_every_document_must_get_its_one_topic():
+    seeds, texts = {"politics": {"economy": "tax", "defense": "war"}}, ["tax", "war", "good day"]
+    for model in ps.NewsmapClassifier(seeds), ps.SeededHmmClassifier(seeds, exhaustive=True):
+        with pytest.warns(ps.PolisemiWarning, match="every document gets it"):
+            model.fit(texts)
+    assert ps.SeededHmmClassifier(seeds).fit(texts).predict(texts)[-1] == ""

@@ -12,6 +12,7 @@ import polisemi as ps
 from polisemi.models.hmm.context import ASIDE, DECAY, around, chance_from_context
 
 SEEDS = {f"t{j}": [f"t{j}w0", f"t{j}w1", f"t{j}w2"] for j in range(12)}
+LDA = {"model": "seededlda", "seed": 1, "max_iter": 100}
 
 
 def speeches(seed, stickiness=0.9, documents=40, length=100):
@@ -158,10 +159,7 @@ def test_any_counts_give_probabilities(scale, everywhere):
     assert model.probabilities.sum(axis=1, skipna=False).between(0, 1).all()
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{"model": "newsmap"}, {"smooth": True}, {"model": "seededlda", "seed": 1, "max_iter": 100}],
-)
+@pytest.mark.parametrize("options", [{"model": "newsmap"}, {"smooth": True}, LDA])
 def test_the_other_models_keep_only_their_best_units(options):
     result = classify(TEXTS, first(3), ignore="t2", **options)
     assert result.counts.index.tolist() == result.scores.columns.tolist() == ["t0", "t1"]
@@ -178,6 +176,42 @@ def test_an_ignored_key_takes_its_units_from_the_topics(options):
     result = ps.classify(ps.corpus(text.split(". ")), seeds, ignore="junk", **options)
     assert result.topics["topic"].cat.codes.tolist() == [0, 0, -1, 0]
     assert set(result.terms["topic"]) == {"climate"}
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "newsmap"}, {**LDA, "exhaustive": True}, LDA])
+def test_one_ignored_key_survives_saving(options, tmp_path):
+    result = classify(TEXTS[:600], first(3), ignore="t2", **options)
+    ps.write_rds(result.classifier, tmp_path / "model.rds")
+    saved = ps.read_rds(tmp_path / "model.rds")
+    assert saved.settings["ignore"] == ["t2"]
+    assert ps.predict(saved, TEXTS[:600]).topics.equals(ps.predict(result, TEXTS[:600]).topics)
+
+
+@pytest.mark.filterwarnings("ignore::polisemi.PolisemiWarning")
+@pytest.mark.parametrize("options", [{}, {"model": "newsmap"}, {**LDA, "exhaustive": True}, LDA])
+def test_an_ignored_key_that_never_occurs_changes_nothing(options):
+    seeds = ps.dictionary({"t0": SEEDS["t0"], "junk": "absent", "t1": SEEDS["t1"]})
+    found = classify(TEXTS[:600], seeds, ignore="junk", **options)
+    assert found.topics.equals(classify(TEXTS[:600], first(2), **options).topics)
+
+
+def test_seeded_lda_leaves_units_without_a_topic_even_with_no_residual_one():
+    result = classify(TEXTS[:600], first(2), residual=0, **LDA)
+    assert (len(result.model.phi), result.topics["topic"].isna().mean() > 0.5) == (2, True)
+
+
+def test_subtopics_never_forces_a_topic_on_new_documents():
+    x = matrices(TEXTS[:600], 2)[0]
+    found = ps.subtopics(classify(TEXTS[:600], first(2)), "t0", 2, newdata=x, max_iter=100, seed=1)
+    assert len(found.data) == pytest.approx((TRUTH[:600] == "t0").sum(), rel=0.35)
+    with pytest.raises(ValueError, match="newsmap would give a topic to every document"):
+        ps.subtopics(classify(TEXTS[:600], first(2), model="newsmap"), "t0", newdata=x)
+
+
+def test_an_ignored_key_does_not_hide_that_the_topics_are_wrapped():
+    seeds = ps.dictionary({"politics": {"economy": "tax", "defense": "war"}, "junk": "day"})
+    with pytest.warns(ps.PolisemiWarning, match='one topic: to tell "economy", "defense" apart'):
+        ps.classify(ps.corpus(["tax cuts", "war zone", "good day"]), seeds, ignore="junk")
 
 
 def test_a_key_that_wraps_all_the_others_is_passed_over():

@@ -190,3 +190,13 @@ def test_evaluate_scores_keywords_by_the_seeds_that_classify_recorded(run):
     assert (status, '"t7" are not topics' in said) == (0, True)
     assert pd.read_csv("r/by_topic.csv").keywords_f1.tolist() == [0.5, 1]
     assert "keyword matching" in Path("r/evaluation.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("given", ["", "--dictionary d.yml"])
+def test_evaluate_takes_an_ignored_key_for_no_topic(run, given):
+    texts = "text,code\nTax it.,tax\nWar came.,war\nHello.,none\nHello hello tax.,junk\n"
+    files = {"in_csv": texts, "d_yml": "tax: [tax]\nwar: [war]\njunk: [hello]"}
+    assert run("classify in.csv --dictionary d.yml --ignore junk --out r", **files)[0] == 0
+    assert run(f"evaluate r/topics.csv --labels code --out r {given}")[0] == 0
+    assert pd.read_csv("r/by_topic.csv").topic.tolist() == ["tax", "war"]
+    assert (pd.read_csv("r/overall.csv")[["estimate", "keywords"]] == 1).all(axis=None)

@@ -60,23 +60,29 @@ def evaluate(
     output = out and Output(out, "evaluate", names, [source, coded, dictionary])
 
     from polisemi.core import printing
-    from polisemi.io.coded import as_topics, own_dictionary, read_coded
+    from polisemi.io.coded import as_topics, own_seeds, read_coded
     from polisemi.methods.seeds.baseline import keyword_baseline
-    from polisemi.stats.coded import UnrelatedLabels
+    from polisemi.stats.coded import UnrelatedLabels, likeliest_keys
     from polisemi.stats.evaluation import evaluate_topics
 
     seeds = None if dictionary is None else read_dictionary(dictionary)
     rows = read_coded(
         source, coded, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
     )
-    seeds = own_dictionary(source, rows["topic"]) if seeds is None else seeds
+    recorded, ignored = own_seeds(source, rows["topic"])
+    seeds = recorded if seeds is None else seeds
     rows = as_topics(rows, seeds, prefix)
+    topics = keywords = None
+    if seeds is not None:
+        keyed = likeliest_keys(seeds, [*rows["topic"].unique(), *rows["label"].unique()])
+        topics = [key for key in keyed if key not in ignored]
+        keywords = keyword_baseline(rows, keyed) if keyed and "text" in rows else None
     try:
         result = evaluate_topics(
             rows["topic"],
             rows["label"],
-            dictionary=seeds,
-            keywords=keyword_baseline(rows, seeds) if seeds and "text" in rows else None,
+            dictionary=topics,
+            keywords=keywords,
             groups=rows.get("doc_id"),
             resamples=resamples,
             seed=seed,

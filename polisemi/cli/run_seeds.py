@@ -50,11 +50,12 @@ def _summary(x: Review) -> list[str]:
     """Return the lines that tell, for each topic, what was added, refused and suggested."""
     before, after = x.totals.to_dict("records")
     table, unit = x.candidates, x.settings["unit"]
+    verb = "covers" if before["seeds"] == 1 else "cover"
     lines = [
-        f"The dictionary's {plural(before['seeds'], 'seed')} cover {before['coverage']:.1%} of "
-        f"{plural(x.units, unit[:-1])}, with an AFE of {before['afe']:.3f}.",
+        f"The dictionary's {plural(before['seeds'], 'seed')} {verb} {before['coverage']:.1%} of "
+        f"{plural(x.units, unit[:-1])}, with an AFE of {before['afe']:z.3f}.",
         f"With {table.added.sum():,} of {plural(len(table), 'candidate')} added, that is "
-        f"{after['coverage']:.1%} and {after['afe']:.3f}."
+        f"{after['coverage']:.1%} and {after['afe']:z.3f}."
         if len(table)
         else "There were no candidates to add, so it is unchanged.",
     ]

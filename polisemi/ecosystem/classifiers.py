@@ -13,6 +13,7 @@ from polisemi._dfm.lookup import dfm_lookup
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.core.arrays import Floats
+from polisemi.core.messages import listing, quietly, warn
 from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, check_is_fitted
 from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
 from polisemi.methods.recognition import is_auto
@@ -41,6 +42,11 @@ class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options = {name: getattr(self, name) for name in own}
         self.model_ = self._fitted(self._counts(X, fitting=True), options)
         self.classes_ = np.array(sorted(self._topics()), dtype=object)
+        if len(self.classes_) == 1 and getattr(self, "exhaustive", True):
+            warn(
+                f"the only topic is {listing(self.classes_)}, so every document gets it: add "
+                "topics, or if the dictionary is nested pass levels=2"
+            )
         return self
 
     def predict(self, X: Any) -> Any:
@@ -183,7 +189,8 @@ class SeededHmmClassifier(_Probable):
         return textmodel_seededhmm(x, self._hits(x), **options)
 
     def _scores(self, x: Dfm) -> pd.DataFrame:
-        hits = None if self.model_.exhaustive else self._hits(x)
+        with quietly():  # new texts need not have every phrase
+            hits = None if self.model_.exhaustive else self._hits(x)
         scores: pd.DataFrame = predict(self.model_, x, y=hits, type="all")
         return scores
 

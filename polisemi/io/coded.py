@@ -46,14 +46,14 @@ def read_coded(
     return topics.assign(label=_joined(topics, given, source.name, coded.name))
 
 
-def own_dictionary(source: Path, topics: "pd.Series[str]") -> Dictionary | None:
-    """Return the seeds that `polisemi classify` recorded beside a table of these topics, if any."""
+def own_seeds(source: Path, topics: "pd.Series[str]") -> tuple[Dictionary | None, list[str]]:
+    """Return the seeds and ignored keys that `polisemi classify` recorded beside these topics."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         settings = json.loads(source.expanduser().with_name("settings.json").read_bytes())
         keyed = dictionary_of(settings["seed_words"]).flat(settings["level"])
         if topics.isin(keyed).any() or topics.isna().all():
-            return dictionary_of(keyed)
-    return None
+            return dictionary_of(keyed), [key for key in settings.get("ignore", []) if key in keyed]
+    return None, []
 
 
 def as_topics(rows: pd.DataFrame, dictionary: Dictionary | None, prefix: str) -> pd.DataFrame:

@@ -11,14 +11,11 @@ from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.seeds.coverage import most_seeds
-from polisemi.patterns.dictionary import Dictionary
-from polisemi.stats.coded import likeliest_keys
 
 
-def keyword_baseline(rows: pd.DataFrame, dictionary: Dictionary) -> "pd.Series[Any]":
+def keyword_baseline(rows: pd.DataFrame, keyed: dict[str, list[str]]) -> "pd.Series[Any]":
     """Return the topic with most seeds in the `text` of each row that has a `label`."""
-    names = [*rows["topic"].dropna().unique(), *rows["label"].dropna().unique()]
-    seeds = cut_like_texts(dictionary_of(likeliest_keys(dictionary, names)))
+    seeds = cut_like_texts(dictionary_of(keyed))
     texts = rows["text"].where(rows["label"].notna()).fillna("").tolist()
     toks = tokens_compound(tokens(texts, remove_punct=True, remove_numbers=True), seeds)
     return most_seeds(dfm(tokens_lookup(toks, seeds), tolower=False)).set_axis(rows.index)

@@ -34,8 +34,16 @@ from polisemi.stats.units import units_of
 _TOP_TERMS = 20
 
 
+class _WithSettings(EqualByFields):
+    settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if isinstance(key := self.settings.get("ignore"), str):  # as RDS stores a list of one
+            object.__setattr__(self, "settings", self.settings | {"ignore": [key]})
+
+
 @dataclass(frozen=True, eq=False)
-class Classifier(EqualByFields):
+class Classifier(_WithSettings):
     """All that is needed to classify more texts, with `predict(classifier, corpus)`.
 
     Attributes:
@@ -50,7 +58,7 @@ class Classifier(EqualByFields):
 
 
 @dataclass(frozen=True, eq=False)
-class Classification(EqualByFields):
+class Classification(_WithSettings):
     """The result of `classify()`.
 
     Attributes:
@@ -136,7 +144,8 @@ def classified(
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
     exhaustive = settings.get("exhaustive", True)
     if isinstance(model, LdaModel) and not exhaustive:  # the cutoffs stand in for residual topics
-        scores = kept(each(pd.DataFrame.reindex, scores, columns=seeds.hits.features))
+        keys = model.phi.index[: len(model.phi) - (model.residual or 0)]
+        scores = kept(each(pd.DataFrame.reindex, scores, columns=keys))
         topic = each(ranked_classes, scores)
     if window := settings["smooth"]:
         scores = kept(each(_smoothed, prepared.units, scores, window))

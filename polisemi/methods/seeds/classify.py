@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from polisemi._corpus.object import Corpus
+from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi.core import check
 from polisemi.core.calls import public
-from polisemi.core.messages import warn
+from polisemi.core.messages import listing, warn
 from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (
@@ -88,9 +89,11 @@ def classify(
     check.unused("without smooth=True", window=window is not None and not smooth)
     window = check.integer("window", _WINDOW if window is None else window, 1)
     dictionary = cut_like_texts(check_dictionary(dictionary))
-    level = topic_level(dictionary, level)
+    chosen, level = level is not None, topic_level(dictionary, level)
     keyed = dictionary.flat(level)
     ignored = ignored_keys(ignore, list(keyed))
+    if ignored and not chosen and level == 1:
+        _warn_if_wrapped(dictionary, ignored)
     if exhaustive and len(keyed) == 1 and not residual:
         warn("with one topic, exhaustive=True gives it every unit: leave that out, or add topics")
     prepared = prepare(
@@ -113,13 +116,16 @@ def classify(
     if model == "seededlda":
         from polisemi.models.lda.seeded import textmodel_seededlda  # which loads numba
 
+        seeds, levels = dictionary, level
+        occurs = counts.coverage.groupby("topic")["coverage"].any()
+        if idle := [key for key in ignored if not occurs.get(key)]:  # with nothing to ignore
+            keyed = {key: words for key, words in dictionary.flat(level).items() if key not in idle}
+            seeds, levels = dictionary_of(keyed), 1
         others = 0 if exhaustive else max(_LDA_TOPICS - len(keyed), 2)
         defaults = {"residual": others, "max_iter": 2000, "rng": "gcc", "allow_unseeded": False}
         lda = {**defaults, **lda}
-        name = "other" if exhaustive else "(none) "  # "other" may well be a key
-        fitted = textmodel_seededlda(
-            prepared.dfm, dictionary, levels=level, residual_name=name, **lda
-        )
+        name = "(none) " if lda["residual"] and not exhaustive else "other"  # which may be a key
+        fitted = textmodel_seededlda(prepared.dfm, seeds, levels=levels, residual_name=name, **lda)
         settings |= lda | {"seed": fitted.seed}
     elif model == "newsmap":
         fitted = textmodel_newsmap(prepared.dfm, counts.hits)
@@ -134,6 +140,15 @@ def classify(
         )
         settings |= {"stickiness": fitted.stickiness, "embeddings": fitted.embeddings}
     return classified(Classifier(fitted, dictionary, settings), prepared, counts, *scored(fitted))
+
+
+def _warn_if_wrapped(dictionary: Dictionary, ignored: list[str]) -> None:
+    wanted = [entry for key, entry in dictionary.root.children.items() if key not in ignored]
+    if len(wanted) == 1 and len(below := wanted[0].children) > 1:
+        warn(
+            f"one top key is not ignored, so there is one topic: to tell {listing(below)} apart, "
+            "list them beside the ignored keys"
+        )
 
 
 def _chosen_model(model: str | None, smooth: bool, embeddings: Any, lda: dict[str, Any]) -> str:

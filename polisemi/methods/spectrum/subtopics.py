@@ -66,6 +66,11 @@ def subtopics(
     counts = model.data if newdata is None else check_dfm(newdata, "newdata")
     if isinstance(x, Classification) and newdata is None:
         labels = x.topics["topic"].astype("category")  # which may be smoothed, unlike the model's
+    elif isinstance(x, Classification) and "cutoffs" in x.settings:
+        raise ValueError(
+            f"{x.settings['model']} would give a topic to every document of newdata: classify with "
+            "the default model, or with exhaustive=True if each does have one"
+        )
     else:
         labels = labels_of(model, newdata)
     if not (names := check.texts("topic", topic)):

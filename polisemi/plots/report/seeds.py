@@ -38,7 +38,7 @@ def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
                 unit: x.units,
                 "seeds": changed("seeds", ","),
                 "coverage": changed("coverage", ".1%"),
-                "AFE": changed("afe", ".3f"),
+                "AFE": changed("afe", "z.3f"),
             }
         ),
         report.section(
