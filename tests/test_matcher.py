@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import polisemi as ps
@@ -28,6 +28,8 @@ REGEXES = st.recursive(
 
 @quick
 @given(TYPES, REGEXES, st.booleans())
+@example(["a"], "^^a$$", False)
+@example(["a"], "^^", False)
 def test_a_regex_finds_what_brute_force_finds(types, pattern, ignore_case):
     search = searcher(pattern, ignore_case)
     expected = [i for i, text in enumerate(types) if search(text)]

@@ -61,6 +61,7 @@ def _buckets(codes: Any, size: int) -> Any:
 def required(pattern: str) -> list[str]:
     """Return texts of which every match of a valid regex has one, or none if that is unclear."""
     texts = [] if _UNCLEAR.search(pattern) else _in_group(atoms(pattern))
+    texts = [re.sub(f"{EDGE}+", EDGE, text) for text in texts]  # "^^" is one start
     return [] if EDGE in texts else texts
 
 
