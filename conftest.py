@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import polisemi as ps
-from polisemi.core import jit
+from polisemi.compute import jit
 
 # No deadline, because a kernel may compile during the first example.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import polisemi as ps
-from polisemi.core.alignment import as_in_r
+from polisemi.frames.alignment import as_in_r
 
 TOLERANCE = 1e-9  # relative; strings and counts must be equal
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 import polisemi as ps
-from polisemi.core.r_lists import RList
+from polisemi.interface.r_lists import RList
 from validation.cases import GROUPS, part
 from validation.chain import Call
 from validation.describe import describe

@@ -14,7 +14,7 @@ from validation.cases.inputs import COUNTS, KEYS, SEEDS, SENTENCES, SPEECHES, TO
 from validation.chain import Call, R, package
 from validation.describe import describe, mismatch
 
-MAKE = Path(__file__).parents[1] / "tests" / "r_files" / "make.R"
+MAKE = Path(__file__).parents[1] / "tests" / "r" / "r_files" / "make.R"
 OBJECTS = (ps.Corpus, ps.Tokens, ps.Dfm, ps.Fcm, ps.Dictionary, ps.LdaModel, ps.NewsmapModel)
 
 

@@ -26,7 +26,7 @@ import pyarrow as pa
 from numba.core import event
 
 import polisemi as ps
-from polisemi.core import jit
+from polisemi.compute import jit
 
 sys.path.append(str(Path(__file__).parents[2]))
 from benchmarks.calls import all_objects, areas, names_in

@@ -8,15 +8,16 @@ import pyarrow as pa
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.tm import from_tm
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents, has_names
-from polisemi.core.foreign import from_foreign
-from polisemi.core.messages import plural, suggestion, warn
-from polisemi.core.metadata import Metadata
-from polisemi.core.strings import Strings
-from polisemi.core.tables import has_class, index_as_columns
-from polisemi.core.threads import threaded_map
+from polisemi.compute.threads import threaded_map
+from polisemi.frames.foreign import from_foreign
+from polisemi.frames.tables import has_class, index_as_columns
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, suggestion, warn
+from polisemi.objects.documents import Documents, has_names
+from polisemi.objects.metadata import Metadata
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 type Texts = pa.ChunkedArray
 

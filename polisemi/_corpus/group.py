@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.grouping import grouping
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.grouping import grouping
+from polisemi.text import strings
 
 
 @public

@@ -6,15 +6,18 @@ from typing import Any, Self, cast
 
 import regex
 
-from polisemi.core import check, notebook, printing, strings
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.equality import check_comparable
-from polisemi.core.generics import as_character
-from polisemi.core.objects import Collection
-from polisemi.core.parts import header
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Positions
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.parts import header
+from polisemi.objects.base import Collection
+from polisemi.objects.documents import Documents
+from polisemi.objects.equality import check_comparable
+from polisemi.objects.generics import as_character
+from polisemi.objects.preview import document_table
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _INVISIBLE = regex.compile(r"\p{C}+")
 
@@ -66,7 +69,7 @@ class Corpus(Collection):
         return "\n".join(lines).rstrip("\n")
 
     def _repr_html_(self) -> str:
-        return notebook.document_table(self.format(max_ndoc=0), self.documents, "text", self)
+        return document_table(self.format(max_ndoc=0), self.documents, "text", self)
 
 
 def check_corpus(x: object) -> Corpus:

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core import check, strings
-from polisemi.core.arrays import offsets_of
-from polisemi.core.calls import public
-from polisemi.core.messages import note, plural
-from polisemi.core.sentences import split_texts
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note, plural
+from polisemi.text import strings
+from polisemi.text.sentences import split_texts
 
 UNITS = ("sentences", "paragraphs", "documents")
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core.calls import public
-from polisemi.core.rstream import Seed
-from polisemi.core.sampling import sample
+from polisemi.interface.calls import public
+from polisemi.objects.sampling import sample
+from polisemi.rng.rstream import Seed
 
 
 @public

@@ -10,12 +10,13 @@ import regex
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.characters import unpack
-from polisemi.core.generics import as_character
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.characters import unpack
+from polisemi.objects.generics import as_character
 from polisemi.patterns.icu_regex import compile_icu
 from polisemi.patterns.matcher import VALUETYPES
+from polisemi.text import strings
 
 _CUT = "\ud800"  # half of a surrogate pair, which no text can hold
 _LOOKS_AROUND = regex.compile(r"(?<!\[)\^|\$|\\[AbBGzZX]|\(\?<?[=!]")

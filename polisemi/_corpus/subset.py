@@ -3,8 +3,8 @@
 from typing import Any
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core.calls import public
-from polisemi.core.subset import picked
+from polisemi.interface.calls import public
+from polisemi.objects.subset import picked
 
 
 @public

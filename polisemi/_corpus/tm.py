@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 import regex
 
-from polisemi.core import check
-from polisemi.core.labels import label, made_unique
-from polisemi.core.r_lists import named_items
-from polisemi.core.tables import has_class
+from polisemi.display.labels import label, made_unique
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.r_lists import named_items
 
 _RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
 _RESERVED |= {"TRUE", "FALSE", "NULL", "Inf", "NaN", "NA"}

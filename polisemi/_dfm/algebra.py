@@ -10,10 +10,10 @@ from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.metadata import Metadata
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.metadata import Metadata
 
 
 @public

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Floats
+from polisemi.compute.arrays import Flags, Floats
 
 Operation = Callable[[Any, Any], Any]
 

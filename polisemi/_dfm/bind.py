@@ -12,10 +12,10 @@ from scipy import sparse
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.create import renamed
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core.alignment import places, reordering
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, warn
-from polisemi.core.stacking import stacked
+from polisemi.frames.alignment import places, reordering
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
+from polisemi.objects.stacking import stacked
 
 
 @public

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids, Offsets, read_only
-from polisemi.core.jit import linear_kernel
-from polisemi.core.threads import in_spans
+from polisemi.compute.arrays import Floats, Ids, Offsets, read_only
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import in_spans
 
 NOWHERE = -1  # in place of a column: the cell is left out
 _CELLS = 1 << 16  # in one batch, which then stays in the cache

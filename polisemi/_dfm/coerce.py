@@ -18,17 +18,17 @@ from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.alignment import names_of
-from polisemi.core.arrays import offsets_of
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.foreign import from_foreign
-from polisemi.core.generics import as_matrix as as_matrix
-from polisemi.core.labels import label
-from polisemi.core.messages import listing, plural
-from polisemi.core.metadata import Metadata
-from polisemi.core.tables import has_class
+from polisemi.compute.arrays import offsets_of
+from polisemi.display.labels import label
+from polisemi.frames.alignment import names_of
+from polisemi.frames.foreign import from_foreign
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural
+from polisemi.objects.documents import Documents
+from polisemi.objects.generics import as_matrix as as_matrix
+from polisemi.objects.metadata import Metadata
 
 Names = Sequence[str] | None
 

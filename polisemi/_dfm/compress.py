@@ -4,10 +4,10 @@ from polisemi._dfm.create import compressed
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.case import lowered
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.grouping import Grouping
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.grouping import Grouping
 
 
 @public

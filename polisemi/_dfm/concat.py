@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import offsets_of
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.messages import listing
-from polisemi.core.objects import Collection, Described
-from polisemi.core.stacking import stacked
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
+from polisemi.objects.base import Collection, Described
+from polisemi.objects.documents import Documents
+from polisemi.objects.stacking import stacked
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import merged
 from polisemi.patterns.rules import Rules

@@ -1,7 +1,7 @@
 """nfeat() and featnames()."""
 
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
-from polisemi.core.calls import public
+from polisemi.interface.calls import public
 
 
 @public

@@ -11,9 +11,9 @@ from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.case import lowered
 from polisemi._tokens.frequencies import countable
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import note
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note
 
 
 @public

@@ -13,10 +13,11 @@ from polisemi._dfm.frequencies import document_frequencies, featfreq
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.frequencies import countable, id_frequencies
 from polisemi._tokens.object import Tokens
-from polisemi.core import check, strings
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.messages import warn
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.text import strings
 
 
 @public

@@ -7,11 +7,13 @@ from typing import Any, Self
 import numpy as np
 
 from polisemi._dfm.matrix import FeatureMatrix
-from polisemi.core import check, printing, strings
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.indexing import positions
-from polisemi.core.messages import plural
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
+from polisemi.objects.documents import Documents
+from polisemi.objects.indexing import positions
+from polisemi.text import strings
 
 SETTINGS: dict[str, Any] = {
     "unit": "documents",

@@ -11,13 +11,13 @@ from polisemi._dfm.create import renamed
 from polisemi._dfm.fcm_object import Fcm, check_fcm
 from polisemi._dfm.select import selected
 from polisemi._tokens.case import lowered
-from polisemi.core import check
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.collation import alphabetical
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Positions
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.objects.base import reported
 from polisemi.patterns.matcher import outside_lengths
 from polisemi.patterns.phrase import Pattern
+from polisemi.text.collation import alphabetical
 
 
 @public

@@ -11,11 +11,11 @@ from scipy import sparse
 from polisemi._dfm.group import dfm_group
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
 from polisemi._dfm.object import check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, highest
-from polisemi.core.calls import public
-from polisemi.core.ends import leading
-from polisemi.core.messages import warn
+from polisemi.compute.arrays import Floats, Positions, highest
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.objects.ends import leading
 
 DOCUMENT_SCHEMES = ("count", "inverse", "inversemax", "inverseprob", "unary")
 

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from polisemi._dfm.cells import in_column_order
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.grouping import Grouping, grouping
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.grouping import Grouping, grouping
 
 
 @public

@@ -6,10 +6,10 @@ from typing import Any
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.lookup import LEVELS, lookup_keys
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, warn
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
+from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import spellings

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.labels import label
-from polisemi.core.objects import reported
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 
 
 @public

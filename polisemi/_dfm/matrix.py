@@ -15,17 +15,19 @@ from scipy import sparse
 from polisemi._dfm.arithmetic import Operation, column_sums, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi._dfm.checks import checked_sparse
-from polisemi.core import check, notebook, printing, strings
-from polisemi.core.alignment import has_names, reordering
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.documents import Documents
-from polisemi.core.equality import is_plain, same
-from polisemi.core.generics import as_matrix
-from polisemi.core.indexing import positions
-from polisemi.core.messages import listing, plural
-from polisemi.core.objects import Described, MadeOfWords
-from polisemi.core.parts import header
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.display import notebook, printing
+from polisemi.frames.alignment import has_names, reordering
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural
+from polisemi.interface.parts import header
+from polisemi.objects.base import Described, MadeOfWords
+from polisemi.objects.documents import Documents
+from polisemi.objects.equality import is_plain, same
+from polisemi.objects.generics import as_matrix
+from polisemi.objects.indexing import positions
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 # What SciPy does between two sparse matrices without making either dense.
 _OPERATORS: dict[np.ufunc, Operation] = {

@@ -10,13 +10,14 @@ from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._tokens import object as tokens_object
 from polisemi._tokens.counts import ntoken, ntype
-from polisemi.core import check, printing
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.messages import plural
-from polisemi.core.objects import Collection
-from polisemi.core.parts import header
+from polisemi.compute.arrays import Positions
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
+from polisemi.interface.parts import header
+from polisemi.objects.base import Collection
+from polisemi.objects.documents import Documents
 
 SETTINGS = tokens_object.SETTINGS | {
     "weight_tf": {"scheme": "count", "base": None, "k": None},

@@ -12,10 +12,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
 from polisemi._dfm.cells import from_rows
-from polisemi.core.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
-from polisemi.core.jit import kernel
-from polisemi.core.prefetch import prefetch
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
+from polisemi.compute.jit import kernel
+from polisemi.compute.prefetch import prefetch
+from polisemi.interface.progress import progress
 
 _BATCH = 1 << 21  # pairs between returns to Python
 _AHEAD = 8  # a feature's tokens lie far apart, so each is fetched this many steps early

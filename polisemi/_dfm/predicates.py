@@ -6,8 +6,8 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._tokens.object import Tokens
-from polisemi.core.calls import public
-from polisemi.core.generics import as_matrix as as_matrix
+from polisemi.interface.calls import public
+from polisemi.objects.generics import as_matrix as as_matrix
 from polisemi.patterns.dictionary import Dictionary
 
 

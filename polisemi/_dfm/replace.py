@@ -4,11 +4,11 @@ from typing import Any
 
 from polisemi._dfm.create import compressed
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
-from polisemi.core.strings import nfc
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 from polisemi.patterns.matcher import Matcher
+from polisemi.text.strings import nfc
 
 
 @public

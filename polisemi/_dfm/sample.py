@@ -5,14 +5,14 @@ from typing import Any
 
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.grouping import grouping
-from polisemi.core.messages import note, plural, warn
-from polisemi.core.objects import reported
-from polisemi.core.progress import progress
-from polisemi.core.rstream import Seed, open_stream
-from polisemi.core.sampling import from_groups, sample, with_seed
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note, plural, warn
+from polisemi.interface.progress import progress
+from polisemi.objects.base import reported
+from polisemi.objects.grouping import grouping
+from polisemi.objects.sampling import from_groups, sample, with_seed
+from polisemi.rng.rstream import Seed, open_stream
 
 
 @public

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Flags
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Flags
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.objects.base import reported
 from polisemi.patterns.matcher import Matcher, outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
 

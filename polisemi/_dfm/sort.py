@@ -2,8 +2,8 @@
 
 from polisemi._dfm.frequencies import ranked
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 
 
 @public

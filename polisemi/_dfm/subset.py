@@ -4,10 +4,10 @@ from typing import Any
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.counts import ntoken
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
-from polisemi.core.subset import picked, sized
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.subset import picked, sized
 
 
 @public

@@ -4,11 +4,11 @@ import numpy as np
 
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.limits import Limits
-from polisemi.core.messages import warn
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.objects.base import reported
+from polisemi.objects.limits import Limits
 
 
 @public

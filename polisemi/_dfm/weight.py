@@ -11,11 +11,11 @@ from scipy import sparse
 from polisemi._dfm.arithmetic import by_row, with_values
 from polisemi._dfm.frequencies import DOCUMENT_SCHEMES, document_weights, log_of_base
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.documents import has_names
-from polisemi.core.messages import listing, plural, warn
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural, warn
+from polisemi.objects.documents import has_names
 
 SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented", "logave")
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from polisemi._dfm.create import renamed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.wordstem import Language, stemmed
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 
 
 @public

@@ -7,9 +7,9 @@ import numpy as np
 from polisemi._tokens.lookup import LEVELS, check_scope, find_keys, lookup_keys, outermost
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import insert
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 
 

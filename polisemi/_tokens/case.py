@@ -6,9 +6,9 @@ from typing import Any
 import regex
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.characters import elementwise
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.characters import elementwise
 
 _LONG, _OPENING = 200, 10  # characters
 _ASCII = bytes(range(128))

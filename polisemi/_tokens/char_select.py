@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.characters import unpack
-from polisemi.core.tables import has_class
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.objects.characters import unpack
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import sequences
 

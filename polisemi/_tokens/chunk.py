@@ -6,10 +6,10 @@ import numpy as np
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather
-from polisemi.core import check
-from polisemi.core.arrays import Positions, offsets_of, row_numbers
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Positions, offsets_of, row_numbers
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 
 
 @public

@@ -9,14 +9,14 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.object import SETTINGS, Tokens
 from polisemi._tokens.rows import renumber
-from polisemi.core import check
-from polisemi.core.arrays import Ids, Offsets, offsets_of
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.labels import label
-from polisemi.core.messages import listing
-from polisemi.core.metadata import Metadata
-from polisemi.core.r_lists import named_items
+from polisemi.compute.arrays import Ids, Offsets, offsets_of
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
+from polisemi.interface.r_lists import named_items
+from polisemi.objects.documents import Documents
+from polisemi.objects.metadata import Metadata
 
 
 @public

@@ -7,11 +7,11 @@ import numpy as np
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import covered, dropping, insert, spell
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.calls import public
-from polisemi.core.jit import linear_kernel
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 from polisemi.patterns.phrase import Pattern, sequences
 
 

@@ -7,12 +7,13 @@ import pyarrow.compute as pc
 from icu4py.breakers import LineBreaker
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi.core import check, strings
-from polisemi.core.arrays import offsets_of
-from polisemi.core.breaks import split_by
-from polisemi.core.calls import public
-from polisemi.core.messages import note, plural
-from polisemi.core.wrap import wrap
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note, plural
+from polisemi.text import strings
+from polisemi.text.breaks import split_by
+from polisemi.text.wrap import wrap
 
 
 @public

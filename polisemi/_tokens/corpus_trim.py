@@ -10,9 +10,9 @@ from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.splitters import STOCK_WORDS
 from polisemi._tokens.tokenizer import tokenize
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.generics import as_character
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.objects.generics import as_character
 from polisemi.patterns.icu_regex import searcher
 
 # The pieces that ICU marks as words or numbers, which icu4py does not tell.

@@ -8,11 +8,11 @@ import pandas as pd
 from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import check
-from polisemi.core.arrays import Ids, Offsets, Positions
-from polisemi.core.calls import forwards_to, generic, public
-from polisemi.core.jit import linear_kernel
-from polisemi.core.tables import has_class
+from polisemi.compute.arrays import Ids, Offsets, Positions
+from polisemi.compute.jit import linear_kernel
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, generic, public
 
 
 @public

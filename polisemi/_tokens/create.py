@@ -14,12 +14,12 @@ from polisemi._tokens.object import SETTINGS, Tokens
 from polisemi._tokens.split import tokens_split
 from polisemi._tokens.splitters import NAMES, splitter
 from polisemi._tokens.tokenizer import tokenize
-from polisemi.core import check
-from polisemi.core.arrays import Ids, Offsets
-from polisemi.core.calls import public
-from polisemi.core.messages import note, plural, warn
-from polisemi.core.progress import progress
-from polisemi.core.words import WordRules
+from polisemi.compute.arrays import Ids, Offsets
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note, plural, warn
+from polisemi.interface.progress import progress
+from polisemi.text.words import WordRules
 
 
 @public

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import generic, public
-from polisemi.core.messages import listing, warn
-from polisemi.core.metadata import Metadata
-from polisemi.core.r_lists import RList
+from polisemi.interface import check
+from polisemi.interface.calls import generic, public
+from polisemi.interface.messages import listing, warn
+from polisemi.interface.r_lists import RList
+from polisemi.objects.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow.compute as pc
 import regex
 
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import public
-from polisemi.core.characters import elementwise
-from polisemi.core.strings import Strings
-from polisemi.core.words import EMAIL, SCHEME
+from polisemi.compute.arrays import Positions
+from polisemi.interface.calls import public
+from polisemi.objects.characters import elementwise
+from polisemi.text.strings import Strings
+from polisemi.text.words import EMAIL, SCHEME
 
 _SEPARATOR = regex.compile(r"[\p{Z}\p{C}\p{M}]++\Z")
 _END = r"[\n-\r\x85\u2028\u2029]?\Z"  # ICU's "$"

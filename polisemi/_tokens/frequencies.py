@@ -3,8 +3,8 @@
 import numpy as np
 
 from polisemi._tokens.object import Tokens
-from polisemi.core.arrays import Ids, Offsets, Positions
-from polisemi.core.jit import linear_kernel
+from polisemi.compute.arrays import Ids, Offsets, Positions
+from polisemi.compute.jit import linear_kernel
 
 
 def countable(x: Tokens) -> Tokens:

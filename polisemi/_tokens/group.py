@@ -5,10 +5,10 @@ from typing import Any
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.grouping import grouping
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.grouping import grouping
 
 
 @public

@@ -8,12 +8,12 @@ import pandas as pd
 from polisemi._tokens.lookup import keyed_words, outermost
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import strings
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import public
-from polisemi.core.tables import classed, has_class
+from polisemi.compute.arrays import Positions
+from polisemi.frames.tables import classed, has_class
+from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.phrase import Pattern, Words, sequences
+from polisemi.text import strings
 
 
 @public

@@ -10,11 +10,12 @@ from polisemi._tokens.index import is_index, locate
 from polisemi._tokens.kwic_table import Kwic, Lengths
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import as_text
-from polisemi.core import check, strings
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import public
-from polisemi.core.tables import classed, has_class
+from polisemi.compute.arrays import Positions
+from polisemi.frames.tables import classed, has_class
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.patterns.phrase import Pattern
+from polisemi.text import strings
 
 
 @public

@@ -6,9 +6,10 @@ from typing import Any, Self
 import pandas as pd
 import regex
 
-from polisemi.core import check, notebook, printing
-from polisemi.core.calls import public
-from polisemi.core.generics import as_data_frame
+from polisemi.display import notebook, printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.generics import as_data_frame
 
 _SHOWN = ("docname", "from", "to", "pre", "keyword", "post")
 _SPACE_BEFORE_STOP = regex.compile(r" (?=\p{Po})")

@@ -9,12 +9,12 @@ import numpy as np
 from polisemi._tokens.matches import Matches, TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import DROPPED, covered, dropping, insert, relabel, spell
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Ids, Positions
-from polisemi.core.calls import public
-from polisemi.core.jit import linear_kernel
-from polisemi.core.messages import warn
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Flags, Ids, Positions
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.phrase import Words, spellings
 from polisemi.patterns.rules import Rules

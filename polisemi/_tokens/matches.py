@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
-from polisemi.core.jit import linear_kernel
-from polisemi.core.threads import in_spans
+from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, offsets_of
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import in_spans
+from polisemi.interface import check
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import Words
 

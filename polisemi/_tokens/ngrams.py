@@ -14,15 +14,16 @@ import pyarrow.compute as pc
 from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather, renumber_groups
-from polisemi.core import check, strings
-from polisemi.core.arrays import Flags, Ids, Offsets, Positions, offsets_of
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.characters import unpack
-from polisemi.core.jit import linear_kernel
-from polisemi.core.messages import warn
-from polisemi.core.objects import reported
-from polisemi.core.progress import progress
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, offsets_of
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import warn
+from polisemi.interface.progress import progress
+from polisemi.objects.base import reported
+from polisemi.objects.characters import unpack
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 
 @public

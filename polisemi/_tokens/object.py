@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from polisemi._tokens.rows import as_lists, gather, renumber
-from polisemi.core import check, notebook, printing
-from polisemi.core.arrays import Ids, Offsets, Positions
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.equality import check_comparable
-from polisemi.core.generics import as_character, as_list
-from polisemi.core.messages import plural
-from polisemi.core.objects import Collection, MadeOfWords
+from polisemi.compute.arrays import Ids, Offsets, Positions
+from polisemi.display import notebook, printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
+from polisemi.objects.base import Collection, MadeOfWords
+from polisemi.objects.documents import Documents
+from polisemi.objects.equality import check_comparable
+from polisemi.objects.generics import as_character, as_list
+from polisemi.objects.preview import document_table
 
 SETTINGS = {
     "unit": "documents",
@@ -114,7 +116,7 @@ class Tokens(Collection, MadeOfWords):
             return notebook.first_words(words, stop - start, " | ")
 
         rows = map(first, self.offsets[:-1], self.offsets[1:], strict=True)
-        return notebook.document_table(self.format(max_ndoc=0), self.documents, "tokens", rows)
+        return document_table(self.format(max_ndoc=0), self.documents, "tokens", rows)
 
 
 def check_tokens(x: object) -> Tokens:

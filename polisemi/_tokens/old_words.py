@@ -8,11 +8,11 @@ from collections.abc import Sequence
 import regex
 from icu4py.breakers import WordBreaker
 
-from polisemi.core import strings
-from polisemi.core.arrays import Offsets
-from polisemi.core.breaks import split_by
-from polisemi.core.strings import Strings
-from polisemi.core.words import WordRules
+from polisemi.compute.arrays import Offsets
+from polisemi.text import strings
+from polisemi.text.breaks import split_by
+from polisemi.text.strings import Strings
+from polisemi.text.words import WordRules
 
 # Dropping these can join words across a space.
 DROPPED_MARKS = r"[\x{FE00}-\x{FE0F}]|[\s\v\x{85}\p{Z}][\x{300}-\x{36F}]"

@@ -10,11 +10,11 @@ from polisemi._tokens.lookup import keyed_words
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import covered, dropping, expand, gather, insert
-from polisemi.core import check
-from polisemi.core.arrays import Ids, Offsets, offsets_of
-from polisemi.core.calls import public
-from polisemi.core.messages import plural
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Ids, Offsets, offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
+from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.phrase import Pattern, sequences
 

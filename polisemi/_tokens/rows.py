@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.arrays import Flags, Ids, Offsets, Positions, batches, offsets_of, read_only
-from polisemi.core.jit import linear_kernel
-from polisemi.core.strings import Strings
-from polisemi.core.threads import in_spans
+from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, batches, offsets_of, read_only
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import in_spans
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 DROPPED = -1  # in place of an id: a token that the next `renumber` or `relabel` leaves out
 _UNSEEN = -2

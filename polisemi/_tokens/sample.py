@@ -3,11 +3,11 @@
 from typing import Any
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
-from polisemi.core.rstream import Seed
-from polisemi.core.sampling import sample
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.sampling import sample
+from polisemi.rng.rstream import Seed
 
 
 @public

@@ -6,10 +6,11 @@ from polisemi._tokens.chunk import cut_up
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import as_text
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 from polisemi.patterns.phrase import Pattern, sequences
+from polisemi.text import strings
 
 
 @public

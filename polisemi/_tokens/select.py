@@ -7,11 +7,11 @@ import numpy as np
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import DROPPED, covered, dropping
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.messages import plural
-from polisemi.core.objects import reported
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import plural
+from polisemi.objects.base import reported
 from polisemi.patterns.matcher import outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
 

@@ -6,9 +6,9 @@ import regex
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.replace import replace_types
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
 from polisemi.patterns.icu_regex import compile_icu
 
 

@@ -9,12 +9,12 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from polisemi._tokens.old_words import DROPPED_MARKS, Word1, Word2
-from polisemi.core import strings
-from polisemi.core.arrays import Offsets, offsets_of
-from polisemi.core.breaks import characters, split_by
-from polisemi.core.sentences import split_texts
-from polisemi.core.strings import Strings
-from polisemi.core.words import WordRules, split_words
+from polisemi.compute.arrays import Offsets, offsets_of
+from polisemi.text import strings
+from polisemi.text.breaks import characters, split_by
+from polisemi.text.sentences import split_texts
+from polisemi.text.strings import Strings
+from polisemi.text.words import WordRules, split_words
 
 NAMES = (
     *("word", "word1", "word2", "word3", "word4"),

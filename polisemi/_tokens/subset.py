@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.objects import reported
-from polisemi.core.subset import picked, sized
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.subset import picked, sized
 
 
 @public

@@ -14,14 +14,14 @@ from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
 from polisemi._tokens.filters import without_blanks
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import offsets_of
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.generics import summary
-from polisemi.core.immutable import detached
-from polisemi.core.messages import warn
-from polisemi.core.sentences import split_texts
-from polisemi.core.tables import classed, has_class
+from polisemi.compute.arrays import offsets_of
+from polisemi.frames.tables import classed, has_class
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import warn
+from polisemi.objects.generics import summary
+from polisemi.objects.immutable import detached
+from polisemi.text.sentences import split_texts
 
 __all__ = ["nsentence", "summary"]
 

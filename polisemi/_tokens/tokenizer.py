@@ -13,12 +13,12 @@ import pyarrow.compute as pc
 
 from polisemi._tokens.rows import expand, renumber
 from polisemi._tokens.splitters import Splitter
-from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Flags, Ids, Offsets, offsets_of
-from polisemi.core.jit import linear_kernel
-from polisemi.core.repeats import without_most_repeats
-from polisemi.core.strings import Strings
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Bytes, Flags, Ids, Offsets, offsets_of
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import threaded_map
+from polisemi.text import strings
+from polisemi.text.repeats import without_most_repeats
+from polisemi.text.strings import Strings
 
 
 def tokenize(

@@ -16,12 +16,13 @@ from polisemi._tokens.splitters import (
     splitter,
 )
 from polisemi._tokens.tokenizer import tokenize
-from polisemi.core import check, strings
-from polisemi.core.breaks import characters, stock_words
-from polisemi.core.calls import public
-from polisemi.core.characters import is_missing, unpack
-from polisemi.core.messages import note, plural
-from polisemi.core.words import WordRules
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import note, plural
+from polisemi.objects.characters import is_missing, unpack
+from polisemi.text import strings
+from polisemi.text.breaks import characters, stock_words
+from polisemi.text.words import WordRules
 
 _MUCH = 100_000  # characters, from which it pays to cut only the distinct chunks
 

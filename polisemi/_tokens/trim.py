@@ -5,10 +5,10 @@ import numpy as np
 from polisemi._tokens.frequencies import countable, id_frequencies
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import DROPPED, relabel
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.limits import Limits
-from polisemi.core.objects import reported
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.limits import Limits
 
 
 @public

@@ -8,13 +8,13 @@ import regex
 import snowballstemmer
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.characters import elementwise
-from polisemi.core.messages import closest, listing
-from polisemi.core.metadata import Metadata
-from polisemi.core.objects import reported
-from polisemi.core.progress import progress
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import closest, listing
+from polisemi.interface.progress import progress
+from polisemi.objects.base import reported
+from polisemi.objects.characters import elementwise
+from polisemi.objects.metadata import Metadata
 
 Language = str | Callable[[str], str]
 

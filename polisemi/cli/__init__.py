@@ -18,7 +18,7 @@ from polisemi.cli.seeds import seeds
 from polisemi.cli.spectrum import spectrum
 from polisemi.cli.topics import topics
 from polisemi.cli.verify import verify
-from polisemi.core.version import __version__
+from polisemi.version import __version__
 
 _COMMANDS: list[Callable[..., None]] = [
     classify,

@@ -22,7 +22,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(function)
     def run(**options: Any) -> None:
-        from polisemi.core.progress import insist_on_progress
+        from polisemi.interface.progress import insist_on_progress
 
         if shared:
             options["reading"] = Reading(**{name: options.pop(name) for name in shared})

@@ -59,7 +59,7 @@ def evaluate(
     names = [*tables, "evaluation.html", "evaluation.json"]
     output = out and Output(out, "evaluate", names, [source, coded, dictionary])
 
-    from polisemi.core import printing
+    from polisemi.display import printing
     from polisemi.io.coded import as_topics, own_seeds, read_coded
     from polisemi.methods.seeds.baseline import keyword_baseline
     from polisemi.stats.coded import UnrelatedLabels, likeliest_keys

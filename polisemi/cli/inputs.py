@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import polisemi
 from polisemi.cli.advice import advice_as_options
 from polisemi.cli.options import panel
-from polisemi.core.files import as_path
+from polisemi.storage.files import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ class Reading:
         If the `unit` is "rows", those that share an id are parts of one document.
         """
         from polisemi._corpus.create import corpus
-        from polisemi.core.messages import listing
+        from polisemi.interface.messages import listing
 
         if source is None:
             self.refuse("with --example")
@@ -89,7 +89,7 @@ class Reading:
 
     def refuse(self, reason: str, *, but: tuple[str, ...] = ()) -> None:
         """Refuse the options that were given, if INPUT is not read by `readtext()`."""
-        from polisemi.core import check
+        from polisemi.interface import check
 
         usual = vars(Reading())
         check.unused(reason, **{k: v != usual[k] for k, v in vars(self).items() if k not in but})

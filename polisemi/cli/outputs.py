@@ -11,9 +11,9 @@ from typing import Any
 
 from polisemi.cli.options import Format
 from polisemi.cli.stops import postponing_stops, raising_stops
-from polisemi.core.files import as_path, replacing
-from polisemi.core.messages import listing, note
-from polisemi.core.results import RECORD, Entry, Record, record_in
+from polisemi.interface.messages import listing, note
+from polisemi.storage.files import as_path, replacing
+from polisemi.storage.results import RECORD, Entry, Record, record_in
 
 EXAMPLE_OUT = Path("polisemi-example")
 
@@ -231,7 +231,7 @@ def _write(value: Any, path: Path, earlier: Path) -> None:
     elif callable(value):
         value(path)
     elif isinstance(value, Mapping):
-        from polisemi.core.metadata import Metadata
+        from polisemi.objects.metadata import Metadata
 
         value = {**value, **Metadata().system}
         text = json.dumps(value, indent=2, ensure_ascii=False, default=_plain)

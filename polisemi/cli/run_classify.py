@@ -11,13 +11,13 @@ import pandas as pd
 from polisemi._corpus.object import Corpus
 from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.outputs import Output
-from polisemi.core import printing
-from polisemi.core.generics import as_list
-from polisemi.core.messages import NONE_OF_THESE, note, plural
-from polisemi.core.parts import combined, each, is_parted, summed
+from polisemi.display import printing
+from polisemi.interface.messages import NONE_OF_THESE, note, plural
+from polisemi.interface.parts import combined, each, is_parted, summed
 from polisemi.methods.seeds.classification import Classification, Classifier, count_documents
 from polisemi.methods.seeds.classify import classify
 from polisemi.models.base import predict
+from polisemi.objects.generics import as_list
 from polisemi.plots.docvars import check_docvars
 from polisemi.plots.report.classification import report_classification, report_outline
 

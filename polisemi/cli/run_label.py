@@ -10,7 +10,6 @@ import pandas as pd
 
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.cli.outputs import Output
-from polisemi.core.files import as_path
 from polisemi.io.dictionaries import dictionary
 from polisemi.io.header import Name
 from polisemi.io.sources import one_file
@@ -25,6 +24,7 @@ from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, predict
 from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.as_yaml import as_yaml
+from polisemi.storage.files import as_path
 
 _TABLES = ("word_lists", "labels", "terms", "coding_sheet", "topics", "agreement", "kappa")
 _OTHERS = ("seeds.yml", "model.rds", "report.html", "settings.json")

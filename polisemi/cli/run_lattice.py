@@ -12,9 +12,8 @@ from polisemi.cli.advice import flag
 from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.options import Format
 from polisemi.cli.outputs import Output
-from polisemi.core import printing
-from polisemi.core.generics import as_list
-from polisemi.core.messages import note, plural
+from polisemi.display import printing
+from polisemi.interface.messages import note, plural
 from polisemi.io.contexts import read_context
 from polisemi.io.cxt import is_cxt, write_cxt
 from polisemi.io.lattices import write_lattice
@@ -25,6 +24,7 @@ from polisemi.methods.lattice.entities import DEFAULT_MODEL, entity_mentions
 from polisemi.methods.lattice.labels import abridged
 from polisemi.methods.lattice.lattice import ConceptLattice, concept_lattice
 from polisemi.methods.lattice.prune import lattice_prune
+from polisemi.objects.generics import as_list
 from polisemi.plots.lattice.hasse import MAX_DRAWN, textplot_lattice
 from polisemi.plots.lattice.report import report_lattice
 from polisemi.plots.render import Drawing

@@ -5,11 +5,11 @@ from typing import Any
 
 from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.outputs import Output
-from polisemi.core import printing
-from polisemi.core.generics import as_list
-from polisemi.core.messages import plural
+from polisemi.display import printing
+from polisemi.interface.messages import plural
 from polisemi.methods.seeds.review import Review, review_seeds
 from polisemi.methods.seeds.words import first_few
+from polisemi.objects.generics import as_list
 from polisemi.patterns.as_yaml import as_yaml
 from polisemi.plots.report.seeds import NEXT_STEP, report_seeds
 

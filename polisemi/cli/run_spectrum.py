@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from polisemi.cli.outputs import Output
-from polisemi.core import check, printing
-from polisemi.core.files import as_path
-from polisemi.core.messages import listing, plural, warn
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.io.cells import folded
 from polisemi.io.header import header_key
 from polisemi.io.tables import read_table
@@ -18,6 +18,7 @@ from polisemi.methods.spectrum.periods import span_in
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.spectrum.tables import NAMES, flat_tables
 from polisemi.plots.spectrum.report import report_spectrum
+from polisemi.storage.files import as_path
 
 
 def run(

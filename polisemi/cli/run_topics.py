@@ -16,9 +16,9 @@ from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.cli.inputs import Reading
 from polisemi.cli.outputs import Output
-from polisemi.core import printing
-from polisemi.core.messages import listing, plural, suggestion
 from polisemi.data.stopwords import language_code
+from polisemi.display import printing
+from polisemi.interface.messages import listing, plural, suggestion
 from polisemi.methods.passages import corpus_passages
 from polisemi.methods.prepare import prepare
 from polisemi.methods.themes import are_long, common_words, for_documents, unit_topics

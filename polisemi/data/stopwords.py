@@ -6,9 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, warn
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 
 SOURCES = ("snowball", "stopwords-iso", "misc", "smart", "marimo", "ancient", "nltk", "perseus")
 

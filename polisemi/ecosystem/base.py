@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polisemi.core.extras import missing_extra
+from polisemi.interface.extras import missing_extra
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin

@@ -12,10 +12,10 @@ from polisemi._dfm.create import dfm
 from polisemi._dfm.lookup import dfm_lookup
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
-from polisemi.core.arrays import Floats
-from polisemi.core.messages import listing, quietly, warn
+from polisemi.compute.arrays import Floats
 from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, check_is_fitted
 from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
+from polisemi.interface.messages import listing, quietly, warn
 from polisemi.methods.recognition import is_auto
 from polisemi.models.base import predict
 from polisemi.models.hmm.fit import textmodel_seededhmm

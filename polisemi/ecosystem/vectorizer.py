@@ -20,9 +20,9 @@ from polisemi._tokens.ngrams import tokens_ngrams
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
 from polisemi._tokens.wordstem import tokens_wordstem
-from polisemi.core import check
-from polisemi.core.foreign import from_foreign
 from polisemi.ecosystem.base import BaseEstimator, TransformerMixin, check_is_fitted
+from polisemi.frames.foreign import from_foreign
+from polisemi.interface import check
 from polisemi.io.convert import convert
 from polisemi.methods.language import required_stopwords
 from polisemi.methods.recognition import is_auto, language_of

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.dates import MONTHS_LIKE_DECIMALS
-from polisemi.core.foreign import pandas_column
-from polisemi.core.strings import Strings
+from polisemi.frames.dates import MONTHS_LIKE_DECIMALS
+from polisemi.frames.foreign import pandas_column
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
 _TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import listing, plural, warn
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.io.cells import folded
 from polisemi.io.dictionaries import dictionary as dictionary_of
 from polisemi.io.tables import read_table

@@ -6,11 +6,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path
-from polisemi.core.messages import listing
-from polisemi.core.strings import nfc
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.io import cells
 from polisemi.io.cxt import is_cxt, read_cxt, write_cxt
 from polisemi.io.header import header_key, is_for_notes
@@ -19,6 +17,9 @@ from polisemi.io.tables import load_table
 from polisemi.io.write import write_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
+from polisemi.storage.files import PathLike, as_path
+from polisemi.text import strings
+from polisemi.text.strings import nfc
 
 _NAMES = ("v1", "object", "name", "id", "docid")  # V1 stands for an empty header
 

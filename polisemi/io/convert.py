@@ -10,13 +10,14 @@ import pyarrow as pa
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check, strings
-from polisemi.core.arrays import Flags
-from polisemi.core.calls import public
-from polisemi.core.collation import alphabetical
-from polisemi.core.immutable import detached
-from polisemi.core.messages import listing, plural, warn
+from polisemi.compute.arrays import Flags
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.io.json_records import json_records
+from polisemi.objects.immutable import detached
+from polisemi.text import strings
+from polisemi.text.collation import alphabetical
 
 _FOR_TOPIC_MODELS = ("lda", "stm", "topicmodels")
 _FOR_MATRICES = ("data.frame", "matrix", "tripletlist", *_FOR_TOPIC_MODELS, "tm", "austin", "lsa")

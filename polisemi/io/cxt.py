@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, existing, read_text, replacing
-from polisemi.core.messages import plural
-from polisemi.core.strings import nfc
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
+from polisemi.storage.files import PathLike, as_path, existing, read_text, replacing
+from polisemi.text.strings import nfc
 
 _COUNT = re.compile(r"[0-9]{1,18}")
 _NOT_A_MARK = re.compile(r"[^Xx.]")

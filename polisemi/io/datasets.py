@@ -14,12 +14,13 @@ import pyarrow.json
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
-from polisemi.core import check, strings
-from polisemi.core.documents import has_names
-from polisemi.core.foreign import pandas_table
-from polisemi.core.tables import has_class, index_as_columns
+from polisemi.frames.foreign import pandas_table
+from polisemi.frames.tables import has_class, index_as_columns
+from polisemi.interface import check
 from polisemi.io.cells import cell_text
 from polisemi.io.sources import File, for_arrow
+from polisemi.objects.documents import has_names
+from polisemi.text import strings
 
 PARQUET_SUFFIXES: tuple[str, ...] = (".parquet", ".pq")
 

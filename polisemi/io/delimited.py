@@ -18,16 +18,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Positions
-from polisemi.core.files import decode
-from polisemi.core.messages import plural
-from polisemi.core.strings import Strings
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Bytes, Positions
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.messages import plural
 from polisemi.io.formulas import restored
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, places
 from polisemi.io.rows import Grid
 from polisemi.io.sources import File, for_arrow
+from polisemi.storage.files import decode
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _SEPARATORS = ",;\t|"
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')

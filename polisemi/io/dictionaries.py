@@ -8,13 +8,13 @@ from pkgutil import resolve_name
 from typing import Any
 
 from polisemi._tokens import dictionary as making
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, existing, read_text
-from polisemi.core.messages import listing
-from polisemi.core.r_lists import RList, named_items
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
+from polisemi.interface.r_lists import RList, named_items
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
+from polisemi.storage.files import PathLike, existing, read_text
 
 # The module in `patterns` and the function for each format. A call loads only the one it needs.
 _READERS = {

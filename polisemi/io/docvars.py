@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.files import PathLike
-from polisemi.core.messages import listing, plural, suggestion, warn
-from polisemi.core.tables import index_as_columns
+from polisemi.frames.tables import index_as_columns
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural, suggestion, warn
 from polisemi.io import cells
 from polisemi.io.header import distinct_names, header_key, places
 from polisemi.io.sources import one_file
 from polisemi.io.tables import load_table
 from polisemi.patterns.icu_regex import compile_icu
+from polisemi.storage.files import PathLike
 
 _FILE_COLUMN = ("doc_id", "file", "filename")
 

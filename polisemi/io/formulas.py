@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.strings import Strings
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _FORMULA = r"(?:\s*[-+=@]|[\t\r])"
 _NUMBER = r"^[-+]?[0-9.,]*(?:[0-9][eE][-+]?[0-9]+)?%?$"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from polisemi.core.strings import nfc
+from polisemi.text.strings import nfc
 
 # A column that is looked for: its name, or that and other names that it may have.
 type Name = str | tuple[str, ...]

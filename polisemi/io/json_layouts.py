@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from polisemi.core import check
-from polisemi.core.messages import listing
+from polisemi.interface import check
+from polisemi.interface.messages import listing
 from polisemi.io.header import Name, header_key, places, spellings
 from polisemi.io.platforms import platform_of, posts_in
 from polisemi.io.sources import File

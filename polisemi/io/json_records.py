@@ -12,9 +12,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import check, strings
-from polisemi.core.strings import Strings
-from polisemi.core.threads import threaded_map
+from polisemi.compute.threads import threaded_map
+from polisemi.interface import check
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _DECIMALS = 4
 _BATCH_BYTES = 1 << 20

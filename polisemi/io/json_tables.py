@@ -9,14 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.json
 
-from polisemi.core import strings
-from polisemi.core.files import decode
-from polisemi.core.foreign import pandas_column, pandas_table
+from polisemi.frames.foreign import pandas_column, pandas_table
 from polisemi.io.cells import as_series, cell_text
 from polisemi.io.header import Name
 from polisemi.io.json_layouts import asks_for_text, json_columns
 from polisemi.io.platforms import X_ARCHIVE, with_texts
 from polisemi.io.sources import File, for_arrow
+from polisemi.storage.files import decode
+from polisemi.text import strings
 
 _HEAD = 100_000  # bytes
 _LARGEST_BLOCK = 2**30

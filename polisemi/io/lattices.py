@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, replacing
+from polisemi.interface.calls import public
 from polisemi.io.write import write_table
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
+from polisemi.storage.files import PathLike, as_path, replacing
 
 _NAMES_IN_DOT = 20
 _CONTROL = re.compile(r"[\0-\x1f\x7f]")

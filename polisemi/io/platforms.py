@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
+from polisemi.interface import check
 from polisemi.io.cells import as_text
 
 type Texts = pd.Series[Any]

@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.messages import listing, plural, warn
-from polisemi.core.strings import Strings
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.io import cells
 from polisemi.io.header import Name, header_key, places
 from polisemi.io.sources import File
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _NO_MATCH = ("#N/A", "#NV", "#N/D", "#N/B", "#Н/Д")  # from a lookup, and so a usual missing value
 _ERRORS = (

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import listing
+from polisemi.interface.messages import listing
 from polisemi.io import cells
 from polisemi.io.header import header_key, places
 from polisemi.io.tables import Table

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import listing, warn
+from polisemi.interface.messages import listing, warn
 from polisemi.io import cells
 from polisemi.io.header import header_key, is_for_notes, places
 from polisemi.io.seed_layouts import (

@@ -19,9 +19,9 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from polisemi.core.files import PathLike, as_path, existing
-from polisemi.core.results import Record, record_in
-from polisemi.core.strings import nfc
+from polisemi.storage.files import PathLike, as_path, existing
+from polisemi.storage.results import Record, record_in
+from polisemi.text.strings import nfc
 
 MAX_UNPACKED = 2**32  # bytes from one archive
 

@@ -7,10 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike
-from polisemi.core.messages import listing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.io import cells, datasets
 from polisemi.io.delimited import read_delimited
 from polisemi.io.header import Name, distinct_names, header_key, places, spellings
@@ -18,6 +17,7 @@ from polisemi.io.json_tables import read_json
 from polisemi.io.platforms import X_ARCHIVE
 from polisemi.io.rows import data_frame, is_qualtrics
 from polisemi.io.sources import File, one_file
+from polisemi.storage.files import PathLike
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

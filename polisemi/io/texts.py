@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path
-from polisemi.core.messages import listing, note, plural, warn
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.threads import threaded_map
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, note, plural, warn
+from polisemi.interface.progress import progress
 from polisemi.io import cells
 from polisemi.io.datasets import is_empty_parquet
 from polisemi.io.delimited import is_tabular
@@ -26,6 +25,8 @@ from polisemi.io.nexis import is_from_nexis, nexis_articles
 from polisemi.io.sources import File, find_files, printable
 from polisemi.io.tables import TABLE_SUFFIXES, Table, is_script, load_table, stacked, unused_name
 from polisemi.io.xml_tables import is_xpath, selected_text, xml_table
+from polisemi.storage.files import PathLike, as_path
+from polisemi.text import strings
 
 Field = str | int | None
 

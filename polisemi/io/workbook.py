@@ -16,15 +16,16 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from polisemi.core import check, strings
-from polisemi.core.messages import listing, suggestion, warn
-from polisemi.core.strings import Strings
+from polisemi.interface import check
+from polisemi.interface.messages import listing, suggestion, warn
 from polisemi.io.cells import as_series, cell_text, decimal_marks
 from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
 from polisemi.io.opendocument import special_cells
 from polisemi.io.padding import padded_cells
 from polisemi.io.rows import Grid
 from polisemi.io.sources import File
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from polisemi.core import check, strings
-from polisemi.core.alignment import is_named_twice
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, replacing
-from polisemi.core.messages import listing
-from polisemi.core.progress import progress
-from polisemi.core.tables import index_as_columns
-from polisemi.core.threads import threaded_map
+from polisemi.compute.threads import threaded_map
+from polisemi.frames.alignment import is_named_twice
+from polisemi.frames.tables import index_as_columns
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
+from polisemi.interface.progress import progress
 from polisemi.io.formulas import defused
+from polisemi.storage.files import PathLike, as_path, replacing
+from polisemi.text import strings
 
 _ROWS_AT_ONCE = 20_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767  # below the header

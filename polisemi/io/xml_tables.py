@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import listing
+from polisemi.interface.messages import listing
 from polisemi.io.documents.common import library, name_of, parse_xml
 from polisemi.io.header import header_key
 from polisemi.io.sources import File

@@ -11,11 +11,12 @@ import regex
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import UNITS, corpus_reshape
 from polisemi._tokens.create import tokens
-from polisemi.core import check, strings
-from polisemi.core.arrays import offsets_of
-from polisemi.core.calls import public
-from polisemi.core.parts import each, header, is_parted, kept, summed
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.parts import each, header, is_parted, kept, summed
 from polisemi.methods.language import UNSPACED
+from polisemi.text import strings
 
 _SIZE = 100  # words in a passage
 _LONG = 3 * _SIZE  # words, past which a block is more likely a page than a paragraph

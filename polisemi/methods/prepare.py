@@ -14,8 +14,8 @@ from polisemi._tokens.compound import tokens_compound
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
-from polisemi.core import check
-from polisemi.core.parts import kept
+from polisemi.interface import check
+from polisemi.interface.parts import kept
 from polisemi.methods.language import elided, required_stopwords
 from polisemi.methods.passages import cut
 from polisemi.methods.recognition import language_of

@@ -14,8 +14,8 @@ import regex
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
-from polisemi.core.parts import combined, each, starts
 from polisemi.data.stopwords import SOURCES, languages_in, stopwords
+from polisemi.interface.parts import combined, each, starts
 
 AUTO = "auto"
 

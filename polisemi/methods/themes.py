@@ -10,11 +10,11 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.chunk import tokens_chunk
 from polisemi._tokens.group import tokens_group
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
+from polisemi.compute.arrays import Floats
+from polisemi.interface.calls import public
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import TopicModel, topics
+from polisemi.objects.documents import Documents
 
 _LONG = 6000  # characters, or about 1,000 words, from which a text has several subjects
 _RUN = 50  # tokens, in which a word's repeats are counted

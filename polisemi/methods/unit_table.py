@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.documents import Documents
+from polisemi.objects.documents import Documents
 
 
 def unit_table(documents: Documents, results: Mapping[Any, Any]) -> pd.DataFrame:

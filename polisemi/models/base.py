@@ -11,14 +11,15 @@ import pandas as pd
 import polisemi
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import dictionary
-from polisemi.core import check, notebook
-from polisemi.core.arrays import Positions
-from polisemi.core.calls import generic
-from polisemi.core.equality import EqualByFields
-from polisemi.core.immutable import Immutable
-from polisemi.core.messages import listing, suggestion
-from polisemi.core.objects import Pipeable
-from polisemi.core.parts import combined, each, header, is_parted
+from polisemi.compute.arrays import Positions
+from polisemi.display import notebook
+from polisemi.interface import check
+from polisemi.interface.calls import generic
+from polisemi.interface.messages import listing, suggestion
+from polisemi.interface.parts import combined, each, header, is_parted
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import EqualByFields
+from polisemi.objects.immutable import Immutable
 from polisemi.patterns.dictionary import Dictionary
 
 _BY_DOCUMENT = ("theta", "probabilities")  # the tables that have a row for each document

@@ -9,16 +9,16 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.rstream import Seed, is_chosen, open_stream
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.lda.fit import MAX_TOPICS, sampler_seed, textmodel_lda
 from polisemi.models.lda.measures import divergence
 from polisemi.models.likelihood import thinned
 from polisemi.models.quality import exclusivity, semantic_coherence
 from polisemi.models.topic_model import TopicModel, check_counts, check_topic_model
+from polisemi.rng.rstream import Seed, is_chosen, open_stream
 
 # The measures, and whether a higher value is better.
 MEASURES = {

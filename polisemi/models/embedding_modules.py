@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.core.extras import missing_extra
+from polisemi.interface.extras import missing_extra
 
 Vectors = NDArray[np.float32]
 type Step = Callable[[Vectors], Vectors]

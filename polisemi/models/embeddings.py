@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.extras import missing_extra
-from polisemi.core.files import PathLike, as_path
-from polisemi.core.progress import progress
-from polisemi.core.threads import thread_count
+from polisemi.compute.threads import thread_count
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.extras import missing_extra
+from polisemi.interface.progress import progress
 from polisemi.models.embedding_modules import (
     MODULE_FILES,
     MODULE_LIST,
@@ -25,6 +24,7 @@ from polisemi.models.embedding_modules import (
 )
 from polisemi.models.embedding_modules import Vectors as Vectors
 from polisemi.models.embedding_modules import unit_rows as unit_rows
+from polisemi.storage.files import PathLike, as_path
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids, read_only
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, Ids, read_only
+from polisemi.compute.jit import kernel
+from polisemi.interface.progress import progress
 
 _WORK = 2**24  # products between two chances for Ctrl-C
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.dates import read_times
-from polisemi.core.grouping import per_document
-from polisemi.core.labels import label
-from polisemi.core.messages import listing, plural
-from polisemi.core.objects import Collection
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.display.labels import label
+from polisemi.frames.dates import read_times
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural
+from polisemi.objects.base import Collection
+from polisemi.objects.grouping import per_document
 
 INTERVALS = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D"}
 _COMPACT_DATES = 10_000_101  # numbers from here on may be dates, such as 20200131

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.calls import public
+from polisemi.interface.calls import public
 from polisemi.models import periods as when
 from polisemi.models.topic_model import TopicModel, check_topic_model
 

@@ -5,9 +5,9 @@ import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, highest
-from polisemi.core.calls import public
+from polisemi.compute.arrays import Floats, Positions, highest
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.models.topic_model import TopicModel, check_topic_model, top_terms
 
 _SMOOTHING = 0.01  # added to counts of documents

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids, Positions, read_only
-from polisemi.core.jit import linear_kernel
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Floats, Ids, Positions, read_only
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import threaded_map
 
 CELLS_AT_ONCE = 2**17  # of a dense table, which then stay in the processor's cache
 

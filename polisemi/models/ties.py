@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Positions, read_only
-from polisemi.core.jit import linear_kernel
-from polisemi.core.rstream import RStream
+from polisemi.compute.arrays import Floats, Positions, read_only
+from polisemi.compute.jit import linear_kernel
+from polisemi.rng.rstream import RStream
 
 
 def max_col(table: Floats, stream: RStream | None) -> Positions:

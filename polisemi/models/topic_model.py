@@ -9,15 +9,15 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
-from polisemi.core import check
-from polisemi.core.arrays import highest
-from polisemi.core.calls import generic
-from polisemi.core.parts import each, is_parted
-from polisemi.core.rstream import RStream, Seed, open_stream
+from polisemi.compute.arrays import highest
+from polisemi.interface import check
+from polisemi.interface.calls import generic
+from polisemi.interface.parts import each, is_parted
 from polisemi.models.base import Model, checked_names, labelled, selected
 from polisemi.models.likelihood import log_likelihood
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import RStream, Seed, open_stream
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from polisemi._tokens.dictionary import as_dictionary
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, highest
-from polisemi.core.generics import as_list
-from polisemi.core.rstream import RStream
+from polisemi.compute.arrays import Floats, Positions, highest
+from polisemi.interface import check
 from polisemi.models.base import Model, coef, selected
 from polisemi.models.rows import by_rows
 from polisemi.models.ties import max_col
+from polisemi.objects.generics import as_list
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import RStream
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

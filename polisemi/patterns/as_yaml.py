@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, replacing
+from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.storage.files import PathLike, as_path, replacing
 
 _WIDTH = 80
 _LONGEST_PLAIN_KEY = 128  # bytes

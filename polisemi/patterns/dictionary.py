@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from polisemi.core import check, notebook, printing, strings
-from polisemi.core.calls import public
-from polisemi.core.generics import as_list
-from polisemi.core.indexing import positions
-from polisemi.core.messages import plural, suggestion
-from polisemi.core.objects import Described
+from polisemi.display import notebook, printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, suggestion
+from polisemi.objects.base import Described
+from polisemi.objects.generics import as_list
+from polisemi.objects.indexing import positions
 from polisemi.patterns.entries import Entry, merged
 from polisemi.patterns.rules import Rules
+from polisemi.text import strings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

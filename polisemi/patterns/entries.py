@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.r_lists import RList, named_items
-from polisemi.core.strings import strip
+from polisemi.interface import check
+from polisemi.interface.r_lists import RList, named_items
+from polisemi.text.strings import strip
 
 MAX_DEPTH = 100
 

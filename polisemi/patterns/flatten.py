@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from polisemi.core.calls import public
+from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import parse
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import regex
 
-from polisemi.core.messages import listing
+from polisemi.interface.messages import listing
 
 MAX_SECONDS = 10  # for one search, which Ctrl-C cannot reach in a thread or on a cluster
 MAX_REPEATS = 100_000  # `regex` writes counted repeats out as it compiles, and is deaf meanwhile

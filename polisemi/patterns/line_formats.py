@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from polisemi.core.collation import sort_key
-from polisemi.core.files import read_text
-from polisemi.core.messages import listing, warn
-from polisemi.core.strings import strip
+from polisemi.interface.messages import listing, warn
 from polisemi.patterns.entries import MAX_DEPTH, Entry, merged
+from polisemi.storage.files import read_text
+from polisemi.text.collation import sort_key
+from polisemi.text.strings import strip
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 _WEIGHTED = re.compile(r"(.*\S)\s\(\s*-?\d+(?:[.,]\d+)?\s*\)")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core.arrays import Ids, Offsets, offsets_of
+from polisemi.compute.arrays import Ids, Offsets, offsets_of
 from polisemi.patterns.icu_regex import atoms
 
 EDGE = "\0"  # stands for the start or the end of a string

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from polisemi.core import check
-from polisemi.core.arrays import Flags
-from polisemi.core.strings import from_python, nfc
+from polisemi.compute.arrays import Flags
+from polisemi.interface import check
 from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
+from polisemi.text.strings import from_python, nfc
 
 VALUETYPES = ("glob", "regex", "fixed")
 _TELLING = 3  # letters at the start of a glob that rule out most types

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 import regex
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.generics import as_list
-from polisemi.core.messages import listing
-from polisemi.core.objects import Collection
-from polisemi.core.r_lists import RDict, RList
-from polisemi.core.tables import has_class
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
+from polisemi.interface.r_lists import RDict, RList
+from polisemi.objects.base import Collection
+from polisemi.objects.generics import as_list
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Cased, Verbatim
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from polisemi.core import check
-from polisemi.core.messages import warn
+from polisemi.interface import check
+from polisemi.interface.messages import warn
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any, cast
 
 import yaml
 
-from polisemi.core.files import read_text
 from polisemi.patterns.entries import MAX_DEPTH, Entry, parse
+from polisemi.storage.files import read_text
 
 MAX_ITEMS = 2_000_000  # counted with aliases expanded
 _EXAMPLE = 'write one line for each key, such as "economy: [tax*, trade]"'

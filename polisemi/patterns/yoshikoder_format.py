@@ -5,9 +5,9 @@ import zlib
 from pathlib import Path
 from xml.parsers import expat
 
-from polisemi.core.files import decode
-from polisemi.core.strings import strip
 from polisemi.patterns.entries import MAX_DEPTH, Entry, merged
+from polisemi.storage.files import decode
+from polisemi.text.strings import strip
 
 MAX_BYTES = 50_000_000  # of XML, unzipped
 

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check, strings
-from polisemi.core.arrays import Positions
-from polisemi.core.dates import read_times
-from polisemi.core.labels import as_factor
-from polisemi.core.messages import listing, suggestion, warn
+from polisemi.compute.arrays import Positions
+from polisemi.display.labels import as_factor
+from polisemi.frames.dates import read_times
+from polisemi.interface import check
+from polisemi.interface.messages import listing, suggestion, warn
+from polisemi.text import strings
 
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
 _USABLE = 0.5  # the share of a docvar's filled cells that must be times

@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.dtm.paths import period_terms, word_path
 from polisemi.models.periods import spelt

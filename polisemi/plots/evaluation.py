@@ -2,8 +2,8 @@
 
 import altair as alt
 
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.plots import style
 from polisemi.stats.evaluation import Evaluation
 

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.plots import style
 from polisemi.plots.bars import bar_panels
 from polisemi.stats.frequency import textstat_frequency

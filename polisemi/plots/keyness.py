@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.plots import options, palette, render, style
 
 _MEASURES = {

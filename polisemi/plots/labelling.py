@@ -4,7 +4,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core.calls import public
+from polisemi.interface.calls import public
 from polisemi.methods.labelling.result import TopicLabels, check_labels
 from polisemi.plots import palette, style
 

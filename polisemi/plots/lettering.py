@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Flags, Floats
+from polisemi.compute.arrays import Flags, Floats
 from polisemi.plots import palette, render, style
 
 _SLACK = 1.04  # for a browser whose font is a little wider

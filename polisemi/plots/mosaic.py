@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.dates import read_times
-from polisemi.core.messages import NONE_OF_THESE, listing, suggestion
+from polisemi.frames.dates import read_times
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import NONE_OF_THESE, listing, suggestion
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
 

@@ -10,11 +10,11 @@ from scipy import sparse
 from polisemi._dfm.fcm import fcm
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.plots import lettering, options, palette, style
 from polisemi.plots.springs import spring_layout
+from polisemi.rng.rstream import Seed, open_stream
 
 _MOST_FEATURES, _MOST_EDGES = 1000, 20_000
 

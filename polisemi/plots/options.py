@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import Any
 
-from polisemi.core import check
+from polisemi.interface import check
 from polisemi.plots import render
 from polisemi.plots.palette import FONT
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import cycle
 
-from polisemi.core.messages import NONE_OF_THESE
+from polisemi.interface.messages import NONE_OF_THESE
 
 # Okabe and Ito's colours without their pale yellow. Each further one is the farthest in CIELAB
 # from all before it, under normal vision and simulated protanopia, deuteranopia and tritanopia.

@@ -7,10 +7,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.calls import public
-from polisemi.core.messages import NONE_OF_THESE, plural, warn
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import NONE_OF_THESE, plural, warn
 from polisemi.methods.seeds.classification import Classification
 from polisemi.models.base import Model, predict, selected
 from polisemi.models.dtm.model import DtmModel

@@ -3,9 +3,9 @@
 import altair as alt
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.models.choose_k import MEASURES
 from polisemi.models.quality import exclusivity, semantic_coherence
 from polisemi.models.topic_model import TopicModel

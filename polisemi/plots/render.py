@@ -16,10 +16,10 @@ import altair as alt
 import numpy as np
 import vl_convert
 
-from polisemi.core.arrays import Floats
-from polisemi.core.files import replacing
+from polisemi.compute.arrays import Floats
 from polisemi.plots.escaping import JOINER, as_text
 from polisemi.plots.palette import FONT
+from polisemi.storage.files import replacing
 
 _VERSION = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
 _TEXT = re.compile("(<text [^>]*>)([^<]*)")

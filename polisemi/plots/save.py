@@ -8,14 +8,14 @@ import altair as alt
 import vl_convert
 from zlib_ng import zlib_ng
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, replacing
-from polisemi.core.messages import listing, warn
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 from polisemi.plots import render
 from polisemi.plots.palette import FONT
 from polisemi.plots.report import chart as figure
 from polisemi.plots.report import document
+from polisemi.storage.files import PathLike, as_path, replacing
 
 _FORMATS = (".png", ".svg", ".pdf", ".html")
 _SOUTH_ASIAN = re.compile("[\u0900-\u0dff]")

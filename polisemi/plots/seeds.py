@@ -5,9 +5,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, plural
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural
 from polisemi.plots import palette, style
 
 _MOST_ROWS = 150

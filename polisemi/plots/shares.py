@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.methods.seeds.classification import Classification
 
 _OWN_COLUMNS = ["segment", "text", "topic", "score"]

@@ -6,9 +6,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import suggestion
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import suggestion
 from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
 from polisemi.models.base import selected
 from polisemi.plots import palette, style

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 
 _STEPS = np.geomspace(0.2, 0.002, 200)  # the farthest that a vertex moves in each round
 _GRAVITY = 2  # keeps parts that no edge joins from drifting apart

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.select import selected as matching
-from polisemi.core import check
-from polisemi.core.arrays import highest
-from polisemi.core.calls import generic
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import highest
+from polisemi.interface import check
+from polisemi.interface.calls import generic
 from polisemi.methods.seeds.classification import Classification
 from polisemi.models.base import Model, coef, selected
 from polisemi.models.dtm.model import DtmModel
@@ -20,6 +19,7 @@ from polisemi.models.topic_model import TopicModel, ranked_terms
 from polisemi.patterns.phrase import Pattern
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import bar_panels
+from polisemi.rng.rstream import Seed, open_stream
 
 _SIZE = 640, 460  # of the plot of a wordmap
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.progress import progress
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.progress import progress
 from polisemi.plots import lettering, options, palette, style
 from polisemi.plots.keyness import key_features, sides_of
+from polisemi.rng.rstream import Seed, open_stream
 
 _CEX = 16  # pixels for each of R's units of size
 _MOST_WORDS, _MOST_GROUPS = 2000, 8

@@ -6,10 +6,10 @@ import altair as alt
 import pandas as pd
 
 from polisemi._tokens.kwic import is_kwic
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.collation import alphabetical
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.plots import palette, style
+from polisemi.text.collation import alphabetical
 
 _LIMITS = {"matches": 50_000, "documents": 500, "patterns": 30}
 

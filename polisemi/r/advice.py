@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from polisemi.core.extras import how_to_install
+from polisemi.interface.extras import how_to_install
 
 CONDA = "conda create -n polisemi -c conda-forge python r-base r-quanteda r-reticulate rpy2"
 INSTALL_R = "install R from https://cran.r-project.org, then put it on the PATH or set R_HOME"

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import polisemi
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import generic
-from polisemi.core.messages import suggestion
-from polisemi.core.rstream import RStream
+from polisemi.compute.arrays import Floats
+from polisemi.interface.calls import generic
+from polisemi.interface.messages import suggestion
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.format.nodes import NULL, Node
 from polisemi.r.mapping.values import unpatched
+from polisemi.rng.rstream import RStream
 
 Draws = dict[str, Any]  # see lend_stream() in r-bridge/R/random.R
 

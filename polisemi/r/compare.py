@@ -15,18 +15,19 @@ from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import gather
-from polisemi.core import check, strings
-from polisemi.core.alignment import as_in_r
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.equality import same
-from polisemi.core.objects import Described
-from polisemi.core.rstream import RStream
+from polisemi.frames.alignment import as_in_r
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.models.base import Model
+from polisemi.objects.base import Described
+from polisemi.objects.documents import Documents
+from polisemi.objects.equality import same
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.files import serialize
 from polisemi.r.mapping.values import RObject
 from polisemi.r.mismatches import Findings, Mismatch, Pairing, shown, versus
+from polisemi.rng.rstream import RStream
+from polisemi.text import strings
 
 TOLERANCE = 1e-9
 

@@ -7,14 +7,14 @@ from importlib import metadata
 
 from icu4py import icu_version
 
-from polisemi.core.messages import listing
-from polisemi.core.version import __version__
+from polisemi.interface.messages import listing
 from polisemi.models.lda import fit as lda
 from polisemi.models.lda.sampler import RNGS
 from polisemi.models.newsmap import fit as newsmap
 from polisemi.models.newsmap import wordmap
 from polisemi.r import advice, installation
 from polisemi.r.installation import Installation, Unusable
+from polisemi.version import __version__
 
 # The versions whose results polisemi equals.
 _REFERENCE = {

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike, as_path, existing, replacing
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.format import container
 from polisemi.r.format.compression import PACKERS
@@ -16,6 +15,7 @@ from polisemi.r.format.source import MAX_BYTES
 from polisemi.r.mapping import decode, encode
 from polisemi.r.mapping.layout import remembering_columns
 from polisemi.r.mapping.values import naming
+from polisemi.storage.files import PathLike, as_path, existing, replacing
 
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import suggestion
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import suggestion
 from polisemi.r import advice
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.mapping.values import has_decoder, unpatched

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.messages import listing, plural
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.interface.messages import listing, plural
 
 _LONGEST = 60  # characters of a value that are shown
 

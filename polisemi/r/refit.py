@@ -9,10 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats
-from polisemi.core.messages import listing, quietly
-from polisemi.core.progress import progress
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import Floats
+from polisemi.interface.messages import listing, quietly
+from polisemi.interface.progress import progress
 from polisemi.models.base import Model
 from polisemi.models.lda import fit as lda
 from polisemi.models.lda import traces
@@ -25,6 +24,7 @@ from polisemi.models.newsmap import wordmap
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import as_classes
 from polisemi.r.compare import Comparison, compare
+from polisemi.rng.rstream import Seed, open_stream
 
 _CERTAIN = 6  # standard deviations, which chance exceeds once in a billion
 _ANOTHER_SEED = (

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.progress import insist_on_progress
-from polisemi.core.rstream import Seed
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.progress import insist_on_progress
 from polisemi.models.base import Model
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.sampler import RNGS
@@ -16,6 +15,7 @@ from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.r.compare import TOLERANCE, Comparison
 from polisemi.r.files import read_rds
 from polisemi.r.refit import refit_lda, refit_newsmap
+from polisemi.rng.rstream import Seed
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
-from polisemi.core.extras import import_extra
-from polisemi.core.messages import listing, note
-from polisemi.core.version import __version__
+from polisemi.interface.extras import import_extra
+from polisemi.interface.messages import listing, note
+from polisemi.version import __version__
 
 _LOOPBACK = "127.0.0.1"
 _CONNECTING, _UNSTAFFED = 5, 20  # seconds to wait for a scheduler, and for a worker

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from polisemi._corpus.object import Corpus
-from polisemi.core import check, strings
-from polisemi.core.arrays import Offsets, offsets_of
-from polisemi.core.calls import public
-from polisemi.core.files import existing
+from polisemi.compute.arrays import Offsets, offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.io.texts import Field
 from polisemi.scale import parquet, tasks
 from polisemi.scale.cluster import library
 from polisemi.scale.frames import Frames
 from polisemi.scale.partitioned import Partitioned
+from polisemi.storage.files import existing
+from polisemi.text import strings
 
 _MOST_BYTES, _MOST_ROWS = 2**24, 200_000  # in a partition, by default
 _FEW, _LEAST_BYTES = 8, 2**20  # a small corpus gets up to _FEW smaller partitions

@@ -10,14 +10,14 @@ import pandas as pd
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
-from polisemi.core import strings
-from polisemi.core.arrays import offsets_of
-from polisemi.core.documents import has_names
-from polisemi.core.messages import listing, plural, warn
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface.messages import listing, plural, warn
+from polisemi.objects.documents import has_names
 from polisemi.scale import tasks
 from polisemi.scale.join import below, joined
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.tasks import Task
+from polisemi.text import strings
 
 _IDS_AT_ONCE = 2_000_000
 _SHOWN = 8  # of the names that repeat

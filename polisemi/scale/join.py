@@ -11,10 +11,10 @@ from scipy import sparse
 from polisemi._dfm.concat import concat
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
-from polisemi.core.arrays import offsets_of
-from polisemi.core.objects import Collection
-from polisemi.core.stacking import stacked
+from polisemi.compute.arrays import offsets_of
 from polisemi.io import tables
+from polisemi.objects.base import Collection
+from polisemi.objects.stacking import stacked
 
 
 def joined(parts: Sequence[Any]) -> Any:

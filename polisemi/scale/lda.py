@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.parts import added, summed
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface.parts import added, summed
 from polisemi.models.lda.fit import first_segments
 from polisemi.models.lda.partition import Partition, make_partition
 from polisemi.models.lda.sampler import Topics, shares, train

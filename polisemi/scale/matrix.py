@@ -11,13 +11,13 @@ from scipy import sparse
 
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.documents import Documents
-from polisemi.core.parts import summed
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface.parts import summed
+from polisemi.objects.documents import Documents
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.tasks import Task
+from polisemi.text.strings import Strings
 
 
 class _Vocabulary(NamedTuple):

@@ -11,15 +11,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polisemi.core import strings
-from polisemi.core.arrays import Offsets, offsets_of
-from polisemi.core.files import PathLike
+from polisemi.compute.arrays import Offsets, offsets_of
 from polisemi.io import cells
 from polisemi.io.datasets import PARQUET_SUFFIXES, parquet_errors, parquet_frame
 from polisemi.io.sources import File, find_files
 from polisemi.io.tables import Table, typed_table
 from polisemi.io.texts import Field, file_names, readable, text_columns, texts_in
 from polisemi.scale.join import below
+from polisemi.storage.files import PathLike
+from polisemi.text import strings
 
 _BATCH_BYTES = 2**22  # decoded at once, on the way to a run that starts inside a row group
 _ROWS_TO_GUESS = 500

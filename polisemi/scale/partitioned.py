@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
 
 import pandas as pd
 
-from polisemi.core.arrays import offsets_of
-from polisemi.core.equality import check_comparable
-from polisemi.core.messages import plural
-from polisemi.core.objects import Pipeable
-from polisemi.core.parts import Parted, each
+from polisemi.compute.arrays import offsets_of
+from polisemi.interface.messages import plural
+from polisemi.interface.parts import Parted, each
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import check_comparable
 from polisemi.scale import tasks
 from polisemi.scale.join import joined
 from polisemi.scale.tasks import Task

@@ -12,15 +12,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from polisemi.core.documents import Documents
-from polisemi.core.messages import quietly
-from polisemi.core.objects import Collection
-from polisemi.core.progress import progress
-from polisemi.core.threads import thread_count
-from polisemi.core.version import __version__
+from polisemi.compute.threads import thread_count
+from polisemi.interface.messages import quietly
+from polisemi.interface.progress import progress
 from polisemi.models.hmm.chain import Chain
 from polisemi.models.hmm.sentences import Sentences
 from polisemi.models.lda.partition import Partition
+from polisemi.objects.base import Collection
+from polisemi.objects.documents import Documents
 from polisemi.scale.cluster import (
     checked_client,
     library,
@@ -29,6 +28,7 @@ from polisemi.scale.cluster import (
     short_of_memory,
     watchman,
 )
+from polisemi.version import __version__
 
 type Task = Any  # a dask.delayed value
 

@@ -33,10 +33,9 @@ from polisemi._tokens.select import tokens_keep, tokens_remove, tokens_select
 from polisemi._tokens.split import tokens_split
 from polisemi._tokens.trim import tokens_trim
 from polisemi._tokens.wordstem import tokens_wordstem
-from polisemi.core import check
-from polisemi.core.accessors import docid, docvars, meta, ndoc, segid
-from polisemi.core.messages import note, plural
-from polisemi.core.parts import check_whole
+from polisemi.interface import check
+from polisemi.interface.messages import note, plural
+from polisemi.interface.parts import check_whole
 from polisemi.io.write import write_table
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
@@ -46,6 +45,7 @@ from polisemi.models.lda.fit import sampled, textmodel_lda, textmodel_seqlda
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import afe, textmodel_newsmap
 from polisemi.models.newsmap.wordmap import textmodel_wordmap
+from polisemi.objects.accessors import docid, docvars, meta, ndoc, segid
 from polisemi.scale import tasks
 from polisemi.scale.create import partition
 from polisemi.scale.lda import sample_partitions
@@ -88,7 +88,7 @@ def _serves[F: Callable[..., Any]](*verbs: Verb) -> Callable[[F], F]:
 @_serves(textmodel_lda, textmodel_seededlda, textmodel_seqlda)
 @_serves(textmodel_newsmap, textmodel_wordmap, textmodel_seededhmm)
 def _itself(verb: Verb, *args: Any, **options: Any) -> Any:
-    """These are written with `core.parts`, or ask a dfm only about its features."""
+    """These are written with `interface.parts`, or ask a dfm only about its features."""
     return inspect.unwrap(verb)(*args, **options)
 
 

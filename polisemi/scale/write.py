@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polisemi.core import check
-from polisemi.core.files import PathLike, as_path, replacing
-from polisemi.core.parts import starts
+from polisemi.interface import check
+from polisemi.interface.parts import starts
 from polisemi.io.write import check_fits_excel, write_table
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
+from polisemi.storage.files import PathLike, as_path, replacing
 
 _LABEL = "Writing the table"
 

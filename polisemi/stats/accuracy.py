@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.calls import public
-from polisemi.core.generics import summary
-from polisemi.core.tables import classed, has_class
+from polisemi.frames.tables import classed, has_class
+from polisemi.interface.calls import public
+from polisemi.objects.generics import summary
 from polisemi.stats.confusion import as_columns, classes_of, codes_of, confusion_counts, paired
 
 _CLASSES = ("textmodel_newsmap_accuracy", "textmodel_wordmap_accuracy")

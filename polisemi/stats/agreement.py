@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.calls import public
-from polisemi.core.labels import as_factor, label
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.display.labels import as_factor, label
+from polisemi.interface import check
+from polisemi.interface.calls import public
 
 
 @public

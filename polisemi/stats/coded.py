@@ -6,12 +6,12 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.alignment import by_name, names_of
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.documents import Documents, has_names
-from polisemi.core.grouping import per_document
-from polisemi.core.messages import NONE_OF_THESE, listing, warn
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.frames.alignment import by_name, names_of
+from polisemi.interface import check
+from polisemi.interface.messages import NONE_OF_THESE, listing, warn
+from polisemi.objects.documents import Documents, has_names
+from polisemi.objects.grouping import per_document
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.confusion import classes_of, codes_of
 

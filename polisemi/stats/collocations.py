@@ -9,14 +9,15 @@ import pandas as pd
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
-from polisemi.core import check, strings
-from polisemi.core.arrays import Bytes, Flags
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.progress import progress
-from polisemi.core.tables import has_class
+from polisemi.compute.arrays import Bytes, Flags
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.progress import progress
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.sequences import Sequences, interactions, room
 from polisemi.stats.tables import Vocabulary, best_first, textstat
+from polisemi.text import strings
 
 _LARGEST_SIZE = 16  # each collocation has a table of 2 ** size cells
 _NUMBERS = {

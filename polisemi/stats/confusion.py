@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.alignment import as_in_r, by_name
-from polisemi.core.arrays import Positions
-from polisemi.core.collation import sort_key
-from polisemi.core.documents import has_names
+from polisemi.compute.arrays import Positions
+from polisemi.frames.alignment import as_in_r, by_name
+from polisemi.interface import check
+from polisemi.objects.documents import has_names
+from polisemi.text.collation import sort_key
 
 
 def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.tables import classed
+from polisemi.frames.tables import classed
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.stats.tables import by_document, check_base, textstat
 
 

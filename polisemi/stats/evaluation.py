@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.calls import public
-from polisemi.core.documents import has_names
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import listing, plural, warn
-from polisemi.core.progress import progress
-from polisemi.core.rstream import RStream, Seed, is_chosen, open_stream
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.progress import progress
+from polisemi.objects.documents import has_names
+from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import RStream, Seed, is_chosen, open_stream
 from polisemi.stats.coded import (
     OVERALL,
     Coded,

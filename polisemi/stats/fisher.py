@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, batches, offsets_of
-from polisemi.core.jit import kernel
-from polisemi.core.messages import warn
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, batches, offsets_of
+from polisemi.compute.jit import kernel
+from polisemi.interface.messages import warn
+from polisemi.interface.progress import progress
 
 _EPSILON = 2.0**-52
 _TOLERANCE = 2.0**-13  # of uniroot(), so R's odds ratios have only about four right digits

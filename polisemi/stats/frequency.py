@@ -10,15 +10,15 @@ from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, row_numbers
-from polisemi.core.calls import public
-from polisemi.core.collation import alphabetical
-from polisemi.core.ends import leading
-from polisemi.core.grouping import grouping
-from polisemi.core.objects import reported
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import Floats, Positions, row_numbers
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.objects.base import reported
+from polisemi.objects.ends import leading
+from polisemi.objects.grouping import grouping
+from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.tables import check_filled, check_no_tfidf, textstat
+from polisemi.text.collation import alphabetical
 
 _TIES = ("min", "average", "first", "random", "max", "dense")
 

@@ -8,10 +8,10 @@ from scipy import special
 
 from polisemi._dfm.group import dfm_group
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.calls import public
-from polisemi.core.messages import plural, warn
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, warn
 from polisemi.stats.fisher import fisher_tests
 from polisemi.stats.tables import best_first, check_filled, check_no_tfidf, picked, textstat
 

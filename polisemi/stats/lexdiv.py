@@ -13,10 +13,10 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import Floats, row_numbers
-from polisemi.core.calls import public
-from polisemi.core.tables import classed
+from polisemi.compute.arrays import Floats, row_numbers
+from polisemi.frames.tables import classed
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.moving_ttr import mean_ttr
 from polisemi.stats.tables import by_document, check_base, check_filled, of_kinds

@@ -4,10 +4,10 @@ import numpy as np
 
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Floats, Ids, Offsets
-from polisemi.core.jit import kernel
-from polisemi.core.messages import warn
+from polisemi.compute.arrays import Flags, Floats, Ids, Offsets
+from polisemi.compute.jit import kernel
+from polisemi.interface import check
+from polisemi.interface.messages import warn
 from polisemi.stats.tables import of_kinds
 
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import with_values
-from polisemi.core.arrays import Floats, Offsets, batches, offsets_of
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Floats, Offsets, batches, offsets_of
+from polisemi.compute.jit import kernel
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.progress import progress
 
 _CORRELATION, _COSINE, _JACCARD, _DICE, _HAMANN, _MATCHING, _EUCLIDEAN, _MANHATTAN, _CANBERRA = (
     range(9)

@@ -10,17 +10,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from polisemi.core import check, printing, strings
-from polisemi.core.alignment import standing_for
-from polisemi.core.arrays import Floats, Positions, highest, offsets_of, row_numbers
-from polisemi.core.calls import public
-from polisemi.core.equality import check_comparable
-from polisemi.core.generics import as_data_frame, as_list, as_matrix
-from polisemi.core.immutable import Immutable
-from polisemi.core.indexing import positions
-from polisemi.core.messages import warn
-from polisemi.core.objects import Pipeable
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Floats, Positions, highest, offsets_of, row_numbers
+from polisemi.display import printing
+from polisemi.frames.alignment import standing_for
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import check_comparable
+from polisemi.objects.generics import as_data_frame, as_list, as_matrix
+from polisemi.objects.immutable import Immutable
+from polisemi.objects.indexing import positions
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

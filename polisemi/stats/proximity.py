@@ -7,16 +7,16 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats, offsets_of
-from polisemi.core.calls import public
-from polisemi.core.equality import same
-from polisemi.core.generics import as_data_frame
-from polisemi.core.messages import warn
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Floats, offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
+from polisemi.objects.equality import same
+from polisemi.objects.generics import as_data_frame
 from polisemi.stats import pairs
 from polisemi.stats.proximities import Proximities, mirrored
 from polisemi.stats.tables import picked
+from polisemi.text.strings import Strings
 
 __all__ = ["Proximities", "as_data_frame", "textstat_dist", "textstat_simil"]
 

@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus
-from polisemi.core import check, strings
-from polisemi.core.arrays import Bytes, Offsets
-from polisemi.core.calls import public
-from polisemi.core.jit import linear_kernel
-from polisemi.core.strings import Strings
+from polisemi.compute.arrays import Bytes, Offsets
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 _TILES = {1: "aeilnorstu", 2: "dg", 3: "bcmp", 4: "fhvwy", 5: "k", 8: "jx", 10: "qz"}
 _POINTS = np.zeros(256, dtype=np.uint8)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.tables import has_class
+from polisemi.frames.tables import has_class
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 

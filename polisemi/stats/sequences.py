@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from polisemi.core.arrays import Bytes, Flags, Floats, Ids, Offsets, batches
-from polisemi.core.jit import linear_kernel
+from polisemi.compute.arrays import Bytes, Flags, Floats, Ids, Offsets, batches
+from polisemi.compute.jit import linear_kernel
 
 _LONGEST = 255  # room is counted in a byte
 _BATCH = 1 << 16  # tokens whose neighbours stay in the processor's cache

@@ -13,8 +13,8 @@ from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.summary import nsentence
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.tables import by_document, of_kinds
 

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.filters import Filters
-from polisemi.core import check, strings
-from polisemi.core.arrays import Flags, Floats, Positions
-from polisemi.core.documents import Documents
-from polisemi.core.indexing import positions
-from polisemi.core.strings import Strings
-from polisemi.core.tables import classed
+from polisemi.compute.arrays import Flags, Floats, Positions
+from polisemi.frames.tables import classed
+from polisemi.interface import check
+from polisemi.objects.documents import Documents
+from polisemi.objects.indexing import positions
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 
 class Vocabulary(tuple[str, ...]):

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from polisemi.core import check, strings
-from polisemi.core.alignment import has_names, places
-from polisemi.core.arrays import Positions
-from polisemi.core.documents import Documents
-from polisemi.core.grouping import per_document
-from polisemi.core.messages import listing, plural
+from polisemi.compute.arrays import Positions
+from polisemi.frames.alignment import has_names, places
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural
+from polisemi.objects.documents import Documents
+from polisemi.objects.grouping import per_document
+from polisemi.text import strings
 
 _SEGMENT_NAME = r"(?s)^(?P<document>.+)\.(?P<segment>[0-9]{1,9})$"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polisemi.core.tables import classed
+from polisemi.frames.tables import classed
 from validation.cases.inputs import SPEECHES, TOKS
 from validation.chain import BOTH, Call, Difference, R, each
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import polisemi as ps
-from polisemi.core.draws import draw_in_runs
+from polisemi.rng.draws import draw_in_runs
 from validation.cases.inputs import SENTENCES, SPEECHES, TOKS
 from validation.chain import BOTH, Difference, R, each
 

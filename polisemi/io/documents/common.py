@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from polisemi.core.extras import import_extra
+from polisemi.interface.extras import import_extra
 from polisemi.io.sources import File
 
 BREAK = "\u2028"  # stands for a line break while other white space is collapsed

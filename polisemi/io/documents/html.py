@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from polisemi.core.files import decode
 from polisemi.io.documents.common import BREAK, as_paragraphs, library
 from polisemi.io.sources import File
+from polisemi.storage.files import decode
 
 # What stands between an element and its neighbours, by the HTML standard's default styles.
 _BLOCK, _GAP, _HIDDEN = "block", "gap", "hidden"

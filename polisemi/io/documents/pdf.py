@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-from polisemi.core.messages import warn
+from polisemi.interface.messages import warn
 from polisemi.io.documents.common import library
 from polisemi.io.documents.hyphens import mend_words
 from polisemi.io.sources import File

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from polisemi.core.files import decode
 from polisemi.io.documents.html import html_text
 from polisemi.io.documents.opendocument import opendocument_text
 from polisemi.io.documents.pdf import pdf_text
 from polisemi.io.documents.rtf import rtf_text
 from polisemi.io.documents.word import word_text
 from polisemi.io.sources import File
+from polisemi.storage.files import decode
 
 _WITH_NOTES: dict[str, Callable[[File, bool], str]] = {
     **dict.fromkeys((".docx", ".docm"), word_text),

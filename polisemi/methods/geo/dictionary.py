@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.metadata import Metadata
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.geo.inflection import hyphenated, inflected
 from polisemi.methods.geo.regions import REGIONS
 from polisemi.methods.geo.sources import Name, Names, names_in
 from polisemi.methods.geo.spelling import as_patterns, variants
+from polisemi.objects.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, merged
 from polisemi.patterns.rules import Rules

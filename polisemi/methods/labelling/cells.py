@@ -9,8 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check, labels
-from polisemi.core.messages import listing, suggestion
+from polisemi.display import labels
+from polisemi.interface import check
+from polisemi.interface.messages import listing, suggestion
 
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 _MISSING = ("na", "n/a", "#n/a", "nan")

@@ -11,16 +11,17 @@ from polisemi._corpus.create import corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi._tokens.object import Tokens
-from polisemi.core import check, notebook
-from polisemi.core.calls import public
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import listing, plural, warn
-from polisemi.core.objects import Pipeable
+from polisemi.display import notebook
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
 from polisemi.methods.recognition import language_of
 from polisemi.models.topic_model import terms
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary
 
 LABEL_COLUMNS = ("label", "major", "code", "category", "topic")

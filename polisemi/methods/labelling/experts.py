@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import plural, suggestion
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, suggestion
 from polisemi.methods.labelling.cells import (
     Names,
     column_cells,
@@ -22,6 +21,7 @@ from polisemi.methods.labelling.cells import (
 )
 from polisemi.methods.labelling.result import TopicLabels, check_labels
 from polisemi.methods.labelling.word_lists import word_lists
+from polisemi.objects.equality import EqualByFields
 from polisemi.stats.agreement import fleiss_kappa
 
 NO_LABEL = "none"

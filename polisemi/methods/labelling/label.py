@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.files import PathLike
-from polisemi.core.messages import listing, warn
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 from polisemi.methods.labelling import scores
 from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.result import TopicLabels
 from polisemi.methods.labelling.word_lists import word_lists
 from polisemi.models.embeddings import DEFAULT_MODEL, model_name
+from polisemi.storage.files import PathLike
 
 
 class _Defaults(NamedTuple):

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from polisemi.core import check, notebook
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import listing, plural, warn
-from polisemi.core.objects import Pipeable
+from polisemi.display import notebook
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.methods.labelling.cells import (
     Names,
     cell,
@@ -24,6 +23,8 @@ from polisemi.methods.labelling.cells import (
 )
 from polisemi.models.topic_model import TopicModel
 from polisemi.models.word_scores import WordScores
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import EqualByFields
 
 _SHOWN = 100
 

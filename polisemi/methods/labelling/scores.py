@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 from polisemi.methods.labelling.codebook import Codebook
 from polisemi.methods.labelling.stems import matched_stems, split_words
 from polisemi.methods.labelling.word_lists import WordLists

@@ -6,9 +6,9 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.messages import listing, warn
 from polisemi.data.stopwords import language_code
+from polisemi.interface import check
+from polisemi.interface.messages import listing, warn
 from polisemi.methods.labelling.stems import matched_stems
 
 _NO_PLURAL = ("s", "x", "sh", "ch", "y", "ing", "ed", "al", "ic", "ive", "ble")

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import highest
-from polisemi.core.messages import listing
+from polisemi.compute.arrays import highest
+from polisemi.interface import check
+from polisemi.interface.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
 from polisemi.models.base import Model, coef
 from polisemi.models.topic_model import TopicModel

@@ -8,8 +8,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from polisemi.core.arrays import Ids, Offsets
-from polisemi.core.jit import kernel
+from polisemi.compute.arrays import Ids, Offsets
+from polisemi.compute.jit import kernel
 
 Words = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.methods.lattice import members, order
 from polisemi.methods.lattice.search import (
     Incidence,

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi.core import check
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import plural
-from polisemi.core.objects import Pipeable
+from polisemi.interface import check
+from polisemi.interface.messages import plural
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import EqualByFields
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,8 +12,8 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove, dfm_select
 from polisemi._dfm.wordstem import dfm_wordstem
-from polisemi.core.arrays import Flags, row_numbers
-from polisemi.core.messages import listing
+from polisemi.compute.arrays import Flags, row_numbers
+from polisemi.interface.messages import listing
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes

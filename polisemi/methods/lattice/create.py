@@ -10,11 +10,10 @@ from polisemi._dfm.lookup import dfm_lookup
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi._tokens.lookup import tokens_lookup
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.foreign import from_foreign
-from polisemi.core.messages import listing
-from polisemi.core.rstream import Seed, is_chosen
+from polisemi.frames.foreign import from_foreign
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
@@ -31,6 +30,7 @@ from polisemi.methods.recognition import is_auto, language_of
 from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.rng.rstream import Seed, is_chosen
 
 PAPER_STEMS = PAPER_TOPICS = 20
 

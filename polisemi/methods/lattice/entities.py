@@ -11,16 +11,17 @@ from scipy import sparse
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._tokens.dictionary import dictionary
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.extras import import_extra
-from polisemi.core.messages import listing
-from polisemi.core.progress import progress
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.extras import import_extra
+from polisemi.interface.messages import listing
+from polisemi.interface.progress import progress
 from polisemi.methods.lattice.counts import Counts
 from polisemi.methods.lattice.units import mentioning, usual_unit
 from polisemi.methods.passages import cut
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
+from polisemi.text import strings
 
 DEFAULT_MODEL = "en_core_web_sm"
 TYPES = ("PERSON", "PER", "ORG", "GPE", "LOC")  # spaCy's models for other languages say PER

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.calls import public
-from polisemi.core.equality import same
-from polisemi.core.immutable import Immutable
-from polisemi.core.messages import plural, suggestion
-from polisemi.core.objects import Pipeable
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, suggestion
 from polisemi.methods.lattice.concepts import MAX_CONCEPTS, Concepts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import same
+from polisemi.objects.immutable import Immutable
 
 MAX_NAMES = 300_000_000  # in the extents of one table, which then takes some 4 GB
 

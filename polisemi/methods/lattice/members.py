@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Ids, Offsets, Positions, batches, offsets_of
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Ids, Offsets, Positions, batches, offsets_of
+from polisemi.compute.jit import kernel
+from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import (
     Levels,
     Words,

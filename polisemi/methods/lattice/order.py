@@ -8,9 +8,9 @@ is the first that is left whenever a cover and all below it have been struck out
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Ids, Positions
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Ids, Positions
+from polisemi.compute.jit import kernel
+from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import STEPS_AT_ONCE, Words, fill_columns, lowest
 from polisemi.methods.lattice.members import Trail, visit
 from polisemi.methods.lattice.search import Incidence, Tree

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Ids, Offsets
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Flags, Ids, Offsets
+from polisemi.compute.jit import kernel
+from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import (
     STEPS_AT_ONCE,
     Levels,

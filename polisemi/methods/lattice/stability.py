@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Ids, Offsets, Positions
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, Ids, Offsets, Positions
+from polisemi.compute.jit import kernel
+from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import STEPS_AT_ONCE, Words, as_int, list_members, popcount
 from polisemi.methods.lattice.members import Trail, visit
 from polisemi.methods.lattice.search import Incidence, Tree

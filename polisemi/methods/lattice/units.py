@@ -10,8 +10,8 @@ from polisemi._tokens.counts import ntoken
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import dictionary
 from polisemi._tokens.select import tokens_select
-from polisemi.core import check
-from polisemi.core.messages import listing
+from polisemi.interface import check
+from polisemi.interface.messages import listing
 from polisemi.methods.language import cut_like_texts
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.messages import quietly
-from polisemi.core.parts import each, kept, summed
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.interface.messages import quietly
+from polisemi.interface.parts import each, kept, summed
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.hmm.sentences import on_grid

@@ -11,11 +11,9 @@ from polisemi._dfm.create import dfm
 from polisemi._dfm.frequencies import docfreq
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import tokens_lookup
-from polisemi.core import notebook, strings
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import plural
-from polisemi.core.parts import each, is_parted, kept, summed
-from polisemi.core.rstream import Seed
+from polisemi.display import notebook
+from polisemi.interface.messages import plural
+from polisemi.interface.parts import each, is_parted, kept, summed
 from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.coverage import most_seeds
 from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs
@@ -28,8 +26,11 @@ from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import ranked_terms, topics
 from polisemi.models.word_scores import ranked_classes
+from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import Seed
 from polisemi.stats.units import units_of
+from polisemi.text import strings
 
 _TOP_TERMS = 20
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.dictionary import dictionary as dictionary_of
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, warn
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (

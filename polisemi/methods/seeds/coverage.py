@@ -9,15 +9,15 @@ from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.words import seeds_of, warn_of_shared
 from polisemi.models.base import labelled
 from polisemi.models.newsmap.training import highest_counts
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import Seed, open_stream
 
 
 @public

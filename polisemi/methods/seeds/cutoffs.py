@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats
-from polisemi.core.parts import combined, each
+from polisemi.compute.arrays import Floats
+from polisemi.interface.parts import combined, each
 
 REACH = 1.6  # the units of a typical topic, for each one that has its seeds
 _ANY_SCORE = -1e9  # as JSON has no infinity

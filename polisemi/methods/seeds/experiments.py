@@ -7,10 +7,9 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.progress import progress
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.progress import progress
 from polisemi.methods.seeds.coverage import seed_coverage
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.refit import Bench
@@ -18,6 +17,7 @@ from polisemi.methods.seeds.screen import candidate_hits, screened
 from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
 from polisemi.methods.seeds.words import warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.coded import Coded, label_column, micro_f1, topic_measures
 from polisemi.stats.units import units_of
 

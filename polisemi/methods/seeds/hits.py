@@ -9,8 +9,8 @@ import pandas as pd
 from polisemi._tokens.lookup import LEVELS, find_keys, outermost
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import spell
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Positions, offsets_of
+from polisemi.compute.arrays import Flags, Positions, offsets_of
+from polisemi.interface import check
 from polisemi.methods.seeds.words import first_few, read_candidates, seeds_of, warn_of_absent
 from polisemi.patterns.dictionary import Dictionary
 

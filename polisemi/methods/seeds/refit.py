@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.methods.seeds.tally import Tally, check_features
 from polisemi.stats.coded import Coded, label_column, micro_f1

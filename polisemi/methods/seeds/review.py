@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi.core.arrays import Flags
-from polisemi.core.immutable import Immutable
+from polisemi.compute.arrays import Flags
 from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.examples import described
@@ -17,6 +16,7 @@ from polisemi.methods.seeds.screen import candidate_hits, dictionary_chances, sc
 from polisemi.methods.seeds.suggest import suggest_seeds
 from polisemi.methods.seeds.tally import Tally
 from polisemi.methods.seeds.words import topic_level, with_seeds
+from polisemi.objects.immutable import Immutable
 from polisemi.patterns.dictionary import Dictionary
 
 _LINES = 3

@@ -12,11 +12,11 @@ from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, offsets_of
-from polisemi.core.calls import public
-from polisemi.core.parts import added, check_together, combined, each, header, kept, summed
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, Positions, offsets_of
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.parts import added, check_together, combined, each, header, kept, summed
+from polisemi.interface.progress import progress
 from polisemi.methods.seeds.chances import Chances, candidate_chances, chances
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.tally import Change, Move, Tally, Totals, check_features

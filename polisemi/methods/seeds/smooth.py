@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, read_only
-from polisemi.core.calls import public
-from polisemi.core.documents import Documents
-from polisemi.core.jit import kernel
-from polisemi.core.messages import listing, warn
-from polisemi.core.parts import each, is_parted
+from polisemi.compute.arrays import Floats, Positions, read_only
+from polisemi.compute.jit import kernel
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
+from polisemi.interface.parts import each, is_parted
 from polisemi.models.base import Model, predict
 from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.rows import by_rows
 from polisemi.models.topic_model import TopicModel
+from polisemi.objects.documents import Documents
 from polisemi.stats.units import Units, units_of
 
 _BATCH = 2**22  # rows to add up between chances for Ctrl-C

@@ -13,9 +13,9 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS, tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.wordstem import Language, char_wordstem
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.recognition import AUTO, is_auto, language_of
 from polisemi.methods.seeds.chances import Chances, chances, plausible_features

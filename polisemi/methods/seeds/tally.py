@@ -9,8 +9,8 @@ import numpy as np
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.object import Tokens
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface import check
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from polisemi._tokens.lookup import LEVELS
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.labels import label
-from polisemi.core.messages import listing, plural, suggestion, warn
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural, suggestion, warn
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 

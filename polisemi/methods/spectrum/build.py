@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi.core import check, strings
-from polisemi.core.calls import public
-from polisemi.core.foreign import from_foreign
-from polisemi.core.immutable import lent
-from polisemi.core.messages import listing
+from polisemi.frames.foreign import from_foreign
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum import periods, scopes
 from polisemi.methods.spectrum.labels import labels_of
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.models.base import Model
+from polisemi.objects.immutable import lent
+from polisemi.text import strings
 
 _NAMIBIA = ': pandas reads Namibia\'s "NA" as missing, unless you pass keep_default_na=False'
 

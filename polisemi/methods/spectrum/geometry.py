@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 from polisemi.methods.spectrum import scopes
 
 MAX_PAIRS = 10_000**2

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats, Ids, Offsets, Positions, batches
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, batches
+from polisemi.compute.jit import kernel
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.progress import progress
 from polisemi.models.base import Model, labelled, predict
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import topics

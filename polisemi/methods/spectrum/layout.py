@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Floats, Positions, offsets_of
+from polisemi.compute.arrays import Floats, Positions, offsets_of
 from polisemi.methods.spectrum import scopes
 
 

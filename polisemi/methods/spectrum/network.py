@@ -7,11 +7,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.rstream import LARGEST_INTEGER, Seed, open_stream
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
+from polisemi.rng.rstream import LARGEST_INTEGER, Seed, open_stream
 
 MAX_ACTORS = 1000
 _ROUNDING = 1e-12

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.dates import read_times
-from polisemi.core.labels import label
-from polisemi.core.messages import listing
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.display.labels import label
+from polisemi.frames.dates import read_times
+from polisemi.interface import check
+from polisemi.interface.messages import listing
 from polisemi.methods.spectrum.scopes import check_names, coded, column, groups, known, matching
 from polisemi.models.periods import whole
 

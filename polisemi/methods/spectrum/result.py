@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats, Positions, frozen
-from polisemi.core.calls import public
-from polisemi.core.equality import EqualByFields
-from polisemi.core.messages import listing, plural
-from polisemi.core.objects import Pipeable
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Floats, Positions, frozen
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, plural
+from polisemi.interface.progress import progress
 from polisemi.methods.spectrum import geometry, periods, turns
 from polisemi.methods.spectrum.geometry import shares
 from polisemi.methods.spectrum.layout import Layout
 from polisemi.methods.spectrum.shrinkage import Shrinkage, shrink
+from polisemi.objects.base import Pipeable
+from polisemi.objects.equality import EqualByFields
 
 REFERENCES = ("average_actor", "overall")
 

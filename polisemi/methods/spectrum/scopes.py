@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check, strings
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.labels import label, labels
-from polisemi.core.messages import listing, plural, suggestion, warn
-from polisemi.core.strings import Strings
-from polisemi.core.subset import answer
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.display.labels import label, labels
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural, suggestion, warn
+from polisemi.objects.subset import answer
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 MAX_THEMES = 1000
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 
 _GRID = 25
 _LOG_STRENGTHS = (-9.0, 21.0)

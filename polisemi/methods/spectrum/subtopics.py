@@ -4,9 +4,9 @@ from typing import Any
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._dfm.trim import dfm_trim
-from polisemi.core import check
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.messages import listing
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import listing
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum.labels import labels_of
 from polisemi.models.base import Model, selected

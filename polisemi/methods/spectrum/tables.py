@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.messages import warn
+from polisemi.interface.messages import warn
 from polisemi.methods.spectrum.network import spectrum_network
 from polisemi.methods.spectrum.result import REFERENCES, Spectrum
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.methods.spectrum.geometry import shares
 
 MAX_TIMES = 1000

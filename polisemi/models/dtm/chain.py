@@ -8,8 +8,8 @@ periods with no tokens.
 
 import numpy as np
 
-from polisemi.core.arrays import Floats
-from polisemi.core.jit import kernel
+from polisemi.compute.arrays import Floats
+from polisemi.compute.jit import kernel
 from polisemi.models.lda.state import Singles
 
 _SPREAD = 3.0  # the prior variance of a first log weight around the word's log share of the corpus

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.threads import threaded_map
 from polisemi.models.dtm.chain import Chain, probabilities
 from polisemi.models.dtm.shares import expected_counts
 from polisemi.models.lda.state import Singles

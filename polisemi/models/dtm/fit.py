@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.messages import plural, warn
-from polisemi.core.progress import insist_on_progress, progress
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, warn
+from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models import periods as when
 from polisemi.models.base import Call
 from polisemi.models.dtm.chain import probabilities
@@ -22,6 +21,7 @@ from polisemi.models.dtm.start import starting_point
 from polisemi.models.lda.fit import MAX_TOPICS, sampler_seed
 from polisemi.models.lda.state import Singles
 from polisemi.models.topic_model import check_counts
+from polisemi.rng.rstream import Seed, open_stream
 
 MAX_PERIODS = 5000
 _MANY_PERIODS = 250  # more than this are usually days that were meant as years

@@ -10,9 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Positions, frozen
-from polisemi.core.messages import plural, warn
+from polisemi.compute.arrays import Positions, frozen
+from polisemi.interface import check
+from polisemi.interface.messages import plural, warn
 from polisemi.models import periods as when
 from polisemi.models.base import predict
 from polisemi.models.dtm.shares import settled_shares

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from polisemi.core import check
-from polisemi.core.arrays import Positions, highest
-from polisemi.core.calls import public
-from polisemi.core.messages import closest, listing
+from polisemi.compute.arrays import Positions, highest
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import closest, listing
 from polisemi.models.base import selected
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.topic_model import ranked_terms

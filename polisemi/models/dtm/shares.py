@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Positions, batches, offsets_of
-from polisemi.core.jit import kernel
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Floats, Positions, batches, offsets_of
+from polisemi.compute.jit import kernel
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.progress import progress
 from polisemi.models.lda.lanes import VECTOR, accumulate, first, full, load, scan, store
 from polisemi.models.lda.state import LANES, Singles
 

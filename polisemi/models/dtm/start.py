@@ -12,13 +12,13 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.progress import progress
-from polisemi.core.rstream import LARGEST_INTEGER
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.interface.progress import progress
 from polisemi.models.dtm.chain import probabilities
 from polisemi.models.dtm.em import Estimate, Problem, improve
 from polisemi.models.lda.sampler import planned_sweeps, sample
 from polisemi.models.likelihood import log_likelihood, thinned
+from polisemi.rng.rstream import LARGEST_INTEGER
 
 _TOKENS = 1_500_000  # in the smaller problem
 _LENGTH = 300  # its documents are shortened to this on average before any is left out

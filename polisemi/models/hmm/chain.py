@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polisemi.core.arrays import Flags, Floats, Positions, batches
-from polisemi.core.jit import linear_kernel
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Flags, Floats, Positions, batches
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import threaded_map
 from polisemi.models.rows import CELLS_AT_ONCE
 from polisemi.stats.units import Units
 

@@ -6,8 +6,8 @@ marks the first sentence of each document.
 
 import numpy as np
 
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.jit import linear_kernel
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.compute.jit import linear_kernel
 
 ASIDE = 0.03  # the chance that a sentence does not follow its passage
 DECAY = 0.75  # what a neighbour weighs beside the one that is a step nearer

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.parts import combined, each, kept, starts
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.parts import combined, each, kept, starts
+from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import Chain, Sample
 from polisemi.models.hmm.exhaustive_words import WordCounts, seed_likeness

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids
-from polisemi.core.jit import linear_kernel
-from polisemi.core.parts import summed
+from polisemi.compute.arrays import Floats, Ids
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface.parts import summed
 from polisemi.models.hmm.sentences import count_words
 from polisemi.models.rows import by_rows
 

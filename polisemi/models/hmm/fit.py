@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import listing, note, plural, suggestion
-from polisemi.core.parts import each, kept
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, note, plural, suggestion
+from polisemi.interface.parts import each, kept
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
 from polisemi.models.hmm import exhaustive as forced

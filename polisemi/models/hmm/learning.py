@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Floats, Ids, Positions
-from polisemi.core.jit import linear_kernel
-from polisemi.core.parts import added, each, kept, summed
-from polisemi.core.progress import progress
+from polisemi.compute.arrays import Flags, Floats, Ids, Positions
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface.parts import added, each, kept, summed
+from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.context import around
 from polisemi.models.hmm.presence import damping, expected_sizes, guesses

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.messages import listing, plural
-from polisemi.core.parts import each, kept, summed
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.messages import listing, plural
+from polisemi.interface.parts import each, kept, summed
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm import exhaustive

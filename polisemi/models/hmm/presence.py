@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Floats, Positions
+from polisemi.compute.arrays import Flags, Floats, Positions
 from polisemi.models.hmm.context import around, chance_from_context
 from polisemi.models.hmm.sentences import Parameters, Sentences, discount_style, on_grid
 from polisemi.models.hmm.space import along

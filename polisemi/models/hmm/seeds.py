@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids
-from polisemi.core.jit import linear_kernel
-from polisemi.core.parts import summed
+from polisemi.compute.arrays import Floats, Ids
+from polisemi.compute.jit import linear_kernel
+from polisemi.interface.parts import summed
 from polisemi.models.newsmap.training import counts_by_class
 
 

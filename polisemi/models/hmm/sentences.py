@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.parts import check_whole, each
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface.parts import check_whole, each
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import Chain
 from polisemi.stats.units import units_of

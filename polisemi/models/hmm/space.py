@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.parts import summed
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface.parts import summed
 from polisemi.models.embeddings import Vectors
 
 _UNIT = 2.0**16  # sums over embeddings count in its inverse, so that they are exact in any order

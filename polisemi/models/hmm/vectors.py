@@ -7,9 +7,9 @@ import numpy as np
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.messages import plural
-from polisemi.core.parts import check_together, check_whole, each, kept
+from polisemi.interface import check
+from polisemi.interface.messages import plural
+from polisemi.interface.parts import check_together, check_whole, each, kept
 from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embedded, unit_rows
 from polisemi.stats.units import check_same_documents
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Positions
-from polisemi.core.jit import inner_kernel
+from polisemi.compute.arrays import Flags, Positions
+from polisemi.compute.jit import inner_kernel
 from polisemi.models.lda.state import UNLINKED, Powers
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.core.jit import bare_kernel, inner_kernel, kernel
+from polisemi.compute.jit import bare_kernel, inner_kernel, kernel
 
 MODULUS = 2**31 - 1
 RANGE = MODULUS - 1  # the engine's outputs are 1, ..., RANGE

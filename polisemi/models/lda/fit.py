@@ -10,18 +10,18 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Flags, Floats
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.messages import warn
-from polisemi.core.parts import header, is_parted, summed
-from polisemi.core.progress import insist_on_progress, progress
-from polisemi.core.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import warn
+from polisemi.interface.parts import header, is_parted, summed
+from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.partition import DEALER
 from polisemi.models.lda.sampler import RNGS, Fit, Topics, planned_sweeps, sample
 from polisemi.models.topic_model import check_counts
+from polisemi.rng.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 
 MAX_TOPICS = 1000
 R_VERSION = "1.4.4"  # of seededlda

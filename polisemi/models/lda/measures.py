@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.messages import listing
-from polisemi.core.progress import progress
-from polisemi.core.rstream import is_chosen
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import listing
+from polisemi.interface.progress import progress
 from polisemi.models.base import selected
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import TopicModel, check_topic_model
+from polisemi.rng.rstream import is_chosen
 
 _FROM_MODEL = ("model", "alpha", "beta", "gamma")
 

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import pandas as pd
 
-from polisemi.core.arrays import Floats
-from polisemi.core.rstream import RStream
+from polisemi.compute.arrays import Floats
 from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.rng.rstream import RStream
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

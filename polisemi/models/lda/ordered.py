@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Floats, Positions
+from polisemi.compute.arrays import Flags, Floats, Positions
 from polisemi.models.lda.documents import document_lengths, document_links
 from polisemi.models.lda.engines import ENGINES, UNSEEDED, starting_topics
 from polisemi.models.lda.priors import round_priors

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.threads import Team, team, thread_count
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.threads import Team, team, thread_count
 from polisemi.models.lda.partition import Partition, block_numbers, z_order
 from polisemi.models.lda.priors import combine, tabulate_powers
 from polisemi.models.lda.state import (

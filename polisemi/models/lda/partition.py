@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Flags, Floats, Offsets, Positions, offsets_of
-from polisemi.core.jit import bare_kernel
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Flags, Floats, Offsets, Positions, offsets_of
+from polisemi.compute.jit import bare_kernel
+from polisemi.compute.threads import threaded_map
 from polisemi.models.lda.documents import document_lengths, document_links
 from polisemi.models.lda.engines import ENGINES, starting_topics
 from polisemi.models.lda.state import Counts, slot_count

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 from polisemi.models.lda.state import LANES, Chain, Counts, Powers, Priors, Rounded, aligned_zeros
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.

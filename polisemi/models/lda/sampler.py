@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.models.lda.engines import ENGINES
 from polisemi.models.lda.partition import make_partition
 from polisemi.models.lda.priors import column_sums, dense, gather_priors, ordered_sum, settle

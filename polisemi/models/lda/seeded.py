@@ -12,15 +12,15 @@ from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import forwards_to, public
-from polisemi.core.messages import listing, plural, warn
-from polisemi.core.rstream import Seed
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import listing, plural, warn
 from polisemi.models.base import Call
 from polisemi.models.lda.fit import MAX_TOPICS, Sampling, fit, per_topic
 from polisemi.models.lda.model import LdaModel
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.rng.rstream import Seed
 
 
 @public

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 
 Singles = NDArray[np.float32]
 Counts = NDArray[np.int32]

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polisemi.core.arrays import Positions
-from polisemi.core.jit import bare_kernel, inner_kernel
+from polisemi.compute.arrays import Positions
+from polisemi.compute.jit import bare_kernel, inner_kernel
 from polisemi.models.lda import lanes
 from polisemi.models.lda.documents import carried_factor
 from polisemi.models.lda.lanes import VECTOR, floats, full, load, scratch, store

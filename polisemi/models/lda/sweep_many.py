@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core.jit import bare_kernel, inner_kernel
+from polisemi.compute.jit import bare_kernel, inner_kernel
 from polisemi.models.lda import lanes
 from polisemi.models.lda.engines import Engine, next_draw
 from polisemi.models.lda.lanes import VECTOR, floats, full, load, store

@@ -6,8 +6,8 @@ documents x topics, and keeps them out of the totals until it leaves.
 
 import numpy as np
 
-from polisemi.core.arrays import Floats
-from polisemi.core.jit import inner_kernel
+from polisemi.compute.arrays import Floats
+from polisemi.compute.jit import inner_kernel
 from polisemi.models.lda.documents import carried_factor
 from polisemi.models.lda.engines import Engine, uniform
 from polisemi.models.lda.lanes import full, load, store

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from polisemi.core.arrays import Flags, Floats, Ids
-from polisemi.core.jit import kernel
+from polisemi.compute.arrays import Flags, Floats, Ids
+from polisemi.compute.jit import kernel
 from polisemi.models.lda.engines import (
     ENGINES,
     UNSEEDED,

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.parts import each, summed
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.parts import each, summed
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import (

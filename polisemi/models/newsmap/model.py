@@ -10,14 +10,15 @@ import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check, printing
-from polisemi.core.arrays import Floats
-from polisemi.core.generics import summary
-from polisemi.core.parts import check_whole, each, summed
-from polisemi.core.rstream import Seed, open_stream
+from polisemi.compute.arrays import Floats
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.parts import check_whole, each, summed
 from polisemi.models.base import checked_names, predict
 from polisemi.models.rows import by_rows, rows_of
 from polisemi.models.word_scores import WordScores, ranked_by_rows, ranked_classes
+from polisemi.objects.generics import summary
+from polisemi.rng.rstream import Seed, open_stream
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

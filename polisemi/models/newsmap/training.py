@@ -14,12 +14,12 @@ from polisemi._dfm.arithmetic import column_sums
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.core import check
-from polisemi.core.alignment import has_names, places
-from polisemi.core.arrays import Floats, Positions
-from polisemi.core.jit import linear_kernel
-from polisemi.core.messages import listing, note, plural, warn
-from polisemi.core.parts import check_together, each, folded, header, summed
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.jit import linear_kernel
+from polisemi.frames.alignment import has_names, places
+from polisemi.interface import check
+from polisemi.interface.messages import listing, note, plural, warn
+from polisemi.interface.parts import check_together, each, folded, header, summed
 from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents
 

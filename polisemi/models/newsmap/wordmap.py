@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from polisemi._dfm.object import Dfm
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.messages import warn
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import Training

@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from polisemi.core import printing
+from polisemi.display import printing
 
 Role = Literal["attribute", "words", "support", "object"]
 

@@ -7,9 +7,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import plural
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice

@@ -7,7 +7,7 @@ import fast_sugiyama
 import numpy as np
 from scipy import optimize, sparse
 
-from polisemi.core.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions
 
 _BOX_GAP, _EDGE_GAP = 14, 12
 _LAYER_GAP = 40

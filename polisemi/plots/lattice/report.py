@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import plural
+from polisemi.interface.messages import plural
 from polisemi.methods.lattice.labels import abridged
 from polisemi.methods.lattice.lattice import ConceptLattice
 from polisemi.plots import report

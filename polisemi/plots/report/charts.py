@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from polisemi.core.messages import warn
+from polisemi.interface.messages import warn
 
 _LIVE = Markup('<div class="live"><script type="application/json">')
 _DRAW = Markup("""

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.messages import NONE_OF_THESE, listing, plural
-from polisemi.core.parts import is_parted, summed
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import NONE_OF_THESE, listing, plural
+from polisemi.interface.parts import is_parted, summed
 from polisemi.methods.seeds.classification import Classification
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polisemi.core.messages import listing, plural
+from polisemi.interface.messages import listing, plural
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.seeds.cutoffs import REACH
 from polisemi.models.hmm.presence import CUT

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import plural
+from polisemi.interface.messages import plural
 from polisemi.io.tables import unused_name
 from polisemi.plots import report
 from polisemi.plots.evaluation import textplot_evaluation

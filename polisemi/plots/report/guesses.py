@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.arrays import Positions
+from polisemi.compute.arrays import Positions
 from polisemi.plots.docvars import as_numbers, as_times, distinct
 
 _SAMPLE = 20_000  # rows that a docvar is chosen on

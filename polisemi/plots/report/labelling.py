@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from polisemi.core.messages import listing, plural
+from polisemi.interface.messages import listing, plural
 from polisemi.methods.labelling.codebook import Codebook
 from polisemi.methods.labelling.experts import Agreement
 from polisemi.methods.labelling.result import TopicLabels

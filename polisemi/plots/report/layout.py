@@ -6,10 +6,10 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from polisemi.core.files import PathLike, as_path, replacing
 from polisemi.plots import palette
 from polisemi.plots.report.charts import scripts_for
 from polisemi.plots.report.tables import cell_text
+from polisemi.storage.files import PathLike, as_path, replacing
 
 Part = str | None
 

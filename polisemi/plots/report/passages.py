@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.core.arrays import Positions, highest
-from polisemi.core.messages import NONE_OF_THESE, suggestion
+from polisemi.compute.arrays import Positions, highest
+from polisemi.interface.messages import NONE_OF_THESE, suggestion
 from polisemi.plots.palette import NEUTRAL
 
 MOST_UNITS = 300  # of a document in colour

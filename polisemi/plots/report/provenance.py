@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.core.version import __version__
 from polisemi.plots.report.layout import Section, section
 from polisemi.plots.report.tables import cell_text, table
+from polisemi.version import __version__
 
 _PACKAGES = ("numpy", "scipy", "pandas", "numba", "icu4py")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.core.messages import plural
+from polisemi.interface.messages import plural
 from polisemi.methods.seeds.review import Review
 from polisemi.methods.seeds.words import first_few
 from polisemi.plots import report

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup, escape
 
-from polisemi.core import check
-from polisemi.core.messages import plural
+from polisemi.interface import check
+from polisemi.interface.messages import plural
 
 _DARKEST = 55  # percent of the full colour, on which dark text is still easy to read
 

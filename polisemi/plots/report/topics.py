@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core.messages import plural
+from polisemi.interface.messages import plural
 from polisemi.models.dtm.model import DtmModel
 from polisemi.models.periods import spelt
 from polisemi.models.topic_model import TopicModel

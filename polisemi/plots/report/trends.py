@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from markupsafe import Markup
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 from polisemi.plots.docvars import Split
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40, 292, 8, 118

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.labels import label
-from polisemi.core.messages import listing, warn
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.messages import listing, warn
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum
 

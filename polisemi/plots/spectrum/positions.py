@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.arrays import Floats
-from polisemi.core.calls import public
-from polisemi.core.labels import label
+from polisemi.compute.arrays import Floats
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import lettering, style

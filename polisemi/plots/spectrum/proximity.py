@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from polisemi.core import check
-from polisemi.core.calls import public
-from polisemi.core.labels import label
+from polisemi.display.labels import label
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.spectrum.network import mean_proximity
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import style

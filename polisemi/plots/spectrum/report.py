@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.messages import listing
+from polisemi.interface.messages import listing
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.spectrum.tables import COMPARED
 from polisemi.plots import report

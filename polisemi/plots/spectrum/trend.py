@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from polisemi.core import check
-from polisemi.core.calls import public
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import style
 from polisemi.plots.palette import MUTED

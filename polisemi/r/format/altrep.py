@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from polisemi.core import printing, strings
+from polisemi.display import printing
 from polisemi.r.format.nodes import NA_INTEGER, NUMBERS, InvalidData, Node, Type, is_na
+from polisemi.text import strings
 
 _SEQUENCES = {"compact_intseq": Type.INTEGER, "compact_realseq": Type.DOUBLE}
 _CORRUPT = "it is corrupt (a malformed compact vector)"

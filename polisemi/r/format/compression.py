@@ -15,8 +15,8 @@ from typing import IO, Any, NamedTuple
 import pyarrow as pa
 from zlib_ng import gzip_ng, zlib_ng
 
-from polisemi.core.progress import progress
-from polisemi.core.threads import threaded_map
+from polisemi.compute.threads import threaded_map
+from polisemi.interface.progress import progress
 from polisemi.r.format import bzip2, xz
 from polisemi.r.format.nodes import InvalidData
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, Any
 
-from polisemi.core.progress import progress
+from polisemi.interface.progress import progress
 from polisemi.r.format.compression import PACKERS, unpacked
 from polisemi.r.format.nodes import InvalidData, Node
 from polisemi.r.format.reader import Reader

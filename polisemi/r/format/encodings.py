@@ -5,8 +5,8 @@ import codecs
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
 from polisemi.r.format.nodes import IN_ASCII, IN_BYTES, IN_LATIN1, IN_UTF8, Undecoded
+from polisemi.text import strings
 
 # R reads "latin1" as Windows-1252, whose five gaps keep their Latin-1 meaning.
 _LATIN1 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polisemi.core import strings
-from polisemi.core.arrays import Flags, Floats, Ids, Offsets
+from polisemi.compute.arrays import Flags, Floats, Ids, Offsets
+from polisemi.text import strings
 
 NA_INTEGER = -(2**31)
 NA_REAL = np.array(0x7FF80000000007A2, np.uint64).view(np.float64)  # a NaN that holds 1954

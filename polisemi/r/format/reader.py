@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from polisemi.core import strings
 from polisemi.r.format import altrep, runs
 from polisemi.r.format.encodings import decoded, text_of
 from polisemi.r.format.nodes import (
@@ -30,6 +29,7 @@ from polisemi.r.format.nodes import (
     tagged,
 )
 from polisemi.r.format.source import Source
+from polisemi.text import strings
 
 _NODE_BYTES = 400  # about what a node takes in memory, before its contents
 _TYPES = {int(kind): kind for kind in Type}

@@ -10,10 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.arrays import Bytes, Ids, Offsets, batches, offsets_of
-from polisemi.core.jit import linear_kernel
-from polisemi.core.threads import threaded_map
+from polisemi.compute.arrays import Bytes, Ids, Offsets, batches, offsets_of
+from polisemi.compute.jit import linear_kernel
+from polisemi.compute.threads import threaded_map
 from polisemi.r.format.nodes import (
     HOLDS_NO_STRING,
     IN_ASCII,
@@ -25,6 +24,7 @@ from polisemi.r.format.nodes import (
     Undecoded,
 )
 from polisemi.r.format.source import Source
+from polisemi.text import strings
 
 FEW = 32  # items that are quicker to take one by one
 HEADER = 8  # bytes

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.core import strings
 from polisemi.r.format import runs
 from polisemi.r.format.nodes import (
     CHAINS,
@@ -29,6 +28,7 @@ from polisemi.r.format.nodes import (
     Undecoded,
     pairlist,
 )
+from polisemi.text import strings
 
 _NUMBERS_AT_ONCE = 1 << 16
 _HAS_NUL = "R cannot hold a string with a NUL character: remove it from the text"

@@ -16,10 +16,10 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from polisemi.core.arrays import Positions
-from polisemi.core.equality import same
-from polisemi.core.objects import Collection
-from polisemi.core.r_lists import RDict, RList
+from polisemi.compute.arrays import Positions
+from polisemi.interface.r_lists import RDict, RList
+from polisemi.objects.base import Collection
+from polisemi.objects.equality import same
 from polisemi.r.format.nodes import (
     LISTS,
     NA_INTEGER,

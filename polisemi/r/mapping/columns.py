@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from polisemi.core import strings
-from polisemi.core.arrays import Flags, Floats
+from polisemi.compute.arrays import Flags, Floats
 from polisemi.r.format.nodes import (
     NA_INTEGER,
     NA_REAL,
@@ -21,6 +20,7 @@ from polisemi.r.format.nodes import (
     is_na,
     numbers,
 )
+from polisemi.text import strings
 
 ATOMIC = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.COMPLEX, Type.CHARACTER, Type.RAW}
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from polisemi.core import strings
-from polisemi.core.documents import SYSTEM_FIELDS, Documents
-from polisemi.core.labels import made_unique
-from polisemi.core.metadata import Metadata
+from polisemi.display.labels import made_unique
+from polisemi.objects.documents import SYSTEM_FIELDS, Documents
+from polisemi.objects.metadata import Metadata
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
 from polisemi.r.mapping.columns import factor
 from polisemi.r.mapping.frames import columns_of, frame_node, to_frame
 from polisemi.r.mapping.values import decode, encode, naming
+from polisemi.text import strings
 
 _OLD_FIELDS = ("texts", "_document", "_docid", "_segid")  # before quanteda 2
 _NO_SUMMARY = named_list({"hash": character(), "data": NULL})

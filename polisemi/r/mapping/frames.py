@@ -8,9 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from polisemi._tokens.kwic_table import Kwic, Lengths
-from polisemi.core import strings
-from polisemi.core.alignment import as_in_r, named_by_column
-from polisemi.core.tables import classed, index_as_columns
+from polisemi.frames.alignment import as_in_r, named_by_column
+from polisemi.frames.tables import classed, index_as_columns
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.cells import from_cells, to_cells
 from polisemi.r.mapping.columns import texts
@@ -26,6 +25,7 @@ from polisemi.r.mapping.values import (
     unpatched,
 )
 from polisemi.stats.tables import Vocabulary
+from polisemi.text import strings
 
 _OWN_CLASSES = {"textstat", "kwic", "index", "summary.corpus", "textmodel_newsmap_accuracy"}
 _OWN_CLASSES |= {"textmodel_wordmap_accuracy", "collocations", "spacyr_parsed"}

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Floats, Ids
-from polisemi.core.jit import linear_kernel
+from polisemi.compute.arrays import Floats, Ids
+from polisemi.compute.jit import linear_kernel
 
 _BAND_VALUES = 1 << 15  # whose places in the result fit the cache
 _originals: ContextVar[dict[Any, tuple[sparse.csr_array, sparse.csc_array]]] = ContextVar("read")

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi.core import strings
-from polisemi.core.documents import has_names
-from polisemi.core.tables import classed
+from polisemi.frames.tables import classed
+from polisemi.objects.documents import has_names
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.columns import ATOMIC, is_integer64, texts, to_column
 from polisemi.r.mapping.layout import by_column
 from polisemi.r.mapping.values import column_node, decodes, labels, unpatched
+from polisemi.text import strings
 
 Names = tuple[strings.Strings | None, strings.Strings | None]
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.core.arrays import Ids
+from polisemi.compute.arrays import Ids
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, numbers
 from polisemi.r.mapping.matrices import Names, names_of, shape_of, to_array, to_sparse
 from polisemi.r.mapping.values import decodes

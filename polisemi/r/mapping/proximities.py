@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.core.arrays import Floats
+from polisemi.compute.arrays import Floats
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
 from polisemi.r.mapping.matrices import names_of, s4_class, shape_of
 from polisemi.r.mapping.values import decodes, unpatched

@@ -13,8 +13,7 @@ from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens import object as tokens_object
 from polisemi._tokens.object import Tokens
-from polisemi.core import strings
-from polisemi.core.arrays import offsets_of
+from polisemi.compute.arrays import offsets_of
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, merged
 from polisemi.r.format.nodes import (
@@ -39,6 +38,7 @@ from polisemi.r.mapping.frames import frame_node
 from polisemi.r.mapping.layout import by_row
 from polisemi.r.mapping.matrices import Names, s4_class, sparse_node, to_sparse
 from polisemi.r.mapping.values import decodes, unpatched
+from polisemi.text import strings
 
 
 def _names(node: Node, attribute: str = "names") -> strings.Strings | None:

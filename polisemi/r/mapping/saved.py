@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.core.alignment import named_by_column
-from polisemi.core.rstream import RStream
+from polisemi.frames.alignment import named_by_column
 from polisemi.models.base import Model
 from polisemi.r.format.nodes import InvalidData, Node, Type
 from polisemi.r.mapping.kinds import KINDS
 from polisemi.r.mapping.matrices import dense_node, matrix_kind, to_array
 from polisemi.r.mapping.values import RObject, decode, decodes, encode, unpatched
+from polisemi.rng.rstream import RStream
 
 FORMAT = 2
 

@@ -11,10 +11,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from polisemi.core import strings
-from polisemi.core.alignment import as_in_r
-from polisemi.core.objects import Described
-from polisemi.core.r_lists import RDict, RList
+from polisemi.frames.alignment import as_in_r
+from polisemi.interface.r_lists import RDict, RList
+from polisemi.objects.base import Described
 from polisemi.r.format.nodes import (
     NA_INTEGER,
     NULL,
@@ -27,6 +26,7 @@ from polisemi.r.format.nodes import (
 )
 from polisemi.r.mapping import patch
 from polisemi.r.mapping.columns import ATOMIC, from_column, texts, to_column
+from polisemi.text import strings
 
 _DECODERS: dict[str, Callable[[Node], Any]] = {}
 _ATTRS_KEY = "polisemi"

@@ -1,0 +1,1 @@
+"""Plain arrays, and running kernels on them: compiling, caching and threads."""

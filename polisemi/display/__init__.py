@@ -1,0 +1,1 @@
+"""Values and tables as R's console or a notebook shows them."""

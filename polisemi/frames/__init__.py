@@ -1,0 +1,1 @@
+"""Users' tables and columns: their labels, dates and conditions, from any library."""

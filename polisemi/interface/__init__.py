@@ -1,0 +1,1 @@
+"""How public functions meet their callers: checks, dispatch, messages and progress."""

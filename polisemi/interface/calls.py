@@ -1,0 +1,131 @@
+"""Decorators for public functions: strict argument names, and R's generics."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import polisemi
+from polisemi.interface.messages import suggestion
+from polisemi.interface.parts import Parted
+
+# Jedi, which completes names in notebooks, cannot follow `public` in the newer syntax.
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_TOKEN_OPTIONS = ("remove_punct", "remove_numbers", "remove_symbols", "remove_url", "what")
+
+# Arguments that older R scripts pass, and what replaces each.
+_RETIRED = {
+    "tokens": {
+        "remove_hyphens": "use split_hyphens",
+        "remove_twitter": "use split_tags",
+        "ngrams": "call tokens_ngrams() on the result",
+    },
+    "dfm": {
+        "remove": "call tokens_remove() first",
+        "select": "call tokens_select() first",
+        "stem": "call tokens_wordstem() first",
+        "dictionary": "call tokens_lookup() first",
+        "thesaurus": "call tokens_lookup(exclusive=False) first",
+        "groups": "call dfm_group() on the result",
+        **dict.fromkeys(_TOKEN_OPTIONS, "pass it to tokens()"),
+    },
+    "dfm_trim": {"min_count": "use min_termfreq", "max_count": "use max_termfreq"},
+    "predict": {"confidence_fit": "use confidence"},
+}
+
+
+def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:  # noqa: UP047
+    """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
+
+    It also becomes generic in its first argument, for the methods that `polisemi.scale` registers.
+    """
+    name = name or function.__name__
+    parameters = inspect.signature(function).parameters
+    positional = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    kinds = {p.kind for p in parameters.values()}
+
+    @functools.wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> R:
+        for given in kwargs:
+            if given not in parameters and inspect.Parameter.VAR_KEYWORD not in kinds:
+                fix = _RETIRED.get(name, {}).get(given) or suggestion(given, parameters)
+                raise TypeError(f'{name}() has no argument "{given}": {fix}')
+        if len(args) > len(positional) and inspect.Parameter.VAR_POSITIONAL not in kinds:
+            raise TypeError(
+                f"{name}() takes only {', '.join(positional)} by position: "
+                "pass the other arguments by name"
+            )
+        if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
+            subject = () if args else (kwargs.pop(positional[0]),)
+            return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def _is_on_dask(subject: object) -> bool:
+    return isinstance(subject, Parted) or type(subject).__module__.startswith("dask.dataframe")
+
+
+def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    # The public namespace loads the methods on first use, so this imports no higher layer.
+    return polisemi.Partitioned.method_for(function)(*args, **kwargs)
+
+
+def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
+    """Declare that a function's `**options` are the options of `target`, less the `fixed` ones."""
+
+    def declare(function: F) -> F:
+        signature = inspect.signature(function)
+        own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+        borrowed = [
+            p
+            for p in inspect.signature(target).parameters.values()
+            if p.kind is p.KEYWORD_ONLY and p.name not in (*fixed, *signature.parameters)
+        ]
+        vars(function)["__signature__"] = signature.replace(parameters=own + borrowed)
+        return function
+
+    return declare
+
+
+class generic[R]:
+    """A verb that serves several kinds of object, each of which registers its own method.
+
+    The decorated function gives the name and the documentation. It is called for objects with
+    no method, to raise the error.
+    """
+
+    def __init__(self, default: Callable[..., R]) -> None:
+        functools.update_wrapper(self, default)
+        self._name = default.__name__
+        self._subject = next(iter(inspect.signature(default).parameters))
+        self._methods = functools.singledispatch(default)
+
+    def register[F: Callable[..., Any]](self, *kinds: type) -> Callable[[F], F]:
+        """Use the decorated function when the first argument is one of `kinds`."""
+
+        def add(method: F) -> F:
+            for kind in kinds:
+                self._methods.register(kind, public(method, self._name))
+            return method
+
+        return add
+
+    def method_for(self, subject: object) -> Callable[..., R]:
+        """Return the method that a call with this first argument would run."""
+        return self._methods.dispatch(type(subject))
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> R:
+        if not args:
+            if self._subject not in kwargs:
+                raise TypeError(f'{self._name}() needs its first argument, "{self._subject}"')
+            args = (kwargs.pop(self._subject),)
+        if _is_on_dask(args[0]):
+            return _on_dask(self, *args, **kwargs)  # type: ignore[no-any-return]
+        return self._methods(*args, **kwargs)
+
+    def __reduce__(self) -> str:
+        return self._name

@@ -1,0 +1,1 @@
+"""What a corpus, tokens and a dfm share: documents, metadata, and the verbs on them."""

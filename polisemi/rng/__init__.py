@@ -1,0 +1,1 @@
+"""R's random number stream, and its ways to draw from it."""

@@ -1,0 +1,99 @@
+"""R's default random number stream: Mersenne Twister with rejection sampling."""
+
+import copy
+import secrets
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+
+LARGEST_INTEGER = 2**31 - 1
+
+
+class RStream:
+    """R's random stream after `set.seed(seed)`. It moves on with each call that draws from it.
+
+    Pass one stream as `seed=` to several calls to follow an R script that seeds only once.
+
+    >>> RStream(1234).runif(2)
+    array([0.11370341, 0.6222994 ])
+    """
+
+    def __init__(self, seed: int) -> None:
+        state = check.integer("seed", seed, -LARGEST_INTEGER, LARGEST_INTEGER)
+        words = []
+        for _ in range(51 + 624):  # R discards the first 51 steps of this scrambler
+            state = (69069 * state + 1) % 2**32
+            words.append(state)
+        self._twister = _twister([624, *words[51:]])
+
+    @classmethod
+    def from_state(cls, state: ArrayLike) -> "RStream":
+        """Return the stream whose `state` this is. R's `.Random.seed[-1]` will do."""
+        stream = cls(0)
+        stream._twister = _twister(state)
+        return stream
+
+    @property
+    def state(self) -> NDArray[np.int64]:
+        """The generator's position, then its 624 words."""
+        state = self._twister.state["state"]
+        return np.array([state["pos"], *state["key"]], dtype=np.int64)
+
+    def copy(self) -> "RStream":
+        """Return a stream at the same point, which moves on by itself."""
+        return copy.deepcopy(self)
+
+    def runif(self, n: int) -> Floats:
+        """Draw what `runif(n)` draws."""
+        return uniform(self.words(n))
+
+    def words(self, n: int) -> NDArray[np.int64]:
+        """Draw `n` of the generator's own 32-bit words, of which each uniform number takes one."""
+        return np.asarray(self._twister.random_raw(n)).view(np.int64)
+
+    def index(self, n: int) -> int:
+        """Draw `sample.int(n, 1) - 1`."""
+        bits = (n - 1).bit_length()
+        while True:
+            value = 0
+            for word in self._twister.random_raw(bits // 16 + 1).tolist():
+                value = value << 16 | word >> 16
+            if (value := value % 2**bits) < n:
+                return int(value)
+
+
+def uniform(words: NDArray[np.int64]) -> Floats:
+    """Turn the generator's words into uniform numbers."""
+    return np.asarray(np.maximum(words * 2.0**-32, 0.5 / (2**32 - 1)))  # R never returns 0
+
+
+def _twister(state: ArrayLike) -> np.random.MT19937:
+    words = np.asarray(state, dtype=np.float64)
+    if words.shape != (625,) or not (0 <= words[0] <= 624 and (abs(words) < 2**32).all()):
+        raise ValueError("a stream's state is a position up to 624, then 624 words of 32 bits")
+    key = words[1:].astype(np.int64).astype(np.uint32)
+    if not key[1:].any():
+        raise ValueError("a stream's state must not be all zeros")
+    twister = np.random.MT19937(0)
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": int(words[0])}}
+    return twister
+
+
+Seed = int | RStream | None
+
+
+def is_chosen(seed: Seed) -> bool:
+    """Tell a seed for this call from a script's stream, which every call may be given."""
+    return not (seed is None or isinstance(seed, RStream))
+
+
+def open_stream(seed: Seed) -> tuple[RStream, int | None]:
+    """Return the stream that a `seed=` argument stands for, and the number to record, if any."""
+    if isinstance(seed, RStream):
+        return seed, None
+    if seed is None:
+        seed = secrets.randbelow(LARGEST_INTEGER)
+    return RStream(seed), int(seed)

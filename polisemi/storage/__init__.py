@@ -1,0 +1,1 @@
+"""Files on disk: safe writing, and the record of a folder of results."""
