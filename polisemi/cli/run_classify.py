@@ -13,7 +13,12 @@ from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.outputs import Output
 from polisemi.display import printing
 from polisemi.interface.messages import NONE_OF_THESE, note, plural
-from polisemi.interface.parts import combined, each, is_parted, summed
+from polisemi.interface.parts import (
+    is_partitioned,
+    map_partitions,
+    reduce_partitions,
+    sum_partitions,
+)
 from polisemi.methods.seeds.classification import Classification, Classifier, count_documents
 from polisemi.methods.seeds.classify import classify
 from polisemi.models.base import predict
@@ -84,7 +89,7 @@ def run(
         if client is not None and "seed" in settings:  # a sampler's draws depend on them
             settings["partitions"] = len(cast("Partitioned", texts).sizes)
         report = partial(_save_report, replace(result, settings=settings), splits)
-        scores = [each(_score_table, result.topics, result.scores) for _ in tables[2:]]
+        scores = [map_partitions(_score_table, result.topics, result.scores) for _ in tables[2:]]
         files = [result.topics, result.terms, *scores, report, result.classifier, settings]
         wrote = output.write(dict(zip(names, files, strict=True)))
         print(_summary(result), wrote, sep="\n\n")
@@ -107,8 +112,8 @@ def _partitioned(source: Path | None, reading: Reading, unit: str, count: int | 
 def _check_splits(texts: Corpus, splits: dict[str, Any]) -> None:
     """Find out before the long work whether the report can be split by these docvars."""
     if any(name is not None for name in splits.values()):
-        samples = each(_docvars, texts, len(texts) // _MOST_CHECKED + 1)
-        check_docvars(combined(samples, lambda *both: pd.concat(both)), **splits)
+        samples = map_partitions(_docvars, texts, len(texts) // _MOST_CHECKED + 1)
+        check_docvars(reduce_partitions(samples, lambda *both: pd.concat(both)), **splits)
 
 
 def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
@@ -122,8 +127,8 @@ def _score_table(topics: pd.DataFrame, scores: Any) -> pd.DataFrame:
 
 
 def _save_report(result: Classification, splits: dict[str, Any], path: Path) -> None:
-    if is_parted(result.topics):
-        if summed(_size, result.topics) > _MOST_GATHERED:
+    if is_partitioned(result.topics):
+        if sum_partitions(_size, result.topics) > _MOST_GATHERED:
             note("The texts are too many for a full report: report.html has topics and seeds only.")
             return report_outline(result).save(path)
         topics, keywords = (

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import polisemi
 from polisemi.interface.messages import suggestion
-from polisemi.interface.parts import Parted
+from polisemi.interface.parts import InPartitions
 
 # Jedi, which completes names in notebooks, cannot follow `public` in the newer syntax.
 P = ParamSpec("P")
@@ -66,7 +66,8 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
 
 
 def _is_on_dask(subject: object) -> bool:
-    return isinstance(subject, Parted) or type(subject).__module__.startswith("dask.dataframe")
+    is_dask_table = type(subject).__module__.startswith("dask.dataframe")
+    return is_dask_table or isinstance(subject, InPartitions)
 
 
 def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:

@@ -1,9 +1,9 @@
 """Computing on documents that may be held in partitions.
 
 A method that is written with these functions runs in one process and on a cluster alike. Each
-takes a function and its arguments. If none is `Parted`, it only calls the function. Otherwise the
-function is called for each partition, with that partition of every `Parted` argument, and must
-not change its arguments. Type hints describe the first case.
+takes a function and its arguments. If none is `InPartitions`, it only calls the function.
+Otherwise the function is called for each partition, with that partition of every such argument,
+and must not change its arguments. Type hints describe the first case.
 """
 
 from abc import ABC, abstractmethod
@@ -12,105 +12,107 @@ from functools import partial
 from typing import Any, Self, cast
 
 
-class Parted(ABC):
+class InPartitions(ABC):
     """One value for each run of documents. `polisemi.scale` holds them on Dask.
 
     No partition is empty, and the segments of a document are all in one.
 
     Attributes:
-        header: For a corpus, tokens or a dfm, the same object with no documents. Otherwise None.
+        template: For a corpus, tokens or a dfm, the same object with no documents. Otherwise None.
     """
 
-    header: Any
+    template: Any
 
     @abstractmethod
-    def _each(self, function: Callable[..., Any], args: Sequence[Any]) -> "Parted": ...
+    def _map(self, function: Callable[..., Any], args: Sequence[Any]) -> "InPartitions": ...
 
     @abstractmethod
-    def _combined(self, join: Callable[[Any, Any], Any]) -> Any: ...
+    def _reduce(self, join: Callable[[Any, Any], Any]) -> Any: ...
 
     @abstractmethod
-    def _folded[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T: ...
+    def _fold[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T: ...
 
     @abstractmethod
-    def _starts(self) -> "Parted": ...
+    def _documents_before(self) -> "InPartitions": ...
 
     @abstractmethod
     def persist(self) -> Self:
         """Return the same, computed once and kept in the workers' memory or on their disks."""
 
 
-def is_parted(x: object) -> bool:
+def is_partitioned(x: object) -> bool:
     """Tell whether `x` is held in partitions."""
-    return isinstance(x, Parted)
+    return isinstance(x, InPartitions)
 
 
-def header[T](x: T) -> T:
+def template_of[T](x: T) -> T:
     """Return what stands for `x` where only its kind, features and metadata matter."""
-    return cast("T", x.header) if isinstance(x, Parted) and x.header is not None else x
+    return cast("T", x.template) if isinstance(x, InPartitions) and x.template is not None else x
 
 
-def each[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+def map_partitions[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Return the function's result for each partition, which is computed when it is needed."""
-    if (parted := _first(args)) is None:
+    if (partitioned := _first(args)) is None:
         return function(*args, **kwargs)
-    return cast("R", parted._each(partial(function, **kwargs), args))
+    return cast("R", partitioned._map(partial(function, **kwargs), args))
 
 
-def kept[T](x: T) -> T:
+def persisted[T](x: T) -> T:
     """Return partitions that are computed only once, however often they are used."""
-    return cast("T", x.persist()) if isinstance(x, Parted) else x
+    return cast("T", x.persist()) if isinstance(x, InPartitions) else x
 
 
-def combined[T](x: T, join: Callable[[T, T], T]) -> T:
+def reduce_partitions[T](x: T, join: Callable[[T, T], T]) -> T:
     """Return the partitions' values as one. `join` takes an earlier and a later value."""
-    return cast("T", x._combined(join)) if isinstance(x, Parted) else x
+    return cast("T", x._reduce(join)) if isinstance(x, InPartitions) else x
 
 
-def summed[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+def sum_partitions[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Return the sum of the function's results: numbers, arrays, tuples of those, or None.
 
     The sum is the same for any partitions only if it is exact, as one of counts is.
     """
-    return combined(each(function, *args, **kwargs), added)
+    return reduce_partitions(map_partitions(function, *args, **kwargs), sum_of_two)
 
 
-def added(first: Any, second: Any) -> Any:
-    """Add two of the values that `summed()` takes."""
+def sum_of_two(first: Any, second: Any) -> Any:
+    """Add two of the values that `sum_partitions()` takes."""
     if not isinstance(first, tuple):
         return None if first is None else first + second
-    return getattr(first, "_make", tuple)(map(added, first, second, strict=True))
+    return getattr(first, "_make", tuple)(map(sum_of_two, first, second, strict=True))
 
 
-def folded[T](function: Callable[..., T], value: T, *args: Any) -> T:
+def fold_partitions[T](function: Callable[..., T], value: T, *args: Any) -> T:
     """Pass a value through `function(value, *args)` for one partition after another.
 
-    That is slower than `summed()`, but adds floats in the order in which one process would.
+    That is slower than `sum_partitions()`, but adds floats in the order in which one process would.
     """
-    parted = _first(args)
-    return function(value, *args) if parted is None else parted._folded(function, value, args)
+    partitioned = _first(args)
+    return (
+        function(value, *args) if partitioned is None else partitioned._fold(function, value, args)
+    )
 
 
-def starts(x: object) -> int:
+def documents_before(x: object) -> int:
     """Return, for each partition, how many documents come before it."""
-    return cast("int", x._starts()) if isinstance(x, Parted) else 0
+    return cast("int", x._documents_before()) if isinstance(x, InPartitions) else 0
 
 
-def check_whole(x: object, fix: str, **options: Any) -> None:
+def refuse_on_partitions(x: object, fix: str, **options: Any) -> None:
     """Refuse the options that are set, if `x` is in partitions."""
     for name, value in options.items():
-        if isinstance(x, Parted) and value is not None and value is not False:
+        if isinstance(x, InPartitions) and value is not None and value is not False:
             raise ValueError(f"{name} cannot be used on partitions: {fix}")
 
 
-def check_together(x: object, other: object, name: str) -> None:
+def check_partitioned_alike(x: object, other: object, name: str) -> None:
     """Check that the argument `name` is in partitions if, and only if, `x` is."""
-    if is_parted(x) != is_parted(other):
+    if is_partitioned(x) != is_partitioned(other):
         raise TypeError(
-            f"only {'x' if is_parted(x) else name} is partitioned: make x and {name} from the "
+            f"only {'x' if is_partitioned(x) else name} is partitioned: make x and {name} from the "
             "same partitioned corpus"
         )
 
 
-def _first(args: Sequence[Any]) -> Parted | None:
-    return next((arg for arg in args if isinstance(arg, Parted)), None)
+def _first(args: Sequence[Any]) -> InPartitions | None:
+    return next((arg for arg in args if isinstance(arg, InPartitions)), None)

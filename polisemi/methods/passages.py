@@ -14,7 +14,13 @@ from polisemi._tokens.create import tokens
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import each, header, is_parted, kept, summed
+from polisemi.interface.parts import (
+    is_partitioned,
+    map_partitions,
+    persisted,
+    sum_partitions,
+    template_of,
+)
 from polisemi.methods.language import UNSPACED
 from polisemi.text import strings
 
@@ -72,16 +78,16 @@ def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
 
 def cut(x: Corpus, unit: str) -> Corpus:
     """Return the corpus in this unit, or for "rows" as it is. Refuse texts with no sentences."""
-    present = header(check_corpus(x)).metadata.object["unit"]
+    present = template_of(check_corpus(x)).metadata.object["unit"]
     if unit in ("rows", present):
         return x
     if check.choice("unit", unit, [*UNITS, "rows"]) == "documents":
         return corpus_reshape(x, unit)
     if unit == "paragraphs" and present != "sentences":
-        marked = each(_with_blank_lines, x)
-        x = replace(marked, header=header(x)) if is_parted(x) else marked  # type: ignore[call-arg]
-    units = kept(corpus_reshape(x, unit))
-    uncut, total = summed(_lengths, units)
+        marked = map_partitions(_with_blank_lines, x)
+        x = replace(marked, template=template_of(x)) if is_partitioned(x) else marked  # type: ignore[call-arg]
+    units = persisted(corpus_reshape(x, unit))
+    uncut, total = sum_partitions(_lengths, units)
     if uncut > 0.8 * total:
         raise ValueError(
             f"the texts cannot be cut into {unit}, as they lack full stops or capital letters: "

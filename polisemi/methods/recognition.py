@@ -15,7 +15,7 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi.data.stopwords import SOURCES, languages_in, stopwords
-from polisemi.interface.parts import combined, each, starts
+from polisemi.interface.parts import documents_before, map_partitions, reduce_partitions
 
 AUTO = "auto"
 
@@ -43,7 +43,9 @@ def language_of(x: Corpus | Dfm, language: str | None) -> str | None:
     if not is_auto(language):
         return language
     pieces = _words(
-        [_as_text(x)] if isinstance(x, Dfm) else combined(each(_sample, x, starts(x), len(x)), add)
+        [_as_text(x)]
+        if isinstance(x, Dfm)
+        else reduce_partitions(map_partitions(_sample, x, documents_before(x), len(x)), add)
     )
     words = Counter(chain.from_iterable(pieces))
     found = _likeliest(words)

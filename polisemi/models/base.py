@@ -16,7 +16,7 @@ from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import generic
 from polisemi.interface.messages import listing, suggestion
-from polisemi.interface.parts import combined, each, header, is_parted
+from polisemi.interface.parts import is_partitioned, map_partitions, reduce_partitions, template_of
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import EqualByFields
 from polisemi.objects.immutable import Immutable
@@ -69,11 +69,11 @@ class Model(EqualByFields, Pipeable):
         """Return the model with no row for any document, to share it or to save it from Dask."""
         tables = [name for name in _BY_DOCUMENT if hasattr(self, name)]
         empty = {name: _no_rows(getattr(self, name)) for name in tables}
-        return replace(self, data=header(self.data)[:0].with_docvars(None), **empty)
+        return replace(self, data=template_of(self.data)[:0].with_docvars(None), **empty)
 
     def by_docname(self) -> Self:
         """Return the model as R has it, in which rows go by name and not by the user's labels."""
-        if is_parted(self.data) or self.data.documents.own_index is None:
+        if is_partitioned(self.data) or self.data.documents.own_index is None:
             return self
         documents = replace(self.data.documents, labels=None)
         tables = [name for name in _BY_DOCUMENT if hasattr(self, name)]
@@ -96,7 +96,7 @@ class Model(EqualByFields, Pipeable):
 
 
 def _no_rows(table: pd.DataFrame) -> Any:
-    return combined(each(pd.DataFrame.take, table, []), lambda first, _: first)
+    return reduce_partitions(map_partitions(pd.DataFrame.take, table, []), lambda first, _: first)
 
 
 def checked_names(names: Any, k: int) -> "pd.Index[Any]":

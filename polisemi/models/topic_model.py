@@ -12,7 +12,7 @@ from polisemi._tokens.dictionary import as_dictionary
 from polisemi.compute.arrays import highest
 from polisemi.interface import check
 from polisemi.interface.calls import generic
-from polisemi.interface.parts import each, is_parted
+from polisemi.interface.parts import is_partitioned, map_partitions
 from polisemi.models.base import Model, checked_names, labelled, selected
 from polisemi.models.likelihood import log_likelihood
 from polisemi.models.ties import max_col
@@ -39,7 +39,7 @@ class TopicModel(Model):
     def with_topic_names(self, names: Any) -> Self:
         """Return the model with a new name for each topic, in their order."""
         names = checked_names(names, self.k)
-        theta = each(pd.DataFrame.set_axis, self.theta, names, axis="columns")
+        theta = map_partitions(pd.DataFrame.set_axis, self.theta, names, axis="columns")
         return replace(self, phi=self.phi.set_axis(names), theta=theta)
 
     def topic_tokens(self) -> "pd.Series[float]":
@@ -151,7 +151,9 @@ def _topics(
     check.number("min_prob", min_prob, 0, 1)
     columns = slice(None) if select is None else selected(x.phi.index, select)
     stream = open_stream(seed)[0] if seed is not None else x.tie_breaker()
-    return each(_likeliest, x.theta, x.data, columns, min_prob, stream, is_parted(x.data))
+    return map_partitions(
+        _likeliest, x.theta, x.data, columns, min_prob, stream, is_partitioned(x.data)
+    )
 
 
 def _likeliest(

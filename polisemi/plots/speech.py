@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
-from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
+from polisemi.methods.seeds.smooth import averaged_with_neighbours, scores_of, topics_for
 from polisemi.models.base import selected
 from polisemi.plots import palette, style
 from polisemi.stats.units import Units, units_of
@@ -45,7 +45,7 @@ def textplot_speech(
         raise ValueError(f'there is no document "{document}": {suggestion(document, names)}')
     rows = units.order[units.codes[units.order] == names.index(document)]
     alone = Units(pd.Index([document]), np.zeros_like(rows), np.arange(len(rows)))
-    table = smoothed(scores.iloc[rows], alone, m).rename(columns=str)
+    table = averaged_with_neighbours(scores.iloc[rows], alone, m).rename(columns=str)
     step = (len(rows) - 1) // _MOST_POINTS + 1
     table = table.groupby(np.arange(len(rows)) // step * step + 1).mean().rename_axis("sentence")
 

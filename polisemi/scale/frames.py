@@ -33,7 +33,7 @@ class _Outline(NamedTuple):
     first: str | None
     lead: int
     last: str | None
-    header: Corpus
+    template: Corpus
 
 
 class Frames:
@@ -68,21 +68,21 @@ class Frames:
             if not unique:  # the rows that carry on a document move to its partition
                 moved[1:] = [b.lead * (b.first == a.last) for a, b in pairwise(outlines)]
             self._check_names(moved, unique)
-        docvars = below([outline.header.documents.variables for outline in outlines])
-        header = outlines[0].header.with_docvars(docvars)
+        docvars = below([outline.template.documents.variables for outline in outlines])
+        template = outlines[0].template.with_docvars(docvars)
         if any(moved) or any(outline.repeats for outline in outlines):
-            header = replace(header, metadata=header.metadata.with_settings(unit="segments"))
+            template = replace(template, metadata=template.metadata.with_settings(unit="segments"))
 
         cuts = np.unique([*(starts[:-1] + moved)[np.diff(starts) > moved], starts[-1]])
         make = tasks.task_maker(
-            _corpus, {0: self._fields | {"unique_docnames": unique}, 1: header, 2: self._indexed}
+            _corpus, {0: self._fields | {"unique_docnames": unique}, 1: template, 2: self._indexed}
         )
         parts = []
         for low, high in pairwise(cuts.tolist()):
             first, stop = starts.searchsorted(low, "right") - 1, starts.searchsorted(high)
             rows = int(low - starts[first]), int(high - starts[first])
             parts.append(make(None if named else low, *rows, *self._frames[first:stop]))
-        return Partitioned(parts, np.diff(cuts).tolist(), header)
+        return Partitioned(parts, np.diff(cuts).tolist(), template)
 
     def _check_names(self, moved: list[int], unique: bool) -> None:
         if unique:
@@ -108,8 +108,8 @@ def _scan(frame: pd.DataFrame, fields: dict[str, Any]) -> "tuple[_Outline, pd.Se
     named = "docid_field" in fields or "doc_id" in (*frame, frame.index.name)
     named |= has_names(frame.index)
     lead, missing = int(np.append(codes != 0, True).argmax()), int(texts.isna().sum())
-    header = replace(x[:0], metadata=x.metadata.with_settings(unit="documents"))
-    return _Outline(len(x), missing, named, len(levels) < len(x), first, lead, last, header), ids
+    template = replace(x[:0], metadata=x.metadata.with_settings(unit="documents"))
+    return _Outline(len(x), missing, named, len(levels) < len(x), first, lead, last, template), ids
 
 
 def _own_names(ids: "pd.Series[str]", moved: int) -> "pd.Series[str]":
@@ -131,7 +131,7 @@ def _above_one(counts: "pd.Series[int]") -> list[str]:
 
 def _corpus(
     options: dict[str, Any],
-    header: Corpus,
+    template: Corpus,
     indexed: bool,
     before: int | None,
     low: int,
@@ -141,10 +141,13 @@ def _corpus(
     """Make a partition from some rows of frames. With a count of those `before`, number them."""
     frame = joined(frames).iloc[low:high]
     names = None if before is None else strings.paste("text", np.arange(len(frame)) + before + 1)
-    x = replace(corpus(frame, docnames=names, **options), metadata=header.metadata)
+    x = replace(corpus(frame, docnames=names, **options), metadata=template.metadata)
     if indexed and before is not None:
         x = replace(x, documents=replace(x.documents, labels=frame.index, split=False))
-    docvars = [header.documents.variables, x.documents.variables]  # the first has the types of all
+    docvars = [
+        template.documents.variables,
+        x.documents.variables,
+    ]  # the first has the types of all
     if docvars[0].dtypes.equals(docvars[1].dtypes):
         return x
     return x.with_docvars(below(docvars).set_axis(x.documents.index))

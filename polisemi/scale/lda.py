@@ -12,7 +12,7 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import added, summed
+from polisemi.interface.parts import sum_of_two, sum_partitions
 from polisemi.models.lda.fit import first_segments
 from polisemi.models.lda.partition import Partition, make_partition
 from polisemi.models.lda.sampler import Topics, shares, train
@@ -42,7 +42,7 @@ class _Merging:
 
     def __init__(self, partitions: Any) -> None:
         self.partitions, self._sweeps = partitions.persist(), 0
-        self._counts = summed(_word_counts, self.partitions)
+        self._counts = sum_partitions(_word_counts, self.partitions)
         self._state = tasks.constant((self._counts, 0))
 
     def sizes(self) -> Any:
@@ -59,7 +59,7 @@ class _Merging:
         for _ in range(sweeps // step):
             rounds = [sweep(part, state) for part in parts]
             parts = [result[0] for result in rounds]
-            state = tasks.tree([state, *(result[1] for result in rounds)], added)
+            state = tasks.tree([state, *(result[1] for result in rounds)], sum_of_two)
         self._state, *parts = tasks.persisted([state, *parts])
         self.partitions = Partitioned(parts, self.partitions.sizes)
         ((self._counts, moved),) = tasks.computed([self._state])

@@ -12,7 +12,7 @@ from scipy import sparse
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import summed
+from polisemi.interface.parts import sum_partitions
 from polisemi.objects.documents import Documents
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
@@ -44,12 +44,12 @@ class _Vocabulary(NamedTuple):
 class PartitionedDfm(Partitioned):
     """It answers what a `Dfm` does about its features, without asking the workers.
 
-    The partitions that are `held` have only their own features, and get the header's when used.
+    The partitions that are `held` have only their own features, and get the template's when used.
     So trimming costs nothing, and the rare words of the whole corpus never go to a worker.
     """
 
     counts: Floats = field(kw_only=True)  # each feature's total, and its number of documents
-    matched: bool = field(default=False, kw_only=True)  # those held have the header's features
+    matched: bool = field(default=False, kw_only=True)  # those held have the template's features
 
     @classmethod
     def of(cls, dfms: Partitioned, model: Dfm) -> Self:
@@ -74,7 +74,7 @@ class PartitionedDfm(Partitioned):
 
     @property
     def features(self) -> tuple[str, ...]:
-        return tuple(self.header.features)
+        return tuple(self.template.features)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -82,14 +82,14 @@ class PartitionedDfm(Partitioned):
 
     @property
     def metadata(self) -> Any:
-        return self.header.metadata
+        return self.template.metadata
 
     @property
     def concatenator(self) -> str:
-        return str(self.header.concatenator)
+        return str(self.template.concatenator)
 
     def by_feature(self, values: Any) -> Any:
-        return self.header.by_feature(values)
+        return self.template.by_feature(values)
 
     def column_sums(self) -> Floats:
         return self.counts[:, 0].copy()
@@ -97,25 +97,27 @@ class PartitionedDfm(Partitioned):
     def as_one_document(self) -> Dfm:
         """Return an ordinary dfm whose one row holds the totals."""
         row = sparse.csr_array(self.column_sums()[None])
-        result: Dfm = replace(self.header, matrix=row, documents=Documents.create(1))
+        result: Dfm = replace(self.template, matrix=row, documents=Documents.create(1))
         return result
 
     def take_features(self, columns: Positions) -> Self:
-        if (header := self.header.take_features(columns)) is self.header:
+        if (template := self.template.take_features(columns)) is self.template:
             return self
         by_name = len(set(self.features)) == len(self.features)
         held = self.held if by_name else mapped(Dfm.take_features, self, columns).parts
-        return replace(self, held=held, header=header, counts=self.counts[columns], matched=False)
+        return replace(
+            self, held=held, template=template, counts=self.counts[columns], matched=False
+        )
 
     def match_features(self, features: Sequence[str]) -> Self:
         if tuple(features) == self.features:
             return self
-        table = replace(self.header, matrix=sparse.csr_array(self.counts.T))
+        table = replace(self.template, matrix=sparse.csr_array(self.counts.T))
         counts = table.match_features(features).matrix.toarray().T
         # A new feature has zeros, even if it is one that was trimmed away.
         held = self.held if set(features) <= set(self.features) else self.parts
-        header = self.header.match_features(features)
-        return replace(self, held=held, header=header, counts=counts, matched=False)
+        template = self.template.match_features(features)
+        return replace(self, held=held, template=template, counts=counts, matched=False)
 
     def __repr__(self) -> str:
         return super().__repr__().replace(", in", f" and {len(self.features):,} features, in")
@@ -123,7 +125,7 @@ class PartitionedDfm(Partitioned):
 
 def _document_frequencies(x: Any, threshold: float = 0) -> Positions:
     if threshold:
-        return summed(document_frequencies, x, threshold)
+        return sum_partitions(document_frequencies, x, threshold)
     return np.asarray(x.counts[:, 1], dtype=np.int64)
 
 

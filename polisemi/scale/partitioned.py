@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface.messages import plural
-from polisemi.interface.parts import Parted, each
+from polisemi.interface.parts import InPartitions, map_partitions
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import check_comparable
 from polisemi.scale import tasks
@@ -17,7 +17,7 @@ from polisemi.scale.tasks import Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partitioned(Parted, Pipeable):
+class Partitioned(InPartitions, Pipeable):
     """A corpus, tokens, a dfm, or a result with a row for each document, held by Dask.
 
     Make one with `partition()`, and pass it to the usual verbs. `len(x)` counts its documents.
@@ -28,7 +28,7 @@ class Partitioned(Parted, Pipeable):
 
     held: Sequence[Task]
     sizes: Sequence[int]
-    header: Any = None
+    template: Any = None
 
     @property
     def parts(self) -> Sequence[Task]:
@@ -64,7 +64,7 @@ class Partitioned(Parted, Pipeable):
     __hash__ = object.__hash__
 
     def __repr__(self) -> str:
-        kind = "result" if self.header is None else type(self.header).__name__
+        kind = "result" if self.template is None else type(self.template).__name__
         documents, parts = plural(len(self), "document"), plural(len(self.sizes), "partition")
         return f"Partitioned {kind} of {documents}, in {parts}."
 
@@ -83,14 +83,14 @@ class Partitioned(Parted, Pipeable):
 
         return method_for(verb)
 
-    def _each(self, function: Callable[..., Any], args: Sequence[Any]) -> "Partitioned":
+    def _map(self, function: Callable[..., Any], args: Sequence[Any]) -> "Partitioned":
         make, rows = self._zipped(function, args)
         return Partitioned([make(*row) for row in rows], self.sizes)
 
-    def _combined(self, join: Callable[[Any, Any], Any]) -> Any:
+    def _reduce(self, join: Callable[[Any, Any], Any]) -> Any:
         return tasks.reduced(self.parts, join)
 
-    def _folded[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
+    def _fold[T](self, function: Callable[..., T], value: T, args: Sequence[Any]) -> T:
         make, rows = self._zipped(function, args, first=1)
         task = tasks.constant(value)
         for row in rows:
@@ -98,26 +98,26 @@ class Partitioned(Parted, Pipeable):
         result: T = tasks.computed([task])[0]
         return result
 
-    def _starts(self) -> "Partitioned":
+    def _documents_before(self) -> "Partitioned":
         return Partitioned(offsets_of(self.sizes)[:-1].tolist(), self.sizes)
 
     def _zipped(
         self, function: Callable[..., Any], args: Sequence[Any], first: int = 0
     ) -> tuple[Any, list[tuple[Task, ...]]]:
         """Return a maker of tasks, and each partition's own arguments for it."""
-        parted = [arg for arg in args if isinstance(arg, Partitioned)]
-        if any(list(other.sizes) != list(self.sizes) for other in parted):
+        partitioned = [arg for arg in args if isinstance(arg, Partitioned)]
+        if any(list(other.sizes) != list(self.sizes) for other in partitioned):
             raise ValueError(
                 "the arguments have different partitions: make all from one partitioned corpus"
             )
         shared = {i: a for i, a in enumerate(args, first) if not isinstance(a, Partitioned)}
-        rows = zip(*(arg.parts for arg in parted), strict=True)
+        rows = zip(*(arg.parts for arg in partitioned), strict=True)
         return tasks.task_maker(function, shared), list(rows)
 
 
 def mapped(function: Callable[..., Any], *args: Any, **options: Any) -> Partitioned:
-    """The same as `each()`, for arguments of which one is known to be in partitions."""
-    return cast("Partitioned", each(function, *args, **options))
+    """The same as `map_partitions()`, for arguments of which one is known to be in partitions."""
+    return cast("Partitioned", map_partitions(function, *args, **options))
 
 
 def _no_rows(table: Any) -> Any:

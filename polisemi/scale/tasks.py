@@ -15,7 +15,7 @@ import pyarrow as pa
 from polisemi.compute.threads import thread_count
 from polisemi.interface.messages import quietly
 from polisemi.interface.progress import progress
-from polisemi.models.hmm.chain import Chain
+from polisemi.models.hmm.chain import SentenceOrder
 from polisemi.models.hmm.sentences import Sentences
 from polisemi.models.lda.partition import Partition
 from polisemi.objects.base import Collection
@@ -80,7 +80,7 @@ def _register_sizes() -> None:
     def of_fields(x: Any) -> int:
         return sum(sizeof(getattr(x, field.name)) for field in dataclasses.fields(x))
 
-    sizeof.register((Collection, Documents, Chain, Sentences, Partition), of_fields)
+    sizeof.register((Collection, Documents, SentenceOrder, Sentences, Partition), of_fields)
     sizeof.register(pa.Array, lambda x: x.nbytes)
 
 

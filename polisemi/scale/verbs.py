@@ -35,7 +35,7 @@ from polisemi._tokens.trim import tokens_trim
 from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.interface import check
 from polisemi.interface.messages import note, plural
-from polisemi.interface.parts import check_whole
+from polisemi.interface.parts import refuse_on_partitions
 from polisemi.io.write import write_table
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
@@ -106,21 +106,21 @@ def _corpus(verb: Verb, x: Any, *, meta: Any = None, **options: Any) -> Partitio
 def _by_document(verb: Verb, x: Any, *args: Any, **options: Any) -> Partitioned:
     """Run a verb on each partition. A trial on no documents checks its arguments at once."""
     listed = {name: check.is_vector(options.get(name)) for name in ("startpos", "endpos")}
-    check_whole(x, _WHOLE, apply_if=options.get("apply_if"))
-    check_whole(x, "give one number for all documents", **listed)
+    refuse_on_partitions(x, _WHOLE, apply_if=options.get("apply_if"))
+    refuse_on_partitions(x, "give one number for all documents", **listed)
     if verbose := options.get("verbose", False) is True:
         options["verbose"] = False
-    header = verb(_header(x), *args, **options)
+    template = verb(_template(x), *args, **options)
     if verbose:
         note(f"{verb.__name__}() will run on {plural(len(x.sizes), 'partition')}")
     result = mapped(verb, x, *args, **options)
-    return replace(result, header=header if isinstance(header, Corpus | Tokens) else None)
+    return replace(result, template=template if isinstance(template, Corpus | Tokens) else None)
 
 
-def _header(x: Partitioned) -> Any:
-    if x.header is None:
+def _template(x: Partitioned) -> Any:
+    if x.template is None:
         raise TypeError("x must be a partitioned corpus, tokens or dfm, got a partitioned result")
-    return x.header
+    return x.template
 
 
 @_serves(tokens_lookup)
@@ -135,12 +135,12 @@ def _lookup(verb: Verb, x: Any, dictionary: Any, **options: Any) -> Partitioned:
 def _reshape(verb: Verb, x: Any, to: str = "sentences", **options: Any) -> Partitioned:
     """Reshape at once, for the new sizes, and because one split document renames them all."""
     result = _by_document(verb, x, to, **options)
-    if to == x.header.metadata.object["unit"]:
+    if to == x.template.metadata.object["unit"]:
         return result
     pairs = mapped(_reshaped, x, to, options.get("use_docvars", True)).persist()
     outline = tasks.computed(mapped(_outline, pairs).parts, f"Making {to}")
-    parts = mapped(_renamed, pairs, any(split for _, split in outline), result.header).parts
-    return Partitioned(parts, [size for size, _ in outline], result.header)
+    parts = mapped(_renamed, pairs, any(split for _, split in outline), result.template).parts
+    return Partitioned(parts, [size for size, _ in outline], result.template)
 
 
 def _reshaped(x: Corpus, to: str, use_docvars: bool) -> tuple[Corpus, bool]:
@@ -152,25 +152,25 @@ def _outline(pair: tuple[Corpus, bool]) -> tuple[int, bool]:
     return len(pair[0]), pair[1]
 
 
-def _renamed(pair: tuple[Corpus, bool], any_split: bool, header: Corpus) -> Corpus:
+def _renamed(pair: tuple[Corpus, bool], any_split: bool, template: Corpus) -> Corpus:
     x, split = pair
     documents = x.documents.numbered() if any_split and not split else x.documents
-    return replace(x, documents=documents, metadata=header.metadata)
+    return replace(x, documents=documents, metadata=template.metadata)
 
 
 @_serves(dfm)
 def _dfm(verb: Verb, x: Any, *, verbose: bool = False, **options: Any) -> PartitionedDfm:
     check.flags(verbose=verbose)
-    header = verb(_header(x), **options)
+    template = verb(_template(x), **options)
     if isinstance(x, PartitionedDfm):
         result = _by_feature(verb, x, **options)
-    elif x.header.metadata.object["what"] == "dictionary" and options.get("tolower", True):
+    elif x.template.metadata.object["what"] == "dictionary" and options.get("tolower", True):
         keys = _dfm(verb, x, **options | {"tolower": False})  # equal keys keep their columns
         names = tuple(lowered(keys.features))
         held = mapped(replace, keys, features=names).parts
-        result = replace(keys, held=held, header=replace(keys.header, features=names))
+        result = replace(keys, held=held, template=replace(keys.template, features=names))
     else:
-        result = PartitionedDfm.of(mapped(verb, x, **options), header)
+        result = PartitionedDfm.of(mapped(verb, x, **options), template)
     if verbose:
         note("dfm() made a {:,} x {:,} sparse matrix".format(*result.shape))
     return result
@@ -183,34 +183,34 @@ def _by_feature(verb: Verb, x: Any, *args: Any, **options: Any) -> PartitionedDf
     model: Dfm = _on_totals(verb, x, *args, **options)
     options.pop("verbose", None)
     dfms = mapped(Dfm.match_features, mapped(verb, x, *args, **options), model.features)
-    result = PartitionedDfm.of(dfms, replace(model, documents=x.header.documents))
+    result = PartitionedDfm.of(dfms, replace(model, documents=x.template.documents))
     return result.match_features(model.features)
 
 
 @_serves(featnames, nfeat, featfreq, colSums)
 def _on_totals(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
-    whole = x.as_one_document() if isinstance(x, PartitionedDfm) else _header(x)
+    whole = x.as_one_document() if isinstance(x, PartitionedDfm) else _template(x)
     return verb(whole, *args, **options)
 
 
 @_serves(topfeatures)
 def _topfeatures(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     given = inspect.signature(verb).bind(x, *args, **options).arguments
-    check_whole(x, _WHOLE, groups=given.get("groups"))
-    check_whole(x, "sort docfreq(x)", scheme=given.get("scheme", "count") != "count")
+    refuse_on_partitions(x, _WHOLE, groups=given.get("groups"))
+    refuse_on_partitions(x, "sort docfreq(x)", scheme=given.get("scheme", "count") != "count")
     return _on_totals(verb, x, *args, **options)
 
 
 @_serves(types)
 def _types(verb: Verb, x: Any) -> list[str]:
-    check_tokens(x.header)
+    check_tokens(x.template)
     return featnames(dfm(x, tolower=False, remove_padding=True))
 
 
 @_serves(tokens_trim)
 def _trim(verb: Verb, x: Any, **options: Any) -> Partitioned:
     shared = {name: options.pop(name) for name in ("padding", "verbose") if name in options}
-    x = replace(x, header=check_tokens(x.header)).persist()
+    x = replace(x, template=check_tokens(x.template)).persist()
     kept = dfm_trim(dfm(x, tolower=False, remove_padding=True), **options).features
     exactly = {"valuetype": "fixed", "case_insensitive": False}
     return _by_document(tokens_keep, x, list(kept), **exactly, **shared)
@@ -218,13 +218,13 @@ def _trim(verb: Verb, x: Any, **options: Any) -> Partitioned:
 
 @_serves(smooth_topics)
 def _smooth(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
-    check_whole(x, _WHOLE, groups=options.get("groups"))
+    refuse_on_partitions(x, _WHOLE, groups=options.get("groups"))
     return mapped(verb, x, *args, **options)
 
 
 @_serves(meta)
 def _meta(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
-    return verb(_header(x), *args, **options)
+    return verb(_template(x), *args, **options)
 
 
 sampled.register(PartitionedDfm, sample_partitions)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from polisemi.interface import check
-from polisemi.interface.parts import starts
+from polisemi.interface.parts import documents_before
 from polisemi.io.write import check_fits_excel, write_table
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
@@ -44,7 +44,9 @@ def _write_csv(table: Partitioned, path: Path) -> None:
     table = table.persist()
     times = tasks.reduced(mapped(_finest_times, table).parts, _finest_of_both)
     with path.open("wb") as file:
-        file.writelines(tasks.in_turn(mapped(_csv, table, times, starts(table)).parts, _LABEL))
+        file.writelines(
+            tasks.in_turn(mapped(_csv, table, times, documents_before(table)).parts, _LABEL)
+        )
 
 
 def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:

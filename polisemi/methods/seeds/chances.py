@@ -8,7 +8,7 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface.messages import quietly
-from polisemi.interface.parts import each, kept, summed
+from polisemi.interface.parts import map_partitions, persisted, sum_partitions
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.hmm.sentences import on_grid
@@ -37,14 +37,17 @@ def chances(x: Dfm, y: Dfm) -> Chances:
         )
     with quietly():  # the caller names the seeds that never occur
         table = textmodel_seededhmm(x, y).probabilities
-    probabilities, weights = kept(each(_by_key, table, y.features)), kept(each(_weights, y))
-    squares, sums = summed(_unseeded_sums, probabilities, weights)
+    probabilities, weights = (
+        persisted(map_partitions(_by_key, table, y.features)),
+        persisted(map_partitions(_weights, y)),
+    )
+    squares, sums = sum_partitions(_unseeded_sums, probabilities, weights)
     return Chances(probabilities, weights, squares / np.where(sums > 0, sums, 1))
 
 
 def candidate_chances(hits: SeedHits, known: Chances) -> Floats:
     """Return each candidate's mean probability, which is missing if it never occurs."""
-    totals, counted = summed(_candidate_sums, hits, known.probabilities, known.weights)
+    totals, counted = sum_partitions(_candidate_sums, hits, known.probabilities, known.weights)
     return np.asarray(totals / np.where(counted > 0, counted, np.nan))
 
 

@@ -13,13 +13,13 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.display import notebook
 from polisemi.interface.messages import plural
-from polisemi.interface.parts import each, is_parted, kept, summed
+from polisemi.interface.parts import is_partitioned, map_partitions, persisted, sum_partitions
 from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.coverage import most_seeds
 from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import screened_own
-from polisemi.methods.seeds.smooth import smoothed, top_topics, warn_if_unsplit
+from polisemi.methods.seeds.smooth import averaged_with_neighbours, top_topics, warn_if_unsplit
 from polisemi.methods.unit_table import unit_table
 from polisemi.models.base import Model, coef, predict
 from polisemi.models.hmm.model import SeededHmmModel
@@ -89,14 +89,14 @@ class Classification(_WithSettings):
         return f"Classification of {units} into {plural(k, 'topic')}, by {self.settings['model']}."
 
     def _repr_html_(self) -> str | None:
-        if is_parted(self.topics):
+        if is_partitioned(self.topics):
             return None
         return notebook.topic_table(repr(self), self.topics["topic"], self.terms)
 
     @property
     def counts(self) -> "pd.Series[int]":
         """The number of units that have each topic."""
-        return summed(_counts, self.topics)
+        return sum_partitions(_counts, self.topics)
 
     @property
     def classifier(self) -> Classifier:
@@ -112,7 +112,7 @@ def _counts(table: pd.DataFrame) -> "pd.Series[int]":
 
 def count_documents(table: pd.DataFrame) -> int:
     """Return the number of documents that the rows of a classification's `topics` are from."""
-    return summed(_documents, table)
+    return sum_partitions(_documents, table)
 
 
 def _documents(table: pd.DataFrame) -> int:
@@ -130,8 +130,8 @@ def seed_counts(prepared: Prepared, dictionary: Dictionary, settings: dict[str, 
     """Look for the seeds in the prepared texts."""
     level, exhaustive = settings["level"], settings.get("exhaustive", True)
     hits = dfm(tokens_lookup(prepared.tokens, dictionary, levels=level), tolower=False)
-    found = each(SeedHits, prepared.tokens, dictionary, Matching(level))
-    return SeedCounts(kept(hits), screened_own(prepared.dfm, found, exhaustive=exhaustive))
+    found = map_partitions(SeedHits, prepared.tokens, dictionary, Matching(level))
+    return SeedCounts(persisted(hits), screened_own(prepared.dfm, found, exhaustive=exhaustive))
 
 
 def classified(
@@ -146,17 +146,17 @@ def classified(
     exhaustive = settings.get("exhaustive", True)
     if isinstance(model, LdaModel) and not exhaustive:  # the cutoffs stand in for residual topics
         keys = model.phi.index[: len(model.phi) - (model.residual or 0)]
-        scores = kept(each(pd.DataFrame.reindex, scores, columns=keys))
-        topic = each(ranked_classes, scores)
+        scores = persisted(map_partitions(pd.DataFrame.reindex, scores, columns=keys))
+        topic = map_partitions(ranked_classes, scores)
     if window := settings["smooth"]:
-        scores = kept(each(_smoothed, prepared.units, scores, window))
-        topic = each(top_topics, scores)
-    table = kept(each(_topic_table, prepared.units, scores, topic))
-    if window and is_parted(table):  # which no one partition can tell
+        scores = persisted(map_partitions(_averaged, prepared.units, scores, window))
+        topic = map_partitions(top_topics, scores)
+    table = persisted(map_partitions(_topic_table, prepared.units, scores, topic))
+    if window and is_partitioned(table):  # which no one partition can tell
         warn_if_unsplit(len(table), count_documents(table))
 
     terms, ignored = _term_table(model), settings.get("ignore", [])
-    names = summed(_counts, table).index
+    names = sum_partitions(_counts, table).index
     if not isinstance(model, SeededHmmModel):
         names = names.difference(ignored, sort=False)
         if not exhaustive and "cutoffs" not in settings:
@@ -166,18 +166,21 @@ def classified(
             )
         if "cutoffs" in settings or ignored:
             cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
-            table, names = kept(each(cut_off, table, seeds.hits, cutoffs)), pd.Index(list(cutoffs))
+            table, names = (
+                persisted(map_partitions(cut_off, table, seeds.hits, cutoffs)),
+                pd.Index(list(cutoffs)),
+            )
             terms = terms[terms["topic"].isin(names)].reset_index(drop=True)
-            scores = each(pd.DataFrame.reindex, scores, columns=names)
-    keywords = kept(each(_keywords, seeds.hits, names))
-    if not is_parted(table):
+            scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
+    keywords = persisted(map_partitions(_keywords, seeds.hits, names))
+    if not is_partitioned(table):
         scores, keywords = scores.set_axis(table.index), keywords.set_axis(table.index)
     tables = table, terms, settings, model, seeds.coverage
     return Classification(*tables, dictionary, scores, keywords)
 
 
-def _smoothed(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
-    return smoothed(scores, units_of(units.documents), window)
+def _averaged(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
+    return averaged_with_neighbours(scores, units_of(units.documents), window)
 
 
 def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":
@@ -188,11 +191,11 @@ def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, 
     """Return each unit's scores, which are missing where it has no evidence, and its topic."""
     if isinstance(model, LdaModel):
         topic = topics(model)
-        return each(_with_gaps, model.theta, topic), topic
-    scores = kept(predict(model, *newdata, type="all", **options))
+        return map_partitions(_with_gaps, model.theta, topic), topic
+    scores = persisted(predict(model, *newdata, type="all", **options))
     if isinstance(model, SeededHmmModel):
         return scores, model.topics_of(scores)
-    return scores, each(ranked_classes, scores)
+    return scores, map_partitions(ranked_classes, scores)
 
 
 def _with_gaps(theta: pd.DataFrame, topic: "pd.Series[Any]") -> pd.DataFrame:

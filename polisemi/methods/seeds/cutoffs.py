@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
-from polisemi.interface.parts import combined, each
+from polisemi.interface.parts import map_partitions, reduce_partitions
 
 REACH = 1.6  # the units of a typical topic, for each one that has its seeds
 _ANY_SCORE = -1e9  # as JSON has no infinity
@@ -23,7 +23,7 @@ def fitted_cutoffs(
     A cutoff is at least 0, which for Newsmap is the score of words that point nowhere, unless the
     scores are `smoothed` with those of other units.
     """
-    won = combined(each(_won, table, hits), lambda *both: pd.concat(both))
+    won = reduce_partitions(map_partitions(_won, table, hits), lambda *both: pd.concat(both))
     scores = dict(iter(won.groupby("topic", observed=True)["score"]))
     floor = _ANY_SCORE if smoothed else 0.0
     return {

@@ -14,7 +14,7 @@ from polisemi.methods.seeds.coverage import seed_coverage
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.refit import Bench
 from polisemi.methods.seeds.screen import candidate_hits, screened
-from polisemi.methods.seeds.smooth import scores_of, smoothed, topics_for
+from polisemi.methods.seeds.smooth import averaged_with_neighbours, scores_of, topics_for
 from polisemi.methods.seeds.words import warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import Seed, open_stream
@@ -208,7 +208,7 @@ def experiment_smoothing(
 
     raw, overall, by_document = counts(scores), [], []
     for window in windows:
-        after = counts(smoothed(scores, units, window))
+        after = counts(averaged_with_neighbours(scores, units, window))
         overall.append(compared(window, *(c.sum(axis=1, keepdims=True) for c in (raw, after))))
         by_document.append(compared(window, raw, after, **names))
     tables = {"overall": overall, "documents": by_document}

@@ -15,7 +15,15 @@ from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import Floats, Positions, offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import added, check_together, combined, each, header, kept, summed
+from polisemi.interface.parts import (
+    check_partitioned_alike,
+    map_partitions,
+    persisted,
+    reduce_partitions,
+    sum_of_two,
+    sum_partitions,
+    template_of,
+)
 from polisemi.interface.progress import progress
 from polisemi.methods.seeds.chances import Chances, candidate_chances, chances
 from polisemi.methods.seeds.hits import Matching, SeedHits
@@ -73,11 +81,11 @@ def screen_seeds(
     """
     matching = Matching(levels, valuetype, case_insensitive)
     check.flags(exhaustive=exhaustive)
-    check_together(x, toks, "toks")
-    check.instance("toks", header(toks), Tokens, "call tokens() first")
+    check_partitioned_alike(x, toks, "toks")
+    check.instance("toks", template_of(toks), Tokens, "call tokens() first")
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)
-    hits = each(SeedHits, toks, dictionary, matching, candidates)
+    hits = map_partitions(SeedHits, toks, dictionary, matching, candidates)
     if candidates is None:
         table = screened_own(x, hits, smooth, exhaustive=exhaustive)
     else:
@@ -89,9 +97,9 @@ def screen_seeds(
 
 def dictionary_chances(x: Dfm, toks: Tokens, dictionary: Dictionary, matching: Matching) -> Chances:
     """Return what the seeded HMM makes of the dictionary as it is."""
-    summed(_check, x, toks)
+    sum_partitions(_check, x, toks)
     y = dfm(tokens_lookup(toks, dictionary, **matching._asdict()), tolower=False)
-    return chances(x, kept(y))
+    return chances(x, persisted(y))
 
 
 def _check(x: Dfm, toks: Tokens) -> None:
@@ -100,7 +108,7 @@ def _check(x: Dfm, toks: Tokens) -> None:
 
 def screened(x: Dfm, hits: SeedHits, known: Chances | None, smooth: float = 1) -> pd.DataFrame:
     """Screen each candidate alone: by the probabilities that are `known`, or else by AFE."""
-    effects = combined(each(_effects, x, hits, False), _Effects.plus)
+    effects = reduce_partitions(map_partitions(_effects, x, hits, False), _Effects.plus)
     changes = effects.afe_changes(smooth)
     table = effects.seeds.assign(
         coverage=effects.found / len(x), coverage_change=effects.gained / len(x)
@@ -116,7 +124,7 @@ def screened_own(
     x: Dfm, hits: SeedHits, smooth: float = 1, *, exhaustive: bool = False
 ) -> pd.DataFrame:
     """Screen each of the dictionary's own seeds, by leaving it out."""
-    effects = combined(each(_effects, x, hits, True), _Effects.plus)
+    effects = reduce_partitions(map_partitions(_effects, x, hits, True), _Effects.plus)
     changes, totals = 0 - effects.afe_changes(smooth), x.column_sums()
     risky = changes > 0 if exhaustive else effects.found > 0
     risky[risky] = [effects.is_stray(seed, totals) for seed in np.flatnonzero(risky).tolist()]
@@ -144,7 +152,7 @@ class _Effects(NamedTuple):
     changes: sparse.csr_array  # a row for each seed: what it adds to the flattened counts
 
     def plus(self, other: "_Effects") -> "_Effects":
-        return _Effects(self.seeds, self.topics, *added(self[2:], other[2:]))
+        return _Effects(self.seeds, self.topics, *sum_of_two(self[2:], other[2:]))
 
     def afe_changes(self, smooth: float) -> Floats:
         totals, changes = Totals(self.counts, smooth), np.zeros(len(self.seeds))

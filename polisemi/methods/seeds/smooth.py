@@ -11,7 +11,7 @@ from polisemi.compute.jit import kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
-from polisemi.interface.parts import each, is_parted
+from polisemi.interface.parts import is_partitioned, map_partitions
 from polisemi.models.base import Model, predict
 from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.rows import by_rows
@@ -52,12 +52,12 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     """
     m = check.integer("m", m, 0)
     check.choice("type", type, ["all", "top"])
-    if isinstance(x, Model) and is_parted(x.data):
+    if isinstance(x, Model) and is_partitioned(x.data):
         scores = x.theta if isinstance(x, TopicModel) else predict(x, type="all")
         table = smooth_topics(scores, m, groups=groups)
     else:
         scores, rows = scores_of(x)
-        table = smoothed(scores, units_of(rows, groups), m)
+        table = averaged_with_neighbours(scores, units_of(rows, groups), m)
     return table if type == "all" else topics_for(x, table)
 
 
@@ -65,10 +65,10 @@ def topics_for(x: Any, scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return the best topics, or none where the model `x` would give none for such scores."""
     if isinstance(x, SeededHmmModel) and not x.exhaustive:
         return cast("pd.Series[Any]", x.topics_of(scores))
-    return each(top_topics, scores)
+    return map_partitions(top_topics, scores)
 
 
-def smoothed(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
+def averaged_with_neighbours(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
     """Return the means over windows of `m` rows on each side, within each document."""
     if m:
         warn_if_unsplit(len(scores), len(units.names))

@@ -24,8 +24,8 @@ def probabilities(weights: Singles) -> Singles:
     return table
 
 
-class Chain:
-    """The log weights of periods x words x topics, which `observe` and `smooth` improve in place.
+class RandomWalks:
+    """The log weights of periods x words x topics, which its methods improve in place.
 
     Args:
         weights: Where to start.
@@ -63,7 +63,7 @@ class Chain:
             evidence.ravel(),
         )
 
-    def smooth(self, steps: Floats) -> float:
+    def solve_backwards(self, steps: Floats) -> float:
         """Move the weights once every period is observed, and return a factor for `steps`.
 
         The factor is MacKay's: how far the walks have moved, over how far they should have by
@@ -73,7 +73,7 @@ class Chain:
         mean = self._evidence[-1].ravel() * variance
         moved, chance = np.zeros_like(mean), np.zeros_like(mean)
         for period in reversed(range(len(self.weights))):
-            _smooth(
+            _solve_backwards(
                 self._precision[period].ravel(),
                 self._evidence[period].ravel(),
                 np.float32(steps[period] if period < len(steps) else 0),
@@ -124,7 +124,7 @@ def _filter(
 
 
 @kernel
-def _smooth(
+def _solve_backwards(
     precision: Singles,
     evidence: Singles,
     step: np.float32,

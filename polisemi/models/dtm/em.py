@@ -9,7 +9,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.compute.threads import threaded_map
-from polisemi.models.dtm.chain import Chain, probabilities
+from polisemi.models.dtm.chain import RandomWalks, probabilities
 from polisemi.models.dtm.shares import expected_counts
 from polisemi.models.lda.state import Singles
 from polisemi.models.periods import members
@@ -81,10 +81,10 @@ def improve(
 ) -> Estimate:
     """Iterate from `start`, whose arrays change in place. `advance` hears of each period done."""
     totals, gaps, rows = problem.counts.sum(axis=0), np.diff(problem.positions), problem.members
-    chain = Chain(start.weights, np.log((totals + 0.5) / totals.sum()), trust)
+    walks = RandomWalks(start.weights, np.log((totals + 0.5) / totals.sum()), trust)
 
     def expect(period: int) -> tuple[Singles, Singles, float]:
-        table = probabilities(chain.weights[period])
+        table = probabilities(walks.weights[period])
         return table, *expected_counts(
             problem.counts, rows[period], table, start.theta, problem.alpha
         )
@@ -95,10 +95,10 @@ def improve(
     while len(history) < max_iter and not converged:
         steps, likelihood = variance * gaps, 0.0
         for period, (table, counts, part) in enumerate(mapped(expect, range(len(rows)))):
-            chain.observe(period, counts, table, steps)
+            walks.observe(period, counts, table, steps)
             likelihood += part
             advance(1)
-        factor = chain.smooth(steps)
+        factor = walks.solve_backwards(steps)
         if problem.chain_variance is None:
             variance = min(variance * float(np.clip(factor, 0.5, 2)), _MOST_VARIANCE)
         history.append(likelihood / totals.sum())

@@ -28,7 +28,7 @@ _RUN, _RUNS = 250, 200  # the sample of sentences on which they are compared
 
 
 @dataclass(frozen=True)
-class Chain:
+class SentenceOrder:
     """Each sentence's document, the rows as they are read, and which of those open a document."""
 
     documents: Positions
@@ -36,7 +36,7 @@ class Chain:
     opens: Flags
 
     @classmethod
-    def of(cls, units: Units) -> "Chain":
+    def of(cls, units: Units) -> "SentenceOrder":
         return cls(units.codes, units.order, np.diff(units.codes[units.order], prepend=-1) != 0)
 
     def sample(self, likelihoods: Floats, prior: Floats, start: int, total: int) -> "Sample":

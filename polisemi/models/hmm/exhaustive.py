@@ -11,10 +11,10 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.compute.threads import threaded_map
-from polisemi.interface.parts import combined, each, kept, starts
+from polisemi.interface.parts import documents_before, map_partitions, persisted, reduce_partitions
 from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain, Sample
+from polisemi.models.hmm.chain import Sample, SentenceOrder
 from polisemi.models.hmm.exhaustive_words import WordCounts, seed_likeness
 from polisemi.models.hmm.sentences import Parameters, Sentences, discount_style, on_grid
 from polisemi.models.hmm.space import Space, along
@@ -41,18 +41,20 @@ def fit(
     smooth: float,
 ) -> Parameters:
     """Learn from the seeds, and then once more from the first guesses."""
-    words, seeds = training.words, each(_seed_scores, training.classes)
+    words, seeds = training.words, map_partitions(_seed_scores, training.classes)
     space = None if vectors is None else Space.of(vectors, _SPHERE)
-    evidence = each(_from_seeds, sentences, seeds)
+    evidence = map_partitions(_from_seeds, sentences, seeds)
     with progress("Fitting the model", _ROUNDS + 1) as advance:
         for rounds_left in range(_ROUNDS, -1, -1):
-            evidence = kept(evidence)
+            evidence = persisted(evidence)
             learnt = _likeliest_stickiness(evidence, x) if stickiness is None else stickiness
-            members = kept(each(_members, evidence, learnt))
+            members = persisted(map_partitions(_members, evidence, learnt))
             counts = WordCounts.of(words, members, smooth)
             directions = space.directions(members)[0] if space else None
             if rounds_left:
-                evidence = each(_from_all, sentences, seeds, members, counts, directions, learnt)
+                evidence = map_partitions(
+                    _from_all, sentences, seeds, members, counts, directions, learnt
+                )
             advance(1)
     likeness = seed_likeness(words, seeds)
     return Parameters(counts.weights(), likeness, counts.shares, learnt, directions)
@@ -90,10 +92,10 @@ class Evidence(NamedTuple):
     likelihoods: Floats
     telling: Flags
     prior: Floats
-    chain: Chain
+    chain: SentenceOrder
 
     @classmethod
-    def of(cls, scores: Floats, shares: Floats, chain: Chain) -> "Evidence":
+    def of(cls, scores: Floats, shares: Floats, chain: SentenceOrder) -> "Evidence":
         """Weigh log scores, which are overwritten, by the topics' shares of the words."""
         # A few topics seldom cover the texts. The rest falls to the broadest, and inflates it.
         sizes = np.log(shares) * max(1 - 2 / len(shares), 0)
@@ -113,7 +115,7 @@ class Evidence(NamedTuple):
         return cls(scores, telling, prior, chain)
 
     def sample(self, start: int, total: int) -> Sample:
-        """Return what the stickiness is chosen on, as `Chain.sample()` describes."""
+        """Return what the stickiness is chosen on, as `SentenceOrder.sample()` describes."""
         return self.chain.sample(self.likelihoods, self.prior, start, total)
 
     def infer(self, stickiness: float) -> tuple[Floats, Flags]:
@@ -156,8 +158,8 @@ def _from_all(
 
 
 def _likeliest_stickiness(evidence: Evidence, x: Dfm) -> float:
-    samples = each(Evidence.sample, evidence, starts(x), len(x))
-    return combined(samples, Sample.followed_by).likeliest_stickiness()
+    samples = map_partitions(Evidence.sample, evidence, documents_before(x), len(x))
+    return reduce_partitions(samples, Sample.followed_by).likeliest_stickiness()
 
 
 def _members(evidence: Evidence, stickiness: float) -> Floats:

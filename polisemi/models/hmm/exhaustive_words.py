@@ -9,7 +9,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Ids
 from polisemi.compute.jit import linear_kernel
-from polisemi.interface.parts import summed
+from polisemi.interface.parts import sum_partitions
 from polisemi.models.hmm.sentences import count_words
 from polisemi.models.rows import by_rows
 
@@ -20,7 +20,7 @@ def seed_likeness(words: sparse.csr_array, hits: Floats) -> Floats:
     A seed never occurs without a hit for its topic. This lets a model see the seeds in new
     documents, for which it is given no `y`.
     """
-    together, sentences, with_hit, total = summed(_beside_hits, words, hits)
+    together, sentences, with_hit, total = sum_partitions(_beside_hits, words, hits)
     chance = with_hit / (total + 1)
     excess = (together - sentences * chance) / ((sentences + 0.5) * (1 - chance))
     return np.asarray(excess.clip(0, 1) ** 4)
@@ -44,7 +44,7 @@ class WordCounts:
     @classmethod
     def of(cls, words: sparse.csr_array, members: Floats, smooth: float) -> "WordCounts":
         """Count the words, where `members` holds how far each sentence belongs to each topic."""
-        counts = summed(count_words, words, members)
+        counts = sum_partitions(count_words, words, members)
         totals = counts.sum(axis=0) + 1
         return cls(counts, totals / totals.sum(), smooth)
 

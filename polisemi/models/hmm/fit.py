@@ -11,7 +11,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, note, plural, suggestion
-from polisemi.interface.parts import each, kept
+from polisemi.interface.parts import map_partitions, persisted
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
 from polisemi.models.hmm import exhaustive as forced
@@ -92,15 +92,15 @@ def textmodel_seededhmm(
     else:
         vectors = sentence_vectors(x, embeddings, texts)
 
-    sentences, boosts = kept(Sentences.of(x, words, groups, vectors)), None
+    sentences, boosts = persisted(Sentences.of(x, words, groups, vectors)), None
     labels, features = pd.Index(training.labels), pd.Index(training.features)
     if exhaustive:
-        training = replace(training, classes=each(cancelled, hits, len(labels) - k))
+        training = replace(training, classes=map_partitions(cancelled, hits, len(labels) - k))
         learnt = forced.fit(x, training, sentences, vectors, stickiness, smooth)
     else:
-        doses = kept(each(seed_doses, hits, words, len(labels) - k))
+        doses = persisted(map_partitions(seed_doses, hits, words, len(labels) - k))
         learnt = learning.fit(training, sentences, doses, vectors, stickiness, smooth)
-        odds = kept(each(odds_of, learnt, sentences, doses))
+        odds = persisted(map_partitions(odds_of, learnt, sentences, doses))
         boosts = pd.Series(learning.boosts_of(odds), labels)
     weights = pd.DataFrame(learnt.weights.T, labels, features)
     model = SeededHmmModel(
@@ -124,7 +124,7 @@ def textmodel_seededhmm(
         note(f"Fitted {plural(len(features), 'feature')} to {listing(labels)}")
         note(f"The stickiness is {learnt.stickiness:.2f}")
     table = model.probabilities_of(x, sentences) if exhaustive else model.from_odds(x, odds, doses)
-    return replace(model, probabilities=kept(table))
+    return replace(model, probabilities=persisted(table))
 
 
 def ignored_keys(ignore: Any, keys: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Flags, Floats, Ids, Positions
 from polisemi.compute.jit import linear_kernel
-from polisemi.interface.parts import added, each, kept, summed
+from polisemi.interface.parts import map_partitions, persisted, sum_of_two, sum_partitions
 from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.context import around
@@ -48,7 +48,7 @@ class Clustering(NamedTuple):
             sums = (np.einsum("ij->j", v) for v in (seeded, seeded**2, seeded * reach, near))
             return cls(len(rows), next(sums), next(sums), reach.sum(), *sums)
 
-        return reduce(added, sentences.chain.by_documents(count, doses.shape[1]))
+        return reduce(sum_of_two, sentences.chain.by_documents(count, doses.shape[1]))
 
     @property
     def rates(self) -> Floats:
@@ -77,12 +77,12 @@ def fit(
     """Fit all but the competition between topics."""
     words, totals = training.words, training.totals
     with progress("Fitting the model", 3) as advance:
-        clustering = summed(Clustering.of, sentences, doses)
+        clustering = sum_partitions(Clustering.of, sentences, doses)
         stickiness = clustering.stickiness if stickiness is None else stickiness
         advance(1)
 
-        members = kept(each(guesses, sentences, doses, clustering.rates, stickiness))
-        counts = summed(count_words, words, members)
+        members = persisted(map_partitions(guesses, sentences, doses, clustering.rates, stickiness))
+        counts = sum_partitions(count_words, words, members)
         usual = counts.sum(axis=0) / totals.sum()
         # A rare word mostly hands a sentence's first guess back to it.
         trust = (1 - 1 / totals) ** 2 / (totals + smooth)
@@ -91,7 +91,9 @@ def fit(
 
         # Sentences are measured against those with a seed, so few seeds do not make a topic small.
         seeds = seed_features(words, training.classes, totals)
-        others = summed(_beside_seeds, sentences, doses, members, weights, trust, usual, seeds)
+        others = sum_partitions(
+            _beside_seeds, sentences, doses, members, weights, trust, usual, seeds
+        )
         least, of_context, of_words = _TYPICAL
         typical = of_context * clustering.excess.clip(0) * (stickiness > 0)
         typical += of_words * others.clip(0)
@@ -103,16 +105,16 @@ def fit(
 
 def boosts_of(odds: Floats) -> Floats:
     """Return the factors of the odds that make up for most of what topics lose by competing."""
-    alone = summed(expected_sizes, odds, None) + 1
+    alone = sum_partitions(expected_sizes, odds, None) + 1
     boosts = np.ones(len(alone))
     for _ in range(_BALANCING * (len(alone) > 1)):
-        boosts = boosts * alone / (summed(expected_sizes, odds, boosts) + 1)
+        boosts = boosts * alone / (sum_partitions(expected_sizes, odds, boosts) + 1)
     return boosts
 
 
 def _directions(space: Space, doses: sparse.csr_array) -> Floats:
     """Return directions along which the mean sentence with a seed lies at about 1."""
-    directions, distances = space.directions(each(_seeded, doses))
+    directions, distances = space.directions(map_partitions(_seeded, doses))
     return np.asarray(directions / (_TYPICAL_VECTOR[0] + _TYPICAL_VECTOR[1] * distances)[:, None])
 
 

@@ -13,7 +13,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
-from polisemi.interface.parts import each, kept, summed
+from polisemi.interface.parts import map_partitions, persisted, sum_partitions
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm import exhaustive
@@ -84,7 +84,7 @@ class SeededHmmModel(WordScores):
             seeds=self.seeds.set_axis(keys),
             shares=self.shares.set_axis(keys),
             boosts=None if self.boosts is None else self.boosts.set_axis(keys),
-            probabilities=each(pd.DataFrame.set_axis, self.probabilities, names, axis=1),
+            probabilities=map_partitions(pd.DataFrame.set_axis, self.probabilities, names, axis=1),
         )
 
     def probabilities_of(self, x: Dfm, sentences: Sentences, hits: Any = None) -> pd.DataFrame:
@@ -98,17 +98,22 @@ class SeededHmmModel(WordScores):
             weights, seeds, np.asarray(self.shares), self.stickiness, self.directions
         )
         if self.exhaustive:
-            return each(
-                _table, x, each(exhaustive.probabilities, model, sentences), self.model.index
+            return map_partitions(
+                _table,
+                x,
+                map_partitions(exhaustive.probabilities, model, sentences),
+                self.model.index,
             )
         only_most = self.call.arguments.get("label") == "max"
-        doses = kept(each(_doses, sentences, hits, seeds, len(self.model), only_most))
-        return self.from_odds(x, each(odds_of, model, sentences, doses), doses)
+        doses = persisted(
+            map_partitions(_doses, sentences, hits, seeds, len(self.model), only_most)
+        )
+        return self.from_odds(x, map_partitions(odds_of, model, sentences, doses), doses)
 
     def from_odds(self, x: Dfm, odds: Floats, doses: sparse.csr_array) -> pd.DataFrame:
         """Return the probabilities, given each key's odds against its absence and its seeds."""
-        chances = each(_competed, odds, np.asarray(self.boosts), doses, len(self.model))
-        return each(_table, x, chances, self.model.index)
+        chances = map_partitions(_competed, odds, np.asarray(self.boosts), doses, len(self.model))
+        return map_partitions(_table, x, chances, self.model.index)
 
     def topics_of(
         self,
@@ -118,7 +123,7 @@ class SeededHmmModel(WordScores):
         confidence: bool = False,
     ) -> Any:
         """Return what `predict()` makes of a table of probabilities."""
-        return each(_chosen, table, self.exhaustive, rank, min_conf, confidence)
+        return map_partitions(_chosen, table, self.exhaustive, rank, min_conf, confidence)
 
 
 def _doses(
@@ -159,7 +164,7 @@ def _chosen(
 
 def check_frequencies(x: Dfm, name: str) -> Dfm:
     """Check for a dfm whose values can be read as counts."""
-    summed(check_amounts, check_dfm(x, name), name)
+    sum_partitions(check_amounts, check_dfm(x, name), name)
     return x
 
 
@@ -185,11 +190,11 @@ def _predict(
     else:
         data = check_frequencies(newdata, "newdata")
         hits = None if y is None else _hits(object, as_classes(data, y))
-        words = each(word_matrix, data.match_features(object.feature), object.boolean)
+        words = map_partitions(word_matrix, data.match_features(object.feature), object.boolean)
         sentences = Sentences.of(data, words, groups, _vectors(object, data, embeddings, texts))
-        table = object.probabilities_of(data, kept(sentences), hits)
+        table = object.probabilities_of(data, persisted(sentences), hits)
     if type == "all":
-        return each(pd.DataFrame.copy, table, deep=False)
+        return map_partitions(pd.DataFrame.copy, table, deep=False)
     return object.topics_of(table, rank, min_conf, confidence)
 
 
@@ -201,7 +206,7 @@ def _hits(model: SeededHmmModel, y: Dfm) -> sparse.csr_array:
         raise ValueError(
             f"y needs a column for each of the model's keys, but lacks {listing(lacking)}"
         )
-    return each(word_matrix, check_frequencies(y, "y").match_features(keys))
+    return map_partitions(word_matrix, check_frequencies(y, "y").match_features(keys))
 
 
 def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vectors | None:
@@ -215,7 +220,7 @@ def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vect
             "record: pass embeddings= again"
         )
     vectors = sentence_vectors(x, embeddings, texts, plain=model.plain_vectors)
-    return each(_of_width, vectors, model.directions.shape[1] - 1)
+    return map_partitions(_of_width, vectors, model.directions.shape[1] - 1)
 
 
 def _of_width(vectors: Vectors, width: int) -> Vectors:

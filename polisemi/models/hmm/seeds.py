@@ -5,7 +5,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Ids
 from polisemi.compute.jit import linear_kernel
-from polisemi.interface.parts import summed
+from polisemi.interface.parts import sum_partitions
 from polisemi.models.newsmap.training import counts_by_class
 
 
@@ -15,8 +15,8 @@ def seed_features(words: sparse.csr_array, hits: sparse.csr_array, totals: Float
     A seed never occurs without a hit for its topic. A rare word may do that too, so a feature
     must also be the most frequent of such words in some sentence.
     """
-    possible = np.isclose(summed(counts_by_class, words, hits), totals, rtol=1e-9) * totals
-    return np.asarray(summed(_most_frequent, words, hits, possible) > 0, dtype=np.float64)
+    possible = np.isclose(sum_partitions(counts_by_class, words, hits), totals, rtol=1e-9) * totals
+    return np.asarray(sum_partitions(_most_frequent, words, hits, possible) > 0, dtype=np.float64)
 
 
 def _most_frequent(words: sparse.csr_array, hits: sparse.csr_array, possible: Floats) -> Floats:

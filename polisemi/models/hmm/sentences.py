@@ -8,9 +8,9 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import check_whole, each
+from polisemi.interface.parts import map_partitions, refuse_on_partitions
 from polisemi.models.embeddings import Vectors
-from polisemi.models.hmm.chain import Chain
+from polisemi.models.hmm.chain import SentenceOrder
 from polisemi.stats.units import units_of
 
 _LONG = 20  # sentences, at which a document loses half of the share of its style
@@ -32,7 +32,7 @@ class Sentences:
     """The rows that a model learns from or labels."""
 
     words: sparse.csr_array
-    chain: Chain
+    chain: SentenceOrder
     vectors: Vectors | None
 
     @classmethod
@@ -40,14 +40,14 @@ class Sentences:
         cls, x: Dfm, words: sparse.csr_array, groups: Any, vectors: Vectors | None
     ) -> "Sentences":
         """Describe the rows of `x`, whose `words` are the model's features."""
-        check_whole(
+        refuse_on_partitions(
             x, "give the rows of a document one id, with unique_docnames=False", groups=groups
         )
-        return each(cls, words, each(_chain, x, groups), vectors)
+        return map_partitions(cls, words, map_partitions(_chain, x, groups), vectors)
 
 
-def _chain(x: Dfm, groups: Any) -> Chain:
-    return Chain.of(units_of(x.documents, groups))
+def _chain(x: Dfm, groups: Any) -> SentenceOrder:
+    return SentenceOrder.of(units_of(x.documents, groups))
 
 
 def discount_style(scores: Floats, documents: Positions, share: float) -> None:

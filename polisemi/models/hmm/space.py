@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import summed
+from polisemi.interface.parts import sum_partitions
 from polisemi.models.embeddings import Vectors
 
 _UNIT = 2.0**16  # sums over embeddings count in its inverse, so that they are exact in any order
@@ -23,7 +23,7 @@ class Space:
 
     @classmethod
     def of(cls, vectors: Vectors, sphere: float) -> "Space":
-        count, sums, products = summed(_moments, vectors)
+        count, sums, products = sum_partitions(_moments, vectors)
         mean = sums[0] / _UNIT**2 / max(count, 1)
         covariance = products / _UNIT**2 / max(count, 1) - np.outer(mean, mean)
         spread = max(covariance.trace() / len(mean), 1e-6)
@@ -34,7 +34,7 @@ class Space:
 
         The second value is how far along it each topic's `members` lie, on average.
         """
-        sums, sizes = summed(_topic_sums, self.vectors, members)
+        sums, sizes = sum_partitions(_topic_sums, self.vectors, members)
         centres = sums / _UNIT**2 - np.outer(sizes, self.mean)
         slopes = np.linalg.solve(self.covariance, centres.T).T
         slopes /= np.sqrt(np.maximum((slopes * centres).sum(axis=1), 1e-6))[:, None]

@@ -9,7 +9,12 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.messages import plural
-from polisemi.interface.parts import check_together, check_whole, each, kept
+from polisemi.interface.parts import (
+    check_partitioned_alike,
+    map_partitions,
+    persisted,
+    refuse_on_partitions,
+)
 from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embedded, unit_rows
 from polisemi.stats.units import check_same_documents
 
@@ -17,9 +22,11 @@ from polisemi.stats.units import check_same_documents
 def sentence_vectors(x: Dfm, embeddings: Any, texts: Any, *, plain: bool = False) -> Vectors:
     """Return a vector of length 1 for each row of `x`, or zeros where it has no feature."""
     if texts is not None and not isinstance(texts, str):
-        check_together(x, texts, "texts")
-    check_whole(x, "name a model", **{"a matrix of embeddings": hasattr(embeddings, "shape")})
-    return kept(each(_vectors, x, embeddings, texts, plain))
+        check_partitioned_alike(x, texts, "texts")
+    refuse_on_partitions(
+        x, "name a model", **{"a matrix of embeddings": hasattr(embeddings, "shape")}
+    )
+    return persisted(map_partitions(_vectors, x, embeddings, texts, plain))
 
 
 def _vectors(x: Dfm, embeddings: Any, texts: Any, plain: bool) -> Vectors:

@@ -14,7 +14,7 @@ from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
-from polisemi.interface.parts import header, is_parted, summed
+from polisemi.interface.parts import is_partitioned, sum_partitions, template_of
 from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
@@ -153,16 +153,16 @@ def fit(
     fitted: sparse.sparray | None = None,
 ) -> LdaModel:
     """Check the counts and the settings, run the sampler, and name its results."""
-    summed(check_counts, x, True)
+    sum_partitions(check_counts, x, True)
     if fitted is None and not x.column_sums().any():
-        check_counts(header(x))
+        check_counts(template_of(x))
     settings = sampling.checked(len(labels))
     rng = check.choice("rng", sampling.rng, RNGS)
     if not (batch_size := check.number("batch_size", sampling.batch_size, 0, 1)):
         raise ValueError("batch_size must be above 0: pass 0.01 for every core, or 1 for R's draws")
-    if is_parted(x) and batch_size == 1:
+    if is_partitioned(x) and batch_size == 1:
         batch_size = 0.01  # R's draws come one after another, which partitions cannot do
-    if sampling.gamma and not summed(_following, x):
+    if sampling.gamma and not sum_partitions(_following, x):
         warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
 
     stream, seed = open_stream(sampling.seed)

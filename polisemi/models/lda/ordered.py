@@ -11,7 +11,7 @@ from polisemi.models.lda.engines import ENGINES, UNSEEDED, starting_topics
 from polisemi.models.lda.priors import round_priors
 from polisemi.models.lda.state import (
     LOOKAHEAD,
-    Chain,
+    Assignments,
     Counts,
     Priors,
     Rounded,
@@ -90,7 +90,7 @@ class OrderedSampler:
             self._rounded = round_priors(priors, self._chain)
         return self._rounded
 
-    def _start_chain(self, n_words: int, k: int, random: int) -> Chain:
+    def _start_chain(self, n_words: int, k: int, random: int) -> Assignments:
         """Give every token a random topic."""
         words, slots, width = self._text.words, topic_slots(k), slot_count(k)
         assigned = starting_topics(self._engine, random, k, len(words))
@@ -102,7 +102,7 @@ class OrderedSampler:
             np.add.at(by_word.ravel(), words[begin:end] * np.int64(width) + piece, np.int32(1))
         totals, current, previous = aligned_zeros(np.int32, 3, width)
         totals[:] = by_word.sum(axis=0)
-        return Chain(slots, assigned, by_word, totals, current, previous)
+        return Assignments(slots, assigned, by_word, totals, current, previous)
 
 
 def _spell_out(counts: sparse.csr_array, lengths: Positions, first: Flags | None) -> Text:

@@ -4,7 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.compute.arrays import Floats
-from polisemi.models.lda.state import LANES, Chain, Counts, Powers, Priors, Rounded, aligned_zeros
+from polisemi.models.lda.state import (
+    LANES,
+    Assignments,
+    Counts,
+    Powers,
+    Priors,
+    Rounded,
+    aligned_zeros,
+)
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
 _TABULATED = 128
@@ -64,7 +72,7 @@ def tabulate_powers(alpha: Floats, gamma: float) -> Powers:
     return Powers((n + alpha) ** gamma, (n + len(alpha) * alpha) ** -gamma, alpha.copy(), gamma)
 
 
-def round_priors(priors: Priors, chain: Chain) -> Rounded:
+def round_priors(priors: Priors, chain: Assignments) -> Rounded:
     """Return the priors in float32, with a bound on the error of a draw made from them."""
     slots, width = chain.slots, len(chain.totals)
     word, total = combine(priors)

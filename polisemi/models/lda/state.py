@@ -30,7 +30,7 @@ class Text(NamedTuple):
     links: NDArray[np.int64]  # the length of the document that gamma ties each to, or UNLINKED
 
 
-class Chain(NamedTuple):
+class Assignments(NamedTuple):
     """The state of the Markov chain."""
 
     slots: NDArray[np.uint16]  # per topic: where it lies on an axis of slots

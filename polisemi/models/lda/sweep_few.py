@@ -20,7 +20,7 @@ from polisemi.models.lda.state import (
     LANES,
     NEXT,
     UNDERFLOW,
-    Chain,
+    Assignments,
     Outcome,
     Priors,
     Room,
@@ -33,7 +33,7 @@ from polisemi.models.lda.sweep_steps import carry, exact_topic, leave
 @bare_kernel
 def sweep_few(
     text: Text,
-    chain: Chain,
+    chain: Assignments,
     priors: Priors,
     rounded: Rounded,
     room: Room,

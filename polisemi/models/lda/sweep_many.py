@@ -21,7 +21,7 @@ from polisemi.models.lda.state import (
     LANES,
     NEXT,
     UNDERFLOW,
-    Chain,
+    Assignments,
     Outcome,
     Priors,
     Room,
@@ -38,7 +38,7 @@ _ZERO_ONE = np.array([0, 1], np.float32)  # converting a bool would compile to a
 @bare_kernel
 def sweep_many(
     text: Text,
-    chain: Chain,
+    chain: Assignments,
     priors: Priors,
     rounded: Rounded,
     room: Room,
@@ -139,7 +139,9 @@ def sweep_many(
 
 
 @inner_kernel
-def _add(chain: Chain, room: Room, alpha: Singles, row: int, slot: int, sign: np.int32) -> None:
+def _add(
+    chain: Assignments, room: Room, alpha: Singles, row: int, slot: int, sign: np.int32
+) -> None:
     """Count a token of the current document in, or out. Its word's counts start at `row`."""
     # Whole vectors are written, because loading one stalls after a store to part of it.
     at = slot & -LANES
@@ -149,7 +151,7 @@ def _add(chain: Chain, room: Room, alpha: Singles, row: int, slot: int, sign: np
 
 
 @inner_kernel
-def _set_counts(chain: Chain, room: Room, alpha: Singles, at: int, counts: Any) -> None:
+def _set_counts(chain: Assignments, room: Room, alpha: Singles, at: int, counts: Any) -> None:
     """Write one vector of the current document's counts, and the factors that follow from it."""
     top = floats(counts) + load(alpha, at, VECTOR)
     bottom = floats(counts) + load(room.others, at, VECTOR)

@@ -11,11 +11,11 @@ from polisemi.compute.jit import inner_kernel
 from polisemi.models.lda.documents import carried_factor
 from polisemi.models.lda.engines import Engine, uniform
 from polisemi.models.lda.lanes import full, load, store
-from polisemi.models.lda.state import UNLINKED, Chain, Powers, Priors, Singles
+from polisemi.models.lda.state import UNLINKED, Assignments, Powers, Priors, Singles
 
 
 @inner_kernel
-def leave(chain: Chain, shape: tuple[bool, ...]) -> None:
+def leave(chain: Assignments, shape: tuple[bool, ...]) -> None:
     """Return the current document's counts to the totals, and keep them for gamma."""
     counts = load(chain.current, 0, shape)
     store(chain.totals, 0, load(chain.totals, 0, shape) + counts)
@@ -24,7 +24,7 @@ def leave(chain: Chain, shape: tuple[bool, ...]) -> None:
 
 
 @inner_kernel
-def carry(chain: Chain, powers: Powers, link: int, out: Singles) -> None:
+def carry(chain: Assignments, powers: Powers, link: int, out: Singles) -> None:
     """Write the factor by which the previous document, of length `link`, favours each slot."""
     slots, previous = chain.slots, chain.previous
     for topic, slot in enumerate(slots):
@@ -35,7 +35,7 @@ def carry(chain: Chain, powers: Powers, link: int, out: Singles) -> None:
 
 @inner_kernel
 def exact_topic(
-    chain: Chain,
+    chain: Assignments,
     priors: Priors,
     sums: Floats,
     engine: Engine,

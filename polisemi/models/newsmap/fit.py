@@ -8,7 +8,7 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import each, summed
+from polisemi.interface.parts import map_partitions, sum_partitions
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import (
@@ -80,7 +80,9 @@ def afe(x: Dfm, y: Dfm, *, smooth: float = 1) -> float:
     check_pair(x, y)
     if not (x.features and y.features):
         raise ValueError(f"{'y' if x.features else 'x'} has no features")
-    inside = summed(counts_by_class, each(word_matrix, x), each(word_matrix, y))
+    inside = sum_partitions(
+        counts_by_class, map_partitions(word_matrix, x), map_partitions(word_matrix, y)
+    )
     counts = inside + check.number("smooth", smooth, 0)
     sums = add_entropy(np.zeros(len(x.features)), sparse.csr_array(counts), counts.sum(axis=0))
     return float((sums / np.log(2)).mean())

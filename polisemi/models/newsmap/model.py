@@ -13,7 +13,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.display import printing
 from polisemi.interface import check
-from polisemi.interface.parts import check_whole, each, summed
+from polisemi.interface.parts import map_partitions, refuse_on_partitions, sum_partitions
 from polisemi.models.base import checked_names, predict
 from polisemi.models.rows import by_rows, rows_of
 from polisemi.models.word_scores import WordScores, ranked_by_rows, ranked_classes
@@ -61,16 +61,18 @@ def _predict(
     check.choice("type", type, ["top", "all"])
     stream = None if seed is None else open_stream(seed)[0]
     data = object.data if newdata is None else check_dfm(newdata, "newdata")
-    check_whole(data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed)
+    refuse_on_partitions(
+        data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed
+    )
     if newdata is not None:
-        summed(check_amounts, data, "newdata")
+        sum_partitions(check_amounts, data, "newdata")
     data, min_n = data.match_features(object.feature), check.integer("min_n", min_n, 0)
     # A last column of ones gives each document's length in the same pass as its scores.
     by_word = np.ascontiguousarray(np.vstack([object.weighted(), np.ones(data.shape[1])]).T)
     model = by_word, min_n, object.model.index
     if type == "top" and not rescale:
-        return each(_classes, data, *model, rank, min_conf, confidence, stream)
-    table = each(_table, data, *model)
+        return map_partitions(_classes, data, *model, rank, min_conf, confidence, stream)
+    table = map_partitions(_table, data, *model)
     table = (table - table.mean()) / table.std() if rescale else table
     return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 

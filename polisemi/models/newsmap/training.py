@@ -19,7 +19,13 @@ from polisemi.compute.jit import linear_kernel
 from polisemi.frames.alignment import has_names, places
 from polisemi.interface import check
 from polisemi.interface.messages import listing, note, plural, warn
-from polisemi.interface.parts import check_together, each, folded, header, summed
+from polisemi.interface.parts import (
+    check_partitioned_alike,
+    fold_partitions,
+    map_partitions,
+    sum_partitions,
+    template_of,
+)
 from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents
 
@@ -57,15 +63,15 @@ class Training:
         kept = x.take_features(np.flatnonzero(totals >= 1))
         if not kept.features:
             raise ValueError("x has no feature that occurs: keep more tokens, or trim less")
-        words = each(word_matrix, kept, boolean)
-        totals = summed(column_sums, words) if boolean else totals[totals >= 1]
+        words = map_partitions(word_matrix, kept, boolean)
+        totals = sum_partitions(column_sums, words) if boolean else totals[totals >= 1]
         return cls(words, kept.features, totals, *_classes(y, label, drop_label, residual), len(x))
 
     def fit(self, smoothed: Smoother, entropy: str, verbose: bool) -> dict[str, Any]:
         """Return the scores and their weights, as the fields of a model."""
         check.choice("entropy", entropy, ["none", "global", "local", "average"])
         check.flags(verbose=verbose)
-        inside = summed(counts_by_class, self.words, self.classes)
+        inside = sum_partitions(counts_by_class, self.words, self.classes)
         outside = self.totals - inside
         with np.errstate(all="ignore"):  # smooth=0 gives infinities, as in R
             scores = _log_shares(smoothed(inside, inside)) - _log_shares(smoothed(outside, inside))
@@ -79,11 +85,11 @@ class Training:
 
     def _weights(self, entropy: str, inside: Floats) -> Floats:
         if entropy == "global":
-            sums = folded(add_entropy, np.zeros_like(self.totals), self.words, self.totals)
+            sums = fold_partitions(add_entropy, np.zeros_like(self.totals), self.words, self.totals)
             with np.errstate(all="ignore"):
                 return np.broadcast_to(sums / np.log(self.size), inside.shape)
         start = np.zeros_like(inside), np.zeros(len(inside))
-        sums, sizes = folded(_add_local_entropy, start, self.words, self.classes, inside)
+        sums, sizes = fold_partitions(_add_local_entropy, start, self.words, self.classes, inside)
         weights = np.full(inside.shape, 0 if entropy == "local" else np.nan, dtype=np.float64)
         for i in np.flatnonzero(sizes > 1):
             weights[i] = sums[i] / np.log(sizes[i])
@@ -105,8 +111,8 @@ def counts_by_class(words: sparse.csr_array, classes: sparse.csr_array) -> Float
 
 def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
-    check_together(x, y, "y")
-    if not isinstance(header(y), Dfm) and len(getattr(y, "shape", ())) == 2:
+    check_partitioned_alike(x, y, "y")
+    if not isinstance(template_of(y), Dfm) and len(getattr(y, "shape", ())) == 2:
         index = y.index if isinstance(y, pd.DataFrame) else None
         named = index is not None and has_names(index)
         if len(y := as_dfm(y)) != len(check_dfm(x)):
@@ -121,8 +127,8 @@ def as_classes(x: Dfm, y: Any) -> Dfm:
 
 
 def check_pair(x: Dfm, y: Dfm) -> None:
-    check_together(x, y, "y")
-    summed(_check_partition, check_dfm(x), check_dfm(y, "y"))
+    check_partitioned_alike(x, y, "y")
+    sum_partitions(_check_partition, check_dfm(x), check_dfm(y, "y"))
 
 
 def _check_partition(x: Dfm, y: Dfm) -> None:
@@ -134,9 +140,9 @@ def _check_partition(x: Dfm, y: Dfm) -> None:
 def _classes(
     y: Dfm, label: str, drop_label: bool, residual: str | None
 ) -> tuple[sparse.csr_array, tuple[str, ...]]:
-    matrix, labels = each(word_matrix, y), y.features
-    matrix = each(highest_counts, matrix) if label == "max" else matrix
-    occurs = summed(column_sums, matrix) >= 1
+    matrix, labels = map_partitions(word_matrix, y), y.features
+    matrix = map_partitions(highest_counts, matrix) if label == "max" else matrix
+    occurs = sum_partitions(column_sums, matrix) >= 1
     if not (residual or (occurs.any() if drop_label else labels)):
         raise ValueError(
             "no class in y occurs in any document: check that the seed words are in the texts, "
@@ -145,12 +151,12 @@ def _classes(
     if drop_label and not occurs.all():
         absent = [name for name, found in zip(labels, occurs, strict=True) if not found]
         warn(f"left out {plural(len(absent), 'topic')} whose seeds never occur: {listing(absent)}")
-        matrix = each(_columns, matrix, np.flatnonzero(occurs))
+        matrix = map_partitions(_columns, matrix, np.flatnonzero(occurs))
         labels = tuple(compress(labels, occurs))
     if residual:
         if residual in labels:
             raise ValueError(f'y has a class "{residual}" already: pass another residual_name')
-        matrix, labels = each(_with_residual, matrix), (*labels, residual)
+        matrix, labels = map_partitions(_with_residual, matrix), (*labels, residual)
     if len(repeated := (names := pd.Index(labels))[names.duplicated()]):
         raise ValueError(
             f"y has the classes {listing(repeated)} twice: if the dictionary's keys differ only "

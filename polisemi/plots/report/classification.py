@@ -11,7 +11,7 @@ from markupsafe import Markup
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, listing, plural
-from polisemi.interface.parts import is_parted, summed
+from polisemi.interface.parts import is_partitioned, sum_partitions
 from polisemi.methods.seeds.classification import Classification
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages
@@ -132,7 +132,7 @@ class _View:
     def keywords(self) -> "pd.Series[Any] | None":
         """The topics by keyword matching, unless the table of topics has been changed since."""
         keywords = self.result.keywords
-        if keywords is None or is_parted(keywords):
+        if keywords is None or is_partitioned(keywords):
             return keywords
         topic = self.result.topics["topic"]
         return keywords if len(keywords) == len(topic) and keywords.dtype == topic.dtype else None
@@ -179,7 +179,7 @@ def _topics(view: _View) -> Section:
         {"topic": view.labels(names), "share": np.divide(sizes, total), view.units: sizes}
     )
     if (keywords := view.keywords) is not None:
-        found = summed(pd.Series.value_counts, keywords, sort=False).rename(index=str)
+        found = sum_partitions(pd.Series.value_counts, keywords, sort=False).rename(index=str)
         matched = [*found[counts.index], total - found.sum()][: len(frame)]
         frame["by keywords"] = np.divide(matched, total)
     frame["top terms"] = words

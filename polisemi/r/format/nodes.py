@@ -102,7 +102,7 @@ class Node:
     | CHARACTER | an Arrow string array, or `Undecoded` |
     | `LISTS` | a list of nodes, or `IntegerRows` |
     | SYMBOL | its name |
-    | `CHAINS` | a `Chain` |
+    | `CHAINS` | a `LinkedCells` |
     | code, environments, pointers | the integers, bytes and nodes as read, to write back |
     """
 
@@ -150,7 +150,7 @@ class Cell(NamedTuple):
     bits: int = 0  # R's general-purpose bits, which mark a locked variable, for one
 
 
-class Chain(NamedTuple):
+class LinkedCells(NamedTuple):
     """Linked cells, and what the last one points to. Of a function, that is its body."""
 
     cells: list[Cell]
@@ -203,7 +203,7 @@ def named_list(items: Mapping[str, Node], *classes: str) -> Node:
 def pairlist(items: Iterable[tuple[str | None, Node]], kind: Type = Type.PAIRLIST) -> Node:
     """Make a pairlist or a call."""
     cells = [Cell(None if tag is None else Node(Type.SYMBOL, tag), value) for tag, value in items]
-    return Node(kind, Chain(cells)) if cells else NULL
+    return Node(kind, LinkedCells(cells)) if cells else NULL
 
 
 def tagged(node: Node) -> dict[str, Node]:

@@ -21,8 +21,8 @@ from polisemi.r.format.nodes import (
     NULL,
     NUMBERS,
     Cell,
-    Chain,
     InvalidData,
+    LinkedCells,
     Node,
     Type,
     Undecoded,
@@ -156,7 +156,7 @@ class Reader:
             tag = self.item(depth) if flags & HAS_TAG else None
             cells.append(Cell(tag, self.item(depth), flags >> 12 & 0xFFFF))
             flags = self._source.integer()
-        node.value = Chain(cells, self.item(depth, flags))
+        node.value = LinkedCells(cells, self.item(depth, flags))
         return node
 
     def _bytecode(self, parts: list[Any], depth: int) -> None:

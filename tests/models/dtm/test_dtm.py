@@ -46,11 +46,11 @@ def test_one_topic_is_the_mode_of_the_chained_posterior():
         return prior / 2 - (counts * special.log_softmax(walks, axis=1)).sum()
 
     mode = optimize.minimize(surprise, np.zeros(counts.size)).x.reshape(counts.shape)
-    walks = chain.Chain(np.zeros((*counts.shape, 1), np.float32), background)
+    walks = chain.RandomWalks(np.zeros((*counts.shape, 1), np.float32), background)
     for _ in range(2000):
         for period, seen in enumerate(counts.astype(np.float32)):
             walks.observe(period, seen[:, None], chain.probabilities(walks.weights[period]), steps)
-        factor = walks.smooth(steps)
+        factor = walks.solve_backwards(steps)
     assert walks.weights[:, :, 0] == pytest.approx(mode, abs=2e-3)
 
     differences = np.diff(np.eye(4), axis=0) / np.sqrt(steps)[:, None]

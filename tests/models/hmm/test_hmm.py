@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import polisemi as ps
-from polisemi.models.hmm.chain import ASIDE, Chain
+from polisemi.models.hmm.chain import ASIDE, SentenceOrder
 from polisemi.models.hmm.exhaustive_words import WordCounts
 from polisemi.stats.units import units_of
 
@@ -85,7 +85,7 @@ def test_the_chain_equals_a_sum_over_all_paths(seed, n, k, stickiness):
         parts = given[np.arange(n), path]
         expected += chance * parts / parts.sum(axis=1, keepdims=True)
 
-    chain = Chain.of(units_of(pd.RangeIndex(n), groups))
+    chain = SentenceOrder.of(units_of(pd.RangeIndex(n), groups))
     found = chain.posterior(own / (own @ prior)[:, None], prior, stickiness)
     assert found == pytest.approx(expected / expected.sum(axis=1, keepdims=True))
 
