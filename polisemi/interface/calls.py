@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import polisemi
+from polisemi.interface import check
 from polisemi.interface.messages import suggestion
 from polisemi.interface.parts import InPartitions
 
@@ -39,12 +40,15 @@ _RETIRED = {
 def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:  # noqa: UP047
     """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
 
-    It also becomes generic in its first argument, for the methods that `polisemi.scale` registers.
+    An argument whose type is a `Literal`, with or without `None`, must be one of its strings.
+    The function also becomes generic in its first argument, for the methods that `polisemi.scale`
+    registers.
     """
     name = name or function.__name__
     parameters = inspect.signature(function).parameters
     positional = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
     kinds = {p.kind for p in parameters.values()}
+    choices = {p.name: allowed for p in parameters.values() if (allowed := _choices(p))}
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -57,12 +61,28 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
                 f"{name}() takes only {', '.join(positional)} by position: "
                 "pass the other arguments by name"
             )
+        for given, allowed in choices.items():
+            if given in kwargs:
+                _check_choice(given, kwargs[given], allowed)
+            elif given in positional[: len(args)]:
+                _check_choice(given, args[positional.index(given)], allowed)
         if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
             subject = () if args else (kwargs.pop(positional[0]),)
             return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
         return function(*args, **kwargs)
 
     return checked
+
+
+def _choices(parameter: inspect.Parameter) -> tuple[Any, ...]:
+    """Return the values that a parameter can take, if its type lists them all."""
+    allowed = check.members(parameter.annotation)
+    return allowed if all(isinstance(value, str | None) for value in allowed) else ()
+
+
+def _check_choice(name: str, value: object, allowed: tuple[str | None, ...]) -> None:
+    if value is not None or None not in allowed:
+        check.choice(name, value, [choice for choice in allowed if choice is not None])
 
 
 def _is_on_dask(subject: object) -> bool:

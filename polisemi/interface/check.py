@@ -2,9 +2,12 @@
 
 import math
 import numbers
+from annotationlib import Format, ForwardRef, call_evaluate_function
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import repeat
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeAliasType, get_args, get_origin
 
 import numpy as np
 
@@ -54,8 +57,27 @@ def text(name: str, value: object, *, empty: bool = True) -> str:
     return str(value)
 
 
-def choice(name: str, value: object, choices: Sequence[str]) -> str:
-    """Check for one of `choices`, spelt in full."""
+@cache
+def members(kind: object) -> tuple[object, ...]:
+    """Return what a type allows: the values of its `Literal`s, and its other types."""
+    if isinstance(kind, TypeAliasType):  # which may name what only a type checker imports
+        return members(call_evaluate_function(kind.evaluate_value, Format.FORWARDREF))
+    if get_origin(kind) is Literal:
+        return get_args(kind)
+    if isinstance(kind, UnionType):
+        return tuple(member for part in get_args(kind) for member in members(part))
+    return (None if kind is NoneType else ForwardRef(kind) if isinstance(kind, str) else kind,)
+
+
+def literals(kind: object) -> list[str]:
+    """Return the strings that a type spells out."""
+    return [member for member in members(kind) if isinstance(member, str)]
+
+
+def choice(name: str, value: object, choices: Sequence[str] | TypeAliasType) -> str:
+    """Check for one of `choices`, spelt in full. They may be the alias of a `Literal`."""
+    if isinstance(choices, TypeAliasType):
+        choices = literals(choices)
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {listing(choices, 24)}, got {shown(value)}")
     return value

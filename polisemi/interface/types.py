@@ -1,0 +1,62 @@
+"""Names for the kinds of argument that many public functions share.
+
+`public` checks an argument whose type is a `Literal`, so a choice is written once, as a type.
+A name that needs a class of a higher layer lives beside it, as `Pattern` and `Seed` do.
+"""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+
+type OneOrMore[T] = T | Iterable[T]
+"""One value, or a list, range, array or Series of them."""
+
+type Texts = str | Iterable[str | None] | Mapping[str, str | None]
+"""One text or several, which a dict or a Series also names."""
+
+type PerDocument = str | Iterable[object]
+"""The name of a docvar, or a value for each document."""
+
+type Groups = str | Iterable[object]
+"""The names of one or more docvars, or a value for each document."""
+
+type Mask = OneOrMore[bool | np.bool_ | None]
+"""True or False for each document, or one for all."""
+
+type Subset = str | Mask
+"""A query on the docvars, such as `"year > 1990"`, or True or False for each document."""
+
+type Levels = OneOrMore[int] | None
+"""The levels of a nested dictionary's keys, counted from 1. `None` stands for all."""
+
+type Period = str | float | dt.date | pd.Period
+"""A period's label, or a number or date that falls in it."""
+
+
+class ArrowTable(Protocol):
+    """A table of Polars, PyArrow or another library that Arrow can read."""
+
+    def __arrow_c_stream__(self, requested_schema: None = None) -> object: ...
+
+
+type Table = pd.DataFrame | ArrowTable
+"""A table of pandas or of another library."""
+
+type ValueType = Literal["glob", "regex", "fixed"]
+"""How patterns are read: with wildcards, as regular expressions, or as they stand."""
+
+type Selection = Literal["keep", "remove"]
+"""What becomes of the things that a pattern matches."""
+
+type Margin = Literal["documents", "features"]
+"""The rows or the columns of a dfm."""
+
+type TextUnit = Literal["sentences", "paragraphs", "documents"]
+"""What texts are cut into."""
+
+type Prediction = Literal["top", "all"]
+"""The best category of each document, or its scores for all."""
