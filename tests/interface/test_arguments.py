@@ -17,7 +17,7 @@ DFM = ps.dfm(TOKS)
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: ps.tokens("a", remove_number=True), 'did you mean "remove_numbers"'),  # X05
+        (lambda: ps.tokens("a", remove_number=True), 'did you mean "remove_numbers"'),
         (lambda: ps.tokens("a", remove_punctuation=True), 'did you mean "remove_punct"'),
         (lambda: ps.tokens("a", remove_hyphens=True), "use split_hyphens"),
         (lambda: ps.tokens("a", remove_punct="yes"), "remove_punct must be True or False"),

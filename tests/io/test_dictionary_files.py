@@ -30,7 +30,7 @@ def test_other_ways_to_save_give_the_same(read, text):
     assert read(text, "SEEDS.YAML") == {"economy": ["tax*", "free trade"], "war": ["arm*"]}
 
 
-def test_every_scalar_is_text(read):  # X03
+def test_every_scalar_is_text(read):
     text = "NO: [yes, no, 1989, 007, 1e3, null, 2020-01-01, 12:30]\n2020: on"
     words = ["yes", "no", "1989", "007", "1e3", "null", "2020-01-01", "12:30"]
     assert read(text) == {"NO": words, "2020": ["on"]}

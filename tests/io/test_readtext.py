@@ -94,7 +94,7 @@ def test_a_name_that_looks_like_a_pattern_is_itself():
     assert texts("a[1].txt") == {"a[1].txt": "Tax."}
 
 
-def test_encodings():  # R05
+def test_a_named_encoding_is_used():
     put({"a.txt": b"K\xf6ln\n", "b.txt": "Köln", "c.csv": "text\nKöln".encode("utf-16")})
     with pytest.raises(ValueError, match=r"a\.txt is not valid UTF-8 at line 1.*encoding"):
         ps.readtext("*.txt")

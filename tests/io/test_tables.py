@@ -112,7 +112,7 @@ def test_every_format_gives_the_same(name, save):
     check_same(ps.readtext(name).astype({"year": "Int64"}))
 
 
-def test_rs_missing_values_are_not_namibia():  # R04
+def test_rs_missing_values_are_not_namibia():
     as_r_writes = '"text","iso","n"\n"a","NA",1\n"b",NA,NA\n'
     assert ps.read_table(saved(as_r_writes))["iso"].fillna("?").tolist() == ["NA", "?"]
     assert ps.read_table(saved('"text","iso"\n"a",NA\n"b",US\n'))["iso"].tolist() == ["NA", "US"]

@@ -15,7 +15,7 @@ def seeded(x, words, **options):
     return ps.textmodel_seededlda(x, seeds, **{"max_iter": 100, "seed": 1} | options)
 
 
-def test_a_topic_without_seeds_is_refused():  # S02
+def test_a_topic_without_seeds_is_refused():
     words = {"eco": ["tax", ""], "env": "climat*"}
     with pytest.raises(ValueError, match=r'topic "env" has no seed.*allow_unseeded=True'):
         seeded(DFM, words)
@@ -36,7 +36,7 @@ def test_newsmap_leaves_out_topics_that_never_occur_with_one_warning():
     assert len(caught) == 1
 
 
-def test_phrases_must_be_compounded():  # S04, Q05
+def test_phrases_must_be_compounded():
     words = {"eco": "minimum wage", "mil": "war"}
     with pytest.raises(ValueError, match=r'"eco".*"minimum wage" is a phrase.*tokens_compound'):
         seeded(DFM, words)
@@ -46,7 +46,7 @@ def test_phrases_must_be_compounded():  # S04, Q05
     assert seeded(compounded, words).seeds.sum(axis=1).tolist() == [1, 1]
 
 
-def test_valuetype_and_case_are_honoured():  # X01
+def test_valuetype_and_case_are_honoured():
     x = ps.dfm(ps.tokens(["tax taxes bank", "War war army"]), tolower=False)
 
     def sums(words, **options):
@@ -61,7 +61,7 @@ def test_valuetype_and_case_are_honoured():  # X01
         ]
 
 
-def test_topics_breaks_ties_the_same_way_every_time():  # X02
+def test_topics_breaks_ties_the_same_way_every_time():
     x = ps.dfm(ps.tokens({"a": "tax tax tax", "b": "war war war", "c": "tax war"}))
     model = seeded(x, {"eco": "tax", "mil": "war"}, weight=1)
     assert model.theta.loc["c"].tolist() == [0.5, 0.5]
@@ -70,7 +70,7 @@ def test_topics_breaks_ties_the_same_way_every_time():  # X02
     assert ps.topics(replace(model, stream=None))["c"] == "eco"
 
 
-def test_fractional_counts_are_refused():  # X07
+def test_fractional_counts_are_refused():
     with pytest.raises(ValueError, match=r'whole counts, but "minimum" has 0\.5'):
         ps.textmodel_lda(replace(DFM, matrix=DFM.matrix / 2), 2)
 

@@ -44,7 +44,7 @@ def test_any_container_of_strings_gives_one_corpus(texts):
 
 
 @pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
-def test_missing_texts_become_empty(missing):  # Q19
+def test_missing_texts_become_empty(missing):
     for texts in (["tax", missing], [missing, missing]):
         with pytest.warns(ps.PolisemiWarning, match="missing text"):
             assert list(ps.corpus(pd.DataFrame({"text": texts})))[1] == ""
@@ -140,7 +140,7 @@ def test_objects_do_not_change_with_what_went_in_or_came_out():
     assert ps.meta(x) == {"tags": ["x"]}
 
 
-def test_metadata_holds_versions_and_nothing_personal():  # Q20
+def test_metadata_holds_versions_and_nothing_personal():
     assert set(ps.meta(DFM, type="system")) == {"polisemi-version", "icu-version"}
     assert ps.meta(DFM, "tokenizer", type="object") == "tokenize_word4"
 

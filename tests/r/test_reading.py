@@ -50,7 +50,7 @@ def test_code_and_environments_are_written_back_byte_for_byte():
     assert repr(VALUES["code"]) == "[<R closure>, <R builtin>, <R special>]"
 
 
-def test_quanteda_objects():  # R01
+def test_quantedas_objects_equal_those_made_here():
     assert list(VALUES["corpus"]) == ["Tax the banks. Tax more!", "", "The army won the war."]
     assert ps.meta(VALUES["corpus"], "tags").to_dict() == {"x": 1, "y": 2}
     assert ps.meta(VALUES["corpus"], "directory", type="system") == "somewhere"
@@ -77,7 +77,7 @@ def test_models_equal_a_fit_here():
 
 
 @pytest.mark.parametrize("source", ["table", "corpus"])
-def test_columns_keep_their_types(source):  # R02, R03, R04
+def test_columns_keep_their_types(source):
     table = VALUES[source] if source == "table" else ps.docvars(VALUES[source])
     assert table.dtypes.astype(str).to_dict() == {
         "n": "Int64",
@@ -146,7 +146,7 @@ def test_strings_with_no_mark_need_their_encoding():
     assert ps.read_rds(FILES / "unmarked.rds", encoding="cp1252") == "K\xf6"
 
 
-def test_a_file_from_windows_names_its_own_encoding():  # R03
+def test_a_file_from_windows_names_its_own_encoding():
     version2 = gzip.decompress((FILES / "unmarked.rds").read_bytes())
     version3 = b"X\n\0\0\0\3" + version2[6:14] + b"\0\0\0\6CP1252" + version2[14:]
     assert unserialize(version3) == "K\xf6"

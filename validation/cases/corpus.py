@@ -5,7 +5,7 @@ from validation.chain import BOTH, R, each
 
 TABLE = {"id": [7, 8], "body": ["One. Two.", None], "n": [1.5, None], "ok": [True, False]}
 BREAKS = [
-    "Mr. Lee met Sen. Cruz in the U.S. Senate. it ended. Fine",  # X06
+    "Mr. Lee met Sen. Cruz in the U.S. Senate. it ended. Fine",  # abbreviations
     "One line\nwraps here.\n\nA new one\n\n\n\nAnd Mr.\n\nLee.\n",
     "\n\nStarts blank. Ends blank.\n\n",
     "Ends with Mr. ",
@@ -20,7 +20,7 @@ PARTS = R.corpus(["a", "b", "c"], docnames=["x", "y", "x"], unique_docnames=Fals
 OBJECTS = each(SPEECHES, SENTENCES, TOKS, TOKS.dfm())
 
 CASES = [
-    R.corpus(each(R.named(AWKWARD), "One.", ["tax", None], [])),  # Q19
+    R.corpus(each(R.named(AWKWARD), "One.", ["tax", None], [])),  # missing and no texts
     R.corpus(["a", "b"], docnames=each(["e\u0301", "f"], [10, 20]), unique_docnames=BOTH),
     R.corpus(["a", "b"], docvars=R.frame({"n": [1, 2]}), meta={"source": "me", "n": 2}),
     R.frame(TABLE).corpus(text_field=each("body", 2), docid_field=each("id", 1, "doc_id")),

@@ -40,7 +40,8 @@ CASES = [
     ).featnames(),
     COUNTS.dfm_trim(min_docfreq=30, max_docfreq=each(None, 5), docfreq_type="rank").featnames(),
     COUNTS.dfm_trim(sparsity=each(0.9, 0.97)).featnames(),
-    FALLING.dfm_trim(min_termfreq=each(0.2, 0.6, 0.8), termfreq_type="quantile"),  # Q10
+    # A quantile is where to cut, and not the share of features to keep.
+    FALLING.dfm_trim(min_termfreq=each(0.2, 0.6, 0.8), termfreq_type="quantile"),
     each(CASED, WITH_PADDING).dfm_select(
         each(None, [], "tax*", "", "*", KEYS, R.phrase(["fair tax", "war"])),
         each("keep", "remove"),
@@ -61,7 +62,7 @@ CASES = [
     each(DFM, EMPTY).dfm_lookup(R.dictionary({"none": "zebra"}), exclusive=BOTH),
     R.tokens("The European Union met")
     .dfm()
-    .dfm_lookup(R.dictionary({"eu": "European Union"})),  # Q05
+    .dfm_lookup(R.dictionary({"eu": "European Union"})),  # a phrase matches no single word
     DFM.dfm_subset(R.query("year > 1990", "year > 1990"), drop_docid=BOTH, verbose=True),
     DFM.dfm_subset(min_ntoken=each(None, 1, 17), max_ntoken=each(None, 16)),
     DFM.dfm_subset([True, True, None, False], min_ntoken=1),

@@ -17,7 +17,7 @@ def _seeds(words: dict[str, str], **options: object) -> Call:
 
 
 DIFFERENCES = [
-    Difference(  # X01
+    Difference(
         "Seed patterns",
         _seeds({"eco": "^tax", "mil": "army"}, valuetype="regex"),
         _seeds({"eco": "tax*", "mil": "army"}),
@@ -27,9 +27,9 @@ DIFFERENCES = [
         _seeds({"eco": "tax*", "mil": "army"}, valuetype="fixed", allow_unseeded=True),
         _seeds({"eco": "zebra", "mil": "army"}, allow_unseeded=True),
     ),
-    Difference("Topics without seeds", _seeds({"eco": "tax", "env": "climat*"}), None),  # S02
-    Difference("Fractional counts", CASED.scaled(0.5).textmodel_lda(2, **QUICK), None),  # X07
-    Difference(  # X03
+    Difference("Topics without seeds", _seeds({"eco": "tax", "env": "climat*"}), None),
+    Difference("Fractional counts", CASED.scaled(0.5).textmodel_lda(2, **QUICK), None),
+    Difference(
         "YAML words",
         R.dictionary(file=R.yaml("NO: [Norway, Oslo]\nvote: [yes, no, aye]")),
         R.dictionary({"NO": ["Norway", "Oslo"], "vote": ["yes", "no", "aye"]}),
@@ -43,7 +43,7 @@ DIFFERENCES = [
         R.dictionary({"all": NESTED}),
     ),
     Difference("Lists without brackets", R.dictionary(file=R.yaml("eco: tax, bank")), None),
-    Difference("Argument names", R.tokens("vote 12 $", remove_number=True), None),  # X05
+    Difference("Argument names", R.tokens("vote 12 $", remove_number=True), None),
     Difference("Argument names", R.tokens("vote !", remove_punctuation=True), None),
     Difference("Tags before marks", R.tokens(HINDI_TAG).as_character(), R.value(HINDI_TAG)),
     Difference("Tags before marks", R.tokens("#vote\u200e").as_character(), R.value("#vote")),

@@ -47,7 +47,7 @@ CASES = [
     R.corpus(["tax", "war", "aid"], docvars=R.frame({"p": ["L", None, "L"]}))
     .tokens()
     .dfm()
-    .dfm_group(R.docvar("p")),  # Q11
+    .dfm_group(R.docvar("p")),  # a missing group
     TOKS.tokens_subset(R.query("year > 1990", "year > 1990"), drop_docid=BOTH, verbose=True),
     each(TOKS, PADDED).tokens_subset(min_ntoken=each(None, 1, 17), max_ntoken=each(None, 16)),
     TOKS.tokens_subset([True, True, None, False], min_ntoken=1),

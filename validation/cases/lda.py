@@ -64,13 +64,13 @@ def _cases(rng: str) -> list[Call]:
         ).topics(seed=R.stream(5)),
         TIED.textmodel_seededlda(
             TAX_AND_WAR, weight=1, max_iter=100, seed=each(1, 2, 3), rng=rng
-        ).topics(),  # X02
-        R.tokens(["tax bank", "army war"])  # S02
+        ).topics(),  # ties are broken at random
+        R.tokens(["tax bank", "army war"])  # an empty seed, and a topic with none
         .dfm()
         .textmodel_seededlda(
             R.dictionary({"eco": ["tax", ""], "env": "climat*"}), allow_unseeded=True, **quick
         ),
-        R.tokens(["tax tax tax taxi", "war"])  # S05
+        R.tokens(["tax tax tax taxi", "war"])  # a rare match of a wildcard
         .dfm()
         .textmodel_seededlda(R.dictionary({"eco": "tax*", "mil": "war"}), **quick),
     ]

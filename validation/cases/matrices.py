@@ -135,7 +135,7 @@ CASES = [
     each(SMALL, SMALL.scaled(0), SMALL.fcm()).convert(each("data.frame", "matrix", "tripletlist")),
     SMALL.convert("data.frame", docid_field="name"),
     SMALL.convert("matrix", omit_empty=False),
-    each(DFM, CASED, UNUSED).convert("stm").flat_documents(),  # Q15
+    each(DFM, CASED, UNUSED).convert("stm").flat_documents(),  # stm drops empty documents
     SMALL.convert("stm", docvars=R.frame({"side": list("LRL")})).flat_documents(),
     each(SPEECHES, R.corpus([])).convert("data.frame"),
     each(
@@ -176,7 +176,7 @@ _GAPPED = R.tokens(
 ).dfm()
 _TWICE = R.cbind(SMALL, SMALL)
 DIFFERENCES = [
-    *(  # X08
+    *(  # after an empty document
         Difference(
             "Largest counts",
             _GAPPED.dfm_weight(scheme).rows([0, 2, 3]),
@@ -184,9 +184,7 @@ DIFFERENCES = [
         )
         for scheme in ("propmax", "augmented")
     ),
-    Difference(
-        "Fractional counts", FULL.dfm_tfidf().textmodel_lda(2, max_iter=100, seed=1), None
-    ),  # X07
+    Difference("Fractional counts", FULL.dfm_tfidf().textmodel_lda(2, max_iter=100, seed=1), None),
     Difference("Weights without names", SMALL.dfm_weight(weights=[1, 2, 3]), None),
     Difference(
         "Thresholds of inverse frequencies",

@@ -33,7 +33,7 @@ CASES = [
     each(TEXTS, FEW).tokens(what=each("character", "fastestword"), remove_separators=False),
     R.tokens(each([], ""), what=each(OLD, "sentence", "character", "fastestword")).as_list(),
     SPEECHES.tokens(what="sentence"),
-    # Q20
+    # An older tokenizer cuts links, tags and dashes otherwise.
     R.tokens("pro-EU @mp #vote2024 https://a.example/x?y=1 well\u2013known", what="word1"),
     each(PLAIN, FEW).tokenize_word1(split_hyphens=True, verbose=True),
     each(PLAIN, FEW).tokenize_word2(split_hyphens=False, verbose=False),

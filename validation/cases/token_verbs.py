@@ -48,7 +48,7 @@ CASES = [
     PADDED.tokens_ngrams([1, 2]).dfm(),
     GAPPED.tokens_skipgrams(3, [0, 1], concatenator="+", apply_if=SOME, verbose=True),
     R.char_ngrams(each(["a", "b", "", "c"], "a", []), each(1, [2, 3]), [0, 1], concatenator="-"),
-    # Q03, Q04
+    # Among n-grams, a phrase can be counted twice.
     R.tokens("a fair tax now")
     .tokens_ngrams(n=[1, 2], concatenator=each(" ", "_"))
     .tokens_lookup(R.dictionary({"k": "fair tax"})),
@@ -56,7 +56,7 @@ CASES = [
     .tokens_ngrams(n=[1, 2, 3])
     .tokens_lookup(R.dictionary({"k": "reform*"}))
     .ntoken(),
-    # Q17
+    # Stopwords survive if stemming comes first.
     R.tokens("because very many don\u2019t vote")
     .tokens_wordstem()
     .tokens_remove(R.stopwords("en")),

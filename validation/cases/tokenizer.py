@@ -30,7 +30,7 @@ CASES = [
     PADDED.ntoken(remove_padding=BOTH),
     each(TOKS, SPEECHES, "One, two.").ntoken(remove_punct=BOTH),
     INAUGURAL.tokens(remove_punct=BOTH).ntoken(),
-    # Q06, Q07, Q09, Q20
+    # Elisions, punctuation inside words, a name in Chinese, and links and tags.
     R.tokens("L'Espagne et l\u2019Italie, aujourd'hui", split_elisions=BOTH),
     R.tokens("vote:yes end.Next U.S. a_b co-op #tag @mp 3.5% \u20ac9", remove_punct=True),
     R.tokens("\u5370\u5ea6\u5c3c\u897f\u4e9a\u4e3e\u884c\u9009\u4e3e"),

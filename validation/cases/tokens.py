@@ -61,7 +61,7 @@ CASES = [
     TOKS.tokens_lookup(R.dictionary({"none": "zebra"}), exclusive=BOTH),
     TOKS.tokens_lookup(KEYS).rows([0, 1]),
     TOKS.tokens_lookup(KEYS).tokens_tolower(),
-    R.tokens("Papua New Guinea signed")  # Q01
+    R.tokens("Papua New Guinea signed")  # a name inside a longer one
     .tokens_lookup(KEYS, levels=3, nested_scope=each("key", "dictionary"))
     .as_character(),
 ]

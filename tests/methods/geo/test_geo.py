@@ -14,7 +14,7 @@ def countries(toks, dictionary, **options):
 @pytest.mark.parametrize(
     ("lang", "text", "expected"),
     [
-        ("en", "let us go to a turkey dinner in Indiana, and polish a guinea pig", ""),  # N02
+        ("en", "let us go to a turkey dinner in Indiana, and polish a guinea pig", ""),
         ("en", "Nigeria, Nigerian, Nigerien, Dominican Republic, Dominica", "NG NG NE DO DM"),
         ("en", "Turkey, TURKEY, the US, the U.S. and france", "TR TR US US FR"),
         ("en", "South Sudan, Papua New Guinea, Guinea-Bissau, New Mexico", "SS PG GW US"),
@@ -23,7 +23,7 @@ def countries(toks, dictionary, **options):
         ("en", "Kyiv, Kiev, Sao Paulo and Washington", "UA UA BR US"),
         ("en", "a male pest in Hyderabad, Valencia or Victoria", ""),
         ("en", "Latin American French-speaking ports on the Indian Ocean", ""),
-        ("fr", "L'Espagne et l’Italie, aujourd'hui", "ES IT"),  # Q06
+        ("fr", "L'Espagne et l’Italie, aujourd'hui", "ES IT"),  # elided articles
         ("fr", "une réunion d'Afrique du Sud à Moscou", "ZA RU"),
         ("it", "chi usa male le carte dell'Italia a Monaco di Baviera", "IT DE"),
         ("es", "irán a Irán por la paz, y a La Paz", "IR BO"),
@@ -33,10 +33,10 @@ def countries(toks, dictionary, **options):
         ("tr", "Türkiye'nin mısır ve Mısır’a Suriyeliler, Güney Sudan'da", "TR EG SY SS"),
         ("ar", "والعراق للسعودية الاردن جنوب السودان دعم مالي", "IQ SA JO SS"),
         ("he", 'בישראל ולמצרים ארה"ב בדרום סודן', "IL EG US SS"),
-        ("zh_cn", "印度尼西亚举行选举", "ID"),  # Q09
+        ("zh_cn", "印度尼西亚举行选举", "ID"),  # not India
         ("zh_cn", "发展中国家和美国人在白俄罗斯", "US BY"),
         ("zh_tw", "印度尼西亞舉行選舉", "ID"),
-        ("ja", "タイヤの価格", ""),  # N01
+        ("ja", "タイヤの価格", ""),  # "tyre", not Thailand
         ("ja", "タイの首相は米国と東京へ", "TH US JP"),
         ("nl", "Duitsland en Parijs", "DE FR"),
     ],
