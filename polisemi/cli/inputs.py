@@ -105,7 +105,7 @@ class Reading:
 
 def read_dictionary(path: Path) -> "Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
-    from polisemi.io.dictionaries import dictionary
+    from polisemi.io.dictionaries.read import dictionary
 
     try:
         return dictionary(file=path)

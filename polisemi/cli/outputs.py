@@ -237,7 +237,7 @@ def _write(value: Any, path: Path, earlier: Path) -> None:
         text = json.dumps(value, indent=2, ensure_ascii=False, default=_plain)
         path.write_text(text + "\n", "utf-8", "backslashreplace")
     else:
-        from polisemi.io.write import write_table
+        from polisemi.io.tables.write import write_table
 
         write_table(value, path)
 

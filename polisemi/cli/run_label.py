@@ -10,10 +10,10 @@ import pandas as pd
 
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.cli.outputs import Output
-from polisemi.io.dictionaries import dictionary
-from polisemi.io.header import Name
+from polisemi.io.dictionaries.read import dictionary
 from polisemi.io.sources import one_file
-from polisemi.io.tables import TABLE_SUFFIXES, load_table
+from polisemi.io.tables.header import Name
+from polisemi.io.tables.read import TABLE_SUFFIXES, load_table
 from polisemi.methods.labelling.codebook import LABEL_COLUMNS, TEXT_COLUMNS, Codebook, codebook
 from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expert_agreement
 from polisemi.methods.labelling.label import label_topics

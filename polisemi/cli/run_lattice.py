@@ -14,10 +14,10 @@ from polisemi.cli.options import Format
 from polisemi.cli.outputs import Output
 from polisemi.display import printing
 from polisemi.interface.messages import note, plural
-from polisemi.io.contexts import read_context
-from polisemi.io.cxt import is_cxt, write_cxt
-from polisemi.io.lattices import write_lattice
-from polisemi.io.tables import read_table
+from polisemi.io.lattices.contexts import read_context
+from polisemi.io.lattices.cxt import is_cxt, write_cxt
+from polisemi.io.lattices.write import write_lattice
+from polisemi.io.tables.read import read_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import WITH_ENTITIES, checked_kind, formal_context, given
 from polisemi.methods.lattice.entities import DEFAULT_MODEL, entity_mentions

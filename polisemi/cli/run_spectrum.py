@@ -10,9 +10,9 @@ from polisemi.cli.outputs import Output
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural, warn
-from polisemi.io.cells import folded
-from polisemi.io.header import header_key
-from polisemi.io.tables import read_table
+from polisemi.io.tables.cells import folded
+from polisemi.io.tables.header import header_key
+from polisemi.io.tables.read import read_table
 from polisemi.methods.spectrum.build import spectrum, statement_table
 from polisemi.methods.spectrum.periods import span_in
 from polisemi.methods.spectrum.result import Spectrum

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.messages import listing, plural, warn
-from polisemi.io.cells import folded
-from polisemi.io.dictionaries import dictionary as dictionary_of
-from polisemi.io.tables import read_table
+from polisemi.io.dictionaries.read import dictionary as dictionary_of
+from polisemi.io.tables.cells import folded
+from polisemi.io.tables.read import read_table
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import key_lists, means_none
 

@@ -8,10 +8,10 @@ import pandas as pd
 from polisemi.frames.tables import index_as_columns
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural, suggestion, warn
-from polisemi.io import cells
-from polisemi.io.header import distinct_names, header_key, places
 from polisemi.io.sources import one_file
-from polisemi.io.tables import load_table
+from polisemi.io.tables import cells
+from polisemi.io.tables.header import distinct_names, header_key, places
+from polisemi.io.tables.read import load_table
 from polisemi.patterns.icu_regex import compile_icu
 from polisemi.storage.files import PathLike
 

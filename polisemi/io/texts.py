@@ -15,16 +15,23 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, note, plural, warn
 from polisemi.interface.progress import progress
-from polisemi.io import cells
-from polisemi.io.datasets import is_empty_parquet
-from polisemi.io.delimited import is_tabular
+from polisemi.io.documents.nexis import is_from_nexis, nexis_articles
 from polisemi.io.documents.read import DOCUMENT_SUFFIXES, NOTED_SUFFIXES, read_document
 from polisemi.io.docvars import from_names, joined
-from polisemi.io.header import distinct_names
-from polisemi.io.nexis import is_from_nexis, nexis_articles
 from polisemi.io.sources import File, find_files, printable
-from polisemi.io.tables import TABLE_SUFFIXES, Table, is_script, load_table, stacked, unused_name
-from polisemi.io.xml_tables import is_xpath, selected_text, xml_table
+from polisemi.io.tables import cells
+from polisemi.io.tables.datasets import is_empty_parquet
+from polisemi.io.tables.delimited import is_tabular
+from polisemi.io.tables.header import distinct_names
+from polisemi.io.tables.read import (
+    TABLE_SUFFIXES,
+    Table,
+    is_script,
+    load_table,
+    stacked,
+    unused_name,
+)
+from polisemi.io.tables.xml_tables import is_xpath, selected_text, xml_table
 from polisemi.storage.files import PathLike, as_path
 from polisemi.text import strings
 

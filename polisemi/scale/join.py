@@ -12,7 +12,7 @@ from polisemi._dfm.concat import concat
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import offsets_of
-from polisemi.io import tables
+from polisemi.io.tables import read as tables
 from polisemi.objects.base import Collection
 from polisemi.objects.stacking import stacked
 

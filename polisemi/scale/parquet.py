@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from polisemi.compute.arrays import Offsets, offsets_of
-from polisemi.io import cells
-from polisemi.io.datasets import PARQUET_SUFFIXES, parquet_errors, parquet_frame
 from polisemi.io.sources import File, find_files
-from polisemi.io.tables import Table, typed_table
+from polisemi.io.tables import cells
+from polisemi.io.tables.datasets import PARQUET_SUFFIXES, parquet_errors, parquet_frame
+from polisemi.io.tables.read import Table, typed_table
 from polisemi.io.texts import Field, file_names, readable, text_columns, texts_in
 from polisemi.scale.join import below
 from polisemi.storage.files import PathLike

@@ -36,7 +36,7 @@ from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.interface import check
 from polisemi.interface.messages import note, plural
 from polisemi.interface.parts import refuse_on_partitions
-from polisemi.io.write import write_table
+from polisemi.io.tables.write import write_table
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
 from polisemi.methods.seeds.smooth import smooth_topics

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from polisemi.interface import check
 from polisemi.interface.parts import documents_before
-from polisemi.io.write import check_fits_excel, write_table
+from polisemi.io.tables.write import check_fits_excel, write_table
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.storage.files import PathLike, as_path, replacing

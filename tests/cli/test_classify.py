@@ -14,7 +14,7 @@ import pytest
 import polisemi as ps
 from polisemi.cli import main
 from polisemi.interface import progress
-from polisemi.io import write
+from polisemi.io.tables import write
 
 SEEDS = "Economy: [tax*, free trade]\ndefense: [war, arm*]\n"
 TABLE = """\

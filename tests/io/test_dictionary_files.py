@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polisemi as ps
-from polisemi.patterns import yoshikoder_format
+from polisemi.io.dictionaries import yoshikoder_format
 
 CLEAN = "economy: [tax*, free trade]\nwar:\n  - arm*\n"
 

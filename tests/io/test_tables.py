@@ -149,7 +149,7 @@ def test_long_json_is_read_as_short_json_is(last, monkeypatch):
         saved(json.dumps(records, indent=2), "b.json"),
     ]
     long = list(map(ps.read_table, names))
-    monkeypatch.setattr("polisemi.io.json_tables._HEAD", 10**9)
+    monkeypatch.setattr("polisemi.io.tables.json_tables._HEAD", 10**9)
     assert all(map(ps.read_table("a.json").equals, long))
 
 
@@ -160,7 +160,7 @@ def test_a_bad_ending_of_long_json_is_refused(ending):
 
 
 def test_a_row_may_be_longer_than_a_piece_and_a_table_longer_than_a_part(monkeypatch):
-    monkeypatch.setattr("polisemi.io.write._ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("polisemi.io.tables.write._ROWS_AT_ONCE", 2)
     texts = ["=1", 'a,\n"b"' * 400_000, None, "'Tis", "'=2", "12 men", "-1"]
     table = pd.DataFrame({"text": texts, "kind": pd.Categorical(texts), "n": range(7)})
     ps.write_table(table, "a.csv")
@@ -455,7 +455,7 @@ def test_unclear_seeds_are_refused(content, message):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_file_is_cut_only_between_rows(ending, monkeypatch):
-    monkeypatch.setattr("polisemi.io.delimited._PIECE_BYTES", 5)
+    monkeypatch.setattr("polisemi.io.tables.delimited._PIECE_BYTES", 5)
     texts = ["one\ntwo\nthree", 'a "b"\n"c"\n', "plain words", '"\n"', "last, one"]
     content = delimited([["n", "text"], *enumerate(texts)]) + "\n" * 20
     assert ps.readtext(saved(content.replace("\n", ending)))["text"].tolist() == texts

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.messages import plural
-from polisemi.io.tables import unused_name
+from polisemi.io.tables.read import unused_name
 from polisemi.plots import report
 from polisemi.plots.evaluation import textplot_evaluation
 from polisemi.stats.evaluation import Evaluation

@@ -18,12 +18,12 @@ from python_calamine import (
 
 from polisemi.interface import check
 from polisemi.interface.messages import listing, suggestion, warn
-from polisemi.io.cells import as_series, cell_text, decimal_marks
-from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
-from polisemi.io.opendocument import special_cells
-from polisemi.io.padding import padded_cells
-from polisemi.io.rows import Grid
 from polisemi.io.sources import File
+from polisemi.io.tables.cells import as_series, cell_text, decimal_marks
+from polisemi.io.tables.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
+from polisemi.io.tables.opendocument import special_cells
+from polisemi.io.tables.padding import padded_cells
+from polisemi.io.tables.rows import Grid
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 

@@ -17,8 +17,8 @@ from polisemi._corpus.object import Corpus
 from polisemi.frames.foreign import pandas_table
 from polisemi.frames.tables import has_class, index_as_columns
 from polisemi.interface import check
-from polisemi.io.cells import cell_text
 from polisemi.io.sources import File, for_arrow
+from polisemi.io.tables.cells import cell_text
 from polisemi.objects.documents import has_names
 from polisemi.text import strings
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface import check
-from polisemi.io.cells import as_text
+from polisemi.io.tables.cells import as_text
 
 type Texts = pd.Series[Any]
 

@@ -10,13 +10,13 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
-from polisemi.io import cells, datasets
-from polisemi.io.delimited import read_delimited
-from polisemi.io.header import Name, distinct_names, header_key, places, spellings
-from polisemi.io.json_tables import read_json
-from polisemi.io.platforms import X_ARCHIVE
-from polisemi.io.rows import data_frame, is_qualtrics
 from polisemi.io.sources import File, one_file
+from polisemi.io.tables import cells, datasets
+from polisemi.io.tables.delimited import read_delimited
+from polisemi.io.tables.header import Name, distinct_names, header_key, places, spellings
+from polisemi.io.tables.json_tables import read_json
+from polisemi.io.tables.platforms import X_ARCHIVE
+from polisemi.io.tables.rows import data_frame, is_qualtrics
 from polisemi.storage.files import PathLike
 
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -184,7 +184,7 @@ def load_table(
     if file.suffix in _DATASETS:
         return typed_table(file, _DATASETS[file.suffix](file, encoding))
     if file.suffix in _WORKBOOKS:
-        from polisemi.io.workbook import read_workbook
+        from polisemi.io.tables.workbook import read_workbook
 
         grids = read_workbook(file, wanted, sheet)
     elif file.suffix in (*_DELIMITED, ".txt", ".dicx"):  # Excel's and LIWC's names for CSV

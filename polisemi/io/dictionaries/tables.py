@@ -7,9 +7,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.messages import listing, warn
-from polisemi.io import cells
-from polisemi.io.header import header_key, is_for_notes, places
-from polisemi.io.seed_layouts import (
+from polisemi.io.dictionaries.layouts import (
     KEY,
     LAYOUTS,
     WORDS,
@@ -21,7 +19,9 @@ from polisemi.io.seed_layouts import (
     words_in,
 )
 from polisemi.io.sources import one_file
-from polisemi.io.tables import Table, load_table
+from polisemi.io.tables import cells
+from polisemi.io.tables.header import header_key, is_for_notes, places
+from polisemi.io.tables.read import Table, load_table
 
 _SUBKEY = ("subtopic", "subcategory")
 _NUMBERED_WORD = re.compile(rf"({'|'.join(WORDS)}|v)\d+")

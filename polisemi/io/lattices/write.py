@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.calls import public
-from polisemi.io.write import write_table
+from polisemi.io.tables.write import write_table
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
 from polisemi.storage.files import PathLike, as_path, replacing

@@ -6,9 +6,9 @@ from typing import Any
 
 from polisemi.interface import check
 from polisemi.interface.messages import listing
-from polisemi.io.header import Name, header_key, places, spellings
-from polisemi.io.platforms import platform_of, posts_in
 from polisemi.io.sources import File
+from polisemi.io.tables.header import Name, header_key, places, spellings
+from polisemi.io.tables.platforms import platform_of, posts_in
 
 type Columns = dict[str, list[Any]]
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from polisemi.interface.messages import listing
 from polisemi.io.documents.common import library, name_of, parse_xml
-from polisemi.io.header import header_key
 from polisemi.io.sources import File
-from polisemi.io.tables import Table
+from polisemi.io.tables.header import header_key
+from polisemi.io.tables.read import Table
 
 _FEED_ITEMS = {"entry", "item"}
 _APART = {"cell", "item", "l", "li", "note", "p", "speaker", "td"}  # never a part of a word

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.json
 
 from polisemi.frames.foreign import pandas_column, pandas_table
-from polisemi.io.cells import as_series, cell_text
-from polisemi.io.header import Name
-from polisemi.io.json_layouts import asks_for_text, json_columns
-from polisemi.io.platforms import X_ARCHIVE, with_texts
 from polisemi.io.sources import File, for_arrow
+from polisemi.io.tables.cells import as_series, cell_text
+from polisemi.io.tables.header import Name
+from polisemi.io.tables.json_layouts import asks_for_text, json_columns
+from polisemi.io.tables.platforms import X_ARCHIVE, with_texts
 from polisemi.storage.files import decode
 from polisemi.text import strings
 

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.interface.messages import listing, plural, warn
-from polisemi.io import cells
-from polisemi.io.header import Name, header_key, places
 from polisemi.io.sources import File
+from polisemi.io.tables import cells
+from polisemi.io.tables.header import Name, header_key, places
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 

@@ -16,7 +16,7 @@ from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
 from polisemi.storage.files import PathLike, existing, read_text
 
-# The module in `patterns` and the function for each format. A call loads only the one it needs.
+# The module and the function for each format. A call loads only the one it needs.
 _READERS = {
     "YAML": "yaml_format:read_yaml",
     "LIWC": "line_formats:read_liwc",
@@ -104,12 +104,12 @@ def _read(
         given = "cross"
     if given is not None and check.choice("format", given, list(known.values())) in _READERS:
         reader = _READERS[given]
-        entry: Entry = resolve_name(f"polisemi.patterns.{reader}")(path, encoding)
+        entry: Entry = resolve_name(f"polisemi.io.dictionaries.{reader}")(path, encoding)
         return entry
 
-    from polisemi.io.seed_layouts import is_table
-    from polisemi.io.seed_tables import read_seed_table
-    from polisemi.io.tables import TABLE_SUFFIXES
+    from polisemi.io.dictionaries.layouts import is_table
+    from polisemi.io.dictionaries.tables import read_seed_table
+    from polisemi.io.tables.read import TABLE_SUFFIXES
 
     if suffix not in (*TABLE_SUFFIXES, ".dicx", ".txt"):
         raise ValueError(

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.messages import listing
-from polisemi.io import cells
-from polisemi.io.header import header_key, places
-from polisemi.io.tables import Table
+from polisemi.io.tables import cells
+from polisemi.io.tables.header import header_key, places
+from polisemi.io.tables.read import Table
 
 _SURE_KEY = ("topic", "topics", "category")
 KEY = (*_SURE_KEY, "key", "label", "class", "theme", "sentiment", "emotion", "issue", "frame")

@@ -21,10 +21,10 @@ import pyarrow.csv
 from polisemi.compute.arrays import Bytes, Positions
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.messages import plural
-from polisemi.io.formulas import restored
-from polisemi.io.header import SEARCHED_ROWS, Name, extent, find_header, places
-from polisemi.io.rows import Grid
 from polisemi.io.sources import File, for_arrow
+from polisemi.io.tables.formulas import restored
+from polisemi.io.tables.header import SEARCHED_ROWS, Name, extent, find_header, places
+from polisemi.io.tables.rows import Grid
 from polisemi.storage.files import decode
 from polisemi.text import strings
 from polisemi.text.strings import Strings

@@ -9,12 +9,12 @@ from scipy import sparse
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
-from polisemi.io import cells
-from polisemi.io.cxt import is_cxt, read_cxt, write_cxt
-from polisemi.io.header import header_key, is_for_notes
+from polisemi.io.lattices.cxt import is_cxt, read_cxt, write_cxt
 from polisemi.io.sources import one_file
-from polisemi.io.tables import load_table
-from polisemi.io.write import write_table
+from polisemi.io.tables import cells
+from polisemi.io.tables.header import header_key, is_for_notes
+from polisemi.io.tables.read import load_table
+from polisemi.io.tables.write import write_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
 from polisemi.storage.files import PathLike, as_path

@@ -20,7 +20,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
 from polisemi.interface.progress import progress
-from polisemi.io.formulas import defused
+from polisemi.io.tables.formulas import defused
 from polisemi.storage.files import PathLike, as_path, replacing
 from polisemi.text import strings
 

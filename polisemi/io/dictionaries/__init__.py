@@ -1,0 +1,1 @@
+"""Dictionaries in files: a module for each format, and `read` to choose."""

@@ -1,0 +1,1 @@
+"""Formal contexts and concept lattices in files."""

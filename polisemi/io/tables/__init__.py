@@ -1,0 +1,1 @@
+"""Users' tables: a module for each format, what they share, and `read` to choose."""
