@@ -19,6 +19,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     shared = inspect.signature(Reading).parameters if len(own) < len(signature.parameters) else {}
     parameters = [*own, *(p.replace(kind=p.KEYWORD_ONLY) for p in shared.values())]
     flags = {p.name: flag(p.name) for p in parameters if p.name != "source"}
+    flags["unique_docnames=False"] = "--unit rows"
 
     @functools.wraps(function)
     def run(**options: Any) -> None:

@@ -1,12 +1,11 @@
 """Reading the texts and dictionaries that a command is given."""
 
 import dataclasses
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import polisemi
-from polisemi.cli.advice import advice_as_options
+from polisemi.cli.advice import advice_as_options, flag
 from polisemi.cli.options import panel
 from polisemi.storage.files import as_path
 
@@ -47,7 +46,8 @@ class Reading:
         from polisemi.io.texts import readtext
 
         pairs = [(key.split("=")[0], key.split("=")[-1]) for key in _listed(self.docvars_key)]
-        with advice_as_options({"by": "--docvars-key", "source": "--nexis"}):
+        options = {name: flag(name) for name in vars(self)}
+        with advice_as_options(options | {"by": "--docvars-key", 'source="nexis"': "--nexis"}):
             return readtext(
                 source,
                 text_field=self.text_field,
@@ -107,12 +107,8 @@ def read_dictionary(path: Path) -> "Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
     from polisemi.io.dictionaries.read import dictionary
 
-    try:
+    with advice_as_options({}):  # --encoding and --sheet are for INPUT, and --format for results
         return dictionary(file=path)
-    except ValueError as error:
-        # --encoding and --sheet are for INPUT, and a command has no way to name a format.
-        advice = r", or (name its encoding|name the sheet|pass format).*"
-        raise ValueError(re.sub(advice, "", str(error))) from None
 
 
 def _listed(names: str | None) -> list[str]:

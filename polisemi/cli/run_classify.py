@@ -103,10 +103,7 @@ def _partitioned(source: Path | None, reading: Reading, unit: str, count: int | 
     fields: dict[str, Any] = {"text_field": reading.text_field, "docid_field": reading.docid_field}
     if not (source and reading == Reading(**fields) and parquet_tables(source)):
         return partition(reading.corpus(source, unit), count)
-    try:
-        return partition(source, count, unique_docnames=unit != "rows", **fields)
-    except ValueError as error:
-        raise ValueError(str(error).replace("unique_docnames=False", "--unit rows")) from None
+    return partition(source, count, unique_docnames=unit != "rows", **fields)
 
 
 def _check_splits(texts: Corpus, splits: dict[str, Any]) -> None:

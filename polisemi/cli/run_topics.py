@@ -130,7 +130,7 @@ def run(
 def _check_times(texts: Corpus, name: str) -> None:
     """Find fault with the times before the texts are cleaned."""
     if name not in (columns := texts.documents.variables.columns):
-        raise ValueError(f'time="{name}" names no column: {suggestion(name, columns)}')
+        raise ValueError(f"--time {name} names no column: {suggestion(name, columns)}")
     document_times(texts, name)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from polisemi.cli.command import command
 from polisemi.cli.options import Rng, panel
 
 NOT_REPRODUCED = 3  # 1 is bad input, and 2 bad usage
@@ -12,6 +13,7 @@ NOT_REPRODUCED = 3  # 1 is bad input, and 2 bad usage
 _lda, _newsmap = panel("LDA"), panel("Newsmap and wordmap")
 
 
+@command
 def verify(
     model: Annotated[Path, Argument(metavar="MODEL.rds", help="A model saved with saveRDS().")],
     seed: Annotated[int | None, _lda("What set.seed() was given before the fit.")] = None,

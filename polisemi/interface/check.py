@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAliasType, get_args, get_origin
 
 import numpy as np
 
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.interface.r_lists import RDict, RList
 
 
@@ -28,7 +28,9 @@ def shown(value: object) -> str:
 def instance[T](name: str, value: object, kind: type[T], fix: str) -> T:
     """Check for an object of class `kind`; `fix` tells how to get one."""
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a {kind.__name__} object, got {shown(value)}: {fix}")
+        raise TypeError(
+            worded(t"{arg(name)} must be a {kind.__name__} object, got {shown(value)}: {fix}")
+        )
     return value
 
 
@@ -36,24 +38,25 @@ def flags(**values: object) -> None:
     """Check that each named value is True or False."""
     for name, value in values.items():
         if not isinstance(value, bool | np.bool_):
-            raise TypeError(f"{name} must be True or False, got {shown(value)}")
+            raise TypeError(worded(t"{arg(name)} must be True or False, got {shown(value)}"))
 
 
 def unused(reason: str, **given: object) -> None:
     """Refuse the options that are marked as given. The reason follows their names."""
     if names := [name for name, is_given in given.items() if is_given]:
-        options = " and ".join(f"{name}=" for name in names)
-        raise ValueError(
-            f"{options} cannot be used {reason}: leave {'them' if names[1:] else 'it'} out"
-        )
+        options = arg(names[0], ...)
+        for name in names[1:]:
+            options = worded(t"{options} and {arg(name, ...)}")
+        them = "them" if names[1:] else "it"
+        raise ValueError(worded(t"{options} cannot be used {reason}: leave {them} out"))
 
 
 def text(name: str, value: object, *, empty: bool = True) -> str:
     """Check for one string."""
     if not isinstance(value, str):
-        raise TypeError(f"{name} must be a string, got {shown(value)}")
+        raise TypeError(worded(t"{arg(name)} must be a string, got {shown(value)}"))
     if not (value or empty):
-        raise ValueError(f"{name} must not be empty")
+        raise ValueError(worded(t"{arg(name)} must not be empty"))
     return str(value)
 
 
@@ -79,17 +82,19 @@ def choice(name: str, value: object, choices: Sequence[str] | TypeAliasType) -> 
     if isinstance(choices, TypeAliasType):
         choices = literals(choices)
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {listing(choices, 24)}, got {shown(value)}")
+        raise ValueError(
+            worded(t"{arg(name)} must be one of {listing(choices, 24)}, got {shown(value)}")
+        )
     return value
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """Check for one number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or value != value:
-        raise TypeError(f"{name} must be a number, got {shown(value)}")
+        raise TypeError(worded(t"{arg(name)} must be a number, got {shown(value)}"))
     if not low <= float(value) <= high:
         span = f"at least {low}" if high == math.inf else f"between {low} and {high}"
-        raise ValueError(f"{name} must be {span}, got {shown(value)}")
+        raise ValueError(worded(t"{arg(name)} must be {span}, got {shown(value)}"))
     return float(value)
 
 
@@ -97,7 +102,7 @@ def integer(name: str, value: object, low: float = -math.inf, high: float = math
     """Check for one whole number from `low` to `high`."""
     checked = number(name, value, low, high)
     if not checked.is_integer():
-        raise ValueError(f"{name} must be a whole number, got {shown(value)}")
+        raise ValueError(worded(t"{arg(name)} must be a whole number, got {shown(value)}"))
     return int(checked)
 
 
@@ -116,7 +121,7 @@ def vector(value: Any) -> list[Any]:
 def integers(name: str, value: object, low: float = -math.inf) -> list[int]:
     """Check for one or more whole numbers."""
     if not (items := vector(value)):
-        raise ValueError(f"{name} must hold at least one number")
+        raise ValueError(worded(t"{arg(name)} must hold at least one number"))
     return [integer(name, item, low) for item in items]
 
 
@@ -130,5 +135,5 @@ def texts(name: str, value: object) -> list[str]:
     items = vector(value)
     if not are_strings(items):
         item = next(item for item in items if not isinstance(item, str))
-        raise TypeError(f"{name} must hold only strings, got {shown(item)}")
+        raise TypeError(worded(t"{arg(name)} must hold only strings, got {shown(item)}"))
     return items

@@ -7,7 +7,7 @@ import pandas as pd
 
 from polisemi.frames.tables import index_as_columns
 from polisemi.interface import check
-from polisemi.interface.messages import listing, plural, suggestion, warn
+from polisemi.interface.messages import arg, listing, plural, suggestion, warn, worded
 from polisemi.io.sources import one_file
 from polisemi.io.tables import cells
 from polisemi.io.tables.header import distinct_names, header_key, places
@@ -26,17 +26,22 @@ def from_names(names: list[str], dvsep: str, docvarnames: list[str] | None) -> p
     for name, own in zip(names, parts, strict=True):
         if len(own) != count:
             raise ValueError(
-                f'"{names[0]}" has {plural(count, "part")} between "{dvsep}", but "{name}" has '
-                f"{len(own)}: rename the files, or change dvsep"
+                worded(
+                    t'"{names[0]}" has {plural(count, "part")} between "{dvsep}", but "{name}" has '
+                    t"{len(own)}: rename the files, or change {arg('dvsep')}"
+                )
             )
     labels = list(docvarnames or [])
     if len(labels) > count or len(set(labels)) < len(labels):
         raise ValueError(
-            f"docvarnames must be at most {count} different names, one for each of "
-            f"{listing(parts[0])}, got {listing(labels)}: change them, or dvsep"
+            worded(
+                t"{arg('docvarnames')} must be at most {count} different names, one for each of "
+                t"{listing(parts[0])}, got {listing(labels)}: change them, or {arg('dvsep')}"
+            )
         )
     if docvarnames is not None and len(labels) < count:
-        warn(f"docvarnames names only {len(labels)} of the {count} parts of {listing(names[:1])}")
+        named = f"{len(labels)} of the {count} parts of {listing(names[:1])}"
+        warn(worded(t"{arg('docvarnames')} names only {named}"))
     labels += [f"docvar{i + 1}" for i in range(len(labels), count)]
     columns = (cells.as_series(list(column)) for column in zip(*parts, strict=True))
     # The 01 of GBR_01_1946.txt is only there to sort the files.
@@ -62,9 +67,11 @@ def joined(
     found = left.isin(right[right.notna()])
     if not found.any():
         raise ValueError(
-            f"no row of {label} matches a document: the documents have {_shown(left)} in "
-            f"{listing(keys)}, and the table has {_shown(right)} in {listing(keys.values())}. "
-            f"Name other columns with by=, from {listing(theirs, 20)}"
+            worded(
+                t"no row of {label} matches a document: the documents have {_shown(left)} in "
+                t"{listing(keys)}, and the table has {_shown(right)} in {listing(keys.values())}. "
+                t"Name other columns with {arg('by', ...)}, from {listing(theirs, 20)}"
+            )
         )
     if not found.all():
         absent = texts["doc_id"][~found].tolist()
@@ -102,8 +109,10 @@ def _shared(own: list[str], theirs: list[str], label: str) -> dict[str, str]:
     if shared := {name: spelt[header_key(name)] for name in own if header_key(name) in spelt}:
         return shared
     raise ValueError(
-        f"the texts have the columns {listing(own)}, and {label} has {listing(theirs, 20)}: "
-        "name those to match with by="
+        worded(
+            t"the texts have the columns {listing(own)}, and {label} has {listing(theirs, 20)}: "
+            t"name those to match with {arg('by', ...)}"
+        )
     )
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from polisemi.compute.threads import threaded_map
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, note, plural, warn
+from polisemi.interface.messages import arg, listing, note, plural, warn, worded
 from polisemi.interface.progress import progress
 from polisemi.io.documents.nexis import is_from_nexis, nexis_articles
 from polisemi.io.documents.read import DOCUMENT_SUFFIXES, NOTED_SUFFIXES, read_document
@@ -106,9 +106,10 @@ def readtext(
     verbosity = check.integer("verbosity", verbosity, 0, 3)
     labels = None if docvarnames is None else check.texts("docvarnames", docvarnames)
     if by is not None and docvars is None:
-        raise ValueError("by= says how to join a table: give that table with docvars=")
+        fix = worded(t"give that table with {arg('docvars', ...)}")
+        raise ValueError(worded(t"{arg('by', ...)} says how to join a table: {fix}"))
     if docvarsfrom == "metadata" and not labels:
-        check.unused('without docvarsfrom="filenames"', dvsep=dvsep != "_")
+        check.unused(worded(t"without {arg('docvarsfrom', 'filenames')}"), dvsep=dvsep != "_")
     files = _files(
         check.vector(file), ignore_missing_files, docvars, verbosity, is_xpath(text_field)
     )
@@ -227,7 +228,8 @@ def _warn_of_whole_files(texts: Mapping[File, str]) -> None:
     if unknown := [file.path.name for file in texts if file.suffix not in known]:
         warn(f"read {listing(unknown, 3)} as plain text, because the extension is not known")
     if exports := [file.path.name for file, text in texts.items() if is_from_nexis(text)]:
-        warn(f'read {listing(exports, 3)} whole: source="nexis" (--nexis) takes out the articles')
+        nexis = arg("source", "nexis")
+        warn(worded(t"read {listing(exports, 3)} whole: {nexis} takes out the articles"))
 
 
 def _read_xml(file: File, text_field: Field, docid_field: Field) -> str | pd.DataFrame:
@@ -285,13 +287,16 @@ def _place(table: Table, field: str | int, option: str) -> int:
 def _text_place(table: Table, docid: int | None) -> int:
     if not table.has(_TEXT):
         places = (i for i in range(table.frame.shape[1]) if i != docid)
-        worded = [i for i in places if _holds_words(table.values(i))]
-        if len(worded) == 1 and table.values(worded[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
-            if not _SENTENCE.search(name := table.frame.columns[worded[0]]):
-                return worded[0]
+        wordy = [i for i in places if _holds_words(table.values(i))]
+        if len(wordy) == 1 and table.values(wordy[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
+            if not _SENTENCE.search(name := table.frame.columns[wordy[0]]):
+                return wordy[0]
             raise ValueError(
-                f"{table.file} starts with {listing([name])}, which looks like a text: put a "
-                'header such as "text" above it, or if it is one, name it with text_field'
+                worded(
+                    t"{table.file} starts with {listing([name])}, which looks like a text: put a "
+                    t'header such as "text" above it, or if it is one, name it with '
+                    t"{arg('text_field')}"
+                )
             )
     return table.find(_TEXT, "text_field")
 
@@ -306,8 +311,10 @@ def _texts(table: Table, place: int) -> "pd.Series[Any]":
     column = table.frame.iloc[:, place]
     if column.count() and pd.api.types.infer_dtype(column) not in ("string", "categorical"):
         raise ValueError(
-            f'{table.file}: the column "{column.name}" does not hold text: choose one of '
-            f"{listing(table.frame.columns, 20)} with text_field"
+            worded(
+                t'{table.file}: the column "{column.name}" does not hold text: choose one of '
+                t"{listing(table.frame.columns, 20)} with {arg('text_field')}"
+            )
         )
     return cells.as_text(column)
 

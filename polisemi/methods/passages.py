@@ -14,6 +14,7 @@ from polisemi._tokens.create import tokens
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import arg, worded
 from polisemi.interface.parts import (
     is_partitioned,
     map_partitions,
@@ -90,8 +91,11 @@ def cut(x: Corpus, unit: str) -> Corpus:
     uncut, total = sum_partitions(_lengths, units)
     if uncut > 0.8 * total:
         raise ValueError(
-            f"the texts cannot be cut into {unit}, as they lack full stops or capital letters: "
-            'use the texts as they were written, or take each whole with unit="documents"'
+            worded(
+                t"the texts cannot be cut into {unit}, as they lack full stops or capital "
+                t"letters: use the texts as they were written, or take each whole with "
+                t"{arg('unit', 'documents')}"
+            )
         )
     return units
 

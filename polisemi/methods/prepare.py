@@ -15,6 +15,7 @@ from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
 from polisemi.interface import check
+from polisemi.interface.messages import arg, worded
 from polisemi.interface.parts import persisted
 from polisemi.methods.language import elided, required_stopwords
 from polisemi.methods.passages import cut
@@ -94,7 +95,9 @@ def _cleaned(
         min_termfreq = _default_cut(counts, must_occur)
     trimmed = dfm_trim(counts, min_termfreq=check.integer("min_termfreq", min_termfreq, 1))
     if not trimmed.features:
-        raise ValueError(f"no word occurs {min_termfreq} times: lower min_termfreq")
+        raise ValueError(
+            worded(t"no word occurs {min_termfreq} times: lower {arg('min_termfreq')}")
+        )
     chosen = {**settings, "min_termfreq": int(min_termfreq)}
     return Prepared(units, toks, persisted(trimmed), chosen, counts.features)
 

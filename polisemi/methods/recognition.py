@@ -15,7 +15,12 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi.data.stopwords import SOURCES, languages_in, stopwords
-from polisemi.interface.parts import documents_before, map_partitions, reduce_partitions
+from polisemi.interface.messages import arg, worded
+from polisemi.interface.parts import (
+    documents_before,
+    map_partitions,
+    reduce_partitions,
+)
 
 AUTO = "auto"
 
@@ -51,19 +56,25 @@ def language_of(x: Corpus | Dfm, language: str | None) -> str | None:
     found = _likeliest(words)
     if not found and _is_not_english(words):
         raise ValueError(
-            "cannot tell which language the texts are in: name it, as in "
-            'language="de", or remove no stopwords with language=None'
+            worded(
+                t"cannot tell which language the texts are in: name it, as in "
+                t"{arg('language', 'de')}, or remove no stopwords with {arg('language', None)}"
+            )
         )
     main = found[0] if found else "en"
     if other := _second_language(pieces, main):
         raise ValueError(
-            f'the texts are in several languages, "{main}" and "{other}" among them: analyse '
-            f'each apart, or choose whose stopwords to remove, as in language="{main}"'
+            worded(
+                t'the texts are in several languages, "{main}" and "{other}" among them: analyse '
+                t"each apart, or choose whose stopwords to remove, as in {arg('language', main)}"
+            )
         )
     if len(found) > 1:
         raise ValueError(
-            f'cannot tell whether the texts are in "{main}" or "{found[1]}": name their '
-            f'language, as in language="{main}"'
+            worded(
+                t'cannot tell whether the texts are in "{main}" or "{found[1]}": name their '
+                t"language, as in {arg('language', main)}"
+            )
         )
     return main
 

@@ -11,7 +11,7 @@ from polisemi.compute.arrays import Positions
 from polisemi.display.labels import as_factor
 from polisemi.frames.dates import read_times
 from polisemi.interface import check
-from polisemi.interface.messages import listing, suggestion, warn
+from polisemi.interface.messages import arg, listing, suggestion, warn, worded
 from polisemi.text import strings
 
 _MOST_DATES, _MOST_NUMBERS = 120, 250  # periods, beyond which they are made longer
@@ -93,7 +93,8 @@ def periods(docvars: pd.DataFrame, name: str) -> Split:
 def distinct(docvars: pd.DataFrame, option: str, name: str) -> tuple[Positions, "pd.Series[Any]"]:
     """Return each row's place among a docvar's distinct values, and those, with blanks missing."""
     if check.text(option, name) not in docvars:
-        raise ValueError(f'{option}="{name}" names no docvar: {suggestion(name, docvars.columns)}')
+        fix = suggestion(name, docvars.columns)
+        raise ValueError(worded(t"{arg(option, name)} names no docvar: {fix}"))
     try:
         codes, found = pd.factorize(docvars[name])
     except TypeError, NotImplementedError:

@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.frames.dates import read_times
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import NONE_OF_THESE, listing, suggestion
+from polisemi.interface.messages import NONE_OF_THESE, arg, listing, suggestion, worded
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
 
@@ -92,7 +92,9 @@ def _periods(x: pd.DataFrame, time: str | None, breaks: Any) -> Split:
             raise ValueError("breaks needs a column to cut: name it with time=")
         return Split("", np.zeros(len(x), dtype=np.int64), pd.Index([""]), [""])
     if time not in x:
-        raise ValueError(f'time="{time}" names no column: {suggestion(time, x.columns)}')
+        raise ValueError(
+            worded(t"{arg('time', time)} names no column: {suggestion(time, x.columns)}")
+        )
     split = groups(x, time)
     if breaks is None:
         return split

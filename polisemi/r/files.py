@@ -7,6 +7,7 @@ from typing import Any
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import worded
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.format import container
 from polisemi.r.format.compression import PACKERS
@@ -128,7 +129,7 @@ def _reading(name: object) -> Iterator[None]:
         with remembering_columns():
             yield
     except InvalidData as error:
-        raise ValueError(f"cannot read {name}: {error}") from None
+        raise ValueError(worded(t"cannot read {name}: {error}")) from None
     except RecursionError:
         raise ValueError(f"cannot read {name}: {_TOO_DEEP}") from None
     except MemoryError:

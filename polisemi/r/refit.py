@@ -10,7 +10,7 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
-from polisemi.interface.messages import listing, quietly
+from polisemi.interface.messages import arg, listing, quietly, worded
 from polisemi.interface.progress import progress
 from polisemi.models.base import Model
 from polisemi.models.lda import fit as lda
@@ -45,7 +45,9 @@ class Outcome(NamedTuple):
 def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
     """Fit again with each of `rngs` that the saved model does not rule out, until one matches."""
     if (seed := model.seed if seed is None else seed) is None:
-        raise ValueError("R does not store the seed: pass set.seed()'s number as seed= or --seed")
+        raise ValueError(
+            worded(t"R does not store the seed: pass set.seed()'s number as {arg('seed', ...)}")
+        )
     random = lda.sampler_seed(open_stream(seed)[0])
     # Before 1.0, seededlda dropped the fractions of seeds, and ran no more sweeps than asked for.
     early = _before(model, "1.0.0")
@@ -159,8 +161,10 @@ def refit_newsmap(model: NewsmapModel, y: Dfm | None, smooth: float | None) -> O
         raise ValueError("the model was saved without its data, so it cannot be refit")
     if y is None:
         raise ValueError(
-            "a Newsmap or wordmap model does not store its classes: pass the dfm y that it was "
-            "fitted to, as y= or --y"
+            worded(
+                t"a Newsmap or wordmap model does not store its classes: pass the dfm y that it "
+                t"was fitted to, as {arg('y', ...)}"
+            )
         )
     y = as_classes(model.data, y)
     given, classes = model.call.arguments, model.model.index.tolist()

@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakSet
 
 from polisemi.interface.extras import import_extra
-from polisemi.interface.messages import listing, note
+from polisemi.interface.messages import arg, listing, note, worded
 from polisemi.version import __version__
 
 _LOOPBACK = "127.0.0.1"
@@ -50,7 +50,9 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
     except ValueError:
         limit = 0
     if limit != "auto" and limit < 5e8:
-        raise ValueError(f'worker_memory must be 500MB or more, such as 2GB, got "{memory}"')
+        raise ValueError(
+            worded(t'{arg("worker_memory")} must be 500MB or more, such as 2GB, got "{memory}"')
+        )
     with (
         tempfile.TemporaryDirectory(prefix="polisemi-", ignore_cleanup_errors=True) as spill,
         dask.config.set(_LOCAL | {"temporary-directory": spill}),

@@ -11,7 +11,7 @@ import pandas as pd
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
 from polisemi.compute.arrays import offsets_of
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.objects.documents import has_names
 from polisemi.scale import tasks
 from polisemi.scale.join import below, joined
@@ -88,8 +88,11 @@ class Frames:
         if unique:
             if self.repeated:
                 raise ValueError(
-                    f"document names must be unique, but {listing(self.repeated)} repeat: rename "
-                    "them, or pass unique_docnames=False to treat them as segments of one document"
+                    worded(
+                        t"document names must be unique, but {listing(self.repeated)} repeat: "
+                        t"rename them, or pass {arg('unique_docnames', False)} to treat them as "
+                        t"segments of one document"
+                    )
                 )
         elif apart := _repeated(mapped(_own_names, self._ids, replace(self._ids, held=moved))):
             raise ValueError(

@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.progress import progress
 from polisemi.objects.documents import has_names
 from polisemi.objects.equality import EqualByFields
@@ -115,7 +115,9 @@ def evaluate_topics(
     resamples = check.integer("resamples", resamples, 0, _MOST_RESAMPLES)
     level = check.number("level", level, 0, 1)
     if not resamples:
-        check.unused("with resamples=0", level=level != 0.95, seed=is_chosen(seed))
+        check.unused(
+            worded(t"with {arg('resamples', 0)}"), level=level != 0.95, seed=is_chosen(seed)
+        )
     stream, recorded = open_stream(seed)
     predicted, labels = as_columns(x, y)
     if (count := max(predicted.nunique(), labels.nunique())) > _MOST_TOPICS:
@@ -180,8 +182,11 @@ def _scored_rows(
         if unknown == given:
             raise UnrelatedLabels.of(given, possible)
         warn(
-            f"the coded labels {listing(unknown)} are never predicted, so they count as topics "
-            "that were missed: if they are not in the dictionary, pass dictionary="
+            worded(
+                t"the coded labels {listing(unknown)} are never predicted, so they count as "
+                t"topics that were missed: if they are not in the dictionary, pass "
+                t"{arg('dictionary', ...)}"
+            )
         )
     coded = Coded.of(labels, topics)
     return coded, codes_of(predicted, topics)[coded.rows]

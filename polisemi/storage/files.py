@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from polisemi.interface.messages import arg, if_possible, worded
 from polisemi.storage.results import record_in
 
 PathLike = str | os.PathLike[str]
@@ -52,7 +53,8 @@ def read_text(path: Path, encoding: str) -> str:
 def decode(data: bytes, encoding: str, path: object) -> str:
     """Return the text of bytes that came from `path`."""
     other = "utf-16" if b"\0" in data[:100] else "cp1252"
-    fix = f'save it as UTF-8, or name its encoding (encoding="{other}", or --encoding in a command)'
+    naming = if_possible(t", or name its encoding ({arg('encoding', other)})")
+    fix = worded(t"save it as UTF-8{naming}")
     if encoding != "utf-8" and (file := Path(str(path))).name in record_in(file.parent):
         # A command's results are UTF-8, unless a spreadsheet has saved them since.
         with suppress(UnicodeDecodeError):
@@ -61,11 +63,15 @@ def decode(data: bytes, encoding: str, path: object) -> str:
         text = data.decode(_R_ENCODINGS.get(encoding.lower(), encoding))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"{path} is not valid {encoding.upper()} at line {line}: {fix}") from None
+        raise ValueError(
+            worded(t"{path} is not valid {encoding.upper()} at line {line}: {fix}")
+        ) from None
     except LookupError:
         raise ValueError(f'encoding "{encoding}" is unknown: try "utf-8" or "cp1252"') from None
     if "\0" in text:
-        raise ValueError(f"{path} has NUL bytes, so it is not {encoding.upper()} text: {fix}")
+        raise ValueError(
+            worded(t"{path} has NUL bytes, so it is not {encoding.upper()} text: {fix}")
+        )
     return text.removeprefix("\ufeff")
 
 

@@ -13,8 +13,7 @@ from polisemi.cli.advice import advice_as_options
 from polisemi.cli.command import command
 from polisemi.cli.inputs import Reading
 from polisemi.cli.options import Input
-
-FLAGS = {"min_termfreq": "--min-termfreq", "seed": "--seed", "by": "--key", "raw": "--raw"}
+from polisemi.interface.messages import arg, warn, worded
 
 
 @pytest.fixture(autouse=True)
@@ -55,21 +54,10 @@ def test_errors_name_options():
         read("text_field.csv")
 
 
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        ("lower min_termfreq.", "lower --min-termfreq."),
-        (
-            "no seed is known by now: pass seed=1, or raw=True",
-            "no seed is known by now: pass --seed 1, or --raw",
-        ),
-        ("a/min_termfreq has no other_thing=2", "a/min_termfreq has no other_thing=2"),
-    ],
-)
-def test_warnings_name_options(message, expected):
+def test_warnings_name_options():
     shown = []
     with warnings.catch_warnings(action="always"):
         warnings.showwarning = lambda text, *_: shown.append(text)
-        with advice_as_options(FLAGS):
-            warnings.warn(message, stacklevel=1)
-    assert shown == [expected]
+        with advice_as_options({"seed": "--seed"}):
+            warn(worded(t"no seed is known: pass {arg('seed', 1)}"))
+    assert shown == ["no seed is known: pass --seed 1"]

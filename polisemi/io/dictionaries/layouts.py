@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, if_possible, listing, worded
 from polisemi.io.tables import cells
 from polisemi.io.tables.header import header_key, places
 from polisemi.io.tables.read import Table
@@ -87,10 +87,15 @@ def check_columns(table: Table) -> None:
             f"the topics may be {listing(names, 3)}, or {listing(columns[0].dropna(), 3)}"
         )
     if doubts:
+        formats = if_possible(
+            t', or pass {arg("format", "columns")} if the header has the topics, "rows" if the '
+            t'first column has, or "cross" if that has the words'
+        )
         raise ValueError(
-            f"{table.file}: {doubts[0]}. Give it a row for each word, under columns named "
-            '"topic" and "word", or pass format="columns" if the header has the topics, "rows" if '
-            'the first column has, or "cross" if that has the words'
+            worded(
+                t"{table.file}: {doubts[0]}. Give it a row for each word, under columns named "
+                t'"topic" and "word"{formats}'
+            )
         )
 
 

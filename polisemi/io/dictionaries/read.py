@@ -10,7 +10,7 @@ from typing import Any
 from polisemi._tokens import dictionary as making
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, if_possible, listing, worded
 from polisemi.interface.r_lists import RList, named_items
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
@@ -113,8 +113,11 @@ def _read(
 
     if suffix not in (*TABLE_SUFFIXES, ".dicx", ".txt"):
         raise ValueError(
-            f"cannot tell the format of the dictionary {path} from its extension: "
-            f"use {listing([*_EXTENSIONS, '.dicx', '.csv', '.xlsx'], 10)}, or pass format="
+            worded(
+                t"cannot tell the format of the dictionary {path} from its extension: "
+                t"use {listing([*_EXTENSIONS, '.dicx', '.csv', '.xlsx'], 10)}"
+                t"{if_possible(t', or pass {arg("format", ...)}')}"
+            )
         )
     stored = None if given else _stored_object(path, encoding)
     if isinstance(stored, Dictionary):

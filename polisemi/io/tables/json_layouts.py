@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from polisemi.interface import check
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.io.sources import File
 from polisemi.io.tables.header import Name, header_key, places, spellings
 from polisemi.io.tables.platforms import platform_of, posts_in
@@ -117,14 +117,20 @@ def _inner_table(
         if not named and (_FOR_TEXT.fullmatch(_last(own)) or not is_single):
             return None
         raise ValueError(
-            f'{file} has text in "{own}", and records in "{paths[0]}": say which are the documents '
-            f'with text_field, as "{own}" or "{_example(paths[0], tables, wanted)}"'
+            worded(
+                t'{file} has text in "{own}", and records in "{paths[0]}": say which are the '
+                t'documents with {arg("text_field")}, as "{own}" or '
+                t'"{_example(paths[0], tables, wanted)}"'
+            )
         )
     path, *others = (path for path in paths if path.count(".") == min(p.count(".") for p in paths))
     if others:
         raise ValueError(
-            f"{file} holds several tables, {listing([path, *others])}: save one on its own, or "
-            f'name its texts with text_field, as in "{_example(path, tables, wanted)}"'
+            worded(
+                t"{file} holds several tables, {listing([path, *others])}: save one on its own, or "
+                t"name its texts with {arg('text_field')}, as in "
+                t'"{_example(path, tables, wanted)}"'
+            )
         )
     if any(name.startswith(f"{path}.") for name in outer) or any(
         cell and not _holds_rows(cell) for cell in outer[path]

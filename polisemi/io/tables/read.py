@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.io.sources import File, one_file
 from polisemi.io.tables import cells, datasets
 from polisemi.io.tables.delimited import read_delimited
@@ -108,8 +108,10 @@ class Table:
             lengths = [_length(column) for _, column in self.frame.head(100).items()]
             found = sorted(range(len(header)), key=lambda i: -lengths[i])
         choices = listing([header[i] for i in found] or header, _LISTED)
-        fix = f"choose one of {choices} with {option}" if option else f"rename one of {choices}"
-        raise ValueError(f"{self.file} has {problem}: {fix}")
+        fix = f"rename one of {choices}"
+        if option:
+            fix = worded(t"choose one of {choices} with {arg(option)}")
+        raise ValueError(worded(t"{self.file} has {problem}: {fix}"))
 
     def values(self, place: int) -> "pd.Series[Any]":
         """Return a column in its own type."""

@@ -17,7 +17,7 @@ from python_calamine import (
 )
 
 from polisemi.interface import check
-from polisemi.interface.messages import listing, suggestion, warn
+from polisemi.interface.messages import arg, if_possible, listing, suggestion, warn, worded
 from polisemi.io.sources import File
 from polisemi.io.tables.cells import as_series, cell_text, decimal_marks
 from polisemi.io.tables.header import SEARCHED_ROWS, Name, extent, find_header, header_key, places
@@ -106,8 +106,10 @@ def _chosen(sheets: list[_Sheet], file: File) -> list[_Sheet]:
     names = listing([sheet.name for sheet in best])
     if len(headers) > 1 and not best[0].named:
         raise ValueError(
-            f"{file} has different tables in the sheets {names}: save one as a file of its own, "
-            "or name the sheet"
+            worded(
+                t"{file} has different tables in the sheets {names}: save one as a file of its "
+                t"own{if_possible(t', or name the sheet with {arg("sheet", ...)}')}"
+            )
         )
     if len(headers) > 1:
         warn(f"joined the sheets {names} of {file}, whose columns differ: name a sheet to read one")

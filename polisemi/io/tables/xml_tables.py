@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.io.documents.common import library, name_of, parse_xml
 from polisemi.io.sources import File
 from polisemi.io.tables.header import header_key
@@ -34,7 +34,7 @@ def selected_text(file: File, xpath: str) -> str:
         raise ValueError(f'cannot use the XPath "{xpath}" on {file}: {error}') from None
     if not found:
         fix = "put d1: before each name, as in //d1:p" if "d1" in prefixes else _choices(root)
-        raise ValueError(f'the XPath "{xpath}" selects nothing in {file}: {fix}')
+        raise ValueError(worded(t'the XPath "{xpath}" selects nothing in {file}: {fix}'))
     nodes = found if isinstance(found, list) else [found]
     return _joined(_text(node) if etree.iselement(node) else str(node) for node in nodes)
 
@@ -66,7 +66,7 @@ def xml_table(file: File, text_field: str | int | None) -> Table:
         and (frame.empty or isinstance(text_field, str))
         and not any(header_key(name) == wanted for name in frame.columns)
     ):
-        raise ValueError(f'{file} has no element "{wanted}": {_choices(root)}')
+        raise ValueError(worded(t'{file} has no element "{wanted}": {_choices(root)}'))
     return Table(file, frame.where(frame != ""), is_typed=False)
 
 
@@ -88,7 +88,7 @@ def _is_leaf(node: Any, holders: Counter[Any]) -> bool:
 
 def _choices(root: Any) -> str:
     names = listing(dict.fromkeys(map(name_of, root.iter())), 20)
-    return f'give text_field one of {names}, or an XPath such as "//p"'
+    return worded(t'give {arg("text_field")} one of {names}, or an XPath such as "//p"')
 
 
 def _attributes(node: Any, prefix: str = "") -> dict[str, str]:

@@ -14,7 +14,7 @@ from polisemi._tokens.object import Tokens
 from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
@@ -159,8 +159,8 @@ def _from_table(
     table: pd.DataFrame, label: str | None, text: Any, name: str | None
 ) -> tuple[dict[str, str], dict[str, list[str]]]:
     if label is None and (label := find_column(table, *LABEL_COLUMNS)) is None:
-        choices = listing(table.columns, 24)
-        raise ValueError(f"cannot tell which column has the labels: give label= from {choices}")
+        fix = worded(t"give {arg('label', ...)} from {listing(table.columns, 24)}")
+        raise ValueError(worded(t"cannot tell which column has the labels: {fix}"))
     labels = column_cells(table, check.text("label", label), "the codebook")
     titled = find_column(table, f"{label}_name", "name") if name is None else name
     text = _text_columns(table, label, titled) if text is None else check.texts("text", text)
@@ -198,10 +198,9 @@ def _text_columns(table: pd.DataFrame, label: str, name: str | None) -> list[Any
         return list(dict.fromkeys([find_column(table, name) or name, *usual] if name else usual))
     others = [column for column in table.columns if column != find_column(table, label)]
     if len(others) != 1:
-        raise ValueError(
-            "cannot tell which columns describe the labels: "
-            + (f"give text= from {listing(others, 24)}" if others else "add one of descriptions")
-        )
+        choose = worded(t"give {arg('text', ...)} from {listing(others, 24)}")
+        fix = choose if others else "add one of descriptions"
+        raise ValueError(worded(t"cannot tell which columns describe the labels: {fix}"))
     return others
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, warn
+from polisemi.interface.messages import arg, listing, warn, worded
 from polisemi.methods.labelling import scores
 from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.result import TopicLabels
@@ -79,7 +79,10 @@ def label_topics(
     """
     default = METHODS[check.choice("method", method, list(METHODS))]
     if method != "embedding":
-        check.unused(f'with method="{method}"', embedding_model=embedding_model != DEFAULT_MODEL)
+        check.unused(
+            worded(t"with {arg('method', method)}"),
+            embedding_model=embedding_model != DEFAULT_MODEL,
+        )
     check.unused("without overrides", new_labels=overrides is None and check.vector(new_labels))
     book = check_codebook(codebook)
     settings: dict[str, Any] = {"method": method, "language": book.language, **default._asdict()}

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi.display import notebook
 from polisemi.interface import check
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.methods.labelling.cells import (
     Names,
     cell,
@@ -144,8 +144,10 @@ class TopicLabels(EqualByFields, Pipeable):
         else:
             return typed
         raise ValueError(
-            f'the override "{typed}" is not a label of the codebook: {fix} To add it, pass '
-            f'new_labels="{typed}"'
+            worded(
+                t'the override "{typed}" is not a label of the codebook: {fix} To add it, pass '
+                t"{arg('new_labels', typed)}"
+            )
         )
 
     def edits_in(self, table: pd.DataFrame) -> list[tuple[str, str]]:

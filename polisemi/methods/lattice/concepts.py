@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface.messages import arg, worded
 from polisemi.methods.lattice import members, order
 from polisemi.methods.lattice.search import (
     Incidence,
@@ -20,7 +21,10 @@ from polisemi.methods.lattice.stability import OutOfReach, stabilities
 
 MAX_CONCEPTS = 2_000_000
 _STEPS_PER_CONCEPT = 1000  # of the limit, that the stability of any one concept may take
-_FEWER_ATTRIBUTES = "keep fewer attributes in the context (a lower top= or a higher threshold=)"
+_FEWER_ATTRIBUTES = worded(
+    t"keep fewer attributes in the context (a lower {arg('top', ...)} or a higher "
+    t"{arg('threshold', ...)})"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +45,11 @@ class Concepts:
             tree = search(incidence, min_support, max_concepts)
         except TooManyConcepts:
             raise ValueError(
-                f"the lattice has more than {max_concepts:,} concepts: raise min_support (now "
-                f"{min_support:,} of {matrix.shape[0]:,} objects), {_FEWER_ATTRIBUTES}, or raise "
-                "max_concepts"
+                worded(
+                    t"the lattice has more than {max_concepts:,} concepts: raise "
+                    t"{arg('min_support')} (now {min_support:,} of {matrix.shape[0]:,} objects), "
+                    t"{_FEWER_ATTRIBUTES}, or raise {arg('max_concepts')}"
+                )
             ) from None
         return cls(incidence, tree, np.arange(len(tree.parents)), max_concepts)
 
@@ -93,8 +99,11 @@ class Concepts:
             return self._measured(_STEPS_PER_CONCEPT * max(self.max_concepts, MAX_CONCEPTS))
         except OutOfReach:
             raise ValueError(
-                "exact stability is out of reach, because it depends on millions of concepts "
-                f"under min_support too: {_FEWER_ATTRIBUTES}, or raise max_concepts to wait longer"
+                worded(
+                    t"exact stability is out of reach, because it depends on millions of concepts "
+                    t"under {arg('min_support')} too: {_FEWER_ATTRIBUTES}, or raise "
+                    t"{arg('max_concepts')} to wait longer"
+                )
             ) from None
 
     def ceilings(self) -> Floats:

@@ -13,7 +13,7 @@ from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove, dfm_select
 from polisemi._dfm.wordstem import dfm_wordstem
 from polisemi.compute.arrays import Flags, row_numbers
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
@@ -60,8 +60,10 @@ class Counts:
         cells = table.to_numpy(np.bool_ if set(kinds) <= {"b"} else np.float64)
         if boolean and (other := table.columns[((cells != 0) & (cells != 1)).any(axis=0)].tolist()):
             raise ValueError(
-                f"the table has numbers other than 0 and 1 in {listing(other)}: if they are "
-                "counts, pass a threshold that they must exceed, such as threshold=0"
+                worded(
+                    t"the table has numbers other than 0 and 1 in {listing(other)}: if they are "
+                    t"counts, pass a threshold that they must exceed, such as {arg('threshold', 0)}"
+                )
             )
         return cls(sparse.csr_array(cells), list(map(str, x.index)), list(map(str, x.columns)))
 

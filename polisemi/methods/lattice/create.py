@@ -13,7 +13,7 @@ from polisemi._tokens.lookup import tokens_lookup
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
@@ -204,7 +204,7 @@ def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
     if name := min(chosen.keys() - {"x", "kind", "threshold", "seed", *kinds[kind]}, default=""):
         takers = [other for other, options in kinds.items() if other and name in options]
         raise TypeError(
-            f"{name} applies only where kind is {' or '.join(takers)}"
+            worded(t"{arg(name)} applies only where {arg('kind')} is {' or '.join(takers)}")
             if takers
             else f"{name} does not apply to a {type(x).__name__}: pass a corpus, or leave it out"
         )

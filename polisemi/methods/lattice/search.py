@@ -11,6 +11,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Flags, Ids, Offsets
 from polisemi.compute.jit import kernel
+from polisemi.interface.messages import arg, worded
 from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import (
     STEPS_AT_ONCE,
@@ -47,8 +48,11 @@ class Incidence(NamedTuple):
         first = int((frequencies < min_support).sum())
         if count * (width - first) > MAX_CELLS:
             raise ValueError(
-                f"{count:,} objects by {width - first:,} attributes are more than the limit of "
-                f"{MAX_CELLS:,} cells: raise min_support, which leaves out rare attributes"
+                worded(
+                    t"{count:,} objects by {width - first:,} attributes are more than the limit of "
+                    t"{MAX_CELLS:,} cells: raise {arg('min_support')}, which leaves out rare "
+                    t"attributes"
+                )
             )
         rows = matrix[:, original].sorted_indices()
         offsets, items = rows.indptr.astype(np.int64), rows.indices.astype(np.int32)

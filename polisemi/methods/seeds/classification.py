@@ -12,7 +12,7 @@ from polisemi._dfm.frequencies import docfreq
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.display import notebook
-from polisemi.interface.messages import plural
+from polisemi.interface.messages import arg, plural, worded
 from polisemi.interface.parts import is_partitioned, map_partitions, persisted, sum_partitions
 from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.coverage import most_seeds
@@ -221,7 +221,7 @@ def _predict(
     if embeddings is not None and not has_vectors:
         raise ValueError("the model was fitted without embeddings: leave them out")
     if seed is not None and not isinstance(model, LdaModel):
-        raise ValueError("the model draws no random numbers: leave out seed=")
+        raise ValueError(worded(t"the model draws no random numbers: leave out {arg('seed', ...)}"))
     seeds = seed_counts(prepared, saved.dictionary, settings)
     if isinstance(model, SeededHmmModel):
         hits, texts = (

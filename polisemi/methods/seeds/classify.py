@@ -7,7 +7,7 @@ from polisemi._corpus.object import Corpus
 from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, warn
+from polisemi.interface.messages import arg, listing, warn, worded
 from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import prepare
 from polisemi.methods.seeds.classification import (
@@ -86,7 +86,7 @@ def classify(
     lda["allow_unseeded"] = allow_unseeded or None
     lda = {name: value for name, value in lda.items() if value is not None}
     model = _chosen_model(model, smooth, embeddings, lda)
-    check.unused("without smooth=True", window=window is not None and not smooth)
+    check.unused(worded(t"without {arg('smooth', True)}"), window=window is not None and not smooth)
     window = check.integer("window", _WINDOW if window is None else window, 1)
     dictionary = cut_like_texts(check_dictionary(dictionary))
     chosen, level = level is not None, topic_level(dictionary, level)
@@ -95,7 +95,12 @@ def classify(
     if ignored and not chosen and level == 1:
         _warn_if_wrapped(dictionary, ignored)
     if exhaustive and len(keyed) == 1 and not residual:
-        warn("with one topic, exhaustive=True gives it every unit: leave that out, or add topics")
+        warn(
+            worded(
+                t"with one topic, {arg('exhaustive', True)} gives it every unit: leave that out, "
+                t"or add topics"
+            )
+        )
     prepared = prepare(
         x,
         dictionary,
@@ -156,9 +161,9 @@ def _chosen_model(model: str | None, smooth: bool, embeddings: Any, lda: dict[st
         model = "newsmap" if smooth else "seededhmm"
     check.choice("model", model, ["seededhmm", "newsmap", "seededlda"])
     if smooth and model == "seededhmm":
-        raise ValueError("the HMM learns its own context: leave out smooth=True")
+        raise ValueError(worded(t"the HMM learns its own context: leave out {arg('smooth', True)}"))
     if embeddings is not None and model != "seededhmm":
         raise ValueError(f"only the HMM uses embeddings, and the model is {model}: leave them out")
     if model != "seededlda":
-        check.unused('without model="seededlda"', **dict.fromkeys(lda, True))
+        check.unused(worded(t"without {arg('model', 'seededlda')}"), **dict.fromkeys(lda, True))
     return model

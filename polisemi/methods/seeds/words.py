@@ -12,7 +12,7 @@ from polisemi._tokens.lookup import LEVELS
 from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, plural, suggestion, warn
+from polisemi.interface.messages import arg, listing, plural, suggestion, warn, worded
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 
@@ -75,11 +75,15 @@ def topic_level(dictionary: Dictionary, level: int | None) -> int:
         keys, level = only.children, level + 1
     if level > 1:
         warn(
-            f"the dictionary has one top key, so the topics are those at level={level}, "
-            f"{listing(keys)}: to make one topic of them all, pass level=1"
+            worded(
+                t"the dictionary has one top key, so the topics are those at "
+                t"{arg('level', level)}, {listing(keys)}: to make one topic of them all, pass "
+                t"{arg('level', 1)}"
+            )
         )
     elif len(keys) == 1 and (below := next(iter(keys.values())).children):
-        warn(f"the dictionary has one top key, and so one topic: pass level=2 for {listing(below)}")
+        fix = worded(t"pass {arg('level', 2)} for {listing(below)}")
+        warn(worded(t"the dictionary has one top key, and so one topic: {fix}"))
     return topic_level(dictionary, level)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.compute.arrays import Flags, Positions
 from polisemi.display.labels import label, labels
 from polisemi.interface import check
-from polisemi.interface.messages import listing, plural, suggestion, warn
+from polisemi.interface.messages import arg, listing, plural, suggestion, warn, worded
 from polisemi.objects.subset import answer
 from polisemi.text import strings
 from polisemi.text.strings import Strings
@@ -22,7 +22,7 @@ def column(table: pd.DataFrame, argument: str, name: Any) -> "pd.Series[Any]":
     """Return the column that an argument names."""
     if check.text(argument, name) not in table.columns:
         fix = suggestion(name, [str(other) for other in table.columns])
-        raise ValueError(f'{argument}="{name}" names no column: {fix}')
+        raise ValueError(worded(t"{arg(argument, name)} names no column: {fix}"))
     if (found := table[[name]]).shape[1] > 1:
         raise ValueError(f'{found.shape[1]} columns are named "{name}": rename all but one')
     return found.iloc[:, 0]

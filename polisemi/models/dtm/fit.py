@@ -9,7 +9,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import plural, warn
+from polisemi.interface.messages import arg, plural, warn, worded
 from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models import periods as when
 from polisemi.models.base import Call
@@ -114,17 +114,21 @@ def _check_size(periods: "pd.Index[Any]", k: int, features: int) -> None:
             f'all documents are in a single period, "{when.spelt(periods)[0]}", and a dynamic '
             "model needs at least two: give finer times, or fit textmodel_lda()"
         )
-    longer = {"dates": 'interval="year"', "numbers": "interval=10", "levels": "fewer levels"}
-    advice = f"make longer periods, as with {longer[when.kind_of(periods)]}"
+    longer = {"dates": arg("interval", "year"), "numbers": arg("interval", 10)}
+    how = longer.get(when.kind_of(periods), "fewer levels")
+    advice = worded(t"make longer periods, as with {how}")
     if len(periods) > MAX_PERIODS:
-        raise ValueError(f"there are {len(periods):,} periods, over {MAX_PERIODS:,}: {advice}")
+        raise ValueError(
+            worded(t"there are {len(periods):,} periods, over {MAX_PERIODS:,}: {advice}")
+        )
     weights = len(periods) * k * features
     size = f"{len(periods):,} periods x {plural(k, 'topic')} x {features:,} features"
-    advice = f"drop rare features, or {advice}"
+    advice = worded(t"drop rare features, or {advice}")
     if weights > MAX_WEIGHTS:
-        raise ValueError(f"{size} is over the limit of {MAX_WEIGHTS:,}: {advice}")
+        raise ValueError(worded(t"{size} is over the limit of {MAX_WEIGHTS:,}: {advice}"))
     if weights > MAX_WEIGHTS / 4 and len(periods) > _MANY_PERIODS:
-        warn(f"{size} take {weights * 12e-9:.1f} GB and some minutes. For a quicker fit, {advice}")
+        cost = f"{weights * 12e-9:.1f} GB and some minutes"
+        warn(worded(t"{size} take {cost}. For a quicker fit, {advice}"))
 
 
 def _results(problem: Problem, estimate: Estimate) -> tuple[Singles, Floats]:

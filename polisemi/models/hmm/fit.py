@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, note, plural, suggestion
+from polisemi.interface.messages import arg, listing, note, plural, suggestion, worded
 from polisemi.interface.parts import map_partitions, persisted
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
@@ -132,7 +132,9 @@ def ignored_keys(ignore: Any, keys: Sequence[str]) -> list[str]:
     names = [] if ignore is None else list(dict.fromkeys(check.texts("ignore", ignore)))
     for name in names:
         if name not in keys:
-            raise ValueError(f'ignore="{name}" names no key: {suggestion(name, keys)}')
+            raise ValueError(
+                worded(t"{arg('ignore', name)} names no key: {suggestion(name, keys)}")
+            )
     if names and len(names) == len(keys):
         raise ValueError("every key is ignored: keep at least one as a topic")
     return names

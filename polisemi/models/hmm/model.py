@@ -12,7 +12,7 @@ from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
-from polisemi.interface.messages import listing, plural
+from polisemi.interface.messages import arg, listing, plural, worded
 from polisemi.interface.parts import map_partitions, persisted, sum_partitions
 from polisemi.models.base import checked_names, predict
 from polisemi.models.embeddings import Vectors
@@ -216,8 +216,10 @@ def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vect
         return None
     if embeddings is None and (embeddings := model.embeddings) is None:
         raise ValueError(
-            "the model was fitted with embeddings from a folder or a matrix, which it does not "
-            "record: pass embeddings= again"
+            worded(
+                t"the model was fitted with embeddings from a folder or a matrix, which it does "
+                t"not record: pass {arg('embeddings', ...)} again"
+            )
         )
     vectors = sentence_vectors(x, embeddings, texts, plain=model.plain_vectors)
     return map_partitions(_of_width, vectors, model.directions.shape[1] - 1)

@@ -15,7 +15,7 @@ from polisemi._dfm.trim import dfm_trim
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import arg, if_possible, listing, plural, warn, worded
 from polisemi.models.base import Call
 from polisemi.models.lda.fit import MAX_TOPICS, Sampling, fit, per_topic
 from polisemi.models.lda.model import LdaModel
@@ -124,7 +124,8 @@ def _labels(keys: list[str], residual: int, name: str) -> list[str]:
         raise ValueError("the dictionary has no keys at these levels: lower levels")
     others = [name] if residual == 1 else [f"{name}{i + 1}" for i in range(residual)]
     if taken := set(keys) & set(others):
-        raise ValueError(f"{listing(taken)} names a residual topic: pass another residual_name")
+        fix = if_possible(t"pass another {arg('residual_name')}", "rename the dictionary's key")
+        raise ValueError(worded(t"{listing(taken)} names a residual topic: {fix}"))
     check.integer("the number of topics", len(keys) + residual, 1, MAX_TOPICS)
     return keys + others
 
@@ -158,14 +159,17 @@ def _report(keyed: dict[str, list[str]], unmatched: set[str], allow_unseeded: bo
     compounded = any(" " in p and p not in unmatched for words in keyed.values() for p in words)
     hint = ""
     if phrases and not compounded:
-        hint = f'"{phrases[0]}" is a phrase, so call tokens_compound(toks, dictionary) before dfm()'
+        step = "is a phrase, so call tokens_compound(toks, dictionary) before dfm()"
+        hint = worded(t'"{phrases[0]}" {if_possible(step, "never occurs: add seeds")}')
     if refused:
         subject = "topic {} has" if len(unseeded) == 1 else "topics {} have"
         fix = hint or f"add seeds that occur{f' beside {listing(missing)}' if missing else ''}"
         raise ValueError(
-            f"{subject.format(listing(unseeded))} no seed in the dfm: {fix}, "
-            "or pass allow_unseeded=True to fit without, as R does"
+            worded(
+                t"{subject.format(listing(unseeded))} no seed in the dfm: {fix}, "
+                t"or pass {arg('allow_unseeded', True)} to fit without, as R does"
+            )
         )
     if missing:
         found = f"{plural(len(missing), 'seed')} matched nothing in the dfm: {listing(missing)}"
-        warn(f"{found}. {hint}" if hint else found)
+        warn(worded(t"{found}. {hint}") if hint else found)

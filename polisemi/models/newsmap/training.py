@@ -18,7 +18,7 @@ from polisemi.compute.arrays import Floats, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.frames.alignment import has_names, places
 from polisemi.interface import check
-from polisemi.interface.messages import listing, note, plural, warn
+from polisemi.interface.messages import arg, if_possible, listing, note, plural, warn, worded
 from polisemi.interface.parts import (
     check_partitioned_alike,
     fold_partitions,
@@ -155,7 +155,8 @@ def _classes(
         labels = tuple(compress(labels, occurs))
     if residual:
         if residual in labels:
-            raise ValueError(f'y has a class "{residual}" already: pass another residual_name')
+            fix = if_possible(t"pass another {arg('residual_name')}", "rename the dictionary's key")
+            raise ValueError(worded(t'y has a class "{residual}" already: {fix}'))
         matrix, labels = map_partitions(_with_residual, matrix), (*labels, residual)
     if len(repeated := (names := pd.Index(labels))[names.duplicated()]):
         raise ValueError(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import plural
+from polisemi.interface.messages import arg, plural, worded
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
@@ -55,7 +55,8 @@ def textplot_lattice(
     >>> ps.save_plot(ps.textplot_lattice(lattice), folder / "lattice.svg")
     """
     if not len(check_lattice(x)):
-        raise ValueError("the lattice has no concepts: lower min_support or min_stability")
+        fix = worded(t"lower {arg('min_support')} or {arg('min_stability')}")
+        raise ValueError(worded(t"the lattice has no concepts: {fix}"))
     if len(x) > MAX_DRAWN:
         raise ValueError(
             f"a diagram holds up to {MAX_DRAWN} concepts, and the lattice has {len(x):,}: "

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from polisemi.compute.arrays import Flags, Floats
+from polisemi.interface.messages import arg, worded
 from polisemi.r.format.nodes import (
     NA_INTEGER,
     NA_REAL,
@@ -34,8 +35,10 @@ def texts(node: Node) -> strings.Strings:
         raise InvalidData(f"it is malformed (expected strings, found {node})")
     if isinstance(node.value, Undecoded):
         raise InvalidData(
-            "some of its strings are not valid text. If they were saved with no mark of their "
-            'encoding, name it, as in encoding="cp1252"'
+            worded(
+                t"some of its strings are not valid text. If they were saved with no mark of "
+                t"their encoding, name it, as in {arg('encoding', 'cp1252')}"
+            )
         )
     return node.value
 
