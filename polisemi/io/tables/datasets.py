@@ -17,6 +17,7 @@ from polisemi._corpus.object import Corpus
 from polisemi.frames.foreign import pandas_table
 from polisemi.frames.tables import has_class, index_as_columns
 from polisemi.interface import check
+from polisemi.interface.extras import import_extra
 from polisemi.io.sources import File, for_arrow
 from polisemi.io.tables.cells import cell_text
 from polisemi.objects.documents import has_names
@@ -78,12 +79,10 @@ def parquet_errors(file: File) -> Iterator[None]:
 
 def read_labelled(file: File, encoding: str) -> pd.DataFrame:
     """Read a Stata or SPSS file. Categories get their labels, and missing codes are missing."""
-    import pyreadstat
-
+    pyreadstat = import_extra("pyreadstat", "stata-spss", f"reading {file}")
     read = pyreadstat.read_dta if file.suffix == ".dta" else pyreadstat.read_sav
     is_default = encoding.lower().startswith("utf-8")
     try:
-        table: Any
         table, about = read(
             io.BytesIO(file.read()),
             encoding=None if is_default else encoding,  # the file names its own

@@ -25,6 +25,7 @@ def geo_dictionary(lang: str = "en") -> Dictionary:
     (from Unicode's CLDR), their capitals and main cities (from GeoNames), and model-written short
     names and English demonyms. `tokens_lookup()` takes the longest name at each place, and heeds
     case only in names that are also words, such as "US". So look up before lowering the case.
+    It needs the extra `geo`.
 
     Args:
         lang: A language code. These have inflected forms and short names: "ar", "de", "en", "es",

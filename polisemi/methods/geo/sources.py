@@ -8,9 +8,8 @@ from importlib import resources
 from typing import Any
 
 import regex
-from babel import Locale, UnknownLocaleError
-from babel.core import get_global
 
+from polisemi.interface.extras import import_extra
 from polisemi.methods.geo.cities import City, main_cities
 from polisemi.methods.geo.inflection import plural_demonym
 from polisemi.methods.geo.regions import CODES
@@ -46,7 +45,7 @@ def names_in(lang: str) -> Names:
     locale = _locale(lang)
     traditional = locale.script == "Hant"
     own = _lists(f"{locale.language}_hant" if traditional else locale.language)
-    locales = [locale, *map(Locale.parse, own.get("locales", []))]
+    locales = [locale, *map(_locale, own.get("locales", []))]
     countries = [
         (code, one.territories[code])
         for one in locales
@@ -70,10 +69,15 @@ def names_in(lang: str) -> Names:
     )
 
 
-def _locale(lang: str) -> Locale:
+def _babel() -> Any:
+    return import_extra("babel.core", "geo", "geo_dictionary()")
+
+
+def _locale(lang: str) -> Any:
+    babel = _babel()
     try:
-        return Locale.parse(lang.replace("-", "_"))
-    except UnknownLocaleError, ValueError:
+        return babel.Locale.parse(lang.replace("-", "_"))
+    except babel.UnknownLocaleError, ValueError:
         raise ValueError(
             f'lang must be a language code such as "en", "ru" or "zh_cn", got "{lang}"'
         ) from None
@@ -95,17 +99,17 @@ def _by_country(table: dict[str, str]) -> list[Name]:
 @cache
 def _zones() -> dict[str, list[str]]:
     """Return each country's time zones, also under the older names that CLDR files them by."""
-    countries = get_global("zone_territories")
+    countries = _babel().get_global("zone_territories")
     zones: dict[str, list[str]] = {code: [] for code in CODES}
     for name, zone in [
         *zip(countries, countries, strict=True),
-        *get_global("zone_aliases").items(),
+        *_babel().get_global("zone_aliases").items(),
     ]:
         zones.get(countries.get(zone, ""), []).append(name)
     return zones
 
 
-def _city_names(city: City, locales: list[Locale]) -> Iterator[str]:
+def _city_names(city: City, locales: list[Any]) -> Iterator[str]:
     language = locales[0].language
     latin = regex.match(r"\p{Latin}", locales[0].territories.get("FR", ""))
     if latin:

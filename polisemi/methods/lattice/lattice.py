@@ -13,6 +13,7 @@ from scipy import sparse
 from polisemi.compute.arrays import Flags, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.extras import import_extra
 from polisemi.interface.messages import plural, suggestion
 from polisemi.methods.lattice.concepts import MAX_CONCEPTS, Concepts
 from polisemi.methods.lattice.context import FormalContext
@@ -119,9 +120,7 @@ class ConceptLattice(Immutable, Pipeable):
 
         A node is a concept's number, and has the columns of `concepts` as its data.
         """
-        import networkx
-
-        graph: Any = networkx.DiGraph()
+        graph = import_extra("networkx", "networks", "to_networkx()").DiGraph()
         graph.add_nodes_from(self.concepts.to_dict("index").items())
         graph.add_edges_from(self.arrays.covers.tolist())
         return graph

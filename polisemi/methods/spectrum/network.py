@@ -1,17 +1,21 @@
 """spectrum_network()."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.extras import import_extra
 from polisemi.methods.spectrum import scopes
+from polisemi.methods.spectrum.communities import communities
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.rng.rstream import LARGEST_INTEGER, Seed, open_stream
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MAX_ACTORS = 1000
 _ROUNDING = 1e-12
@@ -34,7 +38,7 @@ def spectrum_network(
     actors have one. Nodes come in falling order of "centrality", an actor's mean proximity to all
     the others, linked or not. They also have "statements", and a "community" by the Louvain
     method, numbered from 1 for the largest. Miller, Zhitomirsky-Geffet and Mitrani propose such
-    a network as future work.
+    a network as future work. It needs the extra `networks`.
 
     Args:
         x: The result of `spectrum()`, or a list or dict with one for each topic.
@@ -49,12 +53,12 @@ def spectrum_network(
     >>> dict(ps.spectrum_network(ps.spectrum(frame)).nodes(data="centrality"))["B"]
     0.707...
     """
+    networkx = import_extra("networkx", "networks", "spectrum_network()")
     spectra = check.vector(x.values() if isinstance(x, Mapping) else x)
     if not spectra:
         raise ValueError("x must hold at least one spectrum")
     if min_proximity is not None:
         check.number("min_proximity", min_proximity, 0, 1)
-    stream, _ = open_stream(seed)
     spectra = [check_spectrum(item).during(period) for item in spectra]
     sizes = pd.concat([item.counts.sum(axis=1) for item in spectra]).groupby(level=0).sum()
     if actors is not None:
@@ -67,24 +71,29 @@ def spectrum_network(
         )
 
     close = mean_proximity(spectra, sizes.index, shrunken)
-    centrality = close.mean().fillna(0).sort_values(ascending=False, kind="stable")
-    floor = float(centrality.mean()) if min_proximity is None else min_proximity
-    graph: nx.Graph[Any] = nx.Graph(min_proximity=floor)
-    for actor, value in centrality.items():
-        graph.add_node(actor, statements=int(sizes.loc[actor]), centrality=value)
+    nodes, links, floor = network_of(close, min_proximity, seed)
+    graph: nx.Graph[Any] = networkx.Graph(min_proximity=floor)
+    nodes.insert(0, "statements", sizes.astype(int))
+    graph.add_nodes_from(nodes.to_dict("index").items())
     weights, names = close.to_numpy(), close.index.tolist()
-    pairs = np.argwhere(np.triu(weights >= floor - _ROUNDING)).tolist()
-    graph.add_weighted_edges_from((names[i], names[j], float(weights[i, j])) for i, j in pairs)
-
-    # Cosines of shares are all high, so communities go by how far each exceeds the floor. Nodes
-    # are numbers there, because the order of a set of strings differs from run to run.
-    excess: nx.Graph[int] = nx.empty_graph(len(names))
-    excess.add_weighted_edges_from((i, j, weights[i, j] - floor + 2 * _ROUNDING) for i, j in pairs)
-    found = nx.community.louvain_communities(excess, seed=stream.index(LARGEST_INTEGER))
-    for number, community in enumerate(sorted(found, key=lambda c: (-len(c), min(c))), start=1):
-        for member in community:
-            graph.nodes[names[member]]["community"] = number
+    graph.add_weighted_edges_from((names[i], names[j], float(weights[i, j])) for i, j in links)
     return graph
+
+
+def network_of(
+    close: pd.DataFrame, floor: float | None = None, seed: Seed = 1
+) -> tuple[pd.DataFrame, list[list[int]], float]:
+    """Return each actor's centrality and community, the places of linked pairs, and the floor."""
+    centrality = close.mean().fillna(0)
+    floor = float(centrality.mean()) if floor is None else floor
+    weights = close.to_numpy()
+    linked = np.triu(weights >= floor - _ROUNDING)
+    # Cosines of shares are all high, so communities go by how far each exceeds the floor.
+    excess = np.where(linked, weights - floor + 2 * _ROUNDING, 0)
+    found = communities(excess + excess.T, open_stream(seed)[0].index(LARGEST_INTEGER))
+    nodes = pd.DataFrame({"centrality": centrality, "community": found})
+    nodes = nodes.sort_values("centrality", ascending=False, kind="stable")
+    return nodes, np.argwhere(linked).tolist(), floor
 
 
 def mean_proximity(

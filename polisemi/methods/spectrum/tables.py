@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.interface.messages import warn
-from polisemi.methods.spectrum.network import spectrum_network
+from polisemi.methods.spectrum.network import mean_proximity, network_of
 from polisemi.methods.spectrum.result import REFERENCES, Spectrum
 
 NAMES = (
@@ -47,8 +47,7 @@ def _relations(x: Spectrum, shrunken: bool) -> tuple[pd.DataFrame, pd.DataFrame]
     """Return a row for each actor of one period, and one for each pair."""
     sizes = x.counts.sum(axis=1)
     compared = sizes.index[sizes.index.isin(sizes.nlargest(COMPARED).index)]
-    graph = spectrum_network(x, actors=compared, shrunken=shrunken)
-    nodes = pd.DataFrame.from_dict(dict(graph.nodes), orient="index").reindex(sizes.index)
+    nodes = network_of(mean_proximity([x], compared, shrunken))[0].reindex(sizes.index)
     actors = x.distances(shrunken=shrunken).add_prefix("distance_from_")
     actors.insert(0, "statements", sizes)
     actors = actors.assign(community=nodes["community"].astype("Int64"))

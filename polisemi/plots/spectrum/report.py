@@ -69,7 +69,7 @@ def report_spectrum(
             report.chart(textplot_spectrum_proximity(x, n=_IN_HEAT_MAP, **shown)),
             report.table(_communities(tables["actors"])),
         ),
-        report.methods(_METHODS, settings=settings, citations=[_PAPER], packages=["networkx"]),
+        report.methods(_METHODS, settings=settings, citations=[_PAPER]),
     )
 
 
