@@ -10,7 +10,6 @@ from polisemi.compute.arrays import Positions
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import template_of
 from polisemi.objects.base import Collection
 from polisemi.objects.documents import Documents
 from polisemi.objects.equality import check_comparable
@@ -74,7 +73,7 @@ class Corpus(Collection):
 
 def check_corpus(x: object) -> Corpus:
     """Check the first argument of a `corpus_*` verb."""
-    check.instance("x", template_of(x), Corpus, "make one with corpus()")
+    check.instance("x", x, Corpus, "make one with corpus()")
     return cast("Corpus", x)
 
 

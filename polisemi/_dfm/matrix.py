@@ -20,7 +20,6 @@ from polisemi.display import notebook, printing
 from polisemi.frames.alignment import has_names, reordering
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
-from polisemi.interface.parts import template_of
 from polisemi.objects.base import Described, MadeOfWords
 from polisemi.objects.documents import Documents
 from polisemi.objects.equality import is_plain, same
@@ -333,7 +332,7 @@ def _in_order(x: FeatureMatrix, cells: Any, rows: Any, columns: Any) -> Any:
 
 def check_matrix(x: object) -> FeatureMatrix:
     """Check an argument that must be a dfm or an fcm."""
-    if not isinstance(template_of(x), FeatureMatrix):
+    if not check.is_kind(x, FeatureMatrix):
         raise TypeError(
             f"x must be a Dfm or an Fcm object, got {check.shown(x)}: see dfm() and fcm()"
         )

@@ -15,7 +15,6 @@ from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
-from polisemi.interface.parts import template_of
 from polisemi.objects.base import Collection
 from polisemi.objects.documents import Documents
 
@@ -82,7 +81,7 @@ def _sparsity(filled: int, cells: int) -> str:
 
 def check_dfm(x: object, name: str = "x") -> Dfm:
     """Check an argument that must be a dfm."""
-    check.instance(name, template_of(x), Dfm, "make one with dfm(tokens(...))")
+    check.instance(name, x, Dfm, "make one with dfm(tokens(...))")
     return cast("Dfm", x)
 
 

@@ -2,10 +2,10 @@
 
 import functools
 import inspect
+import pkgutil
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-import polisemi
 from polisemi.interface import check
 from polisemi.interface.messages import suggestion
 from polisemi.interface.parts import InPartitions
@@ -91,8 +91,8 @@ def _is_on_dask(subject: object) -> bool:
 
 
 def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    # The public namespace loads the methods on first use, so this imports no higher layer.
-    return polisemi.Partitioned.method_for(function)(*args, **kwargs)
+    # Loaded by name, as a plug-in is: only a caller who has partitions needs that layer.
+    return pkgutil.resolve_name("polisemi.scale.verbs:method_for")(function)(*args, **kwargs)
 
 
 def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeAliasType, get_args, get_origin
+from typing import Any, Literal, TypeAliasType, cast, get_args, get_origin
 
 import numpy as np
 
 from polisemi.interface.messages import arg, listing, worded
+from polisemi.interface.parts import template_of
 from polisemi.interface.r_lists import RDict, RList
 
 
@@ -27,11 +28,16 @@ def shown(value: object) -> str:
 
 def instance[T](name: str, value: object, kind: type[T], fix: str) -> T:
     """Check for an object of class `kind`; `fix` tells how to get one."""
-    if not isinstance(value, kind):
+    if not is_kind(value, kind):
         raise TypeError(
             worded(t"{arg(name)} must be a {kind.__name__} object, got {shown(value)}: {fix}")
         )
-    return value
+    return cast("T", value)
+
+
+def is_kind(value: object, kind: type) -> bool:
+    """Tell whether `value` is of class `kind`, or holds such objects in partitions."""
+    return isinstance(template_of(value), kind)
 
 
 def flags(**values: object) -> None:

@@ -1,6 +1,7 @@
 """Cutting texts into units, and into paragraphs even where no blank lines mark them."""
 
 from dataclasses import replace
+from functools import singledispatch
 from itertools import chain
 
 import numpy as np
@@ -15,13 +16,6 @@ from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, worded
-from polisemi.interface.parts import (
-    is_partitioned,
-    map_partitions,
-    persisted,
-    sum_partitions,
-    template_of,
-)
 from polisemi.methods.language import UNSPACED
 from polisemi.text import strings
 
@@ -79,16 +73,15 @@ def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
 
 def cut(x: Corpus, unit: str) -> Corpus:
     """Return the corpus in this unit, or for "rows" as it is. Refuse texts with no sentences."""
-    present = template_of(check_corpus(x)).metadata.object["unit"]
+    present = check_corpus(x).metadata.object["unit"]
     if unit in ("rows", present):
         return x
     if check.choice("unit", unit, [*UNITS, "rows"]) == "documents":
         return corpus_reshape(x, unit)
     if unit == "paragraphs" and present != "sentences":
-        marked = map_partitions(_with_blank_lines, x)
-        x = replace(marked, template=template_of(x)) if is_partitioned(x) else marked  # type: ignore[call-arg]
-    units = persisted(corpus_reshape(x, unit))
-    uncut, total = sum_partitions(_lengths, units)
+        x = with_blank_lines(x)
+    units = corpus_reshape(x, unit).persist()
+    uncut, total = uncut_length(units)
     if uncut > 0.8 * total:
         raise ValueError(
             worded(
@@ -100,7 +93,8 @@ def cut(x: Corpus, unit: str) -> Corpus:
     return units
 
 
-def _lengths(units: Corpus) -> tuple[int, int]:
+@singledispatch
+def uncut_length(units: Corpus) -> tuple[int, int]:
     """Return the characters in sentences that are too long to be one, and in all the units."""
     lengths = pc.utf8_length(units.texts).to_numpy()
     long = units[lengths > _UNCUT]
@@ -108,7 +102,8 @@ def _lengths(units: Corpus) -> tuple[int, int]:
     return int(sentences[sentences > _UNCUT].sum()), int(lengths.sum())
 
 
-def _with_blank_lines(x: Corpus) -> Corpus:
+@singledispatch
+def with_blank_lines(x: Corpus) -> Corpus:
     """Put them at a text's marks of paragraphs, or between passages if it has none."""
     blocks = [_blocks(text) for text in x]
     bare = [row for row, found in enumerate(blocks) if _is_unmarked(found)]

@@ -16,7 +16,6 @@ from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
 from polisemi.interface import check
 from polisemi.interface.messages import arg, worded
-from polisemi.interface.parts import persisted
 from polisemi.methods.language import elided, required_stopwords
 from polisemi.methods.passages import cut
 from polisemi.methods.recognition import language_of
@@ -57,7 +56,7 @@ def prepare(
             a tenth of the tokens.
         must_occur: Seeds by topic. The default cut is also lowered until each topic keeps one.
     """
-    units = persisted(cut(x, unit))
+    units = cut(x, unit).persist()
     language = language_of(units, language)
     source, removed = required_stopwords(language)
     settings: dict[str, Any] = {"unit": unit, "language": language, "stopwords": source}
@@ -72,7 +71,7 @@ def prepare_like(settings: Mapping[str, Any], x: Corpus, dictionary: Dictionary)
     # Without the setting "paragraphs", only blank lines part them.
     is_plain = unit != "rows" and "paragraphs" not in settings
     units = corpus_reshape(check_corpus(x), unit) if is_plain else cut(x, unit)
-    return _cleaned(persisted(units), dictionary, settings, 1, {})
+    return _cleaned(units.persist(), dictionary, settings, 1, {})
 
 
 def _cleaned(
@@ -86,7 +85,7 @@ def _cleaned(
     removed += elided(settings["language"], removed) if "elisions" in settings else []
     toks = tokens(units, remove_punct=True, remove_numbers=True)
     toks = toks if dictionary is None else tokens_compound(toks, dictionary)
-    toks = persisted(tokens_remove(toks, removed))
+    toks = tokens_remove(toks, removed).persist()
     counts = dfm(toks)
     if not counts.features:
         raise ValueError("the texts have no words: check that the right ones were read")
@@ -99,7 +98,7 @@ def _cleaned(
             worded(t"no word occurs {min_termfreq} times: lower {arg('min_termfreq')}")
         )
     chosen = {**settings, "min_termfreq": int(min_termfreq)}
-    return Prepared(units, toks, persisted(trimmed), chosen, counts.features)
+    return Prepared(units, toks, trimmed.persist(), chosen, counts.features)
 
 
 def _default_cut(x: Dfm, must_occur: dict[str, list[str]]) -> int:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
+from functools import cache, singledispatch
 from itertools import chain
 from math import sqrt
-from operator import add
 from unicodedata import normalize
 
 import numpy as np
@@ -16,11 +15,6 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
 from polisemi.data.stopwords import SOURCES, languages_in, stopwords
 from polisemi.interface.messages import arg, worded
-from polisemi.interface.parts import (
-    documents_before,
-    map_partitions,
-    reduce_partitions,
-)
 
 AUTO = "auto"
 
@@ -42,16 +36,11 @@ type Words = Counter[str]
 def language_of(x: Corpus | Dfm, language: str | None) -> str | None:
     """Return `language`, or for "auto" the code of the language that the texts are in.
 
-    Texts that show no sign of another language, such as a few words, count as English. Partitions
-    give the same sample as the whole corpus, and so the same answer.
+    Texts that show no sign of another language, such as a few words, count as English.
     """
     if not is_auto(language):
         return language
-    pieces = _words(
-        [_as_text(x)]
-        if isinstance(x, Dfm)
-        else reduce_partitions(map_partitions(_sample, x, documents_before(x), len(x)), add)
-    )
+    pieces = _words([_as_text(x)] if isinstance(x, Dfm) else sampled_pieces(x, 0, len(x)))
     words = Counter(chain.from_iterable(pieces))
     found = _likeliest(words)
     if not found and _is_not_english(words):
@@ -84,8 +73,12 @@ def is_auto(language: object) -> bool:
     return isinstance(language, str) and language.lower() == AUTO
 
 
-def _sample(x: Corpus, first: int, total: int) -> list[str]:
-    """Return pieces from all over these texts, which start at row `first` of `total`."""
+@singledispatch
+def sampled_pieces(x: Corpus, first: int, total: int) -> list[str]:
+    """Return pieces from all over these texts, which start at row `first` of `total`.
+
+    A row is chosen by its number alone, so the samples of a corpus's parts make that of the whole.
+    """
     rows = np.flatnonzero((first + np.arange(len(x))) * _GOLDEN % 1 * total < _PIECES)
     most, pieces = max(_PIECES // max(total, 1), 1), []
     for text in map(str, x.texts.take(rows).to_pylist()):

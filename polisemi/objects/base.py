@@ -26,6 +26,10 @@ class Pipeable:
         """Return `function(self, *args, **kwargs)`, as R's `|>` does."""
         return function(self, *args, **kwargs)
 
+    def persist(self) -> Self:
+        """Return the object itself. A `Partitioned` one is first computed, and kept."""
+        return self
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Described(Immutable, Pipeable, ABC):

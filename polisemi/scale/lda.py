@@ -5,6 +5,7 @@ This is the approximate distributed LDA of Newman, Asuncion, Smyth and Welling (
 
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,19 +13,28 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
+from polisemi.interface import check
 from polisemi.interface.parts import sum_of_two, sum_partitions
-from polisemi.models.lda.fit import first_segments
+from polisemi.models.lda.fit import Sampling, first_segments, fit, sampled
 from polisemi.models.lda.partition import Partition, make_partition
 from polisemi.models.lda.sampler import Topics, shares, train
 from polisemi.models.lda.state import Counts, Priors
 from polisemi.scale import tasks
+from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.partitioned import Partitioned, mapped
 
 _EARLY = 100  # sweeps, in which the topics form and so are merged after each
 _LATER = 5  # sweeps between merges from then on
 
 
-def sample_partitions(
+def _fit(x: Any, labels: list[str], sampling: Sampling, *args: Any, **options: Any) -> Any:
+    """R's draws come one after another, which partitions cannot do."""
+    if check.number("batch_size", sampling.batch_size, 0, 1) == 1:
+        sampling = replace(sampling, batch_size=0.01)
+    return fit.dispatch(Dfm)(x, labels, sampling, *args, **options)
+
+
+def _sampled(
     x: Any, labels: list[str], *, random: int, rng: str, parallel: bool, **options: Any
 ) -> tuple[Topics, Any]:
     """Return the topics, and theta in partitions. Options are those of `sample()`."""
@@ -94,3 +104,7 @@ def _round(
 def _theta(x: Dfm, partition: Partition, alpha: Floats, labels: list[str]) -> pd.DataFrame:
     theta = shares(partition.document_counts(), partition.lengths, alpha)
     return pd.DataFrame(theta, x.documents.index, labels, copy=False)
+
+
+fit.register(PartitionedDfm, _fit)
+sampled.register(PartitionedDfm, _sampled)

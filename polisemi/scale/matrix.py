@@ -12,7 +12,6 @@ from scipy import sparse
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import sum_partitions
 from polisemi.objects.documents import Documents
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
@@ -81,10 +80,6 @@ class PartitionedDfm(Partitioned):
         return len(self), len(self.features)
 
     @property
-    def metadata(self) -> Any:
-        return self.template.metadata
-
-    @property
     def concatenator(self) -> str:
         return str(self.template.concatenator)
 
@@ -121,12 +116,3 @@ class PartitionedDfm(Partitioned):
 
     def __repr__(self) -> str:
         return super().__repr__().replace(", in", f" and {len(self.features):,} features, in")
-
-
-def _document_frequencies(x: Any, threshold: float = 0) -> Positions:
-    if threshold:
-        return sum_partitions(document_frequencies, x, threshold)
-    return np.asarray(x.counts[:, 1], dtype=np.int64)
-
-
-document_frequencies.register(PartitionedDfm, _document_frequencies)

@@ -1,7 +1,8 @@
 """The Partitioned object."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
 
 import pandas as pd
@@ -35,6 +36,11 @@ class Partitioned(InPartitions, Pipeable):
         """The partitions, as `dask.delayed` objects."""
         return self.held
 
+    @property
+    def metadata(self) -> Any:
+        """That of the whole corpus, tokens or dfm."""
+        return self.template.metadata
+
     def compute(self) -> Any:
         """Return the whole as one ordinary object, which must fit the driver's memory."""
         return joined(list(tasks.in_turn(self.parts, "Gathering")))
@@ -51,6 +57,14 @@ class Partitioned(InPartitions, Pipeable):
         (empty,) = tasks.computed(mapped(_no_rows, self).parts[:1])
         with config.set({"dataframe.convert-string": False}):  # or any object would become text
             return from_delayed(list(self.parts), clear_known_categories(empty), verify_meta=False)
+
+    def take(self, rows: Sized) -> Any:
+        """Return the ordinary object with no documents. No other `rows` can be taken."""
+        if len(rows):
+            raise TypeError("rows cannot be taken from partitions: call compute() first")
+        if self.template is not None:
+            return self.template
+        return tasks.computed(mapped(methodcaller("take", []), self).parts[:1])[0]
 
     def __len__(self) -> int:
         return sum(self.sizes)
@@ -75,13 +89,6 @@ class Partitioned(InPartitions, Pipeable):
                 f'partitions have no "{name}": call compute() for the whole object, if it fits in '
                 "memory, or to_dask() for a table"
             )
-
-    @staticmethod
-    def method_for(verb: Callable[..., Any]) -> Callable[..., Any]:
-        """Return what a public function does with partitions, or with a Dask DataFrame."""
-        from polisemi.scale.verbs import method_for
-
-        return method_for(verb)
 
     def _map(self, function: Callable[..., Any], args: Sequence[Any]) -> "Partitioned":
         make, rows = self._zipped(function, args)

@@ -41,14 +41,13 @@ from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
 from polisemi.methods.seeds.smooth import smooth_topics
 from polisemi.models.hmm.fit import textmodel_seededhmm
-from polisemi.models.lda.fit import sampled, textmodel_lda, textmodel_seqlda
+from polisemi.models.lda.fit import textmodel_lda, textmodel_seqlda
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import afe, textmodel_newsmap
 from polisemi.models.newsmap.wordmap import textmodel_wordmap
 from polisemi.objects.accessors import docid, docvars, meta, ndoc, segid
-from polisemi.scale import tasks
+from polisemi.scale import lda, steps, tasks  # noqa: F401 (the first two register their methods)
 from polisemi.scale.create import partition
-from polisemi.scale.lda import sample_partitions
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.write import write_partitions
@@ -227,6 +226,5 @@ def _meta(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     return verb(_template(x), *args, **options)
 
 
-sampled.register(PartitionedDfm, sample_partitions)
 _METHODS[ndoc.__name__] = len
 _METHODS[write_table.__name__] = write_partitions

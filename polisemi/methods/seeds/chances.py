@@ -8,7 +8,6 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface.messages import quietly
-from polisemi.interface.parts import map_partitions, persisted, sum_partitions
 from polisemi.methods.seeds.hits import SeedHits
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.hmm.sentences import on_grid
@@ -28,27 +27,15 @@ class Chances(NamedTuple):
     typical: Floats
 
 
-def chances(x: Dfm, y: Dfm) -> Chances:
-    """Fit the model to features and seed hits."""
+def fitted_table(x: Dfm, y: Dfm) -> pd.DataFrame:
+    """Return the probabilities of the model that is fitted to features and seed hits."""
     if not y.column_sums().any():
         raise ValueError(
             "no seed occurs in the texts, so nothing tells the topics: check that the seed "
             "words are in the texts, and in their language"
         )
     with quietly():  # the caller names the seeds that never occur
-        table = textmodel_seededhmm(x, y).probabilities
-    probabilities, weights = (
-        persisted(map_partitions(_by_key, table, y.features)),
-        persisted(map_partitions(_weights, y)),
-    )
-    squares, sums = sum_partitions(_unseeded_sums, probabilities, weights)
-    return Chances(probabilities, weights, squares / np.where(sums > 0, sums, 1))
-
-
-def candidate_chances(hits: SeedHits, known: Chances) -> Floats:
-    """Return each candidate's mean probability, which is missing if it never occurs."""
-    totals, counted = sum_partitions(_candidate_sums, hits, known.probabilities, known.weights)
-    return np.asarray(totals / np.where(counted > 0, counted, np.nan))
+        return textmodel_seededhmm(x, y).probabilities
 
 
 def plausible_features(x: Dfm, known: Chances) -> Flags:
@@ -56,20 +43,24 @@ def plausible_features(x: Dfm, known: Chances) -> Flags:
     return np.asarray(x.matrix.T @ ((known.probabilities - known.typical) * known.weights) >= 0)
 
 
-def _by_key(table: pd.DataFrame, keys: tuple[str, ...]) -> Floats:
+def by_key(table: pd.DataFrame, keys: tuple[str, ...]) -> Floats:
+    """Return the probabilities, with zeros for the keys that the model left out."""
     return table.reindex(columns=keys, fill_value=0).to_numpy(np.float64)
 
 
-def _weights(y: Dfm) -> Floats:
+def unit_weights(y: Dfm) -> Floats:
+    """Return what each unit counts for in each topic."""
     return np.where(y.matrix.toarray() > 0, _SEEDED, 1.0)
 
 
-def _unseeded_sums(probabilities: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def unseeded_sums(probabilities: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Add up the squared and the plain probabilities of the units that lack a topic's seeds."""
     unseeded = probabilities * (weights == 1)
     return on_grid(unseeded**2).sum(axis=0), on_grid(unseeded).sum(axis=0)
 
 
-def _candidate_sums(hits: SeedHits, probabilities: Floats, weights: Floats) -> Floats:
+def candidate_sums(hits: SeedHits, probabilities: Floats, weights: Floats) -> Floats:
+    """Add up the weighted probabilities, and the weights, of the units with each candidate."""
     sums = np.zeros((2, len(hits.candidates)))
     for place, seed in enumerate(hits.candidates.tolist()):
         rows, topic = hits.rows(seed), hits.topic_of[seed]

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import LEVELS, tokens_lookup
+from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
-from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
 from polisemi.methods.seeds.words import seeds_of, warn_of_shared
 from polisemi.models.base import labelled
 from polisemi.models.newsmap.training import highest_counts
@@ -90,8 +89,7 @@ def keyword_topics(
     ['economy', 'defense', nan]
     """
     warn_of_shared(seeds_of(dictionary, options.get("levels", LEVELS)))
-    check.instance("toks", toks, Tokens, "call tokens() first")
-    y = dfm(tokens_lookup(toks, dictionary, **options), tolower=False)
+    y = key_counts(check_toks(toks), dictionary, **options)
     if seed is None:
         return most_seeds(y)
     best = max_col(y.matrix.toarray(), open_stream(seed)[0])

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.lookup import LEVELS, find_keys, outermost
+from polisemi._dfm.create import dfm
+from polisemi._dfm.object import Dfm
+from polisemi._tokens.lookup import LEVELS, find_keys, outermost, tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import spell
 from polisemi.compute.arrays import Flags, Positions, offsets_of
@@ -23,13 +25,23 @@ class Matching(NamedTuple):
     case_insensitive: bool = True
 
 
+def check_toks(toks: Tokens) -> Tokens:
+    """Check the argument in which seeds are looked for."""
+    return check.instance("toks", toks, Tokens, "call tokens() first")
+
+
+def key_counts(toks: Tokens, dictionary: Dictionary, **matching: Any) -> Dfm:
+    """Return how many seeds of each key each document has. The keys keep their case."""
+    return dfm(tokens_lookup(toks, dictionary, **matching), tolower=False)
+
+
 class SeedHits:
     """The matches of a dictionary's seeds, which are numbered first, and then of candidates."""
 
     def __init__(
         self, toks: Tokens, dictionary: Dictionary, matching: Matching, candidates: Any = None
     ) -> None:
-        self.toks = check.instance("toks", toks, Tokens, "call tokens() first")
+        self.toks = check_toks(toks)
         if not len(toks):
             raise ValueError("toks has no documents")
         own = seeds_of(dictionary, matching.levels)

@@ -21,7 +21,8 @@ class Bench:
     """What every fit shares: the features, the seeds' matches and the coded sentences."""
 
     def __init__(self, x: Dfm, hits: SeedHits, labels: Any) -> None:
-        self.x, self.hits = check_features(x, hits.toks), hits
+        check_features(x, hits.toks)
+        self.x, self.hits = x, hits
         self.coded = Coded.of(label_column(labels, x.documents), hits.topics.tolist())
         self._features = np.flatnonzero(x.column_sums() >= 1)  # those that Newsmap keeps
         self._totals = x.column_sums()[self._features]

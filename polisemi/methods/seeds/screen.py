@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import LEVELS, tokens_lookup
+from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import Floats, Positions, offsets_of
 from polisemi.interface import check
@@ -22,11 +21,17 @@ from polisemi.interface.parts import (
     reduce_partitions,
     sum_of_two,
     sum_partitions,
-    template_of,
 )
 from polisemi.interface.progress import progress
-from polisemi.methods.seeds.chances import Chances, candidate_chances, chances
-from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.chances import (
+    Chances,
+    by_key,
+    candidate_sums,
+    fitted_table,
+    unit_weights,
+    unseeded_sums,
+)
+from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
 from polisemi.methods.seeds.tally import Change, Move, Tally, Totals, check_features
 from polisemi.methods.seeds.words import read_candidates, seeds_of, warn_of_absent, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
@@ -82,7 +87,7 @@ def screen_seeds(
     matching = Matching(levels, valuetype, case_insensitive)
     check.flags(exhaustive=exhaustive)
     check_partitioned_alike(x, toks, "toks")
-    check.instance("toks", template_of(toks), Tokens, "call tokens() first")
+    check_toks(toks)
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)
     hits = map_partitions(SeedHits, toks, dictionary, matching, candidates)
@@ -97,13 +102,16 @@ def screen_seeds(
 
 def dictionary_chances(x: Dfm, toks: Tokens, dictionary: Dictionary, matching: Matching) -> Chances:
     """Return what the seeded HMM makes of the dictionary as it is."""
-    sum_partitions(_check, x, toks)
-    y = dfm(tokens_lookup(toks, dictionary, **matching._asdict()), tolower=False)
-    return chances(x, persisted(y))
+    sum_partitions(check_features, x, toks)
+    return chances(x, key_counts(toks, dictionary, **matching._asdict()).persist())
 
 
-def _check(x: Dfm, toks: Tokens) -> None:
-    check_features(x, toks)
+def chances(x: Dfm, y: Dfm) -> Chances:
+    """Fit the seeded HMM to features and seed hits."""
+    probabilities = persisted(map_partitions(by_key, fitted_table(x, y), y.features))
+    weights = persisted(map_partitions(unit_weights, y))
+    squares, sums = sum_partitions(unseeded_sums, probabilities, weights)
+    return Chances(probabilities, weights, squares / np.where(sums > 0, sums, 1))
 
 
 def screened(x: Dfm, hits: SeedHits, known: Chances | None, smooth: float = 1) -> pd.DataFrame:
@@ -115,7 +123,8 @@ def screened(x: Dfm, hits: SeedHits, known: Chances | None, smooth: float = 1) -
     )
     if known is None:
         return table.assign(afe_change=changes, risky=changes > 0)
-    found = candidate_chances(hits, known)
+    totals, counted = sum_partitions(candidate_sums, hits, known.probabilities, known.weights)
+    found = totals / np.where(counted > 0, counted, np.nan)
     risky = found < known.typical[effects.topics] / 2
     return table.assign(probability=found, afe_change=changes, risky=risky)
 

@@ -7,10 +7,9 @@ import pandas as pd
 from scipy.special import rel_entr
 
 from polisemi._corpus.object import Corpus
-from polisemi._dfm.create import dfm
 from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import LEVELS, tokens_lookup
+from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.wordstem import Language, char_wordstem
 from polisemi.compute.arrays import Floats
@@ -18,9 +17,10 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.recognition import AUTO, is_auto, language_of
-from polisemi.methods.seeds.chances import Chances, chances, plausible_features
+from polisemi.methods.seeds.chances import Chances, plausible_features
 from polisemi.methods.seeds.examples import described
-from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
+from polisemi.methods.seeds.screen import chances
 from polisemi.methods.seeds.smooth import window_means
 from polisemi.methods.seeds.tally import check_features
 from polisemi.methods.seeds.words import SeedWord, seeds_of, warn_of_shared
@@ -87,7 +87,7 @@ def suggest_seeds(
     check.number("min_lean", min_lean, 0, 1)
     check.integer("min_termfreq", min_termfreq, 0)
     lines = check.integer("lines", lines, 0)
-    check_features(x, check.instance("toks", toks, Tokens, "call tokens() first"))
+    check_features(x, check_toks(toks))
     if corpus is not None:
         check.instance("corpus", corpus, Corpus, "pass the corpus that toks was made from")
         check_same_documents(x.documents, corpus.documents, "corpus")
@@ -95,7 +95,7 @@ def suggest_seeds(
 
     if is_auto(language):
         language = stemmer_for(language_of(x if corpus is None else corpus, AUTO))
-    y = dfm(tokens_lookup(toks, dictionary, levels=levels), tolower=False)
+    y = key_counts(toks, dictionary, levels=levels)
     known = chances(x, y)
     leaning = _Leaning(x, y, known, seeds, m, min_lean, min_termfreq, language)
     best = [(name, *item) for i, name in enumerate(y.features) for item in leaning.best(i, n)]

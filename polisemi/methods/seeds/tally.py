@@ -79,7 +79,8 @@ class Tally(Totals):
     """
 
     def __init__(self, x: Dfm, hits: SeedHits, seeds: Positions, smooth: float = 1) -> None:
-        self._x, self._hits = check_features(x, hits.toks).matrix, hits
+        check_features(x, hits.toks)
+        self._x, self._hits = x.matrix, hits
         self.chosen = np.isin(np.arange(len(hits.seeds)), seeds)
         self.members = hits.members(self.chosen)
         rows, topics = np.nonzero(self.members.T)
@@ -154,13 +155,12 @@ class Tally(Totals):
         return Change(np.array(list(totals), np.int64)[places], features, table[cells])
 
 
-def check_features(x: Dfm, toks: Tokens) -> Dfm:
+def check_features(x: Dfm, toks: Tokens) -> None:
     """Check for a dfm of the documents in which the seeds are looked for."""
     check_same_documents(check_dfm(x).documents, toks.documents, "toks")
     check_amounts(x, "x")
     if not x.features:
         raise ValueError("x has no features: keep more tokens, or trim less")
-    return x
 
 
 def _entropy(sums: Floats) -> Floats:

@@ -11,13 +11,25 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.compute.threads import threaded_map
-from polisemi.interface.parts import documents_before, map_partitions, persisted, reduce_partitions
+from polisemi.interface.parts import (
+    documents_before,
+    map_partitions,
+    persisted,
+    reduce_partitions,
+    sum_partitions,
+)
 from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import Sample, SentenceOrder
-from polisemi.models.hmm.exhaustive_words import WordCounts, seed_likeness
-from polisemi.models.hmm.sentences import Parameters, Sentences, discount_style, on_grid
-from polisemi.models.hmm.space import Space, along
+from polisemi.models.hmm.exhaustive_words import WordCounts, beside_hits, seed_likeness
+from polisemi.models.hmm.sentences import (
+    Parameters,
+    Sentences,
+    count_words,
+    discount_style,
+    on_grid,
+)
+from polisemi.models.hmm.space import Space, along, moments, topic_sums
 from polisemi.models.newsmap.training import Training
 from polisemi.models.rows import by_rows
 
@@ -42,21 +54,22 @@ def fit(
 ) -> Parameters:
     """Learn from the seeds, and then once more from the first guesses."""
     words, seeds = training.words, map_partitions(_seed_scores, training.classes)
-    space = None if vectors is None else Space.of(vectors, _SPHERE)
-    evidence = map_partitions(_from_seeds, sentences, seeds)
+    space = None if vectors is None else Space.of(*sum_partitions(moments, vectors), _SPHERE)
+    evidence, directions = map_partitions(_from_seeds, sentences, seeds), None
     with progress("Fitting the model", _ROUNDS + 1) as advance:
         for rounds_left in range(_ROUNDS, -1, -1):
             evidence = persisted(evidence)
             learnt = _likeliest_stickiness(evidence, x) if stickiness is None else stickiness
             members = persisted(map_partitions(_members, evidence, learnt))
-            counts = WordCounts.of(words, members, smooth)
-            directions = space.directions(members)[0] if space else None
+            counts = WordCounts.of(sum_partitions(count_words, words, members), smooth)
+            if space and vectors is not None:
+                directions, _ = space.directions(*sum_partitions(topic_sums, vectors, members))
             if rounds_left:
                 evidence = map_partitions(
                     _from_all, sentences, seeds, members, counts, directions, learnt
                 )
             advance(1)
-    likeness = seed_likeness(words, seeds)
+    likeness = seed_likeness(*sum_partitions(beside_hits, words, seeds))
     return Parameters(counts.weights(), likeness, counts.shares, learnt, directions)
 
 

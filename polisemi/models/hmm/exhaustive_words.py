@@ -9,24 +9,21 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Ids
 from polisemi.compute.jit import linear_kernel
-from polisemi.interface.parts import sum_partitions
-from polisemi.models.hmm.sentences import count_words
 from polisemi.models.rows import by_rows
 
 
-def seed_likeness(words: sparse.csr_array, hits: Floats) -> Floats:
+def seed_likeness(together: Floats, sentences: Floats, with_hit: Floats, total: int) -> Floats:
     """Return how surely each feature (rows) is a seed of each topic, from 0 to 1.
 
     A seed never occurs without a hit for its topic. This lets a model see the seeds in new
-    documents, for which it is given no `y`.
+    documents, for which it is given no `y`. The arguments are those of `beside_hits()`.
     """
-    together, sentences, with_hit, total = sum_partitions(_beside_hits, words, hits)
     chance = with_hit / (total + 1)
     excess = (together - sentences * chance) / ((sentences + 0.5) * (1 - chance))
     return np.asarray(excess.clip(0, 1) ** 4)
 
 
-def _beside_hits(words: sparse.csr_array, hits: Floats) -> tuple[Any, Any, Floats, int]:
+def beside_hits(words: sparse.csr_array, hits: Floats) -> tuple[Any, Any, Floats, int]:
     """Count the sentences that have a feature and a topic's seed, either one, and anything."""
     present = sparse.csr_array((np.sign(words.data), words.indices, words.indptr), words.shape)
     hit = np.sign(hits)
@@ -42,9 +39,7 @@ class WordCounts:
     smooth: float
 
     @classmethod
-    def of(cls, words: sparse.csr_array, members: Floats, smooth: float) -> "WordCounts":
-        """Count the words, where `members` holds how far each sentence belongs to each topic."""
-        counts = sum_partitions(count_words, words, members)
+    def of(cls, counts: Floats, smooth: float) -> "WordCounts":
         totals = counts.sum(axis=0) + 1
         return cls(counts, totals / totals.sum(), smooth)
 

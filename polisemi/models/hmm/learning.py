@@ -13,10 +13,10 @@ from polisemi.interface.progress import progress
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.context import around
 from polisemi.models.hmm.presence import damping, expected_sizes, guesses
-from polisemi.models.hmm.seeds import seed_features
-from polisemi.models.hmm.sentences import Parameters, Sentences, count_words, on_grid
-from polisemi.models.hmm.space import Space
-from polisemi.models.newsmap.training import Training
+from polisemi.models.hmm.seeds import times_first
+from polisemi.models.hmm.sentences import COARSE, Parameters, Sentences, count_words, on_grid
+from polisemi.models.hmm.space import Space, moments, topic_sums
+from polisemi.models.newsmap.training import Training, counts_by_class
 
 _STICKIEST = 0.97
 _CLUSTERED = 0.08  # the correlation of seeds with their neighbours at which passages are longest
@@ -43,7 +43,7 @@ class Clustering(NamedTuple):
     def of(cls, sentences: Sentences, doses: sparse.csr_array) -> "Clustering":
         def count(rows: Positions, opens: Flags) -> Clustering:
             seeded = np.minimum(doses[rows].toarray(), 1)
-            reach = np.rint(around(np.ones((len(rows), 1)), opens) * 256) / 256
+            reach = on_grid(around(np.ones((len(rows), 1)), opens), COARSE)
             near = on_grid(seeded * around(seeded, opens))
             sums = (np.einsum("ij->j", v) for v in (seeded, seeded**2, seeded * reach, near))
             return cls(len(rows), next(sums), next(sums), reach.sum(), *sums)
@@ -98,9 +98,19 @@ def fit(
         typical = of_context * clustering.excess.clip(0) * (stickiness > 0)
         typical += of_words * others.clip(0)
         weights /= least + typical / (clustering.seeded + 2)
-        directions = None if vectors is None else _directions(Space.of(vectors, _SPHERE), doses)
+        directions = None if vectors is None else _directions(vectors, doses)
         advance(1)
     return Parameters(weights, seeds.T, clustering.rates, stickiness, directions)
+
+
+def seed_features(words: sparse.csr_array, hits: sparse.csr_array, totals: Floats) -> Floats:
+    """Return 1 where a feature (columns) is a seed of a topic (rows), and otherwise 0.
+
+    A seed never occurs without a hit for its topic. A rare word may do that too, so a feature
+    must also be the most frequent of such words in some sentence.
+    """
+    possible = np.isclose(sum_partitions(counts_by_class, words, hits), totals, rtol=1e-9) * totals
+    return np.asarray(sum_partitions(times_first, words, hits, possible) > 0, dtype=np.float64)
 
 
 def boosts_of(odds: Floats) -> Floats:
@@ -112,9 +122,11 @@ def boosts_of(odds: Floats) -> Floats:
     return boosts
 
 
-def _directions(space: Space, doses: sparse.csr_array) -> Floats:
+def _directions(vectors: Vectors, doses: sparse.csr_array) -> Floats:
     """Return directions along which the mean sentence with a seed lies at about 1."""
-    directions, distances = space.directions(map_partitions(_seeded, doses))
+    space = Space.of(*sum_partitions(moments, vectors), _SPHERE)
+    seeded = map_partitions(_seeded, doses)
+    directions, distances = space.directions(*sum_partitions(topic_sums, vectors, seeded))
     return np.asarray(directions / (_TYPICAL_VECTOR[0] + _TYPICAL_VECTOR[1] * distances)[:, None])
 
 

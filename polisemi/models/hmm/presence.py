@@ -11,7 +11,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Flags, Floats, Positions
 from polisemi.models.hmm.context import around, chance_from_context
-from polisemi.models.hmm.sentences import Parameters, Sentences, discount_style, on_grid
+from polisemi.models.hmm.sentences import COARSE, Parameters, Sentences, discount_style, on_grid
 from polisemi.models.hmm.space import along
 from polisemi.models.rows import by_rows
 
@@ -77,7 +77,7 @@ def seed_doses(hits: sparse.csr_array, words: sparse.csr_array, ignored: int) ->
     """Return how many seeds each unit counts as having."""
     doses = cancelled(hits, ignored)
     lengths = np.maximum(words.sum(axis=1) / _WORDS_TO_A_SEED, 1)
-    doses.data = np.rint(doses.data / np.repeat(lengths, np.diff(doses.indptr)) * 256) / 256
+    doses.data = on_grid(doses.data / np.repeat(lengths, np.diff(doses.indptr)), COARSE)
     doses.eliminate_zeros()
     return doses
 

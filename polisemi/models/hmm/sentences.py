@@ -14,7 +14,7 @@ from polisemi.models.hmm.chain import SentenceOrder
 from polisemi.stats.units import units_of
 
 _LONG = 20  # sentences, at which a document loses half of the share of its style
-_GRID = 2.0**20
+FINE, COARSE = 2.0**20, 2.0**8  # steps to 1. Products of coarse values still add up exactly
 
 
 class Parameters(NamedTuple):
@@ -70,9 +70,9 @@ def count_words(words: sparse.csr_array, members: Floats) -> Floats:
     return np.asarray(words.T @ members)
 
 
-def on_grid(values: Floats) -> Floats:
+def on_grid(values: Floats, steps: float = FINE) -> Floats:
     """Round in place, so that sums over sentences are exact, and do not depend on their order."""
-    values *= _GRID
+    values *= steps
     np.rint(values, out=values)
-    values /= _GRID
+    values /= steps
     return values

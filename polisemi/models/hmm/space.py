@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import sum_partitions
 from polisemi.models.embeddings import Vectors
 
 _UNIT = 2.0**16  # sums over embeddings count in its inverse, so that they are exact in any order
@@ -15,26 +14,25 @@ _ROWS_AT_ONCE = 2**12
 
 @dataclass(frozen=True)
 class Space:
-    """The sentences' embeddings, their mean, and their covariance, shrunk towards a sphere."""
+    """The mean of the sentences' embeddings, and their covariance, shrunk towards a sphere."""
 
-    vectors: Vectors
     mean: Floats
     covariance: Floats
 
     @classmethod
-    def of(cls, vectors: Vectors, sphere: float) -> "Space":
-        count, sums, products = sum_partitions(_moments, vectors)
+    def of(cls, count: int, sums: Positions, products: Positions, sphere: float) -> "Space":
+        """Describe the embeddings that have these `moments()`."""
         mean = sums[0] / _UNIT**2 / max(count, 1)
         covariance = products / _UNIT**2 / max(count, 1) - np.outer(mean, mean)
         spread = max(covariance.trace() / len(mean), 1e-6)
-        return cls(vectors, mean, covariance + spread * sphere * np.eye(len(mean)))
+        return cls(mean, covariance + spread * sphere * np.eye(len(mean)))
 
-    def directions(self, members: Floats) -> tuple[Floats, Floats]:
+    def directions(self, sums: Positions, sizes: Floats) -> tuple[Floats, Floats]:
         """Return a linear discriminant for each topic (rows), with its intercept last.
 
-        The second value is how far along it each topic's `members` lie, on average.
+        The arguments are `topic_sums()`. The second value is how far along it each topic's
+        members lie, on average.
         """
-        sums, sizes = sum_partitions(_topic_sums, self.vectors, members)
         centres = sums / _UNIT**2 - np.outer(sizes, self.mean)
         slopes = np.linalg.solve(self.covariance, centres.T).T
         slopes /= np.sqrt(np.maximum((slopes * centres).sum(axis=1), 1e-6))[:, None]
@@ -50,12 +48,14 @@ def along(vectors: Vectors, directions: Floats) -> Floats:
     return np.asarray(distances * vectors.any(axis=1, keepdims=True))
 
 
-def _moments(vectors: Vectors) -> tuple[int, Positions, Positions]:
+def moments(vectors: Vectors) -> tuple[int, Positions, Positions]:
+    """Return the number of embeddings, their sum, and the sum of their outer products."""
     worded = vectors.any(axis=1, keepdims=True)  # a sentence with no words has zeros
     return int(worded.sum()), _products(worded, vectors), _products(vectors, vectors)
 
 
-def _topic_sums(vectors: Vectors, members: Floats) -> tuple[Positions, Floats]:
+def topic_sums(vectors: Vectors, members: Floats) -> tuple[Positions, Floats]:
+    """Return the sum of the embeddings in each topic, and their number."""
     members = members * vectors.any(axis=1, keepdims=True)
     return _products(members, vectors), members.sum(axis=0)
 

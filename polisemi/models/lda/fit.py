@@ -14,7 +14,6 @@ from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
-from polisemi.interface.parts import is_partitioned, sum_partitions, template_of
 from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models.base import Call
 from polisemi.models.lda.model import LdaModel
@@ -143,6 +142,7 @@ def textmodel_seqlda(x: Dfm, k: int = 10, **options: Any) -> LdaModel:
     return replace(model, call=Call.of(textmodel_seqlda, {"k": k, **options}))
 
 
+@singledispatch
 def fit(
     x: Dfm,
     labels: list[str],
@@ -153,16 +153,14 @@ def fit(
     fitted: sparse.sparray | None = None,
 ) -> LdaModel:
     """Check the counts and the settings, run the sampler, and name its results."""
-    sum_partitions(check_counts, x, True)
+    check_whole_counts(x)
     if fitted is None and not x.column_sums().any():
-        check_counts(template_of(x))
+        check_counts(x.take(np.arange(0)))
     settings = sampling.checked(len(labels))
     rng = check.choice("rng", sampling.rng, RNGS)
     if not (batch_size := check.number("batch_size", sampling.batch_size, 0, 1)):
         raise ValueError("batch_size must be above 0: pass 0.01 for every core, or 1 for R's draws")
-    if is_partitioned(x) and batch_size == 1:
-        batch_size = 0.01  # R's draws come one after another, which partitions cannot do
-    if sampling.gamma and not sum_partitions(_following, x):
+    if sampling.gamma and not count_following(x):
         warn("gamma has no effect when every docid is unique: use corpus_reshape() first")
 
     stream, seed = open_stream(sampling.seed)
@@ -202,7 +200,15 @@ def sampled(x: Dfm, labels: list[str], **options: Any) -> tuple[Fit | Topics, pd
     return result, pd.DataFrame(result.theta, x.documents.index, labels, copy=False)
 
 
-def _following(x: Dfm) -> int:
+@singledispatch
+def check_whole_counts(x: Dfm) -> None:
+    """Check for whole counts, of which there need be none."""
+    check_counts(x, may_be_empty=True)
+
+
+@singledispatch
+def count_following(x: Dfm) -> int:
+    """Return how many documents follow another of their docid."""
     return int(np.count_nonzero(~first_segments(x)))
 
 

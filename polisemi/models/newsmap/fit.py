@@ -8,15 +8,14 @@ from scipy import sparse
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import map_partitions, sum_partitions
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import (
     Training,
     add_entropy,
+    as_classes,
     check_pair,
-    counts_by_class,
-    word_matrix,
+    totals_by_class,
 )
 
 R_VERSION = "0.9.2"  # of newsmap
@@ -58,6 +57,7 @@ def textmodel_newsmap(
     """
     call = Call.of(textmodel_newsmap, locals())
     check.number("smooth", smooth, 0)
+    y = as_classes(x, y)
     training = Training.of(x, y, label=label, boolean=boolean, drop_label=drop_label)
     fields = training.fit(lambda counts, _: counts + smooth, entropy, verbose)
     return NewsmapModel(**fields, data=x, call=call, version=R_VERSION)
@@ -80,9 +80,6 @@ def afe(x: Dfm, y: Dfm, *, smooth: float = 1) -> float:
     check_pair(x, y)
     if not (x.features and y.features):
         raise ValueError(f"{'y' if x.features else 'x'} has no features")
-    inside = sum_partitions(
-        counts_by_class, map_partitions(word_matrix, x), map_partitions(word_matrix, y)
-    )
-    counts = inside + check.number("smooth", smooth, 0)
+    counts = totals_by_class(x, y) + check.number("smooth", smooth, 0)
     sums = add_entropy(np.zeros(len(x.features)), sparse.csr_array(counts), counts.sum(axis=0))
     return float((sums / np.log(2)).mean())

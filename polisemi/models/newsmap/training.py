@@ -24,7 +24,6 @@ from polisemi.interface.parts import (
     fold_partitions,
     map_partitions,
     sum_partitions,
-    template_of,
 )
 from polisemi.models.rows import group_sums
 from polisemi.stats.units import check_same_documents
@@ -48,15 +47,14 @@ class Training:
     def of(
         cls,
         x: Dfm,
-        y: Any,
+        y: Dfm,
         *,
         label: str,
         boolean: bool,
         drop_label: bool,
         residual: str | None = None,
     ) -> "Training":
-        """Check and prepare `x` and `y`. `residual` names a class for documents that have none."""
-        y = as_classes(x, y)
+        """Prepare `x`, and a `y` from `as_classes()`. `residual` is a class for rows with none."""
         check.choice("label", label, ["all", "max"])
         check.flags(boolean=boolean, drop_label=drop_label)
         totals = x.column_sums()
@@ -109,10 +107,16 @@ def counts_by_class(words: sparse.csr_array, classes: sparse.csr_array) -> Float
     return group_sums(words, members.row, members.col, classes.shape[1])
 
 
+def totals_by_class(x: Dfm, y: Dfm) -> Floats:
+    """Return the `counts_by_class()` of two dfms."""
+    words, classes = map_partitions(word_matrix, x), map_partitions(word_matrix, y)
+    return sum_partitions(counts_by_class, words, classes)
+
+
 def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
     check_partitioned_alike(x, y, "y")
-    if not isinstance(template_of(y), Dfm) and len(getattr(y, "shape", ())) == 2:
+    if not check.is_kind(y, Dfm) and len(getattr(y, "shape", ())) == 2:
         index = y.index if isinstance(y, pd.DataFrame) else None
         named = index is not None and has_names(index)
         if len(y := as_dfm(y)) != len(check_dfm(x)):

@@ -11,7 +11,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import NewsmapModel
-from polisemi.models.newsmap.training import Training
+from polisemi.models.newsmap.training import Training, as_classes
 
 R_VERSION = "0.9.5"  # of wordmap
 
@@ -76,7 +76,7 @@ def textmodel_wordmap(
         added: Floats = inside.mean(axis=1, keepdims=True) * smooth
         return counts + added + sys.float_info.epsilon
 
-    other = residual_name if residual else None
+    y, other = as_classes(x, y), residual_name if residual else None
     training = Training.of(
         x, y, label=label, boolean=boolean, drop_label=drop_label, residual=other
     )

@@ -95,7 +95,7 @@ def test_the_chain_equals_a_sum_over_all_paths(seed, n, k, stickiness):
 def test_leaving_a_sentence_out_equals_counting_without_it(seed, n, features):
     rng = np.random.default_rng(seed)
     words, members = rng.poisson(0.7, (n, features)).astype(float), rng.random((n, 3))
-    counts = WordCounts.of(sparse.csr_array(words), members, 2.0)
+    counts = WordCounts.of(words.T @ members, 2.0)
     found = counts.sums_without_self(sparse.csr_array(words), members)
     for i in range(n):
         others = np.delete(words, i, axis=0).T @ np.delete(members, i, axis=0)
