@@ -1,6 +1,6 @@
 """corpus() and as_corpus()."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -14,20 +14,19 @@ from polisemi.frames.tables import has_class, index_as_columns
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, suggestion, warn
+from polisemi.interface.types import Docvars, OneOrMore, Table, Texts
 from polisemi.objects.documents import Documents, has_names
 from polisemi.objects.metadata import Metadata
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
-type Texts = pa.ChunkedArray
-
 
 @public
 def corpus(
-    x: Any,
+    x: Texts | Table,
     *,
-    docnames: Any = None,
-    docvars: Any = None,
+    docnames: OneOrMore[Hashable] = None,
+    docvars: Docvars | None = None,
     meta: Mapping[str, Any] | None = None,
     unique_docnames: bool = True,
     docid_field: str | int = "doc_id",
@@ -60,7 +59,6 @@ def corpus(
     text1 :
     "Tax less."
     """
-    check.flags(unique_docnames=unique_docnames)
     has_index = isinstance(x, pd.Series | pd.DataFrame)
     x, docvars = from_foreign(x), from_foreign(docvars)
     if has_class(x, "kwic"):
@@ -117,10 +115,14 @@ def as_corpus(x: Corpus) -> Corpus:
     return check_corpus(x)
 
 
+def corpus_of(x: Any) -> Corpus:
+    """Return a corpus as it is, with its segments, or else a corpus of the texts."""
+    return x if isinstance(x, Corpus) else corpus(x)
+
+
 def _from_kwic(
     x: pd.DataFrame, split_context: bool, extract_keyword: bool, concatenator: str
 ) -> pd.DataFrame:
-    check.flags(split_context=split_context, extract_keyword=extract_keyword)
     glue = check.text("concatenator", concatenator)
     x = pd.DataFrame(x).reset_index(drop=True)
     kept = x[["from", "to", "keyword"] if extract_keyword or not split_context else ["from", "to"]]
@@ -135,7 +137,7 @@ def _from_kwic(
 
 def _from_frame(
     frame: pd.DataFrame, text_field: str | int, docid_field: str | int
-) -> tuple[Texts, Any, pd.DataFrame]:
+) -> tuple[pa.ChunkedArray, Any, pd.DataFrame]:
     used = [_column_number(frame, "text_field", text_field)]
     texts = _as_texts(frame.iloc[:, used[0]], f'the column "{frame.columns[used[0]]}"')
     names: Any = None
@@ -175,7 +177,7 @@ def _column_number(frame: pd.DataFrame, argument: str, field: str | int) -> int:
     return names.index(field)
 
 
-def _as_texts(values: Any, where: str) -> Texts:
+def _as_texts(values: Any, where: str) -> pa.ChunkedArray:
     if not (isinstance(values, str) or check.is_vector(values)):
         raise TypeError(f"x must be strings or a DataFrame, got {check.shown(values)}")
     if isinstance(values, pd.Series) and hasattr(values.array, "__arrow_array__"):
@@ -200,7 +202,7 @@ def _missing(value: object, number: int, where: str) -> Any:
         )
 
 
-def _encoded(texts: list[Any]) -> Texts:
+def _encoded(texts: list[Any]) -> pa.ChunkedArray:
     try:
         # Python would keep a second, UTF-8 copy of each string that Arrow read directly.
         encoded = [None if text is None else text.encode() for text in texts]
@@ -212,7 +214,7 @@ def _encoded(texts: list[Any]) -> Texts:
     return pa.chunked_array([pa.array(encoded, pa.large_binary()).view(strings.STRING)])
 
 
-def _normalized(texts: Texts) -> Strings:
+def _normalized(texts: pa.ChunkedArray) -> Strings:
     chunks = texts.cast(strings.STRING).chunks
 
     def batches() -> Iterator[Strings]:

@@ -1,7 +1,6 @@
 """corpus_group()."""
 
 from dataclasses import replace
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,13 +8,14 @@ import pyarrow.compute as pc
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups
 from polisemi.objects.grouping import grouping
 from polisemi.text import strings
 
 
 @public
 def corpus_group(
-    x: Corpus, groups: Any = None, *, fill: bool = False, concatenator: str = " "
+    x: Corpus, groups: Groups | None = None, *, fill: bool = False, concatenator: str = " "
 ) -> Corpus:
     """Return a corpus in which each group's texts are joined. R: `corpus_group()`.
 

@@ -56,7 +56,6 @@ class Corpus(Collection):
     @public
     def format(self, *, max_ndoc: int = 6, max_nchar: int = 60, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary)
         documents = self.documents
         lines = [printing.heading("Corpus", len(self), documents.variables.shape[1])] * show_summary
         if count := printing.limit("max_ndoc", max_ndoc, len(self)):
@@ -79,7 +78,6 @@ def check_corpus(x: object) -> Corpus:
 
 @as_character.register(Corpus)
 def _as_character(x: Corpus, *, use_names: bool = True) -> Any:
-    check.flags(use_names=use_names)
     if not use_names:
         return x.texts.to_pylist()
     return x.documents.series(strings.to_column(x.texts))

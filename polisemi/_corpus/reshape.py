@@ -9,18 +9,16 @@ import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.compute.arrays import offsets_of
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural
+from polisemi.interface.types import TextUnit
 from polisemi.text import strings
 from polisemi.text.sentences import split_texts
-
-UNITS = ("sentences", "paragraphs", "documents")
 
 
 @public
 def corpus_reshape(
-    x: Corpus, to: str = "sentences", *, use_docvars: bool = True, verbose: bool = False
+    x: Corpus, to: TextUnit = "sentences", *, use_docvars: bool = True, verbose: bool = False
 ) -> Corpus:
     """Return the corpus cut into smaller units, or joined up again. R: `corpus_reshape()`.
 
@@ -34,8 +32,6 @@ def corpus_reshape(
     ['a.1', 'a.2']
     """
     unit = check_corpus(x).metadata.object["unit"]
-    check.choice("to", to, UNITS)
-    check.flags(use_docvars=use_docvars, verbose=verbose)
     if (unit, to) == ("sentences", "paragraphs"):
         raise ValueError("sentences cannot be joined into paragraphs: reshape the original corpus")
     if not use_docvars:

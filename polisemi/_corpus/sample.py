@@ -1,9 +1,8 @@
 """corpus_sample()."""
 
-from typing import Any
-
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups, OneOrMore, PerDocument
 from polisemi.objects.sampling import sample
 from polisemi.rng.rstream import Seed
 
@@ -11,11 +10,11 @@ from polisemi.rng.rstream import Seed
 @public
 def corpus_sample(
     x: Corpus,
-    size: Any = None,
+    size: OneOrMore[float] | None = None,
     *,
     replace: bool = False,
-    prob: Any = None,
-    by: Any = None,
+    prob: PerDocument | None = None,
+    by: Groups | None = None,
     seed: Seed = None,
 ) -> Corpus:
     """Return a random sample of the documents, the same one as in R. R: `corpus_sample()`.

@@ -12,10 +12,10 @@ from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore, PatternPosition, Texts, ValueType
 from polisemi.objects.characters import unpack
 from polisemi.objects.generics import as_character
 from polisemi.patterns.icu_regex import compile_icu
-from polisemi.patterns.matcher import VALUETYPES
 from polisemi.text import strings
 
 _CUT = "\ud800"  # half of a surrogate pair, which no text can hold
@@ -26,12 +26,12 @@ _WILDCARDS = {"*": r"\P{White_Space}*", "?": r"\P{White_Space}"}
 @public
 def corpus_segment(
     x: Corpus,
-    pattern: Any = "##*",
+    pattern: OneOrMore[str] = "##*",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     extract_pattern: bool = True,
-    pattern_position: str = "before",
+    pattern_position: PatternPosition = "before",
     use_docvars: bool = True,
 ) -> Corpus:
     """Return the texts cut at each match of a pattern, such as a heading. R: `corpus_segment()`.
@@ -50,9 +50,7 @@ def corpus_segment(
     (['Tax less.', 'Spend more.'], ['##LEE', '##ABE'])
     """
     check_corpus(x)
-    check.flags(extract_pattern=extract_pattern, use_docvars=use_docvars)
-    before = check.choice("pattern_position", pattern_position, ["before", "after"]) == "before"
-    marks = _Marks(pattern, valuetype, case_insensitive, before)
+    marks = _Marks(pattern, valuetype, case_insensitive, pattern_position == "before")
 
     texts, matches = [], []
     counts: list[int] = []
@@ -77,13 +75,13 @@ def corpus_segment(
 
 @public
 def char_segment(
-    x: Any,
-    pattern: Any = "##*",
+    x: Texts,
+    pattern: OneOrMore[str] = "##*",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     remove_pattern: bool = True,
-    pattern_position: str = "before",
+    pattern_position: PatternPosition = "before",
 ) -> Any:
     """Return strings cut at each match: a Series if named, or else a list. R: `char_segment()`.
 
@@ -98,7 +96,6 @@ def char_segment(
     >>> ps.char_segment("Tax less; spend more;", ";", pattern_position="after")
     ['Tax less', 'spend more']
     """
-    check.flags(remove_pattern=remove_pattern)
     texts, names = unpack(x)
     parts = corpus_segment(
         corpus(texts, docnames=names, unique_docnames=False),
@@ -118,8 +115,6 @@ class _Marks:
     """
 
     def __init__(self, pattern: Any, valuetype: str, case_insensitive: bool, before: bool) -> None:
-        check.choice("valuetype", valuetype, VALUETYPES)
-        check.flags(case_insensitive=case_insensitive)
         given = [check.text("pattern", p, empty=False) for p in check.texts("pattern", pattern)]
         if not given:
             raise ValueError("pattern must hold at least one string")

@@ -1,14 +1,13 @@
 """corpus_subset()."""
 
-from typing import Any
-
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.interface.calls import public
+from polisemi.interface.types import Subset
 from polisemi.objects.subset import picked
 
 
 @public
-def corpus_subset(x: Corpus, subset: Any = None, *, drop_docid: bool = True) -> Corpus:
+def corpus_subset(x: Corpus, subset: Subset = None, *, drop_docid: bool = True) -> Corpus:
     """Return the documents that meet a condition. R: `corpus_subset()`.
 
     Args:

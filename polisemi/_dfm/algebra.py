@@ -1,6 +1,7 @@
 """colSums(), rowSums(), colMeans(), rowMeans() and t()."""
 
 from dataclasses import replace
+from typing import overload
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
+from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.objects.metadata import Metadata
 
@@ -61,7 +62,6 @@ def rowMeans(x: FeatureMatrix, *, na_rm: bool = False) -> "pd.Series[float]":
 
 
 def _totals(x: FeatureMatrix, axis: int, na_rm: bool) -> Floats:
-    check.flags(na_rm=na_rm)
     if na_rm:
         values = x.matrix.data
         x = replace(x, matrix=with_values(x.matrix, np.where(np.isnan(values), 0, values)))
@@ -75,6 +75,10 @@ def _means(x: FeatureMatrix, axis: int, na_rm: bool) -> Floats:
         return np.asarray(totals / (x.shape[axis] - gaps))
 
 
+@overload
+def t(x: Fcm) -> Fcm: ...
+@overload
+def t(x: Dfm) -> Dfm: ...
 @public
 def t(x: FeatureMatrix) -> FeatureMatrix:
     """Return a dfm or an fcm with rows and columns swapped, without docvars or metadata. R: `t()`.

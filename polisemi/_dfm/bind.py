@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from polisemi._dfm.coerce import as_dfm
@@ -47,7 +48,7 @@ def _widened(x: Dfm, features: Sequence[str]) -> sparse.csr_array:
 
 
 @public
-def cbind(*parts: Any, **columns: Any) -> Dfm:
+def cbind(*parts: Dfm | ArrayLike, **columns: ArrayLike) -> Dfm:
     """Return one dfm with the columns of all the arguments. R: `cbind()`.
 
     The first argument gives the names, docvars and metadata. Rows go by position, unless they are

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -26,18 +26,26 @@ from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural
+from polisemi.interface.types import ArrowTable
 from polisemi.objects.documents import Documents
 from polisemi.objects.generics import as_matrix as as_matrix
 from polisemi.objects.metadata import Metadata
 
 Names = Sequence[str] | None
+type Matrix = FeatureMatrix | pd.DataFrame | np.ndarray | sparse.sparray | sparse.spmatrix
+type Bag = Iterable[tuple[int, float]]  # a document in gensim, as ids and counts
 
 _TRIPLETS = ["document", "feature", "frequency"]
 _ID_COLUMN = re.compile(r"doc[_. ]?id|Unnamed: 0", re.IGNORECASE)  # read_csv() calls an index that
 
 
 @public
-def as_dfm(x: Any, *, docnames: Any = None, featnames: Any = None) -> Dfm:
+def as_dfm(
+    x: Matrix | ArrowTable | Iterable[Bag],
+    *,
+    docnames: Iterable[Hashable] | None = None,
+    featnames: Collection[Hashable] | None = None,
+) -> Dfm:
     """Return a table or matrix of numbers as a dfm. R: `as.dfm()`.
 
     Args:
@@ -142,7 +150,7 @@ def bare_dfm(matrix: sparse.csr_array, rows: Names, columns: Names) -> Dfm:
 
 
 @public
-def as_fcm(x: Any) -> Fcm:
+def as_fcm(x: Matrix) -> Fcm:
     """Return a table or matrix of numbers as an fcm. R: `as.fcm()`.
 
     Args:

@@ -1,17 +1,21 @@
 """dfm_compress(), dfm_tolower() and dfm_toupper()."""
 
+from typing import Literal
+
 from polisemi._dfm.create import compressed
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.case import lowered
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Margin
 from polisemi.objects.base import reported
 from polisemi.objects.grouping import Grouping
 
 
 @public
-def dfm_compress(x: Dfm, margin: str = "both", *, verbose: bool = False) -> Dfm:
+def dfm_compress(
+    x: Dfm, margin: Margin | Literal["both"] = "both", *, verbose: bool = False
+) -> Dfm:
     """Return the dfm with rows or columns of the same name added up. R: `dfm_compress()`.
 
     Args:
@@ -25,8 +29,6 @@ def dfm_compress(x: Dfm, margin: str = "both", *, verbose: bool = False) -> Dfm:
        tax  war
     a  2.0  2.0
     """
-    check.choice("margin", margin, ["both", "documents", "features"])
-    check.flags(verbose=verbose)
     if 0 in check_dfm(x).shape:
         return x
     result = x if margin == "documents" else compressed(x, x.features)
@@ -48,7 +50,6 @@ def dfm_tolower(x: Dfm, *, keep_acronyms: bool = False, verbose: bool = False) -
     >>> ps.featnames(ps.dfm_tolower(ps.dfm(ps.tokens("Tax tax"), tolower=False)))
     ['tax']
     """
-    check.flags(verbose=verbose)
     result = compressed(x, lowered(check_dfm(x).features, keep_acronyms))
     return reported("dfm_tolower", x, result, verbose)
 
@@ -64,6 +65,5 @@ def dfm_toupper(x: Dfm, *, verbose: bool = False) -> Dfm:
     >>> ps.featnames(ps.dfm_toupper(ps.dfm(ps.tokens("Tax war"))))
     ['TAX', 'WAR']
     """
-    check.flags(verbose=verbose)
     result = compressed(x, [name.upper() for name in check_dfm(x).features])
     return reported("dfm_toupper", x, result, verbose)

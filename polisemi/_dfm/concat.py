@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
+from polisemi.interface.types import OneOrMore
 from polisemi.objects.base import Collection, Described
 from polisemi.objects.documents import Documents
 from polisemi.objects.stacking import stacked
@@ -24,8 +25,12 @@ from polisemi.patterns.entries import merged
 from polisemi.patterns.rules import Rules
 
 
+@overload
+def concat[T: Described | pd.Series](x: T, /, *others: T) -> T: ...
+@overload
+def concat(x: OneOrMore[str] | None, /, *others: OneOrMore[str] | None) -> list[str]: ...
 @public
-def concat(x: Any, /, *others: Any) -> Any:
+def concat(x: object, /, *others: object) -> Any:
     """Return several objects of one kind as one. R: `c()`, and `+` for corpora and tokens.
 
     Docvars are joined, with gaps where an object lacks one. As in R, the user's metadata is
@@ -40,7 +45,7 @@ def concat(x: Any, /, *others: Any) -> Any:
     >>> ps.concat(["tax", "war"], "aid")
     ['tax', 'war', 'aid']
     """
-    parts = [x, *others]
+    parts: list[Any] = [x, *others]
     kinds = dict.fromkeys(type(part).__name__ for part in parts)
     if any(isinstance(part, FeatureMatrix) for part in parts):
         raise TypeError("concat() does not join matrices: use rbind() or cbind()")

@@ -37,7 +37,6 @@ def dfm(
       text1   1   1     1
       text2   2   0     0
     """
-    check.flags(tolower=tolower, remove_padding=remove_padding, verbose=verbose)
     if isinstance(x, Dfm):
         result = compressed(x, lowered(x.features)) if tolower else x
         if remove_padding:

@@ -1,6 +1,6 @@
 """fcm()."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -17,17 +17,18 @@ from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
+from polisemi.interface.types import OneOrMore
 from polisemi.text import strings
 
 
 @public
 def fcm(
     x: Tokens | Dfm,
-    context: str = "document",
+    context: Literal["document", "window"] = "document",
     *,
-    count: str = "frequency",
+    count: Literal["frequency", "boolean", "weighted"] = "frequency",
     window: int = 5,
-    weights: Any = None,
+    weights: OneOrMore[float] | None = None,
     ordered: bool = False,
     tri: bool = True,
 ) -> Fcm:
@@ -55,10 +56,7 @@ def fcm(
     """
     if not isinstance(x, Dfm):
         check.instance("x", x, Tokens, "call tokens() first")
-    check.choice("context", context, ["document", "window"])
-    check.choice("count", count, ["frequency", "boolean", "weighted"])
     window = check.integer("window", window, 1)
-    check.flags(ordered=ordered, tri=tri)
     if weights is not None and count != "weighted":
         warn('weights have no effect without count="weighted"')
     tri = bool(tri and not (ordered and isinstance(x, Tokens)))

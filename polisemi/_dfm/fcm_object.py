@@ -11,6 +11,7 @@ from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
+from polisemi.interface.types import Picks
 from polisemi.objects.documents import Documents
 from polisemi.objects.indexing import positions
 from polisemi.text import strings
@@ -46,7 +47,7 @@ class Fcm(FeatureMatrix):
         names = strings.from_python(self.row_features)
         return replace(Documents.create(len(names), names, unique=False), names=names)
 
-    def take(self, rows: Any) -> Self:
+    def take(self, rows: Picks) -> Self:
         """Pick rows by position, name or mask. R: `x[i, ]`."""
         picked = positions(rows, strings.from_python(self.row_features), "feature")
         names = tuple(self.row_features[i] for i in picked.tolist())
@@ -60,7 +61,6 @@ class Fcm(FeatureMatrix):
     @public
     def format(self, *, max_nfeat: int = 10, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary)
         nrow, ncol = (printing.limit("max_nfeat", max_nfeat, size) for size in self.shape)
         size = f"{self.shape[0]:,} by {plural(self.shape[1], 'feature')}"
         lines = [f"Feature co-occurrence matrix of: {size}."] * show_summary

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +12,8 @@ from polisemi._dfm.fcm_object import Fcm, check_fcm
 from polisemi._dfm.select import selected
 from polisemi._tokens.case import lowered
 from polisemi.compute.arrays import Positions
-from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.types import Selection, SelectOptions, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.matcher import outside_lengths
 from polisemi.patterns.phrase import Pattern
@@ -24,9 +24,9 @@ from polisemi.text.collation import alphabetical
 def fcm_select(
     x: Fcm,
     pattern: Pattern | None = None,
-    selection: str = "keep",
+    selection: Selection = "keep",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     min_nchar: int | None = None,
     max_nchar: int | None = None,
@@ -47,7 +47,6 @@ def fcm_select(
     >>> ps.fcm_select(ps.fcm(ps.tokens("taxes hurt, tax cuts help")), "tax*").shape
     (2, 2)
     """
-    check.flags(verbose=verbose)
     concatenator = check_fcm(x).concatenator
 
     def pick(names: Sequence[str]) -> Positions:
@@ -65,7 +64,7 @@ def _taken(x: Fcm, pick: Callable[[Sequence[str]], Positions]) -> Fcm:
 
 @public
 @forwards_to(fcm_select)
-def fcm_keep(x: Fcm, pattern: Pattern | None = None, **options: Any) -> Fcm:
+def fcm_keep(x: Fcm, pattern: Pattern | None = None, **options: Unpack[SelectOptions]) -> Fcm:
     """Return only the features that match. Options are `fcm_select`'s. R: `fcm_keep()`.
 
     >>> ps.featnames(ps.fcm_keep(ps.fcm(ps.tokens("we cut the tax")), ["tax", "cut"]))
@@ -76,7 +75,7 @@ def fcm_keep(x: Fcm, pattern: Pattern | None = None, **options: Any) -> Fcm:
 
 @public
 @forwards_to(fcm_select)
-def fcm_remove(x: Fcm, pattern: Pattern | None = None, **options: Any) -> Fcm:
+def fcm_remove(x: Fcm, pattern: Pattern | None = None, **options: Unpack[SelectOptions]) -> Fcm:
     """Return the features that do not match. Options are `fcm_select`'s. R: `fcm_remove()`.
 
     >>> ps.featnames(ps.fcm_remove(ps.fcm(ps.tokens("we cut the tax")), ps.stopwords("en")))
@@ -128,7 +127,6 @@ def fcm_tolower(x: Fcm, *, keep_acronyms: bool = False, verbose: bool = False) -
     >>> ps.featnames(ps.fcm_tolower(ps.fcm(ps.tokens("Tax war tax"))))
     ['tax', 'war']
     """
-    check.flags(verbose=verbose)
     result = _merged(x, lambda names: lowered(names, keep_acronyms))
     return reported("fcm_tolower", x, result, verbose)
 
@@ -144,7 +142,6 @@ def fcm_toupper(x: Fcm, *, verbose: bool = False) -> Fcm:
     >>> ps.featnames(ps.fcm_toupper(ps.fcm(ps.tokens("Tax war tax"))))
     ['TAX', 'WAR']
     """
-    check.flags(verbose=verbose)
     result = _merged(x, lambda names: [name.upper() for name in names])
     return reported("fcm_toupper", x, result, verbose)
 

@@ -2,7 +2,7 @@
 
 import math
 from functools import singledispatch
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,16 @@ from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
+from polisemi.interface.types import Groups
 from polisemi.objects.ends import leading
 
-DOCUMENT_SCHEMES = ("count", "inverse", "inversemax", "inverseprob", "unary")
+type DocumentScheme = Literal["count", "inverse", "inversemax", "inverseprob", "unary"]
 
 
 @public
 def docfreq(
     x: FeatureMatrix,
-    scheme: str = "count",
+    scheme: DocumentScheme = "count",
     *,
     base: float = 10,
     smoothing: float = 0,
@@ -45,7 +46,6 @@ def docfreq(
     >>> ps.docfreq(ps.dfm(ps.tokens(["tax tax war", "tax"]))).to_dict()
     {'tax': 2, 'war': 1}
     """
-    check.choice("scheme", scheme, DOCUMENT_SCHEMES)
     if not scheme.startswith("inverse") and (base, smoothing, k) != (10, 0, 0):
         warn(f'base, smoothing and k have no effect with scheme="{scheme}"')
     weights = document_weights(check_matrix(x), scheme, base, smoothing, k, threshold)
@@ -107,8 +107,8 @@ def topfeatures(
     n: float = 10,
     *,
     decreasing: bool = True,
-    scheme: str = "count",
-    groups: Any = None,
+    scheme: Literal["count", "docfreq"] = "count",
+    groups: Groups | None = None,
 ) -> Any:
     """Return the most frequent features with their frequencies, as a Series. R: `topfeatures()`.
 
@@ -123,8 +123,6 @@ def topfeatures(
     >>> ps.topfeatures(ps.dfm(ps.tokens("to be or not to be")), 2).to_dict()
     {'to': 2.0, 'be': 2.0}
     """
-    check.flags(decreasing=decreasing)
-    by_count = check.choice("scheme", scheme, ["count", "docfreq"]) == "count"
     size = leading(n, check_matrix(x).shape[1])
     if 0 in x.shape:
         return x.by_feature(0.0)[:0]
@@ -136,10 +134,10 @@ def topfeatures(
         return pd.Series(values[picked], index=names[picked])
 
     if groups is None:
-        return top(x.column_sums() if by_count else document_frequencies(x))
+        return top(x.column_sums() if scheme == "count" else document_frequencies(x))
     grouped = dfm_group(check_dfm(x), groups, force=True)
     rows = (grouped.matrix[i : i + 1].toarray()[0] for i in range(len(grouped)))
-    tops = (top(row if by_count else (row > 0).astype(np.int64)) for row in rows)
+    tops = (top(row if scheme == "count" else (row > 0).astype(np.int64)) for row in rows)
     return dict(zip(grouped.documents.names.to_pylist(), tops, strict=True))
 
 

@@ -1,22 +1,26 @@
 """dfm_group()."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from polisemi._dfm.cells import in_column_order
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups
 from polisemi.objects.base import reported
 from polisemi.objects.grouping import Grouping, grouping
 
 
 @public
 def dfm_group(
-    x: Dfm, groups: Any = None, *, fill: bool = False, force: bool = False, verbose: bool = False
+    x: Dfm,
+    groups: Groups | None = None,
+    *,
+    fill: bool = False,
+    force: bool = False,
+    verbose: bool = False,
 ) -> Dfm:
     """Return a dfm with the sum of each group's documents. R: `dfm_group()`.
 
@@ -37,7 +41,6 @@ def dfm_group(
     right  3.0  1.0
     """
     scheme = check_dfm(x).metadata.object["weight_df"]["scheme"]
-    check.flags(force=force, verbose=verbose)
     if scheme != "unary" and not force:
         raise ValueError(
             f'the dfm is weighted by "{scheme}" document frequency, which grouping changes: '

@@ -2,13 +2,12 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import replace
-from typing import Any
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.lookup import LEVELS, lookup_keys
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
+from polisemi.interface.types import Levels, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
@@ -20,9 +19,9 @@ def dfm_lookup(
     x: Dfm,
     dictionary: Dictionary,
     *,
-    levels: Any = LEVELS,
+    levels: Levels = LEVELS,
     exclusive: bool = True,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     capkeys: bool | None = None,
     nomatch: str | None = None,
@@ -47,7 +46,6 @@ def dfm_lookup(
     text1      2.0  0.0
     """
     check_dfm(x)
-    check.flags(exclusive=exclusive, verbose=verbose)
     keys, values = lookup_keys(dictionary, levels, capkeys, exclusive, nomatch)
     patterns = (pattern for words in values for pattern in words)
     dictionary.rules.check_case(x.features)

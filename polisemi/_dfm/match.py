@@ -1,7 +1,6 @@
 """dfm_match()."""
 
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
@@ -9,11 +8,12 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore
 from polisemi.objects.base import reported
 
 
 @public
-def dfm_match(x: Dfm, features: Any, *, verbose: bool = False) -> Dfm:
+def dfm_match(x: Dfm, features: OneOrMore[str | float], *, verbose: bool = False) -> Dfm:
     """Return the dfm with exactly the given features, in their order. R: `dfm_match()`.
 
     Args:
@@ -25,7 +25,6 @@ def dfm_match(x: Dfm, features: Any, *, verbose: bool = False) -> Dfm:
            war  aid
     text1  1.0  0.0
     """
-    check.flags(verbose=verbose)
     if isinstance(features, Dfm):
         raise TypeError("features must be names, got a Dfm: pass its featnames()")
     # Years and codes are features too.

@@ -10,6 +10,7 @@ from typing import Any, Self, cast
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import Operation, column_sums, combined
@@ -20,6 +21,7 @@ from polisemi.display import notebook, printing
 from polisemi.frames.alignment import has_names, reordering
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
+from polisemi.interface.types import OneOrMore, Picks
 from polisemi.objects.base import Described, MadeOfWords
 from polisemi.objects.documents import Documents
 from polisemi.objects.equality import is_plain, same
@@ -71,7 +73,7 @@ class FeatureMatrix(MadeOfWords):
         """The rows, described as documents."""
 
     @abstractmethod
-    def take(self, rows: Any) -> Self:
+    def take(self, rows: Picks) -> Self:
         """Pick rows by position, name or mask."""
 
     @property
@@ -97,7 +99,7 @@ class FeatureMatrix(MadeOfWords):
         """The features, as an Arrow array."""
         return strings.from_python(self.features)
 
-    def by_feature(self, values: Any) -> "pd.Series[Any]":
+    def by_feature(self, values: ArrayLike) -> "pd.Series[Any]":
         """Label one value for each feature."""
         return pd.Series(values, index=strings.to_index(self.column_names))
 
@@ -114,7 +116,7 @@ class FeatureMatrix(MadeOfWords):
         features = tuple(map(self.features.__getitem__, columns.tolist()))
         return self._from_columns(columns, features)
 
-    def sum_features(self, sources: Any, targets: Any, features: Sequence[str]) -> Self:
+    def sum_features(self, sources: ArrayLike, targets: ArrayLike, features: Sequence[str]) -> Self:
         """Return new `features`, to whose column `targets[i]` the column `sources[i]` is added."""
         sources, targets = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
         column_of = np.full(self.shape[1], NOWHERE)
@@ -227,19 +229,23 @@ class FeatureMatrix(MadeOfWords):
 
     __round__ = round
 
-    def sum(self, axis: int | None = None, **options: Any) -> Any:
+    def sum(self, axis: int | None = None, **options: object) -> Any:
         """Return the total of all cells, or along an axis. R: `sum(x)`."""
-        return self.matrix.sum(axis, **options)
+        return self._along("sum", axis, options)
 
-    def max(self, axis: int | None = None, **options: Any) -> Any:
+    def max(self, axis: int | None = None, **options: object) -> Any:
         """Return the largest cell, or the largest along an axis. R: `max(x)`."""
-        return _dense(self.matrix.max(axis, **options))
+        return self._along("max", axis, options)
 
-    def min(self, axis: int | None = None, **options: Any) -> Any:
+    def min(self, axis: int | None = None, **options: object) -> Any:
         """Return the smallest cell, or the smallest along an axis. R: `min(x)`."""
-        return _dense(self.matrix.min(axis, **options))
+        return self._along("min", axis, options)
 
-    def with_featnames(self, features: Any) -> Self:
+    def _along(self, name: str, axis: int | None, options: dict[str, object]) -> Any:
+        values = getattr(self.matrix, name)(axis, **options)
+        return values.toarray() if sparse.issparse(values) else values
+
+    def with_featnames(self, features: OneOrMore[str]) -> Self:
         """Rename the features. R: `colnames(x) <- value`."""
         names = check.texts("features", features)
         if len(names) != self.shape[1]:
@@ -264,10 +270,6 @@ class FeatureMatrix(MadeOfWords):
         cells = list(map(printing.sparse_column, top.matrix[:, :ncol].toarray().T.tolist()))
         names = top.rows.names.to_pylist()
         return printing.table((title, "features"), names, self.features[:ncol], cells)
-
-
-def _dense(values: Any) -> Any:
-    return values.toarray() if hasattr(values, "toarray") else values
 
 
 def _operand(x: FeatureMatrix, other: Any) -> Any:

@@ -1,7 +1,7 @@
 """The Dfm object."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
+from polisemi.interface.types import Picks
 from polisemi.objects.base import Collection
 from polisemi.objects.documents import Documents
 
@@ -46,7 +47,7 @@ class Dfm(FeatureMatrix, Collection):
         schemes = settings["weight_tf"]["scheme"], settings["weight_df"]["scheme"]
         return schemes != ("count", "unary")
 
-    def take(self, rows: Any, *, drop_docid: bool = True) -> Self:
+    def take(self, rows: Picks, *, drop_docid: bool = True) -> Self:
         """Pick documents by position, name or mask. R: `x[i, , drop_docid = ...]`."""
         return Collection.take(self, rows, drop_docid=drop_docid)
 
@@ -56,7 +57,6 @@ class Dfm(FeatureMatrix, Collection):
     @public
     def format(self, *, max_ndoc: int = 6, max_nfeat: int = 10, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary)
         ndoc, nfeat = self.shape
         nrow = printing.limit("max_ndoc", max_ndoc, ndoc)
         ncol = printing.limit("max_nfeat", max_nfeat, nfeat)
@@ -93,6 +93,5 @@ def _ntoken(x: FeatureMatrix) -> "pd.Series[int]":
 
 @ntype.register(FeatureMatrix)
 def _ntype(x: FeatureMatrix, *, remove_padding: bool = False) -> "pd.Series[int]":
-    check.flags(remove_padding=remove_padding)
     counted = np.array([bool(name) or not remove_padding for name in x.features], np.float64)
     return x.rows.series((with_values(x.matrix, x.matrix.data > 0) @ counted).astype(np.int64))

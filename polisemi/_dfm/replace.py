@@ -1,11 +1,10 @@
 """dfm_replace()."""
 
-from typing import Any
-
 from polisemi._dfm.create import compressed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore
 from polisemi.objects.base import reported
 from polisemi.patterns.matcher import Matcher
 from polisemi.text.strings import nfc
@@ -13,7 +12,12 @@ from polisemi.text.strings import nfc
 
 @public
 def dfm_replace(
-    x: Dfm, pattern: Any, replacement: Any, *, case_insensitive: bool = True, verbose: bool = False
+    x: Dfm,
+    pattern: OneOrMore[str],
+    replacement: OneOrMore[str],
+    *,
+    case_insensitive: bool = True,
+    verbose: bool = False,
 ) -> Dfm:
     """Return the dfm with features renamed, and equal ones added up. R: `dfm_replace()`.
 
@@ -30,7 +34,6 @@ def dfm_replace(
     """
     find = Matcher(check_dfm(x).features, "fixed", case_insensitive).find
     old, new = check.texts("pattern", pattern), check.texts("replacement", replacement)
-    check.flags(verbose=verbose)
     if len(old) != len(new):
         raise ValueError(
             f"pattern and replacement must have the same length, got {len(old):,} and {len(new):,}"

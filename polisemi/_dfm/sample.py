@@ -1,7 +1,6 @@
 """dfm_sample() and bootstrap_dfm()."""
 
 import dataclasses
-from typing import Any
 
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm, check_dfm
@@ -9,6 +8,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural, warn
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Groups, OneOrMore, PerDocument
 from polisemi.objects.base import reported
 from polisemi.objects.grouping import grouping
 from polisemi.objects.sampling import from_groups, sample, with_seed
@@ -18,11 +18,11 @@ from polisemi.rng.rstream import Seed, open_stream
 @public
 def dfm_sample(
     x: Dfm,
-    size: Any = None,
+    size: OneOrMore[float] | None = None,
     *,
     replace: bool = False,
-    prob: Any = None,
-    by: Any = None,
+    prob: PerDocument | None = None,
+    by: Groups | None = None,
     seed: Seed = None,
     verbose: bool = False,
 ) -> Dfm:
@@ -40,7 +40,6 @@ def dfm_sample(
     >>> ps.docnames(ps.dfm_sample(ps.dfm(ps.tokens(["tax", "war", "aid"])), 2, seed=1))
     ['text1', 'text2']
     """
-    check.flags(verbose=verbose)
     result = sample(check_dfm(x), size, replace, prob, by, seed)
     return reported("dfm_sample", x, result, verbose)
 
@@ -66,7 +65,6 @@ def bootstrap_dfm(
     a  2.0  2.0  0.0
     """
     settings, n = check_dfm(x).metadata.object, check.integer("n", n, 0)
-    check.flags(verbose=verbose)
     if settings["weight_df"]["scheme"] != "unary":
         raise ValueError("resampling changes document frequencies: call dfm_tfidf() afterwards")
     if settings["unit"] == "documents":

@@ -1,26 +1,32 @@
 """dfm_select(), dfm_keep() and dfm_remove()."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Flags
-from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.types import Selection, SelectOptions, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.matcher import Matcher, outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
+
+
+class DfmSelectOptions(SelectOptions, total=False):
+    """The options of `dfm_select()`."""
+
+    padding: bool
 
 
 @public
 def dfm_select(
     x: Dfm,
     pattern: Pattern | None = None,
-    selection: str = "keep",
+    selection: Selection = "keep",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     min_nchar: int | None = None,
     max_nchar: int | None = None,
@@ -43,7 +49,6 @@ def dfm_select(
     >>> ps.featnames(ps.dfm_select(ps.dfm(ps.tokens("Taxes hurt, tax cuts help")), "tax*"))
     ['taxes', 'tax']
     """
-    check.flags(padding=padding, verbose=verbose)
     features = check_dfm(x).features
     kept = selected(features, x.concatenator, pattern, selection, valuetype, case_insensitive)
     kept &= ~outside_lengths(features, min_nchar, max_nchar)
@@ -60,13 +65,13 @@ def selected(
     features: Sequence[str],
     concatenator: str,
     pattern: Pattern | None,
-    selection: str,
-    valuetype: str,
+    selection: Selection,
+    valuetype: ValueType,
     case_insensitive: bool,
 ) -> Flags:
     """Flag the features that a selection leaves. With no pattern, that is all of them."""
     find = Matcher(features, valuetype, case_insensitive).find
-    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
+    keep = selection == "keep"
     kept = np.full(len(features), pattern is None or not keep)
     if pattern is not None:
         singles = (words[0] for words in sequences(pattern, concatenator) if len(words) == 1)
@@ -76,7 +81,7 @@ def selected(
 
 @public
 @forwards_to(dfm_select)
-def dfm_keep(x: Dfm, pattern: Pattern | None = None, **options: Any) -> Dfm:
+def dfm_keep(x: Dfm, pattern: Pattern | None = None, **options: Unpack[DfmSelectOptions]) -> Dfm:
     """Return only the features that match. Options are `dfm_select`'s. R: `dfm_keep()`.
 
     >>> ps.featnames(ps.dfm_keep(ps.dfm(ps.tokens("We cut the tax")), min_nchar=3))
@@ -87,7 +92,7 @@ def dfm_keep(x: Dfm, pattern: Pattern | None = None, **options: Any) -> Dfm:
 
 @public
 @forwards_to(dfm_select)
-def dfm_remove(x: Dfm, pattern: Pattern | None = None, **options: Any) -> Dfm:
+def dfm_remove(x: Dfm, pattern: Pattern | None = None, **options: Unpack[DfmSelectOptions]) -> Dfm:
     """Return the features that do not match. Options are `dfm_select`'s. R: `dfm_remove()`.
 
     >>> ps.featnames(ps.dfm_remove(ps.dfm(ps.tokens("We cut the tax")), ps.stopwords("en")))

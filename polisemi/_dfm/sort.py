@@ -1,13 +1,17 @@
 """dfm_sort()."""
 
+from typing import Literal
+
 from polisemi._dfm.frequencies import ranked
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Margin
 
 
 @public
-def dfm_sort[M: FeatureMatrix](x: M, *, decreasing: bool = True, margin: str = "features") -> M:
+def dfm_sort[M: FeatureMatrix](
+    x: M, *, decreasing: bool = True, margin: Margin | Literal["both"] = "features"
+) -> M:
     """Return the dfm with its features or documents sorted by their totals. R: `dfm_sort()`.
 
     Args:
@@ -18,8 +22,6 @@ def dfm_sort[M: FeatureMatrix](x: M, *, decreasing: bool = True, margin: str = "
     >>> ps.featnames(ps.dfm_sort(ps.dfm(ps.tokens("aid tax tax"))))
     ['tax', 'aid']
     """
-    check.flags(decreasing=decreasing)
-    check.choice("margin", margin, ["features", "documents", "both"])
     if 0 in check_matrix(x).shape:
         return x
     result = x if margin == "features" else x.take(ranked(x.row_sums(), decreasing))

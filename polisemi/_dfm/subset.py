@@ -1,11 +1,9 @@
 """dfm_subset()."""
 
-from typing import Any
-
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.counts import ntoken
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Subset
 from polisemi.objects.base import reported
 from polisemi.objects.subset import picked, sized
 
@@ -13,7 +11,7 @@ from polisemi.objects.subset import picked, sized
 @public
 def dfm_subset(
     x: Dfm,
-    subset: Any = None,
+    subset: Subset = None,
     *,
     min_ntoken: int | None = None,
     max_ntoken: int | None = None,
@@ -33,7 +31,6 @@ def dfm_subset(
     >>> ps.docnames(ps.dfm_subset(ps.dfm(ps.tokens(["Tax less", "", "Spend"])), min_ntoken=1))
     ['text1', 'text3']
     """
-    check.flags(verbose=verbose)
     rows = picked(check_dfm(x).documents, subset)
     rows &= sized(lambda: ntoken(x), min_ntoken, max_ntoken)
     return reported("dfm_subset", x, x.take(rows, drop_docid=drop_docid), verbose)

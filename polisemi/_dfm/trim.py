@@ -8,7 +8,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.objects.base import reported
-from polisemi.objects.limits import Limits
+from polisemi.objects.limits import FrequencyType, Limits
 
 
 @public
@@ -17,10 +17,10 @@ def dfm_trim(
     *,
     min_termfreq: float | None = None,
     max_termfreq: float | None = None,
-    termfreq_type: str = "count",
+    termfreq_type: FrequencyType = "count",
     min_docfreq: float | None = None,
     max_docfreq: float | None = None,
-    docfreq_type: str = "count",
+    docfreq_type: FrequencyType = "count",
     sparsity: float | None = None,
     verbose: bool = False,
 ) -> Dfm:
@@ -42,7 +42,6 @@ def dfm_trim(
     ['to', 'be']
     """
     settings = check_dfm(x).metadata.object
-    check.flags(verbose=verbose)
     if sparsity is not None:
         if min_docfreq is not None or max_docfreq is not None:
             raise ValueError("sparsity is a limit on docfreq: drop min_docfreq and max_docfreq")

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import by_row, with_values
-from polisemi._dfm.frequencies import DOCUMENT_SCHEMES, document_weights, log_of_base
+from polisemi._dfm.frequencies import DocumentScheme, document_weights, log_of_base
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
@@ -17,15 +17,15 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural, warn
 from polisemi.objects.documents import has_names
 
-SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented", "logave")
+type TermScheme = Literal["count", "prop", "propmax", "logcount", "boolean", "augmented", "logave"]
 
 
 @public
 def dfm_weight(
     x: Dfm,
-    scheme: str = "count",
+    scheme: TermScheme = "count",
     *,
-    weights: Any = None,
+    weights: Mapping[str, float] | pd.Series | None = None,
     base: float = 10,
     k: float = 0.5,
     smoothing: float = 0.5,
@@ -50,9 +50,7 @@ def dfm_weight(
     text1  0.75  0.25
     """
     settings = check_dfm(x).metadata.object["weight_tf"]
-    check.choice("scheme", scheme, SCHEMES)
     scale, k = log_of_base(base), check.number("k", k, 0, 1)
-    check.flags(force=force)
     if check.number("smoothing", smoothing) != 0.5:
         warn("smoothing has no effect on any scheme: use dfm_smooth()")
     if k != 0.5 and scheme != "augmented":
@@ -123,8 +121,8 @@ def _scaled(x: Dfm, factors: Floats) -> Dfm:
 @public
 def dfm_tfidf(
     x: Dfm,
-    scheme_tf: str = "count",
-    scheme_df: str = "inverse",
+    scheme_tf: TermScheme = "count",
+    scheme_df: DocumentScheme = "inverse",
     *,
     base: float = 10,
     force: bool = False,
@@ -149,8 +147,6 @@ def dfm_tfidf(
     text1  0.0  2.0
     text2  0.0  0.0
     """
-    check.choice("scheme_tf", scheme_tf, SCHEMES)
-    check.choice("scheme_df", scheme_df, DOCUMENT_SCHEMES)
     x = dfm_weight(x, scheme_tf, base=base, force=force)
     if 0 in x.shape:
         return x

@@ -5,7 +5,6 @@ from dataclasses import replace
 from polisemi._dfm.create import renamed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.wordstem import Language, stemmed
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.objects.base import reported
 
@@ -23,7 +22,6 @@ def dfm_wordstem(x: Dfm, language: Language = "english", *, verbose: bool = Fals
     ['tax', 'and']
     """
     check_dfm(x)
-    check.flags(verbose=verbose)
     result = renamed(x, stemmed(x.features, language, x.metadata))
     if all(x.shape):  # R resets the unit whenever it adds up features
         result = replace(result, metadata=x.metadata.with_settings(unit="documents"))

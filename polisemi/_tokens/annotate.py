@@ -1,7 +1,5 @@
 """tokens_annotate()."""
 
-from typing import Any
-
 import numpy as np
 
 from polisemi._tokens.lookup import LEVELS, check_scope, find_keys, lookup_keys, outermost
@@ -9,6 +7,7 @@ from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import insert
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Levels, Mask, NestedScope, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 
@@ -18,13 +17,13 @@ def tokens_annotate(
     x: Tokens,
     dictionary: Dictionary,
     *,
-    levels: Any = LEVELS,
-    valuetype: str = "glob",
+    levels: Levels = LEVELS,
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     marker: str | tuple[str, str] = "#",
     capkeys: bool = True,
-    nested_scope: str | None = None,
-    apply_if: Any = None,
+    nested_scope: NestedScope | None = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens with a dictionary's key added after each match. R: `tokens_annotate()`.
@@ -47,7 +46,6 @@ def tokens_annotate(
     ['Free', 'trade', '#ECONOMY#', 'now']
     """
     check_tokens(x)
-    check.flags(verbose=verbose)
     scope = check_scope(nested_scope, dictionary)
     if len(markers := check.texts("marker", marker)) not in (1, 2):
         raise ValueError(f"marker must be one string or two, got {len(markers)}")

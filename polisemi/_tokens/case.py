@@ -6,8 +6,8 @@ from typing import Any
 import regex
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Texts
 from polisemi.objects.characters import elementwise
 
 _LONG, _OPENING = 200, 10  # characters
@@ -41,7 +41,7 @@ def tokens_toupper(x: Tokens) -> Tokens:
 
 
 @public
-def char_tolower(x: Any, *, keep_acronyms: bool = False) -> Any:
+def char_tolower(x: Texts, *, keep_acronyms: bool = False) -> Any:
     """Return strings in lower case. R: `char_tolower()`.
 
     Args:
@@ -51,13 +51,12 @@ def char_tolower(x: Any, *, keep_acronyms: bool = False) -> Any:
     >>> ps.char_tolower("The G7 Summit", keep_acronyms=True)
     'the G7 summit'
     """
-    check.flags(keep_acronyms=keep_acronyms)
     lower = _lower_around_acronyms if keep_acronyms else _lower
     return elementwise(x, lambda texts: list(map(lower, texts)))
 
 
 @public
-def char_toupper(x: Any) -> Any:
+def char_toupper(x: Texts) -> Any:
     """Return a string, or a list, dict or Series of them, in upper case. R: `char_toupper()`.
 
     >>> ps.char_toupper(["tax", None])
@@ -84,5 +83,4 @@ def _lower_around_acronyms(text: str) -> str:
 
 def lowered(types: Sequence[str], keep_acronyms: bool = False) -> list[str]:
     """Lower the case of types or features."""
-    check.flags(keep_acronyms=keep_acronyms)
     return [word if keep_acronyms and _ACRONYM.fullmatch(word) else word.lower() for word in types]

@@ -1,24 +1,25 @@
 """char_select(), char_keep() and char_remove()."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.types import MatchOptions, Selection, Texts, ValueType
 from polisemi.objects.characters import unpack
 from polisemi.patterns.matcher import Matcher
-from polisemi.patterns.phrase import sequences
+from polisemi.patterns.phrase import Pattern, sequences
 
 
 @public
 def char_select(
-    x: Any,
-    pattern: Any,
-    selection: str = "keep",
+    x: Texts,
+    pattern: Pattern,
+    selection: Selection = "keep",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
 ) -> Any:
     """Return the strings that match a pattern, or those that do not. R: `char_select()`.
@@ -33,13 +34,13 @@ def char_select(
     >>> ps.char_select(["Taxes", "war", "tax"], "tax*")
     ['Taxes', 'tax']
     """
-    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
+    keep = selection == "keep"
     items, names = unpack(x)
     distinct = list(dict.fromkeys(check.texts("x", items)))
     find = Matcher(distinct, valuetype, case_insensitive).find
-    given = sequences(
-        pattern["collocation"] if has_class(pattern, "collocations") else pattern, " "
-    )
+    if isinstance(pattern, pd.DataFrame) and has_class(pattern, "collocations"):
+        pattern = pattern["collocation"]
+    given = sequences(pattern, " ")
     matched = {distinct[i] for first, *rest in given if first and not rest for i in find(first)}
     picked = [i for i, item in enumerate(items) if (item in matched) == keep]
     if isinstance(x, pd.Series):
@@ -49,7 +50,7 @@ def char_select(
 
 @public
 @forwards_to(char_select)
-def char_keep(x: Any, pattern: Any, **options: Any) -> Any:
+def char_keep(x: Texts, pattern: Pattern, **options: Unpack[MatchOptions]) -> Any:
     """Return only the strings that match. Options are `char_select`'s. R: `char_keep()`.
 
     >>> ps.char_keep(ps.stopwords("en"), "your*")
@@ -60,7 +61,7 @@ def char_keep(x: Any, pattern: Any, **options: Any) -> Any:
 
 @public
 @forwards_to(char_select)
-def char_remove(x: Any, pattern: Any, **options: Any) -> Any:
+def char_remove(x: Texts, pattern: Pattern, **options: Unpack[MatchOptions]) -> Any:
     """Return the strings that do not match. Options are `char_select`'s. R: `char_remove()`.
 
     >>> ps.char_remove(["the", "tax"], ps.stopwords("en"))

@@ -29,7 +29,6 @@ def tokens_chunk(
     {'a.1': ['We', 'cut', 'the'], 'a.2': ['tax']}
     """
     check_tokens(x)
-    check.flags(use_docvars=use_docvars, verbose=verbose)
     size = check.integer("size", size, 1, 2**40)
     step = size - check.integer("overlap", overlap, 0, size - 1)
     firsts = offsets_of(-(-np.diff(x.offsets) // step))

@@ -1,7 +1,8 @@
 """as_tokens(), for words that another tool has cut."""
 
+from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -18,15 +19,17 @@ from polisemi.interface.r_lists import named_items
 from polisemi.objects.documents import Documents
 from polisemi.objects.metadata import Metadata
 
+type WordLists = Iterable[Iterable[object] | None] | Mapping[str, Iterable[object]]
+
 
 @public
 def as_tokens(
-    x: Any,
+    x: WordLists | pd.DataFrame,
     *,
     concatenator: str | None = None,
     unique_docnames: bool = True,
     use_lemma: bool = False,
-    include_pos: str = "none",
+    include_pos: Literal["none", "pos", "tag"] = "none",
 ) -> Tokens:
     """Return words that another tool has cut as Tokens, unchanged. R: `as.tokens()`.
 
@@ -47,8 +50,6 @@ def as_tokens(
     if isinstance(x, Tokens):
         return x
     glue = "/" if concatenator is None else check.text("concatenator", concatenator)
-    check.flags(unique_docnames=unique_docnames, use_lemma=use_lemma)
-    check.choice("include_pos", include_pos, ["none", "pos", "tag"])
     if isinstance(x, pd.DataFrame):
         columns = ["lemma" if use_lemma else "token", *[include_pos] * (include_pos != "none")]
         return as_tokens(_parsed(x, columns, glue))

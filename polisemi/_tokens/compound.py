@@ -1,7 +1,5 @@
 """tokens_compound()."""
 
-from typing import Any
-
 import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
@@ -11,6 +9,7 @@ from polisemi.compute.arrays import Flags, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Mask, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.phrase import Pattern, sequences
 
@@ -20,13 +19,13 @@ def tokens_compound(
     x: Tokens,
     pattern: Pattern,
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     concatenator: str | None = None,
     window: int | tuple[int, int] = 0,
     case_insensitive: bool = True,
     join: bool = True,
     keep_unigrams: bool = False,
-    apply_if: Any = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens with each matching phrase as one token. R: `tokens_compound()`.
@@ -47,7 +46,6 @@ def tokens_compound(
     ['Human_rights', 'matter']
     """
     check_tokens(x)
-    check.flags(join=join, keep_unigrams=keep_unigrams, verbose=verbose)
     glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
     left, right = check_window(window)
     shortest = 1 if left or right else 2

@@ -35,7 +35,6 @@ def corpus_chunk(
     """
     check_corpus(x)
     size = check.integer("size", size, 0, 2**31 - 1)
-    check.flags(truncate=truncate, use_docvars=use_docvars, verbose=verbose)
     parts, counts = [], [np.empty(0, dtype=np.int64)]
     for batch in strings.in_batches(x.texts, "Cutting texts"):
         words = np.maximum(np.diff(split_by(LineBreaker, batch)[1]), 1)

@@ -1,17 +1,19 @@
 """corpus_trim() and char_trim()."""
 
-from typing import Any
+from typing import TypedDict, Unpack, cast
 
 import numpy as np
+import pandas as pd
 import regex
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi._corpus.reshape import UNITS, corpus_reshape
+from polisemi._corpus.reshape import corpus_reshape
 from polisemi._tokens.splitters import STOCK_WORDS
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.types import Texts, TextUnit
 from polisemi.objects.generics import as_character
 from polisemi.patterns.icu_regex import searcher
 
@@ -22,10 +24,18 @@ _WORD = regex.compile(
 )
 
 
+class LengthOptions(TypedDict, total=False):
+    """The options of `corpus_trim()`."""
+
+    min_ntoken: int
+    max_ntoken: int | None
+    exclude_pattern: str | None
+
+
 @public
 def corpus_trim(
     x: Corpus,
-    what: str = "sentences",
+    what: TextUnit = "sentences",
     *,
     min_ntoken: int = 1,
     max_ntoken: int | None = None,
@@ -44,7 +54,6 @@ def corpus_trim(
     ['We cut the tax.']
     """
     check_corpus(x)
-    check.choice("what", what, UNITS)
     low = check.integer("min_ntoken", min_ntoken, 0)
     high = np.inf if max_ntoken is None else check.integer("max_ntoken", max_ntoken)
     if exclude_pattern is not None:
@@ -63,13 +72,15 @@ def corpus_trim(
 
 @public
 @forwards_to(corpus_trim)
-def char_trim(x: Any, what: str = "sentences", **options: Any) -> Any:
+def char_trim(
+    x: Texts, what: TextUnit = "sentences", **options: Unpack[LengthOptions]
+) -> "pd.Series[str]":
     """Return a Series of trimmed texts. The arguments are `corpus_trim`'s. R: `char_trim()`.
 
     >>> ps.char_trim("Applause. We cut the tax.", exclude_pattern="^Applause").tolist()
     ['We cut the tax.']
     """
-    return as_character(corpus_trim(corpus(x), what, **options))
+    return cast("pd.Series[str]", as_character(corpus_trim(corpus(x), what, **options)))
 
 
 def _words_alone(pieces: list[str]) -> list[str | None]:

@@ -11,7 +11,6 @@ from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.compute.arrays import Ids, Offsets, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.frames.tables import has_class
-from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, generic, public
 
 
@@ -54,7 +53,6 @@ def ntoken(x: Any, **options: Any) -> "pd.Series[int]":
 @ntoken.register(Tokens)
 @forwards_to(tokens)
 def _ntoken(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Series[int]":
-    check.flags(remove_padding=remove_padding)
     if options:
         x = tokens(x, **options)
     counts = np.diff(x.offsets)
@@ -82,7 +80,6 @@ def ntype(x: Any, **options: Any) -> "pd.Series[int]":
 @ntype.register(Tokens)
 @forwards_to(tokens)
 def _ntype(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Series[int]":
-    check.flags(remove_padding=remove_padding)
     if options:
         x = tokens(x, **options)
     x = x if x.tidy else x.rebuilt()

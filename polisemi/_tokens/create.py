@@ -2,30 +2,52 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 
-from polisemi._corpus.create import corpus
+from polisemi._corpus.create import corpus_of
 from polisemi._corpus.object import Corpus
-from polisemi._tokens.coerce import as_tokens, is_spacy, numbered
+from polisemi._tokens.coerce import WordLists, as_tokens, is_spacy, numbered
 from polisemi._tokens.filters import Filters
 from polisemi._tokens.object import SETTINGS, Tokens
 from polisemi._tokens.split import tokens_split
-from polisemi._tokens.splitters import NAMES, splitter
+from polisemi._tokens.splitters import SplitterName, splitter
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.compute.arrays import Ids, Offsets
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural, warn
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Texts
 from polisemi.text.words import WordRules
+
+type Tokenizer = SplitterName | Callable[[str], Iterable[str]]
+
+
+class TokenOptions(TypedDict, total=False):
+    """The options of `tokens()`, for the functions that pass them on."""
+
+    remove_punct: bool
+    remove_symbols: bool
+    remove_numbers: bool
+    remove_url: bool
+    remove_separators: bool
+    split_hyphens: bool
+    split_tags: bool
+    split_elisions: bool
+    normalize: bool
+    include_docvars: bool
+    padding: bool
+    concatenator: str
+    xptr: bool
+    verbose: bool
 
 
 @public
 def tokens(
-    x: Any,
-    what: str | Callable[[str], Iterable[str]] = "word",
+    x: Texts | WordLists,
+    what: Tokenizer = "word",
     *,
     remove_punct: bool = False,
     remove_symbols: bool = False,
@@ -71,9 +93,8 @@ def tokens(
     [1] "Pro-EU"  "parties" "won"     "53"      "see"     "#vote"
     """
     if not callable(what):
-        check.choice("what", what, NAMES)
+        check.choice("what", what, SplitterName)
     check.text("concatenator", concatenator)
-    check.flags(include_docvars=include_docvars, xptr=xptr, verbose=verbose)
     rules = WordRules(split_hyphens, split_tags, split_elisions)
     filters = Filters(
         remove_punct,
@@ -84,7 +105,6 @@ def tokens(
         padding,
         normalize,
     )
-    check.flags(**vars(rules), **vars(filters))
 
     if isinstance(x, pd.DataFrame):
         raise TypeError("tokens() does not take a DataFrame: call corpus() on it first")
@@ -93,14 +113,12 @@ def tokens(
     if isinstance(x, Tokens) or is_spacy(x) or _holds_lists(x):
         result = _from_tokens(as_tokens(x), rules, filters, concatenator)
     elif callable(what):
-        source = x if isinstance(x, Corpus) else corpus(x)
-        result = _from_tokens(
-            _by_function(source, what, concatenator), rules, filters, concatenator
-        )
+        words = _by_function(corpus_of(x), what, concatenator)
+        result = _from_tokens(words, rules, filters, concatenator)
     else:
         if not remove_separators and what in ("sentence", "fasterword", "fastestword"):
             warn(f'what="{what}" drops the white space between tokens despite remove_separators')
-        source = x if isinstance(x, Corpus) else corpus(x)
+        source = corpus_of(x)
         cutter = splitter(what, rules)
         contents = tokenize(source.texts, cutter, filters.apply)
         result = _of_corpus(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -25,7 +25,6 @@ def dictionary(
     levels: Any = None,
 ) -> Dictionary:
     """Make a Dictionary of a dict, or of a file's entries. The public function also reads files."""
-    check.flags(tolower=tolower, tokenize=tokenize)
     check.text("separator", separator, empty=False)
     root = x if isinstance(x, Entry) else parse(x)
     if root.patterns:
@@ -84,9 +83,12 @@ def _from_dict(
 
 @as_dictionary.register(pd.DataFrame)
 def _from_table(
-    x: pd.DataFrame, *, format: str = "tidytext", separator: str = " ", tolower: bool = False
+    x: pd.DataFrame,
+    *,
+    format: Literal["tidytext"] = "tidytext",
+    separator: str = " ",
+    tolower: bool = False,
 ) -> Dictionary:
-    check.choice("format", format, ["tidytext"])
     if "word" not in x or "sentiment" not in x:
         raise ValueError(
             f'x must have the columns "word" and "sentiment", got {listing(x.columns) or "none"}: '

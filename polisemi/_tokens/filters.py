@@ -10,6 +10,7 @@ import regex
 
 from polisemi.compute.arrays import Positions
 from polisemi.interface.calls import public
+from polisemi.interface.types import Texts
 from polisemi.objects.characters import elementwise
 from polisemi.text.strings import Strings
 from polisemi.text.words import EMAIL, SCHEME
@@ -70,7 +71,7 @@ def without_blanks(pieces: Strings) -> Positions:
 
 
 @public
-def normalize_characters(x: Any) -> Any:
+def normalize_characters(x: Texts) -> Any:
     r"""Return strings with ASCII quotes and dashes for curly ones. R: `normalize_characters()`.
 
     Args:

@@ -1,19 +1,18 @@
 """tokens_group()."""
 
 from dataclasses import replace
-from typing import Any
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import gather
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups
 from polisemi.objects.base import reported
 from polisemi.objects.grouping import grouping
 
 
 @public
 def tokens_group(
-    x: Tokens, groups: Any = None, *, fill: bool = False, verbose: bool = False
+    x: Tokens, groups: Groups | None = None, *, fill: bool = False, verbose: bool = False
 ) -> Tokens:
     """Return tokens in which each group's documents are joined. R: `tokens_group()`.
 
@@ -29,7 +28,6 @@ def tokens_group(
     >>> ps.as_list(ps.tokens_group(ps.tokens(["tax", "spend", "cut"]), ["R", "L", "R"]))
     {'L': ['spend'], 'R': ['tax', 'cut']}
     """
-    check.flags(verbose=verbose)
     found = grouping(check_tokens(x).documents, groups, fill=fill)
     ids, offsets = gather(x.ids, x.offsets[found.rows], x.offsets[found.rows + 1])
     result = replace(x, documents=found.describe(x.documents)).rebuilt(ids, offsets[found.offsets])

@@ -1,7 +1,5 @@
 """index()."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -11,6 +9,7 @@ from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.compute.arrays import Positions
 from polisemi.frames.tables import classed, has_class
 from polisemi.interface.calls import public
+from polisemi.interface.types import ValueType
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.phrase import Pattern, Words, sequences
 from polisemi.text import strings
@@ -18,7 +17,7 @@ from polisemi.text import strings
 
 @public
 def index(
-    x: Tokens, pattern: Pattern, *, valuetype: str = "glob", case_insensitive: bool = True
+    x: Tokens, pattern: Pattern, *, valuetype: ValueType = "glob", case_insensitive: bool = True
 ) -> pd.DataFrame:
     """Return a table of where patterns occur, counting tokens from 1. R: `index()`.
 
@@ -38,7 +37,7 @@ def index(
 
 
 @public
-def is_index(x: Any) -> bool:
+def is_index(x: object) -> bool:
     """Return whether `x` is a table that `index()` made. R: `is.index()`.
 
     >>> ps.is_index(ps.index(ps.tokens("Tax less"), "tax"))
@@ -48,7 +47,7 @@ def is_index(x: Any) -> bool:
 
 
 def locate(
-    x: Tokens, pattern: Pattern, valuetype: str, case_insensitive: bool
+    x: Tokens, pattern: Pattern, valuetype: ValueType, case_insensitive: bool
 ) -> tuple[Positions, pd.DataFrame]:
     """Return the number of each match's document, and the table of matches."""
     named = _named(x, pattern)

@@ -14,6 +14,7 @@ from polisemi.compute.arrays import Positions
 from polisemi.frames.tables import classed, has_class
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import ValueType
 from polisemi.patterns.phrase import Pattern
 from polisemi.text import strings
 
@@ -24,7 +25,7 @@ def kwic(
     pattern: Pattern | None = None,
     window: int = 5,
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     separator: str = " ",
     case_insensitive: bool = True,
     index: pd.DataFrame | None = None,
@@ -83,7 +84,7 @@ def kwic(
 
 
 @public
-def is_kwic(x: Any) -> bool:
+def is_kwic(x: object) -> bool:
     """Return whether `x` is a table that `kwic()` made. R: `is.kwic()`.
 
     >>> ps.is_kwic(ps.kwic(ps.tokens("Tax less"), "tax"))

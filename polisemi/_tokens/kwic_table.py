@@ -7,8 +7,8 @@ import pandas as pd
 import regex
 
 from polisemi.display import notebook, printing
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.objects.base import Printable
 from polisemi.objects.generics import as_data_frame
 
 _SHOWN = ("docname", "from", "to", "pre", "keyword", "post")
@@ -25,7 +25,7 @@ class Lengths(dict[str, int]):
         return self
 
 
-class Kwic(pd.DataFrame):
+class Kwic(Printable, pd.DataFrame):
     """A DataFrame of keywords in context, which prints as in quanteda. Make one with `kwic()`."""
 
     @property
@@ -35,7 +35,6 @@ class Kwic(pd.DataFrame):
     @public
     def format(self, *, max_nrow: int = 1000, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary)
         count = printing.limit("max_nrow", max_nrow, len(self))
         text = f"Keyword-in-context with {_matches(len(self))}." * show_summary
         if count:
@@ -43,10 +42,6 @@ class Kwic(pd.DataFrame):
             if count < len(self):
                 text += f"\n[ reached max_nrow ... {_matches(len(self) - count, 'more ')}]"
         return text
-
-    def print(self, **options: Any) -> None:
-        """Print the table with the options of `format`. R: `print(x, ...)`."""
-        print(self.format(**options))
 
     def __repr__(self) -> str:
         intact = list(self.columns) == [*_SHOWN, "pattern"] and all(

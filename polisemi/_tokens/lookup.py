@@ -14,6 +14,7 @@ from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
+from polisemi.interface.types import Levels, Mask, NestedScope, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.phrase import Words, spellings
@@ -27,8 +28,8 @@ def tokens_lookup(
     x: Tokens,
     dictionary: Dictionary,
     *,
-    levels: Any = LEVELS,
-    valuetype: str = "glob",
+    levels: Levels = LEVELS,
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     capkeys: bool | None = None,
     exclusive: bool = True,
@@ -36,8 +37,8 @@ def tokens_lookup(
     append_key: bool = False,
     separator: str = "/",
     concatenator: str | None = None,
-    nested_scope: str | None = None,
-    apply_if: Any = None,
+    nested_scope: NestedScope | None = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens with each match replaced by its dictionary key. R: `tokens_lookup()`.
@@ -65,7 +66,6 @@ def tokens_lookup(
     ['economy', 'war']
     """
     check_tokens(x)
-    check.flags(exclusive=exclusive, append_key=append_key, verbose=verbose)
     scope = check_scope(nested_scope, dictionary)
     check.text("separator", separator)
     glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
@@ -98,7 +98,6 @@ def lookup_keys(
 ) -> tuple[list[str], list[list[str]]]:
     """Check what the lookups in tokens and in a dfm share. Return the keys and their patterns."""
     capkeys = not exclusive if capkeys is None else capkeys
-    check.flags(capkeys=capkeys)
     if nomatch is not None and check.text("nomatch", nomatch, empty=False) and not exclusive:
         warn("nomatch only applies if exclusive=True")
     flat = check_dictionary(dictionary).flat(levels)
@@ -109,7 +108,7 @@ def check_scope(nested_scope: str | None, dictionary: Dictionary) -> str:
     """Check `nested_scope`, whose default is the dictionary's own."""
     own = check_dictionary(dictionary).rules.nested_scope
     scope = own if nested_scope is None else nested_scope
-    return check.choice("nested_scope", scope, ["key", "dictionary"])
+    return check.choice("nested_scope", scope, NestedScope)
 
 
 def keyed_words(x: Tokens, values: Iterable[list[str]], rules: Rules) -> list[tuple[int, Words]]:
@@ -126,7 +125,7 @@ def find_keys(
     x: Tokens,
     values: list[list[str]],
     rules: Rules,
-    valuetype: str,
+    valuetype: ValueType,
     case_insensitive: bool,
     apply_if: Any,
 ) -> tuple[Matches, Ids]:

@@ -16,6 +16,7 @@ from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, offsets_of
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import in_spans
 from polisemi.interface import check
+from polisemi.interface.types import ValueType
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import Words
 
@@ -29,7 +30,7 @@ class TypePatterns:
 
     @classmethod
     def of(
-        cls, x: Tokens, patterns: Iterable[Words], valuetype: str, case_insensitive: bool
+        cls, x: Tokens, patterns: Iterable[Words], valuetype: ValueType, case_insensitive: bool
     ) -> "TypePatterns":
         """Match the words of `patterns` against the types of `x`. Only "" matches padding."""
         find = Matcher(x.types, valuetype, case_insensitive).find

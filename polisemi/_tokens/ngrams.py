@@ -5,7 +5,7 @@ are numbered by a counting sort, with no hash table, and only the distinct ones 
 """
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 import pyarrow as pa
@@ -20,20 +20,29 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Mask, OneOrMore, Texts
 from polisemi.objects.base import reported
 from polisemi.objects.characters import unpack
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
 
+class NgramOptions(TypedDict, total=False):
+    """The options of `tokens_ngrams()`."""
+
+    concatenator: str | None
+    apply_if: Mask
+    verbose: bool
+
+
 @public
 def tokens_ngrams(
     x: Tokens,
-    n: Any = 2,
-    skip: Any = 0,
+    n: OneOrMore[int] = 2,
+    skip: OneOrMore[int] = 0,
     *,
     concatenator: str | None = None,
-    apply_if: Any = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return each run of `n` tokens as one token. None includes padding. R: `tokens_ngrams()`.
@@ -50,7 +59,6 @@ def tokens_ngrams(
     ['a', 'fair', 'tax', 'a_fair', 'fair_tax']
     """
     check_tokens(x)
-    check.flags(verbose=verbose)
     sizes, skips = check.integers("n", n, 1), check.integers("skip", skip, 0)
     glue = x.concatenator if concatenator is None else check.text("concatenator", concatenator)
     chosen = x.documents.mask("apply_if", True if apply_if is None else apply_if)
@@ -70,7 +78,9 @@ def tokens_ngrams(
 
 @public
 @forwards_to(tokens_ngrams)
-def tokens_skipgrams(x: Tokens, n: Any = 2, skip: Any = 0, **options: Any) -> Tokens:
+def tokens_skipgrams(
+    x: Tokens, n: OneOrMore[int] = 2, skip: OneOrMore[int] = 0, **options: Unpack[NgramOptions]
+) -> Tokens:
     """Return n-grams with gaps. The arguments are `tokens_ngrams`'s. R: `tokens_skipgrams()`.
 
     >>> ps.as_character(ps.tokens_skipgrams(ps.tokens("a fair tax"), 2, [0, 1]))
@@ -80,7 +90,9 @@ def tokens_skipgrams(x: Tokens, n: Any = 2, skip: Any = 0, **options: Any) -> To
 
 
 @public
-def char_ngrams(x: Any, n: Any = 2, skip: Any = 0, *, concatenator: str = "_") -> list[str]:
+def char_ngrams(
+    x: Texts, n: OneOrMore[int] = 2, skip: OneOrMore[int] = 0, *, concatenator: str = "_"
+) -> list[str]:
     """Return the n-grams of a list of words. R: `char_ngrams()`.
 
     Args:

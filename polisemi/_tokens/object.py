@@ -96,7 +96,6 @@ class Tokens(Collection, MadeOfWords):
         quote: bool = True,
     ) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary, quote=quote)
         documents = self.documents
         lines = [printing.heading("Tokens", len(self), documents.variables.shape[1])] * show_summary
         if count := printing.limit("max_ndoc", max_ndoc, len(self)):
@@ -131,7 +130,6 @@ def _as_list(x: Tokens) -> dict[str, list[str]]:
 
 @as_character.register(Tokens)
 def _as_character(x: Tokens, *, use_names: bool = False) -> Any:
-    check.flags(use_names=use_names)
     words = np.array(["", *x.types], dtype=object)[x.ids].tolist()
     if not use_names:
         return words

@@ -14,6 +14,7 @@ from polisemi.compute.arrays import Ids, Offsets, offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
+from polisemi.interface.types import Mask, OneOrMore, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.phrase import Pattern, sequences
@@ -23,11 +24,11 @@ from polisemi.patterns.phrase import Pattern, sequences
 def tokens_replace(
     x: Tokens,
     pattern: Pattern,
-    replacement: Any,
+    replacement: OneOrMore[OneOrMore[str]],
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
-    apply_if: Any = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens with each match of a pattern replaced. R: `tokens_replace()`.
@@ -47,7 +48,6 @@ def tokens_replace(
     ['tax', 'rise']
     """
     check_tokens(x)
-    check.flags(verbose=verbose)
     if isinstance(pattern, Dictionary):
         values = pattern.flat([1]).values()
         count, keyed = len(values), keyed_words(x, values, pattern.rules)

@@ -1,10 +1,8 @@
 """tokens_sample()."""
 
-from typing import Any
-
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups, OneOrMore, PerDocument
 from polisemi.objects.base import reported
 from polisemi.objects.sampling import sample
 from polisemi.rng.rstream import Seed
@@ -13,11 +11,11 @@ from polisemi.rng.rstream import Seed
 @public
 def tokens_sample(
     x: Tokens,
-    size: Any = None,
+    size: OneOrMore[float] | None = None,
     *,
     replace: bool = False,
-    prob: Any = None,
-    by: Any = None,
+    prob: PerDocument | None = None,
+    by: Groups | None = None,
     seed: Seed = None,
     verbose: bool = False,
 ) -> Tokens:
@@ -35,6 +33,5 @@ def tokens_sample(
     >>> ps.docnames(ps.tokens_sample(ps.tokens(["tax", "war", "aid"]), 2, seed=1))
     ['text1', 'text2']
     """
-    check.flags(verbose=verbose)
     result = sample(check_tokens(x), size, replace, prob, by, seed)
     return reported("tokens_sample", x, result, verbose)

@@ -6,8 +6,8 @@ from polisemi._tokens.chunk import cut_up
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import as_text
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import PatternPosition, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.phrase import Pattern, sequences
 from polisemi.text import strings
@@ -18,10 +18,10 @@ def tokens_segment(
     x: Tokens,
     pattern: Pattern,
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     extract_pattern: bool = False,
-    pattern_position: str = "before",
+    pattern_position: PatternPosition = "before",
     use_docvars: bool = True,
     verbose: bool = False,
 ) -> Tokens:
@@ -42,8 +42,7 @@ def tokens_segment(
     {'a.1': ['Tax', 'less', ';'], 'a.2': ['spend', 'more']}
     """
     check_tokens(x)
-    check.flags(extract_pattern=extract_pattern, use_docvars=use_docvars, verbose=verbose)
-    before = check.choice("pattern_position", pattern_position, ["before", "after"]) == "before"
+    before = pattern_position == "before"
     wanted = TypePatterns.of(x, sequences(pattern, x.concatenator), valuetype, case_insensitive)
     found = find_matches(x, wanted).distinct()
 

@@ -1,6 +1,6 @@
 """tokens_select(), tokens_keep() and tokens_remove()."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,26 +11,37 @@ from polisemi.compute.arrays import Flags, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import plural
+from polisemi.interface.types import Mask, OneOrMore, Selection, SelectOptions, ValueType
 from polisemi.objects.base import reported
 from polisemi.patterns.matcher import outside_lengths
 from polisemi.patterns.phrase import Pattern, sequences
+
+
+class TokensSelectOptions(SelectOptions, total=False):
+    """The options of `tokens_select()`."""
+
+    padding: bool
+    window: int | tuple[int, int]
+    startpos: OneOrMore[int]
+    endpos: OneOrMore[int]
+    apply_if: Mask
 
 
 @public
 def tokens_select(
     x: Tokens,
     pattern: Pattern | None = None,
-    selection: str = "keep",
+    selection: Selection = "keep",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     padding: bool = False,
     window: int | tuple[int, int] = 0,
     min_nchar: int | None = None,
     max_nchar: int | None = None,
-    startpos: Any = 1,
-    endpos: Any = -1,
-    apply_if: Any = None,
+    startpos: OneOrMore[int] = 1,
+    endpos: OneOrMore[int] = -1,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens that match a pattern, or those that do not. R: `tokens_select()`.
@@ -55,8 +66,7 @@ def tokens_select(
     ['sales', 'tax']
     """
     check_tokens(x)
-    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
-    check.flags(padding=padding, verbose=verbose)
+    keep = selection == "keep"
     left, right = check_window(window)
     first, last = _positions(x, "startpos", startpos), _positions(x, "endpos", endpos)
 
@@ -82,7 +92,9 @@ def tokens_select(
 
 @public
 @forwards_to(tokens_select)
-def tokens_keep(x: Tokens, pattern: Pattern | None = None, **options: Any) -> Tokens:
+def tokens_keep(
+    x: Tokens, pattern: Pattern | None = None, **options: Unpack[TokensSelectOptions]
+) -> Tokens:
     """Return only the tokens that match. Options are `tokens_select`'s. R: `tokens_keep()`.
 
     >>> ps.as_character(ps.tokens_keep(ps.tokens("Taxes hurt, tax cuts help"), "tax*"))
@@ -93,7 +105,9 @@ def tokens_keep(x: Tokens, pattern: Pattern | None = None, **options: Any) -> To
 
 @public
 @forwards_to(tokens_select)
-def tokens_remove(x: Tokens, pattern: Pattern | None = None, **options: Any) -> Tokens:
+def tokens_remove(
+    x: Tokens, pattern: Pattern | None = None, **options: Unpack[TokensSelectOptions]
+) -> Tokens:
     """Return the tokens that do not match. Options are `tokens_select`'s. R: `tokens_remove()`.
 
     >>> ps.as_character(ps.tokens_remove(ps.tokens("We cut the tax"), ps.stopwords("en")))

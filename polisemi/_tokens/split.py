@@ -1,6 +1,6 @@
 """tokens_split()."""
 
-from typing import Any
+from typing import Literal
 
 import regex
 
@@ -8,6 +8,7 @@ from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.replace import replace_types
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Mask
 from polisemi.objects.base import reported
 from polisemi.patterns.icu_regex import compile_icu
 
@@ -17,9 +18,9 @@ def tokens_split(
     x: Tokens,
     separator: str = " ",
     *,
-    valuetype: str = "fixed",
+    valuetype: Literal["fixed", "regex"] = "fixed",
     remove_separator: bool = True,
-    apply_if: Any = None,
+    apply_if: Mask = None,
     verbose: bool = False,
 ) -> Tokens:
     """Return the tokens cut at a separator, which undoes compounding. R: `tokens_split()`.
@@ -37,8 +38,7 @@ def tokens_split(
     """
     check_tokens(x)
     check.text("separator", separator, empty=False)
-    check.flags(remove_separator=remove_separator, verbose=verbose)
-    if check.choice("valuetype", valuetype, ["fixed", "regex"]) == "regex":
+    if valuetype == "regex":
         pattern = compile_icu(separator)
     else:
         pattern = regex.compile(regex.escape(separator))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from typing import Literal
 
 import regex
 from icu4py.breakers import WordBreaker
@@ -16,10 +17,8 @@ from polisemi.text.sentences import split_texts
 from polisemi.text.strings import Strings
 from polisemi.text.words import WordRules, split_words
 
-NAMES = (
-    *("word", "word1", "word2", "word3", "word4"),
-    *("sentence", "character", "fasterword", "fastestword"),
-)
+type WordRulesName = Literal["word", "word1", "word2", "word3", "word4"]
+type SplitterName = WordRulesName | Literal["sentence", "character", "fasterword", "fastestword"]
 
 _GAP = regex.compile(r"[\p{Z}\p{C}]+")
 _FEW = 20  # kinds of gap, up to which replacing each is quicker than the pattern
@@ -46,8 +45,8 @@ class Splitter:
 STOCK_WORDS = Splitter("stock words", partial(split_by, WordBreaker))
 
 
-def splitter(what: str, rules: WordRules) -> Splitter:
-    """Return the splitter for one of `NAMES`. It serves one call."""
+def splitter(what: SplitterName, rules: WordRules) -> Splitter:
+    """Return the splitter of this name. It serves one call."""
     match what:
         case "word1" | "word2" | "word3":
             old = Word1(rules) if what == "word1" else Word2(rules)

@@ -1,12 +1,10 @@
 """tokens_subset()."""
 
-from typing import Any
-
 import numpy as np
 
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Subset
 from polisemi.objects.base import reported
 from polisemi.objects.subset import picked, sized
 
@@ -14,7 +12,7 @@ from polisemi.objects.subset import picked, sized
 @public
 def tokens_subset(
     x: Tokens,
-    subset: Any = None,
+    subset: Subset = None,
     *,
     min_ntoken: int | None = None,
     max_ntoken: int | None = None,
@@ -34,7 +32,6 @@ def tokens_subset(
     >>> ps.docnames(ps.tokens_subset(ps.tokens(["Tax less", "", "Spend"]), min_ntoken=1))
     ['text1', 'text3']
     """
-    check.flags(verbose=verbose)
     rows = picked(check_tokens(x).documents, subset)
     rows &= sized(lambda: np.diff(x.offsets), min_ntoken, max_ntoken)
     return reported("tokens_subset", x, x.take(rows, drop_docid=drop_docid), verbose)

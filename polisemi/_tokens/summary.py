@@ -1,17 +1,17 @@
 """summary() of a corpus, and nsentence()."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from polisemi._corpus.create import corpus
+from polisemi._corpus.create import corpus_of
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.counts import ntoken, ntype
-from polisemi._tokens.create import tokens
+from polisemi._tokens.create import Tokenizer, TokenOptions, tokens
 from polisemi._tokens.filters import without_blanks
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import offsets_of
@@ -19,6 +19,7 @@ from polisemi.frames.tables import classed, has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
+from polisemi.interface.types import Texts
 from polisemi.objects.generics import summary
 from polisemi.objects.immutable import detached
 from polisemi.text.sentences import split_texts
@@ -34,10 +35,9 @@ def _summary(
     *,
     tolower: bool = False,
     showmeta: bool = True,
-    what: Any = "word",
-    **options: Any,
+    what: Tokenizer = "word",
+    **options: Unpack[TokenOptions],
 ) -> pd.DataFrame:
-    check.flags(tolower=tolower, showmeta=showmeta)
     shown = object[: check.integer("n", n)]
     words = tokens(shown, what, **options)
     counts = {
@@ -54,7 +54,7 @@ def _summary(
 
 
 @public
-def nsentence(x: Any) -> "pd.Series[int]":
+def nsentence(x: Texts | Tokens | pd.DataFrame) -> "pd.Series[int]":
     """Return the number of sentences in each document. R: `nsentence()`.
 
     Args:
@@ -63,13 +63,13 @@ def nsentence(x: Any) -> "pd.Series[int]":
     >>> ps.nsentence({"a": "Mr. Lee spoke. We left."}).to_dict()
     {'a': 2}
     """
-    if has_class(x, "spacyr_parsed"):
+    if isinstance(x, pd.DataFrame) and has_class(x, "spacyr_parsed"):
         return ntype(as_tokens(x.assign(token=x["sentence_id"])))
     if isinstance(x, Tokens):
         if x.metadata.object["what"] != "sentence":
             raise ValueError('x must be made with what="sentence": or else pass the texts')
         return ntoken(x)
-    source = x if isinstance(x, Corpus) else corpus(x)
+    source = corpus_of(x)
     if len(source) and not pc.match_substring_regex(source.texts, "[A-Z]").true_count:
         warn("the texts have no capitals, so most sentence ends go unnoticed")
     sentences, counts = split_texts(source.texts, "sentences")

@@ -19,6 +19,7 @@ from polisemi._tokens.tokenizer import tokenize
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural
+from polisemi.interface.types import Texts
 from polisemi.objects.characters import is_missing, unpack
 from polisemi.text import strings
 from polisemi.text.breaks import characters, stock_words
@@ -32,7 +33,7 @@ Pieces = Rows | dict[str, list[str]]
 
 @public
 def tokenize_word4(
-    x: Any,
+    x: Texts,
     *,
     split_hyphens: bool = False,
     split_tags: bool = False,
@@ -52,12 +53,11 @@ def tokenize_word4(
     [['pro-EU', ' ', '#vote']]
     """
     rules = WordRules(split_hyphens, split_tags, split_elisions)
-    check.flags(**vars(rules))
     return _pieces(x, partial(_words, splitter("word4", rules)), verbose)
 
 
 @public
-def tokenize_word1(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+def tokenize_word1(x: Texts, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
     """Return the words and spaces of each text, by ICU's stock rules. R: `tokenize_word1()`.
 
     Args:
@@ -68,12 +68,11 @@ def tokenize_word1(x: Any, *, split_hyphens: bool = False, verbose: bool = False
     >>> ps.tokenize_word1("pro-EU")
     [['pro', '-', 'EU']]
     """
-    check.flags(split_hyphens=split_hyphens)
     return _pieces(x, _stock_words, verbose)
 
 
 @public
-def tokenize_word2(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+def tokenize_word2(x: Texts, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
     """Return what `tokenize_word1` does, with the same arguments. R: `tokenize_word2()`.
 
     >>> ps.tokenize_word2({"a": "#vote"})
@@ -83,7 +82,7 @@ def tokenize_word2(x: Any, *, split_hyphens: bool = False, verbose: bool = False
 
 
 @public
-def tokenize_word3(x: Any, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
+def tokenize_word3(x: Texts, *, split_hyphens: bool = False, verbose: bool = False) -> Pieces:
     """Return what `tokenize_word1` does, with the same arguments. R: `tokenize_word3()`.
 
     >>> ps.tokenize_word3("Tax less.")
@@ -93,7 +92,7 @@ def tokenize_word3(x: Any, *, split_hyphens: bool = False, verbose: bool = False
 
 
 @public
-def tokenize_sentence(x: Any, *, verbose: bool = False) -> Pieces:
+def tokenize_sentence(x: Texts, *, verbose: bool = False) -> Pieces:
     """Return the sentences of each text. R: `tokenize_sentence()`.
 
     Args:
@@ -107,7 +106,7 @@ def tokenize_sentence(x: Any, *, verbose: bool = False) -> Pieces:
 
 
 @public
-def tokenize_paragraph(x: Any, *, verbose: bool = False) -> Pieces:
+def tokenize_paragraph(x: Texts, *, verbose: bool = False) -> Pieces:
     r"""Return the paragraphs of each text, which blank lines part. R: `tokenize_paragraph()`.
 
     Args:
@@ -121,7 +120,7 @@ def tokenize_paragraph(x: Any, *, verbose: bool = False) -> Pieces:
 
 
 @public
-def tokenize_character(x: Any) -> Pieces:
+def tokenize_character(x: Texts) -> Pieces:
     """Return a list of characters, with their accents, for each text. R: `tokenize_character()`.
 
     >>> ps.tokenize_character("EU 27")
@@ -131,7 +130,7 @@ def tokenize_character(x: Any) -> Pieces:
 
 
 @public
-def tokenize_fasterword(x: Any) -> Pieces:
+def tokenize_fasterword(x: Texts) -> Pieces:
     r"""Return a list for each text, cut at white space and controls. R: `tokenize_fasterword()`.
 
     >>> ps.tokenize_fasterword("Tax less,\nplease.")
@@ -141,7 +140,7 @@ def tokenize_fasterword(x: Any) -> Pieces:
 
 
 @public
-def tokenize_fastestword(x: Any) -> Pieces:
+def tokenize_fastestword(x: Texts) -> Pieces:
     r"""Return a list for each text, cut at each space. R: `tokenize_fastestword()`.
 
     >>> ps.tokenize_fastestword("Tax less,\nplease.")
@@ -173,7 +172,6 @@ def _unnamed(x: Any, cut: Callable[[str], list[str]]) -> Pieces:
 
 
 def _pieces(x: Any, split: Callable[[Iterable[str]], Rows], verbose: bool) -> Pieces:
-    check.flags(verbose=verbose)
     items, names = unpack(x)
     texts = check.texts("x", ["" if is_missing(item) else item for item in items])
     rows = split([text.lstrip("\ufeff") for text in texts])

@@ -5,10 +5,9 @@ import numpy as np
 from polisemi._tokens.frequencies import countable, id_frequencies
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi._tokens.rows import DROPPED, relabel
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.objects.base import reported
-from polisemi.objects.limits import Limits
+from polisemi.objects.limits import FrequencyType, Limits
 
 
 @public
@@ -17,10 +16,10 @@ def tokens_trim(
     *,
     min_termfreq: float | None = None,
     max_termfreq: float | None = None,
-    termfreq_type: str = "count",
+    termfreq_type: FrequencyType = "count",
     min_docfreq: float | None = None,
     max_docfreq: float | None = None,
-    docfreq_type: str = "count",
+    docfreq_type: FrequencyType = "count",
     padding: bool = False,
     verbose: bool = False,
 ) -> Tokens:
@@ -42,7 +41,6 @@ def tokens_trim(
     """
     on_totals = Limits("termfreq", min_termfreq, max_termfreq, termfreq_type)
     on_documents = Limits("docfreq", min_docfreq, max_docfreq, docfreq_type)
-    check.flags(padding=padding, verbose=verbose)
     x = countable(check_tokens(x))
     totals, documents = (counts[1:] for counts in id_frequencies(x))
     kept = on_totals.admit(totals, int(totals.sum())) & on_documents.admit(documents, len(x))

@@ -12,6 +12,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import closest, listing
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Texts
 from polisemi.objects.base import reported
 from polisemi.objects.characters import elementwise
 from polisemi.objects.metadata import Metadata
@@ -67,13 +68,14 @@ def tokens_wordstem(x: Tokens, language: Language = "english", *, verbose: bool 
     ['Tax', 'tax', 'tax']
     """
     check_tokens(x)
-    check.flags(verbose=verbose)
     result = x.rebuilt(types=stemmed(x.types, language, x.metadata))
     return reported("tokens_wordstem", x, result, verbose)
 
 
 @public
-def char_wordstem(x: Any, language: Language = "english", *, check_whitespace: bool = True) -> Any:
+def char_wordstem(
+    x: Texts, language: Language = "english", *, check_whitespace: bool = True
+) -> Any:
     """Return the stem of each word, in the form that `x` has. R: `char_wordstem()`.
 
     Args:
@@ -84,7 +86,6 @@ def char_wordstem(x: Any, language: Language = "english", *, check_whitespace: b
     >>> ps.char_wordstem(["élections", "électeurs"], "fr")
     ['élect', 'électeur']
     """
-    check.flags(check_whitespace=check_whitespace)
 
     def change(words: list[str]) -> list[str]:
         distinct = list(dict.fromkeys(words))

@@ -40,7 +40,7 @@ _RETIRED = {
 def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:  # noqa: UP047
     """Make `function` refuse an unknown, shortened or retired argument, and name the right one.
 
-    An argument whose type is a `Literal`, with or without `None`, must be one of its strings.
+    An argument whose type is `bool` or a `Literal`, with or without `None`, must have such a value.
     The function also becomes generic in its first argument, for the methods that `polisemi.scale`
     registers.
     """
@@ -48,7 +48,8 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     parameters = inspect.signature(function).parameters
     positional = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
     kinds = {p.kind for p in parameters.values()}
-    choices = {p.name: allowed for p in parameters.values() if (allowed := _choices(p))}
+    types = {p.name: check.members(p.annotation) for p in parameters.values()}
+    listed = {given: members for given, members in types.items() if _lists_values(members)}
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -61,11 +62,9 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
                 f"{name}() takes only {', '.join(positional)} by position: "
                 "pass the other arguments by name"
             )
-        for given, allowed in choices.items():
-            if given in kwargs:
-                _check_choice(given, kwargs[given], allowed)
-            elif given in positional[: len(args)]:
-                _check_choice(given, args[positional.index(given)], allowed)
+        for given, value in (*zip(positional, args, strict=False), *kwargs.items()):
+            if given in listed and (value is not None or None not in listed[given]):
+                _check_listed(given, value, listed[given])
         if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
             subject = () if args else (kwargs.pop(positional[0]),)
             return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
@@ -74,15 +73,15 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     return checked
 
 
-def _choices(parameter: inspect.Parameter) -> tuple[Any, ...]:
-    """Return the values that a parameter can take, if its type lists them all."""
-    allowed = check.members(parameter.annotation)
-    return allowed if all(isinstance(value, str | None) for value in allowed) else ()
+def _lists_values(members: tuple[object, ...]) -> bool:
+    return set(members) - {None} == {bool} or all(isinstance(m, str | None) for m in members)
 
 
-def _check_choice(name: str, value: object, allowed: tuple[str | None, ...]) -> None:
-    if value is not None or None not in allowed:
-        check.choice(name, value, [choice for choice in allowed if choice is not None])
+def _check_listed(name: str, value: object, members: tuple[object, ...]) -> None:
+    if bool in members:
+        check.flags(**{name: value})
+    else:
+        check.choice(name, value, [member for member in members if isinstance(member, str)])
 
 
 def _is_on_dask(subject: object) -> bool:

@@ -1,12 +1,12 @@
 """Names for the kinds of argument that many public functions share.
 
-`public` checks an argument whose type is a `Literal`, so a choice is written once, as a type.
+`public` checks an argument whose type is `bool` or a `Literal`, so a choice is written once.
 A name that needs a class of a higher layer lives beside it, as `Pattern` and `Seed` do.
 """
 
 import datetime as dt
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, TypedDict
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,6 +30,12 @@ type Mask = OneOrMore[bool | np.bool_ | None]
 type Subset = str | Mask
 """A query on the docvars, such as `"year > 1990"`, or True or False for each document."""
 
+type Picks = slice | OneOrMore[int | str | np.integer | np.bool_]
+"""Positions from 0, names, a slice or a mask."""
+
+type Docvars = Table | Mapping[str, object] | np.ndarray
+"""Variables with a value for each document."""
+
 type Levels = OneOrMore[int] | None
 """The levels of a nested dictionary's keys, counted from 1. `None` stands for all."""
 
@@ -49,8 +55,30 @@ type Table = pd.DataFrame | ArrowTable
 type ValueType = Literal["glob", "regex", "fixed"]
 """How patterns are read: with wildcards, as regular expressions, or as they stand."""
 
+type NestedScope = Literal["key", "dictionary"]
+"""Where a match inside a longer one is skipped: within a key, or across all keys."""
+
+type PatternPosition = Literal["before", "after"]
+"""On which side of its segment a match stands."""
+
 type Selection = Literal["keep", "remove"]
 """What becomes of the things that a pattern matches."""
+
+
+class MatchOptions(TypedDict, total=False):
+    """The options of every function that takes patterns."""
+
+    valuetype: ValueType
+    case_insensitive: bool
+
+
+class SelectOptions(MatchOptions, total=False):
+    """The options that selecting tokens and selecting features share."""
+
+    min_nchar: int | None
+    max_nchar: int | None
+    verbose: bool
+
 
 type Margin = Literal["documents", "features"]
 """The rows or the columns of a dfm."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import singledispatch
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,12 +11,13 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus, check_corpus
-from polisemi._corpus.reshape import UNITS, corpus_reshape
+from polisemi._corpus.reshape import corpus_reshape
 from polisemi._tokens.create import tokens
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, worded
+from polisemi.interface.types import TextUnit
 from polisemi.methods.language import UNSPACED
 from polisemi.text import strings
 
@@ -71,12 +73,12 @@ def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
     )
 
 
-def cut(x: Corpus, unit: str) -> Corpus:
+def cut(x: Corpus, unit: Any) -> Corpus:
     """Return the corpus in this unit, or for "rows" as it is. Refuse texts with no sentences."""
     present = check_corpus(x).metadata.object["unit"]
     if unit in ("rows", present):
         return x
-    if check.choice("unit", unit, [*UNITS, "rows"]) == "documents":
+    if check.choice("unit", unit, [*check.literals(TextUnit), "rows"]) == "documents":
         return corpus_reshape(x, unit)
     if unit == "paragraphs" and present != "sentences":
         x = with_blank_lines(x)

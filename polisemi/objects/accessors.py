@@ -1,7 +1,7 @@
 """Reading the names, variables and metadata of a corpus, tokens or dfm."""
 
 import copy
-from typing import Any
+from typing import Any, Literal, overload
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
+from polisemi.interface.types import OneOrMore
 from polisemi.objects.base import Collection, Described
 from polisemi.objects.documents import Documents
 
@@ -66,8 +67,12 @@ def segid(x: Collection) -> "pd.Series[int]":
     return pd.Series(documents.segments.astype("int64"), documents.index, name="segid", copy=False)
 
 
+@overload
+def docvars(x: Collection, field: str) -> pd.Series: ...
+@overload
+def docvars(x: Collection, field: list[str] | pd.Index | None = None) -> pd.DataFrame: ...
 @public
-def docvars(x: Collection, field: Any = None) -> Any:
+def docvars(x: Collection, field: OneOrMore[str] | None = None) -> Any:
     """Return the document variables. R: `docvars()`.
 
     Every result with a row for each document has this table's index. It holds the documents' names
@@ -93,7 +98,12 @@ def docvars(x: Collection, field: Any = None) -> Any:
 
 
 @public
-def meta(x: Described, field: str | None = None, *, type: str = "user") -> Any:
+def meta(
+    x: Described,
+    field: str | None = None,
+    *,
+    type: Literal["system", "object", "user", "all"] = "user",
+) -> Any:
     """Return an object's metadata as a dict, or one field of it. R: `meta()`.
 
     Args:
@@ -108,6 +118,6 @@ def meta(x: Described, field: str | None = None, *, type: str = "user") -> Any:
     if not isinstance(x, Described):
         raise TypeError(f"x must be a Corpus, Tokens, Dfm or Dictionary, got {check.shown(x)}")
     parts = {"system": x.metadata.system, "object": x.metadata.object, "user": x.metadata.user}
-    if check.choice("type", type, [*parts, "all"]) == "all":
+    if type == "all":
         return copy.deepcopy(parts)
     return copy.deepcopy(parts[type] if field is None else parts[type].get(field))

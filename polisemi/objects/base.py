@@ -1,9 +1,9 @@
 """What every object can do, and what those made of documents can do besides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, Self, cast
+from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, Protocol, Self
 
 import pandas as pd
 
@@ -11,10 +11,23 @@ import polisemi
 from polisemi.compute.arrays import Positions
 from polisemi.interface import check
 from polisemi.interface.messages import note
+from polisemi.interface.types import Docvars, OneOrMore, Picks
 from polisemi.objects.documents import Documents
 from polisemi.objects.immutable import Immutable
 from polisemi.objects.indexing import positions
 from polisemi.objects.metadata import Metadata
+
+
+class _Formats[**P](Protocol):
+    def format(self, *args: P.args, **options: P.kwargs) -> str: ...
+
+
+class Printable:
+    """An object whose `format()` has options."""
+
+    def print[**P](self: _Formats[P], *args: P.args, **options: P.kwargs) -> None:
+        """Print the object with the options of `format`. R: `print(x, ...)`."""
+        print(self.format(*args, **options))
 
 
 class Pipeable:
@@ -32,12 +45,12 @@ class Pipeable:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Described(Immutable, Pipeable, ABC):
+class Described(Immutable, Pipeable, Printable, ABC):
     """An immutable value that has metadata, and prints as it does in quanteda."""
 
     metadata: Metadata
 
-    def with_meta(self, meta: Mapping[str, Any] | None = None, /, **fields: Any) -> Self:
+    def with_meta(self, meta: Mapping[str, Any] | None = None, /, **fields: object) -> Self:
         """Replace the user's metadata by `meta`, or set single `fields`. None removes a field.
 
         R: `meta(x) <- meta` and `meta(x, "field") <- value`.
@@ -49,10 +62,6 @@ class Described(Immutable, Pipeable, ABC):
     @abstractmethod
     def format(self) -> str:
         """Return what R prints for this object."""
-
-    def print(self, **options: Any) -> None:
-        """Print the object with the options of `format`. R: `print(x, ...)`."""
-        print(self.format(**options))
 
     def __repr__(self) -> str:
         return self.format()
@@ -88,7 +97,7 @@ class Collection(Described):
     def _take(self, rows: Positions, documents: Documents) -> Self:
         """Return the contents of `rows`, described by `documents`."""
 
-    def take(self, rows: Any, *, drop_docid: bool = True) -> Self:
+    def take(self, rows: Picks, *, drop_docid: bool = True) -> Self:
         """Pick documents by position, name or mask. R: `x[i, drop_docid = ...]`."""
         check.flags(drop_docid=drop_docid)
         if isinstance(rows, pd.Series) and rows.dtype.kind == "b":
@@ -96,15 +105,15 @@ class Collection(Described):
         picked = positions(rows, self.documents.names, "document", self.documents.own_index)
         return self._take(picked, self.documents.take(picked, drop_docid=drop_docid))
 
-    def __getitem__(self, key: Any) -> Self:
+    def __getitem__(self, key: Picks) -> Self:
         return self.take(key)
 
     def __len__(self) -> int:
         return len(self.documents)
 
-    def __add__(self, other: Any) -> Self:
-        # The public namespace loads the verb on first use, so core imports no higher layer.
-        return cast("Self", polisemi.concat(self, other))
+    def __add__(self, other: Self) -> Self:
+        # The public namespace loads the verb on first use, so this imports no higher layer.
+        return polisemi.concat(self, other)
 
     if not TYPE_CHECKING:  # which would then accept any name
 
@@ -116,18 +125,18 @@ class Collection(Described):
     def _same_description(self, other: "Collection") -> bool:
         return self.documents == other.documents and self.metadata == other.metadata
 
-    def assign(self, /, **variables: Any) -> Self:
+    def assign(self, /, **variables: object) -> Self:
         """Add or change docvars. None removes one. R: `x$name <- value`.
 
         As in R, values that go evenly into the number of documents are recycled.
         """
         return replace(self, documents=self.documents.assign(variables, recycle=True))
 
-    def with_docvars(self, docvars: Any) -> Self:
+    def with_docvars(self, docvars: Docvars | None) -> Self:
         """Replace all docvars by a table, dict, matrix, dfm or None. R: `docvars(x) <- value`."""
         return replace(self, documents=self.documents.with_variables(docvars))
 
-    def with_docnames(self, docnames: Any, *, unique_docnames: bool = True) -> Self:
+    def with_docnames(self, docnames: OneOrMore[Hashable], *, unique_docnames: bool = True) -> Self:
         """Rename the documents. R: `docnames(x) <- value`."""
         check.flags(unique_docnames=unique_docnames)
         renamed = Documents.create(len(self), docnames, unique=unique_docnames)

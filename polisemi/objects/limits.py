@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface import check
+
+type FrequencyType = Literal["count", "prop", "rank", "quantile"]
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,7 @@ class Limits:
     name: str
     low: float | None
     high: float | None
-    scale: str
-
-    def __post_init__(self) -> None:
-        check.choice(f"{self.name}_type", self.scale, ["count", "prop", "rank", "quantile"])
+    scale: FrequencyType
 
     def admit(self, frequencies: Any, whole: float) -> Flags:
         """Flag the frequencies that are within the limits. A "prop" is a share of `whole`."""

@@ -36,6 +36,7 @@ from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.interface import check
 from polisemi.interface.messages import note, plural
 from polisemi.interface.parts import refuse_on_partitions
+from polisemi.interface.types import TextUnit
 from polisemi.io.tables.write import write_table
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
@@ -131,7 +132,7 @@ def _lookup(verb: Verb, x: Any, dictionary: Any, **options: Any) -> Partitioned:
 
 
 @_serves(corpus_reshape)
-def _reshape(verb: Verb, x: Any, to: str = "sentences", **options: Any) -> Partitioned:
+def _reshape(verb: Verb, x: Any, to: TextUnit = "sentences", **options: Any) -> Partitioned:
     """Reshape at once, for the new sizes, and because one split document renames them all."""
     result = _by_document(verb, x, to, **options)
     if to == x.template.metadata.object["unit"]:
@@ -142,7 +143,7 @@ def _reshape(verb: Verb, x: Any, to: str = "sentences", **options: Any) -> Parti
     return Partitioned(parts, [size for size, _ in outline], result.template)
 
 
-def _reshaped(x: Corpus, to: str, use_docvars: bool) -> tuple[Corpus, bool]:
+def _reshaped(x: Corpus, to: TextUnit, use_docvars: bool) -> tuple[Corpus, bool]:
     x = x if use_docvars else x.with_docvars(None)
     return (corpus_reshape(x, to), False) if to == "documents" else cut(x, to)
 

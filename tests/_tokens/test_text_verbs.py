@@ -15,8 +15,9 @@ from nltk.tokenize import TreebankWordTokenizer, TweetTokenizer
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 import polisemi as ps
-from polisemi._tokens.splitters import NAMES, splitter
+from polisemi._tokens.splitters import SplitterName, splitter
 from polisemi._tokens.tokenizer import tokenize
+from polisemi.interface import check
 from polisemi.text import strings
 from polisemi.text.words import WordRules
 from polisemi.text.wrap import wrap
@@ -29,7 +30,7 @@ sides = st.sampled_from(["before", "after"])
 TOKS = ps.tokens({"a": "We cut the sales tax twice.", "b": "Taxes hurt"})
 
 
-@given(texts, st.sampled_from(NAMES))
+@given(texts, st.sampled_from(check.literals(SplitterName)))
 def test_every_tokenizer_gives_the_same_by_chunk_as_on_whole_texts(texts, what):
     x, whole = ps.corpus(texts), splitter(what, WordRules())
     pieces, offsets = whole.split(x.texts)

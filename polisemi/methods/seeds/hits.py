@@ -21,7 +21,7 @@ class Matching(NamedTuple):
     """The options of `tokens_lookup()` that say how a dictionary is matched."""
 
     levels: Any = LEVELS
-    valuetype: str = "glob"
+    valuetype: Any = "glob"
     case_insensitive: bool = True
 
 
