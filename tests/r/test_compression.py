@@ -1,4 +1,4 @@
-"""Files that are packed and unpacked in blocks are ordinary files, whatever the threads."""
+"""Compressed files are ordinary files, whatever the threads."""
 
 import bz2
 import gzip
@@ -14,7 +14,7 @@ import pytest
 
 import polisemi as ps
 from polisemi.r.files import serialize, unserialize
-from polisemi.r.format import bzip2, compression, xz
+from polisemi.r.format import compression
 
 TABLE = pd.DataFrame(
     {"n": np.random.default_rng(1).random(30_000), "s": [f"\xe9{i % 97}" for i in range(30_000)]}
@@ -29,8 +29,7 @@ ONE_STREAM = {
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch):
-    for module, name in (compression, "_PIECE"), (bzip2, "PIECE"), (xz, "PIECE"):
-        monkeypatch.setattr(module, name, 20_011)
+    monkeypatch.setattr(compression, "_PIECE", 20_011)
 
 
 @pytest.mark.parametrize("method", ONE_STREAM)
@@ -47,24 +46,10 @@ def test_a_file_is_one_stream_whatever_the_threads(tmp_path, monkeypatch, method
     assert pyreadr.read_r(path)[None]["n"].tolist() == TABLE["n"].tolist()
 
 
-def test_the_blocks_of_another_writer_are_found():
-    data = bz2.compress(PLAIN, 1)  # in blocks of 100,000 bytes, which start at any bit
-    blocks = bzip2.split(data)
-    assert len(blocks) > 5
-    assert b"".join(map(bzip2.unpack, blocks)) == PLAIN
-    assert b"".join(bzip2.join(blocks))[4:] == data[4:]
-
-
 @pytest.mark.parametrize("library", [gzip, bz2, lzma])
 def test_several_streams_are_read_as_one(library):
     halves = PLAIN[:300_000], PLAIN[300_000:]
     assert unserialize(b"".join(map(library.compress, halves))).equals(TABLE)
-
-
-def test_data_that_looks_like_the_start_of_a_block_is_not_one(monkeypatch):
-    marks = bzip2._block_marks
-    monkeypatch.setattr(bzip2, "_block_marks", lambda data: [*marks(data), 5000])
-    assert unserialize(bz2.compress(PLAIN, 1)).equals(TABLE)
 
 
 @pytest.mark.parametrize("method", ONE_STREAM)

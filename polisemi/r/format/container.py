@@ -3,7 +3,6 @@
 import codecs
 import struct
 from collections.abc import Iterator
-from contextlib import closing
 from typing import IO, Any
 
 from polisemi.interface.progress import progress
@@ -21,9 +20,8 @@ def load(
     file: IO[bytes], *, workspace: bool, encoding: str | None = None, max_bytes: int = MAX_BYTES
 ) -> Node:
     """Read an .rds file or the result of `serialize()`; or, if `workspace`, an .RData file."""
-    pieces, most = unpacked(file)
-    with closing(pieces):
-        source = Source(pieces, most, max_bytes)
+    with unpacked(file) as (read, most):
+        source = Source(read, most, max_bytes)
         native = _read_header(source, workspace)
         node = Reader(source, _codec(encoding or native)).item()
         source.peek(1)  # reaching the end makes the decompressor test its checksum

@@ -1,7 +1,7 @@
 """Bytes from a stream, with every length checked before it is trusted."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,18 +18,13 @@ class Source:
     """Reads ahead a chunk at a time, so a bad file is refused before it is all unpacked.
 
     Args:
-        pieces: The bytes, already decompressed.
-        most: The most that they could hold, judging by the size of its file.
+        read: Returns as many bytes as it is asked for, already decompressed, or fewer at the end.
+        most: The most that there could be, judging by the size of the file.
         max_bytes: The limit on the memory that what is read may take.
     """
 
-    def __init__(self, pieces: Iterable[bytes], most: int, max_bytes: int) -> None:
-        self._chunks = (
-            memoryview(piece)[start : start + _CHUNK]
-            for piece in pieces
-            for start in range(0, len(piece), _CHUNK)
-        )
-        self._most = most
+    def __init__(self, read: Callable[[int], bytes], most: int, max_bytes: int) -> None:
+        self._read, self._most = read, most
         self._max_bytes, self._claimed = max_bytes, 0
         self._buffer, self._position = memoryview(b""), 0
         self.big_endian = True
@@ -52,14 +47,8 @@ class Source:
         return bytes(self._buffer[self._position : self._position + size])
 
     def _fill(self, size: int) -> None:
-        # Setting the room aside first makes an impossible size fail before any unpacking.
-        buffer = np.empty(size + _CHUNK, dtype=np.uint8).data
-        filled = len(self._buffer) - self._position
-        buffer[:filled] = self._buffer[self._position :]
-        while filled < size and (part := next(self._chunks, None)):
-            buffer[filled : filled + len(part)] = part
-            filled += len(part)
-        self._buffer, self._position = buffer[:filled].toreadonly(), 0
+        rest = bytes(self._buffer[self._position :])
+        self._buffer, self._position = memoryview(rest + self._read(max(size, _CHUNK))), 0
 
     def window(self, size: int) -> memoryview:
         """Return all that has been read ahead, which is at least `size` bytes."""
