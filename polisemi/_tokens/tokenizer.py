@@ -17,7 +17,6 @@ from polisemi.compute.arrays import Bytes, Flags, Ids, Offsets, offsets_of
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.text import strings
-from polisemi.text.repeats import without_most_repeats
 from polisemi.text.strings import Strings
 
 
@@ -46,29 +45,27 @@ def _chunks(texts: Strings, first_blank: int, unsafe: str | None) -> tuple[Ids, 
     ids = np.empty(len(strings.buffers(texts)[0]) // 2 + len(texts), dtype=np.int32)
     offsets, parts, distinct, size = [np.zeros(1, dtype=np.int64)], [], [], 0
 
-    def chunked(batch: Strings) -> tuple[Ids, Offsets, Any]:
+    def chunked(batch: Strings) -> tuple[Offsets, Any]:
         data, starts = strings.buffers(batch)
         whole = np.zeros(len(batch), dtype=np.bool_)
         if unsafe:
             whole |= np.asarray(pc.match_substring_regex(batch, unsafe))
         cuts = np.empty(len(data) + 1, dtype=np.int64)
         cuts = cuts[: _chunk_starts(data, starts, first_blank, whole, cuts) + 1]
-        places, fewer = without_most_repeats(strings.from_buffers(data, cuts))
-        return places, cuts.searchsorted(starts[1:]), pc.dictionary_encode(fewer)
+        return cuts.searchsorted(starts[1:]), pc.dictionary_encode(strings.from_buffers(data, cuts))
 
-    for places, ends, encoded in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
-        ids[size : size + len(places)] = places
-        parts.append((ids[size : size + len(places)], encoded.indices.to_numpy()))
+    for ends, encoded in threaded_map(chunked, strings.in_batches(texts, "Tokenizing")):
+        parts.append(ids[size : size + len(encoded)])
+        parts[-1][:] = encoded.indices
         distinct.append(encoded.dictionary)
         offsets.append(size + ends)
-        size += len(places)
+        size += len(encoded)
 
     encoded = pc.dictionary_encode(strings.concatenate(distinct))
     numbers, firsts = encoded.indices.to_numpy(), offsets_of(list(map(len, distinct)))
 
     def renumbered(batch: int) -> None:
-        places, codes = parts[batch]
-        numbers[firsts[batch] :][codes].take(places, out=places)
+        numbers[firsts[batch] :].take(parts[batch], out=parts[batch])
 
     list(threaded_map(renumbered, range(len(parts))))
     return ids[:size], np.concatenate(offsets), encoded.dictionary

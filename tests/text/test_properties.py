@@ -16,7 +16,6 @@ import polisemi as ps
 from polisemi.compute import threads
 from polisemi.patterns.matcher import Matcher
 from polisemi.text import breaks, sentences, strings
-from polisemi.text.repeats import without_most_repeats
 from polisemi.text.words import WordRules, split_words
 
 PIECES = [*"aB1 -.'\n\t@#:\u00e9\u0301\u200d\u2003\u3000\u4e2d\u0e01\U0001f600", "Mr. ", "www.a.b"]
@@ -78,16 +77,6 @@ def test_the_size_of_spans_changes_nothing(documents, patterns, size):
     expected = results()
     with mock.patch.object(threads, "_SPAN", size):
         assert results() == expected
-
-
-stems = st.sampled_from(["", "\0", "a" * 7, "a" * 15, "a" * 23, "\u0436" * 11])
-
-
-@given(st.lists(st.builds(str.__add__, stems, st.text("ab\0", max_size=3)), max_size=60))
-def test_sifting_repeats_keeps_each_string_and_the_order_of_first_use(items):
-    places, fewer = without_most_repeats(strings.from_python(["before", *items])[1:])
-    assert fewer.take(places).to_pylist() == items
-    assert list(dict.fromkeys(fewer.to_pylist())) == list(dict.fromkeys(items))
 
 
 def test_characters_that_skip_icu_stand_alone():
