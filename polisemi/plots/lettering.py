@@ -113,14 +113,13 @@ def point_labels(points: pd.DataFrame, font: str = palette.FONT) -> list[alt.Cha
 
 def as_given(**fields: str) -> dict[str, Any]:
     """Return encodings whose fields hold pixels, degrees or colours, and so need no scale."""
-    encodings = {}
+    encodings: dict[str, Any] = {}
     for channel, field in fields.items():
-        options: dict[str, Any] = {}
+        encodings[channel] = {"field": field}
         if channel not in ("x2", "y2"):
             kind = "nominal" if channel == "color" else "quantitative"
             guide = "axis" if channel in ("x", "y") else "legend"
-            options = {"type": kind, "scale": None, guide: None}
-        encodings[channel] = style.channel_class(channel)(field=field, **options)
+            encodings[channel] |= {"type": kind, "scale": None, guide: None}
     return encodings
 
 

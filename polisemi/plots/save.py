@@ -6,7 +6,6 @@ from typing import Any
 
 import altair as alt
 import vl_convert
-from zlib_ng import zlib_ng
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -87,20 +86,7 @@ def _picture(svg: str, kind: str, dpi: float) -> bytes:
             "save as PDF or SVG"
         )
     # vl-convert counts 72 units to the inch.
-    return _compressed(vl_convert.svg_to_png(svg, scale=72 / _CSS_DPI, ppi=dpi))
-
-
-def _compressed(png: bytes) -> bytes:
-    """Return the same pixels in a fraction of the bytes, since vl-convert hardly compresses."""
-    start = end = png.index(b"IDAT") - 4
-    pixels = []
-    while png[end + 4 : end + 8] == b"IDAT":  # a chunk is a length, a type, data and a checksum
-        size = int.from_bytes(png[end : end + 4])
-        pixels.append(png[end + 8 : end + 8 + size])
-        end += size + 12
-    chunk = b"IDAT" + zlib_ng.compress(zlib_ng.decompress(b"".join(pixels)))
-    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib_ng.crc32(chunk).to_bytes(4)
-    return png[:start] + framed + png[end:]
+    return vl_convert.svg_to_png(svg, scale=72 / _CSS_DPI, ppi=dpi)
 
 
 def _without_font(svg: str) -> list[str]:

@@ -8,7 +8,7 @@ as a path. Nothing here changes Altair's global settings.
 import json
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice
-from typing import Any, Self, cast
+from typing import Any, cast
 
 import altair as alt
 import pandas as pd
@@ -78,9 +78,7 @@ class _Joinable:
 
 
 # Under their own names in this module, so that they can be pickled.
-class _Single(_Joinable, alt.Chart):
-    def encode(self, *args: Any, **channels: Any) -> Self:
-        return super().encode(*args, **{k: _channel(k, v) for k, v in channels.items()})
+class _Single(_Joinable, alt.Chart): ...
 
 
 class _Layers(_Joinable, alt.LayerChart): ...
@@ -96,17 +94,6 @@ class _Row(_Joinable, alt.HConcatChart): ...
 
 
 class _Column(_Joinable, alt.VConcatChart): ...
-
-
-def channel_class(name: str) -> Any:
-    """Return `alt.X` for "x". Given a string, Altair looks through its whole schema for that."""
-    return getattr(alt, name[0].upper() + name[1:])
-
-
-def _channel(name: str, given: Any) -> Any:
-    if isinstance(given, list):
-        return [_channel(name, item) for item in given]
-    return channel_class(name)(given) if isinstance(given, str) else given
 
 
 def _joined(join: Callable[..., Any], *charts: Any) -> Any:

@@ -1,7 +1,6 @@
 """The look of plots, and saving them."""
 
 import struct
-import zlib
 from itertools import combinations
 from unittest import mock
 from xml.etree import ElementTree
@@ -106,29 +105,6 @@ def test_a_png_has_the_resolution_asked_for(tmp_path):
     ps.save_plot(plot, tmp_path / "plot.PNG", dpi=192)
     size = struct.unpack(">II", (tmp_path / "plot.PNG").read_bytes()[16:24])
     assert size == tuple(2 * side for side in render.size(render.Drawing(plot).svg))
-
-
-def test_a_png_keeps_the_renderers_pixels_in_fewer_bytes(tmp_path):
-    def pixels(png):
-        chunks, rest = [], png[8:]
-        while rest:
-            (size,) = struct.unpack(">I", rest[:4])
-            chunk, checksum, rest = (
-                rest[4 : 8 + size],
-                rest[8 + size : 12 + size],
-                rest[12 + size :],
-            )
-            assert struct.pack(">I", zlib.crc32(chunk)) == checksum
-            chunks.append(chunk)
-        assert chunks[-1] == b"IEND"
-        return zlib.decompress(b"".join(chunk[4:] for chunk in chunks if chunk[:4] == b"IDAT"))
-
-    ps.save_plot(plot := bars(["a", "b"]), tmp_path / "plot.png", dpi=96)
-    ours, theirs = (
-        (tmp_path / "plot.png").read_bytes(),
-        vl_convert.svg_to_png(render.Drawing(plot).svg),
-    )
-    assert (pixels(ours) == pixels(theirs), len(ours) < len(theirs)) == (True, True)
 
 
 def test_pdf(tmp_path):
