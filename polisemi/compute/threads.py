@@ -4,17 +4,19 @@ No thread outlives the call that started it, so a process can fork between calls
 """
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any, Protocol
+from typing import Any
 
 from polisemi.compute.arrays import Offsets, batches
 
 _SPAN = 1 << 18
 _USEFUL = 4  # beyond this, the parts of a `threaded_map` that hold the GIL set the pace
+
+# Calls a function on every item, and returns the results once all are done.
+type Team = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]
 
 
 def thread_count(useful: int | None = None) -> int:
@@ -23,8 +25,7 @@ def thread_count(useful: int | None = None) -> int:
     `useful` limits only the latter.
     """
     if not (given := os.environ.get("POLISEMI_THREADS", "").strip()):
-        affinity = getattr(os, "sched_getaffinity", None)  # macOS and Windows have none
-        cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+        cores = os.process_cpu_count() or 1
         return min(cores, useful or cores)
     if not given.isdecimal() or not int(given):
         raise ValueError(f'POLISEMI_THREADS must be a whole number from 1, got "{given}"')
@@ -38,17 +39,8 @@ def threaded_map[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterat
     if threads == 1 or len(first) < 2:
         yield from map(function, chain(first, items))
         return
-    pool = ThreadPoolExecutor(threads)
-    try:
-        pending: deque[Future[R]] = deque()
-        for item in chain(first, items):
-            pending.append(pool.submit(function, item))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(function, chain(first, items), buffersize=threads)
 
 
 def in_spans[R](function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:
@@ -58,37 +50,9 @@ def in_spans[R](function: Callable[[slice], R], offsets: Offsets, size: int = 0)
     )
 
 
-class Team(Protocol):
-    """Calls a function on every item, and returns the results once all are done."""
-
-    def __call__[T, R](self, function: Callable[[T], R], items: Iterable[T]) -> list[R]: ...
-
-
 @contextmanager
 def team(size: int) -> Iterator[Team]:
-    """Yield `size` threads, the caller's among them, for many short bursts of compiled work."""
-    with ThreadPoolExecutor(max(1, size - 1)) as pool:
-
-        def run[T, R](function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-            waiting = deque(enumerate(items))
-            results: list[Any] = [None] * len(waiting)
-
-            def work() -> None:
-                while True:
-                    try:
-                        place, item = waiting.popleft()
-                    except IndexError:
-                        return
-                    results[place] = function(item)
-
-            try:
-                helpers = [pool.submit(work) for _ in range(min(size, len(results)) - 1)]
-                work()
-                for helper in helpers:
-                    if not helper.cancel():  # one that has not woken yet has nothing left to do
-                        helper.result()
-            finally:
-                waiting.clear()  # so that after an error or Ctrl-C, the others soon stop
-            return results
-
-        yield run
+    """Yield `size` threads that stay ready for many short bursts of compiled work."""
+    with ThreadPoolExecutor(size) as pool:
+        mapped: Any = pool.map if size > 1 else map
+        yield lambda function, items: list(mapped(function, items))

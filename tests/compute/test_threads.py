@@ -4,10 +4,12 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
-from polisemi.compute.threads import team, thread_count
+from polisemi.compute.threads import team, thread_count, threaded_map
 
 # Each call is large enough to start threads of its own.
 SCRIPT = """
@@ -45,11 +47,8 @@ def test_threads_and_worker_processes_give_the_same_results(tmp_path):
 @pytest.mark.parametrize("unset", ["", " "])
 def test_the_default_is_the_cores_that_the_process_may_use(unset, monkeypatch):
     monkeypatch.setenv("POLISEMI_THREADS", unset)
-    monkeypatch.setattr(os, "cpu_count", lambda: 64)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(12)), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 12)
     assert (thread_count(), thread_count(useful=4), thread_count(useful=20)) == (12, 4, 12)
-    monkeypatch.delattr(os, "sched_getaffinity")
-    assert thread_count() == 64
 
 
 def test_the_setting_is_taken_as_given(monkeypatch):
@@ -71,19 +70,24 @@ def test_a_team_works_at_the_same_time_and_keeps_the_order():
         assert run(str, []) == []
 
 
-@pytest.mark.parametrize("in_caller", [True, False])
-def test_an_error_in_any_thread_reaches_the_caller(in_caller):
-    together, caller, threads = (
-        threading.Barrier(2),
-        threading.get_ident(),
-        threading.active_count(),
-    )
+@pytest.mark.parametrize("failing", [0, 1])
+def test_an_error_in_any_thread_reaches_the_caller(failing):
+    together, threads = threading.Barrier(2), threading.active_count()
 
     def work(item):
         together.wait(60)
-        if (threading.get_ident() == caller) == in_caller:
+        if item == failing:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), team(2) as run:
         run(work, range(2))
+    assert threading.active_count() == threads
+
+
+def test_a_threaded_map_keeps_the_order_and_works_only_a_little_ahead(monkeypatch):
+    monkeypatch.setenv("POLISEMI_THREADS", "3")
+    threads, items = threading.active_count(), iter(range(1000))
+    with closing(threaded_map(str, items)) as results:
+        assert list(islice(results, 10)) == list("0123456789")
+    assert next(items) < 20
     assert threading.active_count() == threads
