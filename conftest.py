@@ -10,6 +10,12 @@ from hypothesis import settings
 
 import polisemi as ps
 from polisemi.compute import jit
+from polisemi.interface import old_pandas
+
+# The tests make and print tables as pandas 3 does. tests/interface/test_old_pandas.py does not.
+if old_pandas.IS_OLD:
+    for option in old_pandas.OPTIONS:
+        pd.set_option(option, True)
 
 # No deadline, because a kernel may compile during the first example.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

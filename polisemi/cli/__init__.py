@@ -18,6 +18,7 @@ from polisemi.cli.seeds import seeds
 from polisemi.cli.spectrum import spectrum
 from polisemi.cli.topics import topics
 from polisemi.cli.verify import verify
+from polisemi.interface.old_pandas import as_on_pandas_3
 from polisemi.version import __version__
 
 _COMMANDS: list[Callable[..., None]] = [
@@ -33,7 +34,7 @@ _COMMANDS: list[Callable[..., None]] = [
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in _COMMANDS:
-    app.command(no_args_is_help=True)(_command)
+    app.command(no_args_is_help=True)(as_on_pandas_3(_command))
 app.command()(doctor)
 
 

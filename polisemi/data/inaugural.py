@@ -5,9 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from polisemi._corpus.create import corpus
+from polisemi.interface.old_pandas import as_on_pandas_3
+
+_FILE = Path(__file__).with_name("inaugural.parquet")
 
 data_corpus_inaugural = corpus(
-    pd.read_parquet(Path(__file__).with_name("inaugural.parquet")).astype({"Year": "int64"}),
+    as_on_pandas_3(pd.read_parquet)(_FILE).astype({"Year": "int64"}),
     meta={
         "title": "US presidential inaugural addresses",
         "description": "Each inaugural address since 1789, with its year, president and party.",

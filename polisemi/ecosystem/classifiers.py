@@ -16,6 +16,7 @@ from polisemi.compute.arrays import Floats
 from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, check_is_fitted
 from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
 from polisemi.interface.messages import listing, quietly, warn
+from polisemi.interface.old_pandas import AsOnPandas3
 from polisemi.methods.recognition import is_auto
 from polisemi.models.base import predict
 from polisemi.models.hmm.fit import textmodel_seededhmm
@@ -28,7 +29,7 @@ NO_TOPIC = ""  # scikit-learn's metrics cannot sort a missing value among string
 
 
 @dataclass(eq=False, repr=False)
-class _Seeded(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Seeded(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc]
     """What the classifiers share. The fields of a subclass are options of its model."""
 
     dictionary: Any

@@ -23,6 +23,7 @@ from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.ecosystem.base import BaseEstimator, TransformerMixin, check_is_fitted
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
+from polisemi.interface.old_pandas import AsOnPandas3
 from polisemi.io.convert import convert
 from polisemi.methods.language import required_stopwords
 from polisemi.methods.recognition import is_auto, language_of
@@ -39,7 +40,7 @@ _FOR_TRIM = ("min_termfreq", "max_termfreq", "min_docfreq", "max_docfreq", "docf
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DfmVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc]
     """A scikit-learn vectorizer that counts quanteda's tokens. It needs the extra `sklearn`.
 
     It takes strings or a corpus, and returns a SciPy sparse array. The steps run in the order of

@@ -9,7 +9,7 @@ _ZONE = r"(:[\d.]+) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _CLOCK = r",?(?:T| at | )\d\d?:\d\d.*$"
 _WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _YEAR_AFTER_CLOCK = r"^(\w+ +\d+) \d\d:\d\d:\d\d(?: \S+)? (\d{4})$"  # as X and Unix write it
-_ORDINAL = r"(?<=\d)(?:st|nd|rd|th)\b"
+_ORDINAL = r"(\d)(?:st|nd|rd|th)\b"
 _LAYOUTS = (
     *("%Y-%m-%d", "%m-%Y", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y", "%B-%Y", "%b-%Y"),
     *("%d%b%Y", "%Ym%m", "%YM%m", "%Y年%m月%d日", "%Y年%m月", "%Y-%b-%d", "%Y-%b", "%Y-%B"),
@@ -105,7 +105,7 @@ def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
         return dates
     typed = text.str.replace(_WEEKDAY, "", regex=True)
     typed = typed.str.replace(_YEAR_AFTER_CLOCK, r"\1 \2", regex=True)
-    typed = typed.str.replace(_CLOCK, "", regex=True).str.replace(_ORDINAL, "", regex=True)
+    typed = typed.str.replace(_CLOCK, "", regex=True).str.replace(_ORDINAL, r"\1", regex=True)
     parts = typed.str.replace(r"[-/., ]+", "-", regex=True).str.replace("Sept-", "Sep-")
     dates = dates.fillna(_periods(parts))
     codes, days = pd.factorize(parts, use_na_sentinel=False)  # of which posts have far fewer

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from polisemi.interface import check
 from polisemi.interface.messages import suggestion
+from polisemi.interface.old_pandas import as_on_pandas_3
 from polisemi.interface.parts import InPartitions
 
 # Jedi, which completes names in notebooks, cannot follow `public` in the newer syntax.
@@ -70,7 +71,7 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
             return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
         return function(*args, **kwargs)
 
-    return checked
+    return as_on_pandas_3(checked)
 
 
 def _lists_values(members: tuple[object, ...]) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.compute.arrays import frozen
+from polisemi.interface.old_pandas import IS_OLD, AsOnPandas3
 from polisemi.rng.rstream import RStream
 
 _SMALL = 50_000  # cells, which take no time to copy
@@ -15,7 +16,7 @@ _CONTAINERS = (list, dict, set, np.ndarray)
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-class Immutable:
+class Immutable(AsOnPandas3):
     """A base for frozen dataclasses, whose fields and cached properties are `lent()` when read.
 
     So read a field once before a long loop. Names that begin with an underscore are left alone.
@@ -45,7 +46,7 @@ def lent(value: Any) -> Any:
                 result[key] = lent(item)
         return result
     if isinstance(value, pd.DataFrame | pd.Series):
-        return detached(value) if value.size <= _SMALL else _lazy_copy(value)
+        return detached(value) if value.size <= _SMALL or IS_OLD else _lazy_copy(value)
     if isinstance(value, pd.Index | pd.Categorical | set | RStream):
         return value.copy()
     if "indptr" in getattr(value, "__dict__", ()):  # sparse, without the cost of importing SciPy

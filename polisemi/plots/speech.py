@@ -53,7 +53,7 @@ def textplot_speech(
     topics = table.columns[selected(table.columns, select)]
     if select is None:
         topics = topics[topics.isin(best.value_counts().index[: palette.DISTINCT])]
-    long = table[topics].set_axis(range(len(topics)), axis=1).stack().reset_index()
+    long = table[topics].set_axis(range(len(topics)), axis=1).stack(future_stack=True).reset_index()
     long = long.set_axis(["sentence", "topic", "score"], axis=1)
     long["topic"] = topics[long.topic]
     leading = best[best.isin(topics)].astype(str).rename("topic").reset_index()

@@ -9,6 +9,7 @@ import pandas as pd
 
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface.messages import plural
+from polisemi.interface.old_pandas import AsOnPandas3
 from polisemi.interface.parts import InPartitions, map_partitions
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import check_comparable
@@ -18,7 +19,7 @@ from polisemi.scale.tasks import Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partitioned(InPartitions, Pipeable):
+class Partitioned(InPartitions, Pipeable, AsOnPandas3):
     """A corpus, tokens, a dfm, or a result with a row for each document, held by Dask.
 
     Make one with `partition()`, and pass it to the usual verbs. `len(x)` counts its documents.

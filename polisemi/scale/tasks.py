@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from polisemi.compute.threads import thread_count
 from polisemi.interface.messages import quietly
+from polisemi.interface.old_pandas import as_on_pandas_3
 from polisemi.interface.progress import progress
 from polisemi.models.hmm.chain import SentenceOrder
 from polisemi.models.hmm.sentences import Sentences
@@ -62,6 +63,7 @@ def constant(value: Any) -> Task:
     return library().delayed(value, traverse=False)
 
 
+@as_on_pandas_3
 def _run(call: _Call, *own: Any) -> Any:
     if call.version != __version__:  # of a worker that joined after the cluster was checked
         raise mismatch({"a worker": __version__}, call.version)

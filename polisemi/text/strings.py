@@ -102,7 +102,7 @@ def to_index(strings: Strings) -> "pd.Index[Any]":
 
 def to_column(strings: Strings) -> Any:
     """View the strings as a column for pandas."""
-    return pd.arrays.ArrowStringArray(strings.cast(STRING), dtype=PANDAS_STRING)  # type: ignore[call-arg]
+    return PANDAS_STRING.__from_arrow__(strings.cast(STRING))  # type: ignore[attr-defined]
 
 
 def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any:

@@ -115,7 +115,7 @@ class Spectrum(EqualByFields, Pipeable):
         tables = {"count": self.counts, "position": self.positions, "shrunken": self.shrunken}
         tables |= {"lower": self._layout.by_actor(lower), "upper": self._layout.by_actor(upper)}
         values = {name: table.to_numpy().ravel() for name, table in tables.items()}
-        return pd.DataFrame(values, self.counts.stack().index)
+        return pd.DataFrame(values, self.counts.stack(future_stack=True).index)
 
     @public
     def distances(self, *, method: str = "euclidean", shrunken: bool = False) -> pd.DataFrame:

@@ -39,7 +39,9 @@ def flat_tables(x: Spectrum, *, shrunken: bool) -> dict[str, pd.DataFrame]:
             except ValueError as error:  # the positions do not depend on it
                 warn(f"the table {name} stays empty, because {error}")
                 break
-            tables[name] = table.stack().reset_index().set_axis(tables[name].columns, axis=1)
+            tables[name] = (
+                table.stack(future_stack=True).reset_index().set_axis(tables[name].columns, axis=1)
+            )
     return tables
 
 

@@ -32,7 +32,9 @@ def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.
         {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
     )
     time = alt.X("time:Q", title=x.time).scale(zero=False, nice=False).axis(grid=False, **whole)
-    lines = style.chart(trend.stack().reset_index().rename(columns={0: "share"})).encode(
+    lines = style.chart(
+        trend.stack(future_stack=True).reset_index().rename(columns={0: "share"})
+    ).encode(
         time,
         alt.Y("share:Q", title="share of statements").axis(format="%"),
         tooltip=["theme:N", "time:Q", alt.Tooltip("share:Q", format=".1%")],
