@@ -30,7 +30,9 @@ def main() -> None:
             setup = Setup(
                 args.data, Path(scratch), args.repeat, args.thorough, args.only, args.inputs
             )
-            import_module(SUITES[name]).run(setup)
+            suite = import_module(SUITES[name])
+            print(f"\n{suite.__doc__}", flush=True)
+            suite.run(setup)
 
 
 main()

@@ -1,4 +1,7 @@
-"""Seeded LDA from R, through the R package in r-bridge/, beside seededlda."""
+"""Seeded LDA from R, through the R package in r-bridge/, beside seededlda.
+
+Times include conversion both ways. Start-up is paid once in an R session.
+"""
 
 import os
 import sys

@@ -1,4 +1,8 @@
-"""Dynamic topics for the whole UN corpus, and at the size of the paper's House of Commons."""
+"""Dynamic topics for the whole UN corpus, and at the size of the paper's House of Commons.
+
+The second repeats the speeches to the size of Herzog, John and Mikhaylov's corpus, and stops at
+`max_iter`.
+"""
 
 from benchmarks.harness import Setup, job, table
 

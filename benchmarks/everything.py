@@ -1,4 +1,24 @@
-"""Every public function and command, beside R or a Python peer, on inputs of many kinds."""
+"""Every public function and command, beside R or a Python peer, on inputs of many kinds.
+
+The calls and their objects are in `benchmarks/calls/`. A call that takes under 0.1 s is repeated,
+and the median counts. Commands include starting their process, and other calls do not.
+
+- short: ten texts of three sentences.
+- un: the 5,011 UN speeches of 1991-2017. Slow calls take a fixed share of them.
+- un10: ten copies of those. The other side runs only where it took under 0.2 s on un, or under
+  three times polisemi's time, so this mean is of the closest races. `--thorough` runs all.
+- tweets: 40,000 sentences cut short, with tags, links and emoji.
+- long: the speeches of 1980 as one text, and nine short ones.
+- ja, ru: 30,000 made-up sentences of Japanese or Russian, spliced from the Universal Declaration
+  of Human Rights and place names.
+- patterns: the speeches of 1985-1986, with a dictionary of 10,000 words, globs and phrases. Only
+  calls that take a dictionary.
+
+A ratio is the other side's time over polisemi's. It is left out where both take under 0.1 ms. The
+other side is stopped after 30 s, which gives a bound such as ">25" that no mean counts. MB is what
+the call adds at its peak; for R, to its process or its heap, whichever is more. "x10" is the growth
+from un to un10, with the growth that a job needs where that is not 10.
+"""
 
 import json
 import math

@@ -1,4 +1,7 @@
-"""Gibbs sampling on one thread, beside seededlda and tomotopy."""
+"""Gibbs sampling on one thread, beside seededlda and tomotopy.
+
+The sampler works on 8 topics at a time, so the values of k include those just past such a step.
+"""
 
 from functools import partial
 from pathlib import Path

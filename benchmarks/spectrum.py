@@ -1,4 +1,7 @@
-"""The Middle East study beside gensim, and the spectrum step on ever more statements."""
+"""The Middle East study beside gensim, and the spectrum step on ever more statements.
+
+polisemi cleans the text for all. Higher coherence is better. One pass is gensim's default.
+"""
 
 import time
 from functools import partial

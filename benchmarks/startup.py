@@ -1,4 +1,7 @@
-"""How long a new process takes, on a fresh install and once its kernels are compiled."""
+"""How long a new process takes, on a fresh install and once its kernels are compiled.
+
+A script cuts ten short texts into sentences, counts their words, and computes one result.
+"""
 
 import math
 import sys

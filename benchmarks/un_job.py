@@ -1,4 +1,8 @@
-"""The UN job, from text to predicted topics, beside quanteda and newsmap."""
+"""The UN job, from text to predicted topics, beside quanteda and newsmap.
+
+Each of polisemi's steps includes importing what it needs, most of which falls on the first. The
+whole process also starts the language and reads the file.
+"""
 
 from pathlib import Path
 
