@@ -70,7 +70,8 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = _show_warning
         warnings.simplefilter("default", UserWarning)
         try:
-            app(arguments, prog_name="polisemi")
+            # Commands match wildcards themselves, and `tax*` in an option is no name of files.
+            app(arguments, prog_name="polisemi", windows_expand_args=False)
         except (ValueError, TypeError, OSError, ImportError) as error:
             print(f"Error: {error}", file=sys.stderr)
             raise SystemExit(1) from None
