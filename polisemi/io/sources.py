@@ -66,7 +66,7 @@ def find_files(name: PathLike) -> list[File]:
     record = cache(record_in)
     # A pattern that fits only results, such as runs/*/topics.csv, asks for them.
     kept = [match for match in matches if match.name not in record(match.parent)] or matches
-    return list({file.path: file for match in kept for file in _expanded(match, None)}.values())
+    return list({str(file): file for match in kept for file in _expanded(match, None)}.values())
 
 
 def matching(pattern: Path) -> Iterator[Path]:
@@ -121,9 +121,10 @@ def _expanded(path: Path, root: Path | None, above: tuple[Path, ...] = ()) -> It
 
 def _own_members(archive: Path, members: Iterator[File]) -> Iterator[File]:
     """Leave out an archive's hidden files, and the results of commands."""
-    files = {file.path: file for file in members}
-    record = cache(lambda folder: Record(lambda name: files[folder / name].read()))
-    for path, file in files.items():
+    files = {str(file): file for file in members}  # on Windows, paths are equal in any case
+    record = cache(lambda folder: Record(lambda name: files[str(folder / name)].read()))
+    for file in files.values():
+        path = file.path
         if not (_is_junk(path.relative_to(archive)) or path.name in record(path.parent)):
             yield file
 
@@ -165,6 +166,10 @@ def _on_disk(path: Path, root: Path | None) -> File:
     return File(path.with_suffix(".jsonl") if is_dump else inner, read, root)
 
 
+def _inside(archive: PurePath, name: str) -> PurePath:
+    return archive / f"./{name}"  # or else "/a.txt" would be a root, and "a:b.txt" a drive
+
+
 def _zip_members(path: Path, root: Path) -> Iterator[File]:
     with _unpacking(path):
         archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
@@ -180,7 +185,7 @@ def _zip_members(path: Path, root: Path) -> Iterator[File]:
             spelt = name.encode("cp437", "replace").decode("utf-8", "replace")
             name = name if "\ufffd" in spelt else spelt
         if not name.endswith("/"):
-            yield File(path / name.lstrip("/"), partial(read, member), root)
+            yield File(_inside(path, name), partial(read, member), root)
 
 
 def _tar_members(path: Path, root: Path) -> Iterator[File]:
@@ -190,7 +195,7 @@ def _tar_members(path: Path, root: Path) -> Iterator[File]:
             check_unpacked_size(path, size := size + member.size)
             stream = archive.extractfile(member) if member.isfile() else None
             if stream:
-                yield File(path / member.name.lstrip("/"), partial(bytes, stream.read()), root)
+                yield File(_inside(path, member.name), partial(bytes, stream.read()), root)
 
 
 def check_unpacked_size(path: PurePath, size: int) -> None:

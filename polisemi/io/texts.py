@@ -32,7 +32,7 @@ from polisemi.io.tables.read import (
     unused_name,
 )
 from polisemi.io.tables.xml_tables import is_xpath, selected_text, xml_table
-from polisemi.storage.files import PathLike, as_path
+from polisemi.storage.files import PathLike, as_path, existing
 from polisemi.text import strings
 
 Field = str | int | None
@@ -90,7 +90,7 @@ def readtext(
         by: The columns that match a document to its row there: names, or a dict from our names
             to the table's. By default `doc_id`, or else the names that both have.
 
-    >>> _ = (folder / "NAM_1990.txt").write_text("We are free.")
+    >>> _ = (folder / "NAM_1990.txt").write_text("We are free.", "utf-8")
     >>> ps.readtext(folder, docvarsfrom="filenames", docvarnames=["country", "year"])
              doc_id          text country  year
     0  NAM_1990.txt  We are free.     NAM  1990
@@ -164,14 +164,12 @@ def _files(
 ) -> list[File]:
     if not (names or ignore_missing):
         raise ValueError("file must name at least one file")
-    beside = as_path(docvars).resolve() if isinstance(docvars, str | os.PathLike) else None
+    beside = existing(docvars) if isinstance(docvars, str | os.PathLike) else None
     files: list[File] = []
     for name in names:
         found = find_files(name)
         if beside and len(found) > 1:
-            found = [
-                f for f in found if f.path.name != beside.name or Path(f.path).resolve() != beside
-            ]
+            found = [f for f in found if not _is_same_file(Path(f.path), beside)]
         kept = readable(found, xml)
         if not kept and not ignore_missing:
             if as_path(name).exists() or found:
@@ -182,6 +180,11 @@ def _files(
             warn(f"left out {listing(others, 3)} in {name}: name any that are texts too")
         files += [f for f in kept if not (f.root and is_empty_parquet(f))] or kept
     return [file for _, file in sorted({f.path.as_posix(): f for f in files}.items())]
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    """On macOS, a name may be typed in any case, and `resolve()` does not correct it."""
+    return path.name.lower() == other.name.lower() and path.exists() and path.samefile(other)
 
 
 def readable(files: list[File], xml_first: bool = False) -> list[File]:

@@ -88,6 +88,10 @@ def replacing(path: Path) -> Iterator[Path]:
     draft.touch(target.stat().st_mode & 0o777 | 0o200 if target.exists() else 0o666)
     try:
         yield draft
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows locks a file that is open in Excel
+            fix = "close it in any program that has it open, or choose another name"
+            raise PermissionError(f"cannot replace {path} ({error.strerror}): {fix}") from None
     finally:
         draft.unlink(missing_ok=True)
