@@ -38,6 +38,16 @@ def _example_names(request, doctest_namespace):
         doctest_namespace.update(ps=ps, pd=pd, folder=request.getfixturevalue("tmp_path"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _subprocesses_say_nothing_of_other_libraries_encodings():
+    os.environ.pop("PYTHONWARNDEFAULTENCODING", None)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A test's name goes into the environment, where Windows allows 32,767 characters."""
+    return argname if isinstance(val, str | bytes) and len(val) > 1000 else None
+
+
 def pytest_addoption(parser):
     parser.addoption("--data", help="a folder of real data to validate on: see docs/validation.md")
 

@@ -187,7 +187,7 @@ class Output:
 
     def _save(self, entries: list[Entry]) -> None:
         with replacing(self._folder / RECORD) as draft:
-            draft.write_text(json.dumps([entry._asdict() for entry in entries], indent=1))
+            draft.write_text(json.dumps([entry._asdict() for entry in entries], indent=1), "utf-8")
 
     def _locked(self) -> Any:
         from filelock import FileLock
@@ -235,7 +235,7 @@ def _write(value: Any, path: Path, earlier: Path) -> None:
 
         value = {**value, **Metadata().system}
         text = json.dumps(value, indent=2, ensure_ascii=False, default=_plain)
-        path.write_text(text + "\n", "utf-8", "backslashreplace")
+        path.write_text(text + "\n", "utf-8", "backslashreplace", newline="")
     else:
         from polisemi.io.tables.write import write_table
 

@@ -86,7 +86,7 @@ def _has_room() -> bool:
 
     if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY:
         return True
-    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    used = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
     trial = [sys.executable, "-P", "-c", _TRIAL.format(limit - used)]
     return subprocess.run(trial, capture_output=True, check=False).returncode == 0
 

@@ -82,6 +82,7 @@ def _run(*command: str) -> None:
             command,
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            encoding="utf-8",
             errors="replace",
             timeout=_PATIENCE,
         )

@@ -37,7 +37,7 @@ def read_context(
         encoding: The encoding of a text file.
         sheet: A workbook's sheet, by name or from 1.
 
-    >>> _ = (folder / "a.csv").write_text("country,tax,war\\nUK,X,\\nUS,X,X\\n")
+    >>> _ = (folder / "a.csv").write_text("country,tax,war\\nUK,X,\\nUS,X,X\\n", "utf-8")
     >>> ps.read_context(folder / "a.csv")
     Formal context of 2 objects and 2 attributes, with 3 pairs.
     """
@@ -88,7 +88,7 @@ def write_context(context: Any, path: PathLike) -> None:
         path: A name that ends in .csv, .xlsx, .parquet or .cxt.
 
     >>> ps.write_context(pd.DataFrame({"tax": [True, False]}, ["UK", "US"]), folder / "a.csv")
-    >>> (folder / "a.csv").read_text().split()
+    >>> (folder / "a.csv").read_text("utf-8").split()
     ['"object","tax"', '"UK",1', '"US",0']
     """
     if is_cxt(as_path(path)):

@@ -30,7 +30,7 @@ def read_cxt(path: PathLike, *, encoding: str = "utf-8") -> FormalContext:
         path: The file.
         encoding: The encoding of the names.
 
-    >>> _ = (folder / "a.cxt").write_text("B\\n\\n2\\n2\\n\\nUK\\nUS\\ntax\\nwar\\nX.\\nXX\\n")
+    >>> _ = (folder / "a.cxt").write_bytes(b"B\\n\\n2\\n2\\n\\nUK\\nUS\\ntax\\nwar\\nX.\\nXX\\n")
     >>> ps.read_cxt(folder / "a.cxt").to_pandas()
          tax    war
     UK  True  False
@@ -83,7 +83,7 @@ def write_cxt(context: Any, path: PathLike) -> None:
         path: The file. An older one stays whole until the new one is complete.
 
     >>> ps.write_cxt(pd.DataFrame({"tax": [True, False]}, ["UK", "US"]), folder / "a.cxt")
-    >>> (folder / "a.cxt").read_text().split()
+    >>> (folder / "a.cxt").read_text("utf-8").split()
     ['B', '2', '1', 'UK', 'US', 'tax', 'X', '.']
     """
     context = as_context(context)

@@ -30,7 +30,7 @@ def write_lattice(x: ConceptLattice, path: PathLike) -> None:
 
     >>> lattice = ps.concept_lattice(ps.dfm(ps.tokens(["tax", "tax war"])))
     >>> ps.write_lattice(lattice, folder / "concepts.csv")
-    >>> print((folder / "concepts.csv").read_text())
+    >>> print((folder / "concepts.csv").read_text("utf-8"))
     "concept","extent","intent","support","stability","log_stability","upper","lower"
     0,"text1; text2","tax",2,0.5,1,"","1"
     1,"text2","tax; war",1,1,inf,"0",""

@@ -56,7 +56,7 @@ def read_table(
         encoding: The encoding of CSV and JSON.
         sheet: A workbook's sheet, by name or from 1. By default those that have the columns.
 
-    >>> _ = (folder / "codes.csv").write_text("Codes\\n\\nISO Code;Seats\\nNA;96\\n")
+    >>> _ = (folder / "codes.csv").write_text("Codes\\n\\nISO Code;Seats\\nNA;96\\n", "utf-8")
     >>> ps.read_table(folder / "codes.csv", ["iso_code"])
       iso_code  Seats
     0       NA     96

@@ -44,7 +44,7 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
             the new one is complete.
 
     >>> ps.write_table(pd.DataFrame({"text": ["=1+1"], "iso": ["NA"]}), folder / "table.csv")
-    >>> print((folder / "table.csv").read_text())
+    >>> print((folder / "table.csv").read_text("utf-8"))
     "text","iso"
     "'=1+1","NA"
     """
