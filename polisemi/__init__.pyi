@@ -116,6 +116,7 @@ from ._tokens.wordstem import char_wordstem as char_wordstem
 from ._tokens.wordstem import tokens_wordstem as tokens_wordstem
 from .data.inaugural import data_corpus_inaugural as data_corpus_inaugural
 from .data.stopwords import stopwords as stopwords
+from .ecosystem.classifiers import ModelClassifier as ModelClassifier
 from .ecosystem.classifiers import NewsmapClassifier as NewsmapClassifier
 from .ecosystem.classifiers import SeededHmmClassifier as SeededHmmClassifier
 from .ecosystem.classifiers import SeededLdaClassifier as SeededLdaClassifier
@@ -146,6 +147,7 @@ from .methods.lattice.lattice import ConceptLattice as ConceptLattice
 from .methods.lattice.lattice import concept_lattice as concept_lattice
 from .methods.lattice.prune import lattice_prune as lattice_prune
 from .methods.passages import corpus_passages as corpus_passages
+from .methods.prevalence import prevalence as prevalence
 from .methods.seeds.classification import Classification as Classification
 from .methods.seeds.classification import Classifier as Classifier
 from .methods.seeds.classify import classify as classify
@@ -164,8 +166,9 @@ from .methods.spectrum.network import spectrum_network as spectrum_network
 from .methods.spectrum.result import Spectrum as Spectrum
 from .methods.spectrum.subtopics import subtopics as subtopics
 from .methods.themes import common_words as common_words
-from .models.base import coef as coef
-from .models.base import predict as predict
+from .methods.unit_table import unit_table as unit_table
+from .models.categorical import terms as terms
+from .models.categorical import topics as topics
 from .models.choose_k import choose_k as choose_k
 from .models.dtm.fit import textmodel_dtm as textmodel_dtm
 from .models.dtm.model import DtmModel as DtmModel
@@ -186,13 +189,12 @@ from .models.newsmap.fit import textmodel_newsmap as textmodel_newsmap
 from .models.newsmap.model import NewsmapModel as NewsmapModel
 from .models.newsmap.wordmap import WordmapModel as WordmapModel
 from .models.newsmap.wordmap import textmodel_wordmap as textmodel_wordmap
-from .models.prevalence import prevalence as prevalence
 from .models.quality import exclusivity as exclusivity
 from .models.quality import frex_terms as frex_terms
 from .models.quality import semantic_coherence as semantic_coherence
 from .models.topic_model import TopicModel as TopicModel
-from .models.topic_model import terms as terms
-from .models.topic_model import topics as topics
+from .models.verbs import coef as coef
+from .models.verbs import predict as predict
 from .objects.accessors import docid as docid
 from .objects.accessors import docnames as docnames
 from .objects.accessors import docvars as docvars

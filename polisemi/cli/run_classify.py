@@ -21,7 +21,7 @@ from polisemi.interface.parts import (
 )
 from polisemi.methods.seeds.classification import Classification, Classifier, count_documents
 from polisemi.methods.seeds.classify import classify
-from polisemi.models.base import predict
+from polisemi.models.verbs import predict
 from polisemi.objects.generics import as_list
 from polisemi.plots.docvars import check_docvars
 from polisemi.plots.report.classification import report_classification, report_outline

@@ -18,12 +18,10 @@ from polisemi.methods.labelling.codebook import LABEL_COLUMNS, TEXT_COLUMNS, Cod
 from polisemi.methods.labelling.experts import FIRST_COLUMNS, coding_sheet, expert_agreement
 from polisemi.methods.labelling.label import label_topics
 from polisemi.methods.labelling.result import TopicLabels
-from polisemi.methods.labelling.word_lists import WORD_COLUMNS, model_in
-from polisemi.methods.themes import unit_topics
-from polisemi.methods.unit_table import unit_table
-from polisemi.models.base import Model, predict
-from polisemi.models.topic_model import TopicModel
+from polisemi.methods.labelling.word_lists import WORD_COLUMNS
+from polisemi.methods.unit_table import laid_out, read_units, unit_table
 from polisemi.patterns.as_yaml import as_yaml
+from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import as_path
 
 _TABLES = ("word_lists", "labels", "terms", "coding_sheet", "topics", "agreement", "kappa")
@@ -66,7 +64,7 @@ class Files:
             return self.table(path, ["topic", WORD_COLUMNS])
         from polisemi.r.files import read_rds
 
-        return model_in(read_rds(path))
+        return read_rds(path)
 
     def sheet_paths(self) -> list[Path]:
         """Return the coding sheets, with those in folders."""
@@ -110,7 +108,7 @@ def run(
         edits = None if files.overrides is None else files.table(files.overrides, _OVERRIDES)
         labels = label_topics(source, book, overrides=edits, **matching)
         tables |= _label_tables(labels, source)
-        if isinstance(source, Model):
+        if isinstance(source, Labelling):
             others["model.rds"] = labels.apply(source)
         agreement = None
         if sheets:
@@ -141,12 +139,8 @@ def _label_tables(labels: TopicLabels, source: Any) -> dict[str, pd.DataFrame]:
         "coding_sheet": coding_sheet(labels),
     }
     # A model may have been saved without its texts.
-    if isinstance(source, Model) and len(source.data):
-        if isinstance(source, TopicModel):
-            documents, shares = unit_topics(source)
-            found = shares["topic"]
-        else:
-            documents, found = source.data.documents, predict(source)
-        own = pd.DataFrame({"topic": found.astype("str").array}).merge(named, how="left")
-        tables["topics"] = unit_table(documents, dict(own.items()))
+    if isinstance(source, Labelling) and len(source.as_model().data):
+        units = read_units(unit_table(source))
+        own = pd.DataFrame({"topic": units.topic.astype("str")}).merge(named, how="left")
+        tables["topics"] = laid_out(units.documents, dict(own.items()))
     return tables

@@ -21,8 +21,10 @@ from polisemi.display import printing
 from polisemi.interface.messages import listing, plural, suggestion
 from polisemi.methods.passages import corpus_passages
 from polisemi.methods.prepare import prepare
-from polisemi.methods.themes import are_long, common_words, for_documents, unit_topics
+from polisemi.methods.prevalence import prevalence
+from polisemi.methods.themes import are_long, common_words, for_documents
 from polisemi.methods.unit_table import unit_table
+from polisemi.models.categorical import terms
 from polisemi.models.choose_k import choose_k
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.dtm.model import DtmModel
@@ -30,9 +32,8 @@ from polisemi.models.dtm.paths import period_terms
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.measures import sizes
 from polisemi.models.periods import document_times
-from polisemi.models.prevalence import prevalence
 from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
-from polisemi.models.topic_model import TopicModel, ranked_terms, terms
+from polisemi.models.topic_model import TopicModel, ranked_terms
 from polisemi.plots.report.topics import fitted_units, report_topics
 
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
@@ -101,7 +102,9 @@ def run(
 
     overview = _overview(model)
     tables = {
-        "topics": _by_unit(model, units, with_text=cleaning.unit in ("sentences", "paragraphs")),
+        "topics": unit_table(
+            model, texts=units if cleaning.unit in ("sentences", "paragraphs") else None
+        ),
         "terms": ranked_terms(model.phi, _TERMS),
         "overview": overview,
     }
@@ -143,12 +146,6 @@ def _overview(model: TopicModel) -> pd.DataFrame:
         "frex": frex_terms(model).agg(", ".join),
     }
     return pd.DataFrame(columns).reset_index(names="topic")
-
-
-def _by_unit(model: TopicModel, units: Corpus, *, with_text: bool) -> pd.DataFrame:
-    text = {"text": units.texts.to_pylist()} if with_text else {}
-    documents, table = unit_topics(model)
-    return unit_table(documents, text | dict(table.items()))
 
 
 def _summary(model: TopicModel, overview: pd.DataFrame, settings: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ from polisemi.interface.extras import missing_extra
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+    from sklearn.utils.metaestimators import available_if
     from sklearn.utils.validation import check_is_fitted
 except ModuleNotFoundError:
 
@@ -17,4 +18,14 @@ except ModuleNotFoundError:
     )
     check_is_fitted = _refuse
 
-__all__ = ["BaseEstimator", "ClassifierMixin", "TransformerMixin", "check_is_fitted"]
+    def available_if(_: Any) -> Any:
+        return lambda method: method
+
+
+__all__ = [
+    "BaseEstimator",
+    "ClassifierMixin",
+    "TransformerMixin",
+    "available_if",
+    "check_is_fitted",
+]

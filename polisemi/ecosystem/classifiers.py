@@ -1,6 +1,8 @@
-"""The seeded models as scikit-learn's classifiers."""
+"""Categorical models as scikit-learn's classifiers."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields, replace
+from inspect import signature
 from typing import Any, Self
 
 import numpy as np
@@ -13,37 +15,53 @@ from polisemi._dfm.lookup import dfm_lookup
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.compute.arrays import Floats
-from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, check_is_fitted
+from polisemi.display.labels import label
+from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, available_if, check_is_fitted
 from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
+from polisemi.interface import check
 from polisemi.interface.messages import listing, quietly, warn
 from polisemi.interface.old_pandas import AsOnPandas3
 from polisemi.methods.recognition import is_auto
-from polisemi.models.base import predict
+from polisemi.models.categorical import CategoricalModel
 from polisemi.models.hmm.fit import textmodel_seededhmm
-from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import textmodel_newsmap
-from polisemi.models.word_scores import ranked_classes
+from polisemi.models.ranking import ranked_classes
 
+_SPELT = {"random_state": "seed"}
 NO_TOPIC = ""  # scikit-learn's metrics cannot sort a missing value among strings
 
 
-@dataclass(eq=False, repr=False)
-class _Seeded(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc]
-    """What the classifiers share. The fields of a subclass are options of its model."""
+class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc]
+    """What the classifiers share: they fit with `_function()`, and ask the model for the rest."""
 
-    dictionary: Any
-    _: KW_ONLY
-    levels: Any = 1
-    language: str | None = "auto"
+    def _function(self) -> Callable[..., CategoricalModel]:
+        raise NotImplementedError
+
+    def _options(self) -> dict[str, Any]:
+        own = {field.name for field in fields(self)} - {field.name for field in fields(_Seeded)}
+        return {_SPELT.get(name, name): getattr(self, name) for name in own}
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the seeds. Labels in `y` are not used, so they can score the result."""
-        own = {field.name for field in fields(self)} - {field.name for field in fields(_Seeded)}
-        options = {name: getattr(self, name) for name in own}
-        self.model_ = self._fitted(self._counts(X, fitting=True), options)
-        self.classes_ = np.array(sorted(self._topics()), dtype=object)
-        if len(self.classes_) == 1 and getattr(self, "exhaustive", True):
+        """Learn from the seeds if there are any, and then `y` is not used. Or else from `y`."""
+        function, options, x = self._function(), self._options(), self._counts(X, fitting=True)
+        takes = signature(function).parameters
+        if self.dictionary is not None and "dictionary" in takes:
+            options |= {"dictionary": as_dictionary(self.dictionary), "levels": self.levels}
+        elif "y" in takes:
+            if y is None and self.dictionary is None:
+                raise ValueError(f"{function.__name__}() learns from classes: pass y to fit()")
+            seeded = self.dictionary is not None
+            options["y"] = self._hits(x) if seeded else pd.Categorical(np.asarray(y))
+        else:
+            check.unused(f"with {function.__name__}()", dictionary=self.dictionary is not None)
+        self.model_ = function(x, **options)
+        # Models name their classes by strings, and scikit-learn's users by anything.
+        given = {label(value): value for value in ([] if y is None else pd.unique(np.asarray(y)))}
+        given = given if self.dictionary is None else {}
+        self._named = {given.get(name, name): name for name in self.model_.categories}
+        self.classes_ = np.array(sorted(self._named), dtype=None if given else object)
+        if len(self.classes_) == 1 and self.model_.exhaustive:
             warn(
                 f"the only topic is {listing(self.classes_)}, so every document gets it: add "
                 "topics, or if the dictionary is nested pass levels=2"
@@ -52,28 +70,50 @@ class _Seeded(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc
 
     def predict(self, X: Any) -> Any:
         """Return each document's topic, or "" if it has none."""
-        return self._best(self._checked_scores(X)).to_numpy(dtype=object, na_value=NO_TOPIC)
+        scores = self._scores(X)
+        found = (ranked_classes if self.model_.exhaustive else self.model_.best)(scores)
+        found = found.cat.rename_categories({name: key for key, name in self._named.items()})
+        if self.classes_.dtype.kind in "biuf":  # which has no room for ""
+            return found.fillna(self.classes_[0]).to_numpy(self.classes_.dtype)
+        return found.to_numpy(dtype=object, na_value=NO_TOPIC)
 
-    def _best(self, scores: pd.DataFrame) -> Any:
-        return ranked_classes(scores)
-
-    def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
-        raise NotImplementedError
-
-    def _topics(self) -> Any:
-        return self.model_.model.index
-
-    def _scores(self, x: Dfm) -> pd.DataFrame:
+    def _scores(self, X: Any) -> pd.DataFrame:
         """Return a column for each topic, with missing values where nothing is known."""
-        scores: pd.DataFrame = predict(self.model_, x, type="all")
-        return scores
-
-    def _checked_scores(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self)
-        return self._scores(self._counts(X))
+        x, model = self._counts(X), self.model_
+        if model.scale == "shares":  # whose sampler needs words, and has seen its own documents
+            x = x.match_features(model.data.features)
+            if x == model.data or not x.matrix.nnz:
+                return (
+                    model.unit_scores()
+                    if x == model.data
+                    else pd.DataFrame(np.nan, x.documents.index, model.categories)
+                )
+        with quietly():  # new texts need not have every phrase
+            seeds = (
+                {"y": self._hits(x)} if "y" in model.inputs and self.dictionary is not None else {}
+            )
+        return model.applied(x, **seeds).unit_scores()
 
     def _by_class(self, X: Any, unknown: float) -> Floats:
-        return self._checked_scores(X)[self.classes_].fillna(unknown).to_numpy()
+        scores = self._scores(X)
+        return scores[[self._named[key] for key in self.classes_]].fillna(unknown).to_numpy()
+
+    def _has_probabilities(self) -> bool:
+        kind = signature(self._function()).return_annotation
+        return bool(kind.scale != "scores")
+
+    @available_if(lambda self: self._has_probabilities())  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        """Return a column for each of `classes_`. They are equal where nothing is known."""
+        check_is_fitted(self)
+        return self._by_class(X, 1 / len(self.classes_))
+
+    @available_if(lambda self: not self._has_probabilities())  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Floats:
+        """Return a score for each of `classes_`, or of two, the second's less the first's."""
+        scores = self._by_class(X, 0.0)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def _hits(self, x: Dfm) -> Dfm:
         return dfm_lookup(x, as_dictionary(self.dictionary), levels=self.levels)
@@ -104,8 +144,8 @@ class _Seeded(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc
             return as_dfm(X.reset_index(drop=True))
         if sparse.issparse(X) or (isinstance(X, np.ndarray) and X.dtype.kind in "biuf"):
             raise TypeError(
-                "the seeds are words, and the columns of X have no names: pass texts or a dfm, or "
-                "put a DfmVectorizer just before this step of the pipeline"
+                "models know words by name, and the columns of X have no names: pass texts or a "
+                "dfm, or put a DfmVectorizer just before this step of the pipeline"
             )
         return None
 
@@ -115,11 +155,54 @@ class _Seeded(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[misc
         return tags
 
 
-class _Probable(_Seeded):
-    def predict_proba(self, X: Any) -> Floats:
-        """Return a column for each of `classes_`. They are equal where nothing is known."""
-        check_is_fitted(self)
-        return self._by_class(X, 1 / len(self.classes_))
+@dataclass(eq=False, repr=False)
+class ModelClassifier(_Classifier):
+    """Any model of topics or classes as a scikit-learn classifier. It needs the extra `sklearn`.
+
+    `X` and the attributes are as for `NewsmapClassifier`. A model whose scores are probabilities
+    or shares has `predict_proba()`, and any other has `decision_function()`.
+
+    Args:
+        model: The function that fits it, such as `textmodel_wordmap`.
+        options: That function's options. A search varies one as `options__smooth`.
+        dictionary: Seed words to learn from. Without them, it learns from `y` if it takes that.
+        levels: With `language`, as for `NewsmapClassifier`.
+
+    >>> wordmap = ps.ModelClassifier(ps.textmodel_wordmap, {"smooth": 0.1})
+    >>> wordmap.fit(["tax budget", "army war"], ["economy", "defense"]).predict(["army"]).tolist()
+    ['defense']
+    """
+
+    model: Callable[..., CategoricalModel]
+    options: dict[str, Any] | None = None
+    _: KW_ONLY
+    dictionary: Any = None
+    levels: Any = 1
+    language: str | None = "auto"
+
+    def _function(self) -> Callable[..., CategoricalModel]:
+        return self.model
+
+    def _options(self) -> dict[str, Any]:
+        return dict(self.options or {})
+
+    def set_params(self, **params: Any) -> Self:
+        """Set arguments, or one of the options as `options__name`."""
+        nested = [name for name in params if name.startswith("options__")]
+        options = {name.removeprefix("options__"): params.pop(name) for name in nested}
+        super().set_params(**params)
+        self.options = self._options() | options if options else self.options
+        return self
+
+
+@dataclass(eq=False, repr=False)
+class _Seeded(_Classifier):
+    """The fields of a subclass are options of its model."""
+
+    dictionary: Any
+    _: KW_ONLY
+    levels: Any = 1
+    language: str | None = "auto"
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -151,17 +234,12 @@ class NewsmapClassifier(_Seeded):
     boolean: bool = False
     entropy: str = "none"
 
-    def decision_function(self, X: Any) -> Floats:
-        """Return a score for each of `classes_`, or of two, the second's less the first's."""
-        scores = self._by_class(X, 0.0)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
-        return textmodel_newsmap(x, self._hits(x), **options)
+    def _function(self) -> Callable[..., CategoricalModel]:
+        return textmodel_newsmap
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SeededHmmClassifier(_Probable):
+class SeededHmmClassifier(_Seeded):
     """`textmodel_seededhmm()` as a scikit-learn classifier. It needs the extra `sklearn`.
 
     Sentences inform their neighbours if `X` is a corpus or a dfm, whose `docid()` tells their
@@ -186,21 +264,12 @@ class SeededHmmClassifier(_Probable):
     smooth: float = 6.0
     boolean: bool = False
 
-    def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
-        return textmodel_seededhmm(x, self._hits(x), **options)
-
-    def _scores(self, x: Dfm) -> pd.DataFrame:
-        with quietly():  # new texts need not have every phrase
-            hits = None if self.model_.exhaustive else self._hits(x)
-        scores: pd.DataFrame = predict(self.model_, x, y=hits, type="all")
-        return scores
-
-    def _best(self, scores: pd.DataFrame) -> Any:
-        return self.model_.topics_of(scores)
+    def _function(self) -> Callable[..., CategoricalModel]:
+        return textmodel_seededhmm
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SeededLdaClassifier(_Probable):
+class SeededLdaClassifier(_Seeded):
     """`textmodel_seededlda()` as a scikit-learn classifier. It needs the extra `sklearn`.
 
     New documents are sampled with the fitted topics, as by `textmodel_lda(x, model=)`. The other
@@ -227,26 +296,12 @@ class SeededLdaClassifier(_Probable):
 
     def transform(self, X: Any) -> Floats:
         """Return the topics' shares, as features for a later step."""
-        return self.predict_proba(X)
+        return np.asarray(self.predict_proba(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """Return the topics, in the order of the columns of `transform()`."""
         check_is_fitted(self)
         return self.classes_.copy()
 
-    def _fitted(self, x: Dfm, options: dict[str, Any]) -> Any:
-        options["seed"] = options.pop("random_state")
-        return textmodel_seededlda(x, as_dictionary(self.dictionary), levels=self.levels, **options)
-
-    def _topics(self) -> Any:
-        return self.model_.theta.columns
-
-    def _scores(self, x: Dfm) -> pd.DataFrame:
-        model = self.model_
-        x = x.match_features(model.data.features)
-        known = x.row_sums() > 0
-        if not known.any():
-            return pd.DataFrame(np.nan, x.documents.index, self._topics())
-        if x != model.data:
-            model = textmodel_lda(x, model=model, max_iter=self.max_iter, seed=model.seed)
-        return pd.DataFrame(np.where(known[:, None], model.theta, np.nan), columns=self._topics())
+    def _function(self) -> Callable[..., CategoricalModel]:
+        return textmodel_seededlda

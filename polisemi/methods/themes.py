@@ -1,7 +1,6 @@
 """What makes topics distinct: passages of long texts, without the words that all of them share."""
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
@@ -12,9 +11,6 @@ from polisemi._tokens.group import tokens_group
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.compute.arrays import Floats
 from polisemi.interface.calls import public
-from polisemi.models.lda.model import LdaModel
-from polisemi.models.topic_model import TopicModel, topics
-from polisemi.objects.documents import Documents
 
 _LONG = 6000  # characters, or about 1,000 words, from which a text has several subjects
 _RUN = 50  # tokens, in which a word's repeats are counted
@@ -72,25 +68,10 @@ def are_long(x: Corpus) -> bool:
 
 
 def for_documents(passages: Dfm) -> Dfm:
-    """Mark a dfm of passages, so that `unit_topics()` gives a row for each of their documents."""
+    """Mark a dfm of passages, so that `unit_table()` gives a row for each of their documents."""
     return passages.with_meta({_POOLED: True})
 
 
-def unit_topics(model: TopicModel) -> tuple[Documents, pd.DataFrame]:
-    """Return the units, with each one's likeliest topic and shares. An empty unit has neither."""
-    documents, lengths, shares = model.data.documents, model.data.row_sums(), model.theta
-    if isinstance(model, LdaModel) and model.data.metadata.user.get(_POOLED):
-        # The prior is taken out of each passage, and put back once for its document.
-        prior = model.alpha
-        counts = np.rint(shares.to_numpy() * (lengths[:, None] + prior.sum()) - prior)
-        codes, _ = pd.factorize(documents.id_codes)
-        documents = documents.take(np.unique(codes, return_index=True)[1]).named_by_docid()
-        lengths = np.bincount(codes, lengths)
-        totals = pd.DataFrame(counts, columns=shares.columns).groupby(codes).sum()
-        shares = totals.add(prior).div(lengths + prior.sum(), axis=0)
-        topic = pd.Categorical(shares.idxmax(axis=1).where(lengths > 0), shares.columns)
-    else:
-        topic = pd.Categorical(topics(model))
-    shares = shares.reset_index(drop=True)
-    shares.loc[lengths == 0] = None
-    return documents, pd.concat([pd.Series(topic, name="topic"), shares], axis=1)
+def is_for_documents(x: Dfm) -> bool:
+    """Tell whether `for_documents()` marked this dfm."""
+    return bool(x.metadata.user.get(_POOLED))

@@ -19,6 +19,7 @@ from polisemi.models.likelihood import thinned
 from polisemi.models.quality import exclusivity, semantic_coherence
 from polisemi.models.topic_model import TopicModel, check_counts, check_topic_model
 from polisemi.rng.rstream import Seed, is_chosen, open_stream
+from polisemi.stats.confusion import Labelling
 
 # The measures, and whether a higher value is better.
 MEASURES = {
@@ -61,7 +62,7 @@ def choose_k(
     >>> int(table.set_index("k")["divergence"].idxmax())
     3
     """
-    if isinstance(x, TopicModel | list | tuple | Mapping):
+    if isinstance(x, Labelling | list | tuple | Mapping):
         if k is not None or time is not None or options:
             raise ValueError("k, time and options are for fitting: pass a dfm, or only the models")
         check.unused("with fitted models", holdout=holdout not in (0, 0.1), seed=is_chosen(seed))
@@ -90,7 +91,7 @@ def _models(x: Any) -> Iterator[TopicModel]:
     if not (given := check.vector(x.values() if isinstance(x, Mapping) else x)):
         raise ValueError("x must be a dfm, or hold at least one topic model")
     for model in given:
-        if check_topic_model(model, "each item of x").k < 2:
+        if (model := check_topic_model(model, "each item of x")).k < 2:
             raise ValueError("the measures compare topics, so each model needs at least two")
         yield model
 

@@ -1,6 +1,6 @@
 """When documents are from: years or other numbers, dates, or an ordered factor."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from polisemi.display.labels import label
 from polisemi.frames.dates import read_times
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
-from polisemi.objects.base import Collection
+from polisemi.objects.documents import Documents
 from polisemi.objects.grouping import per_document
 
 INTERVALS = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D"}
@@ -18,8 +18,13 @@ _COMPACT_DATES = 10_000_101  # numbers from here on may be dates, such as 202001
 Interval = str | float | None
 
 
+class HasDocuments(Protocol):
+    @property
+    def documents(self) -> Documents: ...
+
+
 def document_times(
-    x: Collection, time: Any, like: "pd.Series[Any] | None" = None
+    x: HasDocuments, time: Any, like: "pd.Series[Any] | None" = None
 ) -> "pd.Series[Any]":
     """Return a docvar, or a value for each document, as times of which none is missing.
 

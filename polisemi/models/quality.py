@@ -8,14 +8,15 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.models.topic_model import TopicModel, check_topic_model, top_terms
+from polisemi.models.categorical import check_categorical, top_terms
+from polisemi.stats.confusion import Labelling
 
 _SMOOTHING = 0.01  # added to counts of documents
 
 
 @public
 def frex_terms(
-    x: TopicModel, n: int = 10, *, weight: float = 0.5, shrink: bool = True
+    x: Labelling, n: int = 10, *, weight: float = 0.5, shrink: bool = True
 ) -> pd.DataFrame:
     """Return each topic's features that are both frequent and exclusive. R: stm's `labelTopics()`.
 
@@ -23,7 +24,7 @@ def frex_terms(
     much of it the topic has. The table has a column for each topic.
 
     Args:
-        x: A topic model.
+        x: A fitted model, or the result of `classify()`.
         n: How many features to give.
         weight: From 0 to 1, the weight of frequency. The rest goes to exclusivity.
         shrink: Trust the exclusivity of rare features less, as `labelTopics()` does.
@@ -36,21 +37,24 @@ def frex_terms(
     0     tax     war
     """
     check.flags(shrink=shrink)
-    phi, weight = check_topic_model(x).phi.to_numpy(), check.number("weight", weight, 0, 1)
-    shares = _shares(phi)
+    model, weight = check_categorical(x), check.number("weight", weight, 0, 1)
+    phi = model.word_probabilities()
+    shares = _shares(phi.to_numpy())
     if shrink:
-        shares = _shrunk(shares, x.data.column_sums())
-    return top_terms(pd.DataFrame(_harmonic(phi, shares, weight), x.phi.index, x.phi.columns), n)
+        shares = _shrunk(shares, model.counts().match_features(phi.columns.tolist()).column_sums())
+    return top_terms(
+        pd.DataFrame(_harmonic(phi.to_numpy(), shares, weight), phi.index, phi.columns), n
+    )
 
 
 @public
-def exclusivity(x: TopicModel, n: int = 10, *, weight: float = 0.7) -> "pd.Series[float]":
+def exclusivity(x: Labelling, n: int = 10, *, weight: float = 0.7) -> "pd.Series[float]":
     """Return how far each topic has its top features to itself. R: stm's `exclusivity()`.
 
     It is the sum of their FREX scores, so at most `n`.
 
     Args:
-        x: A topic model.
+        x: A fitted model, or the result of `classify()`.
         n: How many of the most likely features count.
         weight: From 0 to 1, the weight of exclusivity in FREX. The rest goes to frequency.
 
@@ -60,15 +64,15 @@ def exclusivity(x: TopicModel, n: int = 10, *, weight: float = 0.7) -> "pd.Serie
     >>> ps.exclusivity(model, 1).to_dict()
     {'economy': 1.0, 'defense': 1.0}
     """
-    phi = check_topic_model(x).phi.to_numpy()
+    phi = (model := check_categorical(x)).word_probabilities().to_numpy()
     frex = _harmonic(_shares(phi), phi, check.number("weight", weight, 0, 1))
-    top = _top(phi, check.integer("n", n, 1))
-    return pd.Series(np.take_along_axis(frex, top, axis=1).sum(axis=1), x.phi.index)
+    top = _top(model.word_scores(), check.integer("n", n, 1))
+    return pd.Series(np.take_along_axis(frex, top, axis=1).sum(axis=1), model.categories)
 
 
 @public
 def semantic_coherence(
-    x: TopicModel, n: int = 10, *, newdata: Dfm | None = None
+    x: Labelling, n: int = 10, *, newdata: Dfm | None = None
 ) -> "pd.Series[float]":
     """Return how often each topic's top features occur together. R: stm's `semanticCoherence()`.
 
@@ -76,7 +80,7 @@ def semantic_coherence(
     the share of the first one's documents that also have the second. Nearer to 0 is better.
 
     Args:
-        x: A topic model.
+        x: A fitted model, or the result of `classify()`.
         n: How many of the most likely features count.
         newdata: A dfm whose documents to count, in place of the model's own.
 
@@ -84,11 +88,11 @@ def semantic_coherence(
     >>> ps.semantic_coherence(ps.textmodel_lda(x, 1, seed=1), 2).round(2).to_dict()
     {'topic1': -0.69}
     """
-    top = _top(check_topic_model(x).phi.to_numpy(), check.integer("n", n, 2))
-    data = x.data
+    scores = (model := check_categorical(x)).word_scores()
+    top = _top(scores, check.integer("n", n, 2))
     if newdata is not None:
         check_amounts(check_dfm(newdata, "newdata"), "newdata")
-        data = newdata.match_features(x.phi.columns.tolist())
+    data = (model.counts() if newdata is None else newdata).match_features(scores.columns.tolist())
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
     present = (data.matrix[:, words] > 0).astype(np.float64).T.tocsr()
@@ -98,11 +102,11 @@ def semantic_coherence(
         part = present[own]
         together = np.log((part @ part.T).toarray() + _SMOOTHING)
         sums.append((together[later, earlier] - together[earlier, earlier]).sum())
-    return pd.Series(sums, x.phi.index)
+    return pd.Series(sums, model.categories)
 
 
-def _top(phi: Floats, n: int) -> Positions:
-    return np.array([highest(row, n) for row in phi])
+def _top(scores: pd.DataFrame, n: int) -> Positions:
+    return np.array([highest(row, n) for row in scores.to_numpy()])
 
 
 def _shares(phi: Floats) -> Floats:

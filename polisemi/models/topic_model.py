@@ -1,28 +1,31 @@
-"""What every topic model has, static or dynamic: its terms and its topics."""
+"""The categorical models in which a document has a share of each topic."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.dictionary import as_dictionary
-from polisemi.compute.arrays import highest
+from polisemi.compute.arrays import Floats, highest
 from polisemi.interface import check
-from polisemi.interface.calls import generic
+from polisemi.interface.calls import public
 from polisemi.interface.parts import is_partitioned, map_partitions
-from polisemi.models.base import Model, checked_names, labelled, selected
+from polisemi.interface.types import Prediction
+from polisemi.models.base import Model
+from polisemi.models.categorical import CategoricalModel, Scale, checked_names, selected
+from polisemi.models.declaration import Declaration
 from polisemi.models.likelihood import log_likelihood
+from polisemi.models.ranking import labelled
 from polisemi.models.ties import max_col
-from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import RStream, Seed, open_stream
+from polisemi.stats.confusion import Labelling
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class TopicModel(Model):
-    """An `LdaModel` or a `DtmModel`.
+class TopicModel(CategoricalModel):
+    """A model of mixed membership.
 
     Attributes:
         k: The number of topics.
@@ -31,20 +34,64 @@ class TopicModel(Model):
         seed: The number that repeats the fit, unless it drew from an `RStream`.
     """
 
+    declaration = Declaration(by_document=("theta",))
+    scale: ClassVar[Scale] = "shares"
+    word_measure = "probability"
+
     k: int
     phi: pd.DataFrame
     theta: pd.DataFrame
     seed: int | None
 
+    def word_scores(self) -> pd.DataFrame:
+        return self.phi
+
+    def word_probabilities(self) -> pd.DataFrame:
+        return self.phi
+
+    def unit_scores(self) -> pd.DataFrame:
+        return map_partitions(_with_gaps, self.theta, self.data)
+
+    def all_scores(self) -> pd.DataFrame:
+        return self.theta
+
+    def unit_labels(self) -> "pd.Series[Any]":
+        return self.topics()
+
+    def unit_tokens(self) -> Floats:
+        return np.asarray(self.theta.to_numpy() * self.data.row_sums()[:, None])
+
+    def shares_of(self, tokens: Floats) -> Floats:
+        """Return the shares of documents that have these `unit_tokens()`."""
+        return np.asarray(tokens / tokens.sum(axis=1, keepdims=True))
+
+    def applied(self, newdata: Dfm) -> "TopicModel":
+        raise TypeError("only the whole model takes new documents, and not one of its periods")
+
+    def topics(
+        self, *, min_prob: float = 0, select: Any = None, seed: Seed = None
+    ) -> "pd.Series[Any]":
+        check.number("min_prob", min_prob, 0, 1)
+        columns = slice(None) if select is None else selected(self.categories, select)
+        stream = open_stream(seed)[0] if seed is not None else self.tie_breaker()
+        data = self.data
+        return map_partitions(
+            _likeliest, self.theta, data, columns, min_prob, stream, is_partitioned(data)
+        )
+
+    @public
+    def predict(
+        self, newdata: Dfm | None = None, *, type: Prediction = "top", **options: Any
+    ) -> Any:
+        """Return each document's topic, or with `type="all"` its shares."""
+        check.unused("without newdata", **dict.fromkeys(options, newdata is None))
+        model = self if newdata is None else self.applied(newdata, **options)
+        return model.topics() if type == "top" else model.theta
+
     def with_topic_names(self, names: Any) -> Self:
-        """Return the model with a new name for each topic, in their order."""
         names = checked_names(names, self.k)
         theta = map_partitions(pd.DataFrame.set_axis, self.theta, names, axis="columns")
         return replace(self, phi=self.phi.set_axis(names), theta=theta)
-
-    def topic_tokens(self) -> "pd.Series[float]":
-        """Return how many tokens each topic has."""
-        return pd.Series(self.data.row_sums() @ self.theta.to_numpy(), self.phi.index)
 
     def log_likelihood(self, counts: sparse.csr_array) -> float:
         """Return the log probability of any tokens (columns) in the model's documents (rows)."""
@@ -60,8 +107,10 @@ class TopicModel(Model):
 
 
 def check_topic_model(x: object, name: str = "x") -> TopicModel:
-    """Check an argument that must be a topic model."""
-    return check.instance(name, x, TopicModel, "fit one with textmodel_lda() or textmodel_dtm()")
+    """Check for a topic model, or for a classification that was made with one."""
+    model = getattr(x, "model", None) if isinstance(x, Labelling) else None
+    fix = "fit one with textmodel_lda() or textmodel_dtm()"
+    return check.instance(name, model if isinstance(model, Model) else x, TopicModel, fix)
 
 
 def check_counts(x: Dfm, may_be_empty: bool = False) -> None:
@@ -75,13 +124,6 @@ def check_counts(x: Dfm, may_be_empty: bool = False) -> None:
         )
     if not (may_be_empty or counts.any()):
         raise ValueError("the dfm has no tokens to fit topics to: keep more tokens, or trim less")
-
-
-def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
-    """Return the names of each row's `n` highest columns, with a column for each row."""
-    n = check.integer("n", n, 0)
-    best = np.array([highest(row, n) for row in scores.to_numpy()])
-    return pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
 
 
 def ranked_terms(phi: pd.DataFrame, n: int, name: str = "topic") -> pd.DataFrame:
@@ -99,61 +141,8 @@ def ranked_terms(phi: pd.DataFrame, n: int, name: str = "topic") -> pd.DataFrame
     )
 
 
-@generic
-def terms(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
-    """Return each topic's most likely features, with a column for each topic. R: `terms()`.
-
-    Args:
-        x: A topic model.
-        n: How many features to give.
-        period: For a dynamic model, the period to describe. By default all of them together.
-
-    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
-    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
-    >>> ps.terms(ps.textmodel_seededlda(x, seeds, seed=1), 1)
-      economy defense
-    0     tax     war
-    """
-    raise TypeError(f"terms() takes a topic model, got {check.shown(x)}: for Newsmap, use coef()")
-
-
-@generic
-def topics(x: Any, **options: Any) -> "pd.Series[Any]":
-    """Return each document's most likely topic, as a categorical Series. R: `topics()`.
-
-    An empty document has none. Ties are broken as by R's first call after the fit, every time.
-
-    Args:
-        x: A topic model.
-        min_prob: Give no topic where its share is not above this.
-        select: Choose only among these topics.
-        seed: A number or an `RStream` to break ties with instead.
-
-    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
-    >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
-    >>> ps.topics(ps.textmodel_seededlda(x, seeds, seed=1)).tolist()
-    ['economy', 'defense']
-    """
-    raise TypeError(
-        f"topics() takes a topic model, got {check.shown(x)}: for Newsmap, use predict()"
-    )
-
-
-@terms.register(TopicModel)
-def _terms(x: TopicModel, n: int = 10) -> pd.DataFrame:
-    return top_terms(x.phi, n)
-
-
-@topics.register(TopicModel)
-def _topics(
-    x: TopicModel, *, min_prob: float = 0, select: Any = None, seed: Seed = None
-) -> "pd.Series[Any]":
-    check.number("min_prob", min_prob, 0, 1)
-    columns = slice(None) if select is None else selected(x.phi.index, select)
-    stream = open_stream(seed)[0] if seed is not None else x.tie_breaker()
-    return map_partitions(
-        _likeliest, x.theta, x.data, columns, min_prob, stream, is_partitioned(x.data)
-    )
+def _with_gaps(theta: pd.DataFrame, data: Dfm) -> pd.DataFrame:
+    return theta.where(np.broadcast_to(data.row_sums()[:, None] > 0, theta.shape))
 
 
 def _likeliest(
@@ -167,8 +156,3 @@ def _likeliest(
     if min_prob > 0:
         best[theta[np.arange(len(best)), best] <= min_prob] = -1
     return labelled(best, table.columns, data)
-
-
-@as_dictionary.register(TopicModel)
-def _as_dictionary(x: TopicModel, n: int = 10, *, separator: str | None = None) -> Dictionary:
-    return x.word_dictionary({str(k): list(v) for k, v in _terms(x, n).items()}, separator)

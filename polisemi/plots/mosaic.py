@@ -10,6 +10,7 @@ from polisemi.frames.dates import read_times
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, arg, listing, suggestion, worded
+from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
 
@@ -19,7 +20,7 @@ _MOST_GROUPS, _MOST_PERIODS = 40, 12
 
 @public
 def textplot_mosaic(
-    x: pd.DataFrame, by: str, time: str | None = None, *, breaks: Any = None, select: Any = None
+    x: HasTopics, by: str, time: str | None = None, *, breaks: Any = None, select: Any = None
 ) -> style.Chart:
     """Return a mosaic of topics by group, with a panel for each period.
 
@@ -28,8 +29,7 @@ def textplot_mosaic(
     have a grey tile.
 
     Args:
-        x: A row for each sentence, with a column "topic": `classify().topics`, or
-            `docvars(x).assign(topic=predict(model))`.
+        x: A fitted model, the result of `classify()`, or a table of units with a column "topic".
         by: The column of groups, such as countries.
         time: The column of periods.
         breaks: The numbers or dates at which new periods start, if `time` is finer than those.
@@ -41,8 +41,8 @@ def textplot_mosaic(
     >>> plot = ps.textplot_mosaic(sentences, "iso", "year", breaks=[2002])
     >>> ps.save_plot(plot, folder / "mosaic.svg")
     """
-    if not isinstance(x, pd.DataFrame) or "topic" not in x:
-        raise TypeError('x must be a DataFrame with a column "topic", such as classify().topics')
+    units = unit_topics(x)
+    x = units.variables.assign(topic=units.topic)
     if x["topic"].isna().all():
         raise ValueError("no row of x has a topic")
     if select is not None:

@@ -1,33 +1,25 @@
 """textplot_prevalence()."""
 
-from collections.abc import Callable
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, plural, warn
-from polisemi.methods.seeds.classification import Classification
-from polisemi.models.base import Model, predict, selected
-from polisemi.models.dtm.model import DtmModel
-from polisemi.models.prevalence import prevalence
-from polisemi.models.topic_model import TopicModel
+from polisemi.methods.unit_table import HasTopics, unit_topics
+from polisemi.models.categorical import selected
 from polisemi.plots import docvars, palette, style
 from polisemi.plots.bars import bar_panels, in_panels
-from polisemi.plots.shares import docvars_of, shares
 
 _MOST_LINES = 4  # topics in one panel
 _MOST_POINTS = 50_000
-_Measure = Callable[[Positions, int], Floats]  # from each row's level to levels x topics
 
 
 @public
 def textplot_prevalence(
-    x: Classification | Model, *, by: str | None = None, time: str | None = None, select: Any = None
+    x: HasTopics, *, by: str | None = None, time: str | None = None, select: Any = None
 ) -> style.Chart:
     """Return a chart of the topics' shares: overall, by group, over time, or by both.
 
@@ -36,7 +28,7 @@ def textplot_prevalence(
     counterpart.
 
     Args:
-        x: The result of `classify()`, or a fitted model.
+        x: A fitted model, the result of `classify()`, or a table of units.
         by: The name of a docvar whose groups to compare.
         time: The name of a docvar of years, dates or ordered periods, which may be text. Many
             dates are joined into months or years. A dynamic model has its own periods, which are
@@ -47,11 +39,13 @@ def textplot_prevalence(
     >>> result = ps.classify(ps.data_corpus_inaugural[:20], seeds)
     >>> ps.save_plot(ps.textplot_prevalence(result, time="Year"), folder / "shares.svg")
     """
-    topics, variables, measure = _source(x)
+    units = unit_topics(x)
+    topics, variables = list(map(str, units.topic.cat.categories)), units.variables
     groups = None if by is None else docvars.groups(variables, by)
     periods = None if time is None else docvars.periods(variables, time)
-    if isinstance(x, DtmModel) and by is None and time is None:
-        periods = docvars.own_periods(x.time, x.time_field)
+    model: Any = units.model
+    if by is None and time is None and model is not None and model.periods is not None:
+        periods = docvars.own_periods(model.time, model.time_field)
 
     codes, count = np.zeros(len(variables), np.int64), 1
     for split in filter(None, (groups, periods)):
@@ -77,7 +71,7 @@ def textplot_prevalence(
         {
             "panel": np.repeat(np.take(topics, chosen), count),
             "order": np.repeat(chosen, count),
-            "value": measure(codes, count)[:, chosen].T.ravel(),
+            "value": units.mean_shares(codes, count)[:, chosen].T.ravel(),
         }
     )
     levels = np.tile(np.arange(count), len(chosen))
@@ -85,8 +79,8 @@ def textplot_prevalence(
         frame["label"] = np.take(groups.labels, levels // (count // len(groups.levels)))
     colors = palette.colors(topics)
     # A line or a panel for the rest would flatten the topics', which are often small.
-    rest = 1 - measure(np.zeros_like(codes), 1).sum() if select is None else 0
-    has_rest = rest > 1e-9 and not isinstance(x, TopicModel)
+    rest = 1 - units.mean_shares(np.zeros_like(codes), 1).sum() if select is None else 0
+    has_rest = rest > 1e-9 and units.scale != "shares"
     heading = ("Share of each topic", f"In all, {NONE_OF_THESE}: {rest:.1%}") if has_rest else ()
     if periods:
         places = levels % len(periods.levels)
@@ -100,27 +94,6 @@ def textplot_prevalence(
             frame, heading = pd.concat([frame[["label", "value"]], last], ignore_index=True), ()
     bars = bar_panels(frame, "Share", number_format=".0%", colors=colors, same_labels=True)
     return style.finish(bars, *heading)
-
-
-def _source(x: Any) -> tuple[list[str], pd.DataFrame, _Measure]:
-    """Return the topics, the docvars, and how to work out shares."""
-    if isinstance(x, Classification):
-        topic, variables = x.topics["topic"], docvars_of(x)
-    elif not isinstance(x, Model):
-        raise TypeError(
-            f"x must be a fitted model or the result of classify(), got {check.shown(x)}"
-        )
-    elif not len(x.data):
-        raise ValueError("the model was saved without its documents: apply it to some first")
-    elif isinstance(x, TopicModel):
-
-        def measure(codes: Positions, count: int) -> Floats:
-            return prevalence(x, codes).reindex(range(count)).to_numpy()
-
-        return list(map(str, x.theta.columns)), x.data.documents.variables, measure
-    else:
-        topic, variables = predict(x), x.data.documents.variables
-    return list(map(str, topic.cat.categories)), variables, lambda *split: shares(topic, *split)
 
 
 def _lines(

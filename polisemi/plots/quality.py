@@ -8,9 +8,9 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
 from polisemi.models.choose_k import MEASURES
 from polisemi.models.quality import exclusivity, semantic_coherence
-from polisemi.models.topic_model import TopicModel
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import in_panels
+from polisemi.stats.confusion import Labelling
 
 _SIZE = style.WIDTH, style.HEIGHT
 
@@ -53,19 +53,19 @@ def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
 
 
 @public
-def textplot_quality(x: TopicModel | pd.DataFrame) -> style.Chart:
+def textplot_quality(x: Labelling | pd.DataFrame) -> style.Chart:
     """Return a chart of exclusivity against semantic coherence. R: stm's `topicQuality()`.
 
     The best points are at the top right.
 
     Args:
-        x: A topic model, for a point for each topic, or the result of `choose_k()`, for a point
-            for each k.
+        x: A fitted model or the result of `classify()`, for a point for each topic. Or the result
+            of `choose_k()`, for a point for each k.
 
     >>> x = ps.dfm(ps.tokens(["tax budget " * 20, "war army " * 20, "wheat farm " * 20]))
     >>> ps.save_plot(ps.textplot_quality(ps.textmodel_lda(x, 3, seed=1)), folder / "quality.svg")
     """
-    if isinstance(x, TopicModel):
+    if isinstance(x, Labelling):
         points = pd.DataFrame({"coherence": semantic_coherence(x), "exclusivity": exclusivity(x)})
         labels = [str(name) for name in points.index]
     else:

@@ -10,7 +10,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
 from polisemi.methods.seeds.smooth import averaged_with_neighbours, scores_of, topics_for
-from polisemi.models.base import selected
+from polisemi.models.categorical import selected
 from polisemi.plots import palette, style
 from polisemi.stats.units import Units, units_of
 
@@ -28,7 +28,7 @@ def textplot_speech(
     document of over 1,000 sentences, each point is the mean of a stretch of them.
 
     Args:
-        x: A model or its scores. With `groups`, as in `smooth_topics()`.
+        x: A model, a classification or their scores. With `groups`, as in `smooth_topics()`.
         document: The document's name.
         m: The window of `smooth_topics()`. Pass 0 for the scores as they are, which suits a
             model that has used the context already.

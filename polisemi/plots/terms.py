@@ -1,6 +1,5 @@
 """textplot_terms()."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -11,15 +10,13 @@ from polisemi._dfm.select import selected as matching
 from polisemi.compute.arrays import highest
 from polisemi.interface import check
 from polisemi.interface.calls import generic
-from polisemi.methods.seeds.classification import Classification
-from polisemi.models.base import Model, coef, selected
-from polisemi.models.dtm.model import DtmModel
+from polisemi.models.categorical import check_categorical, selected, term_table
 from polisemi.models.newsmap.wordmap import WordmapModel
-from polisemi.models.topic_model import TopicModel, ranked_terms
 from polisemi.patterns.phrase import Pattern
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import bar_panels
 from polisemi.rng.rstream import Seed, open_stream
+from polisemi.stats.confusion import Labelling
 
 _SIZE = 640, 460  # of the plot of a wordmap
 
@@ -32,8 +29,8 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
     coefficient and frequency, of which the strongest are highlighted.
 
     Args:
-        x: A topic model, a classifier that has `coef()`, or the result of `classify()`.
-        n: The number of terms in each panel. The result of `classify()` holds 20.
+        x: A fitted model, or the result of `classify()`.
+        n: The number of terms in each panel.
         select: The topics to draw. By default all.
         period: For a dynamic model, the period to describe. By default all of them together.
         highlighted: For wordmap, a pattern or a dictionary: highlight only words that match it.
@@ -50,37 +47,17 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
     )
 
 
-@textplot_terms.register(TopicModel)
-def _of_topics(
-    x: TopicModel, n: int = 10, *, select: Any = None, period: Any = None
-) -> style.Chart:
-    if period is not None:
-        if not isinstance(x, DtmModel):
-            raise ValueError("only a model from textmodel_dtm() has periods: leave out period")
-        x = x.at(period)
-    return _panels(ranked_terms(x.phi, n), x.phi.index, select, "probability")
-
-
-@textplot_terms.register(Model)
-def _of_classifier(x: Model, n: int = 10, *, select: Any = None) -> style.Chart:
-    scores = coef(x, check.integer("n", n, 1))
-    top = pd.concat(scores, names=["topic", "term"]).reset_index(name="coefficient")
-    return _panels(top, scores, select, "coefficient")
-
-
-@textplot_terms.register(Classification)
-def _of_classification(x: Classification, n: int = 10, *, select: Any = None) -> style.Chart:
-    top = x.terms[x.terms["rank"] <= check.integer("n", n, 1)]
-    return _panels(top, x.topics["topic"].cat.categories, select, "score")
-
-
-def _panels(top: pd.DataFrame, topics: Iterable[Any], select: Any, measure: str) -> style.Chart:
-    names = list(map(str, topics))
+@textplot_terms.register(Labelling)
+def _as_bars(x: Labelling, n: int = 10, *, select: Any = None, period: Any = None) -> style.Chart:
+    model = check_categorical(x)
+    top = term_table(model if period is None else model.at(period), n)
+    names = list(map(str, model.categories))
     frame = pd.DataFrame(
-        {"panel": top["topic"].astype(str), "label": top["term"], "value": top[measure]}
+        {"panel": top["topic"].astype(str), "label": top["term"], "value": top["score"]}
     )
     frame = frame[frame["panel"].isin([names[i] for i in selected(names, select)])]
-    return style.finish(bar_panels(frame, measure.capitalize(), colors=palette.colors(names)))
+    bars = bar_panels(frame, model.word_measure.capitalize(), colors=palette.colors(names))
+    return style.finish(bars)
 
 
 @textplot_terms.register(WordmapModel)
@@ -94,7 +71,7 @@ def _of_wordmap(
 ) -> style.Chart:
     check.integer("max_highlighted", max_highlighted, 0, 1000)
     check.integer("max_words", max_words, 1, 20_000)
-    scores, classes = x.weighted(), x.model.index.astype(str)
+    scores, classes = x.word_scores().to_numpy(), x.model.index.astype(str)
     counts = x.data.match_features(x.feature).column_sums()
     if not counts.any():
         raise ValueError("the model was saved without its dfm, so its words have no frequencies")

@@ -8,10 +8,9 @@ from importlib import metadata
 from icu4py import icu_version
 
 from polisemi.interface.messages import listing
-from polisemi.models.lda import fit as lda
+from polisemi.models.base import declared
+from polisemi.models.lda.model import R_VERSION
 from polisemi.models.lda.sampler import RNGS
-from polisemi.models.newsmap import fit as newsmap
-from polisemi.models.newsmap import wordmap
 from polisemi.r import advice, installation
 from polisemi.r.installation import Installation, Unusable
 from polisemi.version import __version__
@@ -19,9 +18,7 @@ from polisemi.version import __version__
 # The versions whose results polisemi equals.
 _REFERENCE = {
     "quanteda": "4.4",
-    "seededlda": lda.R_VERSION,
-    "newsmap": newsmap.R_VERSION,
-    "wordmap": wordmap.R_VERSION,
+    **{r.package: r.version for kind in declared() if (r := kind.declaration.in_r)},
 }
 _PACKAGES = (*_REFERENCE, "quanteda.textstats", "stringi", "reticulate", "polisemi")
 
@@ -63,7 +60,7 @@ def describe(r: Installation) -> Iterator[Finding]:
     if r.rng is not None:
         yield Finding("rng", f'seededlda\'s fits are repeated by rng="{r.rng}"')
     elif "seededlda" in r.packages and "seededlda" not in r.broken:
-        fix = f"install seededlda {lda.R_VERSION}, built with libstdc++ or libc++"
+        fix = f"install seededlda {R_VERSION}, built with libstdc++ or libc++"
         yield Finding("rng", f"seededlda's fits are repeated by none of {listing(RNGS)}", fix)
 
 

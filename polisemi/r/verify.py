@@ -2,6 +2,8 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 from polisemi._dfm.object import Dfm
@@ -9,13 +11,11 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.progress import insist_on_progress
 from polisemi.models.base import Model
-from polisemi.models.lda.model import LdaModel
-from polisemi.models.lda.sampler import RNGS
-from polisemi.models.newsmap.model import NewsmapModel
-from polisemi.r.compare import TOLERANCE, Comparison
+from polisemi.models.refit import refit
+from polisemi.r.compare import TOLERANCE, Comparison, compare
 from polisemi.r.files import read_rds
-from polisemi.r.refit import refit_lda, refit_newsmap
 from polisemi.rng.rstream import Seed
+from polisemi.stats.confusion import Labelling
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,11 +67,11 @@ def verify(
     """Return whether a model's own data and settings give that model again, and if not, why.
 
     Args:
-        model: An LDA, Newsmap or wordmap model, or the path of an .rds file that holds one.
+        model: A fitted model, the result of `classify()`, or an .rds file that holds either.
         seed: For LDA, the number given to `set.seed()` just before the fit, or an `RStream` at
             that point. R does not store it; a model fitted here does.
         rng: For LDA, the only build of R to try. By default the likely ones are tried.
-        y: For Newsmap and wordmap, the dfm of classes, which a model does not store.
+        y: For Newsmap, wordmap and the HMM, the dfm of classes, which they do not store.
         smooth: For those too, if R's call named a variable instead of a number.
         verbose: Report progress even where there is no terminal.
 
@@ -80,24 +80,22 @@ def verify(
     Reproduced exactly with rng="clang": equal counts, and estimates within 1e-09.
     """
     check.flags(verbose=verbose)
-    rngs = RNGS if rng is None else (check.choice("rng", rng, RNGS),)
     if isinstance(model, str | os.PathLike):
         model = read_rds(model)
+    if isinstance(model, dict) and {"phi", "theta"} <= model.keys():
+        raise ValueError("the model was saved without its data or words, so it cannot be refit")
+    if isinstance(model, list | dict):
+        raise TypeError("verify() takes one model, got a list: save or pass one of its items")
+    if isinstance(model, Labelling) and not isinstance(model, Model):
+        model = model.model  # type: ignore[attr-defined]
+    if not (isinstance(model, Model) and model.declaration.fitted_by):
+        raise TypeError(
+            f"verify() takes a fitted model, got {check.shown(model)}: for other objects, use "
+            "compare()"
+        )
+    given = {"seed": seed, "rng": rng, "y": y, "smooth": smooth}
+    given = {name: value for name, value in given.items() if value is not None}
     with insist_on_progress(verbose):
-        if isinstance(model, LdaModel):
-            if y is not None or smooth is not None:
-                raise ValueError("y and smooth are for Newsmap and wordmap: leave them out for LDA")
-            outcome = refit_lda(model, seed, rngs)
-        elif isinstance(model, NewsmapModel):
-            check.unused("with a model that makes no draws", seed=seed is not None, rng=rng)
-            outcome = refit_newsmap(model, y, smooth)
-        elif isinstance(model, dict) and {"phi", "theta"} <= model.keys():
-            raise ValueError("the model was saved without its data or words, so it cannot be refit")
-        elif isinstance(model, list | dict):
-            raise TypeError("verify() takes one model, got a list: save or pass one of its items")
-        else:
-            raise TypeError(
-                f"verify() takes an LDA, Newsmap or wordmap model, got {check.shown(model)}: "
-                "for other objects, use compare()"
-            )
+        method = resolve_name(model.declaration.refit) if model.declaration.refit else refit
+        outcome = method(model, partial(compare, n=3), **given)
     return Verification(bool(outcome.comparison), *outcome)

@@ -1,5 +1,6 @@
 """Pairing predicted with true classes, and counting the pairs."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,17 @@ from polisemi.objects.documents import has_names
 from polisemi.text.collation import sort_key
 
 
+class Labelling(ABC):
+    """A categorical model, or something that stands for one."""
+
+    @abstractmethod
+    def as_model(self) -> Any:
+        """Return it as a `CategoricalModel`."""
+
+
 def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":
-    """Check for two vectors of classes."""
+    """Check for two vectors of classes. A model stands for those that it gives."""
+    x = x.as_model().unit_labels() if isinstance(x, Labelling) else x
     if not all(check.is_vector(v) and not isinstance(v, pd.DataFrame) for v in (x, y)):
         raise TypeError(f"x and y must list classes, got {check.shown(x)} and {check.shown(y)}")
     if isinstance(x, pd.Series):

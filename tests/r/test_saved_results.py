@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
+from polisemi.models.base import declared
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.mapping import encode
 from polisemi.r.mapping.kinds import KINDS
@@ -45,7 +46,10 @@ def saved(request, tmp_path_factory):
 
 
 def test_every_kind_opens_and_prints(saved):
-    assert {type(result).__name__ for result in saved.values() if repr(result)} == set(KINDS)
+    assert {type(result).__name__ for result in saved.values() if repr(result)} == {
+        *KINDS,
+        *(kind.__name__ for kind in declared() if not kind.declaration.in_r),
+    }
 
 
 def test_a_model_that_got_an_attribute_in_r_keeps_it(saved):

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 
 import polisemi as ps
 from polisemi.cli import main
-from polisemi.models.lda import traces
+from polisemi.models.lda import refit, traces
 from polisemi.models.lda.sampler import RNGS
-from polisemi.r import refit
 from validation import live
 
 FOLDER = Path(__file__).with_name("saved_models")

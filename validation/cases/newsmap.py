@@ -1,7 +1,7 @@
 """Newsmap and wordmap: fitting, predicting and scoring."""
 
 import polisemi as ps
-from polisemi.models.newsmap.model import ModelSummary
+from polisemi.models.base import ModelSummary
 from validation.cases.inputs import COUNTS, SEEDS, SENTENCES, TOKS
 from validation.chain import BOTH, R, each
 from validation.describe import describe

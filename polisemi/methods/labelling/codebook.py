@@ -19,7 +19,7 @@ from polisemi.methods.labelling.cells import cell, column_cells, find_column, lo
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
 from polisemi.methods.recognition import language_of
-from polisemi.models.topic_model import terms
+from polisemi.models.categorical import terms
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary

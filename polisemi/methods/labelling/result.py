@@ -21,8 +21,7 @@ from polisemi.methods.labelling.cells import (
     optional_cells,
     refuse,
 )
-from polisemi.models.topic_model import TopicModel
-from polisemi.models.word_scores import WordScores
+from polisemi.models.categorical import check_categorical
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import EqualByFields
 
@@ -178,8 +177,9 @@ class TopicLabels(EqualByFields, Pipeable):
         """Return a model with its topics renamed, so that its terms, topics and plots are too.
 
         Args:
-            x: The model that was labelled, whose topics get their `names`. Or a Series of its
-                topics, such as `topics(model)`, in which topics of one label become one category.
+            x: The model or classification that was labelled, whose topics get their `names`. Or a
+                Series of its topics, such as `topics(model)`, in which those of one label are
+                joined.
         """
         if isinstance(x, pd.Series):
             topic = x.astype("category")
@@ -189,9 +189,9 @@ class TopicLabels(EqualByFields, Pipeable):
             names = table["name"].fillna(table.index.to_series())
             merged = dict(zip(topic.cat.categories, names[own], strict=True))
             return x.astype(object).map(merged).astype(pd.CategoricalDtype(names.unique()))
-        if not isinstance(x, TopicModel | WordScores):
+        if not hasattr(x, "with_topic_names"):
             raise TypeError(f"x must be a fitted model or a Series of topics, got {check.shown(x)}")
-        own = list(map(cell, x.phi.index if isinstance(x, TopicModel) else x.model.index))
+        own = list(map(cell, check_categorical(x).categories))
         self._check_topics(own)
         return x.with_topic_names(list(map(self.names.__getitem__, own)))
 

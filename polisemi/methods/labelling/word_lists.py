@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.compute.arrays import highest
 from polisemi.interface import check
 from polisemi.interface.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
-from polisemi.models.base import Model, coef
-from polisemi.models.topic_model import TopicModel
-from polisemi.models.word_scores import WordScores
+from polisemi.models.categorical import CategoricalModel, check_categorical
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.confusion import Labelling
 
 WordLists = dict[str, dict[str, float]]  # each topic's words, best first, and their weights
 
@@ -26,22 +24,11 @@ _NOT_WORDS = "the table holds numbers, not words: pass the model, or its terms()
 _FLATNESS = 5  # the weight of the rth word of a list, from 0, is 1 / (r + 5), as by Zipf's law
 
 
-def model_in(x: Any) -> Any:
-    """Return the model that a classifier or a classification holds, and anything else as it is."""
-    return x.model if isinstance(getattr(x, "model", None), Model) else x
-
-
 def word_lists(topics: Any, n: int) -> WordLists:
     """Return the `n` best words of each topic, in the topics' order."""
     pairs: list[tuple[Any, Any]] = []
-    topics = model_in(topics)
-    if isinstance(topics, TopicModel):
-        for topic, row in zip(topics.phi.index, topics.phi.to_numpy(), strict=True):
-            # Words that a topic never drew tie at its lowest value, and say nothing about it.
-            best = highest(row, min(n, int((row > row.min()).sum()) or n))
-            pairs.append((topic, pd.Series(row[best], topics.phi.columns[best])))
-    elif isinstance(topics, WordScores):
-        pairs = [(topic, scores.index[scores > 0]) for topic, scores in coef(topics, n).items()]
+    if isinstance(topics, Labelling):
+        pairs = _from_model(check_categorical(topics), n)
     elif isinstance(topics, pd.DataFrame):
         pairs = _from_table(topics)
     elif isinstance(topics, Mapping | pd.Series):
@@ -59,6 +46,19 @@ def word_lists(topics: Any, n: int) -> WordLists:
     if not any(lists.values()):
         raise ValueError("the topics have no words: check that the right table was read")
     return lists
+
+
+def _from_model(model: CategoricalModel, n: int) -> list[tuple[Any, Any]]:
+    """Probabilities are weights. Other scores only give an order."""
+    best = model.top_words(n)
+    if model.word_measure != "probability":
+        return [(topic, scores.index[scores > 0]) for topic, scores in best.items()]
+    # Words that a topic never drew tie at its lowest value, and say nothing about it.
+    lowest = model.word_scores().min(axis=1)
+    return [
+        (topic, scores[scores > lowest[topic]] if scores.max() > lowest[topic] else scores)
+        for topic, scores in best.items()
+    ]
 
 
 def _weighted(topic: str, words: Any) -> dict[str, float]:

@@ -18,8 +18,8 @@ from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
 from polisemi.methods.prepare import prepare
-from polisemi.models.lda.model import LdaModel
-from polisemi.models.topic_model import terms
+from polisemi.methods.unit_table import UnitTopics
+from polisemi.objects.generics import as_list
 
 _TOPIC_WORDS = 6  # as in the paper's Figure 2
 
@@ -68,14 +68,22 @@ class Counts:
         return cls(sparse.csr_array(cells), list(map(str, x.index)), list(map(str, x.columns)))
 
     @classmethod
-    def of_topics(cls, model: LdaModel) -> "Counts":
-        """Count each document's tokens in each topic, by taking the prior out of theta again."""
-        lengths = model.data.row_sums()[:, None]
-        counts = np.rint(model.theta.to_numpy() * (lengths + model.alpha.sum()) - model.alpha)
-        words = {str(k): ", ".join(top) for k, top in terms(model, _TOPIC_WORDS).items()}
-        return cls(
-            sparse.csr_array(counts), model.data.documents.names.to_pylist(), list(words), words
-        )
+    def of_topics(cls, units: UnitTopics, *, by_document: bool = False) -> "Counts":
+        """Count each unit's tokens in each topic. Where those are unknown, a unit counts as one."""
+        model, documents = units.model, units.documents
+        if model is not None and len(model.data):
+            counts = model.unit_tokens()
+        else:
+            counts = np.nan_to_num(units.mean_shares(np.arange(len(documents)), len(documents)))
+        names = list(map(str, units.topic.cat.categories))
+        best = {} if model is None else as_list(model, _TOPIC_WORDS)
+        words = {topic: ", ".join(top) for topic, top in best.items()}
+        found = cls(sparse.csr_array(counts), documents.names.to_pylist(), names, words)
+        if not by_document:
+            return found
+        codes, present = pd.factorize(documents.docid)
+        members = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+        return found.pooled(cls(members, found.objects, list(present)))
 
     def stemmed(self, language: str | None, remove: list[str]) -> "Counts":
         """Take the attributes for words, and add them up as `stems()` would in a text."""

@@ -27,8 +27,8 @@ from polisemi.methods.lattice.entities import (
 from polisemi.methods.lattice.units import mentioning, usual_unit
 from polisemi.methods.passages import cut
 from polisemi.methods.recognition import is_auto, language_of
+from polisemi.methods.unit_table import UnitTopics, has_topics_by_unit, unit_topics
 from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
-from polisemi.models.lda.model import LdaModel
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.rng.rstream import Seed, is_chosen
 
@@ -52,7 +52,7 @@ _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
         "topics": ("k",),
         "dictionary": ("dictionary",),
     },
-    LdaModel: {"topics": (), "entity_topics": _NAMES},
+    UnitTopics: {"topics": ("unit",), "entity_topics": _NAMES},
     pd.DataFrame: {None: ("top",), "entities": ("merge", "remove", "min_docfreq")},
 }
 
@@ -81,8 +81,9 @@ def formal_context(
     lattice-based taxonomy construction".
 
     Args:
-        x: A corpus, a boolean DataFrame, a dfm, a fitted LDA model, or with `kind="entities"` a
-            table of mentions. Rows are objects, and columns attributes.
+        x: A corpus, a boolean DataFrame or a dfm, whose rows are objects and columns attributes.
+            A fitted model, a classification or a table of units gives its topics, and a
+            classifier's are added up by document. With `kind="entities"`, a table of mentions.
         kind: For a corpus, the attributes: each document's most frequent "stems" (the default),
             its LDA "topics", its "entities", or the keys of a "dictionary". With "entity_topics"
             entities are the objects, and have the topics of the paragraphs that mention them.
@@ -114,9 +115,11 @@ def formal_context(
     b  False  True     True
     """
     x, entities = from_foreign(x), from_foreign(entities)
+    if kind != "entities" and has_topics_by_unit(x):
+        x = unit_topics(x)
     kind = checked_kind(x, given(locals()))
     has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
-    fits_topics = has_topics and not isinstance(x, LdaModel)
+    fits_topics = has_topics and not isinstance(x, UnitTopics)
     check.unused("unless topics are fitted", seed=is_chosen(seed) and not fits_topics)
     if top is not None or kind == "stems":
         top = check.integer("top", PAPER_STEMS if top is None else top, 1)
@@ -149,20 +152,26 @@ def formal_context(
         counts = Counts.of_dfm(x).stemmed(language, removed)
         return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
-        _check_mentions(entities, x.data.documents.name_index)
+        _check_mentions(entities, x.documents.name_index)
     elif kind == "entities":
         entities = x
 
-    if has_topics and isinstance(x, Dfm):
-        x = textmodel_lda(x, k, seed=seed)
+    by_document = False
+    if fits_topics:
+        x = unit_topics(textmodel_lda(x, k, seed=seed))
+    elif kind == "topics":  # a sentence with one topic would make no lattice
+        unit = unit or ("rows" if x.scale == "shares" else "documents")
+        by_document = check.choice("unit, for a model,", unit, ["documents", "rows"]) == "documents"
     named = None
     if has_entities:
         named = mention_counts(entities, _units(x), merged, removed).in_at_least(least)
     if has_topics:
-        settings |= {"k": x.k, "seed": x.seed}
-        counts = Counts.of_topics(x) if named is None else Counts.of_topics(x).pooled(named)
+        k = len(x.topic.cat.categories)
+        settings |= {"k": k, "seed": getattr(x.model, "seed", None)}
+        counts = Counts.of_topics(x, by_document=by_document)
+        counts = counts if named is None else counts.pooled(named)
         share = threshold is None or 0 < threshold < 1
-        settings["threshold"] = 1 / x.k if threshold is None else threshold
+        settings["threshold"] = 1 / max(k, 2) if threshold is None else threshold
         counts = counts.above(settings["threshold"], share=share)
     elif named is not None:
         counts = named.above(threshold or 0).in_at_least(1)
@@ -194,7 +203,7 @@ def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
     kinds = next((kinds for source, kinds in _OPTIONS.items() if isinstance(x, source)), None)
     if kinds is None:
         raise TypeError(
-            "a context is made of a corpus, a dfm, a boolean DataFrame or an LDA model, got "
+            "a context is made of a corpus, a dfm, a boolean DataFrame or a fitted model, got "
             f"{check.shown(x)}: call corpus(), dfm() or pd.DataFrame() first"
         )
     kind = "dictionary" if "dictionary" in chosen.keys() & kinds else next(iter(kinds))
@@ -245,7 +254,7 @@ def _check_mentions(mentions: object, names: "pd.Index[str]") -> None:
         )
 
 
-def _units(x: Corpus | LdaModel | pd.DataFrame) -> "pd.Index[str]":
+def _units(x: Corpus | UnitTopics | pd.DataFrame) -> "pd.Index[str]":
     if isinstance(x, pd.DataFrame):
         return mentioned_documents(x).unique()
-    return (x.data if isinstance(x, LdaModel) else x).documents.name_index
+    return x.documents.name_index

@@ -1,7 +1,8 @@
 """A fitted classifier with its cleaning, and the tables that it makes of a corpus."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,36 +16,80 @@ from polisemi.display import notebook
 from polisemi.interface.messages import arg, plural, worded
 from polisemi.interface.parts import is_partitioned, map_partitions, persisted, sum_partitions
 from polisemi.methods.prepare import Prepared, prepare_like
+from polisemi.methods.seeds.classified import Classified
 from polisemi.methods.seeds.coverage import most_seeds
 from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import screened_own
-from polisemi.methods.seeds.smooth import averaged_with_neighbours, top_topics, warn_if_unsplit
-from polisemi.methods.unit_table import unit_table
-from polisemi.models.base import Model, coef, predict
-from polisemi.models.hmm.model import SeededHmmModel
-from polisemi.models.lda.model import LdaModel
-from polisemi.models.topic_model import ranked_terms, topics
-from polisemi.models.word_scores import ranked_classes
+from polisemi.methods.seeds.smooth import averaged_with_neighbours, warn_if_unsplit
+from polisemi.methods.unit_table import laid_out, score_of
+from polisemi.models.categorical import CategoricalModel, checked_names, term_table
+from polisemi.models.ranking import ranked_classes, top_categories
+from polisemi.models.verbs import coef, predict
 from polisemi.objects.equality import EqualByFields
+from polisemi.objects.generics import summary
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.entries import Entry
 from polisemi.rng.rstream import Seed
+from polisemi.stats.confusion import Labelling
 from polisemi.stats.units import units_of
 from polisemi.text import strings
 
 _TOP_TERMS = 20
 
 
-class _WithSettings(EqualByFields):
+class _Seeded(EqualByFields, Labelling):
+    """What a classification shares with its classifier."""
+
+    model: CategoricalModel
     settings: dict[str, Any]
+    dictionary: Any
 
     def __post_init__(self) -> None:
         if isinstance(key := self.settings.get("ignore"), str):  # as RDS stores a list of one
             object.__setattr__(self, "settings", self.settings | {"ignore": [key]})
 
+    def as_model(self) -> Classified:
+        model, settings = self.model, self.settings
+        return Classified(
+            source=model,
+            names=_topics_of(model, settings),
+            has_cutoffs="cutoffs" in settings,
+            data=model.data,
+            call=model.call,
+            version=None,
+        )
+
+    def with_topic_names(self, names: Any) -> Self:
+        """Return the same with a new name for each topic, in their order."""
+        old = _topics_of(self.model, self.settings)
+        new = dict(zip(old, checked_names(names, len(old)), strict=True))
+        return replace(self, **self._renamed(new))  # type: ignore[type-var]
+
+    def _renamed(self, new: dict[str, str]) -> dict[str, Any]:
+        model, settings, seeds = self.model, self.settings, self.dictionary
+        if "cutoffs" in settings:
+            settings["cutoffs"] = {new[key]: value for key, value in settings["cutoffs"].items()}
+        if seeds is not None:
+            flat = seeds.flat(settings["level"]).items()
+            keys = {new.get(key, key): Entry(tuple(patterns)) for key, patterns in flat}
+            seeds, settings["level"] = replace(seeds, root=Entry((), keys)), 1
+        model = model.with_topic_names(_keys(model.categories, new))
+        return {"model": model, "settings": settings, "dictionary": seeds}
+
+
+def _keys(keys: Iterable[str], new: dict[str, str]) -> list[str]:
+    return [new.get(key, key) for key in keys]
+
+
+def _topics_of(model: CategoricalModel, settings: dict[str, Any]) -> "pd.Index[Any]":
+    """Leave out the ignored keys, and the residual topics if they count as none."""
+    unwanted = [] if settings.get("exhaustive", True) else model.residual_categories.tolist()
+    return model.categories.difference([*unwanted, *settings.get("ignore", [])], sort=False)
+
 
 @dataclass(frozen=True, eq=False)
-class Classifier(_WithSettings):
+class Classifier(_Seeded):
     """All that is needed to classify more texts, with `predict(classifier, corpus)`.
 
     Attributes:
@@ -53,13 +98,13 @@ class Classifier(_WithSettings):
         settings: How the texts were cleaned and the model fitted.
     """
 
-    model: Model
+    model: CategoricalModel
     dictionary: Dictionary
     settings: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Classification(_WithSettings):
+class Classification(_Seeded):
     """The result of `classify()`.
 
     Attributes:
@@ -77,11 +122,26 @@ class Classification(_WithSettings):
     topics: pd.DataFrame
     terms: pd.DataFrame
     settings: dict[str, Any]
-    model: Model
+    model: CategoricalModel
     coverage: pd.DataFrame | None = None
     dictionary: Dictionary | None = None
     scores: pd.DataFrame | None = None
     keywords: "pd.Series[Any] | None" = None
+
+    def as_model(self) -> Classified:
+        return replace(super().as_model(), table=self.topics, scores=self.scores)
+
+    def _renamed(self, new: dict[str, str]) -> dict[str, Any]:
+        def with_topics(table: Any) -> Any:
+            return None if table is None else table.assign(topic=_keys(table["topic"], new))
+
+        return super()._renamed(new) | {
+            "topics": self.topics.assign(topic=self.topics["topic"].cat.rename_categories(new)),
+            "terms": with_topics(self.terms),
+            "coverage": with_topics(self.coverage),
+            "scores": None if self.scores is None else self.scores.rename(columns=new),
+            "keywords": None if self.keywords is None else self.keywords.cat.rename_categories(new),
+        }
 
     def __repr__(self) -> str:
         units = plural(len(self.topics), self.settings["unit"][:-1])
@@ -135,48 +195,40 @@ def seed_counts(prepared: Prepared, dictionary: Dictionary, settings: dict[str, 
 
 
 def classified(
-    classifier: Classifier,
-    prepared: Prepared,
-    seeds: SeedCounts,
-    scores: pd.DataFrame,
-    topic: Any,
+    classifier: Classifier, prepared: Prepared, seeds: SeedCounts, applied: CategoricalModel
 ) -> Classification:
-    """Make the tables, from each unit's scores and its topic before any smoothing."""
+    """Make the tables, from the classifier's model as it is `applied` to the prepared texts."""
     model, dictionary, settings = classifier.model, classifier.dictionary, classifier.settings
-    exhaustive = settings.get("exhaustive", True)
-    if isinstance(model, LdaModel) and not exhaustive:  # the cutoffs stand in for residual topics
-        keys = model.phi.index[: len(model.phi) - (model.residual or 0)]
+    names, scores = _topics_of(model, settings), persisted(applied.unit_scores())
+    # A model that cannot leave a unit without a topic gets cutoffs, in place of residual topics.
+    needs_cutoffs = model.exhaustive and not settings.get("exhaustive", True)
+    if needs_cutoffs:
+        keys = model.categories.difference(model.residual_categories, sort=False)
         scores = persisted(map_partitions(pd.DataFrame.reindex, scores, columns=keys))
-        topic = map_partitions(ranked_classes, scores)
     if window := settings["smooth"]:
         scores = persisted(map_partitions(_averaged, prepared.units, scores, window))
-        topic = map_partitions(top_topics, scores)
+        topic = map_partitions(top_categories, scores)
+    else:
+        topic = map_partitions(ranked_classes, scores) if needs_cutoffs else applied.unit_labels()
     table = persisted(map_partitions(_topic_table, prepared.units, scores, topic))
     if window and is_partitioned(table):  # which no one partition can tell
         warn_if_unsplit(len(table), count_documents(table))
 
-    terms, ignored = _term_table(model), settings.get("ignore", [])
-    names = sum_partitions(_counts, table).index
-    if not isinstance(model, SeededHmmModel):
-        names = names.difference(ignored, sort=False)
-        if not exhaustive and "cutoffs" not in settings:
-            seeded = docfreq(seeds.hits)
-            settings["cutoffs"] = fitted_cutoffs(
-                table, seeds.hits, seeded[seeded.index.isin(names)], bool(window)
-            )
-        if "cutoffs" in settings or ignored:
-            cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
-            table, names = (
-                persisted(map_partitions(cut_off, table, seeds.hits, cutoffs)),
-                pd.Index(list(cutoffs)),
-            )
-            terms = terms[terms["topic"].isin(names)].reset_index(drop=True)
-            scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
+    if needs_cutoffs and "cutoffs" not in settings:
+        seeded = docfreq(seeds.hits)
+        seeded = seeded[seeded.index.isin(names)]
+        settings["cutoffs"] = fitted_cutoffs(table, seeds.hits, seeded, bool(window))
+    if needs_cutoffs or len(names) < len(model.categories):
+        cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
+        table = persisted(map_partitions(cut_off, table, seeds.hits, cutoffs))
+        scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
     keywords = persisted(map_partitions(_keywords, seeds.hits, names))
     if not is_partitioned(table):
         scores, keywords = scores.set_axis(table.index), keywords.set_axis(table.index)
-    tables = table, terms, settings, model, seeds.coverage
-    return Classification(*tables, dictionary, scores, keywords)
+    terms = term_table(replace(classifier, settings=settings).as_model(), _TOP_TERMS)
+    return Classification(
+        table, terms, settings, model, seeds.coverage, dictionary, scores, keywords
+    )
 
 
 def _averaged(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
@@ -185,21 +237,6 @@ def _averaged(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
 
 def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":
     return most_seeds(hits).cat.set_categories(topics)
-
-
-def scored(model: Model, *newdata: Any, **options: Any) -> "tuple[pd.DataFrame, pd.Series[Any]]":
-    """Return each unit's scores, which are missing where it has no evidence, and its topic."""
-    if isinstance(model, LdaModel):
-        topic = topics(model)
-        return map_partitions(_with_gaps, model.theta, topic), topic
-    scores = persisted(predict(model, *newdata, type="all", **options))
-    if isinstance(model, SeededHmmModel):
-        return scores, model.topics_of(scores)
-    return scores, map_partitions(ranked_classes, scores)
-
-
-def _with_gaps(theta: pd.DataFrame, topic: "pd.Series[Any]") -> pd.DataFrame:
-    return theta.where(topic.notna().to_numpy()[:, None].repeat(theta.shape[1], axis=1))
 
 
 @predict.register(Classifier)
@@ -217,42 +254,29 @@ def _predict(
     x = prepared.dfm
     if set(x.features).isdisjoint(model.data.features):
         raise ValueError("the texts have no word that the model knows: are they in its language?")
-    has_vectors = isinstance(model, SeededHmmModel) and model.directions is not None
-    if embeddings is not None and not has_vectors:
+    if embeddings is not None and "embeddings" not in model.inputs:
         raise ValueError("the model was fitted without embeddings: leave them out")
-    if seed is not None and not isinstance(model, LdaModel):
+    if seed is not None and "seed" not in model.inputs:
         raise ValueError(worded(t"the model draws no random numbers: leave out {arg('seed', ...)}"))
     seeds = seed_counts(prepared, saved.dictionary, settings)
-    if isinstance(model, SeededHmmModel):
-        hits, texts = (
-            None if model.exhaustive else seeds.hits,
-            prepared.units if has_vectors else None,
-        )
-        result = scored(model, x, y=hits, embeddings=embeddings, texts=texts)
-    elif isinstance(model, LdaModel):
-        from polisemi.models.lda.fit import textmodel_lda  # which loads numba
+    offered = {"y": seeds.hits, "texts": prepared.units, "embeddings": embeddings, "seed": seed}
+    offered |= {"rng": settings.get("rng"), "batch_size": 1}
+    applied = model.applied(x, **{name: offered[name] for name in model.inputs})
+    if "seed" in model.inputs:
+        settings["seed"] = applied.seed  # type: ignore[attr-defined]
+    return classified(replace(saved, settings=settings), prepared, seeds, applied)
 
-        options = {"max_iter": settings["max_iter"], "rng": settings["rng"]}
-        fit = textmodel_lda(x, model=model, seed=model.seed if seed is None else seed, **options)
-        result, settings = scored(fit), settings | {"seed": fit.seed}
-    else:
-        result = scored(model, x)
-    return classified(replace(saved, settings=settings), prepared, seeds, *result)
+
+@coef.register(_Seeded)
+def _coef(object: _Seeded, n: int = 10, *, select: Any = None) -> "dict[str, pd.Series[float]]":
+    return object.as_model().top_words(n, select)
+
+
+@summary.register(_Seeded)
+def _summary(object: _Seeded) -> Any:
+    return object.as_model().summary()
 
 
 def _topic_table(units: Corpus, scores: pd.DataFrame, topic: Any) -> pd.DataFrame:
-    codes = topic.cat.codes.to_numpy()
-    score = np.where(codes < 0, np.nan, scores.to_numpy()[np.arange(len(codes)), codes])
-    text = strings.to_column(units.texts)
-    return unit_table(units.documents, {"text": text, "topic": topic.array, "score": score})
-
-
-def _term_table(model: Model) -> pd.DataFrame:
-    if isinstance(model, LdaModel):
-        return ranked_terms(model.phi, _TOP_TERMS).rename(columns={"probability": "score"})
-    rows = [
-        (topic, rank, term, score)
-        for topic, scores in coef(model, _TOP_TERMS).items()
-        for rank, (term, score) in enumerate(scores.items(), start=1)
-    ]
-    return pd.DataFrame(rows, columns=["topic", "rank", "term", "score"])
+    results = {"text": strings.to_column(units.texts), "topic": topic.array}
+    return laid_out(units.documents, results | {"score": score_of(topic, scores)})

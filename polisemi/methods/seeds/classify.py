@@ -14,11 +14,10 @@ from polisemi.methods.seeds.classification import (
     Classification,
     Classifier,
     classified,
-    scored,
     seed_counts,
 )
 from polisemi.methods.seeds.words import seeds_of, topic_level, warn_of_absent, warn_of_shared
-from polisemi.models.base import Model
+from polisemi.models.categorical import CategoricalModel
 from polisemi.models.hmm.fit import ignored_keys, textmodel_seededhmm
 from polisemi.models.newsmap.fit import textmodel_newsmap
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
@@ -117,7 +116,7 @@ def classify(
     if model != "seededlda":  # which names them itself
         warn_of_absent(counts.coverage.seed[counts.coverage.coverage == 0], "seed")
 
-    fitted: Model
+    fitted: CategoricalModel
     if model == "seededlda":
         from polisemi.models.lda.seeded import textmodel_seededlda  # which loads numba
 
@@ -144,7 +143,7 @@ def classify(
             texts=None if embeddings is None else prepared.units,
         )
         settings |= {"stickiness": fitted.stickiness, "embeddings": fitted.embeddings}
-    return classified(Classifier(fitted, dictionary, settings), prepared, counts, *scored(fitted))
+    return classified(Classifier(fitted, dictionary, settings), prepared, counts, fitted)
 
 
 def _warn_if_wrapped(dictionary: Dictionary, ignored: list[str]) -> None:

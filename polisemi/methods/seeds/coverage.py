@@ -12,8 +12,8 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
 from polisemi.methods.seeds.words import seeds_of, warn_of_shared
-from polisemi.models.base import labelled
 from polisemi.models.newsmap.training import highest_counts
+from polisemi.models.ranking import labelled
 from polisemi.models.ties import max_col
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import Seed, open_stream

@@ -1,6 +1,6 @@
 """smooth_topics(): the contextual smoothing of Watanabe and Zhou (2020)."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,11 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
 from polisemi.interface.parts import is_partitioned, map_partitions
-from polisemi.models.base import Model, predict
-from polisemi.models.hmm.model import SeededHmmModel
-from polisemi.models.rows import by_rows
-from polisemi.models.topic_model import TopicModel
+from polisemi.methods.unit_table import has_topics_by_unit, unit_topics
+from polisemi.models.categorical import CategoricalModel, check_categorical
+from polisemi.models.ranking import top_categories
 from polisemi.objects.documents import Documents
+from polisemi.stats.confusion import Labelling
 from polisemi.stats.units import Units, units_of
 
 _BATCH = 2**22  # rows to add up between chances for Ctrl-C
@@ -33,8 +33,8 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     window that exist and have a score, and is missing only if there are none.
 
     Args:
-        x: A fitted model, or a DataFrame, array or dfm of scores with a column for each topic,
-            such as `predict(model, newdata, type="all")`.
+        x: A fitted model, the result of `classify()`, or a DataFrame, array or dfm of scores with a
+            column for each topic, such as `predict(model, newdata, type="all")`.
         m: How many sentences count on each side.
         groups: The document of each sentence, as a vector or a docvar's name. Its sentences are
             then taken in the order of the rows. By default they follow `docid()` and `segid()`,
@@ -52,9 +52,8 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     """
     m = check.integer("m", m, 0)
     check.choice("type", type, ["all", "top"])
-    if isinstance(x, Model) and is_partitioned(x.data):
-        scores = x.theta if isinstance(x, TopicModel) else predict(x, type="all")
-        table = smooth_topics(scores, m, groups=groups)
+    if isinstance(x, CategoricalModel) and is_partitioned(x.data):
+        table = smooth_topics(x.all_scores(), m, groups=groups)
     else:
         scores, rows = scores_of(x)
         table = averaged_with_neighbours(scores, units_of(rows, groups), m)
@@ -63,9 +62,9 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
 
 def topics_for(x: Any, scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return the best topics, or none where the model `x` would give none for such scores."""
-    if isinstance(x, SeededHmmModel) and not x.exhaustive:
-        return cast("pd.Series[Any]", x.topics_of(scores))
-    return map_partitions(top_topics, scores)
+    if isinstance(x, Labelling):
+        return check_categorical(x).best(scores)
+    return map_partitions(top_categories, scores)
 
 
 def averaged_with_neighbours(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:
@@ -89,10 +88,11 @@ def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":
     """Return the scores that a model, a dfm or a table holds, and what describes their rows."""
     if isinstance(x, Dfm):
         return pd.DataFrame(x.matrix.toarray(), x.documents.index, list(x.features)), x.documents
-    if isinstance(x, TopicModel):
-        return x.theta, x.data.documents
-    if isinstance(x, Model):
-        return predict(x, type="all"), x.data.documents
+    if has_topics_by_unit(x):
+        if (units := unit_topics(x)).scores is None:
+            raise ValueError("the table has no scores: make it with unit_table(x, scores=True)")
+        scores = units.scores if units.model is None else units.model.all_scores()
+        return scores.set_axis(units.documents.index), units.documents
     if isinstance(x, np.ndarray) and x.ndim == 2:
         x = pd.DataFrame(x)
     if not isinstance(x, pd.DataFrame):
@@ -105,19 +105,6 @@ def scores_of(x: Any) -> "tuple[pd.DataFrame, Documents | pd.Index[Any]]":
     if x.columns.empty or x.columns.has_duplicates:
         raise ValueError(f"x needs one column for each topic, got [{listing(x.columns)}]")
     return x, x.index
-
-
-def top_topics(scores: pd.DataFrame) -> "pd.Series[Any]":
-    """Return each row's best column, or none where the scores are missing or all equal."""
-    values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
-
-    def top(rows: slice) -> Positions:
-        by_topic = np.fmax(values[rows].T, -np.inf, order="C")  # which has no NaN
-        floor = by_topic.min(axis=0) if len(by_topic) > 1 else -np.inf
-        return np.where(by_topic.max(axis=0) > floor, by_topic.argmax(axis=0), -1)
-
-    codes = np.concatenate(by_rows(top, values.shape))
-    return pd.Series(pd.Categorical.from_codes(codes, scores.columns), scores.index)
 
 
 def window_means(values: Floats, units: Units, m: int) -> Floats:

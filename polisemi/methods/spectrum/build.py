@@ -10,12 +10,11 @@ from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
-from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.spectrum import periods, scopes
-from polisemi.methods.spectrum.labels import labels_of
 from polisemi.methods.spectrum.result import Spectrum
-from polisemi.models.base import Model
+from polisemi.methods.unit_table import HasTopics, unit_table, unit_topics
 from polisemi.objects.immutable import lent
+from polisemi.stats.confusion import Labelling
 from polisemi.text import strings
 
 _NAMIBIA = ': pandas reads Namibia\'s "NA" as missing, unless you pass keep_default_na=False'
@@ -23,7 +22,7 @@ _NAMIBIA = ': pandas reads Namibia\'s "NA" as missing, unless you pass keep_defa
 
 @public
 def spectrum(
-    frame: pd.DataFrame | Model | Classification,
+    frame: HasTopics,
     actor: str | list[str] = "country",
     topic: str = "topic",
     themes: Any = None,
@@ -88,19 +87,22 @@ def spectrum(
 
 def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataFrame:
     """Return a row for each statement. A model gives its docvars, and its labels as `topic`."""
-    if not isinstance(x, Model):
+    if not isinstance(x, Labelling):
         if texts is not None:
             raise ValueError("texts goes with a model: a table keeps its own columns")
-        table = x.topics if isinstance(x, Classification) else from_foreign(x)
         fix = "pass a table of labelled statements, or a fitted model"
-        return check.instance("frame", lent(table), pd.DataFrame, fix)
-    documents = x.data.documents
-    table = documents.docvars()
+        return check.instance("frame", lent(from_foreign(x)), pd.DataFrame, fix)
+    units = unit_topics(x, "frame")
+    if units.texts is not None:  # a classification
+        if texts is not None:
+            raise ValueError("texts goes with a model: a classification has its own")
+        return unit_table(x)
+    table = units.documents.docvars()
     if topic in table.columns:
         table = table.rename(columns={topic: f"{topic}_input"})  # as classify() keeps it
-    table[topic] = labels_of(x).array
+    table[topic] = units.topic.array
     if texts is not None:
         check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
-        found = texts[documents.name_index].texts
+        found = texts[units.documents.name_index].texts
         table["text"] = pd.array(found, dtype=strings.PANDAS_STRING)
     return table

@@ -7,19 +7,18 @@ from polisemi._dfm.trim import dfm_trim
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import listing
-from polisemi.methods.seeds.classification import Classification
-from polisemi.methods.spectrum.labels import labels_of
-from polisemi.models.base import Model, selected
+from polisemi.models.categorical import check_categorical, selected
 from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.confusion import Labelling
 
 
 @public
 @forwards_to(textmodel_lda, "model", "update_model")
 def subtopics(
-    x: Model | Classification,
+    x: Labelling,
     topic: str | list[str],
     k: int | None = None,
     *,
@@ -42,8 +41,7 @@ def subtopics(
         dictionary: Seed words for each subtopic, in place of `k`.
         residual: With `dictionary`, the number of further subtopics without seeds.
         weight: With `dictionary`, the weight of the seeds, as in `textmodel_seededlda()`.
-        newdata: A dfm to label with `x` and zoom into. A first stage that is fitted on a sample
-            of a large corpus, with the whole as `newdata`, takes a fraction of the time.
+        newdata: A dfm to label with `x` and zoom into, as `predict()` does.
         min_termfreq: Drop words that are rarer than this within the topic.
         **options: Those of `textmodel_lda()`, such as `alpha`, `max_iter` and `seed`.
 
@@ -61,18 +59,9 @@ def subtopics(
         "without a dictionary", weight=dictionary is None and check.vector(weight) != [0.01]
     )
     check.integer("min_termfreq", min_termfreq, 1)
-    model = x.model if isinstance(x, Classification) else x
-    check.instance("x", model, Model, "fit the first stage with textmodel_lda() or classify()")
-    counts = model.data if newdata is None else check_dfm(newdata, "newdata")
-    if isinstance(x, Classification) and newdata is None:
-        labels = x.topics["topic"].astype("category")  # which may be smoothed, unlike the model's
-    elif isinstance(x, Classification) and "cutoffs" in x.settings:
-        raise ValueError(
-            f"{x.settings['model']} would give a topic to every document of newdata: classify with "
-            "the default model, or with exhaustive=True if each does have one"
-        )
-    else:
-        labels = labels_of(model, newdata)
+    model = check_categorical(x)
+    counts = model.counts() if newdata is None else check_dfm(newdata, "newdata")
+    labels = (model if newdata is None else model.applied(counts)).unit_labels()
     if not (names := check.texts("topic", topic)):
         raise ValueError("topic must name at least one topic")
     inside = labels.cat.codes.isin(selected(labels.cat.categories, names)).to_numpy()

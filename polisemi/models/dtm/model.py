@@ -3,22 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Positions, frozen
 from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
+from polisemi.interface.types import Prediction
 from polisemi.models import periods as when
-from polisemi.models.base import predict
+from polisemi.models.declaration import Declaration
 from polisemi.models.dtm.shares import settled_shares
-from polisemi.models.lda.state import Singles
 from polisemi.models.likelihood import log_likelihood
-from polisemi.models.topic_model import TopicModel, check_counts, terms, top_terms, topics
+from polisemi.models.topic_model import TopicModel, check_counts
+
+type Singles = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -36,6 +40,10 @@ class DtmModel(TopicModel):
         converged: Whether the fit stopped because the likelihood had settled.
         seed: The number that repeats the fit, unless it drew from an `RStream`.
     """
+
+    declaration = Declaration(
+        fitted_by=("textmodel_dtm",), by_document=("theta",), arguments=("k", "seed")
+    )
 
     phi_by_period: Singles
     time: "pd.Series[Any]"
@@ -59,6 +67,21 @@ class DtmModel(TopicModel):
     def periods(self) -> "pd.Index[Any]":
         """The periods that have documents, in order."""
         return when.distinct(self.time)[1]
+
+    def fit_arguments(self, y: Any) -> dict[str, Any]:
+        return {"time": self.time_field or self.time} | super().fit_arguments(y)
+
+    def without_documents(self) -> Self:
+        raise ValueError("a dynamic model needs its documents, whose times are its periods")
+
+    @public
+    def predict(  # type: ignore[override]
+        self, newdata: Dfm | None = None, *, time: Any = None, type: Prediction = "top"
+    ) -> Any:
+        """Return each document's topic, or with `type="all"` its shares."""
+        if newdata is None and time is not None:
+            raise ValueError("time is for new documents: pass newdata too")
+        return super().predict(newdata, type=type, **({} if time is None else {"time": time}))
 
     def place_of(self, period: Any) -> int:
         """Return the position among `periods` of the one that a time falls in."""
@@ -162,19 +185,3 @@ def _log_likelihood(
 def check_dtm(x: object) -> DtmModel:
     """Check an argument that must be a dynamic topic model."""
     return check.instance("x", x, DtmModel, "fit one with textmodel_dtm()")
-
-
-@terms.register(DtmModel)
-def _terms(x: DtmModel, n: int = 10, *, period: Any = None) -> pd.DataFrame:
-    return top_terms((x if period is None else x.at(period)).phi, n)
-
-
-@predict.register(DtmModel)
-def _predict(
-    object: DtmModel, newdata: Dfm | None = None, *, time: Any = None, type: str = "top"
-) -> Any:
-    check.choice("type", type, ["top", "all"])
-    if newdata is None and time is not None:
-        raise ValueError("time is for new documents: pass newdata too")
-    model = object if newdata is None else object.applied(newdata, time)
-    return topics(model) if type == "top" else model.theta.copy()

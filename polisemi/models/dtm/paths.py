@@ -10,7 +10,7 @@ from polisemi.compute.arrays import Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import closest, listing
-from polisemi.models.base import selected
+from polisemi.models.categorical import selected
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.topic_model import ranked_terms
 

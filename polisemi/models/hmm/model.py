@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,24 @@ from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, worded
 from polisemi.interface.parts import map_partitions, persisted, sum_partitions
-from polisemi.models.base import checked_names, predict
+from polisemi.interface.types import Prediction
+from polisemi.models.categorical import CategoricalModel, Scale, checked_names
+from polisemi.models.declaration import Declaration
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm import exhaustive
 from polisemi.models.hmm.presence import CUT, competing, odds_of, seed_doses
 from polisemi.models.hmm.sentences import Parameters, Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
 from polisemi.models.newsmap.training import as_classes, highest_counts, word_matrix
+from polisemi.models.ranking import ranked_classes
 from polisemi.models.rows import by_rows
-from polisemi.models.word_scores import WordScores, ranked_classes
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SeededHmmModel(WordScores):
+class SeededHmmModel(CategoricalModel):
     """The result of `textmodel_seededhmm()`.
 
     `seeds`, `shares`, `boosts` and `directions` have the ignored keys after the topics.
@@ -49,6 +52,12 @@ class SeededHmmModel(WordScores):
             model asks to be pooled.
     """
 
+    declaration = Declaration(
+        fitted_by=("textmodel_seededhmm",), on_partitions=True, by_document=("probabilities",)
+    )
+    scale: ClassVar[Scale] = "probabilities"
+
+    model: pd.DataFrame
     ignored: pd.DataFrame | None = None
     seeds: pd.DataFrame
     shares: "pd.Series[float]"
@@ -71,9 +80,69 @@ class SeededHmmModel(WordScores):
         """Whether every sentence is taken to have one of the topics."""
         return self.boosts is None
 
-    def weighted(self) -> Floats:
+    @property
+    def feature(self) -> list[str]:
+        """The features that the model knows."""
+        return self.model.columns.tolist()
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        vectors = () if self.directions is None else ("embeddings", "texts")
+        return vectors if self.exhaustive else ("y", *vectors)
+
+    def fit_arguments(self, y: Any) -> dict[str, Any]:
+        ignored = self.shares.index[len(self.model) :].tolist()
+        return super().fit_arguments(y) | {"ignore": ignored, "exhaustive": self.exhaustive}
+
+    def word_scores(self) -> pd.DataFrame:
         """Return `model` times the log of each frequency, lest rare words fill the top ranks."""
-        return np.asarray(self.model.to_numpy() * np.log1p(self.frequencies.to_numpy()))
+        return self.model * np.log1p(self.frequencies.to_numpy())
+
+    def unit_scores(self) -> pd.DataFrame:
+        return self.probabilities
+
+    def unit_labels(self) -> "pd.Series[Any]":
+        return self._chosen(self.probabilities)  # type: ignore[no-any-return]
+
+    def best(self, scores: pd.DataFrame) -> "pd.Series[Any]":
+        return super().best(scores) if self.exhaustive else self._chosen(scores)
+
+    def applied(
+        self,
+        newdata: Dfm,
+        *,
+        y: Any = None,
+        groups: Any = None,
+        embeddings: Any = None,
+        texts: Any = None,
+    ) -> Self:
+        data = check_frequencies(newdata, "newdata")
+        hits = None if y is None else _hits(self, as_classes(data, y))
+        words = map_partitions(word_matrix, data.match_features(self.feature), self.boolean)
+        sentences = Sentences.of(data, words, groups, _vectors(self, data, embeddings, texts))
+        table = self.probabilities_of(data, persisted(sentences), hits)
+        return replace(self, data=data, probabilities=persisted(table))
+
+    @public
+    def predict(
+        self,
+        newdata: Dfm | None = None,
+        *,
+        confidence: bool = False,
+        rank: int = 1,
+        type: Prediction = "top",
+        min_conf: float | None = None,
+        y: Any = None,
+        groups: Any = None,
+        embeddings: Any = None,
+        texts: Any = None,
+    ) -> Any:
+        """Return each sentence's topic, or with `type="all"` its probabilities."""
+        described = {"y": y, "groups": groups, "embeddings": embeddings, "texts": texts}
+        if newdata is None and any(value is not None for value in described.values()):
+            raise ValueError("y, groups, embeddings and texts describe newdata: pass that too")
+        table = (self if newdata is None else self.applied(newdata, **described)).probabilities
+        return table if type == "all" else self._chosen(table, rank, min_conf, confidence)
 
     def with_topic_names(self, names: Any) -> Self:
         names = checked_names(names, len(self.model))
@@ -115,7 +184,7 @@ class SeededHmmModel(WordScores):
         chances = map_partitions(_competed, odds, np.asarray(self.boosts), doses, len(self.model))
         return map_partitions(_table, x, chances, self.model.index)
 
-    def topics_of(
+    def _chosen(
         self,
         table: pd.DataFrame,
         rank: int = 1,
@@ -166,36 +235,6 @@ def check_frequencies(x: Dfm, name: str) -> Dfm:
     """Check for a dfm whose values can be read as counts."""
     sum_partitions(check_amounts, check_dfm(x, name), name)
     return x
-
-
-@predict.register(SeededHmmModel)
-def _predict(
-    object: SeededHmmModel,
-    newdata: Dfm | None = None,
-    *,
-    confidence: bool = False,
-    rank: int = 1,
-    type: str = "top",
-    min_conf: float | None = None,
-    y: Any = None,
-    groups: Any = None,
-    embeddings: Any = None,
-    texts: Any = None,
-) -> Any:
-    check.choice("type", type, ["top", "all"])
-    if newdata is None:
-        if not (y is None and groups is None and embeddings is None and texts is None):
-            raise ValueError("y, groups, embeddings and texts describe newdata: pass that too")
-        table = object.probabilities
-    else:
-        data = check_frequencies(newdata, "newdata")
-        hits = None if y is None else _hits(object, as_classes(data, y))
-        words = map_partitions(word_matrix, data.match_features(object.feature), object.boolean)
-        sentences = Sentences.of(data, words, groups, _vectors(object, data, embeddings, texts))
-        table = object.probabilities_of(data, persisted(sentences), hits)
-    if type == "all":
-        return map_partitions(pd.DataFrame.copy, table, deep=False)
-    return object.topics_of(table, rank, min_conf, confidence)
 
 
 def _hits(model: SeededHmmModel, y: Dfm) -> sparse.csr_array:

@@ -16,14 +16,13 @@ from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
 from polisemi.interface.progress import insist_on_progress, progress
 from polisemi.models.base import Call
-from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.model import R_VERSION, LdaModel
 from polisemi.models.lda.partition import DEALER
 from polisemi.models.lda.sampler import RNGS, Fit, Topics, planned_sweeps, sample
 from polisemi.models.topic_model import check_counts
 from polisemi.rng.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 
 MAX_TOPICS = 1000
-R_VERSION = "1.4.4"  # of seededlda
 
 
 @dataclass(frozen=True)

@@ -11,29 +11,29 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import listing
 from polisemi.interface.progress import progress
-from polisemi.models.base import selected
-from polisemi.models.dtm.model import DtmModel
+from polisemi.models.categorical import check_categorical, selected
 from polisemi.models.lda.fit import textmodel_lda
-from polisemi.models.lda.model import LdaModel
 from polisemi.models.topic_model import TopicModel, check_topic_model
 from polisemi.rng.rstream import is_chosen
+from polisemi.stats.confusion import Labelling
 
 _FROM_MODEL = ("model", "alpha", "beta", "gamma")
 
 
 @public
-def sizes(x: TopicModel) -> "pd.Series[float]":
+def sizes(x: Labelling) -> "pd.Series[float]":
     """Return each topic's share of the tokens, with the seeds' weights. R: `sizes()`.
 
     Args:
-        x: A topic model.
+        x: A fitted model, or the result of `classify()`. A classifier's topic has all the tokens
+            of its documents.
 
     >>> x = ps.dfm(ps.tokens(["tax tax tax tax tax tax", "war war"]))
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
     >>> ps.sizes(ps.textmodel_seededlda(x, seeds, seed=1)).to_dict()
     {'economy': 0.75, 'defense': 0.25}
     """
-    totals = check_topic_model(x).topic_tokens()
+    totals = check_categorical(x).topic_tokens()
     return totals / float(totals.to_numpy().sum())
 
 
@@ -65,7 +65,7 @@ def divergence(
     """
     check.flags(regularize=regularize)
     floor = check.number("min_size", min_size, 0, 1) ** 2 * regularize
-    picked = selected(check_topic_model(x).phi.index, select)
+    picked = selected((x := check_topic_model(x)).categories, select)
     if select is not None and len(picked) < 2:
         raise ValueError("select must name at least two topics, or be None")
     x = _applied(x, newdata, options)
@@ -100,9 +100,8 @@ def _applied(x: TopicModel, newdata: Dfm | None, options: dict[str, Any]) -> Top
         given = dict.fromkeys(options.keys() - {"rng"}, True)
         check.unused("without newdata", **given | {"seed": is_chosen(options.get("seed"))})
         return x
-    if not isinstance(x, DtmModel):
-        model = check.instance("with newdata, x", x, LdaModel, "pass the whole model")
-        return textmodel_lda(check_dfm(newdata, "newdata"), model=model, **options)
+    if "seed" in x.inputs:  # as in R, with the defaults of textmodel_lda() and not the model's
+        return textmodel_lda(check_dfm(newdata, "newdata"), model=x, **options)  # type: ignore[arg-type]
     if options:
         raise TypeError(f"{listing(options)} can be given only for an LDA model")
     return x.applied(newdata)

@@ -1,6 +1,6 @@
 """textmodel_newsmap() and afe()."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.models.base import Call
-from polisemi.models.newsmap.model import NewsmapModel
+from polisemi.models.newsmap.model import R_VERSION, NewsmapModel
 from polisemi.models.newsmap.training import (
     Training,
     add_entropy,
@@ -18,15 +18,13 @@ from polisemi.models.newsmap.training import (
     totals_by_class,
 )
 
-R_VERSION = "0.9.2"  # of newsmap
-
 
 @public
 def textmodel_newsmap(
     x: Dfm,
     y: Any,
     *,
-    label: str = "all",
+    label: Literal["all", "max"] = "all",
     smooth: float = 1.0,
     boolean: bool = False,
     drop_label: bool = True,

@@ -1,4 +1,4 @@
-"""A fitted Newsmap model, its predictions, its coefficients and its summary."""
+"""A fitted Newsmap model, and its predictions."""
 
 import math
 from dataclasses import dataclass, replace
@@ -9,20 +9,26 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._tokens.coerce import as_tokens
 from polisemi.compute.arrays import Floats
-from polisemi.display import printing
 from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.parts import map_partitions, refuse_on_partitions, sum_partitions
-from polisemi.models.base import checked_names, predict
+from polisemi.interface.types import Prediction
+from polisemi.models.categorical import CategoricalModel, checked_names
+from polisemi.models.declaration import Declaration, RClass
+from polisemi.models.newsmap.training import as_classes
+from polisemi.models.ranking import ranked_by_rows, ranked_classes
 from polisemi.models.rows import by_rows, rows_of
-from polisemi.models.word_scores import WordScores, ranked_by_rows, ranked_classes
-from polisemi.objects.generics import summary
 from polisemi.rng.rstream import Seed, open_stream
+
+R_VERSION = "0.9.2"  # of newsmap
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class NewsmapModel(WordScores):
+class NewsmapModel(CategoricalModel):
     """The result of `textmodel_newsmap()`.
 
     Attributes:
@@ -30,51 +36,99 @@ class NewsmapModel(WordScores):
         weight: What `entropy` multiplies those by, or None.
     """
 
-    weight: pd.DataFrame | None
-    entropy: str
+    declaration = Declaration(
+        fitted_by=("textmodel_newsmap",),
+        in_r=RClass(
+            package="newsmap",
+            version=R_VERSION,
+            classes=("textmodel_newsmap",),
+            fields="model entropy data weight feature concatenator call version",
+        ),
+        on_partitions=True,
+        arguments=("entropy",),
+    )
 
-    def weighted(self) -> Floats:
-        """Return the scores that predictions use."""
-        scores: Floats = self.model.to_numpy()
-        return scores if self.weight is None else scores * self.weight.to_numpy()
+    model: pd.DataFrame
+    weight: pd.DataFrame | None = None
+    entropy: str = "none"
+
+    def __post_init__(self) -> None:
+        if self.weight is not None and self.weight.shape != self.model.shape:
+            raise ValueError("the size of its weights")
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        # One that was stripped of its data can still classify.
+        empty = as_tokens([], concatenator=fields.pop("concatenator", "_"))
+        return cls(**fields if "data" in fields else fields | {"data": dfm(empty)})
+
+    def fit_arguments(self, y: Any) -> dict[str, Any]:
+        kept_all = set(as_classes(self.data, y).features) <= set(self.categories)
+        return super().fit_arguments(y) | {"drop_label": not kept_all}
+
+    def doubts(self, y: Any) -> list[str]:
+        if self.call.arguments.get("label") != "max" or as_classes(self.data, y).row_sums().all():
+            return []
+        return ['R\'s label = "max" goes wrong after a document that has no class.']
+
+    @property
+    def feature(self) -> list[str]:
+        """The features that the model knows."""
+        return self.model.columns.tolist()
+
+    def word_scores(self) -> pd.DataFrame:
+        return self.model if self.weight is None else self.model * self.weight.to_numpy()
+
+    def unit_scores(self) -> pd.DataFrame:
+        scores: pd.DataFrame = self.predict(type="all")
+        return scores
+
+    def unit_labels(self) -> "pd.Series[Any]":
+        labels: pd.Series[Any] = self.predict()
+        return labels
+
+    def applied(self, newdata: Dfm) -> CategoricalModel:
+        sum_partitions(check_amounts, check_dfm(newdata, "newdata"), "newdata")
+        return super().applied(newdata)
+
+    @public
+    def predict(
+        self,
+        newdata: Dfm | None = None,
+        *,
+        confidence: bool = False,
+        rank: int = 1,
+        type: Prediction = "top",
+        rescale: bool = False,
+        min_conf: float = -math.inf,
+        min_n: int = 0,
+        seed: Seed = None,
+    ) -> Any:
+        """Return each document's class, or with `type="all"` its scores."""
+        check.flags(rescale=rescale)
+        stream = None if seed is None else open_stream(seed)[0]
+        data = self.data if newdata is None else check_dfm(newdata, "newdata")
+        refuse_on_partitions(
+            data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed
+        )
+        if newdata is not None:
+            sum_partitions(check_amounts, data, "newdata")
+        data, min_n = data.match_features(self.feature), check.integer("min_n", min_n, 0)
+        # A last column of ones gives each document's length in the same pass as its scores.
+        by_word = np.ascontiguousarray(
+            np.vstack([self.word_scores().to_numpy(), np.ones(data.shape[1])]).T
+        )
+        model = by_word, min_n, self.model.index
+        if type == "top" and not rescale:
+            return map_partitions(_classes, data, *model, rank, min_conf, confidence, stream)
+        table = map_partitions(_table, data, *model)
+        table = (table - table.mean()) / table.std() if rescale else table
+        return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 
     def with_topic_names(self, names: Any) -> Self:
         names = checked_names(names, len(self.model))
         weight = None if self.weight is None else self.weight.set_axis(names)
         return replace(self, model=self.model.set_axis(names), weight=weight)
-
-
-@predict.register(NewsmapModel)
-def _predict(
-    object: NewsmapModel,
-    newdata: Dfm | None = None,
-    *,
-    confidence: bool = False,
-    rank: int = 1,
-    type: str = "top",
-    rescale: bool = False,
-    min_conf: float = -math.inf,
-    min_n: int = 0,
-    seed: Seed = None,
-) -> Any:
-    check.flags(rescale=rescale)
-    check.choice("type", type, ["top", "all"])
-    stream = None if seed is None else open_stream(seed)[0]
-    data = object.data if newdata is None else check_dfm(newdata, "newdata")
-    refuse_on_partitions(
-        data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed
-    )
-    if newdata is not None:
-        sum_partitions(check_amounts, data, "newdata")
-    data, min_n = data.match_features(object.feature), check.integer("min_n", min_n, 0)
-    # A last column of ones gives each document's length in the same pass as its scores.
-    by_word = np.ascontiguousarray(np.vstack([object.weighted(), np.ones(data.shape[1])]).T)
-    model = by_word, min_n, object.model.index
-    if type == "top" and not rescale:
-        return map_partitions(_classes, data, *model, rank, min_conf, confidence, stream)
-    table = map_partitions(_table, data, *model)
-    table = (table - table.mean()) / table.std() if rescale else table
-    return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 
 
 def _classes(
@@ -96,26 +150,3 @@ def _scores(
     sums = rows_of(data.matrix, rows) @ by_word
     lengths = np.where(sums[:, -1] == 0, np.nan, np.maximum(sums[:, -1], min_n))
     return np.asarray(np.divide(sums[:, :-1], lengths[:, None], out=out))
-
-
-class ModelSummary(dict[str, Any]):
-    """A model's "call", its "labels", and the "data.dimension" if it has its data."""
-
-    def __repr__(self) -> str:
-        parts = [
-            f"Call:\n{self['call']}",
-            "\n".join(["Labels:", *printing.string_vector(self["labels"])]),
-        ]
-        if size := self.get("data.dimension"):
-            width = len(str(max(size)))
-            parts.append(f"Data Dimension:\n[1] {size[0]:{width}} {size[1]:{width}}")
-        return "\n\n".join(parts)
-
-
-@summary.register(NewsmapModel)
-def _summary(object: NewsmapModel, n: int = 10) -> ModelSummary:
-    check.integer("n", n, 0)  # R takes it, and has no use for it
-    result = ModelSummary(call=str(object.call), labels=object.model.index.tolist())
-    if object.data.features:
-        result["data.dimension"] = list(object.data.shape)
-    return result

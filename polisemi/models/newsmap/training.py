@@ -16,6 +16,7 @@ from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.compute.jit import linear_kernel
+from polisemi.display import labels
 from polisemi.frames.alignment import has_names, places
 from polisemi.interface import check
 from polisemi.interface.messages import arg, if_possible, listing, note, plural, warn, worded
@@ -116,6 +117,9 @@ def totals_by_class(x: Dfm, y: Dfm) -> Floats:
 def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
     check_partitioned_alike(x, y, "y")
+    if isinstance(y, pd.Categorical):  # a class for each document
+        classes = pd.get_dummies(y.rename_categories(labels.label), dtype=float)
+        y = classes.set_axis(x.documents.index)
     if not check.is_kind(y, Dfm) and len(getattr(y, "shape", ())) == 2:
         index = y.index if isinstance(y, pd.DataFrame) else None
         named = index is not None and has_names(index)

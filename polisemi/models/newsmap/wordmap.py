@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
@@ -10,6 +10,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.models.base import Call
+from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import Training, as_classes
 
@@ -20,7 +21,25 @@ R_VERSION = "0.9.5"  # of wordmap
 class WordmapModel(NewsmapModel):
     """The result of `textmodel_wordmap()`. It answers the same verbs as a `NewsmapModel`."""
 
-    boolean: bool
+    declaration = Declaration(
+        fitted_by=("textmodel_wordmap",),
+        in_r=RClass(
+            package="wordmap",
+            version=R_VERSION,
+            classes=("textmodel_wordmap",),
+            fields="model data weight feature class concatenator entropy boolean call version",
+            renamed={"class": "class_"},
+        ),
+        on_partitions=True,
+        arguments=("entropy", "boolean"),
+    )
+
+    boolean: bool = False
+
+    def fit_arguments(self, y: Any) -> dict[str, Any]:
+        is_added = (last := self.class_[-1]) not in as_classes(self.data, y).features
+        residual = {"residual": is_added, "residual_name": last if is_added else "other"}
+        return super().fit_arguments(y) | residual
 
     @property
     def class_(self) -> list[str]:
@@ -33,7 +52,7 @@ def textmodel_wordmap(
     x: Dfm,
     y: Any,
     *,
-    label: str = "all",
+    label: Literal["all", "max"] = "all",
     smooth: float = 0.01,
     boolean: bool = False,
     drop_label: bool = True,

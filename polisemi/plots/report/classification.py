@@ -13,6 +13,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, listing, plural
 from polisemi.interface.parts import is_partitioned, sum_partitions
 from polisemi.methods.seeds.classification import Classification
+from polisemi.methods.unit_table import mean_shares, unit_topics
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages
 from polisemi.plots.report.classification_methods import described
@@ -28,7 +29,6 @@ from polisemi.plots.report.layout import (
 )
 from polisemi.plots.report.tables import table
 from polisemi.plots.report.trends import trends
-from polisemi.plots.shares import docvars_of, shares
 
 # These limits keep the page small, whatever the corpus and the dictionary.
 _MOST_TOPICS = 30
@@ -74,7 +74,7 @@ def report_classification(
     check.instance("x", x, Classification, "call classify() first")
     if document is not None:
         check.text("document", document)
-    variables, documents = docvars_of(x), x.topics["doc_id"].nunique()
+    variables, documents = unit_topics(x).variables, x.topics["doc_id"].nunique()
     own = variables.drop(columns="doc_id")
     time = guesses.likely_time(own) if time is None else time
     by = guesses.likely_group(own, documents, time) if by is None else by
@@ -147,7 +147,7 @@ class _View:
 
     def shares(self, split: docvars.Split, topic: Any = None) -> dict[str, Any]:
         topic = self.result.topics["topic"] if topic is None else topic
-        values = shares(topic, split.codes, len(split.levels))
+        values = mean_shares(pd.get_dummies(topic), split.codes, len(split.levels))
         return {name: values[:, code] for name, code in self.shown.items()}
 
     def crossed(self, split: docvars.Split, rows: Any) -> Markup:
@@ -155,7 +155,8 @@ class _View:
         columns = [split.labels, split.sizes(), *self.shares(split).values()]
         headings, topics = [split.name, self.units, *self.shown], range(2, len(columns))
         if (topic := self.result.topics["topic"]).hasnans:
-            columns.append(1 - shares(topic, split.codes, len(split.levels)).sum(axis=1).round(12))
+            none = topic.isna().to_frame()
+            columns.append(mean_shares(none, split.codes, len(split.levels))[:, 0])
             headings.append(NONE_OF_THESE)
         frame = pd.DataFrame(dict(enumerate(columns))).iloc[rows]
         percent = frame.columns[2:]

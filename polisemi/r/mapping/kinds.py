@@ -1,5 +1,6 @@
 """The dataclasses that are saved field by field, and their modules, which load only if needed.
 
+Models are not listed, because they declare themselves.
 A name here is written into users' files, so it must stay. Its module may move.
 """
 
@@ -14,6 +15,4 @@ KINDS = {
     "Codebook": "polisemi.methods.labelling.codebook",
     "Agreement": "polisemi.methods.labelling.experts",
     "TopicLabels": "polisemi.methods.labelling.result",
-    "SeededHmmModel": "polisemi.models.hmm.model",
-    "DtmModel": "polisemi.models.dtm.model",
 }

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.frames.alignment import named_by_column
-from polisemi.models.base import Model
+from polisemi.models.base import Model, declared
 from polisemi.r.format.nodes import InvalidData, Node, Type
 from polisemi.r.mapping.kinds import KINDS
 from polisemi.r.mapping.matrices import dense_node, matrix_kind, to_array
@@ -18,14 +18,15 @@ from polisemi.r.mapping.values import RObject, decode, decodes, encode, unpatche
 from polisemi.rng.rstream import RStream
 
 FORMAT = 2
+_MODULES = KINDS | {k.__name__: k.__module__ for k in declared() if not k.declaration.in_r}
 
 
 class _Listed(ABC):  # noqa: B024
-    """Stands for every class in `KINDS`, without loading its module."""
+    """Stands for every class in `_MODULES`, without loading its module."""
 
     @classmethod
     def __subclasshook__(cls, kind: type) -> bool:
-        return KINDS.get(kind.__name__) == kind.__module__
+        return _MODULES.get(kind.__name__) == kind.__module__
 
 
 def own_node(kind: str, fields: Mapping[str, Any]) -> Node:
@@ -64,7 +65,7 @@ def _to_own(node: Node) -> Any:
     try:
         if kind == "RStream":
             return RStream.from_state(np.asarray(fields["state"], dtype=np.float64))
-        return getattr(import_module(KINDS[kind]), kind)(**fields) if kind in KINDS else None
+        return getattr(import_module(_MODULES[kind]), kind)(**fields) if kind in _MODULES else None
     except (KeyError, TypeError, ValueError) as error:
         raise InvalidData(f"it is malformed (a saved {kind}: {error})") from None
 

@@ -1,38 +1,18 @@
-"""What the classifiers that score each feature for each class share."""
+"""From each document's scores to its best category."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.dictionary import as_dictionary
-from polisemi.compute.arrays import Floats, Positions, highest
+from polisemi._dfm.object import Dfm
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
-from polisemi.models.base import Model, coef, selected
 from polisemi.models.rows import by_rows
 from polisemi.models.ties import max_col
-from polisemi.objects.generics import as_list
-from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import RStream
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class WordScores(Model):
-    """A model whose `model` holds a score for each feature (columns) and class (rows)."""
-
-    model: pd.DataFrame
-
-    @property
-    def feature(self) -> list[str]:
-        """The features that the model knows."""
-        return self.model.columns.tolist()
-
-    def weighted(self) -> Floats:
-        """Return the scores by which `coef()` ranks the features."""
-        return self.model.to_numpy()
 
 
 def ranked_classes(
@@ -91,25 +71,19 @@ def _ranked(scores: Floats, rank: int, stream: RStream | None = None) -> tuple[P
     return best, np.where(np.isnan(scores).any(axis=1), np.nan, scores[rows, best])
 
 
-@coef.register(WordScores)
-def _coef(object: WordScores, n: int = 10, *, select: Any = None) -> "dict[str, pd.Series[float]]":
-    n = check.integer("n", n, 0)
-    scores, result = object.weighted(), {}
-    classes, features = object.model.axes
-    for row in selected(classes, select):
-        columns = np.flatnonzero(abs(scores[row]) > 0)  # R lists neither zeros nor NaN
-        columns = columns[highest(scores[row, columns], n)]
-        result[classes[row]] = pd.Series(scores[row, columns], features.take(columns), copy=False)
-    return result
+def top_categories(scores: pd.DataFrame) -> "pd.Series[Any]":
+    """Return each row's best column, or none where the scores are missing or all equal."""
+    values = scores.to_numpy(dtype=np.float64, na_value=np.nan)
+
+    def top(rows: slice) -> Positions:
+        by_topic = np.fmax(values[rows].T, -np.inf, order="C")  # which has no NaN
+        floor = by_topic.min(axis=0) if len(by_topic) > 1 else -np.inf
+        return np.where(by_topic.max(axis=0) > floor, by_topic.argmax(axis=0), -1)
+
+    codes = np.concatenate(by_rows(top, values.shape))
+    return pd.Series(pd.Categorical.from_codes(codes, scores.columns), scores.index)
 
 
-@as_list.register(WordScores)
-def _as_list(x: WordScores, n: int = 10, *, select: Any = None) -> dict[str, list[str]]:
-    return {name: scores.index.tolist() for name, scores in _coef(x, n, select=select).items()}
-
-
-@as_dictionary.register(WordScores)
-def _as_dictionary(
-    x: WordScores, *, n: int = 10, select: Any = None, separator: str | None = None
-) -> Dictionary:
-    return x.word_dictionary(_as_list(x, n, select=select), separator)
+def labelled(codes: Any, labels: "pd.Index[Any]", x: Dfm) -> "pd.Series[Any]":
+    """Return one topic for each document of `x`; a code of -1 is missing."""
+    return x.documents.series(pd.Categorical.from_codes(codes, labels))

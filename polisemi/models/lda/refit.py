@@ -1,29 +1,24 @@
-"""Fitting a saved model again from what it holds, and explaining a result that differs."""
+"""Fitting a saved LDA model again from what it holds, and explaining a result that differs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
-from polisemi.interface.messages import arg, listing, quietly, worded
+from polisemi.interface import check
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.interface.progress import progress
 from polisemi.models.base import Model
 from polisemi.models.lda import fit as lda
 from polisemi.models.lda import traces
 from polisemi.models.lda.engines import ENGINES
-from polisemi.models.lda.model import LdaModel
+from polisemi.models.lda.model import R_VERSION, LdaModel
 from polisemi.models.lda.partition import DEALER
-from polisemi.models.lda.sampler import planned_sweeps, sample
-from polisemi.models.newsmap import fit as newsmap
-from polisemi.models.newsmap import wordmap
-from polisemi.models.newsmap.model import NewsmapModel
-from polisemi.models.newsmap.training import as_classes
-from polisemi.r.compare import Comparison, compare
+from polisemi.models.lda.sampler import RNGS, planned_sweeps, sample
+from polisemi.models.refit import Compare, Outcome, made_by
 from polisemi.rng.rstream import Seed, open_stream
 
 _CERTAIN = 6  # standard deviations, which chance exceeds once in a billion
@@ -33,17 +28,13 @@ _ANOTHER_SEED = (
 )
 
 
-class Outcome(NamedTuple):
-    """The fields of a `Verification`, after the first."""
-
-    rng: str | None
-    causes: tuple[str, ...]
-    comparison: Comparison | None = None
-    refit: Model | None = None
-
-
-def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
-    """Fit again with each of `rngs` that the saved model does not rule out, until one matches."""
+def refit(
+    model: LdaModel, compare: Compare, *, seed: Seed = None, rng: str | None = None, **others: Any
+) -> Outcome:
+    """Fit again with each build of R that the saved model does not rule out, until one matches."""
+    if others:
+        raise ValueError("y and smooth are for Newsmap and wordmap: leave them out for LDA")
+    rngs = RNGS if rng is None else (check.choice("rng", rng, RNGS),)
     if (seed := model.seed if seed is None else seed) is None:
         raise ValueError(
             worded(t"R does not store the seed: pass set.seed()'s number as {arg('seed', ...)}")
@@ -78,8 +69,8 @@ def refit_lda(model: LdaModel, seed: Seed, rngs: Sequence[str]) -> Outcome:
     for rng in [known] if known else [rng for rng in ranked if rng in rngs]:
         alpha = traces.starting_alpha(model, words.sum(axis=0), ENGINES[rng], random)
         if alpha is not None:
-            refit = _sampled(model, sweeps, rng, alpha=alpha, **options)
-            attempts.append((compare(model, refit, n=3), refit))
+            again = _sampled(model, sweeps, rng, alpha=alpha, **options)
+            attempts.append((compare(model, again), again))
             if attempts[-1][0]:
                 return Outcome(rng, (), *attempts[-1])
     causes = tuple(_lda_causes(model, known, rngs))
@@ -96,7 +87,7 @@ def _obstacle(model: LdaModel, words: Floats, sweeps: int) -> str | None:
     """Say why no seed could give this model, if that is plain without sampling."""
     data = model.data
     if model.dictionary is not None and model.seeds is None:
-        return f"An older version: {_made_by(model, 'seededlda')} did not store the seeds' weights."
+        return f"An older version: {made_by(model, 'seededlda')} did not store the seeds' weights."
     if not (traces.is_whole(data.matrix.data).all() and 0 < data.matrix.sum() < 2**31):
         return "The model's data are not whole counts, or are empty: was the dfm weighted?"
     wrong = ~(
@@ -107,7 +98,7 @@ def _obstacle(model: LdaModel, words: Floats, sweeps: int) -> str | None:
         return f"The model was changed after the fit: words and data disagree on {features}."
     if sweeps < 20 or sweeps % 10:
         return (
-            f"An older version: {_made_by(model, 'seededlda')} ran {sweeps:,} sweeps, "
+            f"An older version: {made_by(model, 'seededlda')} ran {sweeps:,} sweeps, "
             "and only multiples of ten from 20 can be repeated."
         )
     return None
@@ -144,59 +135,15 @@ def _lda_causes(model: LdaModel, known: str | None, rngs: Sequence[str]) -> Iter
         )
     if _before(model, "1.4.1"):
         yield (
-            f"An older version: it was fitted by {_made_by(model, 'seededlda')}, "
-            f"and polisemi follows {lda.R_VERSION}."
+            f"An older version: it was fitted by {made_by(model, 'seededlda')}, "
+            f"and polisemi follows {R_VERSION}."
         )
     if not known:
         yield _ANOTHER_SEED
         if untried := [rng for rng in ENGINES if rng not in rngs]:
             yield f"Another C++ library: {listing(untried)} went untried."
-    if _numbers(model.version) > _numbers(lda.R_VERSION):
-        yield f"A newer version: it was fitted by {_made_by(model, 'seededlda')}."
-
-
-def refit_newsmap(model: NewsmapModel, y: Dfm | None, smooth: float | None) -> Outcome:
-    """Fit again with the call's settings, and then with each value of those that it left open."""
-    if not model.data.features:
-        raise ValueError("the model was saved without its data, so it cannot be refit")
-    if y is None:
-        raise ValueError(
-            worded(
-                t"a Newsmap or wordmap model does not store its classes: pass the dfm y that it "
-                t"was fitted to, as {arg('y', ...)}"
-            )
-        )
-    y = as_classes(model.data, y)
-    given, classes = model.call.arguments, model.model.index.tolist()
-    settings: dict[str, list[Any]] = {"label": ["all", "max"], "boolean": [False, True]}
-    fixed: dict[str, Any] = {"entropy": model.entropy}
-    fixed["drop_label"] = not set(y.features) <= set(classes)
-    if (smooth := given.get("smooth") if smooth is None else smooth) is not None:
-        fixed["smooth"] = smooth
-    function: Any = newsmap.textmodel_newsmap
-    package, version = "newsmap", newsmap.R_VERSION
-    if isinstance(model, wordmap.WordmapModel):
-        function, package, version = wordmap.textmodel_wordmap, "wordmap", wordmap.R_VERSION
-        settings |= {"boolean": [model.boolean], "old": [False, True]}
-        if classes[-1] not in y.features:
-            fixed |= {"residual": True, "residual_name": classes[-1]}
-    settings |= {k: [given[k]] for k, values in settings.items() if given.get(k) in values}
-
-    attempts = []
-    for values in product(*settings.values()):
-        with quietly():
-            refit = function(model.data, y, **fixed, **dict(zip(settings, values, strict=True)))
-        attempts.append((compare(model, refit, n=3), refit))
-        if attempts[-1][0]:
-            return Outcome(None, (), *attempts[-1])
-    causes = ["Another y: the model was fitted to other classes, or to other seed words."]
-    if given.get("label") == "max" and not y.row_sums().all():
-        causes.insert(0, 'R\'s label = "max" goes wrong after a document that has no class.')
-    if smooth is None:
-        causes.append("Another smooth: the call gives no number, so the default was used.")
-    if model.version != version:
-        causes.append(f"Another version: {_made_by(model, package)}, not {version}.")
-    return Outcome(None, tuple(causes), *attempts[0])
+    if _numbers(model.version) > _numbers(R_VERSION):
+        yield f"A newer version: it was fitted by {made_by(model, 'seededlda')}."
 
 
 def _numbers(version: str | None) -> list[int]:
@@ -206,7 +153,3 @@ def _numbers(version: str | None) -> list[int]:
 def _before(model: Model, version: str) -> bool:
     """Tell whether an earlier version fitted a model. The earliest did not record theirs."""
     return _numbers(model.version) < _numbers(version)
-
-
-def _made_by(model: Model, package: str) -> str:
-    return f"{package} {model.version}" if model.version else f"an early {package}"

@@ -5,18 +5,19 @@ from typing import Any
 import pandas as pd
 
 from polisemi.interface.calls import public
+from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.models import periods as when
-from polisemi.models.topic_model import TopicModel, check_topic_model
 
 
 @public
-def prevalence(x: TopicModel, time: Any = None, *, interval: when.Interval = None) -> pd.DataFrame:
+def prevalence(x: HasTopics, time: Any = None, *, interval: when.Interval = None) -> pd.DataFrame:
     """Return each topic's (columns) mean share of the documents of each period (rows).
 
-    Documents with no tokens are left out. This is what R's stm calls topical prevalence.
+    For a topic model this is what R's stm calls topical prevalence, and documents with no tokens
+    are left out. Otherwise it is the share of all units that have the topic.
 
     Args:
-        x: A topic model.
+        x: A fitted model, the result of `classify()`, or a table of units.
         time: A docvar's name, or a value for each document, as for `textmodel_dtm()`. By default
             a dynamic model's own periods.
         interval: Makes longer periods, as for `textmodel_dtm()`.
@@ -29,11 +30,9 @@ def prevalence(x: TopicModel, time: Any = None, *, interval: when.Interval = Non
     1900    0.5  0.5
     2000    1.0  0.0
     """
-    check_topic_model(x)
-    if time is None and (time := getattr(x, "time", None)) is None:
+    units = unit_topics(x)
+    if time is None and (time := getattr(units.model, "time", None)) is None:
         raise ValueError("a static model has no periods: pass time, such as a docvar's name")
-    times = when.document_times(x.data, time)
+    times = when.document_times(units, time)
     codes, periods = when.distinct(when.floored(times, interval))
-    filled = x.data.row_sums() > 0
-    means = x.theta[filled].groupby(codes[filled]).mean()
-    return means.reindex(range(len(periods))).set_axis(periods)
+    return pd.DataFrame(units.mean_shares(codes, len(periods)), periods, units.topic.cat.categories)

@@ -1,0 +1,231 @@
+"""What every declared model can do. A new model is tested here by being declared."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from inspect import Parameter, signature
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import polisemi as ps
+from polisemi.models.base import Call, declared
+from polisemi.models.categorical import CategoricalModel
+from polisemi.models.kinds import DecompositionModel, ScalingModel
+
+SEEDS = {"economy": ["tax*", "revenue", "commerce"], "defense": ["war", "peace"]}
+KINDS = {name: kind for kind in declared() for name in kind.declaration.fitted_by}
+CATEGORICAL = [name for name, kind in KINDS.items() if issubclass(kind, CategoricalModel)]
+
+
+@cache
+def sentences():
+    return ps.corpus_reshape(ps.data_corpus_inaugural[2:8])
+
+
+@cache
+def prepared():
+    toks = ps.tokens_remove(ps.tokens(sentences(), remove_punct=True), ps.stopwords("en"))
+    hits = ps.dfm(ps.tokens_lookup(toks, ps.dictionary(SEEDS)))
+    return ps.dfm_trim(ps.dfm(toks), min_termfreq=3), hits
+
+
+def arguments(name):
+    """A value for each argument that a fit needs, and quick ones for those that take time."""
+    parameters = signature(getattr(ps, name)).parameters
+    _, hits = prepared()
+    stores_labels = "y" in KINDS[name].declaration.arguments
+    known = {
+        "y": ps.keyword_topics(ps.tokens(sentences()), ps.dictionary(SEEDS))
+        if stores_labels
+        else hits,
+        "dictionary": ps.dictionary(SEEDS),
+        "time": "Year",
+    }
+    needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
+    quick = {"k": 2, "max_iter": 100, "seed": 1}
+    return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
+
+
+@cache
+def fitted(name):
+    return getattr(ps, name)(prepared()[0], **arguments(name))
+
+
+@cache
+def classified(model):
+    options = {"max_iter": 100, "seed": 1} if model == "seededlda" else {}
+    return ps.classify(sentences(), ps.dictionary(SEEDS), model=model, **options)
+
+
+@pytest.fixture(params=KINDS)
+def model(request):
+    return fitted(request.param)
+
+
+@pytest.fixture(params=[*CATEGORICAL, "seededhmm", "newsmap", "seededlda"])
+def x(request):
+    """Each categorical model, and each kind of classification."""
+    return (fitted if request.param in KINDS else classified)(request.param)
+
+
+def test_every_fitting_function_is_declared():
+    assert set(KINDS) == {name for name in ps.__all__ if name.startswith("textmodel_")}
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_model_is_of_its_class_and_of_one_kind(name):
+    kinds = CategoricalModel, ScalingModel, DecompositionModel
+    assert type(fitted(name)) is KINDS[name]
+    assert sum(isinstance(fitted(name), kind) for kind in kinds) == 1
+    assert name in repr(fitted(name))
+
+
+def test_every_model_answers_the_three_verbs(model):
+    assert ps.predict(model).index.equals(model.data.documents.index)
+    assert ps.predict(model, model.data[:20]).index.tolist() == ps.docnames(model.data)[:20]
+    assert len(ps.coef(model))
+    assert model.call.function in repr(ps.summary(model))
+    with pytest.raises(TypeError, match='no argument "newdat": did you mean "newdata"'):
+        ps.predict(model, newdat=model.data)
+
+
+def test_a_saved_model_gives_its_answers(model, tmp_path):
+    ps.write_rds(model, tmp_path / "model.rds")
+    saved = ps.read_rds(tmp_path / "model.rds")
+    assert type(saved) is type(model)
+    assert ps.compare(saved, model)
+    assert ps.predict(saved, model.data[:20]).equals(ps.predict(model, model.data[:20]))
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_model_is_verified_unless_its_data_changed(name):
+    model, given = fitted(name), arguments(name)
+    y = {"y": given["y"]} if "y" in given.keys() - set(model.declaration.arguments) else {}
+    assert ps.verify(model, **y)
+    other = ps.verify(replace(model, data=replace(model.data, matrix=model.data.matrix[::-1])), **y)
+    assert not other
+    assert other.causes
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_model_runs_on_partitions_if_it_says_so(name):
+    parts = ps.dfm(ps.tokens(ps.partition(sentences(), 2)))
+    given = arguments(name)
+    if not KINDS[name].declaration.on_partitions:
+        with pytest.raises(TypeError, match="does not run on partitions"):
+            getattr(ps, name)(parts, **given)
+        return
+    if "y" in given:
+        given["y"] = ps.dfm_lookup(parts, ps.dictionary(SEEDS))
+    assert len(ps.topics(getattr(ps, name)(parts, **given)).compute()) == len(sentences())
+
+
+def test_the_table_of_units_stands_for_its_model(x):
+    table, topic = ps.unit_table(x, scores=True), ps.topics(x)
+    assert table["topic"].array.equals(topic.array)
+    assert table["doc_id"].tolist() == ps.docid(sentences()).tolist()
+    assert table["Year"].tolist() == ps.docvars(sentences(), "Year").tolist()
+    # As it comes back from a file, with no categories.
+    plain = table.astype({"topic": "str", "doc_id": "str"})
+    expected = ps.prevalence(x, "Year")
+    for source in table, plain:
+        found = ps.prevalence(source, "Year")[expected.columns]
+        np.testing.assert_allclose(found, expected)
+        scores = ps.smooth_topics(source, 0)[expected.columns].dropna()
+        np.testing.assert_allclose(scores, ps.smooth_topics(x, 0).loc[scores.index])
+        assert (
+            ps.spectrum(source, "President").overall.to_dict()
+            == ps.spectrum(x, "President").overall.to_dict()
+        )
+    assert len(ps.formal_context(plain).to_pandas())
+
+
+def test_words_are_described_for_each_category(x):
+    names = ps.topics(x).cat.categories.tolist()
+    words = ps.terms(x, 3)
+    assert words.shape == (3, len(names))
+    assert words.to_dict("list") == ps.as_list(x, 3)
+    assert list(ps.as_dictionary(x)) == names
+    for table in words, ps.frex_terms(x):
+        assert table.columns.tolist() == names
+    for values in ps.sizes(x), ps.exclusivity(x), ps.semantic_coherence(x):
+        assert values.index.tolist() == names
+        assert np.isfinite(values).all()
+
+
+def test_every_plot_of_a_model_is_drawn(x):
+    plots = [
+        ps.textplot_terms(x),
+        ps.textplot_prevalence(x, time="Year"),
+        ps.textplot_quality(x),
+        ps.textplot_mosaic(x, "President"),
+        ps.textplot_speech(x, "1797-Adams"),
+    ]
+    first = ps.topics(x).value_counts().index[0]
+    assert all(f'"{first}"' in plot.to_json(validate=False) for plot in plots)
+
+
+def test_every_method_takes_it(x):
+    topic = ps.topics(x)
+    right = ps.evaluate_topics(x, topic, resamples=0)
+    assert right.overall.estimate["accuracy"] == 1
+    first = topic.value_counts().index[0]
+    assert len(ps.subtopics(x, first, 2, max_iter=100, seed=1).data) == (topic == first).sum()
+    assert set(ps.formal_context(x).to_pandas()) <= set(topic.cat.categories)
+
+    book = ps.codebook({"Money": "tax revenue commerce", "Arms": "war army peace"})
+    labels = ps.label_topics(x, book, overrides={first: "Arms"})
+    renamed = ps.topics(labels.apply(x))
+    assert renamed.cat.codes.equals(topic.cat.codes)
+    assert renamed[topic == first].str.startswith("Arms").all()
+
+
+@pytest.mark.parametrize("name", CATEGORICAL)
+def test_scikit_learn_takes_it(name):
+    from sklearn.base import clone
+
+    counts, given = prepared()[0], arguments(name)
+    seeded = {"y", "dictionary"} & given.keys() and "y" not in KINDS[name].declaration.arguments
+    y = given.pop("y", None)
+    given.pop("dictionary", None)
+    rows = np.arange(len(counts)) if seeded or y is None else np.flatnonzero(y.notna())
+    estimator = ps.ModelClassifier(getattr(ps, name), given, dictionary=SEEDS if seeded else None)
+    estimator = clone(estimator).fit(counts[rows], None if seeded or y is None else y.iloc[rows])
+    scores = getattr(estimator, "predict_proba", None) or estimator.decision_function
+    assert len(scores(counts[:20])) == 20
+    found, own = estimator.predict(counts[rows]), ps.topics(estimator.model_)
+    assert np.mean(found == own.to_numpy(object, na_value="")) > 0.9
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Length(ScalingModel):
+    def positions(self, newdata=None):
+        x = self.data if newdata is None else newdata
+        return pd.DataFrame({"position": ps.ntoken(x), "error": np.sqrt(ps.ntoken(x))})
+
+    def word_weights(self):
+        return pd.Series(1.0, ps.featnames(self.data))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FirstWords(DecompositionModel):
+    def coordinates(self, newdata=None):
+        return ps.as_matrix(self.data if newdata is None else newdata).iloc[:, :2]
+
+    def word_coordinates(self):
+        return pd.DataFrame(np.eye(self.data.shape[1], 2), ps.featnames(self.data))
+
+
+@pytest.mark.parametrize(
+    ("kind", "results"),
+    [(Length, {"position": [4, 1], "error": [2, 1]}), (FirstWords, {"a": [3, 0], "b": [1, 1]})],
+)
+def test_two_methods_make_a_model_of_another_kind(kind, results):
+    counts = ps.dfm(ps.tokens(["a a a b", "b"])).assign(year=[1, 2])
+    model = kind(data=counts, call=Call("made_up", {}), version=None)
+    table = ps.unit_table(model).drop(columns=["doc_id", "segment"])
+    assert table.to_dict("list") == results | {"year": [1, 2]}
+    assert ps.predict(model, counts[1:]).index.tolist() == ["text2"]
+    assert ps.coef(model).index.tolist() == ["a", "b"]
+    assert ps.summary(model)["data.dimension"] == [2, 2]
