@@ -122,6 +122,12 @@ class Collection(Described):
             hint = f': for the docvar, use docvars(x, "{name}")' if known else ""
             raise AttributeError(f'a {type(self).__name__} has no attribute "{name}"{hint}')
 
+    def compute(self) -> Self:
+        """Return the object itself, so that a script for Dask also runs in memory."""
+        return self
+
+    persist = compute
+
     def _same_description(self, other: "Collection") -> bool:
         return self.documents == other.documents and self.metadata == other.metadata
 

@@ -17,9 +17,14 @@ from polisemi.scale import tasks
 from polisemi.scale.join import joined
 from polisemi.scale.tasks import Task
 
+if TYPE_CHECKING:  # which then lets partitions into every verb, as the object that they hold
+    from typing import Any as _AnyObject
+else:
+    _AnyObject = object
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partitioned(InPartitions, Pipeable, AsOnPandas3):
+class Partitioned(InPartitions, Pipeable, AsOnPandas3, _AnyObject):  # type: ignore[misc]
     """A corpus, tokens, a dfm, or a result with a row for each document, held by Dask.
 
     Make one with `partition()`, and pass it to the usual verbs. `len(x)` counts its documents.

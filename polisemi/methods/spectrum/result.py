@@ -71,7 +71,7 @@ class Spectrum(EqualByFields, Pipeable):
         return self._layout.by_theme(self._reference("average_actor"), "average_actor")
 
     @property
-    def overall(self) -> "pd.Series[float]":
+    def overall(self) -> "pd.Series[Any]":
         """The share of all statements that is on each theme."""
         return self._layout.by_theme(self._reference("overall"), "overall")
 
