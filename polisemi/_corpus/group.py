@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -32,7 +29,7 @@ def corpus_group(
     >>> ps.as_character(ps.corpus_group(x, "side")).to_dict()
     {'L': 'Spend.', 'R': 'Tax. Cut.'}
     """
-    separator = pa.scalar(check.text("concatenator", concatenator), strings.STRING)
+    check.text("concatenator", concatenator)
     found = grouping(check_corpus(x).documents, groups, fill=fill)
-    parts = pa.LargeListArray.from_arrays(found.offsets, x.texts.take(found.rows))
-    return replace(x, texts=pc.binary_join(parts, separator), documents=found.describe(x.documents))
+    texts = strings.join_runs(x.texts.take(found.rows), found.offsets, concatenator)
+    return replace(x, texts=texts, documents=found.describe(x.documents))

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.compute.arrays import offsets_of
@@ -58,6 +56,5 @@ def _joined(x: Corpus, separator: str) -> Corpus:
     groups, _ = pd.factorize(x.documents.id_codes)
     order = np.argsort(groups, kind="stable")
     offsets = offsets_of(np.bincount(groups))
-    parts = pa.LargeListArray.from_arrays(offsets, x.texts.take(order))
-    texts = pc.binary_join(parts, pa.scalar(separator, strings.STRING))
+    texts = strings.join_runs(x.texts.take(order), offsets, separator)
     return replace(x, texts=texts, documents=x.documents.take(order[offsets[:-1]]).named_by_docid())

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import generic, public
 from polisemi.interface.messages import listing, warn
@@ -102,15 +103,8 @@ def _from_table(
     if rows["word"].isna().any():
         raise ValueError('the column "word" has missing values: drop those rows with dropna()')
     groups = rows["word"].groupby(rows["sentiment"], observed=True)
-    words = {_as_text(key): list(map(_as_text, group)) for key, group in groups}
+    words = {label(key): list(map(label, group)) for key, group in groups}
     return dictionary(words, separator=separator, tolower=tolower)
-
-
-def _as_text(value: object) -> str:
-    """Spell a table's cell as R does."""
-    if pd.api.types.is_bool(value):
-        return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 @public

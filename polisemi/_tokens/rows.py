@@ -175,7 +175,7 @@ def spell(
     encoded = pc.dictionary_encode(as_bytes)
     distinct, distinct_offsets = strings.buffers(encoded.dictionary)
     words = strings.from_python(["", *types]).take(distinct.view(np.int32))
-    return encoded.indices.to_numpy(), _joined(words, distinct_offsets // 4, separator)
+    return encoded.indices.to_numpy(), strings.join_runs(words, distinct_offsets // 4, separator)
 
 
 def as_text(
@@ -187,9 +187,4 @@ def as_text(
         kept = runs != 0
         kept[offsets[:-1][stops > starts]] = True
         runs, offsets = runs[kept], offsets_of(kept)[offsets]
-    return _joined(words.take(runs), offsets, separator)
-
-
-def _joined(words: Strings, offsets: Offsets, separator: str) -> Strings:
-    lists = pa.LargeListArray.from_arrays(offsets, words)
-    return pc.binary_join(lists, pa.scalar(separator, strings.STRING))
+    return strings.join_runs(words.take(runs), offsets, separator)

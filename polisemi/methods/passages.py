@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
@@ -64,10 +63,9 @@ def corpus_passages(x: Corpus, size: int = _SIZE) -> Corpus:
     places = np.minimum(middles * parts // np.maximum(totals[rows], 1), parts - 1)
     starts = np.flatnonzero(np.diff(rows, prepend=-1) | (np.diff(places, prepend=-1) != 0))
 
-    runs = pa.LargeListArray.from_arrays(np.append(starts, len(rows)), sentences.texts)
     return replace(
         x,
-        texts=pc.binary_join(runs, pa.scalar(" ", strings.STRING)),
+        texts=strings.join_runs(sentences.texts, np.append(starts, len(rows)), " "),
         documents=x.documents.take(rows[starts]),
         metadata=x.metadata.with_settings(unit="paragraphs"),
     )

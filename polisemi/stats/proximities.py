@@ -16,7 +16,7 @@ from polisemi.frames.alignment import standing_for
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
-from polisemi.objects.base import Pipeable
+from polisemi.objects.base import Pipeable, Printable
 from polisemi.objects.equality import check_comparable
 from polisemi.objects.generics import as_data_frame, as_list, as_matrix
 from polisemi.objects.immutable import Immutable
@@ -26,7 +26,7 @@ from polisemi.text.strings import Strings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Proximities(Immutable, Pipeable):
+class Proximities(Immutable, Pipeable, Printable):
     """Similarities or distances. Make them with `textstat_simil()` or `textstat_dist()`.
 
     `matrix` has a row for each of `rows` and a column for each of `columns`. It is a NumPy array,
@@ -121,10 +121,6 @@ class Proximities(Immutable, Pipeable):
                 None, self.rows[:count].to_pylist(), self.columns.to_pylist(), cells
             )
         return "\n".join(lines + printing.omitted(("max_print", nrow - count, "row")))
-
-    def print(self, **options: Any) -> None:
-        """Print the object with the options of `format`."""
-        print(self.format(**options))
 
     def __repr__(self) -> str:
         return self.format()

@@ -94,6 +94,12 @@ def paste(*parts: Any, separator: str = "") -> Strings:
     return pc.binary_join_element_wise(*(column.cast(STRING) for column in columns))
 
 
+def join_runs(strings: Strings, offsets: Offsets, separator: str) -> Strings:
+    """Join each run `strings[offsets[i]:offsets[i + 1]]` into one string."""
+    runs = pa.LargeListArray.from_arrays(offsets, strings)
+    return pc.binary_join(runs, pa.scalar(separator, STRING))
+
+
 def to_index(strings: Strings) -> "pd.Index[Any]":
     """View the strings as a pandas index."""
     index: pd.Index[Any] = pd.Index(to_column(strings), copy=False)
