@@ -1,15 +1,21 @@
 """The one reader of times: numbers, or dates as people type them in tables."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from polisemi.frames.numbers import to_numbers
+from polisemi.interface.old_pandas import IS_OLD
 
 _ZONE = r"(:[\d.]+) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _CLOCK = r",?(?:T| at | )\d\d?:\d\d.*$"
 _WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _YEAR_AFTER_CLOCK = r"^(\w+ +\d+) \d\d:\d\d:\d\d(?: \S+)? (\d{4})$"  # as X and Unix write it
 _ORDINAL = r"(\d)(?:st|nd|rd|th)\b"
+_FAR_YEAR = r"(?:^|\D)(?:0\d|1[0-6]|2[2-9]|[3-9]\d)\d\d"
 _LAYOUTS = (
     *("%Y-%m-%d", "%m-%Y", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y", "%B-%Y", "%b-%Y"),
     *("%d%b%Y", "%Ym%m", "%YM%m", "%Y年%m月%d日", "%Y年%m月", "%Y-%b-%d", "%Y-%b", "%Y-%B"),
@@ -39,7 +45,7 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
     codes, distinct = pd.factorize(values)
     text = pd.Series(distinct.astype(object).astype("str")).str.strip()
     plain = pd.Series(distinct) if values.dtype.kind in "iuf" else text.astype(object)
-    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
+    numbers = to_numbers(plain).astype(float)
     numbers = numbers.where(np.isfinite(numbers))
     # Excel counts days from 1900 or 1904, Stata from 1960 and R from 1970.
     if numbers.count() and numbers.dropna().between(*_DAY_COUNTS).all():
@@ -52,7 +58,7 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
     is_compact = text[numbers.notna()].str.fullmatch(_COMPACT).all()
     times = numbers
     if (months := _months(what, text[numbers.notna()], values.dtype.kind == "f")) is not None:
-        times = _read(months.reindex(text.index), "%Y-%m").fillna(_dates(text[numbers.isna()]))
+        times = as_dates(months.reindex(text.index), "%Y-%m").fillna(_dates(text[numbers.isna()]))
     elif is_compact or numbers.hasnans:
         dates = _dates(text)
         if dates[numbers.isna()].count() or 0 < numbers.count() == dates.count() * is_compact:
@@ -94,13 +100,13 @@ def _periods(parts: "pd.Series[str]") -> "pd.Series[Any]":
     found = parts.str.extract(r"^(\d{4})-?([QHW])(\d\d?)$")
     year, unit, number = found[0], found[1], found[2]
     months = (number.astype(float) - 1) * unit.map({"Q": 3, "H": 6}).astype(float) + 1
-    starts = _read(year + "-" + months.astype("Int64").astype("str"), "%Y-%m")
-    return starts.fillna(_read((year + " " + number + " 1").where(unit == "W"), "%G %V %u"))
+    starts = as_dates(year + "-" + months.astype("Int64").astype("str"), "%Y-%m")
+    return starts.fillna(as_dates((year + " " + number + " 1").where(unit == "W"), "%G %V %u"))
 
 
 def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
     local = text.str.replace(_ZONE, r"\1", regex=True)
-    dates = _read(local.where(local.str.fullmatch(r"\d{4}[-/.\d T:,]*")), "ISO8601")
+    dates = as_dates(local.where(local.str.fullmatch(r"\d{4}[-/.\d T:,]*")), "ISO8601")
     if not (dates.isna() & text.str.contains(r"\d{4}")).any():  # all other spellings have a year
         return dates
     typed = text.str.replace(_WEEKDAY, "", regex=True)
@@ -110,8 +116,8 @@ def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
     dates = dates.fillna(_periods(parts))
     codes, days = pd.factorize(parts, use_na_sentinel=False)  # of which posts have far fewer
     for layout in _LAYOUTS:
-        dates = dates.fillna(_read(pd.Series(days), layout).take(codes).set_axis(parts.index))
-    day_first, month_first = _read(parts, "%d-%m-%Y"), _read(parts, "%m-%d-%Y")
+        dates = dates.fillna(as_dates(pd.Series(days), layout).take(codes).set_axis(parts.index))
+    day_first, month_first = as_dates(parts, "%d-%m-%Y"), as_dates(parts, "%m-%d-%Y")
     # One value such as 31/01/2020 settles the order for all. Dots go with the day first.
     only_day = (day_first.notna() & month_first.isna()).any()
     only_month = (month_first.notna() & day_first.isna()).any()
@@ -121,6 +127,15 @@ def _dates(text: "pd.Series[str]") -> "pd.Series[Any]":
     return dates if only_day else dates.fillna(day_first.where(is_sure))
 
 
-def _read(text: "pd.Series[str]", layout: str) -> "pd.Series[Any]":
+def as_dates(text: "pd.Series[str]", layout: str) -> "pd.Series[Any]":
+    """Read text in one of strptime's layouts, or in "ISO8601". What does not fit is missing."""
     text = text.mask(text.isin(("now", "today")))  # which pandas reads in any format
-    return pd.to_datetime(text, format=layout, errors="coerce").astype("datetime64[us]")
+    dates = pd.to_datetime(text, format=layout, errors="coerce").astype("datetime64[us]")
+    if IS_OLD:  # which reads only the years 1678 to 2261
+        is_iso = layout == "ISO8601"
+        for place in np.flatnonzero(text.str.contains(_FAR_YEAR, na=False) & dates.isna()):
+            with suppress(ValueError):
+                typed = text.iloc[place]
+                far = datetime.fromisoformat(typed) if is_iso else datetime.strptime(typed, layout)
+                dates.iloc[int(place)] = pd.Timestamp(far)
+    return dates

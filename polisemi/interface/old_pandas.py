@@ -21,8 +21,10 @@ _is_inside = ContextVar("is_inside", default=False)
 # pandas has one set of options for all threads, so the last call to end restores them.
 _lock, _restorer, _running = threading.Lock(), ExitStack(), 0
 
-if IS_OLD:  # that is a change to the type of a column, which pandas 3 has made
-    warnings.filterwarnings("ignore", ".*concatenation with empty", FutureWarning, r"polisemi\.")
+if IS_OLD:  # these foretell how pandas 3 chooses the type of a column, which users cannot act on
+    warnings.filterwarnings(
+        "ignore", "Dtype inference|.*concatenation with empty", FutureWarning, r"polisemi\."
+    )
 
 
 def as_on_pandas_3[F: Callable[..., Any]](function: F) -> F:

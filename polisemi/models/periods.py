@@ -7,7 +7,8 @@ import pandas as pd
 
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.display.labels import label
-from polisemi.frames.dates import read_times
+from polisemi.frames.dates import as_dates, read_times
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
 from polisemi.objects.documents import Documents
@@ -50,7 +51,7 @@ def times_like(values: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[A
         times = pd.Series(pd.Categorical.from_codes(codes, levels, ordered=True), values.index)
     elif kind_of(times := _read(values) if kind == "dates" else _as_numbers(values)) != kind:
         years = times.astype("str") if kind == "dates" else pd.Series(None, values.index, "str")
-        times = pd.to_datetime(years, format="%Y", errors="coerce").astype("datetime64[us]")
+        times = as_dates(years, "%Y")
     if len(odd := values[values.notna() & times.isna()].unique()):
         raise ValueError(
             f"the model's times are {kind}, such as {listing(spelt(distinct(like)[1]), 4)}, and do "
@@ -68,7 +69,7 @@ def _read(values: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def _as_numbers(values: "pd.Series[Any]") -> "pd.Series[Any]":
     """Keep numbers as they are, for a model that has them as its times."""
-    numbers = pd.to_numeric(values, errors="coerce") if values.dtype.kind == "O" else values
+    numbers = to_numbers(values) if values.dtype.kind == "O" else values
     return as_times(numbers if numbers.count() == values.count() else values)
 
 

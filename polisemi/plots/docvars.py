@@ -10,6 +10,7 @@ import pandas as pd
 from polisemi.compute.arrays import Positions
 from polisemi.display.labels import as_factor
 from polisemi.frames.dates import read_times
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
 from polisemi.interface.messages import arg, listing, suggestion, warn, worded
 from polisemi.text import strings
@@ -114,7 +115,7 @@ def _in_order(values: "pd.Series[Any]") -> "pd.Series[Any]":
     try:
         keys = read_times("", values)
     except ValueError:  # numbers that are no sure dates still have their order
-        keys = pd.to_numeric(values, errors="coerce")
+        keys = to_numbers(values)
     if keys.count() < values.count() or keys.dtype.kind == values.dtype.kind:
         return values
     return pd.Series(pd.Categorical(values, values[keys.sort_values().index].dropna().unique()))
@@ -123,7 +124,7 @@ def _in_order(values: "pd.Series[Any]") -> "pd.Series[Any]":
 def as_numbers(values: "pd.Series[Any]") -> "pd.Series[float] | None":
     if values.dtype.kind in "bMm":
         return None
-    numbers = pd.to_numeric(values.astype(object), errors="coerce").astype(float)
+    numbers = to_numbers(values.astype(object)).astype(float)
     return numbers.where(np.isfinite(numbers)) if numbers.notna().any() else None
 
 

@@ -92,3 +92,12 @@ def test_a_model_refuses_numbers_that_are_unclear_dates(times, message):
 def test_a_model_that_was_saved_with_numbers_takes_them(numbers):
     for given in pd.Series(numbers), pd.Series(numbers, dtype=str):
         assert times_like(given, pd.Series(numbers)).tolist() == numbers
+
+
+def test_dates_of_any_century_are_read():
+    typed = pd.Series(["1641-10-23", "4 July 1776", "19 April 1529", "9999-12-31"])
+    assert read_times("date", typed).dt.year.tolist() == [1641, 1776, 1529, 9999]
+
+
+def test_a_hash_that_looks_like_a_vast_number_is_no_time():
+    assert read_times("id", pd.Series(["4e492493924924", "81e3104049863b72"])).isna().all()

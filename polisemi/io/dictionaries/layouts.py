@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface.messages import arg, if_possible, listing, worded
 from polisemi.io.tables import cells
 from polisemi.io.tables.header import header_key, places
@@ -100,7 +101,7 @@ def check_columns(table: Table) -> None:
 
 
 def _unlike_words(name: str, column: "pd.Series[str]") -> str | None:
-    numbers = pd.to_numeric(column.dropna().str.replace(",", "."), errors="coerce")
+    numbers = to_numbers(column.dropna().str.replace(",", "."))
     is_ticked = column.dropna().str.lower().isin(("x", "×", "✓")).all()
     if column.count() and (is_ticked or numbers.between(-10, 10).all()):
         return "holds marks or weights, and no words"

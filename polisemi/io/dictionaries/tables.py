@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface.messages import listing, warn
 from polisemi.io.dictionaries.layouts import (
     KEY,
@@ -75,7 +76,7 @@ def _weights(column: "pd.Series[Any]") -> "pd.Series[float] | None":
     """Return a column of marks or numbers as numbers, in which 0 means no. Blanks are missing."""
     texts = cells.trimmed(column).str.lower()
     marks = texts.map(dict.fromkeys(cells.YES, 1.0) | dict.fromkeys((*cells.NO, "na"), 0.0))
-    numbers = pd.to_numeric(texts[marks.isna()].str.replace(",", "."), errors="coerce")
+    numbers = to_numbers(texts[marks.isna()].str.replace(",", "."))
     weights = marks.astype(float).fillna(numbers.astype(float))
     return weights if weights.count() == texts.count() else None
 

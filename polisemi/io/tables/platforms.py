@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
 from polisemi.io.tables.cells import as_text
 
@@ -89,7 +90,7 @@ def with_texts(table: pd.DataFrame) -> pd.DataFrame:
         texts = both.str.strip().fillna(texts)
     rest = table.drop(columns=[*fields, "text"], errors="ignore")
     if "created_utc" in rest and "date" not in rest:
-        seconds = pd.to_numeric(rest["created_utc"], errors="coerce")
+        seconds = to_numbers(rest["created_utc"])
         rest = rest.assign(date=pd.to_datetime(seconds, unit="s", errors="coerce"))
     return pd.concat([texts.rename("text"), rest], axis=1)[texts.notna()]
 

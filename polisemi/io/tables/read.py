@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, worded
@@ -132,7 +133,7 @@ class Table:
             return texts.astype(float)
         values = cells.typed(texts, keep_codes=False, choose=self._number_mark)
         if values.dtype.kind not in "iuf":
-            row = int((texts.notna() & pd.to_numeric(texts, errors="coerce").isna()).argmax())
+            row = int((texts.notna() & to_numbers(texts).isna()).argmax())
             raise ValueError(
                 f'{self.file}: "{column.name}" must hold plain numbers, such as 1234.5, but row '
                 f'{row + 1} below the header has "{texts[row]}"'

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
 from polisemi.interface.messages import listing
 from polisemi.methods.labelling.cells import cell, find_column, optional_cells, refuse
@@ -139,7 +140,7 @@ def _numbers(table: pd.DataFrame, column: str, rows: "pd.Index[Any]") -> "pd.Ser
     """Read a column of numbers. Only their proportions matter, and none has thousands marked."""
     values = table[column][rows]
     typed = values if values.dtype.kind in "iuf" else values.map(cell).str.replace(",", ".")
-    numbers = pd.to_numeric(typed, errors="coerce").astype(np.float64)
+    numbers = to_numbers(typed).astype(np.float64)
     if numbers.hasnans:
         bad = check.shown(cell(values[numbers.isna()].iloc[0]))
         raise ValueError(f'the column "{column}" must hold a number in every row, got {bad}')

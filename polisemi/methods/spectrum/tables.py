@@ -31,7 +31,9 @@ def flat_tables(x: Spectrum, *, shrunken: bool) -> dict[str, pd.DataFrame]:
         "statements": x.statements(),
     }
     if len(x.periods) > 1:
-        tables["shifts"] = x.shifts(shrunken=shrunken).stack("theme").reset_index()
+        tables["shifts"] = (
+            x.shifts(shrunken=shrunken).stack("theme", future_stack=True).reset_index()
+        )
     if x.time in x.data.columns:
         for name, method in (("trend", x.trend), ("turning_points", x.turning_points)):
             try:

@@ -79,7 +79,7 @@ def _change(x: Spectrum, tables: dict[str, pd.DataFrame]) -> Section | None:
         has_turns = not tables["turning_points"].empty
         parts.append(report.chart(textplot_spectrum_trend(x, turning_points=has_turns)))
     if len(tables["shifts"]):
-        shifts = x.shifts(shrunken=True).stack("theme").reset_index()
+        shifts = x.shifts(shrunken=True).stack("theme", future_stack=True).reset_index()
         rises = shifts.sort_values("absolute", ascending=False, kind="stable")
         parts += [
             "The largest shifts, in themselves and relative to each reference point. They go by "
