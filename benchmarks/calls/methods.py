@@ -38,6 +38,8 @@ OBJECTS = {
     "scheme_labels": "label_topics(rough_lda, scheme_book)",
     "expert_sheets": "[coding_sheet(scheme_labels).assign(first=key) for key in list(scheme)[:3]]",
     "labelled_rows": "docvars(units).assign(topic=predict(hmm_fit).array)",
+    "labelled_file": "saved_as(write_table, labelled_rows.assign(code=labelled_rows.topic.shift()),"
+    " folder / 'topics.csv')",
     "eras": "{'early': (None, int(frame.year.min())), 'late': (int(frame.year.min()) + 1, None)}",
     "viewpoints": "spectrum(labelled_rows, period=eras)",
     "largest_topic": "topics(rough_lda).mode()[0]",
@@ -70,6 +72,14 @@ CALLS = [
         screen_seeds(seed_x, words, seeds)
         suggest_seeds(some_x, some, seeds)
         add_seeds(seeds, proposed)
+        review_seeds(few, seeds, language=lang)
+        prepare_texts(few, seeds, language=lang)
+        find_topics(few, 5, language=lang, max_iter=100, seed=1)
+        topic_overview(rough_lda)
+        label_tables(scheme_labels, rough_lda)
+        spectrum_tables(viewpoints)
+        read_results(labelled_file)
+        evaluate_file(labelled_file, "code", seed=1)
         smooth_topics(newsmap_fit, type="top")
         experiment_coverage(some_x, some, seeds, seed_labels, runs=2, seed=1)
         experiment_afe(some_x, some, seeds, proposed, seed_labels, runs=3, seed=1)

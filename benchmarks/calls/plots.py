@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import polisemi as ps
-from benchmarks.calls import Call
+from benchmarks.calls import Call, alone
 
 _SOME_INPUTS = ("short", "un", "un10")
 _R_PNG = '{{png(file.path(folder, "plot.png"), 7, 6, "in", res = 200); {}; dev.off(); NULL}}'
@@ -116,4 +116,15 @@ CALLS = [
         inputs=("short",),
     ),
     Call("report_classification(plot_result)"),
+    *alone(
+        """
+        report_seeds(review_seeds(few, seeds, language=lang))
+        report_topics(find_topics(few, 5, language=lang, max_iter=100, seed=1))
+        report_labels(scheme_labels, scheme_book)
+        report_evaluation(plot_evaluation)
+        report_spectrum(plot_spectrum)
+        report_lattice(plot_lattice)
+        """,
+        inputs=("short",),
+    ),
 ]

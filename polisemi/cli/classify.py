@@ -1,17 +1,16 @@
-"""The arguments of `polisemi classify`."""
+"""`polisemi classify`."""
 
-from enum import StrEnum
-from inspect import signature
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
-from polisemi.cli.advice import flag
+import polisemi as ps
+from polisemi.cli.cluster import Cluster
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading
+from polisemi.cli.inputs import Reading, read_classifier, read_dictionary
 from polisemi.cli.options import (
-    Format,
     FormatOption,
     Language,
     Level,
@@ -19,23 +18,53 @@ from polisemi.cli.options import (
     OptionalDictionaryFile,
     OptionalInput,
     OptionalOut,
+    Options,
     Rng,
     Seed,
-    Unit,
     UnitOption,
-    language_or_none,
     panel,
 )
-from polisemi.cli.outputs import EXAMPLE_OUT
+from polisemi.cli.outputs import EXAMPLE_OUT, Output
 
+_EXAMPLE_SEEDS = Path(__file__).parents[1] / "data" / "inaugural_seeds.yml"
 _LDA = "Seeded LDA"
-_lda, _report, _dask = map(panel, [_LDA, "The report", "On Dask"])
+_lda, _report = panel(_LDA), panel("The report")
 
 
-class _Model(StrEnum):
-    seededhmm = "seededhmm"
-    newsmap = "newsmap"
-    seededlda = "seededlda"
+@dataclass(frozen=True, kw_only=True)
+class _Fitting(Options):
+    """The arguments of `classify()` that a saved model brings along."""
+
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Assume that every unit has one of the topics.")
+    ] = False
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="KEY", help="A key whose seeds mark what is not wanted. It may repeat."),
+    ] = None
+    model: Annotated[
+        Literal["seededhmm", "newsmap", "seededlda"] | None,
+        Option(help="The classifier.", show_default="seededhmm"),
+    ] = None
+    smooth: Annotated[
+        bool, Option("--smooth", help="Newsmap, smoothed by context as by Watanabe and Zhou.")
+    ] = False
+    window: Annotated[
+        int | None, Option(min=1, help="Sentences on each side, for --smooth.", show_default="3")
+    ] = None
+    unit: UnitOption = "sentences"
+    language: Language = "auto"
+    min_termfreq: MinTermfreq = None
+    level: Level = None
+    residual: Annotated[int | None, _lda("Topics without seeds.", None, "to make 12", min=0)] = None
+    max_iter: Annotated[int | None, _lda("Sweeps.", default="2000", min=100)] = None
+    rng: Annotated[Rng | None, _lda("The build of R to match.", default="gcc")] = None
+    allow_unseeded: Annotated[
+        bool,
+        Option(
+            "--allow-unseeded", help="Keep topics whose seeds never occur.", rich_help_panel=_LDA
+        ),
+    ] = False
 
 
 @command
@@ -47,22 +76,7 @@ def classify(
     example: Annotated[
         bool, Option("--example", help="Classify the bundled US inaugural addresses.")
     ] = False,
-    exhaustive: Annotated[
-        bool, Option("--exhaustive", help="Assume that every unit has one of the topics.")
-    ] = False,
-    ignore: Annotated[
-        list[str] | None,
-        Option(metavar="KEY", help="A key whose seeds mark what is not wanted. It may repeat."),
-    ] = None,
-    model: Annotated[
-        _Model | None, Option(help="The classifier.", show_default="seededhmm")
-    ] = None,
-    smooth: Annotated[
-        bool, Option("--smooth", help="Newsmap, smoothed by context as by Watanabe and Zhou.")
-    ] = False,
-    window: Annotated[
-        int | None, Option(min=1, help="Sentences on each side, for --smooth.", show_default="3")
-    ] = None,
+    fitting: _Fitting,
     embeddings: Annotated[
         str | None,
         Option(metavar="MODEL", help='Sentence embeddings: "default", a name or a folder.'),
@@ -70,11 +84,7 @@ def classify(
     apply: Annotated[
         Path | None, Option(metavar="FILE", help="Use the model.rds of an earlier run.")
     ] = None,
-    unit: UnitOption = Unit.sentences,
-    language: Language = "auto",
-    min_termfreq: MinTermfreq = None,
-    level: Level = None,
-    format: FormatOption = Format.csv,
+    format: FormatOption = "csv",
     scores: Annotated[
         bool, Option("--scores", help="Also write each unit's score for every topic.")
     ] = False,
@@ -82,23 +92,7 @@ def classify(
     time: Annotated[str | None, _report("The docvar of dates.", "NAME")] = None,
     reading: Reading,
     seed: Seed = None,
-    residual: Annotated[
-        int | None, _lda("Topics without seeds.", default="to make 12", min=0)
-    ] = None,
-    max_iter: Annotated[int | None, _lda("Sweeps.", default="2000", min=100)] = None,
-    rng: Annotated[Rng | None, _lda("The build of R to match.", default="gcc")] = None,
-    allow_unseeded: Annotated[
-        bool,
-        Option(
-            "--allow-unseeded", help="Keep topics whose seeds never occur.", rich_help_panel=_LDA
-        ),
-    ] = False,
-    workers: Annotated[int | None, _dask("Start this many worker processes.", min=1)] = None,
-    worker_memory: Annotated[str | None, _dask("The limit for each, such as 2GB.", "SIZE")] = None,
-    scheduler: Annotated[str | None, _dask("Or join a cluster.", "ADDRESS")] = None,
-    partitions: Annotated[
-        int | None, _dask("Parts to cut INPUT into.", default="by size", min=1)
-    ] = None,
+    cluster: Cluster,
 ) -> None:
     """Find the sentences of each topic, learnt from a few seed words for each.
 
@@ -109,39 +103,47 @@ def classify(
     needed = {"INPUT": source, "--dictionary": dictionary or apply, "--out": out}
     if not example and (missing := [name for name, value in needed.items() if value is None]):
         raise BadParameter(f"{' and '.join(missing)} must be given, unless you try --example")
-    if workers and scheduler is not None:
-        raise BadParameter("give either --workers or --scheduler, not both")
-    if worker_memory is not None and not workers:
-        raise BadParameter("--worker-memory limits the workers of --workers: give that too")
-    if partitions and not workers and scheduler is None:
-        raise BadParameter("--partitions needs --workers or --scheduler")
-    options: dict[str, Any] = {
-        "exhaustive": exhaustive,
-        "ignore": ignore or None,
-        "model": model and model.value,
-        "smooth": smooth,
-        "window": window,
-        "unit": unit.value,
-        "language": language_or_none(language),
-        "min_termfreq": min_termfreq,
-        "level": level,
-        "residual": residual,
-        "max_iter": max_iter,
-        "allow_unseeded": allow_unseeded,
-        "rng": rng and rng.value,
-    }
-    if apply:
-        defaults = signature(classify).parameters
-        given = (options | {"dictionary": dictionary}).items()
-        if fixed := [name for name, value in given if value != defaults[name].default]:
-            flags = ", ".join(map(flag, fixed))
-            raise BadParameter(f"a saved model has its own settings: leave out {flags}")
-        options = {}
-    options |= {"seed": seed, "embeddings": True if embeddings == "default" else embeddings}
+    if apply and (fixed := fitting.flags() + ["--dictionary"] * bool(dictionary)):
+        raise BadParameter(f"a saved model has its own settings: leave out {', '.join(fixed)}")
+    names = ["topics", "terms", *["scores"] * scores, "report.html", "model.rds", "settings.json"]
+    inputs = [source, dictionary, apply, reading.docvars]
+    output = Output(out or EXAMPLE_OUT, "classify", names, inputs, format)
 
-    from polisemi.cli.run_classify import Cluster, run
+    from polisemi.cli.summaries import classified
+    from polisemi.interface.parts import map_partitions
+    from polisemi.plots.report.classification import check_splits
 
-    splits = {"by": by, "time": time}
-    cluster = Cluster(workers, worker_memory, scheduler, partitions)
-    tables = [f"{name}.{format}" for name in ("topics", "terms", *["scores"] * scores)]
-    run(source, dictionary, apply, out or EXAMPLE_OUT, tables, reading, options, splits, cluster)
+    origin = apply or dictionary or _EXAMPLE_SEEDS
+    saved = read_classifier(apply) if apply else None
+    seeds = saved.dictionary if saved else read_dictionary(origin)
+    vectors = True if embeddings == "default" else embeddings
+    with cluster.texts(source, reading, saved.settings["unit"] if saved else fitting.unit) as texts:
+        check_splits(texts, by=by, time=time)
+        if saved:
+            result = ps.predict(saved, texts, seed=seed, embeddings=vectors)
+        else:
+            result = ps.classify(texts, seeds, seed=seed, embeddings=vectors, **fitting.given())
+        settings = reading.settings(source) | result.settings
+        settings["saved_model" if saved else "dictionary"] = origin.name
+        settings["seed_words"] = ps.as_list(seeds)
+        if cluster.given() and "seed" in settings:  # a sampler's draws depend on them
+            settings["partitions"] = len(texts.sizes)
+        shown = replace(result, settings=settings)
+        files = {
+            "topics": result.topics,
+            "terms": result.terms,
+            "scores": map_partitions(_scores, result.topics, result.scores) if scores else None,
+            "report.html": lambda path: ps.report_classification(shown, by=by, time=time).save(
+                path
+            ),
+            "model.rds": result.classifier,
+            "settings.json": settings,
+        }
+        wrote = output.write(files)
+        print(classified(result), wrote, sep="\n\n")
+
+
+def _scores(topics: Any, scores: Any) -> Any:
+    places = topics[["doc_id", "segment"]]
+    named = scores.rename(columns={name: f"{name}_score" for name in places})
+    return places.assign(**{name: column.array for name, column in named.items()})

@@ -3,21 +3,26 @@
 import functools
 import inspect
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from typing import Any
 
 from polisemi.cli.advice import advice_as_options, flag
-from polisemi.cli.inputs import Reading
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
-    """Make a command show progress, word its advice as options, and expand `reading: Reading`.
+    """Make a command show progress and word its advice as options.
 
-    That keyword argument becomes one option for each of its fields.
+    A keyword argument whose type derives from `Options` becomes one option for each of its fields.
     """
     signature = inspect.signature(function)
-    own = [p for p in signature.parameters.values() if p.annotation is not Reading]
-    shared = inspect.signature(Reading).parameters if len(own) < len(signature.parameters) else {}
-    parameters = [*own, *(p.replace(kind=p.KEYWORD_ONLY) for p in shared.values())]
+    own = signature.parameters.values()
+    kinds: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    groups = {name: inspect.signature(kind) for name, kind in kinds.items()}
+    parameters = [
+        part
+        for p in own
+        for part in (groups[p.name].parameters.values() if p.name in groups else [p])
+    ]
     flags = {p.name: flag(p.name) for p in parameters if p.name != "source"}
     flags["unique_docnames=False"] = "--unit rows"
 
@@ -25,8 +30,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         from polisemi.interface.progress import insist_on_progress
 
-        if shared:
-            options["reading"] = Reading(**{name: options.pop(name) for name in shared})
+        for name, group in groups.items():
+            options[name] = kinds[name](**{field: options.pop(field) for field in group.parameters})
         with insist_on_progress(), advice_as_options(flags):
             function(**options)
 

@@ -1,25 +1,24 @@
 """Reading the texts and dictionaries that a command is given."""
 
-import dataclasses
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import polisemi
+import polisemi as ps
 from polisemi.cli.advice import advice_as_options, flag
-from polisemi.cli.options import panel
+from polisemi.cli.options import Options, panel
+from polisemi.interface.messages import listing
 from polisemi.storage.files import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from polisemi._corpus.object import Corpus
-    from polisemi.patterns.dictionary import Dictionary
 
 _reading = panel("Reading INPUT")
 
 
-@dataclasses.dataclass(frozen=True)
-class Reading:
+@dataclass(frozen=True, kw_only=True)
+class Reading(Options):
     """How to read INPUT: the arguments of `readtext()`."""
 
     text_field: Annotated[str | None, _reading("The text column.", "NAME", "text")] = None
@@ -43,12 +42,11 @@ class Reading:
 
     def table(self, source: Path) -> "pd.DataFrame":
         """Return the `doc_id`, `text` and docvars of each document."""
-        from polisemi.io.texts import readtext
-
         pairs = [(key.split("=")[0], key.split("=")[-1]) for key in _listed(self.docvars_key)]
         options = {name: flag(name) for name in vars(self)}
-        with advice_as_options(options | {"by": "--docvars-key", 'source="nexis"': "--nexis"}):
-            return readtext(
+        options |= {"by": "--docvars-key", "source": "--nexis", 'source="nexis"': "--nexis"}
+        with advice_as_options(options):
+            return ps.readtext(
                 source,
                 text_field=self.text_field,
                 docid_field=self.docid_field,
@@ -63,23 +61,20 @@ class Reading:
                 by=dict(pairs) or None,
             )
 
-    def corpus(self, source: Path | None, unit: str | None = None) -> "Corpus":
+    def corpus(self, source: Path | None, unit: str | None = None) -> "ps.Corpus":
         """Return the texts, or with no source the example's.
 
         If the `unit` is "rows", those that share an id are parts of one document.
         """
-        from polisemi._corpus.create import corpus
-        from polisemi.interface.messages import listing
-
         if source is None:
             self.refuse("with --example")
-            return polisemi.data_corpus_inaugural
+            return ps.data_corpus_inaugural
         table = self.table(source)
         ids = table["doc_id"]
         if ids.iloc[-1] == f"{source.name}.{len(ids)}":  # results need not repeat the file's name
-            return corpus(table.drop(columns="doc_id"))
+            return ps.corpus(table.drop(columns="doc_id"))
         if ids.is_unique or unit == "rows":
-            return corpus(table, unique_docnames=ids.is_unique)
+            return ps.corpus(table, unique_docnames=ids.is_unique)
         raise ValueError(
             f'{source}: the column "{self.docid_field or "doc_id"}" repeats '
             f"{listing(ids[ids.duplicated()].unique())}. Give each row its own id, name another "
@@ -91,8 +86,7 @@ class Reading:
         """Refuse the options that were given, if INPUT is not read by `readtext()`."""
         from polisemi.interface import check
 
-        usual = vars(Reading())
-        check.unused(reason, **{k: v != usual[k] for k, v in vars(self).items() if k not in but})
+        check.unused(reason, **{name: name not in but for name in self.given()})
 
     def settings(self, source: Path | None) -> dict[str, Any]:
         """Describe the input without its folders, so that results do not give away paths."""
@@ -103,12 +97,22 @@ class Reading:
         return {"input": as_path(source).resolve().name, **given, **docvars}
 
 
-def read_dictionary(path: Path) -> "Dictionary":
+def read_dictionary(path: Path) -> "ps.Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
-    from polisemi.io.dictionaries.read import dictionary
-
     with advice_as_options({}):  # --encoding and --sheet are for INPUT, and --format for results
-        return dictionary(file=path)
+        return ps.dictionary(file=path)
+
+
+def read_classifier(path: Path) -> "ps.Classifier":
+    """Read what `polisemi classify` saved, or a whole classification."""
+    saved = ps.read_rds(path)
+    saved = saved.classifier if isinstance(saved, ps.Classification) else saved
+    if not isinstance(saved, ps.Classifier):
+        raise ValueError(
+            f"{path} holds a {type(saved).__name__}, which does not say how to clean new texts: "
+            "give --apply the model.rds that polisemi classify wrote"
+        )
+    return saved
 
 
 def _listed(names: str | None) -> list[str]:

@@ -1,39 +1,113 @@
-"""The arguments of `polisemi lattice`."""
+"""`polisemi lattice`."""
 
-from enum import StrEnum
+import math
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
+import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading
+from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.options import (
-    Format,
     FormatOption,
     Language,
     OptionalInput,
     OptionalOut,
+    Options,
     Seed,
     Unit,
-    language_or_none,
     panel,
 )
-from polisemi.cli.outputs import EXAMPLE_OUT
+from polisemi.cli.outputs import EXAMPLE_OUT, Output
+from polisemi.interface.messages import note
 
-
-class _Kind(StrEnum):
-    stems = "stems"
-    topics = "topics"
-    entities = "entities"
-    entity_topics = "entity_topics"
-    dictionary = "dictionary"
-    table = "table"
-
-
+_MOST_CELLS = 10**8  # in context.cxt, which has a byte for every object and attribute
+_DIAGRAMS = ["lattice.html", "lattice.svg", "lattice.png", "lattice.pdf"]
 _context, _entities, _size = map(
     panel, ["Objects and attributes", "Entities", "Size of the lattice"]
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Context(Options):
+    """The arguments of `formal_context()`, some of them as files."""
+
+    kind: Annotated[
+        Literal["stems", "topics", "entities", "entity_topics", "dictionary", "table"] | None,
+        _context(
+            "What the attributes are: stems, topics, entities, entity_topics (entities by their "
+            "topics), dictionary, or table if INPUT is a cross table.",
+            default="stems",
+            metavar="NAME",
+        ),
+    ] = None
+    unit: Annotated[
+        Unit | None,
+        _context(
+            "Cut texts into documents, paragraphs or sentences, or keep rows.",
+            default="documents; paragraphs for entities",
+            metavar="NAME",
+        ),
+    ] = None
+    about: Annotated[
+        list[str] | None,
+        _context("Keep only units with this word, as in 'russia*'.", metavar="WORD"),
+    ] = None
+    remove: Annotated[
+        list[str] | None, _context("Leave out this word or entity.", metavar="WORD")
+    ] = None
+    top: Annotated[int | None, _context("Stems for each unit.", default="20", min=1)] = None
+    k: Annotated[int | None, _context("The number of topics.", default="20", min=2)] = None
+    threshold: Annotated[
+        float | None,
+        _context("The count, or a topic's share, to exceed.", default="0; for topics 1/k", min=0),
+    ] = None
+    dictionary: Annotated[
+        Path | None, _context("A dictionary whose keys are attributes.", metavar="FILE")
+    ] = None
+    language: Language = "auto"
+    seed: Seed = None
+    spacy_model: Annotated[
+        str | None, _entities("What finds them.", default="en_core_web_sm", metavar="NAME")
+    ] = None
+    mentions: Annotated[
+        Path | None,
+        _entities("A table of doc_id and entity, to use instead.", metavar="FILE"),
+    ] = None
+    merge: Annotated[
+        Path | None, _entities("A dictionary of each name's spellings.", metavar="FILE")
+    ] = None
+    min_docfreq: Annotated[int | None, _entities("Leave out those in fewer units.", min=1)] = None
+
+    def of(self, texts: "ps.Corpus") -> tuple["ps.FormalContext", Any, dict[str, Any]]:
+        """Return the context, the mentions that spaCy found for it, and the settings."""
+        from polisemi.methods.lattice.create import WITH_ENTITIES, checked_kind
+        from polisemi.methods.lattice.entities import DEFAULT_MODEL
+
+        options, found = self.given(), None
+        settings: dict[str, Any] = {}
+        for name in options.keys() & {"dictionary", "merge"}:
+            options[name] = read_dictionary(path := options[name])
+            settings[name] = {"file": path.name, "keys": ps.as_list(options[name])}
+        if path := options.pop("mentions", None):
+            options["entities"] = ps.read_table(path, ["doc_id", "entity"])
+            settings["mentions"] = path.name
+        elif model := options.pop("spacy_model", None):
+            options["entities"] = model
+        if checked_kind(texts, options) in WITH_ENTITIES and not self.mentions:
+            model = self.spacy_model or DEFAULT_MODEL
+            found = ps.entity_mentions(texts, model, unit=self.unit, about=self.about)
+            options["entities"], settings["spacy_model"] = found, Path(model).name
+        context = ps.formal_context(texts, **options)
+        if not context.matrix.nnz:
+            raise ValueError(
+                "no text has any attribute, so there is nothing to draw: check that the right "
+                "texts were read, and any --threshold, --dictionary or --mentions"
+            )
+        return context, found, context.settings | settings
 
 
 @command
@@ -44,53 +118,8 @@ def lattice(
     example: Annotated[
         bool, Option("--example", help="Use the bundled US inaugural addresses.")
     ] = False,
-    format: FormatOption = Format.csv,
-    kind: Annotated[
-        _Kind | None,
-        _context(
-            "What the attributes are: stems, topics, entities, entity_topics (entities by their "
-            "topics), dictionary, or table if INPUT is a cross table.",
-            default="stems",
-            metavar="NAME",
-        ),
-    ] = None,
-    unit: Annotated[
-        Unit | None,
-        _context(
-            "Cut texts into documents, paragraphs or sentences, or keep rows.",
-            default="documents; paragraphs for entities",
-            metavar="NAME",
-        ),
-    ] = None,
-    about: Annotated[
-        list[str] | None,
-        _context("Keep only units with this word, as in 'russia*'.", metavar="WORD"),
-    ] = None,
-    remove: Annotated[
-        list[str] | None, _context("Leave out this word or entity.", metavar="WORD")
-    ] = None,
-    top: Annotated[int | None, _context("Stems for each unit.", default="20", min=1)] = None,
-    k: Annotated[int | None, _context("The number of topics.", default="20", min=2)] = None,
-    threshold: Annotated[
-        float | None,
-        _context("The count, or a topic's share, to exceed.", default="0; for topics 1/k", min=0),
-    ] = None,
-    dictionary: Annotated[
-        Path | None, _context("A dictionary whose keys are attributes.", metavar="FILE")
-    ] = None,
-    language: Language = "auto",
-    seed: Seed = None,
-    spacy_model: Annotated[
-        str | None, _entities("What finds them.", default="en_core_web_sm", metavar="NAME")
-    ] = None,
-    mentions: Annotated[
-        Path | None,
-        _entities("A table of doc_id and entity, to use instead.", metavar="FILE"),
-    ] = None,
-    merge: Annotated[
-        Path | None, _entities("A dictionary of each name's spellings.", metavar="FILE")
-    ] = None,
-    min_docfreq: Annotated[int | None, _entities("Leave out those in fewer units.", min=1)] = None,
+    format: FormatOption = "csv",
+    making: _Context,
     keep: Annotated[
         int | None, _size("Keep this many of the most stable concepts.", default="30", min=1)
     ] = None,
@@ -113,34 +142,52 @@ def lattice(
         raise BadParameter("give either INPUT or --example")
     if out is None and not example:
         raise BadParameter("--out must be given")
-    if mentions and spacy_model:
+    if making.mentions and making.spacy_model:
         raise BadParameter("give either --mentions or --spacy-model, not both")
 
-    from polisemi.cli.run_lattice import run
+    from polisemi.cli.summaries import most_stable
+    from polisemi.io.lattices.contexts import read_context
+    from polisemi.io.lattices.cxt import is_cxt
+    from polisemi.plots.lattice.report import BEST, drawable, lattice_page
+    from polisemi.plots.render import Drawing
+    from polisemi.plots.save import write_drawing
 
-    run(
-        source,
-        out or EXAMPLE_OUT,
-        format=format,
-        reading=reading,
-        files={"dictionary": dictionary, "merge": merge, "mentions": mentions},
-        options={
-            "kind": kind and kind.value,
-            "unit": unit and unit.value,
-            "about": about or None,
-            "remove": remove or None,
-            "top": top,
-            "k": k,
-            "threshold": threshold,
-            "language": language_or_none(language),
-            "seed": seed,
-            "entities": spacy_model,
-            "min_docfreq": min_docfreq,
-        },
-        size={
-            "keep": keep,
-            "min_stability": min_stability,
-            "min_support": min_support,
-            "max_concepts": max_concepts,
-        },
-    )
+    is_context = source is not None and (is_cxt(source) or making.kind == "table")
+    names = [*_DIAGRAMS, "lattice.dot", "concepts", "report.html", "settings.json"]
+    finds_entities = making.kind in ("entities", "entity_topics") and not making.mentions
+    names += ["context.cxt"] * (not is_context) + ["mentions"] * finds_entities
+    inputs = [source, reading.docvars, making.dictionary, making.merge, making.mentions]
+    output = Output(out or EXAMPLE_OUT, "lattice", names, inputs, format)
+
+    settings: dict[str, Any]
+    if source and is_context:
+        if idle := [flag for flag in making.flags() if flag != "--kind"]:
+            raise ValueError(f"{min(idle)} applies to texts, but INPUT is a context")
+        reading.refuse("where INPUT is a context", but=("encoding", "sheet"))
+        context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
+        mentions, settings = None, {"kind": "table"}
+    else:
+        context, mentions, settings = making.of(reading.corpus(source, making.unit))
+        if (cells := math.prod(context.shape)) > _MOST_CELLS:
+            note(f"context.cxt is left out, since it would take {cells / 1e6:,.0f} MB.")
+            names.remove("context.cxt")
+
+    keep = BEST if keep is None and min_stability is None else keep
+    whole = ps.concept_lattice(context, min_support, max_concepts=max_concepts)
+    kept = ps.lattice_prune(whole, keep, min_stability=min_stability)
+    if (drawn := drawable(kept)) is not kept:
+        note(f"{len(kept):,} concepts are too many to draw, so the diagram has the {BEST} best.")
+    diagram = Drawing(ps.textplot_lattice(whole if len(drawn) == len(whole) else drawn))
+    settings = reading.settings(source) | settings | {"keep": keep, "min_stability": min_stability}
+    settings |= {"min_support": min_support, "max_concepts": max_concepts}
+    results = {
+        **dict.fromkeys(_DIAGRAMS, partial(write_drawing, diagram, "lattice")),
+        "lattice.dot": partial(ps.write_lattice, drawn),
+        "concepts": partial(ps.write_lattice, kept),
+        "report.html": lambda path: lattice_page(whole, drawn, diagram, settings).save(path),
+        "settings.json": settings,
+        "context.cxt": partial(ps.write_cxt, context),
+        "mentions": mentions,
+    }
+    wrote = output.write({name: results[name] for name in names})
+    print(whole, most_stable(drawn), wrote, sep="\n\n")

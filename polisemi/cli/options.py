@@ -2,34 +2,44 @@
 
 import functools
 from collections.abc import Callable
-from enum import StrEnum
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from polisemi.cli.advice import flag
 
-class Unit(StrEnum):
-    sentences = "sentences"
-    paragraphs = "paragraphs"
-    documents = "documents"
-    rows = "rows"
-
-
-class Format(StrEnum):
-    """The extension of the tables that a command writes."""
-
-    csv = "csv"
-    parquet = "parquet"
-    xlsx = "xlsx"
+Unit = Literal["sentences", "paragraphs", "documents", "rows"]
+Format = Literal["csv", "parquet", "xlsx"]
+Rng = Literal["gcc", "gcc16", "clang"]  # spelt out here, so that help need not load the sampler
 
 
-class Rng(StrEnum):
-    """The values of `rng=`, spelt out here so that help need not load the sampler."""
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Options that are passed on together. `command` makes one of each field."""
 
-    gcc = "gcc"
-    gcc16 = "gcc16"
-    clang = "clang"
+    def given(self) -> dict[str, Any]:
+        """Return those that differ from their defaults, as keyword arguments."""
+        return {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
+
+    def flags(self) -> list[str]:
+        """Return the same, as they are typed."""
+        return list(map(flag, self.given()))
+
+
+def panel(title: str) -> Callable[..., Any]:
+    """Return a maker of options that help lists under a title."""
+    return functools.partial(_option, rich_help_panel=title)
+
+
+def _option(text: str, metavar: str | None = None, default: str | bool = True, **more: Any) -> Any:
+    return Option(help=text, metavar=metavar, show_default=default, **more)
+
+
+def language_or_none(language: str) -> str | None:
+    """Return the value of --language as the library takes it."""
+    return None if language.lower() == "none" else language
 
 
 _INPUT = Argument(
@@ -55,7 +65,11 @@ UnitOption = Annotated[
     ),
 ]
 Language = Annotated[
-    str, Option(help="Whose stopwords to remove, or none. auto tells it from the texts.")
+    str | None,
+    Option(
+        help="Whose stopwords to remove, or none. auto tells it from the texts.",
+        callback=language_or_none,
+    ),
 ]
 Level = Annotated[
     int | None,
@@ -66,17 +80,3 @@ MinTermfreq = Annotated[
     Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),
 ]
 Seed = Annotated[int | None, Option(help="As in R's set.seed().", show_default="random")]
-
-
-def panel(title: str) -> Callable[..., Any]:
-    """Return a maker of options that help lists under a title."""
-    return functools.partial(_option, rich_help_panel=title)
-
-
-def _option(text: str, metavar: str | None = None, default: str | bool = True, **more: Any) -> Any:
-    return Option(help=text, metavar=metavar, show_default=default, **more)
-
-
-def language_or_none(language: str) -> str | None:
-    """Return the value of --language as the library takes it."""
-    return None if language.lower() == "none" else language

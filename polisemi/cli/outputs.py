@@ -5,10 +5,12 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+import polisemi as ps
 from polisemi.cli.options import Format
 from polisemi.cli.stops import postponing_stops, raising_stops
 from polisemi.interface.messages import listing, note
@@ -18,6 +20,7 @@ from polisemi.storage.results import RECORD, Entry, Record, record_in
 EXAMPLE_OUT = Path("polisemi-example")
 
 _LOCK, _DRAFTS = ".polisemi-lock", ".polisemi-drafts"
+_FORMATS = get_args(Format)
 _DRAWN = (".html", ".pdf", ".png", ".svg")
 
 
@@ -26,12 +29,19 @@ class Output:
 
     Making one finds out, before the long work, whether files of these `names` can be written there.
     `inputs` are all the files and folders that the command reads. None is ever overwritten.
+    A name with no extension is that of a table, in this `format`.
     """
 
     def __init__(
-        self, out: Path, command: str, names: Iterable[str], inputs: Iterable[Path | None]
+        self,
+        out: Path,
+        command: str,
+        names: Iterable[str],
+        inputs: Iterable[Path | None],
+        format: Format = "csv",
     ) -> None:
-        self._out, self._folder, self._command = out, as_path(out), command
+        self._out, self._folder, self._command, self._format = out, as_path(out), command, format
+        names = list(map(self._file_name, names))
         given = [as_path(path) for path in inputs if path]
         self._inputs = [match for path in given for match in _matches(path)]
         nearest = next(f for f in (self._folder, *self._folder.absolute().parents) if f.exists())
@@ -45,11 +55,9 @@ class Output:
         for source in given:
             if source.is_dir() and source.samefile(self._folder):
                 raise ValueError(f"the results would mix with the texts in {source}: change --out")
-        if (self._folder / _LOCK).exists():
-            with self._locked():  # so as not to see another run's files half in place
-                self._check(list(names))
-        else:
-            self._check(list(names))
+        # The lock keeps us from seeing another run's files half in place.
+        with self._locked() if (self._folder / _LOCK).exists() else nullcontext():
+            self._check(names)
 
     def write(self, files: Mapping[str, Any]) -> str:
         """Replace this command's earlier results, once all the new ones are written.
@@ -57,8 +65,9 @@ class Output:
         Each value is written as its name says: a DataFrame as .csv, .parquet or .xlsx, any object
         as .rds, and a dict as .json, with the versions. A string is written as it is, and a
         function is called with the path to write to. If that fails for a page or a picture, the
-        rest is saved before the error is raised. Returns the line that tells the user.
+        rest is saved before the error is raised. None is not written. Returns a line for the user.
         """
+        files = {self._file_name(name): value for name, value in files.items() if value is not None}
         self._folder.mkdir(parents=True, exist_ok=True)
         drafts, failed = self._folder / _DRAFTS, {}
         with self._locked(), raising_stops():
@@ -86,6 +95,9 @@ class Output:
         for cause in failed.values():
             raise OSError(f"cannot make {', '.join(failed)}: {cause}. {wrote}") from cause
         return wrote
+
+    def _file_name(self, name: str) -> str:
+        return name if "." in name else f"{name}.{self._format}"
 
     def _check(self, names: list[str]) -> None:
         record = record_in(self._folder)
@@ -163,8 +175,8 @@ class Output:
 
     def _unrecorded(self, record: Record, names: list[str]) -> list[str]:
         """Return such results of a run that left no record, and so may or may not be edited."""
-        tables = [Path(name) for name in names if Path(name).suffix[1:] in Format]
-        names = [*names, *(f"{table.stem}.{format}" for table in tables for format in Format)]
+        tables = [Path(name) for name in names if Path(name).suffix[1:] in _FORMATS]
+        names = [*names, *(f"{table.stem}.{format}" for table in tables for format in _FORMATS)]
         return self._present(name for name in names if name in record.unrecorded)
 
     def _present(self, names: Iterable[str]) -> list[str]:
@@ -225,9 +237,7 @@ def _write(value: Any, path: Path, earlier: Path) -> None:
     if isinstance(value, str):
         path.write_text(value, "utf-8", newline="")
     elif path.suffix == ".rds":
-        from polisemi.r.files import write_rds
-
-        write_rds(value, path)
+        ps.write_rds(value, path)
     elif callable(value):
         value(path)
     elif isinstance(value, Mapping):
@@ -237,9 +247,7 @@ def _write(value: Any, path: Path, earlier: Path) -> None:
         text = json.dumps(value, indent=2, ensure_ascii=False, default=_plain)
         path.write_text(text + "\n", "utf-8", "backslashreplace", newline="")
     else:
-        from polisemi.io.tables.write import write_table
-
-        write_table(value, path)
+        ps.write_table(value, path)
 
 
 def _plain(value: Any) -> Any:

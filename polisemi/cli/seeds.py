@@ -1,25 +1,43 @@
-"""The arguments of `polisemi seeds`."""
+"""`polisemi seeds`."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import BadParameter, Option
 
+import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading
+from polisemi.cli.inputs import Reading, read_dictionary
 from polisemi.cli.options import (
     DictionaryFile,
-    Format,
     FormatOption,
     Input,
     Language,
     Level,
     MinTermfreq,
+    Options,
     Out,
-    Unit,
     UnitOption,
-    language_or_none,
 )
+from polisemi.cli.outputs import Output
+
+_TABLES = ("seeds", "candidates", "suggestions")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Reviewing(Options):
+    """The arguments of `review_seeds()`."""
+
+    suggest: Annotated[int, Option(min=0, help="The most seeds to suggest for a topic.")] = 10
+    min_lean: Annotated[float, Option(min=0, max=1, help="Lower it for more suggestions.")] = 0.25
+    accept: Annotated[
+        bool, Option("--accept", help="Add the suggestions that are not risky, unread.")
+    ] = False
+    unit: UnitOption = "sentences"
+    language: Language = "auto"
+    min_termfreq: MinTermfreq = None
+    level: Level = None
 
 
 @command
@@ -34,18 +52,8 @@ def seeds(
             metavar="FILE", help="Seeds to screen and add: a dictionary, or edited suggestions."
         ),
     ] = None,
-    suggest: Annotated[int, Option(min=0, help="The most seeds to suggest for a topic.")] = 10,
-    min_lean: Annotated[
-        float, Option(min=0, max=1, help="Lower this to get more suggestions.")
-    ] = 0.25,
-    accept: Annotated[
-        bool, Option("--accept", help="Add the suggestions that are not risky, unread.")
-    ] = False,
-    unit: UnitOption = Unit.sentences,
-    language: Language = "auto",
-    min_termfreq: MinTermfreq = None,
-    level: Level = None,
-    format: FormatOption = Format.csv,
+    reviewing: _Reviewing,
+    format: FormatOption = "csv",
     reading: Reading,
 ) -> None:
     """Screen seed words, suggest more, and write the improved dictionary.
@@ -53,18 +61,23 @@ def seeds(
     Writes dictionary.yml, seeds.csv, candidates.csv, suggestions.csv, report.html and
     settings.json to DIR.
     """
-    if not suggest and (accept or min_lean != 0.25):
+    if not reviewing.suggest and reviewing.given().keys() & {"accept", "min_lean"}:
         raise BadParameter("--accept and --min-lean need suggestions: raise --suggest")
+    names = ["dictionary.yml", *_TABLES, "report.html", "settings.json"]
+    output = Output(out, "seeds", names, [source, dictionary, candidates, reading.docvars], format)
 
-    from polisemi.cli.run_seeds import run
+    from polisemi.plots.report.seeds import NEXT_STEP
 
-    options = {
-        "suggest": suggest,
-        "accept": accept,
-        "min_lean": min_lean,
-        "level": level,
-        "unit": unit.value,
-        "language": language_or_none(language),
-        "min_termfreq": min_termfreq,
+    known, more = read_dictionary(dictionary), read_dictionary(candidates) if candidates else None
+    texts = reading.corpus(source, reviewing.unit)
+    review = ps.review_seeds(texts, known, more, **reviewing.given())
+    settings = reading.settings(source) | review.settings
+    settings |= {"dictionary": dictionary.name, "seed_words": ps.as_list(known)}
+    settings["candidates"] = candidates and candidates.name
+    files = {
+        "dictionary.yml": ps.as_yaml(review.improved),
+        **{name: getattr(review, name) for name in _TABLES},
+        "report.html": lambda path: ps.report_seeds(replace(review, settings=settings)).save(path),
+        "settings.json": settings,
     }
-    run(source, dictionary, candidates, out, format.value, reading, options)
+    print(review, *[NEXT_STEP] * bool(len(review.waiting)), output.write(files), sep="\n\n")

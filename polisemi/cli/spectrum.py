@@ -1,12 +1,16 @@
-"""The arguments of `polisemi spectrum`."""
+"""`polisemi spectrum`."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.options import Format, FormatOption, Out
+from polisemi.cli.options import FormatOption, Out
+from polisemi.cli.outputs import Output
+from polisemi.storage.files import as_path
 
 
 @command
@@ -51,7 +55,7 @@ def spectrum(
     shrunken: Annotated[
         bool, Option("--shrunken", help="Plot and compare the shrunken positions.")
     ] = False,
-    format: FormatOption = Format.csv,
+    format: FormatOption = "csv",
     encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a CSV file.")] = "utf-8",
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
 ) -> None:
@@ -59,16 +63,62 @@ def spectrum(
 
     Writes tables of positions, proximities and shifts, and report.html, to DIR.
     """
-    from polisemi.cli.run_spectrum import run
+    from polisemi.cli.summaries import placed
+    from polisemi.io.tables.header import header_key
+    from polisemi.methods.spectrum.tables import NAMES
 
-    run(
-        source,
-        out,
-        format.value,
-        reading={"encoding": encoding, "sheet": sheet},
-        options={"actor": actor, "topic": topic, "time": time, "subset": subset},
-        themes=theme or [],
-        periods=period or [],
-        groups=group or [],
-        shrunken=shrunken,
-    )
+    output = Output(out, "spectrum", [*NAMES, "report.html", "settings.json"], [source], format)
+    periods, group = _periods(period or []), group or []
+    table = ps.read_results(source, topic_field=topic, groups=actor, encoding=encoding, sheet=sheet)
+
+    def spelt(name: str) -> str:  # as the file has it, like the columns that the reader finds
+        alike = (other for other in table.columns if header_key(other) == header_key(name))
+        return name if name in table.columns else next(alike, name)
+
+    options: dict[str, Any] = {
+        "actor": actor,
+        "topic": topic,
+        "time": spelt(time or "year"),
+        "subset": subset,
+        "period": spelt(periods) if isinstance(periods, str) else periods,
+    }
+    result = ps.spectrum(table, themes=_lists(theme or [], table.get(topic)), **options)
+    tables = ps.spectrum_tables(result, shrunken=shrunken)
+    is_column = len(group) == 1 and spelt(group[0]) in table.columns
+    groups = spelt(group[0]) if is_column else _lists(group, table[actor])
+    settings = {"input": as_path(source).resolve().name, **options, "themes": result.themes}
+    settings |= {"groups": groups, "shrunken": shrunken}
+    page = partial(ps.report_spectrum, result, groups, shrunken=shrunken, settings=settings)
+    files = {"report.html": lambda path: page(tables=tables).save(path), "settings.json": settings}
+    print(placed(result, tables), output.write(tables | files), sep="\n\n")
+
+
+def _lists(given: list[str], column: Any) -> dict[str, list[str]] | None:
+    """Parse each NAME=A,B. What the table has is taken whole, even with a comma or = in it."""
+    known = () if column is None else set(column.unique())
+    lists: dict[str, list[str]] = {}
+    for text in given:
+        name, equals, members = (part.strip() for part in text.partition("="))
+        if text in known or not equals:
+            name = members = text.strip()
+        parts = [members] if members in known else map(str.strip, members.split(","))
+        lists.setdefault(name, []).extend(filter(None, parts))
+    return lists or None
+
+
+def _periods(given: list[str]) -> str | dict[str, tuple[str | None, ...]] | None:
+    from polisemi.methods.spectrum.periods import span_in
+
+    periods = {}
+    for text in given:
+        name, equals, span = (part.strip() for part in text.rpartition("="))
+        if not (ends := span_in(span)):
+            if len(given) == 1 and not equals:
+                return text
+            raise ValueError(
+                f'cannot read the period "{text}": write early=1970-1991, or give one column'
+            )
+        if (name := name or span) in periods:
+            raise ValueError(f'two periods are named "{name}": rename one')
+        periods[name] = ends
+    return periods or None

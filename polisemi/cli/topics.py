@@ -1,47 +1,66 @@
-"""The arguments of `polisemi topics`."""
+"""`polisemi topics`."""
 
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from typer import BadParameter, Option
 
+import polisemi as ps
 from polisemi.cli.command import command
 from polisemi.cli.inputs import Reading
 from polisemi.cli.options import (
-    Format,
     FormatOption,
     Input,
     Language,
     MinTermfreq,
+    Options,
     Out,
     Seed,
     Unit,
-    language_or_none,
     panel,
 )
+from polisemi.cli.outputs import Output
 
 _MOST = 1000  # topics
+_TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
 _dynamic = panel("Dynamic topics")
 
 
-@command
-def topics(
-    source: Input,
-    *,
-    out: Out,
-    k: Annotated[int, Option("--k", "-k", min=1, max=_MOST, help="The number of topics.")] = 10,
+def _sizes(text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    sizes = text.replace(",", " ").split()
+    if not (sizes and all(size.isdecimal() and 1 < int(size) <= _MOST for size in sizes)):
+        raise BadParameter(f'--compare takes 2 to {_MOST}, as in 5,10,20, got "{text}"')
+    return list(map(int, sizes))
+
+
+def _number_or_name(text: str) -> float | str:
+    try:
+        return float(text)
+    except TypeError, ValueError:
+        return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Finding(Options):
+    """The arguments of `find_topics()`."""
+
+    k: Annotated[int, Option("--k", "-k", min=1, max=_MOST, help="The number of topics.")] = 10
     compare: Annotated[
-        str | None, Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.")
-    ] = None,
+        str | None,
+        Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.", callback=_sizes),
+    ] = None
     unit: Annotated[
         Unit | None,
         Option(
             help="What the texts are cut into. rows keeps each row whole.",
             show_default="documents, fitted by passage if they are long",
         ),
-    ] = None,
-    language: Language = "auto",
-    stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False,
-    min_termfreq: MinTermfreq = None,
+    ] = None
+    language: Language = "auto"
+    stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False
+    min_termfreq: MinTermfreq = None
     max_docfreq: Annotated[
         float | None,
         Option(
@@ -50,63 +69,43 @@ def topics(
             help="Drop words that are in a larger share of the units, and fit those whole.",
             show_default="drop frequent words that are spread evenly",
         ),
-    ] = None,
+    ] = None
     max_iter: Annotated[
         int | None, Option(min=1, help="Iterations.", show_default="2000, or 100 with --time")
-    ] = None,
-    seed: Seed = None,
-    format: FormatOption = Format.csv,
+    ] = None
+    seed: Seed = None
     time: Annotated[
-        str | None,
-        _dynamic("Years or dates, over which the topics' words drift.", metavar="COLUMN"),
-    ] = None,
+        str | None, _dynamic("Years or dates, over which the topics' words drift.", "COLUMN")
+    ] = None
     interval: Annotated[
         str | None,
-        _dynamic("A period's length: a number, or year, quarter, month, week or day for dates."),
-    ] = None,
+        _dynamic(
+            "A period's length: a number, or year, quarter, month, week or day for dates.",
+            callback=_number_or_name,
+        ),
+    ] = None
     chain_variance: Annotated[
         float | None, _dynamic("How far words drift.", default="estimated", min=0)
-    ] = None,
-    reading: Reading,
+    ] = None
+
+
+@command
+def topics(
+    source: Input, *, out: Out, finding: _Finding, format: FormatOption = "csv", reading: Reading
 ) -> None:
     """Find topics without seed words: by LDA, or with --time by a dynamic topic model.
 
     Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR, and with --time
     also period_terms.csv and prevalence.csv.
     """
-    if time is None and (interval is not None or chain_variance is not None):
-        raise BadParameter("--interval and --chain-variance need --time")
-    sizes = [] if compare is None else compare.replace(",", " ").split()
-    if compare is not None and not (
-        sizes and all(s.isdecimal() and 1 < int(s) <= _MOST for s in sizes)
-    ):
-        raise BadParameter(f'--compare takes 2 to {_MOST}, as in 5,10,20, got "{compare}"')
-    if stem and language_or_none(language) is None:
-        raise BadParameter("--stem needs a --language")
-
-    from polisemi.cli.run_topics import Cleaning, run
-
-    options = {
-        "time": time,
-        "interval": None if interval is None else _number_or_name(interval),
-        "chain_variance": chain_variance,
-        "max_iter": max_iter,
-        "seed": seed,
+    names = [*_TABLES, "report.html", "model.rds", "settings.json"]
+    output = Output(out, "topics", names, [source, reading.docvars], format)
+    result = ps.find_topics(reading.corpus(source, finding.unit), **finding.given())
+    result = replace(result, settings=reading.settings(source) | result.settings)
+    files = {
+        **{name: getattr(result, name) for name in _TABLES},
+        "report.html": lambda path: ps.report_topics(result).save(path),
+        "model.rds": result.model,
+        "settings.json": result.settings,
     }
-    run(
-        source,
-        out,
-        format.value,
-        reading,
-        Cleaning(unit and unit.value, language_or_none(language), min_termfreq, stem, max_docfreq),
-        k=k,
-        compare=list(map(int, sizes)),
-        options={name: value for name, value in options.items() if value is not None},
-    )
-
-
-def _number_or_name(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
+    print(result, output.write(files), sep="\n\n")

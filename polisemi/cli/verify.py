@@ -1,10 +1,11 @@
-"""The arguments of `polisemi verify`."""
+"""`polisemi verify`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit
 
+import polisemi as ps
 from polisemi.cli.command import command
 from polisemi.cli.options import Rng, panel
 
@@ -25,11 +26,8 @@ def verify(
 
     The exit status is 0 if it is, 3 if it is not, and 1 if it cannot be checked.
     """
-    import polisemi as ps
-
     classes = None if y is None else ps.read_rds(y)
-    build = None if rng is None else rng.value
-    result = ps.verify(model, seed=seed, rng=build, y=classes, smooth=smooth, verbose=True)
+    result = ps.verify(model, seed=seed, rng=rng, y=classes, smooth=smooth, verbose=True)
     print(result)
     if not result:
         raise Exit(NOT_REPRODUCED)

@@ -1,4 +1,4 @@
-"""Reading a table of topics with its coded labels, which may be in another table."""
+"""evaluate_file(): a table of topics against its coded labels, which may be in another table."""
 
 import json
 from contextlib import suppress
@@ -8,15 +8,84 @@ from typing import Any
 
 import pandas as pd
 
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.io.dictionaries.read import dictionary as dictionary_of
 from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
-from polisemi.patterns.dictionary import Dictionary
-from polisemi.stats.coded import key_lists, means_none
+from polisemi.methods.seeds.baseline import keyword_baseline
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.rng.rstream import Seed
+from polisemi.stats.coded import UnrelatedLabels, key_lists, likeliest_keys, means_none
+from polisemi.stats.evaluation import Evaluation, evaluate_topics
+from polisemi.storage.files import PathLike
 
 _PLACES = ["segment", "text"]
 _BLANKS = ["NA", "N/A", "#N/A", "NaN", "nan", "?"]  # as other programs, and coders, write nothing
+
+
+@public
+def evaluate_file(
+    path: PathLike,
+    labels: str,
+    *,
+    coded: PathLike | None = None,
+    dictionary: Dictionary | None = None,
+    prefix: str = "",
+    topic_field: str = "topic",
+    docid_field: str = "doc_id",
+    resamples: int = 1000,
+    seed: Seed = None,
+    encoding: str = "utf-8",
+    sheet: str | int | None = None,
+) -> Evaluation:
+    """Return `evaluate_topics()` of topics and labels in files, as `polisemi evaluate` does.
+
+    A label that differs from a topic only in how it was typed counts as that topic. With seeds
+    and texts, keyword matching is scored too.
+
+    Args:
+        path: A table of topics, as `polisemi classify` writes.
+        labels: The column of coded labels.
+        coded: The table that has that column, if not `path`. It may be a sample, and is joined by
+            whichever of doc_id, segment and text it has.
+        dictionary: The seeds. By default those that `polisemi classify` recorded beside `path`.
+        prefix: Put this before each label, to make 6 the topic t6.
+        topic_field: The column of predicted topics.
+        docid_field: The column of documents.
+        resamples: With `seed`, as in `evaluate_topics()`.
+        encoding: With `sheet`, how to read the labels' file.
+
+    >>> _ = (folder / "topics.csv").write_text("topic,code\\nwar,War\\ntax,war\\n")
+    >>> print(ps.evaluate_file(folder / "topics.csv", "code").overall.estimate["accuracy"])
+    0.5
+    """
+    source, other = Path(path), None if coded is None else Path(coded)
+    rows = read_coded(
+        source, other, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
+    )
+    recorded, ignored = own_seeds(source, rows["topic"])
+    seeds = recorded if dictionary is None else check_dictionary(dictionary)
+    rows = as_topics(rows, seeds, check.text("prefix", prefix))
+    topics = keywords = None
+    if seeds is not None:
+        keyed = likeliest_keys(seeds, [*rows["topic"].unique(), *rows["label"].unique()])
+        topics = [key for key in keyed if key not in ignored]
+        keywords = keyword_baseline(rows, keyed) if keyed and "text" in rows else None
+    try:
+        return evaluate_topics(
+            rows["topic"],
+            rows["label"],
+            dictionary=topics,
+            keywords=keywords,
+            groups=rows.get("doc_id"),
+            resamples=resamples,
+            seed=seed,
+        )
+    except UnrelatedLabels as error:
+        fix = worded(t"add what they lack with {arg('prefix', ...)}")
+        raise ValueError(worded(t"{error}, or {fix}")) from None
 
 
 def read_coded(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import corpus_reshape
@@ -10,11 +10,15 @@ from polisemi._dfm.create import dfm
 from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.trim import dfm_trim
+from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.compound import tokens_compound
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
+from polisemi._tokens.wordstem import tokens_wordstem
+from polisemi.data.stopwords import language_code
 from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, worded
 from polisemi.methods.language import elided, required_stopwords
 from polisemi.methods.passages import cut
@@ -25,43 +29,76 @@ PAPER_CUT = 10
 _KEPT_SHARE = 0.9
 
 
+type Unit = Literal["sentences", "paragraphs", "documents", "rows"]
+
+
+class Cleaning(TypedDict, total=False):
+    """The options of `prepare_texts()` that other functions pass on."""
+
+    unit: Unit
+    language: str | None
+    min_termfreq: int | None
+
+
 @dataclass(frozen=True)
 class Prepared:
-    """Texts cut into units, their tokens, the dfm without rare words, and the choices made."""
+    """The result of `prepare_texts()`.
+
+    Attributes:
+        units: The texts, cut into units.
+        tokens: Their words, without what was removed.
+        counted: The same tokens, or with `stem` their stems.
+        dfm: The counts of those, without the rare ones.
+        settings: The choices that were made.
+        vocabulary: Every word, rare or not.
+    """
 
     units: Corpus
     tokens: Tokens
+    counted: Tokens
     dfm: Dfm
     settings: dict[str, Any]
-    vocabulary: Sequence[str]  # rare words included
+    vocabulary: Sequence[str]
 
 
-def prepare(
+@public
+def prepare_texts(
     x: Corpus,
     dictionary: Dictionary | None = None,
     *,
-    unit: str = "sentences",
+    unit: Unit = "sentences",
     language: str | None = "auto",
+    stem: bool = False,
     min_termfreq: int | None = None,
     must_occur: dict[str, list[str]] | None = None,
 ) -> Prepared:
     """Remove punctuation and numbers, compound phrases, and remove stopwords and rare words.
+
+    This is how `classify()`, `review_seeds()`, `find_topics()` and their commands clean texts.
 
     Args:
         x: A corpus.
         dictionary: Its phrases are compounded.
         unit: "sentences", "paragraphs" or "documents", or "rows" to leave the corpus as it is.
         language: The language whose stopwords to remove, "auto" for that of the texts, or None.
+        stem: Count the stems of the words.
         min_termfreq: Drop rarer words. By default the paper's 10, lowered if that would lose over
             a tenth of the tokens.
         must_occur: Seeds by topic. The default cut is also lowered until each topic keeps one.
+
+    >>> ps.featnames(ps.prepare_texts(ps.corpus("The taxes rose by 5%."), stem=True).dfm)
+    ['tax', 'rose']
     """
+    check.flags(stem=stem)
+    if stem and language is None:
+        raise ValueError(worded(t"{arg('stem', True)} needs a {arg('language')}"))
     units = cut(x, unit).persist()
     language = language_of(units, language)
     source, removed = required_stopwords(language)
     settings: dict[str, Any] = {"unit": unit, "language": language, "stopwords": source}
     settings |= {"paragraphs": "found"} if unit == "paragraphs" else {}
     settings |= {"elisions": True} if elided(language, removed) else {}
+    settings |= {"stem": True} if stem else {}
     return _cleaned(units, dictionary, settings, min_termfreq, must_occur or {})
 
 
@@ -92,13 +129,17 @@ def _cleaned(
 
     if min_termfreq is None:
         min_termfreq = _default_cut(counts, must_occur)
+    counted, vocabulary = toks, counts.features
+    if settings.get("stem"):
+        lower = tokens_tolower(toks)  # or "Education" gets a stem of its own
+        counts = dfm(counted := tokens_wordstem(lower, language_code(settings["language"])))
     trimmed = dfm_trim(counts, min_termfreq=check.integer("min_termfreq", min_termfreq, 1))
     if not trimmed.features:
         raise ValueError(
             worded(t"no word occurs {min_termfreq} times: lower {arg('min_termfreq')}")
         )
     chosen = {**settings, "min_termfreq": int(min_termfreq)}
-    return Prepared(units, toks, trimmed.persist(), chosen, counts.features)
+    return Prepared(units, toks, counted, trimmed.persist(), chosen, vocabulary)
 
 
 def _default_cut(x: Dfm, must_occur: dict[str, list[str]]) -> int:

@@ -38,6 +38,7 @@ from polisemi.interface.messages import note, plural
 from polisemi.interface.parts import refuse_on_partitions
 from polisemi.interface.types import TextUnit
 from polisemi.io.tables.write import write_table
+from polisemi.methods.prepare import prepare_texts
 from polisemi.methods.seeds.classify import classify
 from polisemi.methods.seeds.screen import screen_seeds
 from polisemi.methods.seeds.smooth import smooth_topics
@@ -84,7 +85,7 @@ def _serves[F: Callable[..., Any]](*verbs: Verb) -> Callable[[F], F]:
     return register
 
 
-@_serves(partition, dfm_trim, docfreq, afe, screen_seeds, classify)
+@_serves(partition, dfm_trim, docfreq, afe, prepare_texts, screen_seeds, classify)
 @_serves(textmodel_lda, textmodel_seededlda, textmodel_seqlda)
 @_serves(textmodel_newsmap, textmodel_wordmap, textmodel_seededhmm)
 def _itself(verb: Verb, *args: Any, **options: Any) -> Any:

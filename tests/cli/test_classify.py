@@ -14,7 +14,6 @@ import pytest
 import polisemi as ps
 from polisemi.cli import main
 from polisemi.interface import progress
-from polisemi.io.tables import write
 
 SEEDS = "Economy: [tax*, free trade]\ndefense: [war, arm*]\n"
 TABLE = """\
@@ -213,7 +212,7 @@ def test_a_failed_write_leaves_earlier_results(classify, tmp_path, failure):
     classify()
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
     writes = iter([lambda table, path: path.write_text("half"), mock.Mock(side_effect=failure)])
-    with mock.patch.object(write, "write_table", lambda *args: next(writes)(*args)):
+    with mock.patch.object(ps, "write_table", lambda *args: next(writes)(*args)):
         assert isinstance(classify(TABLE, "--unit", "documents"), str)
     assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 

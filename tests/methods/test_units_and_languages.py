@@ -10,7 +10,7 @@ import pytest
 import polisemi as ps
 from polisemi.cli import main
 from polisemi.methods.passages import cut
-from polisemi.methods.prepare import prepare
+from polisemi.methods.prepare import prepare_texts
 from polisemi.methods.recognition import language_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*matched nothing")
@@ -65,8 +65,8 @@ def test_a_language_with_no_list_is_refused():
     words = ["".join(draw.choices("აბგდევზთიკლმნ", k=draw.randint(2, 7))) for _ in range(300)]
     texts = ps.corpus(" ".join(words))
     with pytest.raises(ValueError, match=r"cannot tell which language.*language=None"):
-        prepare(texts, unit="rows")
-    assert prepare(texts, unit="rows", language=None).settings["stopwords"] is None
+        prepare_texts(texts, unit="rows")
+    assert prepare_texts(texts, unit="rows", language=None).settings["stopwords"] is None
 
 
 def test_every_function_takes_the_language_of_the_texts():
@@ -97,7 +97,7 @@ def test_the_commands_record_the_language_or_name_the_option(tmp_path, capsys):
 
 
 def test_stopwords_go_with_an_elided_word():
-    features = prepare(ps.corpus(TEXTS["fr"] + " Qu’il parte.")).dfm.features
+    features = prepare_texts(ps.corpus(TEXTS["fr"] + " Qu’il parte.")).dfm.features
     assert {"c'est", "qu’il"}.isdisjoint(features)
 
 
@@ -135,7 +135,7 @@ def test_a_saved_classifier_cuts_and_cleans_as_its_settings_say():
 def test_partitions_give_the_same_language_and_paragraphs():
     pytest.importorskip("dask")
     texts = ps.corpus([TEXTS["de"].replace(". ", ".\n"), TEXTS["de"]] * 300)
-    whole, parted = (prepare(x, unit="paragraphs") for x in (texts, ps.partition(texts, 3)))
+    whole, parted = (prepare_texts(x, unit="paragraphs") for x in (texts, ps.partition(texts, 3)))
     assert parted.settings == whole.settings
     assert whole.settings["language"] == "de"
     assert parted.units.compute() == whole.units

@@ -403,7 +403,7 @@ def test_error_names_the_cause_and_the_fix(parted, call, message):
 def test_without_dask_everything_imports_and_the_error_names_the_extra():
     code = (
         "import sys; sys.modules['dask'] = sys.modules['distributed'] = None\n"
-        "import polisemi as ps, polisemi.cli.run_classify; ps.Partitioned; ps.partition('a')"
+        "import polisemi as ps, polisemi.cli.summaries; ps.Partitioned; ps.partition('a')"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stderr.endswith('in a clone of polisemi, pip install ".[dask]"\n')

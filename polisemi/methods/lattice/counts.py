@@ -17,7 +17,7 @@ from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
-from polisemi.methods.prepare import prepare
+from polisemi.methods.prepare import prepare_texts
 from polisemi.methods.unit_table import UnitTopics
 from polisemi.objects.generics import as_list
 
@@ -136,7 +136,8 @@ class Counts:
 
 def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:
     """Count the words that are not stopwords, as stems if the language has a stemmer."""
-    words = prepare(plain_apostrophes(units), unit="rows", language=language, min_termfreq=1).dfm
+    plain = plain_apostrophes(units)
+    words = prepare_texts(plain, unit="rows", language=language, min_termfreq=1).dfm
     words = dfm_remove(dfm_select(words, r"\p{L}", valuetype="regex"), remove)
     if code := stemmer_for(language):
         words = dfm_wordstem(words, code)

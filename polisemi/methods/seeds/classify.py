@@ -9,7 +9,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, warn, worded
 from polisemi.methods.language import cut_like_texts, without_idle_forms
-from polisemi.methods.prepare import prepare
+from polisemi.methods.prepare import Unit, prepare_texts
 from polisemi.methods.seeds.classification import (
     Classification,
     Classifier,
@@ -37,7 +37,7 @@ def classify(
     smooth: bool = False,
     window: int | None = None,
     embeddings: Any = None,
-    unit: str = "sentences",
+    unit: Unit = "sentences",
     language: str | None = "auto",
     min_termfreq: int | None = None,
     level: int | None = None,
@@ -100,7 +100,7 @@ def classify(
                 t"or add topics"
             )
         )
-    prepared = prepare(
+    prepared = prepare_texts(
         x,
         dictionary,
         unit=unit,

@@ -1,29 +1,33 @@
 """The dictionary-making procedure of Watanabe and Zhou (2020), from start to end."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
 from polisemi.compute.arrays import Flags
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.messages import plural
 from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_forms
-from polisemi.methods.prepare import prepare
+from polisemi.methods.prepare import Cleaning, prepare_texts
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import candidate_hits, dictionary_chances, screened_own
-from polisemi.methods.seeds.suggest import suggest_seeds
+from polisemi.methods.seeds.suggest import Wanted, suggestions
 from polisemi.methods.seeds.tally import Tally
-from polisemi.methods.seeds.words import topic_level, with_seeds
+from polisemi.methods.seeds.words import first_few, topic_level, with_seeds
 from polisemi.objects.immutable import Immutable
-from polisemi.patterns.dictionary import Dictionary
+from polisemi.patterns.dictionary import Dictionary, check_dictionary
 
-_LINES = 3
+_LINES, _TOPICS_SHOWN = 3, 25
 
 
-@dataclass(frozen=True)
-class Review(Immutable):
+@dataclass(frozen=True, eq=False, repr=False)
+class SeedReview(Immutable):
     """The result of `review_seeds()`.
 
     Attributes:
@@ -45,48 +49,97 @@ class Review(Immutable):
     units: int
     settings: dict[str, Any]
 
+    @property
+    def waiting(self) -> pd.DataFrame:
+        """The suggestions that have not been taken as candidates."""
+        return self.suggestions[~self.suggestions.seed.isin(self.candidates.seed)]
 
+    def __repr__(self) -> str:
+        before, after = self.totals.to_dict("records")
+        table, unit = self.candidates, self.settings["unit"]
+        verb = "covers" if before["seeds"] == 1 else "cover"
+        lines = [
+            f"The dictionary's {plural(before['seeds'], 'seed')} {verb} {before['coverage']:.1%} "
+            f"of {plural(self.units, unit[:-1])}, with an AFE of {before['afe']:z.3f}.",
+            f"With {table.added.sum():,} of {plural(len(table), 'candidate')} added, that is "
+            f"{after['coverage']:.1%} and {after['afe']:z.3f}."
+            if len(table)
+            else "There were no candidates to add, so it is unchanged.",
+        ]
+        kinds = {
+            "added": table[table.added],
+            "risky": table[table.risky],
+            "suggested": self.waiting,
+        }
+        for topic in self.topics.topic[:_TOPICS_SHOWN]:
+            words = {kind: rows.seed[rows.topic == topic].tolist() for kind, rows in kinds.items()}
+            said = [f"  {kind}: {first_few(seeds)}" for kind, seeds in words.items() if seeds]
+            lines += ["", topic, *said] if said else []
+        return "\n".join(map(printing.escaped, lines))
+
+
+@public
+@forwards_to(prepare_texts, "must_occur", "stem")
 def review_seeds(
     x: Corpus,
     dictionary: Dictionary,
-    candidates: Dictionary | None,
+    candidates: Dictionary | None = None,
     *,
-    suggest: int,
-    accept: bool,
-    min_lean: float,
-    level: int | None,
-    **cleaning: Any,
-) -> Review:
-    """Screen a dictionary and its candidates. With `accept`, the suggestions are candidates too.
+    suggest: int = 10,
+    accept: bool = False,
+    min_lean: float = 0.25,
+    level: int | None = None,
+    **cleaning: Unpack[Cleaning],
+) -> SeedReview:
+    """Screen a dictionary's seeds and some candidates, suggest more, and improve the dictionary.
 
-    A word that was a candidate is not suggested.
+    This is the procedure of Watanabe and Zhou (2020). The command is `polisemi seeds`.
+
+    Args:
+        x: A corpus.
+        dictionary: Seed words for each topic.
+        candidates: Seeds to screen, and to add if they pass. None of them is suggested.
+        suggest: The most seeds to suggest for a topic.
+        accept: Take the suggestions as candidates too.
+        min_lean: As in `suggest_seeds()`.
+        level: As in `classify()`.
+        **cleaning: The options of `prepare_texts()`.
+
+    >>> texts = ps.corpus(["The tax hit the budget.", "The army won the war."] * 20)
+    >>> review = ps.review_seeds(texts, ps.dictionary({"economy": "tax", "defense": "war"}))
+    >>> review.suggestions.seed.tolist()
+    ['hit', 'budget', 'army', 'won']
     """
+    check.flags(accept=accept)
+    check.integer("suggest", suggest, 0)
+    check.number("min_lean", min_lean, 0, 1)
+    check_dictionary(dictionary)
+    candidates = None if candidates is None else check_dictionary(candidates)
     level = topic_level(dictionary, level)
     matching, dictionary = Matching(level), cut_like_texts(dictionary)
     candidates = None if candidates is None else cut_like_texts(candidates)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
-    texts = prepare(x, phrases, **cleaning)
+    texts = prepare_texts(x, phrases, **cleaning)
     dictionary = without_idle_forms(dictionary, texts.vocabulary)
     candidates = None if candidates is None else without_idle_forms(candidates, texts.vocabulary)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
     hits.warn_of_absent(hits.own, "seed")
     known = dictionary_chances(texts.dfm, texts.tokens, dictionary, matching)
     table = described(texts.dfm, hits, known, texts.units, _LINES)
-    suggestions = suggest_seeds(
+    passed = table[_passed(hits, table)]
+    found = suggestions(
         texts.dfm,
         texts.tokens,
-        with_seeds(dictionary, table[_passed(hits, table)], level),
-        suggest,
-        min_lean=min_lean,
-        language=stemmer_for(texts.settings["language"]),
-        corpus=texts.units,
-        levels=level,
+        texts.units,
+        with_seeds(dictionary, passed, level),
+        level,
+        Wanted(suggest, min_lean, stemmer_for(texts.settings["language"])),
+        known if passed.empty else None,  # new seeds call for a new fit
     )
-    is_new = ~suggestions.seed.isin(table.seed.str.lower())
-    suggestions = suggestions[is_new].reset_index(drop=True)
-    suggestions["rank"] = suggestions.groupby("topic").cumcount() + 1
+    found = found[~found.seed.isin(table.seed.str.lower())].reset_index(drop=True)
+    found["rank"] = found.groupby("topic").cumcount() + 1
     if accept:
-        hits = SeedHits(texts.tokens, dictionary, matching, pd.concat([table, suggestions]))
+        hits = SeedHits(texts.tokens, dictionary, matching, pd.concat([table, found]))
         table = described(texts.dfm, hits, known, texts.units, _LINES)
 
     added = _passed(hits, table)
@@ -102,11 +155,11 @@ def review_seeds(
     seeds = screened_own(texts.dfm, hits)
     seeds.insert(2, "matches", hits.words(hits.own))
     choices = {"level": level, "suggest": suggest, "min_lean": min_lean, "accept": accept}
-    return Review(
+    return SeedReview(
         improved=with_seeds(dictionary, table[added], level),
         seeds=seeds,
         candidates=table,
-        suggestions=suggestions,
+        suggestions=found,
         topics=topics,
         totals=pd.DataFrame.from_dict(totals, orient="index"),
         units=len(texts.units),

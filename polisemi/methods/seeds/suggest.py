@@ -1,6 +1,6 @@
 """suggest_seeds(): the frequency-based seeds of Watanabe and Zhou (2020), found from the data."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -91,12 +91,37 @@ def suggest_seeds(
     if corpus is not None:
         check.instance("corpus", corpus, Corpus, "pass the corpus that toks was made from")
         check_same_documents(x.documents, corpus.documents, "corpus")
-    warn_of_shared(seeds := seeds_of(dictionary, levels))
-
     if is_auto(language):
         language = stemmer_for(language_of(x if corpus is None else corpus, AUTO))
+    wanted = Wanted(n, min_lean, language, min_termfreq, m, lines)
+    return suggestions(x, toks, corpus, dictionary, levels, wanted)
+
+
+class Wanted(NamedTuple):
+    """The options of `suggest_seeds()`, once they are checked."""
+
+    n: int
+    min_lean: float
+    language: Language | None
+    min_termfreq: int = 10
+    m: int = 3
+    lines: int = 3
+
+
+def suggestions(
+    x: Dfm,
+    toks: Tokens,
+    corpus: Corpus | None,
+    dictionary: Dictionary,
+    levels: Any,
+    wanted: Wanted,
+    known: Chances | None = None,
+) -> pd.DataFrame:
+    """Return the table. The model is fitted unless the dictionary's chances are `known`."""
+    n, min_lean, language, min_termfreq, m, lines = wanted
+    warn_of_shared(seeds := seeds_of(dictionary, levels))
     y = key_counts(toks, dictionary, levels=levels)
-    known = chances(x, y)
+    known = known or chances(x, y)
     leaning = _Leaning(x, y, known, seeds, m, min_lean, min_termfreq, language)
     best = [(name, *item) for i, name in enumerate(y.features) for item in leaning.best(i, n)]
     found = pd.DataFrame(best, columns=["topic", "seed", "lean"])

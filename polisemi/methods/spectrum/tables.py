@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.methods.spectrum.network import mean_proximity, network_of
 from polisemi.methods.spectrum.result import REFERENCES, Spectrum
@@ -16,8 +18,21 @@ NAMES = (
 COMPARED = 500  # the most active actors of each period, among whom pairs are listed
 
 
-def flat_tables(x: Spectrum, *, shrunken: bool) -> dict[str, pd.DataFrame]:
-    """Return each table by name. One that needs periods or times that `x` lacks has no rows."""
+@public
+def spectrum_tables(x: Spectrum, *, shrunken: bool = False) -> dict[str, pd.DataFrame]:
+    """Return the tables of `polisemi spectrum` by name.
+
+    One that needs periods or times that `x` lacks has no rows.
+
+    Args:
+        x: The result of `spectrum()`.
+        shrunken: Compare actors by their shrunken positions.
+
+    >>> frame = pd.DataFrame({"country": list("AABB"), "topic": ["talks", "war", "war", "war"]})
+    >>> list(ps.spectrum_tables(ps.spectrum(frame)))[:4]
+    ['positions', 'references', 'actors', 'proximity']
+    """
+    check.instance("x", x, Spectrum, "call spectrum() first")
     parts = {name: _relations(x.during(name), shrunken) for name in x.periods or [None]}
     actors, pairs = (_stacked({name: both[i] for name, both in parts.items()}) for i in (0, 1))
     tables = {

@@ -1,13 +1,17 @@
-"""The report of `polisemi lattice`."""
+"""report_lattice()."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
 from polisemi.methods.lattice.labels import abridged
-from polisemi.methods.lattice.lattice import ConceptLattice
+from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
+from polisemi.methods.lattice.prune import lattice_prune
 from polisemi.plots import report
+from polisemi.plots.lattice.hasse import MAX_DRAWN, textplot_lattice
 
 _PAPER = (
     "Novokreshchenova, A., Shabanova, M., Zaytsev, D. and Belyaeva, N. (2010). Linguistic "
@@ -22,12 +26,34 @@ _CONTEXTS = {
     "table": "the rows of a cross table as objects, and its columns as attributes",
 }
 _NAMES_SHOWN = 8
+BEST = 30
 
 
-def report_lattice(
-    whole: ConceptLattice, drawn: ConceptLattice, diagram: Any, settings: dict[str, Any]
+@public
+def report_lattice(x: ConceptLattice, *, settings: report.Settings | None = None) -> report.Report:
+    """Return the page of `polisemi lattice`: the diagram, its concepts, and a methods paragraph.
+
+    Args:
+        x: A lattice, pruned or not. Of one that is too large to draw, the 30 most stable concepts.
+        settings: More choices to list under "Methods".
+
+    >>> lattice = ps.concept_lattice(ps.dfm(ps.tokens(["tax war", "tax", "aid"])))
+    >>> ps.report_lattice(lattice).save(folder / "report.html")
+    """
+    whole, drawn = x if check_lattice(x).kept is None else replace(x, kept=None), drawable(x)
+    diagram = textplot_lattice(drawn)
+    return lattice_page(whole, drawn, diagram, {**x.context.settings, **(settings or {})})
+
+
+def drawable(x: ConceptLattice) -> ConceptLattice:
+    """Return the lattice, or its best concepts if it has too many to draw."""
+    return x if len(x) <= MAX_DRAWN else lattice_prune(x, BEST)
+
+
+def lattice_page(
+    whole: ConceptLattice, drawn: ConceptLattice, diagram: Any, settings: report.Settings
 ) -> report.Report:
-    """Return a page with the diagram of the concepts `drawn`, their table, and the methods."""
+    """Return the page around a diagram, which a command also saves as pictures."""
     context = whole.context
     concepts = drawn.concepts.sort_values("log_stability", ascending=False, kind="stable")
     concepts = concepts[concepts["support"] > 0]
@@ -43,8 +69,10 @@ def report_lattice(
     topics = pd.DataFrame(context.words.items(), columns=["Topic", "First stems"])
     count, width = context.shape
     least = f" with at least {plural(whole.min_support, 'object')}" * bool(whole.min_support)
+    kind = settings.get("kind") or "table"
+    described = _CONTEXTS[kind].format_map({"unit": "documents", **settings})
     return report.page(
-        f"Concept lattice of {settings['input']}",
+        f"Concept lattice of {settings['input']}" if "input" in settings else "Concept lattice",
         report.facts(
             {"objects": count, "attributes": width, "concepts": len(whole), "drawn": len(drawn)}
         ),
@@ -64,7 +92,7 @@ def report_lattice(
         report.section("Topics", report.table(topics)) if context.words else None,
         report.methods(
             f"Following Novokreshchenova et al. (2010), we built a formal context with "
-            f"{_CONTEXTS[settings['kind']].format_map(settings)} ({plural(count, 'object')}, "
+            f"{described} ({plural(count, 'object')}, "
             f"{plural(width, 'attribute')}). It has {plural(len(whole), 'concept')}{least}, of "
             f"which the diagram shows the {len(drawn):,} with the highest exact stability.",
             settings=settings,

@@ -18,11 +18,12 @@ from polisemi.plots.report.layout import (
     page,
     section,
 )
-from polisemi.plots.report.provenance import cleaning, methods
+from polisemi.plots.report.provenance import Settings, cleaning, methods
 from polisemi.plots.report.tables import table
 
 __all__ = [
     "Report",
+    "Settings",
     "chart",
     "citations",
     "cleaning",

@@ -1,17 +1,23 @@
 """report_classification()."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from polisemi._corpus.object import Corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import NONE_OF_THESE, listing, plural
-from polisemi.interface.parts import is_partitioned, sum_partitions
+from polisemi.interface.messages import NONE_OF_THESE, listing, plural, warn
+from polisemi.interface.parts import (
+    is_partitioned,
+    map_partitions,
+    reduce_partitions,
+    sum_partitions,
+)
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.unit_table import mean_shares, unit_topics
 from polisemi.plots import docvars, palette
@@ -34,6 +40,8 @@ from polisemi.plots.report.trends import trends
 _MOST_TOPICS = 30
 _MOST_ROWS = 300
 _MOST_SEEDS = 2000
+_MOST_GATHERED = 2**28  # bytes of classified text that are taken in from partitions
+_MOST_CHECKED = 10**6  # documents whose docvars are looked at beforehand
 _OPEN_ROWS = 25
 _WORST = 10
 _TERMS = 12
@@ -74,6 +82,12 @@ def report_classification(
     check.instance("x", x, Classification, "call classify() first")
     if document is not None:
         check.text("document", document)
+    if is_partitioned(x.topics):
+        if sum_partitions(_size, x.topics) > _MOST_GATHERED:
+            warn("the texts are too many for a full report, so it has only topics and seeds")
+            return _outline(x)
+        parts: Any = {"topics": x.topics, "keywords": x.keywords}
+        x = replace(x, **{name: part.compute() for name, part in parts.items()})
     variables, documents = unit_topics(x).variables, x.topics["doc_id"].nunique()
     own = variables.drop(columns="doc_id")
     time = guesses.likely_time(own) if time is None else time
@@ -97,7 +111,23 @@ def report_classification(
     )
 
 
-def report_outline(x: Classification) -> Report:
+def check_splits(texts: Corpus, *, by: str | None, time: str | None) -> None:
+    """Find out before the long work whether the report can be split by these docvars."""
+    if (by, time) != (None, None):
+        samples = map_partitions(_docvars, texts, len(texts) // _MOST_CHECKED + 1)
+        sample = reduce_partitions(samples, lambda *both: pd.concat(both))
+        docvars.check_docvars(sample, by=by, time=time)
+
+
+def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
+    return texts.documents.variables.iloc[::step]
+
+
+def _size(table: pd.DataFrame) -> int:
+    return int(table.memory_usage(deep=True).sum())
+
+
+def _outline(x: Classification) -> Report:
     """Return the sections that need only counts, for texts that are too many to gather."""
     view = _View.of(x)
     headline = {view.units: len(x.topics), "topics": len(view.counts)}

@@ -1,14 +1,14 @@
 """The report and the tables of `polisemi evaluate`."""
 
 import math
-from typing import Any
 
 import pandas as pd
 
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
 from polisemi.io.tables.read import unused_name
 from polisemi.plots import report
-from polisemi.plots.evaluation import textplot_evaluation
 from polisemi.stats.evaluation import Evaluation
 
 _MOST_CONFUSED = 30  # topics in the confusion matrix of the page
@@ -23,8 +23,20 @@ def tables_of(x: Evaluation) -> list[pd.DataFrame]:
     ]
 
 
-def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
-    """Return the page that shows how well predicted topics agree with coded labels."""
+@public
+def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None) -> report.Report:
+    """Return the page of `polisemi evaluate`: how well predicted topics agree with coded labels.
+
+    Args:
+        x: The result of `evaluate_topics()`.
+        settings: Choices to list under "Methods".
+
+    >>> result = ps.evaluate_topics(["war", "tax", "tax", None], ["war", "war", "tax", "tax"])
+    >>> ps.report_evaluation(result).save(folder / "evaluation.html")
+    """
+    from polisemi.plots.evaluation import textplot_evaluation  # only now, as Altair is slow to load
+
+    check.instance("x", x, Evaluation, "call evaluate_topics() first")
     rows, unanswered = x.confusion.to_numpy().sum(), x.confusion.iloc[:, -1].sum()
     overall = {
         str(name).replace("f1", "F1"): _spelt(*row.iloc[:3]) for name, row in x.overall.iterrows()
@@ -45,9 +57,10 @@ def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
         baseline = f" Plain keyword matching had a macro-averaged F1 of {f1:.3f}."
     common = x.topics.index.isin(x.topics.coded.nlargest(_MOST_CONFUSED).index)
     confusion = _with_names(x.confusion.loc[[*common, True][: len(x.confusion)], [*common, True]])
+    count = f"{settings['resamples']:,} " if settings and "resamples" in settings else ""
     intervals = (
-        f" Intervals are {x.level * 100:g}% percentile intervals from {settings['resamples']:,} "
-        "resamples of the documents."
+        f" Intervals are {x.level * 100:g}% percentile intervals from {count}resamples of the "
+        "documents."
         if x.overall.low.notna().any()
         else ""
     )
@@ -64,8 +77,7 @@ def report_evaluation(x: Evaluation, settings: dict[str, Any]) -> report.Report:
         report.section(
             "Overall",
             "Every coded row counts, also one that has none of the topics. Micro figures weigh "
-            "every row alike, and macro "
-            f"figures every coded topic.{intervals}",
+            f"every row alike, and macro figures every coded topic.{intervals}",
             report.table(measures),
         ),
         report.section("Topics", report.chart(textplot_evaluation(x)), report.table(by_topic)),

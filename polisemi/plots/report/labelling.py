@@ -1,12 +1,12 @@
-"""The report of `polisemi label`."""
+"""report_labels()."""
 
 from collections.abc import Mapping
-from typing import Any
 
+from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural
-from polisemi.methods.labelling.codebook import Codebook
+from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.experts import Agreement
-from polisemi.methods.labelling.result import TopicLabels
+from polisemi.methods.labelling.result import TopicLabels, check_labels
 from polisemi.plots import report
 from polisemi.plots.labelling import textplot_labels
 from polisemi.plots.report.layout import Section
@@ -24,10 +24,27 @@ _MEASURES = {
 _MOST_ROWS = 200
 
 
-def report_labelling(
-    labels: TopicLabels, book: Codebook, agreement: Agreement | None, settings: Mapping[str, Any]
+@public
+def report_labels(
+    labels: TopicLabels,
+    book: Codebook,
+    agreement: Agreement | None = None,
+    *,
+    settings: report.Settings | None = None,
 ) -> report.Report:
-    """Return a page on the labels, the codebook's lists, and the experts' agreement if given."""
+    """Return the page of `polisemi label`: the labels, the codebook's lists, and the agreement.
+
+    Args:
+        labels: The result of `label_topics()`.
+        book: The codebook that they came from.
+        agreement: The result of `expert_agreement()`.
+        settings: Choices to list under "Methods". By default those of `labels`.
+
+    >>> book = ps.codebook({"Health": "hospitals and doctors", "Defense": "the army at war"})
+    >>> labels = ps.label_topics({"a": ["doctor", "hospital"], "b": ["war", "army"]}, book)
+    >>> ps.report_labels(labels, book).save(folder / "report.html")
+    """
+    settings, book = settings or check_labels(labels).settings, check_codebook(book)
     table, names = labels.table, labels.label_names
     weak = table["topic"][table["review"]]
     shown = table.assign(

@@ -12,13 +12,16 @@ from polisemi.plots.report.layout import Section, section
 from polisemi.plots.report.tables import cell_text, table
 from polisemi.version import __version__
 
+type Settings = Mapping[str, Any]
+"""Choices that were made, by name."""
+
 _PACKAGES = ("numpy", "scipy", "pandas", "numba", "icu4py")
 
 
 def methods(
     text: str,
     *,
-    settings: Mapping[str, Any],
+    settings: Settings | None,
     citations: Iterable[str] = (),
     packages: Iterable[str] = (),
 ) -> Section:
@@ -32,7 +35,7 @@ def methods(
     """
     used = ", ".join(f"{name} {version(name)}" for name in dict.fromkeys((*_PACKAGES, *packages)))
     software = f"The analysis ran in polisemi {__version__} (Python {platform.python_version()}"
-    listed = pd.DataFrame(_flat(settings), columns=["Setting", "Value"])
+    listed = pd.DataFrame(_flat(settings or {}), columns=["Setting", "Value"])
     references = Markup().join(map(Markup("<li>{}</li>").format, sorted(set(citations))))
     return section(
         "Methods",
@@ -44,7 +47,7 @@ def methods(
 
 
 def cleaning(settings: Mapping[str, Any]) -> str:
-    """Return the sentence of a methods paragraph that tells what `prepare()` did."""
+    """Return the sentence of a methods paragraph that tells what `prepare_texts()` did."""
     removed = ["punctuation", "numbers"]
     if settings["stopwords"]:
         removed.append(f'stopwords (the {settings["stopwords"]} list for "{settings["language"]}")')

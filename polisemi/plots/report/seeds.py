@@ -1,4 +1,4 @@
-"""The report of `polisemi seeds`."""
+"""report_seeds()."""
 
 from typing import Any
 
@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
-from polisemi.methods.seeds.review import Review
+from polisemi.methods.seeds.review import SeedReview
 from polisemi.methods.seeds.words import first_few
 from polisemi.plots import report
 
@@ -20,8 +22,18 @@ NEXT_STEP = (
 _SHARES = ["lean", "probability", "coverage", "coverage_change"]
 
 
-def report_seeds(x: Review, settings: dict[str, Any]) -> report.Report:
-    """Return the page on which to check a dictionary's seeds, its candidates and suggestions."""
+@public
+def report_seeds(x: SeedReview) -> report.Report:
+    """Return the page of `polisemi seeds`, on which to check seeds, candidates and suggestions.
+
+    Args:
+        x: The result of `review_seeds()`.
+
+    >>> texts = ps.corpus(["The tax hit the budget.", "The army won the war."] * 20)
+    >>> review = ps.review_seeds(texts, ps.dictionary({"economy": "tax", "defense": "war"}))
+    >>> ps.report_seeds(review).save(folder / "report.html")
+    """
+    settings = check.instance("x", x, SeedReview, "call review_seeds() first").settings
     before, after = x.totals.to_dict("records")
     unit = settings["unit"]
     added = x.candidates[x.candidates.added]

@@ -1,14 +1,14 @@
-"""The report of `polisemi topics`."""
+"""report_topics()."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from polisemi.interface import check
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
-from polisemi.models.dtm.model import DtmModel
+from polisemi.methods.find_topics import FoundTopics
 from polisemi.models.periods import spelt
-from polisemi.models.topic_model import TopicModel
 from polisemi.plots import report
 from polisemi.plots.bars import MOST_PANELS
 from polisemi.plots.dtm import textplot_period_terms, textplot_word_path
@@ -27,19 +27,24 @@ _DTM = (
 _MOST_FOLLOWED = 25  # topics whose changes are drawn
 
 
-def report_topics(
-    model: TopicModel,
-    overview: pd.DataFrame,
-    choices: pd.DataFrame | None,
-    settings: Mapping[str, Any],
-) -> report.Report:
-    """Return a page on the topics, how they change, and how other values of k compare."""
-    dynamic = model if isinstance(model, DtmModel) else None
+@public
+def report_topics(x: FoundTopics) -> report.Report:
+    """Return the page of `polisemi topics`: the topics, their change, and how values of k compare.
+
+    Args:
+        x: The result of `find_topics()`.
+
+    >>> texts = ps.corpus(["Tax the banks, tax the rich.", "The army won the war."] * 10)
+    >>> ps.report_topics(ps.find_topics(texts, 2, seed=1)).save(folder / "report.html")
+    """
+    model = check.instance("x", x, FoundTopics, "call find_topics() first").model
+    overview, choices, settings = x.overview, x.choose_k, x.settings
+    periods = model.periods
     facts = {"topics": model.k, settings["unit"]: len(model.data), "words": model.phi.shape[1]}
     headings = ["Topic", "Share", "Coherence", "Exclusivity", "Likeliest words", "FREX words"]
     return report.page(
-        "Dynamic topics" if dynamic else "Topics",
-        report.facts(facts | ({"periods": len(dynamic.periods)} if dynamic else {})),
+        "Topics" if periods is None else "Dynamic topics",
+        report.facts(facts | ({} if periods is None else {"periods": len(periods)})),
         report.section(
             "Topics",
             report.table(overview, percent=["share"], headings=headings, max_rows=model.k),
@@ -48,25 +53,17 @@ def report_topics(
             if model.k <= MOST_PANELS
             else None,
         ),
-        *(_changes(dynamic) if dynamic else []),
+        *([] if periods is None else _changes(model)),
         None if choices is None else _choices(choices),
         report.methods(
-            _paragraph(model, settings),
+            _paragraph(x),
             settings=settings,
-            citations=[report.citations.QUANTEDA, _DTM if dynamic else _LDA],
+            citations=[report.citations.QUANTEDA, _LDA if periods is None else _DTM],
         ),
     )
 
 
-def fitted_units(model: TopicModel, settings: Mapping[str, Any]) -> str:
-    """Say what the model was fitted to, such as "900 passages of 40 documents"."""
-    units = plural(len(model.data), settings["unit"][:-1])
-    if settings["unit"] != "passages":
-        return units
-    return f"{units} of {plural(len(set(model.data.documents.id_codes)), 'document')}"
-
-
-def _changes(model: DtmModel) -> list[Section]:
+def _changes(model: Any) -> list[Section]:
     topics = model.phi.index.tolist()
     folded = [
         report.details(
@@ -97,7 +94,8 @@ def _choices(table: pd.DataFrame) -> Section:
     )
 
 
-def _paragraph(model: TopicModel, settings: Mapping[str, Any]) -> str:
+def _paragraph(x: FoundTopics) -> str:
+    model, settings = x.model, x.settings
     text = report.cleaning(settings) + " Words were stemmed." * settings["stem"]
     if common := settings.get("common_words"):
         text += (
@@ -106,8 +104,8 @@ def _paragraph(model: TopicModel, settings: Mapping[str, Any]) -> str:
         )
     if (share := settings["max_docfreq"]) is not None and share < 1:
         text += f" We removed words that occur in over {share * 100:g}% of the {settings['unit']}."
-    fitted = f"with {plural(model.k, 'topic')} to {fitted_units(model, settings)}"
-    if not isinstance(model, DtmModel):
+    fitted = f"with {plural(model.k, 'topic')} to {x.fitted_to}"
+    if model.periods is None:
         return (
             f"{text} We fitted latent Dirichlet allocation (Blei et al. 2003) {fitted}, by "
             f"{settings['max_iter']:,} sweeps of collapsed Gibbs sampling."
@@ -116,5 +114,5 @@ def _paragraph(model: TopicModel, settings: Mapping[str, Any]) -> str:
     return (
         f"{text} We fitted a dynamic topic model (Blei and Lafferty 2006) {fitted} in "
         f"{len(names):,} periods from {names[0]} to {names[-1]}, by maximum a posteriori EM with "
-        f"Kalman smoothing. The chain variance was {model.chain_variance:.2g}."
+        f"Kalman smoothing. The chain variance was {settings['fit']['chain_variance']:.2g}."
     )

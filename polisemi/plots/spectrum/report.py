@@ -1,13 +1,15 @@
-"""The report of `polisemi spectrum`."""
+"""report_spectrum()."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
 from polisemi.methods.spectrum.result import Spectrum
-from polisemi.methods.spectrum.tables import COMPARED
+from polisemi.methods.spectrum.tables import COMPARED, spectrum_tables
 from polisemi.plots import report
 from polisemi.plots.report.layout import Section
 from polisemi.plots.spectrum import choices
@@ -31,17 +33,34 @@ _METHODS = (
 )
 
 
+@public
 def report_spectrum(
-    x: Spectrum, tables: dict[str, pd.DataFrame], settings: dict[str, Any]
+    x: Spectrum,
+    groups: str | Mapping[str, Sequence[str]] | None = None,
+    *,
+    shrunken: bool = False,
+    tables: Mapping[str, pd.DataFrame] | None = None,
+    settings: report.Settings | None = None,
 ) -> report.Report:
-    """Return the page for a spectrum and its `flat_tables`, drawn as the settings say."""
+    """Return the page of `polisemi spectrum`: positions, their change, and who is close to whom.
+
+    Args:
+        x: The result of `spectrum()`.
+        groups: With `shrunken`, as in `textplot_spectrum()`.
+        tables: What `spectrum_tables()` gave, so that they need not be made again.
+        settings: Choices to list under "Methods".
+
+    >>> frame = pd.DataFrame({"country": list("AABB"), "topic": ["talks", "war", "war", "war"]})
+    >>> ps.report_spectrum(ps.spectrum(frame)).save(folder / "report.html")
+    """
+    tables = tables or spectrum_tables(x, shrunken=shrunken)
     picked = np.unique(np.linspace(0, len(x.periods) - 1, min(len(x.periods), _PANELS)).round())
     periods = [x.periods[int(i)] for i in picked]
-    present, groups = choices.activity(choices.panels(x, periods)), dict[str, list[Any]]()
-    for actor, group in choices.memberships(x, settings["groups"]).items():  # which warns once
+    present, members = choices.activity(choices.panels(x, periods)), dict[str, list[Any]]()
+    for actor, group in choices.memberships(x, groups).items():  # which warns once
         if actor in present.index:
-            groups.setdefault(group, []).append(actor)
-    shown = {"period": periods, "groups": groups or None, "shrunken": settings["shrunken"]}
+            members.setdefault(group, []).append(actor)
+    shown: dict[str, Any] = {"period": periods, "groups": members or None, "shrunken": shrunken}
     axes = list(x.themes)[: 1 if len(x.themes) == 2 else _AXES]
     limits = [
         (len(periods) < len(x.periods), f"The plots show only the periods {listing(periods)}."),
@@ -73,7 +92,7 @@ def report_spectrum(
     )
 
 
-def _change(x: Spectrum, tables: dict[str, pd.DataFrame]) -> Section | None:
+def _change(x: Spectrum, tables: Mapping[str, pd.DataFrame]) -> Section | None:
     parts: list[str] = []
     if len(tables["trend"]):
         has_turns = not tables["turning_points"].empty

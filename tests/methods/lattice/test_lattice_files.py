@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
@@ -227,7 +228,7 @@ def test_the_command_gives_what_the_functions_give(tmp_path):
 
 
 def test_the_command_leaves_out_a_huge_context(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("polisemi.cli.run_lattice._MOST_CELLS", 5)
+    monkeypatch.setattr(sys.modules["polisemi.cli.lattice"], "_MOST_CELLS", 5)
     texts = written(tmp_path, "in.csv", "text\ntax war\ntax aid\n")
     Output(tmp_path / "out", "lattice", [], []).write({"context.cxt": "of an earlier run"})
     assert command(texts, "--out", tmp_path / "out") == 0

@@ -1,0 +1,204 @@
+"""find_topics(): from texts to topics, with no seed words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from polisemi._corpus.object import Corpus, check_corpus
+from polisemi._dfm.select import dfm_remove
+from polisemi._dfm.trim import dfm_trim
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import arg, listing, plural, suggestion, worded
+from polisemi.methods.passages import corpus_passages
+from polisemi.methods.prepare import Unit, prepare_texts
+from polisemi.methods.prevalence import prevalence
+from polisemi.methods.themes import are_long, common_words, for_documents
+from polisemi.methods.unit_table import unit_table
+from polisemi.models.categorical import terms
+from polisemi.models.choose_k import choose_k
+from polisemi.models.dtm.fit import textmodel_dtm
+from polisemi.models.dtm.paths import period_terms
+from polisemi.models.lda.fit import textmodel_lda
+from polisemi.models.lda.measures import sizes
+from polisemi.models.periods import document_times
+from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
+from polisemi.models.topic_model import TopicModel, ranked_terms
+from polisemi.objects.immutable import Immutable
+from polisemi.rng.rstream import Seed
+from polisemi.stats.confusion import Labelling
+
+_TERMS, _TOPICS_SHOWN = 50, 25
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoundTopics(Immutable):
+    """The result of `find_topics()`.
+
+    Attributes:
+        model: The fitted model, which is the part to save.
+        topics: A row for each unit: doc_id, segment, its likeliest topic, its shares and docvars.
+        terms: Each topic's 50 likeliest words.
+        overview: What `topic_overview()` gives.
+        settings: Every choice that was made.
+        period_terms: With `time`, what `period_terms()` gives.
+        prevalence: With `time`, the topics' shares in each period.
+        choose_k: With `compare`, what `choose_k()` gives.
+    """
+
+    model: TopicModel
+    topics: pd.DataFrame
+    terms: pd.DataFrame
+    overview: pd.DataFrame
+    settings: dict[str, Any]
+    period_terms: pd.DataFrame | None = None
+    prevalence: pd.DataFrame | None = None
+    choose_k: pd.DataFrame | None = None
+
+    @property
+    def fitted_to(self) -> str:
+        """What the model was fitted to, such as "900 passages of 40 documents"."""
+        units = plural(len(self.model.data), self.settings["unit"][:-1])
+        is_cut = self.settings["unit"] == "passages"
+        return f"{units} of {plural(len(self.topics), 'document')}" if is_cut else units
+
+    def __repr__(self) -> str:
+        model, shares = self.model, self.overview.set_index("topic")["share"]
+        periods = "" if self.prevalence is None else f" over {len(self.prevalence):,} periods"
+        lines = [
+            f"Fitted {plural(model.k, 'topic')} to {self.fitted_to}{periods} "
+            f"(seed {model.seed}; {plural(model.phi.shape[1], 'word')})."
+        ]
+        if common := self.settings.get("common_words"):
+            count = plural(len(common), "word")
+            lines.append(f"Left out {count} common to all subjects: {listing(common, 5)}.")
+        width, top = len(shares.index[-1]), terms(model, 7)
+        lines.append("")
+        for topic, share in shares.head(_TOPICS_SHOWN).items():
+            lines.append(f"  {topic:<{width}}  {share:>4.0%}  {', '.join(top[topic])}")
+        if model.k > _TOPICS_SHOWN:
+            lines.append(f"  and {model.k - _TOPICS_SHOWN} more")
+        if self.choose_k is not None:
+            lines += ["", *self.choose_k.round(3).to_string(index=False).splitlines()]
+        return "\n".join(map(printing.escaped, lines))
+
+
+@public
+def find_topics(
+    x: Corpus,
+    k: int = 10,
+    *,
+    compare: Sequence[int] | None = None,
+    unit: Unit | None = None,
+    language: str | None = "auto",
+    stem: bool = False,
+    min_termfreq: int | None = None,
+    max_docfreq: float | None = None,
+    max_iter: int | None = None,
+    seed: Seed = None,
+    time: str | None = None,
+    interval: float | str | None = None,
+    chain_variance: float | None = None,
+) -> FoundTopics:
+    """Clean texts and return their topics, by LDA or with `time` by a dynamic topic model.
+
+    The command is `polisemi topics`.
+
+    Args:
+        x: A corpus.
+        k: The number of topics.
+        compare: Numbers of topics to measure with `choose_k()`.
+        unit: What to cut the texts into. By default they stay whole, but long ones are fitted by
+            their `corpus_passages()`, unless `time` or `max_docfreq` is given.
+        language: With `stem` and `min_termfreq`, as in `prepare_texts()`.
+        max_docfreq: Drop the words that a larger share of the units have. By default drop the
+            `common_words()`.
+        max_iter: With `seed`, as in `textmodel_lda()` or `textmodel_dtm()`.
+        time: The docvar of years or dates. With `interval` and `chain_variance`, as in
+            `textmodel_dtm()`.
+
+    >>> texts = ps.corpus(["Tax the banks, tax the rich.", "The army won the war."] * 10)
+    >>> ps.find_topics(texts, 2, seed=1).topics["topic"].nunique()
+    2
+    """
+    drift = {"interval": interval, "chain_variance": chain_variance}
+    if time is None:
+        check.unused(
+            worded(t"without {arg('time', ...)}"), **{k: v is not None for k, v in drift.items()}
+        )
+    else:
+        _check_times(x, time)
+    in_passages = (unit, time, max_docfreq) == (None, None, None) and are_long(check_corpus(x))
+    prepared = prepare_texts(
+        corpus_passages(x) if in_passages else x,
+        unit="rows" if in_passages else unit or "documents",
+        language=language,
+        stem=stem,
+        min_termfreq=min_termfreq,
+    )
+    counts = prepared.dfm
+    settings: dict[str, Any] = prepared.settings | {"stem": stem, "max_docfreq": max_docfreq}
+    if max_docfreq is None:
+        settings["common_words"] = common_words(prepared.counted)
+        counts = dfm_remove(counts, settings["common_words"], valuetype="fixed")
+    elif check.number("max_docfreq", max_docfreq, 0, 1) < 1:
+        counts = dfm_trim(counts, max_docfreq=max_docfreq, docfreq_type="prop")
+    if in_passages:
+        counts, settings["unit"] = for_documents(counts), "passages"
+
+    fit: Any = textmodel_lda if time is None else textmodel_dtm
+    options: dict[str, Any] = {"time": time, **drift, "max_iter": max_iter, "seed": seed}
+    options = {name: value for name, value in options.items() if value is not None}
+    model = fit(counts, k, **options)
+    options |= {"seed": model.seed, "max_iter": model.max_iter}
+    settings |= {"model": fit.__name__, "k": k, **options}
+
+    tables = {}
+    if time is not None:
+        tables = {
+            "period_terms": period_terms(model),
+            "prevalence": prevalence(model).reset_index(),
+        }
+        settings["fit"] = {
+            "chain_variance": model.chain_variance,
+            "iterations": model.last_iter,
+            "converged": model.converged,
+        }
+    if compare is not None:
+        tables["choose_k"], settings["compare"] = choose_k(counts, compare, **options), compare
+    units = unit_table(model, texts=prepared.units if unit in ("sentences", "paragraphs") else None)
+    words = ranked_terms(model.phi, _TERMS)
+    return FoundTopics(model, units, words, topic_overview(model), settings, **tables)
+
+
+@public
+def topic_overview(x: Labelling) -> pd.DataFrame:
+    """Return a row for each topic: its share, coherence, exclusivity, likeliest and FREX terms.
+
+    Args:
+        x: A fitted model of topics or classes, or the result of `classify()`.
+
+    >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
+    >>> list(ps.topic_overview(ps.textmodel_lda(x, 2, seed=1)))
+    ['topic', 'share', 'coherence', 'exclusivity', 'terms', 'frex']
+    """
+    columns = {
+        "share": sizes(x),
+        "coherence": semantic_coherence(x),
+        "exclusivity": exclusivity(x),
+        "terms": terms(x).agg(", ".join),
+        "frex": frex_terms(x).agg(", ".join),
+    }
+    return pd.DataFrame(columns).reset_index(names="topic")
+
+
+def _check_times(x: Corpus, name: str) -> None:
+    """Find fault with the times before the texts are cleaned."""
+    if name not in (columns := check_corpus(x).documents.variables.columns):
+        raise ValueError(
+            worded(t"{arg('time', name)} names no column: {suggestion(name, columns)}")
+        )
+    document_times(x, name)
