@@ -89,5 +89,6 @@ def _docvars(records: list[dict[str, Any]]) -> pd.DataFrame:
         elif kind.startswith("mixed") and any(isinstance(value, str) for value in column):
             columns[name] = column.map(label, na_action="ignore").astype("str")
         else:
-            columns[name] = pd.Series(column.tolist())
+            column = pd.Series(column.tolist())
+            columns[name] = column.dt.as_unit("us") if column.dtype.kind == "M" else column
     return pd.DataFrame(columns, pd.RangeIndex(len(records)))
