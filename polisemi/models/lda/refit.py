@@ -77,7 +77,7 @@ def refit(
     if not attempts:
         start_differs = "The model's epsilon shows other starting topics than this seed deals."
         return Outcome(known, (f"{causes[0]} {start_differs}", *causes[1:]))
-    closest = min(attempts, key=lambda pair: abs(pair[1].words - model.words).sum(axis=None))
+    closest = min(attempts, key=lambda pair: abs(pair[1].words - model.words).to_numpy().sum())
     if compare(model.words, closest[1].words):
         causes = ("The counts are reproduced, so the estimates were changed after the fit.",)
     return Outcome(known, causes, *closest)
