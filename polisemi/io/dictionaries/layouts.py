@@ -32,6 +32,7 @@ _LIKE_TOPICS = re.compile(
     r"|foundation|subject|thema|kategorie|bereich|politikfeld|thème|catégorie|tema|categor[ií]a"
 )
 _BETWEEN_WORDS = re.compile(r"[;|\r\n、，]|(?<!\d),|,(?!\d)")
+_WIDEST_ROWS = 4  # columns: a topic, a word, and what is noted about it
 LAYOUTS = 'give it a column for each topic, or columns named "topic" and "word"'
 
 
@@ -118,7 +119,9 @@ def _may_be_rows(header: list[str], columns: list["pd.Series[str]"]) -> bool:
     is_numbered = len(stems) > 2 and stems[0] != stems[1] == stems[2]  # area, cue 1, cue 2
     if is_numbered or any(map(_LIKE_WORDS.fullmatch, stems[:3])):
         return True
-    if first.str.contains("*", regex=False).any():
+    has_wildcards = [column.str.contains("*", regex=False).any() for column in columns]
+    # Of more than two columns, the first may as well have the words, and the second their topics.
+    if has_wildcards[0] and (len(header) == 2 or sum(has_wildcards) > 1):
         return False
     across, down = (sum(map(bool, map(_USUAL_TOPIC.fullmatch, names))) for names in (header, first))
     # Down the first column, which may start in a header that is none.
@@ -127,10 +130,9 @@ def _may_be_rows(header: list[str], columns: list["pd.Series[str]"]) -> bool:
     has_lists = [column.str.contains(r"[,;]").any() for column in columns]
     if not across and (_LIKE_TOPICS.fullmatch(header[0]) or has_lists[:2] == [False, True]):
         return True
-    if len(header) > 2:
+    if len(header) > _WIDEST_ROWS:
         return False
-    # Lists of words end early, and have no gaps.
-    is_list = any(c.hasnans for c in columns) and all(
-        c.notna().is_monotonic_decreasing for c in columns
-    )
-    return not (is_list or across)
+    # Lists of words end unevenly, and have no gaps. Further columns may be notes, which do too.
+    left, right = (column.notna() for column in columns[:2])
+    is_list = left.is_monotonic_decreasing and right.is_monotonic_decreasing
+    return not (across or (is_list and left.sum() != right.sum()))
