@@ -54,7 +54,7 @@ class Reading(Options):
                 sheet=self.sheet,
                 footnotes=self.footnotes,
                 source="nexis" if self.nexis else None,
-                docvarsfrom=self.docvarsfrom or "metadata",
+                docvarsfrom=self.docvarsfrom or "metadata",  # type: ignore[arg-type]
                 docvarnames=_listed(self.docvarnames) or None,
                 dvsep=self.dvsep,
                 docvars=self.docvars,

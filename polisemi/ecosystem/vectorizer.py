@@ -155,7 +155,7 @@ def _texts(X: Any) -> Any:
 
 def _matrix(counts: Dfm) -> Any:
     """Return the counts with their names and documents, for a seeded model in the next step."""
-    matrix = convert(counts, "scipy")
+    matrix: Any = convert(counts, "scipy")
     if matrix.nnz < 2**31:  # most of scikit-learn takes only these
         matrix.indices, matrix.indptr = (
             a.astype(np.int32) for a in (matrix.indices, matrix.indptr)

@@ -1,11 +1,12 @@
 """convert()."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
@@ -19,15 +20,36 @@ from polisemi.objects.immutable import detached
 from polisemi.text import strings
 from polisemi.text.collation import alphabetical
 
+type _Table = Literal["data.frame", "matrix", "austin", "lsa", "pandas"]
+type _Parts = Literal["tripletlist", "lda", "stm", "gensim"]
+type _Sparse = Literal["topicmodels", "tm", "scipy"]
+type _ForMatrix = _Table | _Parts | _Sparse | Literal["arrow"]
+
 _FOR_TOPIC_MODELS = ("lda", "stm", "topicmodels")
-_FOR_MATRICES = ("data.frame", "matrix", "tripletlist", *_FOR_TOPIC_MODELS, "tm", "austin", "lsa")
-_FOR_PYTHON = ("scipy", "pandas", "arrow", "gensim")
 
 
+@overload
+def convert(x: Corpus, to: Literal["data.frame"] | None = None) -> pd.DataFrame: ...
+@overload
+def convert(x: Corpus, to: Literal["json"], *, pretty: bool = False) -> str: ...
+@overload
+def convert(x: FeatureMatrix, to: _Table, *, docid_field: str = "doc_id") -> pd.DataFrame: ...
+@overload
+def convert(
+    x: FeatureMatrix,
+    to: _Parts | None = None,
+    *,
+    docvars: pd.DataFrame | None = None,
+    omit_empty: bool = True,
+) -> dict[str, Any]: ...
+@overload
+def convert(x: FeatureMatrix, to: _Sparse, *, omit_empty: bool = True) -> sparse.csr_array: ...
+@overload
+def convert(x: FeatureMatrix, to: Literal["arrow"]) -> pa.Table: ...
 @public
 def convert(
     x: Corpus | FeatureMatrix,
-    to: str | None = None,
+    to: _ForMatrix | Literal["json"] | None = None,
     *,
     docvars: pd.DataFrame | None = None,
     omit_empty: bool = True,
@@ -67,7 +89,7 @@ def convert(
     is_corpus = isinstance(x, Corpus)
     if to is None:
         to = "data.frame" if is_corpus else "lda"
-    check.choice("to", to, ["data.frame", "json"] if is_corpus else _FOR_MATRICES + _FOR_PYTHON)
+    check.choice("to", to, ["data.frame", "json"] if is_corpus else _ForMatrix)
     check.flags(omit_empty=omit_empty, pretty=pretty)
     check.text("docid_field", docid_field)
     idle = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,6 @@ Field = str | int | None
 _TEXT = ("text", "texts")
 _SENTENCE = re.compile(r"\s.*[.!?]$|[。！？]|(\s\S+){5}|.{60}")
 _WORTH_THREADS = 50_000  # rows
-_SOURCES = ("auto", "nexis", "twitter")
 
 
 @public
@@ -50,11 +49,11 @@ def readtext(
     ignore_missing_files: bool = False,
     text_field: Field = None,
     docid_field: Field = None,
-    docvarsfrom: str = "metadata",
+    docvarsfrom: Literal["metadata", "filenames", "filepaths"] = "metadata",
     dvsep: str = "_",
     docvarnames: str | Sequence[str] | None = None,
     encoding: str | Sequence[str] | None = None,
-    source: str | None = None,
+    source: Literal["auto", "nexis", "twitter"] | None = None,
     cache: bool = True,
     verbosity: int = 1,
     sheet: str | int | None = None,
@@ -96,12 +95,11 @@ def readtext(
     0  NAM_1990.txt  We are free.     NAM  1990
     """
     check.flags(ignore_missing_files=ignore_missing_files, cache=cache, footnotes=footnotes)
-    if source is not None and check.choice("source", source, _SOURCES) == "twitter":
+    if source == "twitter":
         raise ValueError(
             'source="twitter" is not ported: leave it out, and tweets are read as any JSON, with '
             "docvars such as user.name"
         )
-    check.choice("docvarsfrom", docvarsfrom, ["metadata", "filenames", "filepaths"])
     check.text("dvsep", dvsep, empty=False)
     verbosity = check.integer("verbosity", verbosity, 0, 3)
     labels = None if docvarnames is None else check.texts("docvarnames", docvarnames)

@@ -1,14 +1,15 @@
-"""as_yaml(). PyYAML lays out and quotes in other ways than R, so the text is put together here."""
+"""as_yaml()."""
 
+import math
 import re
-from collections.abc import Iterator
 from typing import Any
+
+import yaml
 
 from polisemi.interface.calls import public
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.storage.files import PathLike, as_path, replacing
 
-_WIDTH = 80
 _LONGEST_PLAIN_KEY = 128  # bytes
 
 # What R's reader would take for something other than text.
@@ -28,9 +29,8 @@ _TYPED = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_SYNTAX = re.compile(r"""^(---|\.\.\.|[ #,\[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $""")
 _UNPRINTABLE = re.compile(r"[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]")
-_NAMED = dict(zip('\0\a\b\t\n\v\f\r\x1b\x85\u2028\u2029"\\', '0abtnvfreNLP"\\', strict=True))
+_LONE_SPACE = re.compile("(?<=[^ ]) (?=[^ ])")
 
 
 @public
@@ -47,68 +47,45 @@ def as_yaml(x: Dictionary, *, file: PathLike | None = None) -> str:
       - '*ism'
     year: '1989'
     """
-    text = "".join(f"{line}\n" for line in _lines(check_dictionary(x).root.plain(), "")) or "[]\n"
+    keys = check_dictionary(x).root.plain()
+    text = yaml.dump(_unboxed(keys), Dumper=_AsInR, allow_unicode=True, sort_keys=False)
     if file is not None:
         with replacing(as_path(file)) as draft:
             draft.write_bytes(text.encode())
     return text
 
 
-def _lines(keys: Any, indent: str) -> Iterator[str]:
-    deeper = indent + "  "
-    for key in keys:
-        value, name = keys[key], _quoted(key)
-        start = f"{indent}{name}:"
-        if len(name.encode()) > _LONGEST_PLAIN_KEY:
-            yield f"{indent}? {name}"
-            start = f"{indent}:"
-        if isinstance(value, dict):
-            yield start
-            yield from _lines(value, deeper)
-        elif len(value) > 1:
-            yield start
-            yield from (_folded(f"{deeper}- ", _quoted(word), deeper + "  ") for word in value)
-        elif value:
-            line = _folded(f"{start} ", _quoted(value[0]), deeper)
-            # Without quotes, these look like lists that lack their brackets.
-            if ", " in value[0] or "\n" in line:
-                line = _folded(f"{start} ", _quoted(value[0], always=True), deeper)
-            yield line
-        else:
-            yield f"{start} []"
+def _unboxed(value: dict[str, Any] | list[str]) -> object:
+    """Take each key's only pattern out of its list."""
+    if isinstance(value, dict):
+        return {key: _unboxed(below) for key, below in value.items()}
+    return value[0] if len(value) == 1 else value
 
 
-def _quoted(text: str, *, always: bool = False) -> str:
-    if _UNPRINTABLE.search(text):
-        return '"' + re.sub(rf'["\\]|{_UNPRINTABLE.pattern}', _escaped, text) + '"'
-    is_word = text.rstrip("*").isalpha()
-    if (
-        always
-        or text in _TYPED_WORDS
-        or (not is_word and (_TYPED.fullmatch(text) or _SYNTAX.search(text)))
-    ):
-        return "'" + text.replace("'", "''") + "'"
-    return text
+class _AsInR(yaml.SafeDumper):
+    """PyYAML's writer, changed where R's lays out or quotes in another way."""
 
+    event: Any
+    yaml_implicit_resolvers = {}  # noqa: RUF012 (what needs quotes goes by R's types)
 
-def _escaped(found: re.Match[str]) -> str:
-    if found[0] in _NAMED:
-        return "\\" + _NAMED[found[0]]
-    code = ord(found[0])
-    return (
-        f"\\x{code:02X}" if code < 256 else f"\\u{code:04X}" if code < 65536 else f"\\U{code:08X}"
-    )
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
 
+    def check_simple_key(self) -> bool:
+        return len(self.event.value.encode()) <= _LONGEST_PLAIN_KEY
 
-def _folded(start: str, scalar: str, indent: str) -> str:
-    """Go on to a new line at the first lone space past the width."""
-    if len(line := start + scalar) <= _WIDTH:
-        return line
-    first, *words = re.split(r"(?<=[^ ]) (?=[^ ])", scalar)
-    lines = [start + first]
-    for word in words:
-        if len(lines[-1]) > _WIDTH:
-            lines.append(indent + word)
-        else:
-            lines[-1] += f" {word}"
-    return "\n".join(lines)
+    def choose_scalar_style(self) -> str:
+        text = self.event.value
+        if _UNPRINTABLE.search(text):
+            return '"'
+        # Without quotes, a pattern with a comma or over two lines looks like a list.
+        is_like_list = ", " in text or _LONE_SPACE.search(text, self.best_width - self.column)
+        is_beside_key = self.states[-1] == self.expect_block_mapping_key  # which comes next
+        if text in _TYPED_WORDS or _TYPED.fullmatch(text) or (is_beside_key and is_like_list):
+            return "'"
+        return str(super().choose_scalar_style())
+
+    def write_double_quoted(self, text: str, split: bool = True) -> None:
+        """Break lines only at spaces."""
+        quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf)
+        self.write_plain(quoted.rstrip(), split)

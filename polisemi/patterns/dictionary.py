@@ -8,6 +8,9 @@ from polisemi.display import notebook, printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, suggestion
+from polisemi.interface.types import (
+    Levels,
+)
 from polisemi.objects.base import Described
 from polisemi.objects.generics import as_list
 from polisemi.objects.indexing import positions
@@ -66,7 +69,7 @@ class Dictionary(Described, Mapping[str, Any]):
         """Return the patterns of all keys. R: `unlist(x)`."""
         return list(self.root.all_patterns())
 
-    def flat(self, levels: Any = None) -> dict[str, list[str]]:
+    def flat(self, levels: Levels = None) -> dict[str, list[str]]:
         """Return the patterns under their keys at `levels` (from 1), joined with dots."""
         return self.root.flat(None if levels is None else check.integers("levels", levels, 1))
 
@@ -110,6 +113,6 @@ def check_dictionary(dictionary: object) -> Dictionary:
 
 
 @as_list.register(Dictionary)
-def _as_list(x: Dictionary, *, flatten: bool = False, levels: Any = None) -> dict[str, Any]:
+def _as_list(x: Dictionary, *, flatten: bool = False, levels: Levels = None) -> dict[str, Any]:
     check.flags(flatten=flatten)
     return x.flat(levels) if flatten else dict(x.root.plain())

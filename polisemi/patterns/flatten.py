@@ -1,15 +1,17 @@
 """flatten_dictionary()."""
 
 from dataclasses import replace
-from typing import Any
 
 from polisemi.interface.calls import public
+from polisemi.interface.types import (
+    Levels,
+)
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import parse
 
 
 @public
-def flatten_dictionary(dictionary: Dictionary, levels: Any = None) -> Dictionary:
+def flatten_dictionary(dictionary: Dictionary, levels: Levels = None) -> Dictionary:
     """Return the dictionary with one level of keys, joined with dots. R: `flatten_dictionary()`.
 
     Args:

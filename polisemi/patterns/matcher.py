@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 
 from polisemi.compute.arrays import Flags
 from polisemi.interface import check
+from polisemi.interface.types import ValueType
 from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
 from polisemi.text.strings import from_python, nfc
 
-VALUETYPES = ("glob", "regex", "fixed")
-_TELLING = 3  # letters at the start of a glob that rule out most types
 _WILDCARD = re.compile(r"[*?]")
 
 
@@ -54,7 +53,7 @@ class Matcher:
 
     def __init__(self, types: Sequence[str], valuetype: str, case_insensitive: bool) -> None:
         check.flags(case_insensitive=case_insensitive)
-        self._valuetype = check.choice("valuetype", valuetype, VALUETYPES)
+        self._valuetype = check.choice("valuetype", valuetype, ValueType)
         self._case_insensitive = case_insensitive
         self._lower = case_insensitive and valuetype != "regex"
         self._types = types
@@ -87,12 +86,11 @@ class Matcher:
         head, *inner, tail = _WILDCARD.split(glob)
         if head and glob == f"{head}*":
             return self._by_start.starting_with(head)
-        if tail and glob == f"*{tail}":
-            return self._by_end.starting_with(tail[::-1])
-        keys, found = self._keys, self._candidates(head, inner, tail)
-        for text in inner:
-            found = [i for i in found if text in keys[i]]
-        if found and not (inner and glob == f"*{inner[0]}*"):
+        texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
+        keys = self._keys
+        found = self._substrings.with_all(texts) if texts else list(range(len(keys)))
+        found = [i for i in found if keys[i].startswith(head) and keys[i].endswith(tail)]
+        if found and glob != f"*{tail}":
             matches = re.compile(translate(glob.replace("[", "[[]"))).match
             found = [i for i in found if matches(keys[i])]
         if (inner or (head and tail)) and not all(keys[i].isprintable() for i in found):
@@ -101,13 +99,6 @@ class Matcher:
             search = searcher(f"^{spelt}$".removesuffix(".*$"), case_insensitive=False)
             found = [i for i in found if keys[i].isprintable() or search(keys[i])]
         return found
-
-    def _candidates(self, head: str, inner: list[str], tail: str) -> list[int]:
-        """Return few types, among which are all that have these parts of a glob."""
-        if len(head) >= _TELLING:
-            return self._by_start.starting_with(head)
-        texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
-        return self._substrings.with_all(texts) if texts else list(range(len(self._keys)))
 
     @cached_property
     def _fixed(self) -> "Matcher":
@@ -129,10 +120,6 @@ class Matcher:
     @cached_property
     def _by_start(self) -> _Sorted:
         return _Sorted(self._keys)
-
-    @cached_property
-    def _by_end(self) -> _Sorted:
-        return _Sorted([key[::-1] for key in self._keys])
 
 
 def outside_lengths(types: Sequence[str], min_nchar: int | None, max_nchar: int | None) -> Flags:

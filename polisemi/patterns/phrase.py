@@ -54,7 +54,9 @@ def phrase(
 
 
 @public
-def as_phrase(x: Any) -> list[list[str]]:
+def as_phrase(
+    x: Iterable[Iterable[str]] | Collection | Dictionary | pd.DataFrame,
+) -> list[list[str]]:
     """Return runs of words as phrases, without splitting them further. R: `as.phrase()`.
 
     Args:

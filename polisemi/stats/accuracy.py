@@ -1,6 +1,6 @@
 """accuracy(), and its summary."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ _CLASSES = ("textmodel_newsmap_accuracy", "textmodel_wordmap_accuracy")
 
 
 @public
-def accuracy(x: Any, y: Any) -> pd.DataFrame:
+def accuracy(x: Iterable[object], y: Iterable[object]) -> pd.DataFrame:
     """Return tp, fp, tn, fn, precision, recall and f1 for each true class. R: `accuracy()`.
 
     As in R, a document counts nowhere if its prediction or its true class is missing.

@@ -1,11 +1,12 @@
 """textstat_collocations() and is_collocations()."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from polisemi._corpus.object import Corpus
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens
@@ -13,7 +14,9 @@ from polisemi.compute.arrays import Bytes, Flags
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
-from polisemi.interface.progress import progress
+from polisemi.interface.types import (
+    Texts,
+)
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.sequences import Sequences, interactions, room
 from polisemi.stats.tables import Vocabulary, best_first, textstat
@@ -32,9 +35,9 @@ _NUMBERS = {
 @public
 @forwards_to(tokens)
 def textstat_collocations(
-    x: Any,
+    x: Tokens | Corpus | Texts,
     *,
-    method: str = "lambda",
+    method: Literal["lambda"] = "lambda",
     size: int | Sequence[int] = 2,
     min_count: int = 2,
     smoothing: float = 0.5,
@@ -63,7 +66,6 @@ def textstat_collocations(
       collocation  count  count_nested  length  lambda     z
     0  free trade      2             0     2.0    2.12  1.14
     """
-    check.choice("method", method, ["lambda"])
     sizes = sorted(
         {check.integer("size", n, 2, _LARGEST_SIZE) for n in check.integers("size", size)}
     )
@@ -107,8 +109,7 @@ def _scored(x: Tokens, sizes: list[int], least: int, smoothing: float) -> Iterat
             nested[size] = np.add.reduceat(inside[members], bounds[:-1], dtype=np.int64)
     if not examples:
         return
-    with progress("Scoring collocations", len(x.ids)) as advance:
-        margins = sequences.margins(examples, advance)
+    margins = sequences.margins(examples)
 
     types = strings.from_python(["", *x.types])
     for size, starts in examples.items():

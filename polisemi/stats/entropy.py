@@ -7,13 +7,15 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.frames.tables import classed
-from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import (
+    Margin,
+)
 from polisemi.stats.tables import by_document, check_base, textstat
 
 
 @public
-def textstat_entropy(x: Dfm, *, margin: str = "documents", base: float = 2) -> pd.DataFrame:
+def textstat_entropy(x: Dfm, *, margin: Margin = "documents", base: float = 2) -> pd.DataFrame:
     """Return the Shannon entropy of each document or feature. R: `textstat_entropy()`.
 
     Args:
@@ -27,7 +29,7 @@ def textstat_entropy(x: Dfm, *, margin: str = "documents", base: float = 2) -> p
     text2    text2      0.0
     """
     matrix = check_dfm(x).matrix
-    of_documents = check.choice("margin", margin, ["documents", "features"]) == "documents"
+    of_documents = margin == "documents"
     base = check_base("base", base)
     if of_documents:
         totals = np.repeat(x.row_sums(), np.diff(matrix.indptr))

@@ -1,7 +1,7 @@
 """textstat_frequency()."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,12 @@ from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
-from polisemi.compute.arrays import Floats, Positions, row_numbers
+from polisemi.compute.arrays import row_numbers
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import (
+    Groups,
+)
 from polisemi.objects.base import reported
 from polisemi.objects.ends import leading
 from polisemi.objects.grouping import grouping
@@ -20,16 +23,14 @@ from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.tables import check_filled, check_no_tfidf, textstat
 from polisemi.text.collation import alphabetical
 
-_TIES = ("min", "average", "first", "random", "max", "dense")
-
 
 @public
 def textstat_frequency(
     x: Dfm,
     n: int | None = None,
-    groups: Any = None,
+    groups: Groups | None = None,
     *,
-    ties_method: str = "min",
+    ties_method: Literal["min", "average", "first", "random", "max", "dense"] = "min",
     seed: Seed = None,
     fill: bool = False,
     force: bool = False,
@@ -56,7 +57,6 @@ def textstat_frequency(
     1     and        1.0   2.0      1.0   all
     """
     check_filled(x)
-    check.choice("ties_method", ties_method, _TIES)
     check.flags(force=force, verbose=verbose)
     if not force:
         check_no_tfidf(x, "pass force=True to add up the weights")
@@ -78,34 +78,19 @@ def textstat_frequency(
     if ties_method == "random":
         keys.insert(0, open_stream(seed)[0].runif(len(rows)))
     order = np.lexsort(keys)
-    starts = matrix.indptr.astype(np.int64)[rows]
-    ranks = _ranks(matrix.data[order], starts, ties_method)
+    ranked = pd.Series(matrix.data[order]).groupby(rows)
+    ranks = ranked.rank("first" if ties_method == "random" else ties_method, ascending=False)
 
     sizes = np.diff(matrix.indptr).tolist()
     most = np.array([size if n is None else leading(n, size) for size in sizes], dtype=np.int64)
-    kept = np.arange(len(rows)) - starts < most[rows]
+    kept = np.arange(len(rows)) - matrix.indptr[rows] < most[rows]
     order, rows = order[kept], by_name[rows[kept]]
     features = matrix.indices[order]
     columns = {
         "feature": x.column_names.take(features),
         "frequency": matrix.data[order],
-        "rank": ranks[kept],
+        "rank": ranks.to_numpy()[kept],
         "docfreq": docfreq[rows, features] if len(rows) else np.empty(0),
         "group": totals.documents.names.take(rows),
     }
     return textstat("frequency", columns)
-
-
-def _ranks(values: Floats, starts: Positions, ties_method: str) -> Floats:
-    """Rank values that are sorted within groups, where `starts` has each one's group's start."""
-    places = np.arange(len(values))
-    if ties_method in ("first", "random"):
-        return places - starts + 1.0
-    opens = places == starts
-    opens[1:] |= values[1:] != values[:-1]
-    ties = np.cumsum(opens) - 1
-    if ties_method == "dense":
-        return np.asarray(ties - ties[starts] + 1.0)
-    bounds = np.append(np.flatnonzero(opens), len(values))
-    share = {"min": 0.0, "average": 0.5, "max": 1.0}[ties_method]
-    return np.asarray((bounds[:-1] + share * (np.diff(bounds) - 1))[ties] - starts + 1)

@@ -1,6 +1,6 @@
 """textstat_keyness()."""
 
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
 from polisemi.stats.fisher import fisher_tests
-from polisemi.stats.tables import best_first, check_filled, check_no_tfidf, picked, textstat
+from polisemi.stats.tables import Picks, best_first, check_filled, check_no_tfidf, picked, textstat
 
 _COLUMNS = {"chi2": "chi2", "exact": "exact", "lr": "G2", "pmi": "pmi"}
 _EPSILON = 1e-9  # R adds it inside each logarithm
@@ -22,11 +22,11 @@ _EPSILON = 1e-9  # R adds it inside each logarithm
 @public
 def textstat_keyness(
     x: Dfm,
-    target: Any = 1,
+    target: Picks = 1,
     *,
-    measure: str = "chi2",
+    measure: Literal["chi2", "exact", "lr", "pmi"] = "chi2",
     sort: bool = True,
-    correction: str = "default",
+    correction: Literal["default", "yates", "williams", "none"] = "default",
 ) -> pd.DataFrame:
     """Return how typical each feature is of some documents. R: `textstat_keyness()`.
 
@@ -50,8 +50,6 @@ def textstat_keyness(
     2     tax -0.50  0.48       1.0          3.0
     """
     check_no_tfidf(check_filled(x), "pass the counts from before dfm_tfidf()")
-    check.choice("measure", measure, list(_COLUMNS))
-    check.choice("correction", correction, ["default", "yates", "williams", "none"])
     check.flags(sort=sort)
     chosen = _target(x, target)
     if measure in ("exact", "pmi") and correction in ("yates", "williams"):
@@ -79,7 +77,7 @@ def textstat_keyness(
     return textstat("keyness", rows, groups=_labels(x, chosen))
 
 
-def _target(x: Dfm, target: Any) -> Flags:
+def _target(x: Dfm, target: Picks) -> Flags:
     if len(x) < 2:
         raise ValueError(f"x must have documents to compare, got {plural(len(x), 'document')}")
     if isinstance(target, pd.Series) and target.dtype.kind == "b":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,10 @@ from polisemi.interface.calls import public
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.moving_ttr import mean_ttr
 from polisemi.stats.tables import by_document, check_base, check_filled, of_kinds
+
+type Measure = Literal[
+    "TTR", "C", "R", "CTTR", "U", "S", "K", "I", "D", "Vm", "Maas", "MATTR", "MSTTR", "all"
+]
 
 
 class _Counts:
@@ -83,7 +87,7 @@ _FROM_ORDER = ("MATTR", "MSTTR")
 @public
 def textstat_lexdiv(
     x: Tokens | Dfm,
-    measure: str | Sequence[str] = "TTR",
+    measure: Measure | Sequence[Measure] = "TTR",
     *,
     remove_numbers: bool = True,
     remove_punct: bool = True,
@@ -149,8 +153,7 @@ def textstat_lexdiv(
 
 
 def _measures(measure: object, has_order: bool) -> list[str]:
-    choices = [*_FROM_COUNTS, *_FROM_ORDER, "all"]
-    if not (names := [check.choice("measure", name, choices) for name in check.vector(measure)]):
+    if not (names := [check.choice("measure", name, Measure) for name in check.vector(measure)]):
         raise ValueError("measure must name at least one measure")
     if not has_order and set(names) & set(_FROM_ORDER):
         raise ValueError("MATTR and MSTTR need the order of the words: pass tokens, not a dfm")

@@ -63,26 +63,19 @@ def blocks(
             powers = np.arange(float(_TABULATED)) ** power
         work = x.nnz + np.diff(rows[0]) * x.shape[0]
 
-    def tasks() -> Iterator[tuple[int, int, Offsets]]:
-        """Yield each block's rows, and for each feature where the rows to compare them with end."""
-        ends = others[0][:-1] if half else others[0][1:]
-        for low, high in batches(offsets_of(work + x.shape[0] * (_WORK // _BLOCK)), _WORK):
-            yield low, high, ends.copy()
-            if half and method in _FORMULAS:
-                ends = ends + np.bincount(rows[1][rows[0][low] : rows[0][high]], None, len(ends))
-
-    def computed(task: tuple[int, int, Offsets]) -> tuple[int, Floats]:
-        low, high, ends = task
+    def computed(batch: tuple[int, int]) -> tuple[int, Floats]:
+        low, high = batch
         block = np.zeros((high - low, high if half else x.shape[0]))
         if method in _FORMULAS:
-            _add_shared(*rows, *others, ends, formula, half, low, block)
+            _add_shared(*rows, *others, formula, half, low, block)
             _finish(own_x, own_y, x.shape[1], formula, half, low, block)
         else:
             _minkowski(*rows, *others, np.zeros(x.shape[1]), power, powers, half, low, block)
         return low, block
 
+    tasks = batches(offsets_of(work + x.shape[0] * (_WORK // _BLOCK)), _WORK)
     with progress("Comparing", y.shape[0]) as advance:
-        for low, block in threaded_map(computed, tasks()):
+        for low, block in threaded_map(computed, tasks):
             yield low, block
             advance(len(block))
 
@@ -127,7 +120,6 @@ def _add_shared(
     feature_starts: Offsets,
     others: Indices,
     other_values: Floats,
-    ends: Offsets,
     formula: int,
     half: bool,
     low: int,
@@ -138,9 +130,10 @@ def _add_shared(
         sums = block[row - low]
         for cell in range(row_starts[row], row_starts[row + 1]):
             feature, b = features[cell], values[cell]
-            ends[feature] += half
-            found = others[feature_starts[feature] : ends[feature]]
-            a = other_values[feature_starts[feature] : ends[feature]]
+            start, stop = feature_starts[feature], feature_starts[feature + 1]
+            if half:
+                stop = start + np.searchsorted(others[start:stop], row, "right")
+            found, a = others[start:stop], other_values[start:stop]
             if formula == _MANHATTAN:
                 for i in range(len(found)):
                     sums[found[i]] += abs(a[i]) + abs(b) - abs(a[i] - b)

@@ -1,7 +1,7 @@
 """textstat_simil() and textstat_dist()."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -11,26 +11,20 @@ from polisemi.compute.arrays import Floats, offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
+from polisemi.interface.types import Margin
 from polisemi.objects.equality import same
 from polisemi.objects.generics import as_data_frame
 from polisemi.stats import pairs
 from polisemi.stats.proximities import Proximities, mirrored
-from polisemi.stats.tables import picked
+from polisemi.stats.tables import Picks, picked
 from polisemi.text.strings import Strings
 
 __all__ = ["Proximities", "as_data_frame", "textstat_dist", "textstat_simil"]
 
-_SIMILARITIES = (
-    "correlation",
-    "cosine",
-    "jaccard",
-    "ejaccard",
-    "dice",
-    "edice",
-    "hamann",
-    "simple matching",
-)
-_DISTANCES = ("euclidean", "manhattan", "maximum", "canberra", "minkowski")
+type Similarity = Literal[
+    "correlation", "cosine", "jaccard", "ejaccard", "dice", "edice", "hamann", "simple matching"
+]
+type Distance = Literal["euclidean", "manhattan", "maximum", "canberra", "minkowski"]
 
 
 @public
@@ -38,9 +32,9 @@ def textstat_simil(
     x: Dfm,
     y: Dfm | None = None,
     *,
-    selection: Any = None,
-    margin: str = "documents",
-    method: str = "correlation",
+    selection: Picks | None = None,
+    margin: Margin = "documents",
+    method: Similarity | Literal["hamman"] = "correlation",
     min_simil: float | None = None,
 ) -> Proximities:
     """Return the similarity of each pair of documents or features. R: `textstat_simil()`.
@@ -60,7 +54,7 @@ def textstat_simil(
     text1 1.000 0.577
     text2 0.577 1.000
     """
-    method = check.choice("method", "hamann" if method == "hamman" else method, _SIMILARITIES)
+    method = "hamann" if method == "hamman" else method  # as older versions of R spell it
     if min_simil is not None:
         min_simil = check.number("min_simil", min_simil, -1, 1)
     return _compared("textstat_simil", x, y, selection, margin, method, min_simil=min_simil)
@@ -71,9 +65,9 @@ def textstat_dist(
     x: Dfm,
     y: Dfm | None = None,
     *,
-    selection: Any = None,
-    margin: str = "documents",
-    method: str = "euclidean",
+    selection: Picks | None = None,
+    margin: Margin = "documents",
+    method: Distance = "euclidean",
     p: float = 2,
 ) -> Proximities:
     """Return the distance between each pair of documents or features. R: `textstat_dist()`.
@@ -92,7 +86,6 @@ def textstat_dist(
     text1     0     3
     text2     3     0
     """
-    check.choice("method", method, _DISTANCES)
     power = check.number("p", p)
     if method == "minkowski" and power <= 0:
         raise ValueError(f"p must be above 0, got {p}")
@@ -103,7 +96,7 @@ def _compared(
     kind: str,
     x: Dfm,
     y: Dfm | None,
-    selection: Any,
+    selection: Picks | None,
     margin: str,
     method: str,
     *,
@@ -111,7 +104,6 @@ def _compared(
     min_simil: float | None = None,
 ) -> Proximities:
     check_dfm(x)
-    check.choice("margin", margin, ["documents", "features"])
     if selection is not None:
         warn("selection is deprecated: pass those documents or features of x as y")
     if y is None and selection is not None:

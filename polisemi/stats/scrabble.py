@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus
-from polisemi.compute.arrays import Bytes, Offsets
-from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Texts
 from polisemi.text import strings
 from polisemi.text.strings import Strings
+
+type Summary = Literal["sum", "mean", "median", "min", "max"]
 
 _TILES = {1: "aeilnorstu", 2: "dg", 3: "bcmp", 4: "fhvwy", 5: "k", 8: "jx", 10: "qz"}
 _POINTS = np.zeros(256, dtype=np.uint8)
@@ -34,7 +35,9 @@ _NAMED: dict[str, Callable[[Any], Any]] = {
 
 
 @public
-def nscrabble(x: Any, FUN: str | Callable[[Any], Any] = sum) -> "pd.Series[Any]":
+def nscrabble(
+    x: Corpus | Texts, FUN: Summary | Callable[[list[int]], float] = sum
+) -> "pd.Series[float]":
     """Return the value of each text's letters in English Scrabble. R: `nscrabble()`.
 
     Only the letters A to Z score, in either case. A text with none has a missing value.
@@ -47,14 +50,14 @@ def nscrabble(x: Any, FUN: str | Callable[[Any], Any] = sum) -> "pd.Series[Any]"
     >>> ps.nscrabble(["quiz", "tax"]).tolist()
     [22, 10]
     """
-    function = FUN if callable(FUN) else _NAMED[check.choice("FUN", FUN, list(_NAMED))]
+    function = FUN if callable(FUN) else _NAMED[check.choice("FUN", FUN, Summary)]
     texts, index = _texts(x)
     data, offsets = strings.buffers(_without_marked_letters(texts))
-    totals = np.zeros(len(texts), dtype=np.int64)
-    _add_up(data, offsets, _POINTS, totals)
+    cells = np.pad(_POINTS[data], (0, 1))  # the last text may be empty
+    totals = np.add.reduceat(cells, offsets[:-1], dtype=np.int64) * (np.diff(offsets) > 0)
     if function in (sum, np.sum):
         return pd.Series(pd.arrays.IntegerArray(totals, totals == 0), index=index)
-    rows = (_POINTS[data[start:stop]] for start, stop in pairwise(offsets.tolist()))
+    rows = (cells[start:stop] for start, stop in pairwise(offsets.tolist()))
     values = [function(row[row > 0].tolist()) or None if row.any() else None for row in rows]
     return pd.Series(values, index=index, dtype=np.float64)
 
@@ -75,10 +78,3 @@ def _without_marked_letters(texts: Strings) -> Strings:
         return texts
     cleaned = [_MARKED.sub("", text) for text in texts.filter(candidates).to_pylist()]
     return pc.replace_with_mask(texts, candidates, strings.from_python(cleaned))
-
-
-@linear_kernel
-def _add_up(data: Bytes, offsets: Offsets, points: Bytes, totals: Offsets) -> None:
-    for row in range(len(totals)):
-        for i in range(offsets[row], offsets[row + 1]):
-            totals[row] += points[data[i]]

@@ -8,6 +8,7 @@ import pandas as pd
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Selection, ValueType
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 
@@ -16,9 +17,9 @@ from polisemi.patterns.matcher import Matcher
 def textstat_select(
     x: pd.DataFrame,
     pattern: str | Iterable[str] | Dictionary | None = None,
-    selection: str = "keep",
+    selection: Selection = "keep",
     *,
-    valuetype: str = "glob",
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
 ) -> pd.DataFrame:
     """Return the rows of a table whose first column matches, or not. R: `textstat_select()`.
@@ -38,11 +39,10 @@ def textstat_select(
     """
     if not has_class(x, "textstat") or x.columns.empty:
         raise TypeError(f"x must be a table from a textstat_* function, got {check.shown(x)}")
-    keep = check.choice("selection", selection, ["keep", "remove"]) == "keep"
     labels = check.texts(f'the first column, "{x.columns[0]}",', x.iloc[:, 0].tolist())
     find = Matcher(labels, valuetype, case_insensitive).find
     if pattern is None:
         return x.copy()
     patterns = pattern.patterns() if isinstance(pattern, Dictionary) else pattern
     rows = [row for item in check.texts("pattern", patterns) for row in find(item)]
-    return x.take(rows if keep else np.delete(np.arange(len(x)), rows))
+    return x.take(rows if selection == "keep" else np.delete(np.arange(len(x)), rows))

@@ -5,17 +5,17 @@ after it. The distances so far are the groups' shape. One shape serves every sub
 that it fits, in sequences of every size, and groups too small to matter are dropped at once.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from polisemi.compute.arrays import Bytes, Flags, Floats, Ids, Offsets, batches
+from polisemi.compute.arrays import Bytes, Flags, Floats, Ids, Offsets, row_numbers
 from polisemi.compute.jit import linear_kernel
+from polisemi.interface.progress import progress
 
 _LONGEST = 255  # room is counted in a byte
-_BATCH = 1 << 16  # tokens whose neighbours stay in the processor's cache
 
 
 class Groups(NamedTuple):
@@ -60,53 +60,32 @@ class Sequences:
                 return
             yield distance + 1, groups
 
-    def margins(
-        self, examples: Mapping[int, Ids], advance: Callable[[int], None]
-    ) -> dict[int, Ids]:
+    def margins(self, examples: Mapping[int, Ids]) -> dict[int, Ids]:
         """Count the windows that share each subset of their words with each example of a size.
 
         Row `s` is for the positions whose bits are set in `s`. Windows may hold padding.
         """
-        members, bounds = self._by_word
         counts = {n: np.empty((2**n, len(starts)), np.int32) for n, starts in examples.items()}
-        place = np.empty(len(self._ids), dtype=np.int32)
-        place[members] = np.arange(len(members), dtype=np.int32)
-        queues = {}  # the examples, in the order in which their word at `first` comes up
-        for size, starts in examples.items():
+        for size in examples:
             counts[size][0] = np.count_nonzero(self._room >= size)
-            for first in range(size):
-                places = place[starts + first]
-                order = np.argsort(places).astype(np.int32)
-                queues[size, first] = places[order], order
-
-        for low, high in batches(bounds, _BATCH):
-            span = bounds[[low, high]].astype(np.int32)
-            batch = members[slice(*span)]
-            words = np.empty((max(examples), len(batch)), dtype=np.int32)
-            rooms, labels = np.empty(words.shape, dtype=np.uint8), np.empty_like(batch)
-            _gather(self._ids, self._room, batch, words, rooms)
-            due = []
-            for (size, first), (places, columns) in queues.items():
-                part = slice(*np.searchsorted(places, span))
-                due.append(
-                    (size, first, rooms[first] >= size, places[part] - span[0], columns[part])
-                )
-            local = Groups(np.arange(len(batch), dtype=np.int32), bounds[low : high + 1] - span[0])
-            for shape, groups in self._shapes(1, local, words):
-                _label(*groups, labels)
-                for size, first, fits, places, columns in due:
-                    if shape << first < 2**size:
-                        _count(*groups, labels, fits, places, columns, counts[size][shape << first])
-            advance(len(batch))
-        advance(len(self._ids) - len(members))
+        largest, labels = max(examples), np.empty(len(self._ids), dtype=np.int32)
+        with progress("Scoring collocations", 2 ** (largest - 1)) as advance:
+            for shape, (members, bounds) in self._shapes(1, self._by_word, largest):
+                labels[members] = row_numbers(bounds)
+                for first in range(largest - shape.bit_length() + 1):
+                    rooms = np.roll(self._room, first)[members]
+                    for size in (n for n in examples if shape << first < 2**n):
+                        windows = np.add.reduceat(rooms >= size, bounds[:-1], dtype=np.int32)
+                        counts[size][shape << first] = windows[labels[examples[size] + first]]
+                advance(1)
         return counts
 
-    def _shapes(self, shape: int, groups: Groups, words: Ids) -> Iterator[tuple[int, Groups]]:
+    def _shapes(self, shape: int, groups: Groups, largest: int) -> Iterator[tuple[int, Groups]]:
         """Yield a shape, as a set of bits, and all that extend it."""
         yield shape, groups
-        for distance in range(shape.bit_length(), len(words)):
-            parts = self._split(groups, words[distance])
-            yield from self._shapes(shape | 1 << distance, parts, words)
+        for distance in range(shape.bit_length(), largest):
+            parts = self._split(groups, self._ahead(distance))
+            yield from self._shapes(shape | 1 << distance, parts, largest)
 
     def _ahead(self, distance: int) -> Ids:
         """Return the word at a distance after each token, or 0 if it is out of reach."""
@@ -162,40 +141,6 @@ def _split(
             tally[seen[i], 0] = 0
     out_bounds[count] = size
     return count
-
-
-@linear_kernel
-def _gather(ids: Ids, room: Bytes, batch: Ids, words: Ids, rooms: Bytes) -> None:
-    """Copy the words that follow each token, and the room of the tokens before it."""
-    last = len(ids) - 1
-    for i in range(len(batch)):
-        at = batch[i]
-        for distance in range(len(words)):
-            words[distance, i] = ids[min(at + distance, last)] * (distance < room[at])
-            rooms[distance, i] = room[max(at - distance, 0)] * (distance <= at)
-
-
-@linear_kernel
-def _label(members: Ids, bounds: Offsets, labels: Ids) -> None:
-    group = 0
-    for i in range(len(members)):
-        group += i == bounds[group + 1]
-        labels[members[i]] = group
-
-
-@linear_kernel
-def _count(
-    members: Ids, bounds: Offsets, labels: Ids, fits: Flags, places: Ids, columns: Ids, out: Ids
-) -> None:
-    """For the token at each place, count the members of its group where a window fits."""
-    running = np.empty(len(members) + 1, dtype=np.int32)
-    running[0] = total = 0
-    for i in range(len(members)):
-        total += fits[members[i]]
-        running[i + 1] = total
-    for i in range(len(places)):
-        group = labels[places[i]]
-        out[columns[i]] = running[bounds[group + 1]] - running[bounds[group]]
 
 
 def interactions(margins: Ids, smoothing: float) -> tuple[Floats, Floats]:

@@ -13,10 +13,16 @@ from polisemi._tokens.filters import Filters
 from polisemi.compute.arrays import Flags, Floats, Positions
 from polisemi.frames.tables import classed
 from polisemi.interface import check
+from polisemi.interface.types import (
+    OneOrMore,
+)
 from polisemi.objects.documents import Documents
 from polisemi.objects.indexing import positions
 from polisemi.text import strings
 from polisemi.text.strings import Strings
+
+type Picks = OneOrMore[str | int | bool]
+"""Names, positions that count from 1, or a mask."""
 
 
 class Vocabulary(tuple[str, ...]):
@@ -67,7 +73,7 @@ def check_no_tfidf(x: Dfm, fix: str) -> None:
         raise ValueError(f"the dfm is weighted by document frequency: {fix}")
 
 
-def picked(name: str, value: Any, names: Strings, noun: str) -> Positions:
+def picked(name: str, value: Picks, names: Strings, noun: str) -> Positions:
     """Resolve an argument that holds names, a mask, or positions that count from 1."""
     if isinstance(value, np.ndarray) and value.dtype == np.bool_:
         return positions(value, names, noun)

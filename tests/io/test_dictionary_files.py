@@ -200,6 +200,11 @@ def test_written_yaml_reads_back_the_same(tmp_path_factory, keys):
     assert ps.dictionary(file=path, tolower=False) == written
 
 
+def test_a_long_key_is_written_as_r_writes_it():
+    text = ps.as_yaml(ps.dictionary({" ".join(["ab cd"] * 25): ["a", "b"]}))
+    assert text == f"? {'ab cd ' * 13}ab\n  cd{' ab cd' * 11}\n: - a\n  - b\n"
+
+
 def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     def fill_disk(draft, _):
         draft.write_text("a")

@@ -140,23 +140,18 @@ def test_json_keeps_long_ids_and_flattens_fields():
 @pytest.mark.parametrize(
     "last", [{}, {"n": 0.5}, {"new": 1}, {"day": 1}, {"n": 2**70}, {"a": {"b": 1}}]
 )
-def test_long_json_is_read_as_short_json_is(last, monkeypatch):
-    records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 2000 + [last]
-    names = [
-        saved("\n".join(map(json.dumps, records)), "a.jsonl"),
-        saved("\r\n".join(map(json.dumps, records)), "b.jsonl"),
-        saved(json.dumps(records), "a.json"),
-        saved(json.dumps(records, indent=2), "b.json"),
-    ]
-    long = list(map(ps.read_table, names))
-    monkeypatch.setattr("polisemi.io.tables.json_tables._HEAD", 10**9)
-    assert all(map(ps.read_table("a.json").equals, long))
+def test_json_lines_are_read_as_an_array_is(last):
+    records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 3 + [last]
+    table = ps.read_table(saved(json.dumps(records, indent=2), "a.json"))
+    assert len(table) == 4
+    for ending in ("\n", "\r\n"):
+        assert ps.read_table(saved(ending.join(map(json.dumps, records)), "a.jsonl")).equals(table)
 
 
 @pytest.mark.parametrize("ending", [", null]", ", 1]", '], "more": [1]', "]} {", ",]", ""])
-def test_a_bad_ending_of_long_json_is_refused(ending):
+def test_a_bad_ending_of_json_is_refused(ending):
     with pytest.raises(ValueError, match=r"must hold records|not valid JSON"):
-        ps.read_table(saved(json.dumps([{"text": "a" * 100}] * 2000)[:-1] + ending, "a.json"))
+        ps.read_table(saved(json.dumps([{"text": "a"}])[:-1] + ending, "a.json"))
 
 
 def test_a_row_may_be_longer_than_a_piece_and_a_table_longer_than_a_part(monkeypatch):
@@ -173,8 +168,7 @@ def test_numbers_may_start_with_anything_that_is_one_or_is_missing(first):
     assert table["n"][1] == 2.5
 
 
-def test_a_corpus_as_json_escapes_what_json_must(monkeypatch):
-    monkeypatch.setattr("polisemi.io.json_records._BATCH_BYTES", 50)
+def test_a_corpus_as_json_escapes_what_json_must():
     texts = ['\\"</p>\\n', "".join(map(chr, range(1, 128))), "", "\u044f\n<"] * 3
     x = ps.corpus(texts)
     rows = [{"doc_id": name, "text": text} for name, text in zip(ps.docnames(x), x, strict=True)]
@@ -422,6 +416,23 @@ def test_yaml_may_have_comments_and_quoted_hashtags():
     assert ps.as_list(seeds) == {"eu": ["#brexit", "a", "c"], "none": []}
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "farms,sea,war\ncrop,ship,army\ncow,,gun\n",
+        "farms,sea,war\ncrop*,ship,arm*\ncow,port,gun\n",
+        "farms,sea,security\ncrop,ship,army\ncow,port,gun\n",
+    ],
+)
+def test_uneven_ends_wildcards_or_a_usual_topic_show_three_topics(content):
+    assert list(ps.dictionary(file=saved(content))) == content.split()[0].split(",")
+
+
+def test_a_column_of_notes_is_no_topic():
+    seeds = ps.dictionary(file=saved("theme,word,note\nfarms,crop,new\nsea,ship,old\n"))
+    assert ps.as_list(seeds) == {"farms": ["crop"], "sea": ["ship"]}
+
+
 def test_subtopics_nest():
     seeds = ps.dictionary(file=saved("topic,subtopic,word\na,b,x\n,,y\nc,,z\n"))
     assert ps.as_list(seeds) == {"a": {"b": ["x", "y"]}, "c": ["z"]}
@@ -444,6 +455,10 @@ def test_subtopics_nest():
         ("economy,tax\ndefence,war\n", "the topics may be"),
         ("policy,vocab,source\nfarms,crop,me\nsea,ship,you\n", "the topics may be"),
         ('Feld,Liste\nfarms,"crop, cow"\nsea,\n', "the topics may be"),
+        ("aihe,sana,huomio\ntalous,vero,uusi\nsota,ase,vanha\n", 'may be "aihe", "sana", "huomio"'),
+        ("aihe,sana,huomio\ntalous,vero*,uusi\nsota,ase,\n", "the topics may be"),
+        ("aihe,sana,huomio\ntalous,vero,\n,velka,uusi\nsota,ase,\n", "the topics may be"),
+        ("sana,aihe,huomio,kuka\nvero*,talous,,AB\nase,sota,uusi,\n", "the topics may be"),
         ("word,score\ngood,3\nbad,-2\n", '"score" holds marks or weights'),
         ("area,tax,war\neconomy,1,0\ndefence,0,1\n", '"tax" holds marks or weights'),
     ],

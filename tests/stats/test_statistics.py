@@ -15,7 +15,7 @@ from scipy import sparse, stats
 from scipy.spatial import distance
 
 import polisemi as ps
-from polisemi.stats import pairs, sequences
+from polisemi.stats import pairs
 from polisemi.stats.fisher import fisher_tests
 
 QUICK = settings(max_examples=40, deadline=None, derandomize=True)
@@ -61,9 +61,7 @@ def brute_collocations(texts, sizes, min_count):
 @given(TEXTS, st.sets(st.integers(2, 6), min_size=1), st.integers(1, 3))
 def test_collocations_equal_brute_force(texts, sizes, min_count):
     toks = ps.tokens_remove(ps.as_tokens(texts), "_", padding=True)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sequences, "_BATCH", 8)
-        table = ps.textstat_collocations(toks, size=sizes, min_count=min_count)
+    table = ps.textstat_collocations(toks, size=sizes, min_count=min_count)
     assert {row[0]: row[1:] for row in table.to_numpy().tolist()} == brute_collocations(
         texts, sizes, min_count
     )

@@ -15,7 +15,6 @@ from polisemi.text.strings import strip
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 _WEIGHTED = re.compile(r"(.*\S)\s\(\s*-?\d+(?:[.,]\d+)?\s*\)")
-_PLAIN_LIWC = re.compile(r"([^\t(<\d]+)(?<!\s)((?:\t\d{1,9})+)")
 _CODES = re.compile(r"\d{1,9}(?:[\s,;/]+\d{1,9})*[,;]?")
 
 
@@ -173,8 +172,6 @@ def _liwc_keys(lines: list[_Line]) -> tuple[_Key, dict[int, _Key]]:
 
 def _liwc_pattern(line: _Line, keys: dict[int, _Key]) -> tuple[str, list[int], str]:
     """Return a line's pattern, its categories, and what is doubtful about it, if anything."""
-    if plain := _PLAIN_LIWC.fullmatch(line.text):  # as nearly all are
-        return plain[1], list(map(int, plain[2].split())), ""
     if "<of>" in line.text:
         return "", [], "is left out, because conditions with <of> are not supported"
     text, doubt = line.text, ""

@@ -5,16 +5,22 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Literal
 
 from polisemi._tokens import dictionary as making
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, if_possible, listing, worded
 from polisemi.interface.r_lists import RList, named_items
+from polisemi.interface.types import (
+    Levels,
+)
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
 from polisemi.storage.files import PathLike, existing, read_text
+
+type Format = Literal["YAML", "LIWC", "wordstat", "yoshikoder", "lexicoder"]
+type Layout = Literal["columns", "rows", "cross"]  # of a table
 
 # The module and the function for each format. A call loads only the one it needs.
 _READERS = {
@@ -24,7 +30,6 @@ _READERS = {
     "yoshikoder": "yoshikoder_format:read_yoshikoder",
     "lexicoder": "line_formats:read_lexicoder",
 }
-_LAYOUTS = ("columns", "rows", "cross")  # of a table
 _EXTENSIONS = {
     ".yml": "YAML",
     ".yaml": "YAML",
@@ -41,11 +46,11 @@ def dictionary(
     x: Mapping[str, Any] | RList | None = None,
     *,
     file: PathLike | None = None,
-    format: str | None = None,
+    format: Format | Layout | str | None = None,
     separator: str = " ",
     tolower: bool = True,
     tokenize: bool = False,
-    levels: Any = None,
+    levels: Levels = None,
     encoding: str = "utf-8",
     sheet: str | int | None = None,
 ) -> Dictionary:
@@ -98,7 +103,7 @@ def _read(
     suffix = path.suffix.lower()
     if suffix in (*_EXTENSIONS, ".rds", ".json"):
         check.unused("except with a workbook", sheet=sheet is not None)
-    known = {name.lower(): name for name in (*_READERS, *_LAYOUTS)}
+    known = {name.lower(): name for name in (*_READERS, *check.literals(Layout))}
     given = _EXTENSIONS.get(suffix) if format is None else known.get(str(format).lower(), format)
     if suffix == ".dicx" and given in (None, "LIWC"):
         given = "cross"

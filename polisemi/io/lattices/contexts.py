@@ -1,7 +1,5 @@
 """Formal contexts as cross tables."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
@@ -17,6 +15,7 @@ from polisemi.io.tables.read import load_table
 from polisemi.io.tables.write import write_table
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
+from polisemi.methods.lattice.lattice import AsContext
 from polisemi.storage.files import PathLike, as_path
 from polisemi.text import strings
 from polisemi.text.strings import nfc
@@ -80,7 +79,7 @@ def read_context(
 
 
 @public
-def write_context(context: Any, path: PathLike) -> None:
+def write_context(context: AsContext, path: PathLike) -> None:
     """Save a formal context as a cross table of 1 and 0, which `read_context()` reads.
 
     Args:

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +11,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
+from polisemi.methods.lattice.lattice import AsContext
 from polisemi.storage.files import PathLike, as_path, existing, read_text, replacing
 from polisemi.text.strings import nfc
 
@@ -75,7 +75,7 @@ def read_cxt(path: PathLike, *, encoding: str = "utf-8") -> FormalContext:
 
 
 @public
-def write_cxt(context: Any, path: PathLike) -> None:
+def write_cxt(context: AsContext, path: PathLike) -> None:
     """Save a formal context as a .cxt file in UTF-8, for Concept Explorer and other programs.
 
     Args:

@@ -1,9 +1,9 @@
 """Finding a table's header among its first rows, and a column in the header."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from polisemi.display.labels import made_unique
 from polisemi.text.strings import nfc
 
 # A column that is looked for: its name, or that and other names that it may have.
@@ -41,15 +41,8 @@ def places(header: Sequence[object], name: Name) -> list[int]:
 
 def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """Give each name that is taken or comes again a number, as R does: name.1, name.2 ..."""
-    used, numbers, result = set(taken), Counter[str](), []
-    for name in names:
-        choice = name
-        while choice in used:
-            numbers[name] += 1
-            choice = f"{name}.{numbers[name]}"
-        used.add(choice)
-        result.append(choice)
-    return result
+    first = list(dict.fromkeys(taken))
+    return made_unique([*first, *names])[len(first) :]
 
 
 def extent(row: Sequence[str]) -> int:

@@ -1,16 +1,14 @@
 """Reading JSON and JSON Lines."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.json
 
-from polisemi.frames.foreign import pandas_column, pandas_table
-from polisemi.io.sources import File, for_arrow
+from polisemi.frames.foreign import pandas_column
+from polisemi.io.sources import File
 from polisemi.io.tables.cells import as_series, cell_text
 from polisemi.io.tables.header import Name
 from polisemi.io.tables.json_layouts import asks_for_text, json_columns
@@ -18,25 +16,19 @@ from polisemi.io.tables.platforms import X_ARCHIVE, with_texts
 from polisemi.storage.files import decode
 from polisemi.text import strings
 
-_HEAD = 100_000  # bytes
-_LARGEST_BLOCK = 2**30
-_BETWEEN_RECORDS = {False: re.compile(rb"}\r?\n{"), True: re.compile(rb"},\s*{")}
-_VALUES = (pa.bool_(), pa.int64(), pa.float64())
-
 
 def read_json(file: File, encoding: str, wanted: Sequence[Name]) -> pd.DataFrame:
     """Read JSON or JSON Lines. Fields inside fields get names such as "user.name"."""
     data = file.read()
     if script := X_ARCHIVE.match(data):
         data = data[script.end() :]
-    if encoding != "utf-8" or (table := _flat_records(data)) is None:
-        table = _any_records(decode(data, encoding, file), file, wanted)
+    table = _table(decode(data, encoding, file), file, wanted)
     if script:
         table = table.rename(columns=lambda name: name.removeprefix("tweet."))
     return with_texts(table) if asks_for_text(wanted) else table
 
 
-def _any_records(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
+def _table(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
     try:
         columns = json_columns(list(_json_values(text)), file, wanted)
         return pd.DataFrame({name: _json_column(cells) for name, cells in columns.items()})
@@ -47,47 +39,6 @@ def _any_records(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
         raise ValueError(f"{file} holds half a character, {half}: export it again") from None
-
-
-def _flat_records(data: bytes) -> pd.DataFrame | None:
-    """Let Arrow read a long file of flat records, if the first ones show all its fields."""
-    is_array = data.startswith(b"[")
-    if not (is_array or data.startswith(b"{")):
-        return None
-    if not (gap := _BETWEEN_RECORDS[is_array].search(data, _HEAD)):
-        return None
-    read = _read_array if is_array else _read_lines
-    try:
-        head = read(data[: gap.start() + 1] + b"]" * is_array, None).schema
-        if any(map(pa.types.is_nested, head.types)):
-            return None
-        # Arrow would take some strings for times.
-        fields = [f if f.type in _VALUES else f.with_type(strings.STRING) for f in head]
-        stored = read(data, fields)
-        stored.validate(full=True)
-    except pa.ArrowException:
-        return None
-    table = pandas_table(stored)
-    return None if table.select_dtypes(float).abs().ge(2**53).any(axis=None) else table
-
-
-def _read_lines(data: bytes, fields: Any, **reading: Any) -> Any:
-    parsing = pyarrow.json.ParseOptions()
-    if fields:
-        parsing.explicit_schema, parsing.unexpected_field_behavior = pa.schema(fields), "error"
-    return pyarrow.json.read_json(for_arrow(data), pyarrow.json.ReadOptions(**reading), parsing)
-
-
-def _read_array(data: bytes, fields: Any) -> Any:
-    """Read the array as the only field of one record, since Arrow reads nothing but records."""
-    if len(data) > _LARGEST_BLOCK:
-        raise pa.ArrowInvalid
-    field = fields and [pa.field("rows", pa.list_(pa.struct(fields)))]
-    record = _read_lines(b'{"rows":%b}' % data, field, block_size=len(data) + 100)
-    rows = record["rows"][0].values
-    if record.shape != (1, 1) or rows.null_count or not pa.types.is_struct(rows.type):
-        raise pa.ArrowInvalid
-    return pa.Table.from_struct_array(rows)
 
 
 def _json_values(text: str) -> Iterator[Any]:

@@ -15,6 +15,9 @@ from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
+from polisemi.interface.types import (
+    OneOrMore,
+)
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of
@@ -86,9 +89,9 @@ class Codebook(EqualByFields, Pipeable):
 
 @public
 def codebook(
-    frame: pd.DataFrame | Mapping[Any, Any],
+    frame: pd.DataFrame | Mapping[Any, OneOrMore[str]],
     label: str | None = None,
-    text: Any = None,
+    text: OneOrMore[str] | None = None,
     *,
     name: str | None = None,
     language: str | None = "auto",

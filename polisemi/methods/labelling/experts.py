@@ -10,6 +10,9 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, suggestion
+from polisemi.interface.types import (
+    OneOrMore,
+)
 from polisemi.methods.labelling.cells import (
     Names,
     column_cells,
@@ -19,6 +22,7 @@ from polisemi.methods.labelling.cells import (
     optional_cells,
     refuse,
 )
+from polisemi.methods.labelling.label import TopicWords
 from polisemi.methods.labelling.result import TopicLabels, check_labels
 from polisemi.methods.labelling.word_lists import word_lists
 from polisemi.objects.equality import EqualByFields
@@ -63,7 +67,7 @@ class Agreement(EqualByFields):
 
 
 @public
-def coding_sheet(topics: Any, *, n: int = 20) -> pd.DataFrame:
+def coding_sheet(topics: TopicWords | TopicLabels, *, n: int = 20) -> pd.DataFrame:
     """Return a form on which an expert labels each topic, as in Herzog et al. (2018).
 
     It shows each topic's words and no label. The expert fills in "coder", and a "first" and
@@ -86,7 +90,12 @@ def coding_sheet(topics: Any, *, n: int = 20) -> pd.DataFrame:
 
 
 @public
-def expert_agreement(labels: TopicLabels, sheets: Any, *, overridden: bool = False) -> Agreement:
+def expert_agreement(
+    labels: TopicLabels,
+    sheets: OneOrMore[pd.DataFrame] | Mapping[str, pd.DataFrame],
+    *,
+    overridden: bool = False,
+) -> Agreement:
     """Return how far experts agree with the labels and with each other, as in Herzog et al. (2018).
 
     A topic that an expert left blank does not count for that expert.

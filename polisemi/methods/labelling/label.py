@@ -1,7 +1,7 @@
 """label_topics()."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,20 @@ from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, warn, worded
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.labelling import scores
 from polisemi.methods.labelling.codebook import Codebook, check_codebook
 from polisemi.methods.labelling.result import TopicLabels
 from polisemi.methods.labelling.word_lists import word_lists
 from polisemi.models.embeddings import DEFAULT_MODEL, model_name
 from polisemi.storage.files import PathLike
+
+if TYPE_CHECKING:
+    from polisemi.methods.seeds.classification import Classification, Classifier
+    from polisemi.models.base import Model
+
+type TopicWords = Model | Classifier | Classification | Mapping[Any, Iterable[str]] | pd.DataFrame
+"""A fitted model or what holds one, or a dict or table of each topic's words."""
 
 
 class _Defaults(NamedTuple):
@@ -38,12 +46,12 @@ _ONE_LANGUAGE = "check that both are on one subject, in the language that the co
 
 @public
 def label_topics(
-    topics: Any,
+    topics: TopicWords,
     codebook: Codebook,
     *,
-    method: str = "weighted",
+    method: Literal["weighted", "jaccard", "embedding"] = "weighted",
     overrides: Mapping[Any, Any] | pd.DataFrame | None = None,
-    new_labels: Any = (),
+    new_labels: OneOrMore[str] = (),
     n: int | None = None,
     n_codebook: int | None = None,
     min_score: float | None = None,
@@ -77,7 +85,7 @@ def label_topics(
     >>> ps.label_topics({"a": ["doctor", "hospital", "bed"], "b": ["tax"]}, book)["label"].tolist()
     ['Health', nan]
     """
-    default = METHODS[check.choice("method", method, list(METHODS))]
+    default = METHODS[method]
     if method != "embedding":
         check.unused(
             worded(t"with {arg('method', method)}"),

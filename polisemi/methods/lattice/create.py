@@ -242,7 +242,7 @@ def _with_mentions(
     if is_table:
         _check_mentions(entities, units.documents.name_index)
     units = mentioning(units, about)
-    return units, unit, entities if is_table else entity_mentions(units, entities, unit=unit)
+    return units, unit, entities if is_table else entity_mentions(units, entities, unit="rows")
 
 
 def _check_mentions(mentions: object, names: "pd.Index[str]") -> None:

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,16 @@ from polisemi.interface.calls import public
 from polisemi.interface.extras import import_extra
 from polisemi.interface.messages import listing
 from polisemi.interface.progress import progress
+from polisemi.interface.types import OneOrMore, TextUnit
 from polisemi.methods.lattice.counts import Counts
 from polisemi.methods.lattice.units import mentioning, usual_unit
 from polisemi.methods.passages import cut
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
 from polisemi.text import strings
+
+type EntityFinder = str | Callable[[str], Iterable[object]]
+"""The name of a spaCy model, a loaded one, or a function from a text to its entities."""
 
 DEFAULT_MODEL = "en_core_web_sm"
 TYPES = ("PERSON", "PER", "ORG", "GPE", "LOC")  # spaCy's models for other languages say PER
@@ -34,11 +38,11 @@ _TRIMMINGS = re.compile(r"^[Tt]he |(?<=\w)'s?$")
 @public
 def entity_mentions(
     x: Corpus,
-    entities: Any = DEFAULT_MODEL,
+    entities: EntityFinder = DEFAULT_MODEL,
     *,
-    unit: str | None = None,
-    about: Any = None,
-    types: Any = TYPES,
+    unit: TextUnit | Literal["rows"] | None = None,
+    about: OneOrMore[str] | None = None,
+    types: OneOrMore[str] = TYPES,
 ) -> pd.DataFrame:
     """Return a row for each mention of a person, organisation or place: doc_id, entity and type.
 

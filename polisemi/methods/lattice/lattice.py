@@ -10,17 +10,24 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.extras import import_extra
 from polisemi.interface.messages import plural, suggestion
+from polisemi.interface.types import (
+    OneOrMore,
+)
 from polisemi.methods.lattice.concepts import MAX_CONCEPTS, Concepts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import same
 from polisemi.objects.immutable import Immutable
+
+type AsContext = FormalContext | pd.DataFrame | Dfm
+"""A context, a boolean DataFrame or a dfm."""
 
 MAX_NAMES = 300_000_000  # in the extents of one table, which then takes some 4 GB
 
@@ -92,7 +99,9 @@ class ConceptLattice(Immutable, Pipeable):
         return pd.DataFrame(self.arrays.covers, columns=["upper", "lower"])
 
     @public
-    def lookup(self, *, objects: Any = (), attributes: Any = ()) -> pd.DataFrame:
+    def lookup(
+        self, *, objects: OneOrMore[str] = (), attributes: OneOrMore[str] = ()
+    ) -> pd.DataFrame:
         """Return the rows of `concepts` that have all these objects and all these attributes.
 
         In a whole lattice, the first row for an attribute holds every object that has it, and the
@@ -143,7 +152,7 @@ class ConceptLattice(Immutable, Pipeable):
 
 @public
 def concept_lattice(
-    context: Any, min_support: float = 0, *, max_concepts: int = MAX_CONCEPTS
+    context: AsContext, min_support: float = 0, *, max_concepts: int = MAX_CONCEPTS
 ) -> ConceptLattice:
     """Return the lattice of a context's concepts, the top and the bottom included.
 

@@ -29,11 +29,10 @@ def covers(incidence: Incidence, tree: Tree, chosen: Positions, intents: sparse.
 
     trail, out = Trail.through(tree, len(chosen)), np.empty((2 * len(chosen) + 2**16, 2), np.int32)
     parts, start = [out[:0]], 0
-    room = trail.sets.words[0].copy(), trail.sets.places[0].copy(), trail.concepts.copy()
     # Nothing is below the last concept.
     with progress("Finding covers", len(chosen) - 1) as advance:
         while start < len(chosen) - 1:
-            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, room, out)
+            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, out)
             parts.append(out[:count].copy())
             advance(stop - start)
             start = stop
@@ -48,13 +47,12 @@ def _covers(
     chosen: Positions,
     upper: int,
     budget: int,
-    room: tuple[Words, Ids, Positions],
     out: Ids,
 ) -> tuple[int, int]:
     """Take some `budget` steps from `upper`. Return where to resume, and the rows written."""
     parents, generators, depths, _ = tree
     words, places, lengths = trail.sets
-    left, spots, path = room
+    left, spots, path = words[0].copy(), places[0].copy(), trail.concepts.copy()
     count, steps = 0, 0
     while upper < len(chosen) - 1 and count + len(chosen) <= len(out) and steps < budget:
         level = visit(trail, tree, columns, chosen[upper])

@@ -10,7 +10,6 @@ Only the context is needed, so concepts under `min_support` count without having
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -33,34 +32,17 @@ class OutOfReach(Exception):
     """One concept's stability takes more steps than allowed."""
 
 
-class _Room(NamedTuple):
-    """Working space, which is quicker to compile if the kernel does not make it."""
-
-    members: Ids
-    tally: Offsets
-    seen: Ids
-    frames: Offsets
-    sums: Floats
-
-
 def stabilities(incidence: Incidence, tree: Tree, concepts: Positions, max_steps: int) -> Floats:
     """Return a row of (stability, -log2(1 - stability)) for each concept.
 
     With `max_steps=0` return quick upper bounds instead, from each extent's largest part alone.
     """
     trail, out = Trail.through(tree, len(incidence.offsets) - 1), np.empty((len(concepts), 2))
-    done, width = 0, len(incidence.original)
-    room = _Room(
-        np.empty(len(incidence.offsets), np.int32),
-        np.zeros(width, np.int64),
-        np.empty(width, np.int32),
-        np.empty((_WINDOW + 3, 5), np.int64),
-        np.empty((_WINDOW + 3, 3)),
-    )
+    done = 0
     with progress("Measuring stability", len(concepts)) as advance:
         while done < len(concepts):
             count = _measure(
-                incidence, tree, trail, concepts[done:], STEPS_AT_ONCE, max_steps, room, out[done:]
+                incidence, tree, trail, concepts[done:], STEPS_AT_ONCE, max_steps, out[done:]
             )
             if count < 0:
                 raise OutOfReach
@@ -77,12 +59,13 @@ def _measure(
     concepts: Positions,
     budget: int,
     max_steps: int,
-    room: _Room,
     out: Floats,
 ) -> int:
     """Take some `budget` steps. Return the concepts done, or -1 if one is out of reach."""
-    offsets, items, columns, _, _ = incidence
-    members, tally, seen, frames, sums = room
+    offsets, items, columns, _, original = incidence
+    members, seen = np.empty(len(offsets), np.int32), np.empty(len(original), np.int32)
+    tally = np.zeros(len(original), np.int64)
+    frames, sums = np.empty((_WINDOW + 3, 5), np.int64), np.empty((_WINDOW + 3, 3))
     done, steps = 0, 0
     while done < len(concepts) and steps < budget:
         level = visit(trail, tree, columns, concepts[done])
@@ -197,7 +180,7 @@ def _chances(
         start, whole = frames[level, _START], frames[level, _STOP]
         end, part = frames[level, _END], frames[level, _NEXT]
         if whole + part - start + 1 > len(sets):
-            sets = _doubled(sets)
+            sets = np.concatenate((sets, np.zeros_like(sets)))
         stop, end = _overlaps(sets, start, part, end, whole, largest - _WINDOW)
         steps += (part - start) * end + 20
         level += 1
@@ -206,15 +189,6 @@ def _chances(
 @kernel
 def _half_to(power: int) -> float:
     return 1 / (1 << power) if power < 63 else math.ldexp(1.0, -power)
-
-
-@kernel
-def _doubled(sets: Words) -> Words:
-    larger = np.zeros((2 * len(sets), sets.shape[1]), np.int64)
-    for row in range(len(sets)):
-        for column in range(sets.shape[1]):
-            larger[row, column] = sets[row, column]
-    return larger
 
 
 @kernel

@@ -9,9 +9,10 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.extras import import_extra
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.communities import communities
-from polisemi.methods.spectrum.result import Spectrum, check_spectrum
+from polisemi.methods.spectrum.result import Names, Spectrum, check_spectrum
 from polisemi.rng.rstream import LARGEST_INTEGER, Seed, open_stream
 
 if TYPE_CHECKING:
@@ -23,10 +24,10 @@ _ROUNDING = 1e-12
 
 @public
 def spectrum_network(
-    x: Any,
-    period: Any = None,
+    x: OneOrMore[Spectrum] | Mapping[str, Spectrum],
+    period: Period | None = None,
     *,
-    actors: Any = None,
+    actors: Names = None,
     min_proximity: float | None = None,
     min_statements: int = 1,
     shrunken: bool = False,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,19 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural
 from polisemi.interface.progress import progress
+from polisemi.interface.types import (
+    OneOrMore,
+    Period,
+)
 from polisemi.methods.spectrum import geometry, periods, turns
 from polisemi.methods.spectrum.geometry import shares
 from polisemi.methods.spectrum.layout import Layout
 from polisemi.methods.spectrum.shrinkage import Shrinkage, shrink
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import EqualByFields
+
+type Names = OneOrMore[str | int] | None
+"""One actor or theme, or several. `None` stands for all."""
 
 REFERENCES = ("average_actor", "overall")
 
@@ -86,7 +93,7 @@ class Spectrum(EqualByFields, Pipeable):
         return self._layout.by_actor(self._points(shrunken=True))
 
     @public
-    def during(self, period: Any) -> "Spectrum":
+    def during(self, period: Period | None) -> "Spectrum":
         """Return the spectrum of one period, whose tables have no period level.
 
         Args:
@@ -118,14 +125,15 @@ class Spectrum(EqualByFields, Pipeable):
         return pd.DataFrame(values, self.counts.stack(future_stack=True).index)
 
     @public
-    def distances(self, *, method: str = "euclidean", shrunken: bool = False) -> pd.DataFrame:
+    def distances(
+        self, *, method: Literal["euclidean", "cosine"] = "euclidean", shrunken: bool = False
+    ) -> pd.DataFrame:
         """Return each actor's distance from the two reference points of its period.
 
         Args:
             method: "euclidean", or "cosine" for 1 less the cosine.
             shrunken: Measure from the shrunken positions.
         """
-        check.choice("method", method, ["euclidean", "cosine"])
         points, sizes = self._points(shrunken), np.diff(self._layout.offsets)
         columns = {
             name: geometry.distances(points, self._reference(name).repeat(sizes, axis=0), method)
@@ -135,7 +143,7 @@ class Spectrum(EqualByFields, Pipeable):
 
     @public
     def proximity(
-        self, period: Any = None, *, actors: Any = None, shrunken: bool = False
+        self, period: Period | None = None, *, actors: Names = None, shrunken: bool = False
     ) -> pd.DataFrame:
         """Return the cosine of each pair of positions, which is 1 where two actors agree.
 
@@ -150,7 +158,9 @@ class Spectrum(EqualByFields, Pipeable):
         return geometry.cosines(units, self._layout.chosen(period), actors, stack=stack)
 
     @public
-    def shifts(self, start: Any = None, end: Any = None, *, shrunken: bool = False) -> pd.DataFrame:
+    def shifts(
+        self, start: Period | None = None, end: Period | None = None, *, shrunken: bool = False
+    ) -> pd.DataFrame:
         """Return how far each actor moves on each theme, for those with a position both times.
 
         The columns under "absolute" are the change of position. Those under "average_actor" and
@@ -180,7 +190,9 @@ class Spectrum(EqualByFields, Pipeable):
         return pd.concat(pairs, names=["start", "end"])
 
     @public
-    def statements(self, actor: Any = None, theme: Any = None, period: Any = None) -> pd.DataFrame:
+    def statements(
+        self, actor: Names = None, theme: Names = None, period: OneOrMore[Period] | None = None
+    ) -> pd.DataFrame:
         """Return the rows of the table that are behind a position, with their theme.
 
         Args:
