@@ -25,5 +25,12 @@ with tempfile.TemporaryDirectory() as folder:
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         name = f"{path.stem.replace('-', '_')}_md.py"
         Path(folder, name).write_text(script(path.read_text("utf-8")), "utf-8")
-    command = [sys.executable, "-m", "mypy", *sys.argv[1:], folder]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        *sys.argv[1:],
+        folder,
+        "tests/interface/typed_calls.py",
+    ]
     sys.exit(subprocess.run(command, cwd=ROOT).returncode)

@@ -9,7 +9,7 @@ import regex
 from polisemi.compute.arrays import Positions
 from polisemi.display import printing
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.objects.base import Collection
 from polisemi.objects.documents import Documents
 from polisemi.objects.equality import check_comparable
@@ -76,7 +76,7 @@ def check_corpus(x: object) -> Corpus:
     return cast("Corpus", x)
 
 
-@as_character.register(Corpus)
+@register(as_character, Corpus)
 def _as_character(x: Corpus, *, use_names: bool = True) -> Any:
     if not use_names:
         return x.texts.to_pylist()

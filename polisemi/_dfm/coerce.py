@@ -24,7 +24,7 @@ from polisemi.frames.alignment import names_of
 from polisemi.frames.foreign import from_foreign
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import listing, plural
 from polisemi.interface.types import ArrowTable
 from polisemi.objects.documents import Documents
@@ -220,7 +220,7 @@ def _numbers(table: pd.DataFrame) -> Any:
     return table.to_numpy(np.float64, na_value=np.nan)
 
 
-@as_matrix.register(sparse.sparray)
+@register(as_matrix, sparse.sparray)
 def _as_dense(x: Any) -> pd.DataFrame:
     rows, columns = getattr(x, "dimnames", (None, None))
     return pd.DataFrame(x.toarray(), rows, columns, copy=False)

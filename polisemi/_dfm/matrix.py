@@ -20,6 +20,7 @@ from polisemi.compute.arrays import Floats, Positions
 from polisemi.display import notebook, printing
 from polisemi.frames.alignment import has_names, reordering
 from polisemi.interface import check
+from polisemi.interface.calls import register
 from polisemi.interface.messages import listing, plural
 from polisemi.interface.types import OneOrMore, Picks
 from polisemi.objects.base import Described, MadeOfWords
@@ -341,6 +342,6 @@ def check_matrix(x: object) -> FeatureMatrix:
     return cast("FeatureMatrix", x)
 
 
-@as_matrix.register(FeatureMatrix)
+@register(as_matrix, FeatureMatrix)
 def _as_matrix(x: FeatureMatrix) -> pd.DataFrame:
     return x.to_pandas()

@@ -13,7 +13,7 @@ from polisemi._tokens.counts import ntoken, ntype
 from polisemi.compute.arrays import Positions
 from polisemi.display import printing
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import plural
 from polisemi.interface.types import Picks
 from polisemi.objects.base import Collection
@@ -85,13 +85,13 @@ def check_dfm(x: object, name: str = "x") -> Dfm:
     return cast("Dfm", x)
 
 
-@ntoken.register(FeatureMatrix)
+@register(ntoken, FeatureMatrix)
 def _ntoken(x: FeatureMatrix) -> "pd.Series[int]":
     sums = np.trunc(x.row_sums())  # NaN, from some weights, is R's NA
     return x.rows.series(sums.astype(np.int64) if np.isfinite(sums).all() else sums)
 
 
-@ntype.register(FeatureMatrix)
+@register(ntype, FeatureMatrix)
 def _ntype(x: FeatureMatrix, *, remove_padding: bool = False) -> "pd.Series[int]":
     counted = np.array([bool(name) or not remove_padding for name in x.features], np.float64)
     return x.rows.series((with_values(x.matrix, x.matrix.data > 0) @ counted).astype(np.int64))

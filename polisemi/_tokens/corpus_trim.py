@@ -1,6 +1,6 @@
 """corpus_trim() and char_trim()."""
 
-from typing import TypedDict, Unpack, cast
+from typing import TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
@@ -80,7 +80,7 @@ def char_trim(
     >>> ps.char_trim("Applause. We cut the tax.", exclude_pattern="^Applause").tolist()
     ['We cut the tax.']
     """
-    return cast("pd.Series[str]", as_character(corpus_trim(corpus(x), what, **options)))
+    return as_character(corpus_trim(corpus(x), what, **options))
 
 
 def _words_alone(pieces: list[str]) -> list[str | None]:

@@ -1,17 +1,21 @@
 """types(), concatenator(), ntoken() and ntype()."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.coerce import as_tokens
+from polisemi._tokens.coerce import WordLists, as_tokens
 from polisemi._tokens.create import tokens
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.compute.arrays import Ids, Offsets, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.frames.tables import has_class
 from polisemi.interface.calls import forwards_to, generic, public
+from polisemi.interface.types import Texts, Tokenizer, TokenOptions
+from polisemi.objects.base import MadeOfWords
+
+type Countable = MadeOfWords | Texts | WordLists | pd.DataFrame
 
 
 @public
@@ -35,26 +39,27 @@ def concatenator(x: Tokens) -> str:
 
 
 @generic
-def ntoken(x: Any, **options: Any) -> "pd.Series[int]":
+@public
+@forwards_to(tokens)
+def ntoken(
+    x: Countable,
+    *,
+    remove_padding: bool = False,
+    what: Tokenizer = "word",
+    **options: Unpack[TokenOptions],
+) -> "pd.Series[int]":
     """Return the number of tokens in each document. R: `ntoken()`.
 
     Args:
         x: Tokens, a Dfm, spacyr's table, or texts to tokenize first.
         remove_padding: For tokens, do not count padding.
-        **options: Options of `tokens()`, applied before counting.
+        what: For texts, the tokenizer.
+        **options: Other options of `tokens()`, applied before counting.
 
     >>> ps.ntoken(ps.tokens({"a": "Tax less."}), remove_punct=True).to_dict()
     {'a': 2}
     """
-    remove_padding = options.pop("remove_padding", False)
-    return ntoken(_tokenized(x, options), remove_padding=remove_padding)
-
-
-@ntoken.register(Tokens)
-@forwards_to(tokens)
-def _ntoken(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Series[int]":
-    if options:
-        x = tokens(x, **options)
+    x = _tokenized(x, what, **options)
     counts = np.diff(x.offsets)
     if remove_padding:
         counts -= np.diff(np.searchsorted(np.flatnonzero(x.ids == 0), x.offsets))
@@ -62,35 +67,35 @@ def _ntoken(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.S
 
 
 @generic
-def ntype(x: Any, **options: Any) -> "pd.Series[int]":
+@public
+@forwards_to(tokens)
+def ntype(
+    x: Countable,
+    *,
+    remove_padding: bool = False,
+    what: Tokenizer = "word",
+    **options: Unpack[TokenOptions],
+) -> "pd.Series[int]":
     """Return the number of distinct tokens in each document. R: `ntype()`.
 
     Args:
         x: Tokens, a Dfm, spacyr's table, or texts to tokenize first.
         remove_padding: Do not count padding as a type.
-        **options: Options of `tokens()`, applied before counting.
+        what: For texts, the tokenizer.
+        **options: Other options of `tokens()`, applied before counting.
 
     >>> ps.ntype(ps.tokens({"a": "to be or not to be"})).to_dict()
     {'a': 4}
     """
-    remove_padding = options.pop("remove_padding", False)
-    return ntype(_tokenized(x, options), remove_padding=remove_padding)
-
-
-@ntype.register(Tokens)
-@forwards_to(tokens)
-def _ntype(x: Tokens, *, remove_padding: bool = False, **options: Any) -> "pd.Series[int]":
-    if options:
-        x = tokens(x, **options)
+    x = _tokenized(x, what, **options)
     x = x if x.tidy else x.rebuilt()
     last_row = np.full(len(x.types) + 1, -1)
     return x.documents.series(_count_types(x.ids, x.offsets, int(remove_padding), last_row))
 
 
-def _tokenized(x: Any, options: dict[str, Any]) -> Tokens:
-    if has_class(x, "spacyr_parsed"):
-        return tokens(as_tokens(x), **options) if options else as_tokens(x)
-    return tokens(x, **options)
+def _tokenized(x: Any, what: Tokenizer, **options: Unpack[TokenOptions]) -> Tokens:
+    x = as_tokens(x) if has_class(x, "spacyr_parsed") else x
+    return x if isinstance(x, Tokens) and not options else tokens(x, what, **options)
 
 
 @linear_kernel

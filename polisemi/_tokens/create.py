@@ -1,8 +1,8 @@
 """tokens()."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypedDict
+from typing import Any
 
 import pandas as pd
 
@@ -12,36 +12,15 @@ from polisemi._tokens.coerce import WordLists, as_tokens, is_spacy, numbered
 from polisemi._tokens.filters import Filters
 from polisemi._tokens.object import SETTINGS, Tokens
 from polisemi._tokens.split import tokens_split
-from polisemi._tokens.splitters import SplitterName, splitter
+from polisemi._tokens.splitters import splitter
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.compute.arrays import Ids, Offsets
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural, warn
 from polisemi.interface.progress import progress
-from polisemi.interface.types import Texts
+from polisemi.interface.types import SplitterName, Texts, Tokenizer
 from polisemi.text.words import WordRules
-
-type Tokenizer = SplitterName | Callable[[str], Iterable[str]]
-
-
-class TokenOptions(TypedDict, total=False):
-    """The options of `tokens()`, for the functions that pass them on."""
-
-    remove_punct: bool
-    remove_symbols: bool
-    remove_numbers: bool
-    remove_url: bool
-    remove_separators: bool
-    split_hyphens: bool
-    split_tags: bool
-    split_elisions: bool
-    normalize: bool
-    include_docvars: bool
-    padding: bool
-    concatenator: str
-    xptr: bool
-    verbose: bool
 
 
 @public

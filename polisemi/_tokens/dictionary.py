@@ -3,15 +3,17 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Unpack, overload
 
 import pandas as pd
 
+import polisemi as ps
 from polisemi.display.labels import label
 from polisemi.interface import check
-from polisemi.interface.calls import generic, public
+from polisemi.interface.calls import generic, public, register
 from polisemi.interface.messages import listing, warn
 from polisemi.interface.r_lists import RList
+from polisemi.interface.types import Categories, ModelLike, Tokenizer, TokenOptions
 from polisemi.objects.metadata import Metadata
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
@@ -45,8 +47,28 @@ def dictionary(
     return Dictionary(root=root, metadata=Metadata(object=settings))
 
 
+@overload
+def as_dictionary(
+    x: Mapping[str, object], *, separator: str = " ", tolower: bool = True
+) -> Dictionary: ...
+@overload
+def as_dictionary(
+    x: pd.DataFrame,
+    *,
+    format: Literal["tidytext"] = "tidytext",
+    separator: str = " ",
+    tolower: bool = False,
+) -> Dictionary: ...
+@overload
+def as_dictionary(
+    x: ModelLike, n: int = 10, *, select: Categories = None, separator: str | None = None
+) -> Dictionary: ...
+@overload
+def as_dictionary(
+    x: ps.Codebook, n: int = 10, *, texts: ps.Tokens | ps.Dfm | None = None
+) -> Dictionary: ...
 @generic
-def as_dictionary(x: Any, **options: Any) -> Dictionary:
+def as_dictionary(x: object, *args: object, **options: object) -> Dictionary:
     """Return a dict, a table of words or a model as a Dictionary. R: `as.dictionary()`.
 
     Models register their own methods on this generic.
@@ -69,20 +91,19 @@ def as_dictionary(x: Any, **options: Any) -> Dictionary:
     )
 
 
-@as_dictionary.register(Dictionary)
+@register(as_dictionary, Dictionary)
 def _from_dictionary(x: Dictionary) -> Dictionary:
     return x
 
 
-@as_dictionary.register(Mapping)
-@as_dictionary.register(RList)
+@register(as_dictionary, Mapping, RList)
 def _from_dict(
     x: Mapping[str, Any] | RList, *, separator: str = " ", tolower: bool = True
 ) -> Dictionary:
     return dictionary(x, separator=separator, tolower=tolower)
 
 
-@as_dictionary.register(pd.DataFrame)
+@register(as_dictionary, pd.DataFrame)
 def _from_table(
     x: pd.DataFrame,
     *,
@@ -108,21 +129,24 @@ def _from_table(
 
 
 @public
-def dictionary_tokenize(dictionary: Dictionary, **options: Any) -> Dictionary:
+def dictionary_tokenize(
+    dictionary: Dictionary, *, what: Tokenizer = "word", **options: Unpack[TokenOptions]
+) -> Dictionary:
     """Return the dictionary with its patterns split into words. R: `dictionary_tokenize()`.
 
     This is for scripts without spaces, where the tokenizer may cut a pattern in several words.
 
     Args:
         dictionary: A Dictionary whose patterns have not been split.
-        **options: The options of `tokens()` that the texts are tokenized with.
+        what: The tokenizer that the texts are cut with.
+        **options: The other options of `tokens()` that they are tokenized with.
 
     >>> names = ps.dictionary({"ID": "印度尼西亚*"})
     >>> ps.dictionary_tokenize(names)["ID"]
     ['印度 尼西亚*']
     """
     separator = check_dictionary(dictionary).metadata.object["separator"]
-    return replace(dictionary, root=_tokenized(dictionary.root, separator, **options))
+    return replace(dictionary, root=_tokenized(dictionary.root, separator, what=what, **options))
 
 
 def _tokenized(root: Entry, separator: str, **options: Any) -> Entry:

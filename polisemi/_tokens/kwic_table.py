@@ -7,7 +7,7 @@ import pandas as pd
 import regex
 
 from polisemi.display import notebook, printing
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.objects.base import Printable
 from polisemi.objects.generics import as_data_frame
 
@@ -64,7 +64,7 @@ class Kwic(Printable, pd.DataFrame):
         return notebook.table(self.format(max_nrow=0), columns, row=len(self) - len(shown))
 
 
-@as_data_frame.register(Kwic)
+@register(as_data_frame, Kwic)
 def _as_data_frame(x: Kwic) -> pd.DataFrame:
     table = pd.DataFrame(x).reset_index(drop=True)
     table.attrs = {}

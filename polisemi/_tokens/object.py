@@ -11,7 +11,7 @@ from polisemi._tokens.rows import as_lists, gather, renumber
 from polisemi.compute.arrays import Ids, Offsets, Positions
 from polisemi.display import notebook, printing
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import plural
 from polisemi.objects.base import Collection, MadeOfWords
 from polisemi.objects.documents import Documents
@@ -123,12 +123,12 @@ def check_tokens(x: object) -> Tokens:
     return check.instance("x", x, Tokens, "make one with tokens()")
 
 
-@as_list.register(Tokens)
+@register(as_list, Tokens)
 def _as_list(x: Tokens) -> dict[str, list[str]]:
     return dict(zip(x.documents.names.to_pylist(), x, strict=True))
 
 
-@as_character.register(Tokens)
+@register(as_character, Tokens)
 def _as_character(x: Tokens, *, use_names: bool = False) -> Any:
     words = np.array(["", *x.types], dtype=object)[x.ids].tolist()
     if not use_names:

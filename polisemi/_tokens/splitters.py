@@ -4,21 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Literal
 
 import regex
 from icu4py.breakers import WordBreaker
 
 from polisemi._tokens.old_words import DROPPED_MARKS, Word1, Word2
 from polisemi.compute.arrays import Offsets, offsets_of
+from polisemi.interface.types import SplitterName
 from polisemi.text import strings
 from polisemi.text.breaks import characters, split_by
 from polisemi.text.sentences import split_texts
 from polisemi.text.strings import Strings
 from polisemi.text.words import WordRules, split_words
-
-type WordRulesName = Literal["word", "word1", "word2", "word3", "word4"]
-type SplitterName = WordRulesName | Literal["sentence", "character", "fasterword", "fastestword"]
 
 _GAP = regex.compile(r"[\p{Z}\p{C}]+")
 _FEW = 20  # kinds of gap, up to which replacing each is quicker than the pattern

@@ -11,15 +11,15 @@ from polisemi._corpus.object import Corpus
 from polisemi._tokens.case import tokens_tolower
 from polisemi._tokens.coerce import as_tokens
 from polisemi._tokens.counts import ntoken, ntype
-from polisemi._tokens.create import Tokenizer, TokenOptions, tokens
+from polisemi._tokens.create import tokens
 from polisemi._tokens.filters import without_blanks
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import offsets_of
 from polisemi.frames.tables import classed, has_class
 from polisemi.interface import check
-from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.calls import forwards_to, public, register
 from polisemi.interface.messages import warn
-from polisemi.interface.types import Texts
+from polisemi.interface.types import Texts, Tokenizer, TokenOptions
 from polisemi.objects.generics import summary
 from polisemi.objects.immutable import detached
 from polisemi.text.sentences import split_texts
@@ -27,7 +27,7 @@ from polisemi.text.sentences import split_texts
 __all__ = ["nsentence", "summary"]
 
 
-@summary.register(Corpus)
+@register(summary, Corpus)
 @forwards_to(tokens)
 def _summary(
     object: Corpus,

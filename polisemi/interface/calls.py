@@ -15,6 +15,8 @@ from polisemi.interface.parts import InPartitions
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_GENERICS: dict[Callable[..., Any], Any] = {}  # each one's functools.singledispatch
+
 _TOKEN_OPTIONS = ("remove_punct", "remove_numbers", "remove_symbols", "remove_url", "what")
 
 # Arguments that older R scripts pass, and what replaces each.
@@ -68,7 +70,7 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
                 _check_listed(given, value, listed[given])
         if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
             subject = () if args else (kwargs.pop(positional[0]),)
-            return _on_dask(function, *subject, *args, **kwargs)  # type: ignore[no-any-return]
+            return _on_dask(function)(*subject, *args, **kwargs)
         return function(*args, **kwargs)
 
     return as_on_pandas_3(checked)
@@ -90,9 +92,10 @@ def _is_on_dask(subject: object) -> bool:
     return is_dask_table or isinstance(subject, InPartitions)
 
 
-def _on_dask(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+def _on_dask(function: Callable[P, R]) -> Callable[..., R]:  # noqa: UP047
     # Loaded by name, as a plug-in is: only a caller who has partitions needs that layer.
-    return pkgutil.resolve_name("polisemi.scale.verbs:method_for")(function)(*args, **kwargs)
+    method: Callable[..., R] = pkgutil.resolve_name("polisemi.scale.verbs:method_for")(function)
+    return method
 
 
 def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
@@ -112,41 +115,39 @@ def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) 
     return declare
 
 
-class generic[R]:
-    """A verb that serves several kinds of object, each of which registers its own method.
+def generic(default: Callable[P, R]) -> Callable[P, R]:  # noqa: UP047
+    """Make a verb that serves several kinds of object, for each of which a method is registered.
 
-    The decorated function gives the name and the documentation. It is called for objects with
-    no method, to raise the error.
+    `default` gives the name and the documentation, and is called for objects with no method.
+    The overloads above it tell an editor what each method takes.
     """
+    methods = functools.singledispatch(default)
+    subject = next(iter(inspect.signature(default).parameters))
 
-    def __init__(self, default: Callable[..., R]) -> None:
-        functools.update_wrapper(self, default)
-        self._name = default.__name__
-        self._subject = next(iter(inspect.signature(default).parameters))
-        self._methods = functools.singledispatch(default)
-
-    def register[F: Callable[..., Any]](self, *kinds: type) -> Callable[[F], F]:
-        """Use the decorated function when the first argument is one of `kinds`."""
-
-        def add(method: F) -> F:
-            for kind in kinds:
-                self._methods.register(kind, public(method, self._name))
-            return method
-
-        return add
-
-    def method_for(self, subject: object) -> Callable[..., R]:
-        """Return the method that a call with this first argument would run."""
-        return self._methods.dispatch(type(subject))
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> R:
+    @functools.wraps(default)
+    def verb(*args: Any, **kwargs: Any) -> R:
         if not args:
-            if self._subject not in kwargs:
-                raise TypeError(f'{self._name}() needs its first argument, "{self._subject}"')
-            args = (kwargs.pop(self._subject),)
-        if _is_on_dask(args[0]):
-            return _on_dask(self, *args, **kwargs)  # type: ignore[no-any-return]
-        return self._methods(*args, **kwargs)
+            if subject not in kwargs:
+                raise TypeError(f'{verb.__name__}() needs its first argument, "{subject}"')
+            args = (kwargs.pop(subject),)
+        method = _on_dask(verb) if _is_on_dask(args[0]) else methods
+        return method(*args, **kwargs)
 
-    def __reduce__(self) -> str:
-        return self._name
+    _GENERICS[verb] = methods
+    return verb
+
+
+def register[F: Callable[..., Any]](verb: Callable[..., Any], *kinds: type) -> Callable[[F], F]:
+    """Make a generic call the decorated function when its first argument is one of `kinds`."""
+
+    def add(method: F) -> F:
+        for kind in kinds:
+            _GENERICS[verb].register(kind, public(method, verb.__name__))
+        return method
+
+    return add
+
+
+def dispatch(verb: Callable[..., Any], subject: object) -> Any:
+    """Return what a call with this first argument would run: a generic's method, or the verb."""
+    return _GENERICS[verb].dispatch(type(subject)) if verb in _GENERICS else verb

@@ -5,7 +5,8 @@ A name that needs a class of a higher layer lives beside it, as `Pattern` and `S
 """
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, Protocol, TypedDict
 
 if TYPE_CHECKING:
@@ -32,6 +33,12 @@ type Subset = str | Mask
 
 type Picks = slice | OneOrMore[int | str | np.integer | np.bool_]
 """Positions from 0, names, a slice or a mask."""
+
+type Embeddings = bool | str | os.PathLike[str] | np.ndarray | pd.DataFrame | None
+"""True for the default model, a model's name or folder, or a vector for each document."""
+
+type Categories = OneOrMore[str | int] | None
+"""The names of some topics or classes. `None` stands for all."""
 
 type Docvars = Table | Mapping[str, object] | np.ndarray
 """Variables with a value for each document."""
@@ -88,3 +95,33 @@ type TextUnit = Literal["sentences", "paragraphs", "documents"]
 
 type Prediction = Literal["top", "all"]
 """The best category of each document, or its scores for all."""
+
+type WordRulesName = Literal["word", "word1", "word2", "word3", "word4"]
+type SplitterName = WordRulesName | Literal["sentence", "character", "fasterword", "fastestword"]
+type Tokenizer = SplitterName | Callable[[str], Iterable[str]]
+"""The name of a tokenizer, or a function from a text to its words."""
+
+
+class TokenOptions(TypedDict, total=False):
+    """The options of `tokens()`, for the functions that pass them on."""
+
+    remove_punct: bool
+    remove_symbols: bool
+    remove_numbers: bool
+    remove_url: bool
+    remove_separators: bool
+    split_hyphens: bool
+    split_tags: bool
+    split_elisions: bool
+    normalize: bool
+    include_docvars: bool
+    padding: bool
+    concatenator: str
+    xptr: bool
+    verbose: bool
+
+
+class ModelLike(Protocol):
+    """A fitted model of topics or classes, or the result of `classify()`."""
+
+    def as_model(self) -> object: ...

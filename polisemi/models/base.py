@@ -12,6 +12,7 @@ import pandas as pd
 import polisemi
 from polisemi._dfm.object import Dfm
 from polisemi.display import printing
+from polisemi.interface.calls import register
 from polisemi.interface.parts import is_partitioned, map_partitions, reduce_partitions, template_of
 from polisemi.models.declaration import Declaration
 from polisemi.models.verbs import coef, predict
@@ -77,7 +78,7 @@ class Model(EqualByFields, Pipeable, ABC):
 
     def __init_subclass__(cls) -> None:
         for verb in (predict, coef, summary):
-            verb.register(cls)(getattr(cls, verb.__name__))  # type: ignore[attr-defined]
+            register(verb, cls)(getattr(cls, verb.__name__))
 
     @abstractmethod
     def predict(self, newdata: Dfm | None = None) -> Any:

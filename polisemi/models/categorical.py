@@ -3,19 +3,21 @@
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, overload
 
 import numpy as np
 import pandas as pd
 
+import polisemi as ps
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.display import notebook
 from polisemi.interface import check
-from polisemi.interface.calls import generic
+from polisemi.interface.calls import generic, public, register
 from polisemi.interface.messages import listing, suggestion
 from polisemi.interface.parts import map_partitions
+from polisemi.interface.types import Categories, Period
 from polisemi.models.base import Model, ModelSummary
 from polisemi.models.ranking import top_categories
 from polisemi.objects.documents import Documents
@@ -214,8 +216,12 @@ def term_table(model: CategoricalModel, n: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["topic", "rank", "term", "score"])
 
 
+@overload
+def terms(x: Labelling, n: int = 10, *, period: Period | None = None) -> pd.DataFrame: ...
+@overload
+def terms(x: ps.Codebook, n: int = 10) -> pd.DataFrame: ...
 @generic
-def terms(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
+def terms(x: object, *args: object, **options: object) -> pd.DataFrame:
     """Return each topic's or class's best features, with a column for each. R: `terms()`.
 
     Args:
@@ -232,14 +238,16 @@ def terms(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
     raise TypeError(f"terms() takes a model of topics or classes, got {check.shown(x)}")
 
 
-@terms.register(Labelling)
+@register(terms, Labelling)
 def _terms(x: Labelling, n: int = 10, *, period: Any = None) -> pd.DataFrame:
     model = check_categorical(x)
     return top_terms((model if period is None else model.at(period)).word_scores(), n)
 
 
-@generic
-def topics(x: Any, **options: Any) -> "pd.Series[Any]":
+@public
+def topics(
+    x: Labelling, *, min_prob: float = 0, select: Categories = None, seed: Seed = None
+) -> "pd.Series[Any]":
     """Return each document's most likely topic or class, as a categorical Series. R: `topics()`.
 
     An empty document has none. LDA's ties are always broken as by R's first call after the fit.
@@ -255,23 +263,16 @@ def topics(x: Any, **options: Any) -> "pd.Series[Any]":
     >>> ps.topics(ps.textmodel_seededlda(x, seeds, seed=1)).tolist()
     ['economy', 'defense']
     """
-    raise TypeError(f"topics() takes a model of topics or classes, got {check.shown(x)}")
-
-
-@topics.register(Labelling)
-def _topics(
-    x: Labelling, *, min_prob: float = 0, select: Any = None, seed: Seed = None
-) -> "pd.Series[Any]":
     return check_categorical(x).topics(min_prob=min_prob, select=select, seed=seed)
 
 
-@as_list.register(Labelling)
+@register(as_list, Labelling)
 def _as_list(x: Labelling, n: int = 10, *, select: Any = None) -> dict[str, list[str]]:
     best = check_categorical(x).top_words(n, select)
     return {str(name): scores.index.tolist() for name, scores in best.items()}
 
 
-@as_dictionary.register(Labelling)
+@register(as_dictionary, Labelling)
 def _as_dictionary(
     x: Labelling, n: int = 10, *, select: Any = None, separator: str | None = None
 ) -> Dictionary:

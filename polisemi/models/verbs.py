@@ -1,13 +1,47 @@
 """predict() and coef(), which call the method of the same name that every model has."""
 
-from typing import Any
+from typing import Any, Literal, Protocol, overload
 
+import pandas as pd
+
+import polisemi as ps
 from polisemi.interface import check
 from polisemi.interface.calls import generic
+from polisemi.interface.types import Categories, Embeddings
+from polisemi.rng.rstream import Seed
+
+type _Classifying = ps.NewsmapModel | ps.SeededHmmModel | ps.TopicModel
 
 
+# These give each model's own signature to the function that calls its method.
+class _Predicts[**P, R](Protocol):
+    def predict(self, *args: P.args, **options: P.kwargs) -> R: ...
+
+
+class _HasCoef[**P, R](Protocol):
+    def coef(self, *args: P.args, **options: P.kwargs) -> R: ...
+
+
+@overload
+def predict(
+    object: _Classifying, newdata: ps.Dfm | None = None, *, type: Literal["top"] = "top"
+) -> pd.Series: ...
+@overload
+def predict(
+    object: _Classifying, newdata: ps.Dfm | None = None, *, type: Literal["all"]
+) -> pd.DataFrame: ...
+@overload
+def predict(
+    object: ps.Classifier | ps.Classification,
+    newdata: ps.Corpus,
+    *,
+    embeddings: Embeddings = None,
+    seed: Seed = None,
+) -> ps.Classification: ...
+@overload
+def predict[**P, R](object: _Predicts[P, R], *args: P.args, **options: P.kwargs) -> R: ...
 @generic
-def predict(object: Any, *args: Any, **options: Any) -> Any:
+def predict(object: object, *args: object, **options: object) -> Any:
     """Return each document's class or topic, as a categorical Series. R: `predict()`.
 
     `predict(model, ...)` is `model.predict(...)`, whose signature shows the options that this
@@ -41,8 +75,14 @@ def predict(object: Any, *args: Any, **options: Any) -> Any:
     raise TypeError(f"predict() takes a fitted model, got {check.shown(object)}")
 
 
+@overload
+def coef[**P, R](object: _HasCoef[P, R], *args: P.args, **options: P.kwargs) -> R: ...
+@overload
+def coef(
+    object: ps.Classifier | ps.Classification, n: int = 10, *, select: Categories = None
+) -> dict[str, pd.Series]: ...
 @generic
-def coef(object: Any, *args: Any, **options: Any) -> Any:
+def coef(object: object, *args: object, **options: object) -> Any:
     """Return a model's highest-scoring features for each class, as a dict. R: `coef()`.
 
     `coef(model, ...)` is `model.coef(...)`. Where R's has another form, so has ours.

@@ -1,13 +1,39 @@
-"""Verbs that mean something for several kinds of object."""
+"""Verbs that mean something for several kinds of object.
 
-from typing import Any
+Their overloads name the classes of higher layers through the package, which loads none of them.
+"""
 
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Unpack, overload
+
+import pandas as pd
+
+import polisemi as ps
 from polisemi.interface import check
 from polisemi.interface.calls import generic
+from polisemi.interface.types import Categories, Levels, ModelLike, Tokenizer, TokenOptions
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
+class _Summarized[**P, R](Protocol):
+    def summary(self, *args: P.args, **options: P.kwargs) -> R: ...
+
+
+@overload
+def as_list(x: ps.Tokens) -> dict[str, list[str]]: ...
+@overload
+def as_list(
+    x: ps.Dictionary, *, flatten: bool = False, levels: Levels = None
+) -> dict[str, Any]: ...
+@overload
+def as_list(
+    x: ps.Proximities, *, sorted: bool = True, n: int | None = None, diag: bool = False
+) -> dict[str, pd.Series]: ...
+@overload
+def as_list(x: ModelLike, n: int = 10, *, select: Categories = None) -> dict[str, list[str]]: ...
 @generic
-def as_list(x: Any, **options: Any) -> dict[str, Any]:
+def as_list(x: object, *args: object, **options: object) -> dict[str, Any]:
     """Return the contents as a plain dict. R: `as.list()`.
 
     Args:
@@ -30,8 +56,14 @@ def as_list(x: Any, **options: Any) -> dict[str, Any]:
     )
 
 
+@overload
+def as_character(x: ps.Corpus, *, use_names: Literal[True] = True) -> pd.Series: ...
+@overload
+def as_character(x: ps.Tokens, *, use_names: Literal[False] = False) -> list[str]: ...
+@overload
+def as_character(x: ps.Corpus | ps.Tokens, *, use_names: bool) -> Any: ...
 @generic
-def as_character(x: Any, **options: Any) -> Any:
+def as_character(x: object, **options: object) -> Any:
     """Return the texts of a corpus, or all tokens in a row. R: `as.character()`.
 
     Args:
@@ -45,8 +77,24 @@ def as_character(x: Any, **options: Any) -> Any:
     raise TypeError(f"as_character() takes a Corpus or Tokens, got {check.shown(x)}")
 
 
+@overload
+def summary(
+    object: ps.Corpus,
+    n: int = 100,
+    *,
+    tolower: bool = False,
+    showmeta: bool = True,
+    what: Tokenizer = "word",
+    **options: Unpack[TokenOptions],
+) -> pd.DataFrame: ...
+@overload
+def summary(object: pd.DataFrame) -> pd.Series: ...
+@overload
+def summary(object: ps.Classifier | ps.Classification) -> Any: ...
+@overload
+def summary[**P, R](object: _Summarized[P, R], *args: P.args, **options: P.kwargs) -> R: ...
 @generic
-def summary(object: Any, *args: Any, **options: Any) -> Any:
+def summary(object: object, *args: object, **options: object) -> Any:
     """Return an overview of a corpus, a model or the result of `accuracy()`. R: `summary()`.
 
     Args:
@@ -63,8 +111,12 @@ def summary(object: Any, *args: Any, **options: Any) -> Any:
     raise TypeError(f"summary() takes a Corpus, a model or a table, got {check.shown(object)}")
 
 
+@overload
+def as_matrix(x: ps.Dfm | ps.Fcm | sparse.sparray) -> pd.DataFrame: ...
+@overload
+def as_matrix(x: ps.Proximities, *, omitted: float | None = None) -> pd.DataFrame: ...
 @generic
-def as_matrix(x: Any, **options: Any) -> Any:
+def as_matrix(x: object, **options: object) -> Any:
     """Return a dfm, an fcm, or similarities or distances as a dense DataFrame. R: `as.matrix()`.
 
     Args:
@@ -78,8 +130,14 @@ def as_matrix(x: Any, **options: Any) -> Any:
     raise TypeError(f"as_matrix() takes a Dfm, an Fcm or proximities, got {check.shown(x)}")
 
 
+@overload
+def as_data_frame(x: ps.Kwic) -> pd.DataFrame: ...
+@overload
+def as_data_frame(
+    x: ps.Proximities, *, diag: bool = False, upper: bool = False
+) -> pd.DataFrame: ...
 @generic
-def as_data_frame(x: Any, **options: Any) -> Any:
+def as_data_frame(x: object, **options: object) -> Any:
     """Return similarities or distances as pairs, or a kwic as a table. R: `as.data.frame()`.
 
     As in R, pairs whose value is NaN are left out, and so are zeros unless `min_simil` kept them.

@@ -6,7 +6,7 @@ from typing import Any
 
 from polisemi.display import notebook, printing
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import plural, suggestion
 from polisemi.interface.types import (
     Levels,
@@ -112,7 +112,7 @@ def check_dictionary(dictionary: object) -> Dictionary:
     return check.instance("dictionary", dictionary, Dictionary, "make one with dictionary()")
 
 
-@as_list.register(Dictionary)
+@register(as_list, Dictionary)
 def _as_list(x: Dictionary, *, flatten: bool = False, levels: Levels = None) -> dict[str, Any]:
     check.flags(flatten=flatten)
     return x.flat(levels) if flatten else dict(x.root.plain())

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 import regex
@@ -69,7 +69,7 @@ def as_phrase(
     if isinstance(x, Dictionary | pd.DataFrame):
         return phrase(x)
     if isinstance(x, Collection):
-        x = as_list(x)
+        x = as_list(cast("Any", x))
     items = list(x.values()) if isinstance(x, dict) else check.vector(x)
     if items and not isinstance(x, dict) and not any(map(check.is_vector, items)):
         raise TypeError(

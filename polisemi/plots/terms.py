@@ -1,6 +1,6 @@
 """textplot_terms()."""
 
-from typing import Any
+from typing import Any, overload
 
 import altair as alt
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 from polisemi._dfm.select import selected as matching
 from polisemi.compute.arrays import highest
 from polisemi.interface import check
-from polisemi.interface.calls import generic
+from polisemi.interface.calls import generic, register
+from polisemi.interface.types import Categories, Period
 from polisemi.models.categorical import check_categorical, selected, term_table
 from polisemi.models.newsmap.wordmap import WordmapModel
 from polisemi.patterns.phrase import Pattern
@@ -21,8 +22,21 @@ from polisemi.stats.confusion import Labelling
 _SIZE = 640, 460  # of the plot of a wordmap
 
 
+@overload
+def textplot_terms(
+    x: WordmapModel,
+    highlighted: Pattern | None = None,
+    *,
+    max_highlighted: int = 50,
+    max_words: int = 1000,
+    seed: Seed = 1,
+) -> style.Chart: ...
+@overload
+def textplot_terms(
+    x: Labelling, n: int = 10, *, select: Categories = None, period: Period | None = None
+) -> style.Chart: ...
 @generic
-def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
+def textplot_terms(x: object, *args: object, **options: object) -> style.Chart:
     """Return a chart of each topic's top terms. R: wordmap's `textplot_terms()`.
 
     Each topic is a panel of bars. A wordmap model is instead drawn as in R: words by their
@@ -47,7 +61,7 @@ def textplot_terms(x: Any, *args: Any, **options: Any) -> style.Chart:
     )
 
 
-@textplot_terms.register(Labelling)
+@register(textplot_terms, Labelling)
 def _as_bars(x: Labelling, n: int = 10, *, select: Any = None, period: Any = None) -> style.Chart:
     model = check_categorical(x)
     top = term_table(model if period is None else model.at(period), n)
@@ -60,7 +74,7 @@ def _as_bars(x: Labelling, n: int = 10, *, select: Any = None, period: Any = Non
     return style.finish(bars)
 
 
-@textplot_terms.register(WordmapModel)
+@register(textplot_terms, WordmapModel)
 def _of_wordmap(
     x: WordmapModel,
     highlighted: Pattern | None = None,

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import polisemi
 from polisemi.compute.arrays import Floats
-from polisemi.interface.calls import generic
+from polisemi.interface.calls import dispatch
 from polisemi.interface.messages import suggestion
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.format.nodes import NULL, Node
@@ -116,9 +116,8 @@ def _public(name: str) -> Callable[..., Any]:
 
 def _options(function: Any, args: list[Any], kwargs: dict[str, Any]) -> list[str]:
     """Return the names of a function's options, which for a generic are those of its method."""
-    if isinstance(function, generic):
-        subject = next(iter(inspect.signature(function).parameters))
-        function = function.method_for(args[0] if args else kwargs.get(subject))
+    subject = next(iter(inspect.signature(function).parameters), "")
+    function = dispatch(function, args[0] if args else kwargs.get(subject))
     parameters = inspect.signature(function).parameters.values()
     return [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.frames.tables import classed, has_class
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.objects.generics import summary
 from polisemi.stats.confusion import as_columns, classes_of, codes_of, confusion_counts, paired
 
@@ -47,7 +47,7 @@ def accuracy(x: Iterable[object], y: Iterable[object]) -> pd.DataFrame:
     return classed(table.assign(precision=precision, recall=recall, f1=f1), _CLASSES[0])
 
 
-@summary.register(pd.DataFrame)
+@register(summary, pd.DataFrame)
 def _summary(object: pd.DataFrame) -> "pd.Series[float]":
     if not any(has_class(object, name) for name in _CLASSES):
         raise TypeError("summary() takes only the table from accuracy(): use pandas' describe()")

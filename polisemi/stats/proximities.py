@@ -14,7 +14,7 @@ from polisemi.compute.arrays import Floats, Positions, highest, offsets_of, row_
 from polisemi.display import printing
 from polisemi.frames.alignment import standing_for
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import warn
 from polisemi.objects.base import Pipeable, Printable
 from polisemi.objects.equality import check_comparable
@@ -159,14 +159,14 @@ def _pairs(x: Proximities, diag: bool, both_halves: bool) -> tuple[Positions, Po
     return rows[kept], columns[kept], values[kept]
 
 
-@as_matrix.register(Proximities)
+@register(as_matrix, Proximities)
 def _as_matrix(x: Proximities, *, omitted: Any = None) -> pd.DataFrame:
     missing = omitted is None or omitted is pd.NA or omitted != omitted
     omitted = np.nan if missing else check.number("omitted", omitted)
     return _labelled(x.matrix.copy(), x.axis(0), x.axis(1), omitted)
 
 
-@as_data_frame.register(Proximities)
+@register(as_data_frame, Proximities)
 def _as_data_frame(x: Proximities, *, diag: bool = False, upper: bool = False) -> pd.DataFrame:
     check.flags(diag=diag, upper=upper)
     if upper and not x.symmetric:
@@ -183,7 +183,7 @@ def _as_data_frame(x: Proximities, *, diag: bool = False, upper: bool = False) -
     return pd.DataFrame(table, copy=False)
 
 
-@as_list.register(Proximities)
+@register(as_list, Proximities)
 def _as_list(
     x: Proximities, *, sorted: bool = True, n: int | None = None, diag: bool = False
 ) -> dict[str, "pd.Series[float]"]:

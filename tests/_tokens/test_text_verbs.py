@@ -15,9 +15,10 @@ from nltk.tokenize import TreebankWordTokenizer, TweetTokenizer
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 import polisemi as ps
-from polisemi._tokens.splitters import SplitterName, splitter
+from polisemi._tokens.splitters import splitter
 from polisemi._tokens.tokenizer import tokenize
 from polisemi.interface import check
+from polisemi.interface.types import SplitterName
 from polisemi.text import strings
 from polisemi.text.words import WordRules
 from polisemi.text.wrap import wrap

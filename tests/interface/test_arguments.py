@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
+from polisemi.interface.calls import dispatch
 
 TOKS = ps.tokens(["tax bank", "army war"])
 DFM = ps.dfm(TOKS)
@@ -34,7 +35,7 @@ DFM = ps.dfm(TOKS)
         (lambda: ps.textmodel_lda(DFM, 2, rng="msvc"), 'rng must be one of "gcc"'),
         (lambda: ps.textmodel_lda(DFM, 2, seed="1"), "seed must be a number"),
         (lambda: ps.choose_k(DFM, [2], holdout=0, max_itr=9), 'did you mean "max_iter"'),
-        (lambda: ps.predict(DFM), "takes a Newsmap, wordmap or HMM model, got Dfm"),
+        (lambda: ps.predict(DFM), "takes a fitted model, got Dfm"),
         (lambda: ps.corpus(pd.DataFrame({"Text": ["a"]})), 'text_field: did you mean "Text"'),
         (lambda: ps.corpus(["a", b"b"]), "got bytes as text 2: decode it first"),
         (lambda: ps.corpus(["a", "b\udcf6"]), "text 2 is not valid Unicode"),
@@ -54,7 +55,9 @@ def test_every_public_function_refuses_unknown_arguments(name):
     function = getattr(ps, name)
     # cbind() names columns by keyword, and dictionary_tokenize() passes them on to tokens().
     # choose_k() leaves them to whichever function fits its models.
-    if inspect.isfunction(function) and name not in ("cbind", "dictionary_tokenize", "choose_k"):
+    # A generic leaves them to its methods.
+    is_plain = inspect.isfunction(function) and dispatch(function, None) is function
+    if is_plain and name not in ("cbind", "dictionary_tokenize", "choose_k"):
         with pytest.raises(TypeError, match=rf'{name}\(\) has no argument "zzz"'):
             function(zzz=1)
     if callable(function):

@@ -13,7 +13,7 @@ from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi._tokens.object import Tokens
 from polisemi.display import notebook
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import public, register
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.types import (
     OneOrMore,
@@ -237,7 +237,7 @@ def _weighted(found: pd.DataFrame, names: dict[str, str], language: str | None) 
     return words.iloc[order].reset_index(drop=True).astype(kinds)
 
 
-@terms.register(Codebook)
+@register(terms, Codebook)
 def _terms(x: Codebook, n: int = 10) -> pd.DataFrame:
     lists = x.top(check.integer("n", n, 0)).groupby("label", sort=False)["stem"]
     return pd.DataFrame(
@@ -245,6 +245,6 @@ def _terms(x: Codebook, n: int = 10) -> pd.DataFrame:
     )
 
 
-@as_dictionary.register(Codebook)
+@register(as_dictionary, Codebook)
 def _as_dictionary(x: Codebook, n: int = 10, *, texts: Tokens | Dfm | None = None) -> Dictionary:
     return dictionary(seed_words(x.words, check.integer("n", n, 1), texts, x.language))

@@ -13,6 +13,7 @@ from polisemi._dfm.frequencies import docfreq
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi.display import notebook
+from polisemi.interface.calls import register
 from polisemi.interface.messages import arg, plural, worded
 from polisemi.interface.parts import is_partitioned, map_partitions, persisted, sum_partitions
 from polisemi.methods.prepare import Prepared, prepare_like
@@ -239,8 +240,7 @@ def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":
     return most_seeds(hits).cat.set_categories(topics)
 
 
-@predict.register(Classifier)
-@predict.register(Classification)
+@register(predict, Classifier, Classification)
 def _predict(
     object: Classifier | Classification,
     newdata: Corpus,
@@ -267,12 +267,12 @@ def _predict(
     return classified(replace(saved, settings=settings), prepared, seeds, applied)
 
 
-@coef.register(_Seeded)
+@register(coef, _Seeded)
 def _coef(object: _Seeded, n: int = 10, *, select: Any = None) -> "dict[str, pd.Series[float]]":
     return object.as_model().top_words(n, select)
 
 
-@summary.register(_Seeded)
+@register(summary, _Seeded)
 def _summary(object: _Seeded) -> Any:
     return object.as_model().summary()
 
