@@ -147,10 +147,7 @@ def _corpus(
     x = replace(corpus(frame, docnames=names, **options), metadata=template.metadata)
     if indexed and before is not None:
         x = replace(x, documents=replace(x.documents, labels=frame.index, split=False))
-    docvars = [
-        template.documents.variables,
-        x.documents.variables,
-    ]  # the first has the types of all
+    docvars = [template.documents.variables, x.documents.variables]  # the first has all the types
     if docvars[0].dtypes.equals(docvars[1].dtypes):
         return x
     return x.with_docvars(below(docvars).set_axis(x.documents.index))

@@ -97,8 +97,8 @@ def _round(
 ) -> tuple[Partition, tuple[Counts, int]]:
     from polisemi.models.lda.parallel import run_round  # which starts numba
 
-    result = run_round(partition, state[0], priors, sweeps)
-    return result.partition, (result.change, result.moved)
+    partition, change, moved = run_round(partition, state[0], priors, sweeps)
+    return partition, (change, moved)
 
 
 def _theta(x: Dfm, partition: Partition, alpha: Floats, labels: list[str]) -> pd.DataFrame:

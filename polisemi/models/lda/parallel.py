@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -36,18 +36,12 @@ _Span = tuple[int, int, int]  # the first token's block, the first token, the en
 _Phase = list[_Span]  # which can run at the same time
 
 
-class Round(NamedTuple):
-    """What some sweeps did to one partition."""
-
-    partition: Partition
-    change: Counts  # words x topics: what to add to the counts of the whole corpus
-    moved: int  # how often a token changed topic
-
-
 def run_round(
     partition: Partition, counts: Counts, priors: Priors, sweeps: int, threads: int | None = None
-) -> Round:
+) -> tuple[Partition, Counts, int]:
     """Sweep one partition of a corpus while the others stand still. No argument is changed.
+
+    Returns the new partition, what to add to `counts`, and how often a token changed topic.
 
     Args:
         partition: From `make_partition()`, or from the last round.
@@ -59,7 +53,7 @@ def run_round(
     with parallel_sampler(partition, threads) as sampler:
         before = sampler.word_counts(slice(None))
         moved = sampler.run(priors, sweeps, lambda sweeps: None, others=counts - before)
-        return Round(sampler.partition, sampler.word_counts(slice(None)) - before, moved)
+        return sampler.partition, sampler.word_counts(slice(None)) - before, moved
 
 
 @contextmanager

@@ -237,10 +237,11 @@ class Elsewhere:
         moved = 0
         for _ in range(sweeps // self.merge_every):
             task = pickle.loads(pickle.dumps((self.counts, priors, self.merge_every)))
-            rounds = [run_round(pickle.loads(part), *task) for part in self.parts]
-            self.parts = [pickle.dumps(done.partition) for done in rounds]
-            self.counts += sum(done.change for done in rounds)
-            moved += sum(done.moved for done in rounds)
+            for i, part in enumerate(self.parts):
+                after, change, count = run_round(pickle.loads(part), *task)
+                self.parts[i] = pickle.dumps(after)
+                self.counts += change
+                moved += count
             advance(self.merge_every)
         return moved
 
