@@ -44,18 +44,18 @@ def word_table(heading: str, noun: str, title: str, words: Mapping[Any, Sequence
     return table(heading, columns, **{noun: len(words) - len(shown)})
 
 
-def topic_table(heading: str, topic: "pd.Series[Any]", terms: pd.DataFrame) -> str:
-    """Return each topic's count, share and terms, from a categorical and rows of topic and term."""
-    counts = topic.value_counts(sort=False).head(_KEYS)
-    more = len(topic.cat.categories) - len(counts)
+def topic_table(heading: str, sizes: "pd.Series[int]", total: int, terms: pd.DataFrame) -> str:
+    """Return each topic's count, share of the `total`, and terms, from rows of topic and term."""
+    counts = sizes.head(_KEYS)
+    more = len(sizes) - len(counts)
     words = [terms.loc[terms["topic"] == name, "term"].head(WORDS) for name in counts.index]
-    if none := topic.isna().sum():
+    if none := total - sizes.sum():
         counts = pd.Series([*counts, none], [*counts.index, NONE_OF_THESE])
         words.append(words[0][:0])
     columns: list[Column] = [
         ("topic", counts.index, "start"),
         ("count", map("{:,}".format, counts), "end"),
-        ("share", map("{:.1%}".format, counts / len(topic)), "end"),
+        ("share", map("{:.1%}".format, counts / total), "end"),
         ("top terms", map(", ".join, words), "start"),
     ]
     return table(heading, columns, topic=more)

@@ -68,9 +68,10 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
         for given, value in (*zip(positional, args, strict=False), *kwargs.items()):
             if given in listed and (value is not None or None not in listed[given]):
                 _check_listed(given, value, listed[given])
-        if positional and _is_on_dask(args[0] if args else kwargs.get(positional[0])):
-            subject = () if args else (kwargs.pop(positional[0]),)
-            return _on_dask(function)(*subject, *args, **kwargs)
+        subject = args[0] if args else kwargs.get(positional[0] if positional else "")
+        if _is_on_dask(subject) or _holds_partitions(subject, *args, *kwargs.values()):
+            named = () if args else (kwargs.pop(positional[0]),)
+            return _on_dask(name, function)(*named, *args, **kwargs)
         return function(*args, **kwargs)
 
     return as_on_pandas_3(checked)
@@ -92,10 +93,15 @@ def _is_on_dask(subject: object) -> bool:
     return is_dask_table or isinstance(subject, InPartitions)
 
 
-def _on_dask(function: Callable[P, R]) -> Callable[..., R]:  # noqa: UP047
+def _holds_partitions(subject: object, *others: object) -> bool:
+    """Tell whether a call has any in another argument, or as the data of a model."""
+    data = getattr(subject, "__dict__", {}).get("data")
+    return any(isinstance(value, InPartitions) for value in (data, *others))
+
+
+def _on_dask(name: str, function: Callable[P, R]) -> Callable[..., R]:  # noqa: UP047
     # Loaded by name, as a plug-in is: only a caller who has partitions needs that layer.
-    method: Callable[..., R] = pkgutil.resolve_name("polisemi.scale.verbs:method_for")(function)
-    return method
+    return functools.partial(pkgutil.resolve_name("polisemi.scale.verbs:call"), name, function)
 
 
 def forwards_to[F: Callable[..., Any]](target: Callable[..., Any], *fixed: str) -> Callable[[F], F]:
@@ -130,7 +136,7 @@ def generic(default: Callable[P, R]) -> Callable[P, R]:  # noqa: UP047
             if subject not in kwargs:
                 raise TypeError(f'{verb.__name__}() needs its first argument, "{subject}"')
             args = (kwargs.pop(subject),)
-        method = _on_dask(verb) if _is_on_dask(args[0]) else methods
+        method = _on_dask(verb.__name__, verb) if _is_on_dask(args[0]) else methods
         return method(*args, **kwargs)
 
     _GENERICS[verb] = methods

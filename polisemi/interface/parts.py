@@ -1,9 +1,12 @@
 """Computing on documents that may be held in partitions.
 
-A method that is written with these functions runs in one process and on a cluster alike. Each
+A fit that is written with these functions runs in one process and on a cluster alike. Each
 takes a function and its arguments. If none is `InPartitions`, it only calls the function.
 Otherwise the function is called for each partition, with that partition of every such argument,
 and must not change its arguments. Type hints describe the first case.
+
+Only the fits that add up over documents import this, and pyproject.toml lists them. All else is
+written for whole documents, and `polisemi.scale` runs it on each partition.
 """
 
 from abc import ABC, abstractmethod
@@ -96,22 +99,6 @@ def fold_partitions[T](function: Callable[..., T], value: T, *args: Any) -> T:
 def documents_before(x: object) -> int:
     """Return, for each partition, how many documents come before it."""
     return cast("int", x._documents_before()) if isinstance(x, InPartitions) else 0
-
-
-def refuse_on_partitions(x: object, fix: str, **options: Any) -> None:
-    """Refuse the options that are set, if `x` is in partitions."""
-    for name, value in options.items():
-        if isinstance(x, InPartitions) and value is not None and value is not False:
-            raise ValueError(f"{name} cannot be used on partitions: {fix}")
-
-
-def check_partitioned_alike(x: object, other: object, name: str) -> None:
-    """Check that the argument `name` is in partitions if, and only if, `x` is."""
-    if is_partitioned(x) != is_partitioned(other):
-        raise TypeError(
-            f"only {'x' if is_partitioned(x) else name} is partitioned: make x and {name} from the "
-            "same partitioned corpus"
-        )
 
 
 def _first(args: Sequence[Any]) -> InPartitions | None:

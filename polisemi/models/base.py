@@ -7,13 +7,11 @@ from inspect import signature
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 
 import polisemi
 from polisemi._dfm.object import Dfm
 from polisemi.display import printing
-from polisemi.interface.calls import register
-from polisemi.interface.parts import is_partitioned, map_partitions, reduce_partitions, template_of
+from polisemi.interface.calls import public, register
 from polisemi.models.declaration import Declaration
 from polisemi.models.verbs import coef, predict
 from polisemi.objects.base import Pipeable
@@ -112,12 +110,13 @@ class Model(EqualByFields, Pipeable, ABC):
 
     def without_documents(self) -> Self:
         """Return the model with no row for any document, to share it or to save it from Dask."""
-        empty = {name: _no_rows(getattr(self, name)) for name in self.declaration.by_document}
-        return replace(self, data=template_of(self.data)[:0].with_docvars(None), **empty)
+        empty = {name: getattr(self, name).take([]) for name in self.declaration.by_document}
+        return replace(self, data=self.data.take(np.arange(0)).with_docvars(None), **empty)
 
+    @public
     def by_docname(self) -> Self:
         """Return the model as R has it, in which rows go by name and not by the user's labels."""
-        if is_partitioned(self.data) or self.data.documents.own_index is None:
+        if self.data.documents.own_index is None:
             return self
         documents, tables = replace(self.data.documents, labels=None), self.declaration.by_document
         named = {name: getattr(self, name).set_axis(documents.index) for name in tables}
@@ -125,10 +124,6 @@ class Model(EqualByFields, Pipeable, ABC):
 
     def __repr__(self) -> str:
         return f"Call:\n{self.call}"
-
-
-def _no_rows(table: pd.DataFrame) -> Any:
-    return reduce_partitions(map_partitions(pd.DataFrame.take, table, []), lambda first, _: first)
 
 
 def declared() -> list[type[Model]]:

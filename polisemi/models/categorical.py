@@ -16,7 +16,6 @@ from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import generic, public, register
 from polisemi.interface.messages import listing, suggestion
-from polisemi.interface.parts import map_partitions
 from polisemi.interface.types import Categories, Period
 from polisemi.models.base import Model, ModelSummary
 from polisemi.models.ranking import top_categories
@@ -98,9 +97,10 @@ class CategoricalModel(Model, Labelling):
         """Return `unit_scores()`, with whatever the model assumes where it has no evidence."""
         return self.unit_scores()
 
+    @public
     def best(self, scores: pd.DataFrame) -> "pd.Series[Any]":
         """Return the category that this model gives for each row of scores, smoothed or not."""
-        return map_partitions(top_categories, scores)
+        return top_categories(scores)
 
     def unit_labels(self) -> "pd.Series[Any]":
         """Return each document's category, as a categorical Series."""
@@ -144,6 +144,7 @@ class CategoricalModel(Model, Labelling):
         check.integer("n", n, 0)  # R takes it, and has no use for it
         return ModelSummary.of(self, labels=self.categories.tolist())
 
+    @public
     def topics(
         self, *, min_prob: float = 0, select: Any = None, seed: Seed = None
     ) -> "pd.Series[Any]":

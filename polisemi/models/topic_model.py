@@ -11,7 +11,6 @@ from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import is_partitioned, map_partitions
 from polisemi.interface.types import Prediction
 from polisemi.models.base import Model
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names, selected
@@ -49,8 +48,10 @@ class TopicModel(CategoricalModel):
     def word_probabilities(self) -> pd.DataFrame:
         return self.phi
 
+    @public
     def unit_scores(self) -> pd.DataFrame:
-        return map_partitions(_with_gaps, self.theta, self.data)
+        has_words = self.data.row_sums()[:, None] > 0
+        return self.theta.where(np.broadcast_to(has_words, self.theta.shape))
 
     def all_scores(self) -> pd.DataFrame:
         return self.theta
@@ -68,16 +69,20 @@ class TopicModel(CategoricalModel):
     def applied(self, newdata: Dfm) -> "TopicModel":
         raise TypeError("only the whole model takes new documents, and not one of its periods")
 
+    @public
     def topics(
         self, *, min_prob: float = 0, select: Any = None, seed: Seed = None
     ) -> "pd.Series[Any]":
         check.number("min_prob", min_prob, 0, 1)
         columns = slice(None) if select is None else selected(self.categories, select)
         stream = open_stream(seed)[0] if seed is not None else self.tie_breaker()
-        data = self.data
-        return map_partitions(
-            _likeliest, self.theta, data, columns, min_prob, stream, is_partitioned(data)
-        )
+        table = self.theta.iloc[:, columns]
+        theta = table.to_numpy()
+        best = max_col(theta, stream)
+        best[self.data.row_sums() == 0] = -1
+        if min_prob > 0:
+            best[theta[np.arange(len(best)), best] <= min_prob] = -1
+        return labelled(best, table.columns, self.data)
 
     @public
     def predict(
@@ -90,7 +95,7 @@ class TopicModel(CategoricalModel):
 
     def with_topic_names(self, names: Any) -> Self:
         names = checked_names(names, self.k)
-        theta = map_partitions(pd.DataFrame.set_axis, self.theta, names, axis="columns")
+        theta = self.theta.set_axis(names, axis="columns")
         return replace(self, phi=self.phi.set_axis(names), theta=theta)
 
     def log_likelihood(self, counts: sparse.csr_array) -> float:
@@ -139,20 +144,3 @@ def ranked_terms(phi: pd.DataFrame, n: int, name: str = "topic") -> pd.DataFrame
             "probability": values[rows, columns],
         }
     )
-
-
-def _with_gaps(theta: pd.DataFrame, data: Dfm) -> pd.DataFrame:
-    return theta.where(np.broadcast_to(data.row_sums()[:, None] > 0, theta.shape))
-
-
-def _likeliest(
-    shares: pd.DataFrame, data: Dfm, columns: Any, min_prob: float, stream: Any, shared: bool
-) -> "pd.Series[Any]":
-    """A stream that partitions have `shared` is copied, since each must find it as it was."""
-    table = shares.iloc[:, columns]
-    theta = table.to_numpy()
-    best = max_col(theta, stream.copy() if shared and stream else stream)
-    best[data.row_sums() == 0] = -1
-    if min_prob > 0:
-        best[theta[np.arange(len(best)), best] <= min_prob] = -1
-    return labelled(best, table.columns, data)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, cast
 
 import pandas as pd
 
@@ -71,6 +71,10 @@ class Partitioned(InPartitions, Pipeable, AsOnPandas3, _AnyObject):  # type: ign
         if self.template is not None:
             return self.template
         return tasks.computed(mapped(methodcaller("take", []), self).parts[:1])[0]
+
+    def set_axis(self, labels: Any, *, axis: Literal["columns"]) -> "Partitioned":
+        """Return a table with new names for its columns."""
+        return mapped(pd.DataFrame.set_axis, self, labels, axis=axis)
 
     def __len__(self) -> int:
         return sum(self.sizes)

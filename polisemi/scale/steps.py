@@ -15,6 +15,7 @@ from polisemi.compute.arrays import Positions
 from polisemi.interface.parts import documents_before, reduce_partitions, sum_partitions
 from polisemi.methods.passages import uncut_length, with_blank_lines
 from polisemi.methods.recognition import sampled_pieces
+from polisemi.methods.seeds.classification import labelled_like
 from polisemi.models.lda.fit import check_whole_counts, count_following
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.partitioned import Partitioned, mapped
@@ -40,3 +41,5 @@ document_frequencies.register(PartitionedDfm, _document_frequencies)
 uncut_length.register(Partitioned, partial(sum_partitions, uncut_length))
 check_whole_counts.register(Partitioned, partial(sum_partitions, check_whole_counts))
 count_following.register(Partitioned, partial(sum_partitions, count_following))
+# Only a joined table numbers its rows, so partitions keep the names of their documents.
+labelled_like.register(Partitioned, lambda rows, table: rows)

@@ -3,112 +3,83 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from polisemi._corpus.create import corpus
+import polisemi as ps
 from polisemi._corpus.object import Corpus
-from polisemi._corpus.reshape import corpus_reshape, cut
-from polisemi._dfm.algebra import colSums
-from polisemi._dfm.compress import dfm_tolower, dfm_toupper
-from polisemi._dfm.counts import featnames, nfeat
-from polisemi._dfm.create import dfm
-from polisemi._dfm.frequencies import docfreq, featfreq, topfeatures
-from polisemi._dfm.lookup import dfm_lookup
-from polisemi._dfm.match import dfm_match
+from polisemi._corpus.reshape import cut
 from polisemi._dfm.object import Dfm
-from polisemi._dfm.replace import dfm_replace
-from polisemi._dfm.select import dfm_keep, dfm_remove, dfm_select
-from polisemi._dfm.trim import dfm_trim
-from polisemi._dfm.wordstem import dfm_wordstem
-from polisemi._tokens.case import lowered, tokens_tolower, tokens_toupper
-from polisemi._tokens.compound import tokens_compound
-from polisemi._tokens.counts import ntoken, ntype, types
-from polisemi._tokens.create import tokens
-from polisemi._tokens.lookup import tokens_lookup
-from polisemi._tokens.ngrams import tokens_ngrams, tokens_skipgrams
+from polisemi._tokens.case import lowered
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.replace import tokens_replace
-from polisemi._tokens.select import tokens_keep, tokens_remove, tokens_select
-from polisemi._tokens.split import tokens_split
-from polisemi._tokens.trim import tokens_trim
-from polisemi._tokens.wordstem import tokens_wordstem
 from polisemi.interface import check
 from polisemi.interface.messages import note, plural
-from polisemi.interface.parts import refuse_on_partitions
 from polisemi.interface.types import TextUnit
-from polisemi.io.tables.write import write_table
-from polisemi.methods.prepare import prepare_texts
-from polisemi.methods.seeds.classify import classify
-from polisemi.methods.seeds.screen import screen_seeds
-from polisemi.methods.seeds.smooth import smooth_topics
-from polisemi.models.hmm.fit import textmodel_seededhmm
-from polisemi.models.lda.fit import textmodel_lda, textmodel_seqlda
-from polisemi.models.lda.seeded import textmodel_seededlda
-from polisemi.models.newsmap.fit import afe, textmodel_newsmap
-from polisemi.models.newsmap.wordmap import textmodel_wordmap
-from polisemi.objects.accessors import docid, docvars, meta, ndoc, segid
+from polisemi.models.base import Model, declared
 from polisemi.scale import lda, steps, tasks  # noqa: F401 (the first two register their methods)
-from polisemi.scale.create import partition
+from polisemi.scale.guards import WHOLE, check_arguments, refuse, unsupported
 from polisemi.scale.matrix import PartitionedDfm
+from polisemi.scale.models import on_model
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.scale.write import write_partitions
 
 Verb = Callable[..., Any]
 
 _METHODS: dict[str, Verb] = {}
-_WHOLE = "leave it out, or call compute() first"
 
 
-def method_for(verb: Verb) -> Verb:
-    """Return the method of a public function for partitions, or one that says there is none."""
-    return partial(_dispatch, verb.__name__)
-
-
-def _dispatch(name: str, x: Any, /, *args: Any, **options: Any) -> Any:
-    if name not in _METHODS:
-        raise TypeError(
-            f"{name}() does not run on partitions: call compute() first, if it fits in memory"
-        )
-    if not isinstance(x, Partitioned) and name not in ("corpus", "partition"):
+def call(name: str, function: Verb, x: Any, /, *args: Any, **options: Any) -> Any:
+    """Run a call that involves partitions. `function` is what would run without them."""
+    if isinstance(x, Model):
+        return on_model(name, function, x, *args, **options)
+    if name in ("corpus", "partition") or (isinstance(x, Partitioned) and name in _METHODS):
+        return _METHODS[name](getattr(ps, name), x, *args, **options)
+    if hasattr(x, "to_delayed"):
         raise TypeError(f"{name}() does not take a Dask {type(x).__name__}: call corpus() first")
-    return _METHODS[name](x, *args, **options)
+    if isinstance(x, Partitioned) and not _is_declared(name):
+        raise unsupported(name)
+    return _itself(function, x, *args, **options)
 
 
-def _serves[F: Callable[..., Any]](*verbs: Verb) -> Callable[[F], F]:
+def _is_declared(name: str) -> bool:
+    """Tell whether a function fits a model that runs on partitions."""
+    declarations = (kind.declaration for kind in declared())
+    return any(each.on_partitions and name in each.fitted_by for each in declarations)
+
+
+def _serves[F: Callable[..., Any]](names: str) -> Callable[[F], F]:
     """Register a method for these verbs. It gets the verb, and then the verb's arguments."""
 
     def register(method: F) -> F:
-        _METHODS.update({verb.__name__: partial(method, verb) for verb in verbs})
+        _METHODS.update(dict.fromkeys(names.split(), method))
         return method
 
     return register
 
 
-@_serves(partition, dfm_trim, docfreq, afe, prepare_texts, screen_seeds, classify)
-@_serves(textmodel_lda, textmodel_seededlda, textmodel_seqlda)
-@_serves(textmodel_newsmap, textmodel_wordmap, textmodel_seededhmm)
+@_serves("partition dfm_trim docfreq afe prepare_texts screen_seeds classify")
 def _itself(verb: Verb, *args: Any, **options: Any) -> Any:
     """These are written with `interface.parts`, or ask a dfm only about its features."""
+    given = inspect.signature(verb).bind(*args, **options).arguments
+    check_arguments("x", given | options | {"x": args[0]})
     return inspect.unwrap(verb)(*args, **options)
 
 
-@_serves(corpus)
+@_serves("corpus")
 def _corpus(verb: Verb, x: Any, *, meta: Any = None, **options: Any) -> Partitioned:
-    if others := options.keys() - inspect.signature(partition).parameters:
+    if others := options.keys() - inspect.signature(ps.partition).parameters:
         raise TypeError(f"{min(others)} cannot be used on partitions: add a column to the table")
-    texts = partition(x, **options)
+    texts = ps.partition(x, **options)
     return texts if meta is None else _by_document(Corpus.with_meta, texts, meta)
 
 
-@_serves(tokens, tokens_select, tokens_keep, tokens_remove, tokens_compound, tokens_replace)
-@_serves(tokens_tolower, tokens_toupper, tokens_wordstem, tokens_split)
-@_serves(tokens_ngrams, tokens_skipgrams, ntoken, ntype, docvars, docid, segid)
+@_serves("tokens tokens_select tokens_keep tokens_remove tokens_compound tokens_replace")
+@_serves("tokens_tolower tokens_toupper tokens_wordstem tokens_split")
+@_serves("tokens_ngrams tokens_skipgrams ntoken ntype docvars docid segid")
 def _by_document(verb: Verb, x: Any, *args: Any, **options: Any) -> Partitioned:
     """Run a verb on each partition. A trial on no documents checks its arguments at once."""
     listed = {name: check.is_vector(options.get(name)) for name in ("startpos", "endpos")}
-    refuse_on_partitions(x, _WHOLE, apply_if=options.get("apply_if"))
-    refuse_on_partitions(x, "give one number for all documents", **listed)
+    refuse(WHOLE, apply_if=options.get("apply_if"))
+    refuse("give one number for all documents", **listed)
     if verbose := options.get("verbose", False) is True:
         options["verbose"] = False
     template = verb(_template(x), *args, **options)
@@ -124,15 +95,15 @@ def _template(x: Partitioned) -> Any:
     return x.template
 
 
-@_serves(tokens_lookup)
+@_serves("tokens_lookup")
 def _lookup(verb: Verb, x: Any, dictionary: Any, **options: Any) -> Partitioned:
     result = _by_document(verb, x, dictionary, **options)
     if dictionary.rules.cased:
-        dictionary.rules.check_case(types(x))
+        dictionary.rules.check_case(ps.types(x))
     return result
 
 
-@_serves(corpus_reshape)
+@_serves("corpus_reshape")
 def _reshape(verb: Verb, x: Any, to: TextUnit = "sentences", **options: Any) -> Partitioned:
     """Reshape at once, for the new sizes, and because one split document renames them all."""
     result = _by_document(verb, x, to, **options)
@@ -146,7 +117,7 @@ def _reshape(verb: Verb, x: Any, to: TextUnit = "sentences", **options: Any) -> 
 
 def _reshaped(x: Corpus, to: TextUnit, use_docvars: bool) -> tuple[Corpus, bool]:
     x = x if use_docvars else x.with_docvars(None)
-    return (corpus_reshape(x, to), False) if to == "documents" else cut(x, to)
+    return (ps.corpus_reshape(x, to), False) if to == "documents" else cut(x, to)
 
 
 def _outline(pair: tuple[Corpus, bool]) -> tuple[int, bool]:
@@ -159,7 +130,7 @@ def _renamed(pair: tuple[Corpus, bool], any_split: bool, template: Corpus) -> Co
     return replace(x, documents=documents, metadata=template.metadata)
 
 
-@_serves(dfm)
+@_serves("dfm")
 def _dfm(verb: Verb, x: Any, *, verbose: bool = False, **options: Any) -> PartitionedDfm:
     check.flags(verbose=verbose)
     template = verb(_template(x), **options)
@@ -177,8 +148,8 @@ def _dfm(verb: Verb, x: Any, *, verbose: bool = False, **options: Any) -> Partit
     return result
 
 
-@_serves(dfm_select, dfm_keep, dfm_remove, dfm_lookup, dfm_replace, dfm_match)
-@_serves(dfm_tolower, dfm_toupper, dfm_wordstem)
+@_serves("dfm_select dfm_keep dfm_remove dfm_lookup dfm_replace dfm_match")
+@_serves("dfm_tolower dfm_toupper dfm_wordstem")
 def _by_feature(verb: Verb, x: Any, *args: Any, **options: Any) -> PartitionedDfm:
     """Run a verb that picks or adds up features. On their totals, it shows the new features."""
     model: Dfm = _on_totals(verb, x, *args, **options)
@@ -188,45 +159,45 @@ def _by_feature(verb: Verb, x: Any, *args: Any, **options: Any) -> PartitionedDf
     return result.match_features(model.features)
 
 
-@_serves(featnames, nfeat, featfreq, colSums)
+@_serves("featnames nfeat featfreq colSums")
 def _on_totals(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     whole = x.as_one_document() if isinstance(x, PartitionedDfm) else _template(x)
     return verb(whole, *args, **options)
 
 
-@_serves(topfeatures)
+@_serves("topfeatures")
 def _topfeatures(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     given = inspect.signature(verb).bind(x, *args, **options).arguments
-    refuse_on_partitions(x, _WHOLE, groups=given.get("groups"))
-    refuse_on_partitions(x, "sort docfreq(x)", scheme=given.get("scheme", "count") != "count")
+    refuse(WHOLE, groups=given.get("groups"))
+    refuse("sort docfreq(x)", scheme=given.get("scheme", "count") != "count")
     return _on_totals(verb, x, *args, **options)
 
 
-@_serves(types)
+@_serves("types")
 def _types(verb: Verb, x: Any) -> list[str]:
     check_tokens(x.template)
-    return featnames(dfm(x, tolower=False, remove_padding=True))
+    return ps.featnames(ps.dfm(x, tolower=False, remove_padding=True))
 
 
-@_serves(tokens_trim)
+@_serves("tokens_trim")
 def _trim(verb: Verb, x: Any, **options: Any) -> Partitioned:
     shared = {name: options.pop(name) for name in ("padding", "verbose") if name in options}
     x = replace(x, template=check_tokens(x.template)).persist()
-    kept = dfm_trim(dfm(x, tolower=False, remove_padding=True), **options).features
+    kept = ps.dfm_trim(ps.dfm(x, tolower=False, remove_padding=True), **options).features
     exactly = {"valuetype": "fixed", "case_insensitive": False}
-    return _by_document(tokens_keep, x, list(kept), **exactly, **shared)
+    return _by_document(ps.tokens_keep, x, list(kept), **exactly, **shared)
 
 
-@_serves(smooth_topics)
+@_serves("smooth_topics")
 def _smooth(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
-    refuse_on_partitions(x, _WHOLE, groups=options.get("groups"))
+    refuse(WHOLE, groups=options.get("groups"))
     return mapped(verb, x, *args, **options)
 
 
-@_serves(meta)
-def _meta(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
+@_serves("meta")
+def _on_template(verb: Verb, x: Any, *args: Any, **options: Any) -> Any:
     return verb(_template(x), *args, **options)
 
 
-_METHODS[ndoc.__name__] = len
-_METHODS[write_table.__name__] = write_partitions
+_METHODS["ndoc"] = lambda verb, x: len(x)
+_METHODS["write_table"] = lambda verb, *args, **options: write_partitions(*args, **options)

@@ -167,6 +167,24 @@ def test_a_model_is_saved_without_its_documents(whole, parted, fit, tmp_path):
     check_equal(ps.predict(saved, whole[1], **seeds), ps.predict(fit(*whole[1:])))
 
 
+@pytest.mark.parametrize("fit", [ps.textmodel_newsmap, ps.textmodel_seededhmm])
+def test_a_models_methods_answer_as_in_one_process(whole, parted, fit):
+    found, expected = (fit(*x[1:]).with_topic_names(list("abc")) for x in (parted, whole))
+    check_equal(found.predict(), expected.predict())
+    check_equal(ps.topics(found, select=["a", "c"]), ps.topics(expected, select=["a", "c"]))
+    check_equal(expected.applied(parted[1]).unit_scores(), found.applied(whole[1]).unit_scores())
+    check_equal(ps.smooth_topics(found, type="top"), ps.smooth_topics(expected, type="top"))
+    assert ps.terms(found).equals(ps.terms(expected))
+    with pytest.raises(ValueError, match='no topic "d"'):
+        ps.topics(found, select="d")
+
+
+def test_lda_breaks_ties_alike_each_time_and_takes_new_partitions(whole, parted):
+    model, stream = ps.textmodel_lda(parted[1], 4, max_iter=100, seed=1), ps.RStream(3)
+    check_equal(ps.topics(model, seed=stream), ps.topics(model, seed=3).compute())
+    assert ps.predict(model, parted[1]).compute().index.equals(whole[1].documents.index)
+
+
 def test_the_sample_for_stickiness_runs_across_partitions(whole, parted, monkeypatch):
     monkeypatch.setattr(chain, "_RUN", 70)
     monkeypatch.setattr(chain, "_RUNS", 9)
@@ -361,6 +379,7 @@ def test_results_become_dask_tables(tmp_path):
     assert len(list(tmp_path.iterdir())) == 3
     assert pd.read_parquet(tmp_path).topic.tolist() == expected.topics.topic.tolist()
     assert repr(result) == repr(expected)
+    assert result._repr_html_() == expected._repr_html_()
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
@@ -390,6 +409,9 @@ def frame_of(ids):
         (lambda t, x, y: ps.tokens_remove(t, "a", apply_if=[True]), "apply_if cannot be used"),
         (lambda t, x, y: ps.dfm_trim(t), "x must be a Dfm"),
         (lambda t, x, y: ps.textmodel_newsmap(x, y.compute()), "only x is partitioned"),
+        (lambda t, x, y: ps.textmodel_newsmap(x.compute(), y), "only y is partitioned"),
+        (lambda t, x, y: ps.textmodel_dtm(x, time="Year"), "does not run on partitions"),
+        (lambda t, x, y: ps.predict(ps.textmodel_newsmap(x, y), t), "newdata must be a Dfm"),
         (lambda t, x, y: ps.afe(x, cleaned(ps.partition(SPEECHES, 2))[2]), "different partitions"),
         (lambda t, x, y: ps.textmodel_seededhmm(x, y, groups="Party"), "groups cannot be used"),
         (lambda t, x, y: ps.predict(ps.textmodel_newsmap(x, y), rescale=True), "rescale cannot"),

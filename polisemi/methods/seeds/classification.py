@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
-from polisemi._dfm.create import dfm
 from polisemi._dfm.frequencies import docfreq
 from polisemi._dfm.object import Dfm
-from polisemi._tokens.lookup import tokens_lookup
 from polisemi.display import notebook
 from polisemi.interface.calls import register
-from polisemi.interface.messages import arg, plural, worded
-from polisemi.interface.parts import is_partitioned, map_partitions, persisted, sum_partitions
+from polisemi.interface.messages import arg, plural, quietly, worded
+from polisemi.interface.parts import map_partitions, persisted, reduce_partitions, sum_partitions
 from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.classified import Classified
 from polisemi.methods.seeds.coverage import most_seeds
-from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs
-from polisemi.methods.seeds.hits import Matching, SeedHits
+from polisemi.methods.seeds.cutoffs import cut_off, fitted_cutoffs, won_units
+from polisemi.methods.seeds.hits import Matching, SeedHits, key_counts
 from polisemi.methods.seeds.screen import screened_own
 from polisemi.methods.seeds.smooth import averaged_with_neighbours, warn_if_unsplit
 from polisemi.methods.unit_table import laid_out, score_of
@@ -149,10 +148,8 @@ class Classification(_Seeded):
         k = len(self.counts)
         return f"Classification of {units} into {plural(k, 'topic')}, by {self.settings['model']}."
 
-    def _repr_html_(self) -> str | None:
-        if is_partitioned(self.topics):
-            return None
-        return notebook.topic_table(repr(self), self.topics["topic"], self.terms)
+    def _repr_html_(self) -> str:
+        return notebook.topic_table(repr(self), self.counts, len(self.topics), self.terms)
 
     @property
     def counts(self) -> "pd.Series[int]":
@@ -190,7 +187,7 @@ class SeedCounts(NamedTuple):
 def seed_counts(prepared: Prepared, dictionary: Dictionary, settings: dict[str, Any]) -> SeedCounts:
     """Look for the seeds in the prepared texts."""
     level, exhaustive = settings["level"], settings.get("exhaustive", True)
-    hits = dfm(tokens_lookup(prepared.tokens, dictionary, levels=level), tolower=False)
+    hits = key_counts(prepared.tokens, dictionary, levels=level)
     found = map_partitions(SeedHits, prepared.tokens, dictionary, Matching(level))
     return SeedCounts(persisted(hits), screened_own(prepared.dfm, found, exhaustive=exhaustive))
 
@@ -212,28 +209,37 @@ def classified(
     else:
         topic = map_partitions(ranked_classes, scores) if needs_cutoffs else applied.unit_labels()
     table = persisted(map_partitions(_topic_table, prepared.units, scores, topic))
-    if window and is_partitioned(table):  # which no one partition can tell
+    if window:
         warn_if_unsplit(len(table), count_documents(table))
 
     if needs_cutoffs and "cutoffs" not in settings:
         seeded = docfreq(seeds.hits)
         seeded = seeded[seeded.index.isin(names)]
-        settings["cutoffs"] = fitted_cutoffs(table, seeds.hits, seeded, bool(window))
+        won = reduce_partitions(
+            map_partitions(won_units, table, seeds.hits), lambda *two: pd.concat(two)
+        )
+        settings["cutoffs"] = fitted_cutoffs(won, seeded, bool(window))
     if needs_cutoffs or len(names) < len(model.categories):
         cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
         table = persisted(map_partitions(cut_off, table, seeds.hits, cutoffs))
         scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
     keywords = persisted(map_partitions(_keywords, seeds.hits, names))
-    if not is_partitioned(table):
-        scores, keywords = scores.set_axis(table.index), keywords.set_axis(table.index)
+    scores, keywords = labelled_like(scores, table), labelled_like(keywords, table)
     terms = term_table(replace(classifier, settings=settings).as_model(), _TOP_TERMS)
     return Classification(
         table, terms, settings, model, seeds.coverage, dictionary, scores, keywords
     )
 
 
+@singledispatch
+def labelled_like(rows: Any, table: pd.DataFrame) -> Any:
+    """Return a table or a Series with the row labels of the table of topics."""
+    return rows.set_axis(table.index)
+
+
 def _averaged(units: Corpus, scores: pd.DataFrame, window: int) -> pd.DataFrame:
-    return averaged_with_neighbours(scores, units_of(units.documents), window)
+    with quietly():  # only all the units together show whether anything was smoothed
+        return averaged_with_neighbours(scores, units_of(units.documents), window)
 
 
 def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":

@@ -9,21 +9,17 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
-from polisemi.interface.parts import map_partitions, reduce_partitions
 
 REACH = 1.6  # the units of a typical topic, for each one that has its seeds
 _ANY_SCORE = -1e9  # as JSON has no infinity
 
 
-def fitted_cutoffs(
-    table: pd.DataFrame, hits: Dfm, seeded: "pd.Series[int]", smoothed: bool
-) -> dict[str, float]:
+def fitted_cutoffs(won: pd.DataFrame, seeded: "pd.Series[int]", smoothed: bool) -> dict[str, float]:
     """Return the cutoffs that leave each topic `REACH` units for each of those `seeded`.
 
     A cutoff is at least 0, which for Newsmap is the score of words that point nowhere, unless the
     scores are `smoothed` with those of other units.
     """
-    won = reduce_partitions(map_partitions(_won, table, hits), lambda *both: pd.concat(both))
     scores = dict(iter(won.groupby("topic", observed=True)["score"]))
     floor = _ANY_SCORE if smoothed else 0.0
     return {
@@ -48,7 +44,8 @@ def _ranking(table: pd.DataFrame, hits: Dfm) -> Floats:
     return scores
 
 
-def _won(table: pd.DataFrame, hits: Dfm) -> pd.DataFrame:
+def won_units(table: pd.DataFrame, hits: Dfm) -> pd.DataFrame:
+    """Return the topic and the ranking score of each unit that has a topic."""
     return table[["topic"]].assign(score=_ranking(table, hits)).dropna()
 
 

@@ -15,7 +15,6 @@ from polisemi.compute.arrays import Floats, Positions, offsets_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.parts import (
-    check_partitioned_alike,
     map_partitions,
     persisted,
     reduce_partitions,
@@ -86,7 +85,6 @@ def screen_seeds(
     """
     matching = Matching(levels, valuetype, case_insensitive)
     check.flags(exhaustive=exhaustive)
-    check_partitioned_alike(x, toks, "toks")
     check_toks(toks)
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)

@@ -11,9 +11,8 @@ from polisemi.compute.jit import kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
-from polisemi.interface.parts import is_partitioned, map_partitions
 from polisemi.methods.unit_table import has_topics_by_unit, unit_topics
-from polisemi.models.categorical import CategoricalModel, check_categorical
+from polisemi.models.categorical import check_categorical
 from polisemi.models.ranking import top_categories
 from polisemi.objects.documents import Documents
 from polisemi.stats.confusion import Labelling
@@ -52,11 +51,8 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     """
     m = check.integer("m", m, 0)
     check.choice("type", type, ["all", "top"])
-    if isinstance(x, CategoricalModel) and is_partitioned(x.data):
-        table = smooth_topics(x.all_scores(), m, groups=groups)
-    else:
-        scores, rows = scores_of(x)
-        table = averaged_with_neighbours(scores, units_of(rows, groups), m)
+    scores, rows = scores_of(x)
+    table = averaged_with_neighbours(scores, units_of(rows, groups), m)
     return table if type == "all" else topics_for(x, table)
 
 
@@ -64,7 +60,7 @@ def topics_for(x: Any, scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return the best topics, or none where the model `x` would give none for such scores."""
     if isinstance(x, Labelling):
         return check_categorical(x).best(scores)
-    return map_partitions(top_categories, scores)
+    return top_categories(scores)
 
 
 def averaged_with_neighbours(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:

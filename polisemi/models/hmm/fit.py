@@ -90,10 +90,10 @@ def textmodel_seededhmm(
             raise ValueError("texts is only for embeddings: pass embeddings=True too")
         vectors = None
     else:
-        vectors = sentence_vectors(x, embeddings, texts)
+        vectors = persisted(map_partitions(sentence_vectors, x, embeddings, texts))
 
-    sentences, boosts = persisted(Sentences.of(x, words, groups, vectors)), None
-    labels, features = pd.Index(training.labels), pd.Index(training.features)
+    sentences = persisted(map_partitions(Sentences.of, x, words, groups, vectors))
+    labels, features, boosts = pd.Index(training.labels), pd.Index(training.features), None
     if exhaustive:
         training = replace(training, classes=map_partitions(cancelled, hits, len(labels) - k))
         learnt = forced.fit(x, training, sentences, vectors, stickiness, smooth)
@@ -123,7 +123,11 @@ def textmodel_seededhmm(
     if verbose:
         note(f"Fitted {plural(len(features), 'feature')} to {listing(labels)}")
         note(f"The stickiness is {learnt.stickiness:.2f}")
-    table = model.probabilities_of(x, sentences) if exhaustive else model.from_odds(x, odds, doses)
+    bare = model.without_documents()
+    if exhaustive:
+        table = map_partitions(bare.probabilities_of, x, sentences)
+    else:
+        table = map_partitions(bare.from_odds, x, odds, doses)
     return replace(model, probabilities=persisted(table))
 
 

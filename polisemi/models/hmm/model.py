@@ -14,7 +14,6 @@ from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, worded
-from polisemi.interface.parts import map_partitions, persisted, sum_partitions
 from polisemi.interface.types import Prediction
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names
 from polisemi.models.declaration import Declaration
@@ -101,12 +100,15 @@ class SeededHmmModel(CategoricalModel):
     def unit_scores(self) -> pd.DataFrame:
         return self.probabilities
 
+    @public
     def unit_labels(self) -> "pd.Series[Any]":
         return self._chosen(self.probabilities)  # type: ignore[no-any-return]
 
+    @public
     def best(self, scores: pd.DataFrame) -> "pd.Series[Any]":
         return super().best(scores) if self.exhaustive else self._chosen(scores)
 
+    @public
     def applied(
         self,
         newdata: Dfm,
@@ -116,12 +118,12 @@ class SeededHmmModel(CategoricalModel):
         embeddings: Any = None,
         texts: Any = None,
     ) -> Self:
-        data = check_frequencies(newdata, "newdata")
-        hits = None if y is None else _hits(self, as_classes(data, y))
-        words = map_partitions(word_matrix, data.match_features(self.feature), self.boolean)
-        sentences = Sentences.of(data, words, groups, _vectors(self, data, embeddings, texts))
-        table = self.probabilities_of(data, persisted(sentences), hits)
-        return replace(self, data=data, probabilities=persisted(table))
+        check_amounts(check_dfm(newdata, "newdata"), "newdata")
+        hits = None if y is None else _hits(self, as_classes(newdata, y))
+        words = word_matrix(newdata.match_features(self.feature), self.boolean)
+        sentences = Sentences.of(newdata, words, groups, _vectors(self, newdata, embeddings, texts))
+        table = self.probabilities_of(newdata, sentences, hits)
+        return replace(self, data=newdata, probabilities=table)
 
     @public
     def predict(
@@ -153,7 +155,7 @@ class SeededHmmModel(CategoricalModel):
             seeds=self.seeds.set_axis(keys),
             shares=self.shares.set_axis(keys),
             boosts=None if self.boosts is None else self.boosts.set_axis(keys),
-            probabilities=map_partitions(pd.DataFrame.set_axis, self.probabilities, names, axis=1),
+            probabilities=self.probabilities.set_axis(names, axis="columns"),
         )
 
     def probabilities_of(self, x: Dfm, sentences: Sentences, hits: Any = None) -> pd.DataFrame:
@@ -167,22 +169,25 @@ class SeededHmmModel(CategoricalModel):
             weights, seeds, np.asarray(self.shares), self.stickiness, self.directions
         )
         if self.exhaustive:
-            return map_partitions(
-                _table,
-                x,
-                map_partitions(exhaustive.probabilities, model, sentences),
-                self.model.index,
-            )
-        only_most = self.call.arguments.get("label") == "max"
-        doses = persisted(
-            map_partitions(_doses, sentences, hits, seeds, len(self.model), only_most)
-        )
-        return self.from_odds(x, map_partitions(odds_of, model, sentences, doses), doses)
+            return self._table(x, exhaustive.probabilities(model, sentences))
+        hits = sentences.words @ sparse.csr_array(seeds) if hits is None else hits
+        hits = highest_counts(hits) if self.call.arguments.get("label") == "max" else hits
+        doses = seed_doses(hits, sentences.words, len(tables) - len(self.model))
+        return self.from_odds(x, odds_of(model, sentences, doses), doses)
 
     def from_odds(self, x: Dfm, odds: Floats, doses: sparse.csr_array) -> pd.DataFrame:
         """Return the probabilities, given each key's odds against its absence and its seeds."""
-        chances = map_partitions(_competed, odds, np.asarray(self.boosts), doses, len(self.model))
-        return map_partitions(_table, x, chances, self.model.index)
+        chances, boosts, k = np.empty_like(odds), np.asarray(self.boosts), len(self.model)
+        by_rows(lambda rows: np.copyto(chances[rows], competing(odds[rows], boosts)), odds.shape)
+        if k < len(boosts):  # an ignored seed outweighs any context
+            chances[(doses[:, k:].sum(axis=1) > 0) & (doses[:, :k].sum(axis=1) == 0), :k] = 0
+        return self._table(x, chances)
+
+    def _table(self, x: Dfm, chances: Floats) -> pd.DataFrame:
+        """Label the topics' columns, with zeros where one of the ignored keys after them wins."""
+        if (k := len(self.model)) < chances.shape[1]:
+            chances = chances[:, :k] * (chances.argmax(axis=1) < k)[:, None]
+        return pd.DataFrame(chances, x.documents.index, self.model.index, copy=False)
 
     def _chosen(
         self,
@@ -192,49 +197,14 @@ class SeededHmmModel(CategoricalModel):
         confidence: bool = False,
     ) -> Any:
         """Return what `predict()` makes of a table of probabilities."""
-        return map_partitions(_chosen, table, self.exhaustive, rank, min_conf, confidence)
-
-
-def _doses(
-    sentences: Sentences, hits: Any, seeds: Floats, k: int, only_most: bool
-) -> sparse.csr_array:
-    hits = sentences.words @ sparse.csr_array(seeds) if hits is None else hits
-    hits = highest_counts(hits) if only_most else hits
-    return seed_doses(hits, sentences.words, seeds.shape[1] - k)
-
-
-def _competed(odds: Floats, boosts: Floats, doses: sparse.csr_array, k: int) -> Floats:
-    result = np.empty_like(odds)
-    by_rows(lambda rows: np.copyto(result[rows], competing(odds[rows], boosts)), odds.shape)
-    if k < len(boosts):  # an ignored seed outweighs any context
-        result[(doses[:, k:].sum(axis=1) > 0) & (doses[:, :k].sum(axis=1) == 0), :k] = 0
-    return result
-
-
-def _table(x: Dfm, chances: Floats, topics: "pd.Index[Any]") -> pd.DataFrame:
-    """Label the topics' columns, with zeros where one of the ignored keys after them wins."""
-    if (k := len(topics)) < chances.shape[1]:
-        chances = chances[:, :k] * (chances.argmax(axis=1) < k)[:, None]
-    return pd.DataFrame(chances, x.documents.index, topics, copy=False)
-
-
-def _chosen(
-    table: pd.DataFrame, exhaustive: bool, rank: int, min_conf: float | None, confidence: bool
-) -> Any:
-    check.flags(confidence=confidence)
-    found = ranked_classes(table, rank, -math.inf if min_conf is None else min_conf, True)
-    chance = found["confidence.fit"].to_numpy()
-    fits = chance > 0
-    if min_conf is None and not exhaustive:
-        fits &= chance >= CUT * (chance + 1 - np.einsum("ij->i", table.to_numpy()))
-    found["class"] = found["class"].where(fits)
-    return found if confidence else found["class"]
-
-
-def check_frequencies(x: Dfm, name: str) -> Dfm:
-    """Check for a dfm whose values can be read as counts."""
-    sum_partitions(check_amounts, check_dfm(x, name), name)
-    return x
+        check.flags(confidence=confidence)
+        found = ranked_classes(table, rank, -math.inf if min_conf is None else min_conf, True)
+        chance = found["confidence.fit"].to_numpy()
+        fits = chance > 0
+        if min_conf is None and not self.exhaustive:
+            fits &= chance >= CUT * (chance + 1 - np.einsum("ij->i", table.to_numpy()))
+        found["class"] = found["class"].where(fits)
+        return found if confidence else found["class"]
 
 
 def _hits(model: SeededHmmModel, y: Dfm) -> sparse.csr_array:
@@ -245,7 +215,7 @@ def _hits(model: SeededHmmModel, y: Dfm) -> sparse.csr_array:
         raise ValueError(
             f"y needs a column for each of the model's keys, but lacks {listing(lacking)}"
         )
-    return map_partitions(word_matrix, check_frequencies(y, "y").match_features(keys))
+    return y.match_features(keys).matrix
 
 
 def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vectors | None:
@@ -261,11 +231,7 @@ def _vectors(model: SeededHmmModel, x: Dfm, embeddings: Any, texts: Any) -> Vect
             )
         )
     vectors = sentence_vectors(x, embeddings, texts, plain=model.plain_vectors)
-    return map_partitions(_of_width, vectors, model.directions.shape[1] - 1)
-
-
-def _of_width(vectors: Vectors, width: int) -> Vectors:
-    if vectors.shape[1] != width:
+    if vectors.shape[1] != (width := model.directions.shape[1] - 1):
         raise ValueError(
             f"the model was fitted with embeddings of {width} dimensions, got {vectors.shape[1]}: "
             "use the same embedding model"

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.interface.parts import map_partitions, refuse_on_partitions
 from polisemi.models.embeddings import Vectors
 from polisemi.models.hmm.chain import SentenceOrder
 from polisemi.stats.units import units_of
@@ -40,14 +39,7 @@ class Sentences:
         cls, x: Dfm, words: sparse.csr_array, groups: Any, vectors: Vectors | None
     ) -> "Sentences":
         """Describe the rows of `x`, whose `words` are the model's features."""
-        refuse_on_partitions(
-            x, "give the rows of a document one id, with unique_docnames=False", groups=groups
-        )
-        return map_partitions(cls, words, map_partitions(_chain, x, groups), vectors)
-
-
-def _chain(x: Dfm, groups: Any) -> SentenceOrder:
-    return SentenceOrder.of(units_of(x.documents, groups))
+        return cls(words, SentenceOrder.of(units_of(x.documents, groups)), vectors)
 
 
 def discount_style(scores: Floats, documents: Positions, share: float) -> None:

@@ -9,27 +9,12 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.messages import plural
-from polisemi.interface.parts import (
-    check_partitioned_alike,
-    map_partitions,
-    persisted,
-    refuse_on_partitions,
-)
 from polisemi.models.embeddings import DEFAULT_MODEL, Vectors, embedded, unit_rows
 from polisemi.stats.units import check_same_documents
 
 
 def sentence_vectors(x: Dfm, embeddings: Any, texts: Any, *, plain: bool = False) -> Vectors:
     """Return a vector of length 1 for each row of `x`, or zeros where it has no feature."""
-    if texts is not None and not isinstance(texts, str):
-        check_partitioned_alike(x, texts, "texts")
-    refuse_on_partitions(
-        x, "name a model", **{"a matrix of embeddings": hasattr(embeddings, "shape")}
-    )
-    return persisted(map_partitions(_vectors, x, embeddings, texts, plain))
-
-
-def _vectors(x: Dfm, embeddings: Any, texts: Any, plain: bool) -> Vectors:
     worded = x.row_sums() > 0
     if embeddings is True or isinstance(embeddings, str | os.PathLike):
         wanted = [text if keep else "" for text, keep in zip(_texts(x, texts), worded, strict=True)]

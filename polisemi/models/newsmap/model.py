@@ -15,7 +15,6 @@ from polisemi._tokens.coerce import as_tokens
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.parts import map_partitions, refuse_on_partitions, sum_partitions
 from polisemi.interface.types import Prediction
 from polisemi.models.categorical import CategoricalModel, checked_names
 from polisemi.models.declaration import Declaration, RClass
@@ -87,8 +86,9 @@ class NewsmapModel(CategoricalModel):
         labels: pd.Series[Any] = self.predict()
         return labels
 
+    @public
     def applied(self, newdata: Dfm) -> CategoricalModel:
-        sum_partitions(check_amounts, check_dfm(newdata, "newdata"), "newdata")
+        check_amounts(check_dfm(newdata, "newdata"), "newdata")
         return super().applied(newdata)
 
     @public
@@ -107,21 +107,19 @@ class NewsmapModel(CategoricalModel):
         """Return each document's class, or with `type="all"` its scores."""
         check.flags(rescale=rescale)
         stream = None if seed is None else open_stream(seed)[0]
-        data = self.data if newdata is None else check_dfm(newdata, "newdata")
-        refuse_on_partitions(
-            data, "leave it out, or call compute() on the dfm", rescale=rescale, seed=seed
-        )
-        if newdata is not None:
-            sum_partitions(check_amounts, data, "newdata")
+        data = self.data if newdata is None else self.applied(newdata).data
         data, min_n = data.match_features(self.feature), check.integer("min_n", min_n, 0)
         # A last column of ones gives each document's length in the same pass as its scores.
         by_word = np.ascontiguousarray(
             np.vstack([self.word_scores().to_numpy(), np.ones(data.shape[1])]).T
         )
-        model = by_word, min_n, self.model.index
+        scores_of = partial(_scores, data, by_word, min_n)
+        axes = [data.documents.index, self.model.index]
         if type == "top" and not rescale:
-            return map_partitions(_classes, data, *model, rank, min_conf, confidence, stream)
-        table = map_partitions(_table, data, *model)
+            return ranked_by_rows(scores_of, axes, rank, min_conf, confidence, stream)
+        scores = np.empty((len(data), len(self.model)))
+        by_rows(lambda rows: scores_of(rows, scores[rows]), scores.shape)
+        table = pd.DataFrame(scores, axes[0], axes[1], copy=False)
         table = (table - table.mean()) / table.std() if rescale else table
         return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 
@@ -129,19 +127,6 @@ class NewsmapModel(CategoricalModel):
         names = checked_names(names, len(self.model))
         weight = None if self.weight is None else self.weight.set_axis(names)
         return replace(self, model=self.model.set_axis(names), weight=weight)
-
-
-def _classes(
-    data: Dfm, by_word: Floats, min_n: int, classes: "pd.Index[Any]", *options: Any
-) -> Any:
-    scores_of = partial(_scores, data, by_word, min_n)
-    return ranked_by_rows(scores_of, [data.documents.index, classes], *options)
-
-
-def _table(data: Dfm, by_word: Floats, min_n: int, classes: "pd.Index[Any]") -> pd.DataFrame:
-    scores = np.empty((len(data), len(classes)))
-    by_rows(lambda rows: _scores(data, by_word, min_n, rows, scores[rows]), scores.shape)
-    return pd.DataFrame(scores, data.documents.index, classes, copy=False)
 
 
 def _scores(

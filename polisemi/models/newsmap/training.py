@@ -21,7 +21,6 @@ from polisemi.frames.alignment import has_names, places
 from polisemi.interface import check
 from polisemi.interface.messages import arg, if_possible, listing, note, plural, warn, worded
 from polisemi.interface.parts import (
-    check_partitioned_alike,
     fold_partitions,
     map_partitions,
     sum_partitions,
@@ -116,7 +115,6 @@ def totals_by_class(x: Dfm, y: Dfm) -> Floats:
 
 def as_classes(x: Dfm, y: Any) -> Dfm:
     """Return `y` as a dfm of the documents of `x`. Rows without names go by position."""
-    check_partitioned_alike(x, y, "y")
     if isinstance(y, pd.Categorical):  # a class for each document
         classes = pd.get_dummies(y.rename_categories(labels.label), dtype=float)
         y = classes.set_axis(x.documents.index)
@@ -135,7 +133,6 @@ def as_classes(x: Dfm, y: Any) -> Dfm:
 
 
 def check_pair(x: Dfm, y: Dfm) -> None:
-    check_partitioned_alike(x, y, "y")
     sum_partitions(_check_partition, check_dfm(x), check_dfm(y, "y"))
 
 
