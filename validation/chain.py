@@ -95,6 +95,8 @@ def package(chain: Call) -> str:
             return "wordmap"
         if call.function.startswith(("textmodel_newsmap", "afe", "accuracy")):
             return "newsmap"
+        if call.function.startswith("textmodel_"):
+            return "quanteda.textmodels"
         if call.function.startswith("textstat_") or call.function == "nscrabble":
             return "quanteda.textstats"
     return "quanteda"

@@ -13,7 +13,15 @@ import pytest
 from polisemi.r import installation
 from validation.chain import Call, as_json
 
-_R_PACKAGES = ("quanteda", "stopwords", "quanteda.textstats", "seededlda", "newsmap", "wordmap")
+_R_PACKAGES = (
+    "quanteda",
+    "stopwords",
+    "quanteda.textstats",
+    "seededlda",
+    "newsmap",
+    "wordmap",
+    "quanteda.textmodels",
+)
 _SCRIPT = str(Path(__file__).with_name("run.R"))
 VERSIONS_FILE = Path(__file__).with_name("answers") / "versions.json"
 RECORDED_VERSIONS: dict[str, str] = json.loads(VERSIONS_FILE.read_text())

@@ -1,6 +1,6 @@
 # Runs validation chains in R, and writes one answer for each: Rscript run.R chains.json answers.jsonl
 
-known <- c("quanteda", "quanteda.textstats", "seededlda", "wordmap", "newsmap")
+known <- c("quanteda", "quanteda.textstats", "seededlda", "wordmap", "newsmap", "quanteda.textmodels")
 installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
 paths <- commandArgs(trailingOnly = TRUE)
 for (p in installed) {

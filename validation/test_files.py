@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import polisemi as ps
+from polisemi.models.base import Model
 from validation import live, run
 from validation.cases import GROUPS, chains
 from validation.cases.inputs import COUNTS, KEYS, SEEDS, SENTENCES, SPEECHES, TOKS
@@ -15,7 +16,7 @@ from validation.chain import Call, R, package
 from validation.describe import describe, mismatch
 
 MAKE = Path(__file__).parents[1] / "tests" / "r" / "r_files" / "make.R"
-OBJECTS = (ps.Corpus, ps.Tokens, ps.Dfm, ps.Fcm, ps.Dictionary, ps.LdaModel, ps.NewsmapModel)
+OBJECTS = (ps.Corpus, ps.Tokens, ps.Dfm, ps.Fcm, ps.Dictionary, Model)
 
 
 def copy_through_python(source, target):

@@ -88,6 +88,8 @@ CALLS = [
         predict(dtm_fit, dated_x, time=dated_years)
         period_terms(dtm_fit)
         word_path(dtm_fit, "topic1")
+        unit_table(hmm_fit)
+        predict(rough_lda, dated_x)
         prevalence(rough_lda, "year")
         frex_terms(rough_lda)
         exclusivity(rough_lda)

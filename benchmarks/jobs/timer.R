@@ -1,6 +1,7 @@
 # Times R code: timer.R FOLDER DATA TASKS, as timer.py does. quanteda uses every core.
 suppressPackageStartupMessages({
   library(quanteda); library(quanteda.textstats); library(seededlda); library(newsmap); library(wordmap)
+  library(quanteda.textmodels)
 })
 suppressWarnings(suppressMessages(stringi::stri_locale_set("en_US"))) # the C locale cuts words at dots
 paths <- commandArgs(trailingOnly = TRUE)

@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 import polisemi
+from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
+from polisemi._tokens.coerce import as_tokens
 from polisemi.display import printing
 from polisemi.interface.calls import public, register
 from polisemi.models.declaration import Declaration
@@ -93,6 +95,8 @@ class Model(EqualByFields, Pipeable, ABC):
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self | None:
         """Make the model of what R saved. None leaves one that is of no use as a plain dict."""
+        if "data" not in fields:  # it was stripped to save space, and still takes new documents
+            fields["data"] = dfm(as_tokens([], concatenator=fields.pop("concatenator", "_")))
         return cls(**fields)
 
     def fit_arguments(self, y: Any) -> dict[str, Any]:

@@ -9,9 +9,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
-from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi._tokens.coerce import as_tokens
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -54,12 +52,6 @@ class NewsmapModel(CategoricalModel):
     def __post_init__(self) -> None:
         if self.weight is not None and self.weight.shape != self.model.shape:
             raise ValueError("the size of its weights")
-
-    @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> Self:
-        # One that was stripped of its data can still classify.
-        empty = as_tokens([], concatenator=fields.pop("concatenator", "_"))
-        return cls(**fields if "data" in fields else fields | {"data": dfm(empty)})
 
     def fit_arguments(self, y: Any) -> dict[str, Any]:
         kept_all = set(as_classes(self.data, y).features) <= set(self.categories)
