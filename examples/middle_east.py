@@ -49,9 +49,10 @@ def passages(speeches: Path) -> ps.Dfm:
 
 
 def first_stage(x: ps.Dfm, seed: int) -> ps.LdaModel:
-    """Return the general topics."""
+    """Return the general topics of a sample, applied to all passages."""
     sample = ps.dfm_sample(x, min(SAMPLE, len(x)), seed=seed)
-    return ps.textmodel_lda(sample, TOPICS, alpha=1 / TOPICS, max_iter=200, seed=seed)
+    fitted = ps.textmodel_lda(sample, TOPICS, alpha=1 / TOPICS, max_iter=200, seed=seed)
+    return ps.textmodel_lda(x, model=fitted, max_iter=100, batch_size=0.01, seed=seed)
 
 
 def middle_east(phi: pd.DataFrame) -> Any:
@@ -59,14 +60,14 @@ def middle_east(phi: pd.DataFrame) -> Any:
     return phi[MIDDLE_EAST].sum(axis=1).idxmax()
 
 
-def second_stage(first: ps.LdaModel, x: ps.Dfm, seed: int, seeded: bool = False) -> ps.LdaModel:
+def second_stage(first: ps.LdaModel, seed: int, seeded: bool = False) -> ps.LdaModel:
     """Return the subtopics of the Middle East. If `seeded`, four start from the titles' words."""
     options: dict[str, Any] = {"k": SUBTOPICS}
     if seeded:
         words = ps.dictionary({title: words.split() for title, words in TITLES.items()})
         options = {"dictionary": words, "residual": SUBTOPICS - len(TITLES)}
     options |= {"alpha": ALPHA, "max_iter": 300, "min_termfreq": 5, "seed": seed}
-    return ps.subtopics(first, middle_east(first.phi), newdata=x, **options)
+    return ps.subtopics(first, middle_east(first.phi), **options)
 
 
 def titled(model: ps.LdaModel) -> dict[str, str]:
@@ -145,7 +146,7 @@ def main() -> None:
     for seed in SEEDS:
         first = first_stage(x, seed)
         for kind in ("unseeded", "seeded"):
-            model = second_stage(first, x, seed, seeded=kind == "seeded")
+            model = second_stage(first, seed, seeded=kind == "seeded")
             print(f"\nSeed {seed}, {kind}: {len(model.data):,} of {len(x):,} passages")
             for title, subtopic in titled(model).items():
                 print(f"  {title:<12}", *ps.terms(model)[subtopic], flush=True)

@@ -58,7 +58,7 @@ if passes:
     phis = [pd.DataFrame(m.get_topics(), columns=list(m.id2word.values())) for m in (first, second)]
 else:
     first = study.first_stage(x, SEED)
-    second = study.second_stage(first, x, SEED)
+    second = study.second_stage(first, SEED)
     study.findings(second)
     phis = [first.phi, second.phi]
 marks["topics"] = time.process_time()
