@@ -13,7 +13,7 @@ nav:
       - Classifying: classify.md
       - Seed words: seeds.md
       - The seeded HMM: hmm.md
-      - LDA and Newsmap: models.md
+      - LDA, Newsmap and naive Bayes: models.md
       - Dynamic topics: topics.md
       - Labelling topics: labelling.md
       - Spectra: spectrum.md
@@ -35,6 +35,7 @@ nav:
   - Performance: performance.md
   - Limits: limits.md
   - Architecture: architecture.md
+  - Adding a model: adding-a-model.md
   - Reference: reference.md
 
 theme:

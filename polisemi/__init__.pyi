@@ -287,3 +287,5 @@ from .stats.select import textstat_select as textstat_select
 from .stats.summary import textstat_summary as textstat_summary
 
 __version__: str
+from .models.naive_bayes.fit import textmodel_nb as textmodel_nb
+from .models.naive_bayes.model import NaiveBayesModel as NaiveBayesModel

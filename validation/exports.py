@@ -11,8 +11,14 @@ SPELT = {
     "show": ("printed", "x.print"),
 }
 
+_OTHER_MODELS = """
+    affinity textmodel_affinity textmodel_ca textmodel_lr textmodel_lsa textmodel_svmlin
+    textmodel_wordfish textmodel_wordscores textplot_influence coefficients.textmodel_ca
+    coefficients.textmodel_lsa coefficients.textmodel_wordfish
+"""
 NOT_PORTED = {
     "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
+    **dict.fromkeys(_OTHER_MODELS.split(), "of this package, only naive Bayes is ported"),
 }
 
 _REASONS = {

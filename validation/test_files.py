@@ -90,8 +90,14 @@ def test_live_the_results_of_cases_cross_both_ways(tmp_path, name):
 
 
 NEWSMAP = COUNTS.textmodel_newsmap(SENTENCES.tokens_lookup(SEEDS).dfm())
+BAYES = COUNTS.textmodel_nb(COUNTS.docid())
 SEEDED = COUNTS.textmodel_seededlda(SEEDS, max_iter=100, seed=1)
 USES = {
+    "quanteda.textmodels": [
+        (BAYES, lambda x: x.predict(TOKS.dfm(), type="probability", force=True)),
+        (BAYES, lambda x: x.predict()),
+        (BAYES, lambda x: x.summary().field("class.priors")),
+    ],
     "quanteda": [
         (SPEECHES, lambda x: x.printed()),
         (SPEECHES, lambda x: x.corpus_subset(R.query("year > 1990", "year > 1990"))),

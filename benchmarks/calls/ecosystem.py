@@ -60,6 +60,10 @@ CALLS = [
             ("SeededLdaClassifier", ", max_iter=100, allow_unseeded=True", "tenth(dfm_some)"),
         ]
     ),
+    Call(
+        "ModelClassifier(textmodel_wordmap, dictionary=seeds).fit(dfm_some).predict(dfm_some)",
+        label="ModelClassifier.fit and predict",
+    ),
     *beside_r("accuracy(guessed_topics, true_topics)"),
     Call(
         "evaluate_topics(guessed_topics, true_topics, resamples=0)",

@@ -1,0 +1,1 @@
+"""Naive Bayes, as in quanteda.textmodels."""

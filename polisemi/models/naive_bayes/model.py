@@ -1,0 +1,174 @@
+"""A fitted naive Bayes model, and its predictions."""
+
+import sys
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.compute.arrays import Floats
+from polisemi.display import printing
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural, warn
+from polisemi.models.categorical import CategoricalModel, Scale, checked_names
+from polisemi.models.declaration import Declaration, RClass
+from polisemi.models.naive_bayes.summary import Summary
+from polisemi.models.ranking import labelled
+
+type Distribution = Literal["multinomial", "Bernoulli"]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class NaiveBayesModel(CategoricalModel):
+    """The result of `textmodel_nb()`. R's `model$x` is `data`.
+
+    Attributes:
+        y: Each document's given class.
+        priors: Each class's probability beforehand.
+        param: The probability of each feature (columns) in each class (rows).
+    """
+
+    declaration = Declaration(
+        fitted_by=("textmodel_nb",),
+        in_r=RClass(
+            package="quanteda.textmodels",
+            version="0.9.10",
+            classes=("textmodel_nb", "textmodel", "list"),
+            fields="call x y distribution smooth priors param",
+            renamed={"x": "data", "Pc": "priors", "PwGc": "param"},  # the last two are older
+        ),
+        by_document=("y",),
+        arguments=("y", "smooth", "distribution"),
+    )
+    scale: ClassVar[Scale] = "probabilities"
+    word_measure = "distinctiveness"
+
+    y: "pd.Series[Any]"
+    distribution: str
+    smooth: float
+    priors: "pd.Series[float]"
+    param: pd.DataFrame
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self | None:
+        classes = fields["param"].index
+        # R keeps `y` as it was given, so it may have no names or be of another length.
+        given = pd.Series(fields.get("y", []), dtype="category").array
+        documents = fields["data"].documents.index if "data" in fields else pd.Index([])
+        fields["y"] = pd.Series(
+            given.take(np.resize(np.arange(len(given)), len(documents))), documents
+        )
+        fields["priors"] = pd.Series(np.asarray(fields["priors"], np.float64), classes)
+        return super().from_fields(fields)
+
+    def word_scores(self) -> pd.DataFrame:
+        """Return each feature's part in how far a class's words diverge from the classes' mean."""
+        param = self.param
+        return param * np.log((param / param.mean()).where(param > 0))
+
+    def unit_scores(self) -> pd.DataFrame:
+        return self._table(self.data, _probabilities(self._log_posterior(self.data)))
+
+    def unit_labels(self) -> "pd.Series[Any]":
+        return self._classes(self.data)
+
+    def applied(self, newdata: Dfm) -> Self:
+        check_amounts(check_dfm(newdata, "newdata"), "newdata")
+        data = newdata.match_features(self.param.columns.tolist())
+        return replace(self, data=data, y=labelled(np.full(len(data), -1), self.categories, data))
+
+    def with_topic_names(self, names: Any) -> Self:
+        names = checked_names(names, len(self.param))
+        tables = {"priors": self.priors.set_axis(names), "param": self.param.set_axis(names)}
+        return replace(self, y=self.y.cat.rename_categories(names), **tables)  # type: ignore[arg-type]
+
+    @property
+    def categories(self) -> "pd.Index[Any]":
+        return self.param.index
+
+    @public
+    def predict(
+        self,
+        newdata: Dfm | None = None,
+        *,
+        type: Literal["class", "probability", "logposterior", "top", "all"] = "class",
+        force: bool = False,
+    ) -> Any:
+        """Return each document's likeliest class, or a table with a column for each class.
+
+        Args:
+            newdata: A dfm with the model's features, in their order.
+            type: As for other models, "top" is "class" and "all" is "probability".
+            force: Match any other features to the model's first.
+        """
+        check.flags(force=force)
+        x, features = self.data, tuple(self.param.columns)
+        if newdata is not None:
+            if check_dfm(newdata, "newdata").features != features and not force:
+                raise ValueError(
+                    "newdata must have the model's features, in their order: pass force=True, or "
+                    "call dfm_match(newdata, featnames(model.data)) first"
+                )
+            if unknown := len(set(newdata.features) - set(features)):
+                warn(f"{plural(unknown, 'feature')} in newdata not used in prediction")
+            x = self.applied(newdata).data
+        if type in ("class", "top"):
+            return self._classes(x)
+        logs = self._log_posterior(x)
+        return self._table(x, logs if type == "logposterior" else _probabilities(logs))
+
+    def coef(self) -> pd.DataFrame:  # type: ignore[override]
+        """Return the probability of each feature (rows) in each class (columns)."""
+        return self.param.T
+
+    def summary(self, n: int = 30) -> Summary:
+        """Return the call, the priors, and the probabilities of the first `n` features."""
+        first = self.coef().head(check.integer("n", n))
+        parts = {"class.priors": self.priors, "estimated.feature.scores": first}
+        return Summary(call=str(self.call), **parts)
+
+    def _log_posterior(self, x: Dfm) -> Floats:
+        param, counts = self.param.to_numpy(), evidence(x, self.distribution)
+        with np.errstate(divide="ignore"):
+            present, absent, prior = (
+                np.log(param),
+                np.log(1 - param),
+                np.log(self.priors.to_numpy()),
+            )
+        if self.distribution == "multinomial":
+            return np.asarray(counts @ present.T + prior)
+        for logs in present, absent:  # one feature must not rule a class out
+            logs[np.isinf(logs)] = np.log(sys.float_info.epsilon)
+        return np.asarray(counts @ (present - absent).T + absent.sum(axis=1) + prior)
+
+    def _classes(self, x: Dfm) -> "pd.Series[Any]":
+        logs = self._log_posterior(x)
+        best = np.where(np.isnan(logs).any(axis=1), -1, logs.argmax(axis=1))
+        return labelled(best, self.categories, x)
+
+    def _table(self, x: Dfm, values: Floats) -> pd.DataFrame:
+        return pd.DataFrame(values, x.documents.index, self.categories, copy=False)
+
+    def __repr__(self) -> str:
+        priors = " ".join(printing.format_numbers([value])[0] for value in self.priors)
+        return (
+            f"{super().__repr__()}\n\n Distribution: {self.distribution} ; priors: {priors} ; "
+            f"smoothing value: {self.smooth:.7g} ; {self.y.count()} training documents; "
+            f"{self.param.shape[1]} fitted features."
+        )
+
+
+def evidence(x: Dfm, distribution: str) -> sparse.csr_array:
+    """Return the counts, or for Bernoulli's distribution whether there are any."""
+    return x.matrix if distribution == "multinomial" else x.matrix.sign()
+
+
+def _probabilities(logs: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):  # where every class is ruled out
+        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
