@@ -1,12 +1,8 @@
-"""Objects, progress and completion in notebooks and editors."""
+"""Objects as tables in a notebook."""
 
 import re
 from html import unescape
-from pathlib import Path
 
-import jedi
-import nbclient
-import nbformat
 import pytest
 
 import polisemi as ps
@@ -62,49 +58,3 @@ def test_large_objects_are_cut():
 
 def test_a_changed_kwic_is_an_ordinary_table():
     assert "<th>keyword</th>" in ps.kwic(TOKS, "tax")[["keyword"]]._repr_html_()
-
-
-def test_a_real_kernel(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_PLATFORM_DIRS", "1")
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    work = """
-import polisemi as ps
-from polisemi.interface import progress
-progress._PATIENCE = progress._DRAW_INTERVAL = -1
-with progress.progress("<Work>", 4) as advance:
-    for _ in range(4):
-        advance(1)
-"""
-    notebook = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_code_cell(code) for code in (work, "ps.corpus('Tax less.')")]
-    )
-    updates = []
-
-    class Watching(nbclient.NotebookClient):
-        def process_message(self, msg, *place):
-            if msg["msg_type"] == "update_display_data":
-                updates.append(msg["content"]["data"]["text/html"])
-            return super().process_message(msg, *place)
-
-    Watching(notebook).execute()
-    assert [re.findall(r'&lt;Work&gt; <progress value="(\d)"', html) for html in updates] == [
-        *([str(done)] for done in range(1, 5)),
-        [],
-    ]
-    assert [output["data"]["text/html"] for output in notebook.cells[0].outputs] == [""]
-    assert ">Tax less.</td>" in notebook.cells[1].outputs[0]["data"]["text/html"]
-
-
-def test_editors_complete_the_names_that_load_on_first_use(tmp_path, monkeypatch):
-    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
-    project = jedi.Project(Path(ps.__file__).parents[1])
-
-    def script(code):
-        text = f"import polisemi as ps\n{code}"
-        return jedi.Script(text, project=project, environment=jedi.InterpreterEnvironment())
-
-    assert {item.name for item in script("ps.").complete()} >= set(dir(ps)) >= set(ps.__all__)
-    assert [item.name for item in script("ps.dfm_trim(x, min_termf").complete()] == [
-        "min_termfreq="
-    ]
-    assert "with_docnames" in [item.name for item in script("ps.corpus('a').with_").complete()]

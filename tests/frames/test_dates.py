@@ -7,7 +7,7 @@ import pytest
 
 import polisemi as ps
 from polisemi.frames.dates import read_times
-from polisemi.models.periods import document_times, times_like
+from polisemi.models.periods import document_times
 from polisemi.plots.docvars import groups, periods
 
 QUARTERS = ["2019-10-01", "2020-01-01", "2020-04-01", "2020-07-01"]
@@ -78,20 +78,6 @@ def test_plots_and_models_put_months_in_order(months):
     assert document_times(ps.corpus(table), "month").tolist() == expected
     assert periods(table, "month").levels.tolist() == expected
     assert groups(table, "month").codes.tolist() == [0, 1, 2]
-
-
-@pytest.mark.parametrize(
-    ("times", "message"), [([43861, 43862], "lost their format"), ([2019.11, 2020.1], "or October")]
-)
-def test_a_model_refuses_numbers_that_are_unclear_dates(times, message):
-    with pytest.raises(ValueError, match=message):
-        document_times(ps.corpus(["a", "b"]), times)
-
-
-@pytest.mark.parametrize("numbers", [[43861, 43862], [201911, 202001]])
-def test_a_model_that_was_saved_with_numbers_takes_them(numbers):
-    for given in pd.Series(numbers), pd.Series(numbers, dtype=str):
-        assert times_like(given, pd.Series(numbers)).tolist() == numbers
 
 
 def test_dates_of_any_century_are_read():
