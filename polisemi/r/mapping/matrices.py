@@ -42,6 +42,14 @@ def names_of(node: Node, shape: tuple[int, ...], attribute: str = "dimnames") ->
     return rows, columns
 
 
+def slot_names(node: Node, shape: tuple[int, ...], symmetric: bool = False) -> Names:
+    """Return the row and column names of one of Matrix's classes."""
+    rows, columns = names_of(node, shape, "Dimnames")
+    if symmetric:  # which may have names on one side only
+        rows = columns = rows if columns is None else columns
+    return rows, columns
+
+
 def labelled(values: Any, names: Names) -> pd.DataFrame:
     """Return a matrix with its names."""
     rows, columns = (None if part is None else strings.to_index(part) for part in names)
@@ -137,7 +145,15 @@ def to_sparse(node: Node) -> tuple[sparse.csc_array, Names]:
     matrix = sparse.csc_array((values.value, rows.value, starts.value), (shape[0], shape[1]))
     if not matrix.has_canonical_format:
         raise InvalidData("it is malformed (a sparse matrix's indices are out of order)")
-    return matrix, names_of(node, shape, "Dimnames")
+    return matrix, slot_names(node, shape)
+
+
+def from_triplets(rows: Any, columns: Any, values: Any, shape: tuple[int, ...]) -> Any:
+    """Return a matrix by column, in which the values of each cell are added up."""
+    try:
+        return sparse.coo_array((values, (rows, columns)), (shape[0], shape[1])).tocsc()
+    except ValueError:
+        raise InvalidData("it is malformed (a sparse matrix's indices are out of range)") from None
 
 
 @unpatched.register(sparse.sparray)

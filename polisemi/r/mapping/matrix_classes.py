@@ -9,7 +9,14 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Ids
 from polisemi.r.format.nodes import NA_INTEGER, NULL, InvalidData, Node, Type, numbers
-from polisemi.r.mapping.matrices import Names, names_of, shape_of, to_array, to_sparse
+from polisemi.r.mapping.matrices import (
+    Names,
+    from_triplets,
+    shape_of,
+    slot_names,
+    to_array,
+    to_sparse,
+)
 from polisemi.r.mapping.values import decodes
 
 # A class's letters give its values (double, logical, or no more than a pattern), its structure
@@ -34,12 +41,12 @@ def _from_sparse(node: Node) -> Any:
     rows = _expanded(node, shape[0]) if storage == "R" else _integers(node.attributes.get("i"))
     columns = _expanded(node, shape[1]) if storage == "C" else _integers(node.attributes.get("j"))
     values = np.ones(len(rows)) if kind == "n" else _values(node.attributes.get("x"))
-    matrix = _cells(rows, columns, values, shape)
+    matrix = from_triplets(rows, columns, values, shape)
     if structure == "s":
         matrix += sparse.triu(matrix, 1).T + sparse.tril(matrix, -1).T
     elif node.texts("diag") == ["U"]:
         matrix += sparse.eye_array(shape[0], format="csc")
-    return _named(_typed(matrix, kind), _names(node, shape, symmetric=structure == "s"))
+    return _named(_typed(matrix, kind), slot_names(node, shape, symmetric=structure == "s"))
 
 
 @decodes(*_DIAGONAL)
@@ -47,8 +54,8 @@ def _from_diagonal(node: Node) -> Any:
     shape = _shape(node)
     is_unit, places = node.texts("diag") == ["U"], np.arange(shape[0])
     values = np.ones(shape[0]) if is_unit else _values(node.attributes.get("x"))
-    matrix = _cells(places, places, values, shape)
-    return _named(_typed(matrix, _letters(node)[0]), _names(node, shape))
+    matrix = from_triplets(places, places, values, shape)
+    return _named(_typed(matrix, _letters(node)[0]), slot_names(node, shape))
 
 
 @decodes("indMatrix", "pMatrix")
@@ -57,8 +64,8 @@ def _from_indices(node: Node) -> Any:
     places = [np.arange(len(picked)), picked]
     by_column = "margin" in node.attributes and list(_integers(node.attributes["margin"])) == [2]
     rows, columns = reversed(places) if by_column else places
-    matrix = _cells(rows, columns, np.ones(len(picked)), shape)
-    return _named(matrix.astype(bool), _names(node, shape))
+    matrix = from_triplets(rows, columns, np.ones(len(picked)), shape)
+    return _named(matrix.astype(bool), slot_names(node, shape))
 
 
 @decodes(*_DENSE)
@@ -70,7 +77,9 @@ def _from_dense(node: Node) -> Any:
     if "uplo" in node.attributes:
         cells = numbers(cells.type, _from_triangle(node, cells.value, shape[0], symmetric))
     attributes = {"dim": node.attributes["Dim"]}
-    names = [NULL if n is None else Node(Type.CHARACTER, n) for n in _names(node, shape, symmetric)]
+    names = [
+        NULL if n is None else Node(Type.CHARACTER, n) for n in slot_names(node, shape, symmetric)
+    ]
     if names != [NULL, NULL]:
         attributes["dimnames"] = Node(Type.LIST, names)
     return to_array(replace(cells, attributes=attributes))
@@ -91,7 +100,7 @@ def _from_triangle(node: Node, stored: Any, size: int, symmetric: bool) -> Any:
 
 
 @decodes("simple_triplet_matrix")
-def _from_triplets(node: Node) -> Any:
+def _from_slam(node: Node) -> Any:
     fields = node.fields() or {}
     if fields.get("v", NULL).type not in (Type.DOUBLE, Type.INTEGER, Type.LOGICAL):
         return None
@@ -101,8 +110,8 @@ def _from_triplets(node: Node) -> Any:
         slots["Dimnames"] = fields["dimnames"]
     layout = Node(Type.S4, [], slots)
     rows, columns = (_integers(fields.get(name)) - 1 for name in "ij")
-    matrix = _cells(rows, columns, _values(fields["v"]), shape := _shape(layout))
-    matrix = _named(matrix, _names(layout, shape))
+    matrix = from_triplets(rows, columns, _values(fields["v"]), shape := _shape(layout))
+    matrix = _named(matrix, slot_names(layout, shape))
     matrix.r_class = node.classes
     return matrix
 
@@ -122,13 +131,6 @@ def _shape(node: Node) -> tuple[int, int]:
             "in R, save it as a dgCMatrix"
         )
     return shape
-
-
-def _names(node: Node, shape: tuple[int, int], symmetric: bool = False) -> Names:
-    rows, columns = names_of(node, shape, "Dimnames")
-    if symmetric:  # which may have names on one side only
-        rows = columns = rows if columns is None else columns
-    return rows, columns
 
 
 def _integers(node: Node | None) -> Ids:
@@ -152,14 +154,6 @@ def _expanded(node: Node, size: int) -> Any:
     if len(starts) != size + 1 or starts[0] or starts[-1] != count or (np.diff(starts) < 0).any():
         raise InvalidData("it is malformed (a sparse matrix's indices are out of range)")
     return np.repeat(np.arange(size), np.diff(starts))
-
-
-def _cells(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> Any:
-    """Add up the values of each cell."""
-    try:
-        return sparse.coo_array((values, (rows, columns)), shape).tocsc()
-    except ValueError:
-        raise InvalidData("it is malformed (a sparse matrix's indices are out of range)") from None
 
 
 def _typed(matrix: Any, kind: str) -> Any:

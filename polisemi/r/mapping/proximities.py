@@ -8,7 +8,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, numbers
-from polisemi.r.mapping.matrices import names_of, s4_class, shape_of
+from polisemi.r.mapping.matrices import from_triplets, s4_class, shape_of, slot_names
 from polisemi.r.mapping.values import decodes, unpatched
 from polisemi.stats.proximities import Proximities, mirrored
 
@@ -28,11 +28,9 @@ def _to_proximities(node: Node) -> Proximities | None:
     if len(shape := shape_of(node, "Dim")) != 2:
         return None
     nrow, ncol = shape
-    rows, columns = names_of(node, shape, "Dimnames")
     labels = {name: next(iter(node.texts(name)), "") for name in _LABELS}
     symmetric = "_symm" in node.classes[0]
-    if symmetric:  # Matrix lets one set of names stand for both
-        rows = columns = rows if columns is None else columns
+    rows, columns = slot_names(node, shape, symmetric)
     if (
         rows is None
         or columns is None
@@ -46,9 +44,7 @@ def _to_proximities(node: Node) -> Proximities | None:
     if node.classes[0].endswith("_sparse"):
         least = float(_slot(node, "min_simil", Type.DOUBLE, 1)[0])
         i, j = (_slot(node, name, Type.INTEGER, len(values)) for name in "ij")
-        if not ((i >= 0) & (i < nrow) & (j >= 0) & (j < ncol)).all():
-            raise InvalidData("it is malformed (a sparse matrix's indices are out of range)")
-        matrix = sparse.csc_array((values, (i, j)), shape=(nrow, ncol))
+        matrix = from_triplets(i, j, values, shape)
         matrix = mirrored(matrix) if symmetric else matrix
     elif symmetric:
         _slot(node, "x", Type.DOUBLE, nrow * (nrow + 1) // 2)
