@@ -1,13 +1,12 @@
 """textplot_word_path() and textplot_period_terms(), the plots of a dynamic topic model."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.dtm.paths import period_terms, word_path
 from polisemi.models.periods import spelt
@@ -19,7 +18,7 @@ _COLUMNS, _MOST_COLUMNS = 6, 100
 
 
 @public
-def textplot_word_path(x: DtmModel, topic: str, words: Any = None) -> style.Chart:
+def textplot_word_path(x: DtmModel, topic: str, words: OneOrMore[str] | None = None) -> style.Chart:
     """Return a chart of words' probabilities in a topic over time, as in Blei and Lafferty (2006).
 
     Args:
@@ -56,7 +55,7 @@ def textplot_word_path(x: DtmModel, topic: str, words: Any = None) -> style.Char
 
 @public
 def textplot_period_terms(
-    x: DtmModel, topic: str, n: int = 10, *, periods: Any = None
+    x: DtmModel, topic: str, n: int = 10, *, periods: OneOrMore[Period] | None = None
 ) -> style.Chart:
     """Return a chart of a topic's top terms, period by period, as in Blei and Lafferty (2006).
 

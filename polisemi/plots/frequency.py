@@ -1,19 +1,20 @@
 """textplot_frequency()."""
 
-from typing import Any
-
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Groups
 from polisemi.plots import style
 from polisemi.plots.bars import bar_panels
 from polisemi.stats.frequency import textstat_frequency
 
 
 @public
-def textplot_frequency(x: Dfm | pd.DataFrame, n: int = 20, groups: Any = None) -> style.Chart:
+def textplot_frequency(
+    x: Dfm | pd.DataFrame, n: int = 20, groups: Groups | None = None
+) -> style.Chart:
     """Return a chart of the most frequent features, with a panel for each group.
 
     It draws what R's `textstat_frequency()` counts.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore
 from polisemi.plots import options, palette, render, style
 
 _MEASURES = {
@@ -28,7 +29,7 @@ def textplot_keyness(
     n: int = 20,
     min_count: float = 2,
     margin: float = 0.05,
-    color: Any = (palette.PRIMARY, palette.NEUTRAL),
+    color: OneOrMore[str] = (palette.PRIMARY, palette.NEUTRAL),
     labelcolor: str = palette.INK,
     labelsize: float = 4,
     font: str | None = None,

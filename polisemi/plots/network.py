@@ -12,6 +12,7 @@ from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore
 from polisemi.plots import lettering, options, palette, style
 from polisemi.plots.springs import spring_layout
 from polisemi.rng.rstream import Seed, open_stream
@@ -28,11 +29,11 @@ def textplot_network(
     edge_color: str = palette.PRIMARY,
     edge_alpha: float = 0.3,
     edge_size: float = 2,
-    vertex_color: Any = palette.INK,
-    vertex_size: Any = 2,
-    vertex_labelcolor: Any = None,
+    vertex_color: OneOrMore[str] = palette.INK,
+    vertex_size: OneOrMore[float] = 2,
+    vertex_labelcolor: OneOrMore[str] | None = None,
     vertex_labelfont: str | None = None,
-    vertex_labelsize: Any = 5,
+    vertex_labelsize: OneOrMore[float] = 5,
     seed: Seed = 1,
 ) -> style.Chart:
     """Return a network of the features that occur together. R: `textplot_network()`.

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import altair as alt
 import vl_convert
@@ -23,7 +22,7 @@ _MOST_PIXELS = 200_000_000
 
 
 @public
-def save_plot(chart: Any, path: PathLike, *, dpi: float = _DPI) -> None:
+def save_plot(chart: alt.TopLevelMixin, path: PathLike, *, dpi: float = _DPI) -> None:
     """Save a plot in the format that the file's extension names. R: `ggsave()`.
 
     A failure leaves an existing file as it was. PNG and PDF take letters beyond Latin, Greek and

@@ -11,6 +11,7 @@ from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.progress import progress
+from polisemi.interface.types import OneOrMore
 from polisemi.plots import lettering, options, palette, style
 from polisemi.plots.keyness import key_features, sides_of
 from polisemi.rng.rstream import Seed, open_stream
@@ -28,7 +29,7 @@ def textplot_wordcloud(
     max_size: float = 4,
     min_count: float = 3,
     max_words: int | None = None,
-    color: Any = None,
+    color: OneOrMore[str] | None = None,
     font: str | None = None,
     rotation: float = 0.1,
     random_order: bool = False,

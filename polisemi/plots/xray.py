@@ -1,6 +1,6 @@
 """textplot_xray()."""
 
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import pandas as pd
@@ -15,7 +15,9 @@ _LIMITS = {"matches": 50_000, "documents": 500, "patterns": 30}
 
 
 @public
-def textplot_xray(*x: pd.DataFrame, scale: str | None = None, sort: bool = False) -> style.Chart:
+def textplot_xray(
+    *x: pd.DataFrame, scale: Literal["absolute", "relative"] | None = None, sort: bool = False
+) -> style.Chart:
     """Return a chart of where in each document some patterns occur. R: `textplot_xray()`.
 
     Each document that has a match is a row, and each pattern a panel. With one document, the rows
@@ -44,9 +46,7 @@ def textplot_xray(*x: pd.DataFrame, scale: str | None = None, sort: bool = False
                 "fewer documents or patterns"
             )
     several = len(documents) > 1
-    if scale is None:
-        scale = "relative" if several else "absolute"
-    relative = check.choice("scale", scale, ["absolute", "relative"]) == "relative"
+    relative = several if scale is None else scale == "relative"
     frame["position"] = frame["token"] / frame["length"] if relative else frame["token"]
     frame["end"] = 1 if relative else frame["length"]
 

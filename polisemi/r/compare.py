@@ -57,7 +57,7 @@ class Comparison:
 
 
 @public
-def compare(a: Any, b: Any, *, tolerance: float = TOLERANCE, n: int = 5) -> Comparison:
+def compare(a: object, b: object, *, tolerance: float = TOLERANCE, n: int = 5) -> Comparison:
     """Return whether two objects are equal, and where they first differ. R: `all.equal()`.
 
     Names, order, docvars, settings and the user's metadata all count. What made an object (the

@@ -3,14 +3,13 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import worded
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.format import container
-from polisemi.r.format.compression import PACKERS
 from polisemi.r.format.nodes import MAX_DEPTH, InvalidData, Node, pairlist, tagged
 from polisemi.r.format.source import MAX_BYTES
 from polisemi.r.mapping import decode, encode
@@ -19,6 +18,9 @@ from polisemi.r.mapping.values import naming
 from polisemi.storage.files import PathLike, as_path, existing, replacing
 
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
+
+type Compression = bool | Literal["gzip", "bzip2", "xz", "none"]
+type Version = Literal[2, 3]
 
 
 @public
@@ -58,7 +60,7 @@ def read_rdata(
 
 @public
 def write_rds(
-    object: Any, file: PathLike, *, compress: bool | str = True, version: int = 3
+    object: object, file: PathLike, *, compress: Compression = True, version: Version = 3
 ) -> None:
     """Save an object so that R and `read_rds()` can read it. R: `saveRDS()`.
 
@@ -76,7 +78,11 @@ def write_rds(
 
 @public
 def write_rdata(
-    objects: Mapping[str, Any], file: PathLike, *, compress: bool | str = True, version: int = 3
+    objects: Mapping[str, object],
+    file: PathLike,
+    *,
+    compress: Compression = True,
+    version: Version = 3,
 ) -> None:
     """Save a dict of objects, for R to load under their names. R: `save()`.
 
@@ -115,9 +121,9 @@ def _load(file: PathLike, workspace: bool, encoding: str | None, max_bytes: int)
         return container.load(stream, workspace=workspace, encoding=encoding, max_bytes=max_bytes)
 
 
-def _dump(node: Node, file: PathLike, workspace: bool, compress: bool | str, version: int) -> None:
+def _dump(node: Node, file: PathLike, workspace: bool, compress: Compression, version: int) -> None:
     method = {True: "gzip", False: "none"}[compress] if isinstance(compress, bool) else compress
-    check.choice("compress", method, list(PACKERS))
+    check.choice("compress", method, Compression)
     version = check.integer("version", version, 2, 3)
     with replacing(as_path(file)) as draft, draft.open("wb") as stream:
         container.dump(node, stream, workspace=workspace, compress=method, version=version)

@@ -18,9 +18,13 @@ from polisemi.r.mapping.values import has_decoder, unpatched
 _PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.]*")
 _COLUMN_CLASSES = {"factor", "Date", "POSIXct", "difftime"}
 
+# rpy2 is an extra, and importing its classes would start R.
+type Sexp = Any  # rpy2.rinterface.Sexp, which is any value of R's
+type RConverter = Any  # rpy2.robjects.conversion.Converter
+
 
 @public
-def to_r(x: Any) -> Any:
+def to_r(x: object) -> Sexp:
     """Return an rpy2 object that holds in R what `readRDS()` would read from `write_rds(x)`.
 
     Args:
@@ -36,7 +40,7 @@ def to_r(x: Any) -> Any:
 
 
 @public
-def from_r(x: Any) -> Any:
+def from_r(x: Sexp) -> Any:
     """Return what `read_rds()` would read if R saved this value.
 
     Args:
@@ -91,7 +95,7 @@ def r_data(name: str, package: str) -> Any:
 
 
 @public
-def r_converter(base: Any = None) -> Any:
+def r_converter(base: RConverter | None = None) -> RConverter:
     """Return an rpy2 converter with which objects cross as by `to_r()` and `from_r()`.
 
     From Python it takes polisemi's objects, pandas and NumPy values, dicts and lists. From R it

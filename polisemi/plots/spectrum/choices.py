@@ -8,13 +8,18 @@ import pandas as pd
 from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.messages import listing, warn
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum
 
 _MOST_PERIODS = 12
 
+type Actors = OneOrMore[str | int]
+type ActorGroups = Actors | Mapping[str, Actors]
+"""A column of the statements, one list of actors, or a dict of such lists."""
 
-def panels(x: Spectrum, period: Any) -> dict[str, Spectrum]:
+
+def panels(x: Spectrum, period: OneOrMore[Period] | None) -> dict[str, Spectrum]:
     """Return the spectrum of each period to draw, by its name, which is "" if there are none."""
     names = x.periods if period is None else check.vector(period)
     if len(names) > _MOST_PERIODS:
@@ -30,7 +35,7 @@ def activity(parts: dict[str, Spectrum]) -> "pd.Series[int]":
     return sizes.groupby(level=0).sum().sort_values(ascending=False, kind="stable")
 
 
-def memberships(x: Spectrum, groups: Any) -> dict[Any, str]:
+def memberships(x: Spectrum, groups: ActorGroups | None) -> dict[Any, str]:
     """Return the group of each actor that has one, group by group. The first group counts."""
     if groups is None:
         return {}

@@ -10,6 +10,7 @@ from polisemi.compute.arrays import Floats
 from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import lettering, style
@@ -29,8 +30,8 @@ def textplot_spectrum(
     x: Spectrum,
     theme: str | None = None,
     *,
-    groups: Any = None,
-    period: Any = None,
+    groups: choices.ActorGroups | None = None,
+    period: OneOrMore[Period] | None = None,
     labels: int = 30,
     n: int = 300,
     shrunken: bool = False,

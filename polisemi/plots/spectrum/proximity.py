@@ -1,6 +1,6 @@
 """textplot_spectrum_proximity()."""
 
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.spatial.distance import squareform
 from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum.network import mean_proximity
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import style
@@ -25,9 +26,9 @@ _PAGE = 1000  # the width that panels may fill side by side
 def textplot_spectrum_proximity(
     x: Spectrum,
     *,
-    groups: Any = None,
-    order: str | None = None,
-    period: Any = None,
+    groups: choices.ActorGroups | None = None,
+    order: Literal["group", "cluster"] | None = None,
+    period: OneOrMore[Period] | None = None,
     n: int = 250,
     shrunken: bool = False,
 ) -> alt.ConcatChart:
@@ -49,7 +50,7 @@ def textplot_spectrum_proximity(
     'Who is close to whom'
     """
     order = ("cluster" if groups is None else "group") if order is None else order
-    if check.choice("order", order, ["group", "cluster"]) == "group" and groups is None:
+    if order == "group" and groups is None:
         raise ValueError('order="group" needs groups, such as {"West": ["USA", "GBR"]}')
     parts, member = choices.panels(check_spectrum(x), period), choices.memberships(x, groups)
     everyone = choices.activity(parts).index
