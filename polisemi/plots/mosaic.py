@@ -10,6 +10,7 @@ from polisemi.frames.dates import read_times
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, arg, listing, suggestion, worded
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.plots import style
 from polisemi.plots.docvars import Split, groups
@@ -20,7 +21,12 @@ _MOST_GROUPS, _MOST_PERIODS = 40, 12
 
 @public
 def textplot_mosaic(
-    x: HasTopics, by: str, time: str | None = None, *, breaks: Any = None, select: Any = None
+    x: HasTopics,
+    by: str,
+    time: str | None = None,
+    *,
+    breaks: OneOrMore[Period] | None = None,
+    select: OneOrMore[str | int] | None = None,
 ) -> style.Chart:
     """Return a mosaic of topics by group, with a panel for each period.
 

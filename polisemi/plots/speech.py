@@ -1,15 +1,16 @@
 """textplot_speech()."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
+from polisemi.interface.types import OneOrMore, PerDocument
 from polisemi.methods.seeds.smooth import averaged_with_neighbours, scores_of, topics_for
+from polisemi.methods.unit_table import HasTopics
 from polisemi.models.categorical import selected
 from polisemi.plots import palette, style
 from polisemi.stats.units import Units, units_of
@@ -20,7 +21,12 @@ _MOST_POINTS = 1000  # on a line
 
 @public
 def textplot_speech(
-    x: Any, document: Any, *, m: int = 3, select: Any = None, groups: Any = None
+    x: HasTopics | Dfm,
+    document: str | int,
+    *,
+    m: int = 3,
+    select: OneOrMore[str] | None = None,
+    groups: PerDocument | None = None,
 ) -> style.Chart:
     """Return a plot of the topics' scores along one document, under a strip of the best topic.
 
