@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 import polisemi as ps
 from polisemi.r.format import container
-from polisemi.r.mapping import encode, patch
+from polisemi.r.mapping import decode, encode, patch
 
 FILE = Path(__file__).with_name("saved.rds")
 SAVED = ps.read_rds(FILE)
@@ -31,7 +31,8 @@ def test_a_prior_that_r_had_in_a_variable_is_found():
 
 def test_r_gets_back_what_it_saved():
     with FILE.open("rb") as file:
-        assert patch.diff(encode(SAVED), container.load(file, workspace=False)) is None
+        original = container.load(file, workspace=False)
+    assert patch.diff(encode(decode(original)), original) is None
 
 
 @settings(max_examples=25)
