@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.json
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus

@@ -70,6 +70,32 @@ def test_a_malformed_file_is_named_with_the_cause(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "eu:\n  - europe\n  - #brexit\n",
+        "eu:\r\n  - é\r\n  - #brexit # new\r\n",
+        "eu: #brexit\n",
+        "eu: [europe, #brexit]\n",
+        "eu: [europe, #brexit,\n  union]\n",
+        "eu: [#brexit,\n  union]\n",
+        "eu:\n  - @brexit\n",
+        "eu:\n  - !brexit\n",
+        "eu:\n  - &brexit\n",
+    ],
+)
+def test_a_pattern_that_yaml_would_drop_is_refused(read, content):
+    with pytest.raises(ValueError, match=r"starts with [#@!&] in quotes"):
+        read(content)
+
+
+def test_yaml_may_have_comments_and_quoted_hashtags(read):
+    content = (
+        "eu: #top\n  - '#brexit' #new\n  # - old\n  #- older\n  - [a, # b\n    c]\nnone: # yet"
+    )
+    assert read(content) == {"eu": ["#brexit", "a", "c"], "none": []}
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent\.yml does not exist"):
         ps.dictionary(file=tmp_path / "absent.yml")
