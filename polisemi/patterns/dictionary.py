@@ -8,9 +8,7 @@ from polisemi.display import notebook, printing
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
 from polisemi.interface.messages import plural, suggestion
-from polisemi.interface.types import (
-    Levels,
-)
+from polisemi.interface.types import Levels
 from polisemi.objects.base import Described
 from polisemi.objects.generics import as_list
 from polisemi.objects.indexing import positions

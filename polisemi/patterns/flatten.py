@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from polisemi.interface.calls import public
-from polisemi.interface.types import (
-    Levels,
-)
+from polisemi.interface.types import Levels
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import parse
 

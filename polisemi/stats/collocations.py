@@ -14,9 +14,7 @@ from polisemi.compute.arrays import Bytes, Flags
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
-from polisemi.interface.types import (
-    Texts,
-)
+from polisemi.interface.types import Texts
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.sequences import Sequences, interactions, room
 from polisemi.stats.tables import Vocabulary, best_first, textstat

@@ -8,9 +8,7 @@ import pandas as pd
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.frames.tables import classed
 from polisemi.interface.calls import public
-from polisemi.interface.types import (
-    Margin,
-)
+from polisemi.interface.types import Margin
 from polisemi.stats.tables import by_document, check_base, textstat
 
 

@@ -13,9 +13,7 @@ from polisemi._dfm.weight import dfm_weight
 from polisemi.compute.arrays import row_numbers
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.types import (
-    Groups,
-)
+from polisemi.interface.types import Groups
 from polisemi.objects.base import reported
 from polisemi.objects.ends import leading
 from polisemi.objects.grouping import grouping
@@ -79,7 +77,8 @@ def textstat_frequency(
         keys.insert(0, open_stream(seed)[0].runif(len(rows)))
     order = np.lexsort(keys)
     ranked = pd.Series(matrix.data[order]).groupby(rows)
-    ranks = ranked.rank("first" if ties_method == "random" else ties_method, ascending=False)
+    method = "first" if ties_method == "random" else ties_method  # which the order has settled
+    ranks = ranked.rank(method, ascending=False, na_option="bottom")
 
     sizes = np.diff(matrix.indptr).tolist()
     most = np.array([size if n is None else leading(n, size) for size in sizes], dtype=np.int64)

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus
+from polisemi.compute.arrays import Bytes, Offsets
+from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.types import Texts
@@ -53,11 +55,11 @@ def nscrabble(
     function = FUN if callable(FUN) else _NAMED[check.choice("FUN", FUN, Summary)]
     texts, index = _texts(x)
     data, offsets = strings.buffers(_without_marked_letters(texts))
-    cells = np.pad(_POINTS[data], (0, 1))  # the last text may be empty
-    totals = np.add.reduceat(cells, offsets[:-1], dtype=np.int64) * (np.diff(offsets) > 0)
+    totals = np.zeros(len(texts), dtype=np.int64)
+    _add_up(data, offsets, _POINTS, totals)
     if function in (sum, np.sum):
         return pd.Series(pd.arrays.IntegerArray(totals, totals == 0), index=index)
-    rows = (cells[start:stop] for start, stop in pairwise(offsets.tolist()))
+    rows = (_POINTS[data[start:stop]] for start, stop in pairwise(offsets.tolist()))
     values = [function(row[row > 0].tolist()) or None if row.any() else None for row in rows]
     return pd.Series(values, index=index, dtype=np.float64)
 
@@ -78,3 +80,10 @@ def _without_marked_letters(texts: Strings) -> Strings:
         return texts
     cleaned = [_MARKED.sub("", text) for text in texts.filter(candidates).to_pylist()]
     return pc.replace_with_mask(texts, candidates, strings.from_python(cleaned))
+
+
+@linear_kernel
+def _add_up(data: Bytes, offsets: Offsets, points: Bytes, totals: Offsets) -> None:
+    for row in range(len(totals)):
+        for i in range(offsets[row], offsets[row + 1]):
+            totals[row] += points[data[i]]

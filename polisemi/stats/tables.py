@@ -13,9 +13,7 @@ from polisemi._tokens.filters import Filters
 from polisemi.compute.arrays import Flags, Floats, Positions
 from polisemi.frames.tables import classed
 from polisemi.interface import check
-from polisemi.interface.types import (
-    OneOrMore,
-)
+from polisemi.interface.types import OneOrMore
 from polisemi.objects.documents import Documents
 from polisemi.objects.indexing import positions
 from polisemi.text import strings

@@ -12,9 +12,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, if_possible, listing, worded
 from polisemi.interface.r_lists import RList, named_items
-from polisemi.interface.types import (
-    Levels,
-)
+from polisemi.interface.types import Levels
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry, parse
 from polisemi.storage.files import PathLike, existing, read_text

@@ -6,9 +6,8 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from xlsxwriter.utility import xl_cell_to_rowcol
-
 _ZEROS = re.compile("00+")
+_CELL = re.compile(r"([A-Z]+)(\d+)")
 
 
 def padded_cells(workbook: bytes, sheet: str) -> Iterator[tuple[int, int, int]]:
@@ -19,9 +18,10 @@ def padded_cells(workbook: bytes, sheet: str) -> Iterator[tuple[int, int, int]]:
         with package.open(_part(package, sheet)) as stream:
             for _, element in ElementTree.iterparse(stream):
                 if element.tag.endswith("}c") and (width := digits.get(element.get("s", "0"))):
-                    if place := element.get("r"):
-                        row, column = xl_cell_to_rowcol(place)
-                        yield row, column, width
+                    if place := _CELL.fullmatch(element.get("r", "")):
+                        letters = enumerate(reversed(place[1]))
+                        column = sum((ord(letter) - 64) * 26**i for i, letter in letters)
+                        yield int(place[2]) - 1, column - 1, width
                 elif element.tag.endswith("}row"):
                     element.clear()
 

@@ -15,9 +15,7 @@ from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
 from polisemi.interface.messages import arg, listing, plural, warn, worded
-from polisemi.interface.types import (
-    OneOrMore,
-)
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.labelling.cells import cell, column_cells, find_column, loose, refuse
 from polisemi.methods.labelling.seed_words import seed_words
 from polisemi.methods.labelling.stems import ignored_words, split_words, stems_of

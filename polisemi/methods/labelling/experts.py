@@ -10,9 +10,7 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, suggestion
-from polisemi.interface.types import (
-    OneOrMore,
-)
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.labelling.cells import (
     Names,
     column_cells,

@@ -16,9 +16,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.extras import import_extra
 from polisemi.interface.messages import plural, suggestion
-from polisemi.interface.types import (
-    OneOrMore,
-)
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.lattice.concepts import MAX_CONCEPTS, Concepts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.create import as_context

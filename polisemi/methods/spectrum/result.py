@@ -14,10 +14,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural
 from polisemi.interface.progress import progress
-from polisemi.interface.types import (
-    OneOrMore,
-    Period,
-)
+from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import geometry, periods, turns
 from polisemi.methods.spectrum.geometry import shares
 from polisemi.methods.spectrum.layout import Layout
