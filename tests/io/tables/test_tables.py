@@ -140,9 +140,9 @@ def test_json_keeps_long_ids_and_flattens_fields():
     "last", [{}, {"n": 0.5}, {"new": 1}, {"day": 1}, {"n": 2**70}, {"a": {"b": 1}}]
 )
 def test_json_lines_are_read_as_an_array_is(last):
-    records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 3 + [last]
+    records = [{"n": 1, "day": "2020-01-31", "ok": True, "none": None}] * 2000 + [last]
     table = ps.read_table(saved(json.dumps(records, indent=2), "a.json"))
-    assert len(table) == 4
+    assert len(table) == 2001
     for ending in ("\n", "\r\n"):
         assert ps.read_table(saved(ending.join(map(json.dumps, records)), "a.jsonl")).equals(table)
 
