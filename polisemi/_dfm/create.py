@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypedDict
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from polisemi._tokens.object import Tokens
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note
+
+
+class DfmOptions(TypedDict, total=False):
+    """The options of `dfm()`."""
+
+    tolower: bool
+    remove_padding: bool
+    verbose: bool
 
 
 @public

@@ -1,5 +1,7 @@
 """dfm_trim()."""
 
+from typing import TypedDict
+
 import numpy as np
 
 from polisemi._dfm.frequencies import document_frequencies
@@ -9,6 +11,18 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.objects.base import reported
 from polisemi.objects.limits import FrequencyType, Limits
+
+
+class TrimOptions(TypedDict, total=False):
+    """The limits of `dfm_trim()`."""
+
+    min_termfreq: float | None
+    max_termfreq: float | None
+    termfreq_type: FrequencyType
+    min_docfreq: float | None
+    max_docfreq: float | None
+    docfreq_type: FrequencyType
+    sparsity: float | None
 
 
 @public

@@ -4,17 +4,19 @@ import copy
 import json
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
 
-SOURCES = ("snowball", "stopwords-iso", "misc", "smart", "marimo", "ancient", "nltk", "perseus")
+type Source = Literal[
+    "snowball", "stopwords-iso", "misc", "smart", "marimo", "ancient", "nltk", "perseus"
+]
 
 
 @public
-def stopwords(language: str = "en", source: str | None = None, *, simplify: bool = True) -> Any:
+def stopwords(language: str = "en", source: Source | None = None, *, simplify: bool = True) -> Any:
     """Return a list of stopwords, the same as R's. R: `stopwords()`.
 
     Args:
@@ -31,7 +33,7 @@ def stopwords(language: str = "en", source: str | None = None, *, simplify: bool
     if source is None and code in ("smart", "ar", "el", "zh"):
         code, source = ("en", "smart") if code == "smart" else (code, "misc")
         warn(f'R has deprecated this call: use stopwords("{code}", source="{source}")')
-    source = check.choice("source", source or "snowball", SOURCES)
+    source = source or "snowball"
     lists = _load(source)
     if code not in lists:
         others = sources_with(code)
@@ -48,9 +50,9 @@ def language_code(language: str) -> str:
     return str(_load("languages").get(name, name))
 
 
-def sources_with(code: str) -> list[str]:
+def sources_with(code: str) -> list[Source]:
     """Return the sources that have a list for this language, R's default first."""
-    return [source for source in SOURCES if code in _load(source)]
+    return [source for source in check.literals(Source) if code in _load(source)]
 
 
 def languages_in(source: str) -> list[str]:

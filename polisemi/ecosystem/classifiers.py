@@ -1,6 +1,6 @@
 """Categorical models as scikit-learn's classifiers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from inspect import signature
 from typing import Any, Self
@@ -17,7 +17,7 @@ from polisemi._tokens.dictionary import as_dictionary
 from polisemi.compute.arrays import Floats
 from polisemi.display.labels import label
 from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, available_if, check_is_fitted
-from polisemi.ecosystem.vectorizer import DfmVectorizer, own_stopwords
+from polisemi.ecosystem.vectorizer import DfmVectorizer, Documents, own_stopwords
 from polisemi.interface import check
 from polisemi.interface.messages import listing, quietly, warn
 from polisemi.interface.old_pandas import AsOnPandas3
@@ -42,7 +42,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
         own = {field.name for field in fields(self)} - {field.name for field in fields(_Seeded)}
         return {_SPELT.get(name, name): getattr(self, name) for name in own}
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Documents, y: Iterable[Hashable] | None = None) -> Self:
         """Learn from the seeds if there are any, and then `y` is not used. Or else from `y`."""
         function, options, x = self._function(), self._options(), self._counts(X, fitting=True)
         takes = signature(function).parameters
@@ -68,7 +68,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
             )
         return self
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: Documents) -> Any:
         """Return each document's topic, or "" if it has none."""
         scores = self._scores(X)
         found = (ranked_classes if self.model_.exhaustive else self.model_.best)(scores)
@@ -104,13 +104,13 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
         return bool(kind.scale != "scores")
 
     @available_if(lambda self: self._has_probabilities())  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> Floats:
+    def predict_proba(self, X: Documents) -> Floats:
         """Return a column for each of `classes_`. They are equal where nothing is known."""
         check_is_fitted(self)
         return self._by_class(X, 1 / len(self.classes_))
 
     @available_if(lambda self: not self._has_probabilities())  # type: ignore[untyped-decorator]
-    def decision_function(self, X: Any) -> Floats:
+    def decision_function(self, X: Documents) -> Floats:
         """Return a score for each of `classes_`, or of two, the second's less the first's."""
         scores = self._by_class(X, 0.0)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
@@ -186,7 +186,7 @@ class ModelClassifier(_Classifier):
     def _options(self) -> dict[str, Any]:
         return dict(self.options or {})
 
-    def set_params(self, **params: Any) -> Self:
+    def set_params(self, **params: object) -> Self:
         """Set arguments, or one of the options as `options__name`."""
         nested = [name for name in params if name.startswith("options__")]
         options = {name.removeprefix("options__"): params.pop(name) for name in nested}
@@ -294,11 +294,11 @@ class SeededLdaClassifier(_Seeded):
     allow_unseeded: bool = False
     random_state: int | None = None
 
-    def transform(self, X: Any) -> Floats:
+    def transform(self, X: Documents) -> Floats:
         """Return the topics' shares, as features for a later step."""
         return np.asarray(self.predict_proba(X))
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
+    def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Any:
         """Return the topics, in the order of the columns of `transform()`."""
         check_is_fitted(self)
         return self.classes_.copy()

@@ -1,6 +1,6 @@
 """DfmVectorizer."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,10 +9,12 @@ import pandas as pd
 
 from polisemi._corpus.create import corpus
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.trim import dfm_trim
 from polisemi._tokens.case import tokens_tolower
+from polisemi._tokens.coerce import WordLists
 from polisemi._tokens.compound import tokens_compound
 from polisemi._tokens.create import tokens
 from polisemi._tokens.dictionary import as_dictionary
@@ -24,6 +26,7 @@ from polisemi.ecosystem.base import BaseEstimator, TransformerMixin, check_is_fi
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.old_pandas import AsOnPandas3
+from polisemi.interface.types import Texts
 from polisemi.io.convert import convert
 from polisemi.methods.language import required_stopwords
 from polisemi.methods.recognition import is_auto, language_of
@@ -37,6 +40,9 @@ _FOR_TOKENS = (
     "split_elisions",
 )
 _FOR_TRIM = ("min_termfreq", "max_termfreq", "min_docfreq", "max_docfreq", "docfreq_type")
+
+
+type Documents = Texts | WordLists | Matrix
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -84,12 +90,12 @@ class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: igno
     max_docfreq: float | None = None
     docfreq_type: str = "count"
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Documents, y: Iterable[Hashable] | None = None) -> Self:
         """Learn the features."""
         self.fit_transform(X)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Documents, y: object = None) -> Any:
         """Learn the features, and return their counts."""
         counts = dfm(self.tokenize(X), tolower=self.tolower)
         counts = dfm_trim(counts, **{name: getattr(self, name) for name in _FOR_TRIM})
@@ -98,17 +104,17 @@ class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: igno
         self.vocabulary_ = {feature: i for i, feature in enumerate(counts.features)}
         return _matrix(counts)
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Documents) -> Any:
         """Return the counts of the features that were learnt."""
         features = self.get_feature_names_out().tolist()
         return _matrix(dfm(self.tokenize(X), tolower=self.tolower).match_features(features))
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
+    def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Any:
         """Return the features, in the order of the columns."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
-    def tokenize(self, X: Any) -> Tokens:
+    def tokenize(self, X: Documents) -> Tokens:
         """Return the tokens that are counted."""
         toks = tokens(_texts(X), self.what, **{name: getattr(self, name) for name in _FOR_TOKENS})
         if (phrases := self.compound) is not None:

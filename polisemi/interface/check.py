@@ -78,7 +78,7 @@ def members(kind: object) -> tuple[object, ...]:
     return (None if kind is NoneType else ForwardRef(kind) if isinstance(kind, str) else kind,)
 
 
-def literals(kind: object) -> list[str]:
+def literals(kind: object) -> list[Any]:
     """Return the strings that a type spells out."""
     return [member for member in members(kind) if isinstance(member, str)]
 

@@ -37,6 +37,9 @@ type Picks = slice | OneOrMore[int | str | np.integer | np.bool_]
 type Embeddings = bool | str | os.PathLike[str] | np.ndarray | pd.DataFrame | None
 """True for the default model, a model's name or folder, or a vector for each document."""
 
+type TopicNames = Iterable[str] | Mapping[str, str]
+"""A new name for each topic, or a dict from old names to new ones."""
+
 type Categories = OneOrMore[str | int] | None
 """The names of some topics or classes. `None` stands for all."""
 
@@ -92,6 +95,9 @@ type Margin = Literal["documents", "features"]
 
 type TextUnit = Literal["sentences", "paragraphs", "documents"]
 """What texts are cut into."""
+
+type Rng = Literal["gcc", "gcc16", "clang"]
+"""The C++ library whose random draws LDA reproduces."""
 
 type Prediction = Literal["top", "all"]
 """The best category of each document, or its scores for all."""

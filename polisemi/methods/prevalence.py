@@ -1,16 +1,17 @@
 """prevalence()."""
 
-from typing import Any
-
 import pandas as pd
 
 from polisemi.interface.calls import public
+from polisemi.interface.types import PerDocument
 from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.models import periods as when
 
 
 @public
-def prevalence(x: HasTopics, time: Any = None, *, interval: when.Interval = None) -> pd.DataFrame:
+def prevalence(
+    x: HasTopics, time: PerDocument | None = None, *, interval: when.Interval = None
+) -> pd.DataFrame:
     """Return each topic's (columns) mean share of the documents of each period (rows).
 
     For a topic model this is what R's stm calls topical prevalence, and documents with no tokens

@@ -13,7 +13,8 @@ import regex
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.create import tokens
-from polisemi.data.stopwords import SOURCES, languages_in, stopwords
+from polisemi.data.stopwords import Source, languages_in, stopwords
+from polisemi.interface import check
 from polisemi.interface.messages import arg, worded
 
 AUTO = "auto"
@@ -170,7 +171,7 @@ def _share(words: Words, test: Callable[[str], bool]) -> float:
 def _lists() -> dict[str, set[str]]:
     """Return each language's words from all sources. English and Snowball's come first."""
     lists: dict[str, set[str]] = {"en": set()}
-    for source in SOURCES:
+    for source in check.literals(Source):
         for code in languages_in(source):
             listed = stopwords(code, source)
             if (code, source) == ("en", "stopwords-iso"):  # which has "de", "la" and other domains

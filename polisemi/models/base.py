@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 import polisemi
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.create import dfm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.coerce import as_tokens
@@ -99,11 +100,11 @@ class Model(EqualByFields, Pipeable, ABC):
             fields["data"] = dfm(as_tokens([], concatenator=fields.pop("concatenator", "_")))
         return cls(**fields)
 
-    def fit_arguments(self, y: Any) -> dict[str, Any]:
+    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         """Return the arguments that are known to have given this model, with these classes."""
         return self.call.arguments | {key: getattr(self, key) for key in self.declaration.arguments}
 
-    def doubts(self, y: Any) -> list[str]:
+    def doubts(self, y: Matrix | None) -> list[str]:
         """Return this model's own reasons why those arguments might give another."""
         return []
 

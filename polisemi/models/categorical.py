@@ -16,7 +16,7 @@ from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.calls import generic, public, register
 from polisemi.interface.messages import listing, suggestion
-from polisemi.interface.types import Categories, Period
+from polisemi.interface.types import Categories, Period, TopicNames
 from polisemi.models.base import Model, ModelSummary
 from polisemi.models.ranking import top_categories
 from polisemi.objects.documents import Documents
@@ -48,7 +48,7 @@ class CategoricalModel(Model, Labelling):
         """Return each document's (rows) score for each category, missing without evidence."""
 
     @abstractmethod
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         """Return the model with a new name for each topic, in their order."""
 
     def applied(self, newdata: Dfm) -> "CategoricalModel":
@@ -89,7 +89,7 @@ class CategoricalModel(Model, Labelling):
         """The periods between which the categories' words change, if they do."""
         return None
 
-    def at(self, period: Any) -> "CategoricalModel":
+    def at(self, period: Period) -> "CategoricalModel":
         """Return the categories and documents of one of the `periods`."""
         raise ValueError("only a model from textmodel_dtm() has periods: leave out period")
 
@@ -125,7 +125,7 @@ class CategoricalModel(Model, Labelling):
         totals = np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(np.float64).tiny)
         return pd.DataFrame(counts / totals, self.categories, features)
 
-    def top_words(self, n: int = 10, select: Any = None) -> "dict[str, pd.Series[float]]":
+    def top_words(self, n: int = 10, select: Categories = None) -> "dict[str, pd.Series[float]]":
         """Return the scores of each category's `n` best features."""
         n, table, result = check.integer("n", n, 0), self.word_scores(), {}
         scores, (categories, features) = table.to_numpy(), table.axes
@@ -135,7 +135,7 @@ class CategoricalModel(Model, Labelling):
             result[categories[row]] = pd.Series(scores[row, columns], features.take(columns))
         return result
 
-    def coef(self, n: int = 10, *, select: Any = None) -> Any:
+    def coef(self, n: int = 10, *, select: Categories = None) -> Any:
         """Return the scores of each category's `n` best features."""
         return self.top_words(n, select)
 
@@ -146,7 +146,7 @@ class CategoricalModel(Model, Labelling):
 
     @public
     def topics(
-        self, *, min_prob: float = 0, select: Any = None, seed: Seed = None
+        self, *, min_prob: float = 0, select: Categories = None, seed: Seed = None
     ) -> "pd.Series[Any]":
         """Return what `topics()` gives."""
         check.unused("with a model that makes no draws", seed=seed is not None)

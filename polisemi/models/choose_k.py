@@ -1,6 +1,6 @@
 """choose_k()."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.object import check_dfm
+from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import OneOrMore, PerDocument
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.lda.fit import MAX_TOPICS, sampler_seed, textmodel_lda
 from polisemi.models.lda.measures import divergence
@@ -34,13 +35,13 @@ MEASURES = {
 
 @public
 def choose_k(
-    x: Any,
-    k: Any = None,
+    x: Dfm | Sequence[TopicModel] | Mapping[Any, TopicModel],
+    k: OneOrMore[int] | None = None,
     *,
-    time: Any = None,
+    time: PerDocument | None = None,
     holdout: float = 0.1,
     seed: Seed = None,
-    **options: Any,
+    **options: object,
 ) -> pd.DataFrame:
     """Return a row of measures for each number of topics. R: stm's `searchK()`, and ldatuning.
 
@@ -68,7 +69,7 @@ def choose_k(
         check.unused("with fitted models", holdout=holdout not in (0, 0.1), seed=is_chosen(seed))
         return pd.DataFrame([_measures(model, model.data.matrix) for model in _models(x)])
 
-    check_counts(check_dfm(x))
+    check_counts(x := check_dfm(x))
     if k is None:
         raise ValueError("k must give the numbers of topics to try, as in k=[5, 10, 20]")
     sizes = sorted({check.integer("k", size, 2, MAX_TOPICS) for size in check.integers("k", k)})

@@ -15,6 +15,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.extras import missing_extra
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Texts
 from polisemi.models.embedding_modules import (
     MODULE_FILES,
     MODULE_LIST,
@@ -35,7 +36,7 @@ _TEXTS_AT_ONCE = 20_000
 
 
 @public
-def embed(texts: Any, model: PathLike = DEFAULT_MODEL) -> Vectors:
+def embed(texts: Texts, model: PathLike = DEFAULT_MODEL) -> Vectors:
     """Return a vector of length 1 for each text. It needs the extra `embed`.
 
     As in sentence-transformers, the model's own files set how its tokens are pooled, any Dense

@@ -11,7 +11,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import Categories, Prediction, TopicNames
 from polisemi.models.base import Model
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names, selected
 from polisemi.models.declaration import Declaration
@@ -71,7 +71,7 @@ class TopicModel(CategoricalModel):
 
     @public
     def topics(
-        self, *, min_prob: float = 0, select: Any = None, seed: Seed = None
+        self, *, min_prob: float = 0, select: Categories = None, seed: Seed = None
     ) -> "pd.Series[Any]":
         check.number("min_prob", min_prob, 0, 1)
         columns = slice(None) if select is None else selected(self.categories, select)
@@ -86,14 +86,14 @@ class TopicModel(CategoricalModel):
 
     @public
     def predict(
-        self, newdata: Dfm | None = None, *, type: Prediction = "top", **options: Any
+        self, newdata: Dfm | None = None, *, type: Prediction = "top", **options: object
     ) -> Any:
         """Return each document's topic, or with `type="all"` its shares."""
         check.unused("without newdata", **dict.fromkeys(options, newdata is None))
         model = self if newdata is None else self.applied(newdata, **options)
         return model.topics() if type == "top" else model.theta
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, self.k)
         theta = self.theta.set_axis(names, axis="columns")
         return replace(self, phi=self.phi.set_axis(names), theta=theta)

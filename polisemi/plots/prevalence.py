@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, plural, warn
+from polisemi.interface.types import Categories
 from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.models.categorical import selected
 from polisemi.plots import docvars, palette, style
@@ -19,7 +20,7 @@ _MOST_POINTS = 50_000
 
 @public
 def textplot_prevalence(
-    x: HasTopics, *, by: str | None = None, time: str | None = None, select: Any = None
+    x: HasTopics, *, by: str | None = None, time: str | None = None, select: Categories = None
 ) -> style.Chart:
     """Return a chart of the topics' shares: overall, by group, over time, or by both.
 

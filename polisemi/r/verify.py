@@ -4,18 +4,19 @@ import os
 from dataclasses import dataclass, field
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any
 
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.progress import insist_on_progress
+from polisemi.interface.types import Rng
 from polisemi.models.base import Model
 from polisemi.models.refit import refit
 from polisemi.r.compare import TOLERANCE, Comparison, compare
 from polisemi.r.files import read_rds
 from polisemi.rng.rstream import Seed
 from polisemi.stats.confusion import Labelling
+from polisemi.storage.files import PathLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,10 +57,10 @@ class Verification:
 
 @public
 def verify(
-    model: Any,
+    model: Model | Labelling | PathLike,
     *,
     seed: Seed = None,
-    rng: str | None = None,
+    rng: Rng | None = None,
     y: Dfm | None = None,
     smooth: float | None = None,
     verbose: bool = False,

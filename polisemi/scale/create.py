@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from polisemi.scale import parquet, tasks
 from polisemi.scale.cluster import library
 from polisemi.scale.frames import Frames
 from polisemi.scale.partitioned import Partitioned
-from polisemi.storage.files import existing
+from polisemi.storage.files import PathLike, existing
 from polisemi.text import strings
 
 _MOST_BYTES, _MOST_ROWS = 2**24, 200_000  # in a partition, by default
@@ -24,9 +24,16 @@ _FEW, _LEAST_BYTES = 8, 2**20  # a small corpus gets up to _FEW smaller partitio
 _READ_TOGETHER = 16  # partitions of one row group
 
 
+class DaskTable(Protocol):
+    """A Dask DataFrame."""
+
+    def repartition(self, *, npartitions: int) -> Self: ...
+    def to_delayed(self) -> list[Any]: ...
+
+
 @public
 def partition(
-    x: Any,
+    x: PathLike | Corpus | DaskTable,
     npartitions: int | None = None,
     *,
     text_field: str | int | None = None,

@@ -72,7 +72,7 @@ class Partitioned(InPartitions, Pipeable, AsOnPandas3, _AnyObject):  # type: ign
             return self.template
         return tasks.computed(mapped(methodcaller("take", []), self).parts[:1])[0]
 
-    def set_axis(self, labels: Any, *, axis: Literal["columns"]) -> "Partitioned":
+    def set_axis(self, labels: object, *, axis: Literal["columns"]) -> "Partitioned":
         """Return a table with new names for its columns."""
         return mapped(pd.DataFrame.set_axis, self, labels, axis=axis)
 

@@ -1,5 +1,6 @@
 """fleiss_kappa()."""
 
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,12 @@ from polisemi.interface.calls import public
 
 
 @public
-def fleiss_kappa(x: Any, *, by_label: bool = False, counts: bool | None = None) -> Any:
+def fleiss_kappa(
+    x: pd.DataFrame | np.ndarray | Sequence[Sequence[Hashable]],
+    *,
+    by_label: bool = False,
+    counts: bool | None = None,
+) -> Any:
     """Return how far coders agree beyond chance, where 1 is always and 0 is by chance alone.
 
     It equals statsmodels' `fleiss_kappa()`. Where items have unequal numbers of coders, which

@@ -1,7 +1,7 @@
 """textstat_collocations() and is_collocations()."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,10 @@ from polisemi.compute.arrays import Bytes, Flags
 from polisemi.frames.tables import has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
-from polisemi.interface.types import Texts
+from polisemi.interface.types import (
+    Texts,
+    TokenOptions,
+)
 from polisemi.patterns.matcher import Matcher
 from polisemi.stats.sequences import Sequences, interactions, room
 from polisemi.stats.tables import Vocabulary, best_first, textstat
@@ -41,7 +44,7 @@ def textstat_collocations(
     smoothing: float = 0.5,
     tolower: bool = True,
     recursive: bool = True,
-    **options: Any,
+    **options: Unpack[TokenOptions],
 ) -> pd.DataFrame:
     """Return sequences of words, most strongly associated first. R: `textstat_collocations()`.
 

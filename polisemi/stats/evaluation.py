@@ -1,6 +1,7 @@
 """evaluate_topics(), with intervals from resampling documents."""
 
 import warnings
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.progress import progress
+from polisemi.interface.types import ModelLike
 from polisemi.objects.documents import has_names
 from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary
@@ -71,12 +73,12 @@ class Evaluation(EqualByFields):
 
 @public
 def evaluate_topics(
-    x: Any,
-    y: Any,
+    x: ModelLike | Iterable[Hashable],
+    y: Iterable[Hashable],
     *,
-    dictionary: Any = None,
-    keywords: Any = None,
-    groups: Any = None,
+    dictionary: Iterable[str] | None = None,
+    keywords: Iterable[Hashable] | None = None,
+    groups: Iterable[Hashable] | None = None,
     resamples: int = 1000,
     level: float = 0.95,
     seed: Seed = None,

@@ -44,7 +44,7 @@ class Proximities(Immutable, Pipeable, Printable):
     min_simil: float | None = None
     labels: Any = field(default=(None, None), compare=False)  # each axis's `own_index`
 
-    def axis(self, axis: int, picked: Any = slice(None)) -> "pd.Index[Any]":
+    def axis(self, axis: int, picked: slice | Positions = slice(None)) -> "pd.Index[Any]":
         """Return the index of some rows (0) or columns (1), as `docvars()` has it."""
         names, labels = (self.rows, self.columns)[axis], self.labels[axis]
         names = names[picked] if isinstance(picked, slice) else names.take(picked)

@@ -1,13 +1,13 @@
 """textstat_summary()."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
-from polisemi._dfm.create import dfm
+from polisemi._dfm.create import DfmOptions, dfm
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
@@ -27,7 +27,7 @@ _PATTERNS = {
 
 @public
 @forwards_to(dfm)
-def textstat_summary(x: Corpus | Tokens | Dfm, **options: Any) -> pd.DataFrame:
+def textstat_summary(x: Corpus | Tokens | Dfm, **options: Unpack[DfmOptions]) -> pd.DataFrame:
     """Return each document's size, and its counts of special tokens. R: `textstat_summary()`.
 
     Those are punctuation marks, numbers, symbols, URLs, tags and emoji. Only a corpus has counts

@@ -10,6 +10,7 @@ import pandas as pd
 from polisemi.display import notebook
 from polisemi.interface import check
 from polisemi.interface.messages import arg, listing, plural, warn, worded
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.labelling.cells import (
     Names,
     cell,
@@ -24,6 +25,7 @@ from polisemi.methods.labelling.cells import (
 from polisemi.models.categorical import check_categorical
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import EqualByFields
+from polisemi.stats.confusion import Labelling
 
 _SHOWN = 100
 
@@ -99,7 +101,7 @@ class TopicLabels(EqualByFields, Pipeable):
         ]
 
     def with_overrides(
-        self, overrides: Mapping[Any, Any] | pd.DataFrame, *, new_labels: Any = ()
+        self, overrides: Mapping[Any, Any] | pd.DataFrame, *, new_labels: OneOrMore[str] = ()
     ) -> "TopicLabels":
         """Return these labels with a person's choices for some topics.
 
@@ -173,7 +175,7 @@ class TopicLabels(EqualByFields, Pipeable):
                 edits.append((key, override or label))
         return edits
 
-    def apply(self, x: Any) -> Any:
+    def apply(self, x: Labelling | pd.Series) -> Any:
         """Return a model with its topics renamed, so that its terms, topics and plots are too.
 
         Args:

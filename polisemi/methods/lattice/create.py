@@ -1,6 +1,6 @@
 """formal_context()."""
 
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -14,11 +14,13 @@ from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, worded
+from polisemi.interface.types import OneOrMore
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
 from polisemi.methods.lattice.entities import (
     DEFAULT_MODEL,
+    EntityFinder,
     entity_mentions,
     mention_counts,
     mentioned_documents,
@@ -26,8 +28,9 @@ from polisemi.methods.lattice.entities import (
 )
 from polisemi.methods.lattice.units import mentioning, usual_unit
 from polisemi.methods.passages import cut
+from polisemi.methods.prepare import Unit
 from polisemi.methods.recognition import is_auto, language_of
-from polisemi.methods.unit_table import UnitTopics, has_topics_by_unit, unit_topics
+from polisemi.methods.unit_table import HasTopics, UnitTopics, has_topics_by_unit, unit_topics
 from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.rng.rstream import Seed, is_chosen
@@ -56,22 +59,24 @@ _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     pd.DataFrame: {None: ("top",), "entities": ("merge", "remove", "min_docfreq")},
 }
 
+type Kind = Literal["stems", "topics", "entities", "entity_topics", "dictionary"]
+
 
 @public
 def formal_context(
-    x: Any,
-    kind: str | None = None,
+    x: Corpus | Dfm | HasTopics,
+    kind: Kind | None = None,
     *,
     top: int | None = None,
     threshold: float | None = None,
-    unit: str | None = None,
-    about: Any = None,
+    unit: Unit | None = None,
+    about: OneOrMore[str] | None = None,
     language: str | None = "auto",
-    remove: Any = None,
+    remove: OneOrMore[str] | None = None,
     k: int | None = None,
     seed: Seed = None,
-    entities: Any = None,
-    merge: Any = None,
+    entities: pd.DataFrame | EntityFinder | None = None,
+    merge: Dictionary | None = None,
     min_docfreq: int | None = None,
     dictionary: Dictionary | None = None,
 ) -> FormalContext:
@@ -114,17 +119,18 @@ def formal_context(
     a   True  True    False
     b  False  True     True
     """
-    x, entities = from_foreign(x), from_foreign(entities)
-    if kind != "entities" and has_topics_by_unit(x):
-        x = unit_topics(x)
-    kind = checked_kind(x, given(locals()))
+    chosen = given(locals())
+    data, entities = from_foreign(x), from_foreign(entities)
+    if kind != "entities" and has_topics_by_unit(data):
+        data = unit_topics(data)
+    kind = checked_kind(data, chosen)
     has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
-    fits_topics = has_topics and not isinstance(x, UnitTopics)
+    fits_topics = has_topics and not isinstance(data, UnitTopics)
     check.unused("unless topics are fitted", seed=is_chosen(seed) and not fits_topics)
     if top is not None or kind == "stems":
         top = check.integer("top", PAPER_STEMS if top is None else top, 1)
     if threshold is not None:
-        is_count = isinstance(x, Corpus) and not has_topics
+        is_count = isinstance(data, Corpus) and not has_topics
         threshold = (check.integer if is_count else check.number)("threshold", threshold, 0)
     least = 1 if min_docfreq is None else check.integer("min_docfreq", min_docfreq, 1)
     k = PAPER_TOPICS if k is None else check.integer("k", k, 2, MAX_TOPICS)
@@ -134,41 +140,41 @@ def formal_context(
     settings |= {"min_docfreq": min_docfreq, "remove": ", ".join(removed) or None}
 
     # A corpus first becomes a dfm or a model, and a table of mentions if the kind needs one.
-    if isinstance(x, Corpus):
+    if isinstance(data, Corpus):
         if has_entities:
             entities = DEFAULT_MODEL if entities is None else entities
             settings["entities"] = entities if isinstance(entities, str) else None
-            x, unit, entities = _with_mentions(x, unit, about, entities)
+            data, unit, entities = _with_mentions(data, unit, about, entities)
         else:
-            unit = unit or usual_unit(x, "documents")
-            x = mentioning(cut(x, unit), about)
+            unit = unit or usual_unit(data, "documents")
+            data = mentioning(cut(data, unit), about)
         settings["unit"] = unit
         settings["about"] = None if about is None else ", ".join(check.texts("about", about))
         if kind == "stems" or has_topics:
-            settings["language"] = language = language_of(x, language)
-            x = stems(x, language, removed)
+            settings["language"] = language = language_of(data, language)
+            data = stems(data, language, removed)
     elif kind == "stems":
-        settings["language"] = language = language_of(x, language)
-        counts = Counts.of_dfm(x).stemmed(language, removed)
+        settings["language"] = language = language_of(data, language)
+        counts = Counts.of_dfm(data).stemmed(language, removed)
         return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
-        _check_mentions(entities, x.documents.name_index)
+        _check_mentions(entities, data.documents.name_index)
     elif kind == "entities":
-        entities = x
+        entities = data
 
     by_document = False
     if fits_topics:
-        x = unit_topics(textmodel_lda(x, k, seed=seed))
+        data = unit_topics(textmodel_lda(data, k, seed=seed))
     elif kind == "topics":  # a sentence with one topic would make no lattice
-        unit = unit or ("rows" if x.scale == "shares" else "documents")
+        unit = unit or ("rows" if data.scale == "shares" else "documents")
         by_document = check.choice("unit, for a model,", unit, ["documents", "rows"]) == "documents"
     named = None
     if has_entities:
-        named = mention_counts(entities, _units(x), merged, removed).in_at_least(least)
+        named = mention_counts(entities, _units(data), merged, removed).in_at_least(least)
     if has_topics:
-        k = len(x.topic.cat.categories)
-        settings |= {"k": k, "seed": getattr(x.model, "seed", None)}
-        counts = Counts.of_topics(x, by_document=by_document)
+        k = len(data.topic.cat.categories)
+        settings |= {"k": k, "seed": getattr(data.model, "seed", None)}
+        counts = Counts.of_topics(data, by_document=by_document)
         counts = counts if named is None else counts.pooled(named)
         share = threshold is None or 0 < threshold < 1
         settings["threshold"] = 1 / max(k, 2) if threshold is None else threshold
@@ -176,9 +182,11 @@ def formal_context(
     elif named is not None:
         counts = named.above(threshold or 0).in_at_least(1)
     else:
-        x = _keys(x, check_dictionary(dictionary)) if kind == "dictionary" else x
+        data = _keys(data, check_dictionary(dictionary)) if kind == "dictionary" else data
         boolean = threshold is None and top is None
-        counts = Counts.of_dfm(x) if isinstance(x, Dfm) else Counts.of_table(x, boolean=boolean)
+        counts = (
+            Counts.of_dfm(data) if isinstance(data, Dfm) else Counts.of_table(data, boolean=boolean)
+        )
         counts = counts.above(threshold or 0)
         counts = counts if top is None else counts.highest(top)
     return counts.context(settings)
@@ -198,7 +206,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def checked_kind(x: object, chosen: dict[str, Any]) -> str | None:
+def checked_kind(x: object, chosen: dict[str, Any]) -> Any:
     """Return the kind of context, once it is known to suit the input and the options."""
     kinds = next((kinds for source, kinds in _OPTIONS.items() if isinstance(x, source)), None)
     if kinds is None:
@@ -228,8 +236,8 @@ def _keys(x: Corpus | Dfm, dictionary: Dictionary) -> Dfm:
 
 
 def _with_mentions(
-    x: Corpus, unit: str | None, about: Any, entities: Any
-) -> tuple[Corpus, str, pd.DataFrame]:
+    x: Corpus, unit: Unit | None, about: Any, entities: Any
+) -> tuple[Corpus, Unit, pd.DataFrame]:
     """Return the units, their name and their mentions. A table's doc_id may settle the unit."""
     is_table = isinstance(entities, pd.DataFrame)
     whole = (

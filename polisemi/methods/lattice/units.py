@@ -15,7 +15,7 @@ from polisemi.interface.messages import listing
 from polisemi.methods.language import cut_like_texts
 
 
-def usual_unit(x: Corpus, default: str) -> str:
+def usual_unit(x: Corpus, default: str) -> Any:
     """Return the unit into which the user has cut the corpus, or else `default`."""
     unit = x.metadata.object["unit"]
     return default if unit == "documents" else str(unit)

@@ -14,7 +14,13 @@ from polisemi._dfm.object import Dfm
 from polisemi.display import notebook
 from polisemi.interface.calls import register
 from polisemi.interface.messages import arg, plural, quietly, worded
-from polisemi.interface.parts import map_partitions, persisted, reduce_partitions, sum_partitions
+from polisemi.interface.parts import (
+    map_partitions,
+    persisted,
+    reduce_partitions,
+    sum_partitions,
+)
+from polisemi.interface.types import TopicNames
 from polisemi.methods.prepare import Prepared, prepare_like
 from polisemi.methods.seeds.classified import Classified
 from polisemi.methods.seeds.coverage import most_seeds
@@ -60,7 +66,7 @@ class _Seeded(EqualByFields, Labelling):
             version=None,
         )
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         """Return the same with a new name for each topic, in their order."""
         old = _topics_of(self.model, self.settings)
         new = dict(zip(old, checked_names(names, len(old)), strict=True))

@@ -7,6 +7,7 @@ from typing import Any, Self
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
+from polisemi.interface.types import TopicNames
 from polisemi.methods.unit_table import UnitTopics, read_units
 from polisemi.models.categorical import CategoricalModel
 from polisemi.objects.documents import Documents
@@ -90,5 +91,5 @@ class Classified(CategoricalModel):
     def predict(self, newdata: Dfm | None = None) -> "pd.Series[Any]":
         return (self if newdata is None else self.applied(newdata)).unit_labels()
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         raise TypeError("rename the topics of the classification itself")

@@ -1,13 +1,14 @@
 """classify(): from texts and seed words to a topic for each sentence."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, warn, worded
+from polisemi.interface.types import Embeddings, Rng
 from polisemi.methods.language import cut_like_texts, without_idle_forms
 from polisemi.methods.prepare import Unit, prepare_texts
 from polisemi.methods.seeds.classification import (
@@ -26,6 +27,9 @@ _WINDOW = 3
 _LDA_TOPICS = 12  # in all, where residual topics take what the dictionary leaves out
 
 
+type ModelName = Literal["seededhmm", "newsmap", "seededlda"]
+
+
 @public
 def classify(
     x: Corpus,
@@ -33,10 +37,10 @@ def classify(
     *,
     exhaustive: bool = False,
     ignore: str | Sequence[str] | None = None,
-    model: str | None = None,
+    model: ModelName | None = None,
     smooth: bool = False,
     window: int | None = None,
-    embeddings: Any = None,
+    embeddings: Embeddings = None,
     unit: Unit = "sentences",
     language: str | None = "auto",
     min_termfreq: int | None = None,
@@ -45,7 +49,7 @@ def classify(
     max_iter: int | None = None,
     allow_unseeded: bool = False,
     seed: int | None = None,
-    rng: str | None = None,
+    rng: Rng | None = None,
 ) -> Classification:
     """Return each sentence's topic, learnt from seed words, or a missing value where none fits.
 
@@ -155,10 +159,11 @@ def _warn_if_wrapped(dictionary: Dictionary, ignored: list[str]) -> None:
         )
 
 
-def _chosen_model(model: str | None, smooth: bool, embeddings: Any, lda: dict[str, Any]) -> str:
+def _chosen_model(
+    model: ModelName | None, smooth: bool, embeddings: Any, lda: dict[str, Any]
+) -> ModelName:
     if model is None:
         model = "newsmap" if smooth else "seededhmm"
-    check.choice("model", model, ["seededhmm", "newsmap", "seededlda"])
     if smooth and model == "seededhmm":
         raise ValueError(worded(t"the HMM learns its own context: leave out {arg('smooth', True)}"))
     if embeddings is not None and model != "seededhmm":

@@ -1,6 +1,6 @@
 """seed_coverage() and keyword_topics(): what the seeds find by themselves."""
 
-from typing import Any
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,8 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
-from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.types import Levels, MatchOptions, ValueType
 from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
 from polisemi.methods.seeds.words import seeds_of, warn_of_shared
 from polisemi.models.newsmap.training import highest_counts
@@ -19,14 +19,20 @@ from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import Seed, open_stream
 
 
+class SeedOptions(MatchOptions, total=False):
+    """How seeds are found, as in `seed_coverage()`."""
+
+    levels: Levels
+
+
 @public
 def seed_coverage(
     toks: Tokens,
     dictionary: Dictionary,
     *,
-    by: str | None = None,
-    levels: Any = LEVELS,
-    valuetype: str = "glob",
+    by: Literal["topic", "seed"] | None = None,
+    levels: Levels = LEVELS,
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
 ) -> Any:
     """Return the share of documents in which a seed occurs, as in Watanabe and Zhou (2020).
@@ -49,8 +55,6 @@ def seed_coverage(
     0  economy  tax*          2      0.50  tax, taxes
     1  defense   war          1      0.25         war
     """
-    if by is not None:
-        check.choice("by", by, ["topic", "seed"])
     hits = SeedHits(toks, dictionary, Matching(levels, valuetype, case_insensitive))
     warn_of_shared(hits.seeds)
     if by == "seed":
@@ -71,7 +75,7 @@ def seed_coverage(
 @public
 @forwards_to(seed_coverage, "by")
 def keyword_topics(
-    toks: Tokens, dictionary: Dictionary, *, seed: Seed = None, **options: Any
+    toks: Tokens, dictionary: Dictionary, *, seed: Seed = None, **options: Unpack[SeedOptions]
 ) -> "pd.Series[Any]":
     """Return the topic with the most seed words in each document, as a categorical Series.
 

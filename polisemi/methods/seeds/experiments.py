@@ -1,24 +1,27 @@
 """The four experiments of Watanabe and Zhou (2020), for any coded sentences."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm
 from polisemi._tokens.object import Tokens
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.progress import progress
-from polisemi.methods.seeds.coverage import seed_coverage
+from polisemi.interface.types import Groups, OneOrMore, PerDocument
+from polisemi.methods.seeds.coverage import SeedOptions, seed_coverage
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.refit import Bench
 from polisemi.methods.seeds.screen import candidate_hits, screened
 from polisemi.methods.seeds.smooth import averaged_with_neighbours, scores_of, topics_for
-from polisemi.methods.seeds.words import warn_of_shared
+from polisemi.methods.seeds.words import Candidates, warn_of_shared
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.coded import Coded, label_column, micro_f1, topic_measures
+from polisemi.stats.confusion import Labelling
 from polisemi.stats.units import units_of
 
 
@@ -28,12 +31,12 @@ def experiment_coverage(
     x: Dfm,
     toks: Tokens,
     dictionary: Dictionary,
-    labels: Any,
+    labels: PerDocument,
     *,
-    sizes: Any = range(1, 8),
+    sizes: OneOrMore[int] = range(1, 8),
     runs: int = 20,
     seed: Seed = None,
-    **options: Any,
+    **options: Unpack[SeedOptions],
 ) -> pd.DataFrame:
     """Return the coverage, AFE and F1 of Newsmap with seeds drawn at random from each topic.
 
@@ -80,12 +83,12 @@ def experiment_afe(
     x: Dfm,
     toks: Tokens,
     dictionary: Dictionary,
-    candidates: Any,
-    labels: Any,
+    candidates: Candidates,
+    labels: PerDocument,
     *,
     runs: int = 100,
     seed: Seed = None,
-    **options: Any,
+    **options: Unpack[SeedOptions],
 ) -> pd.DataFrame:
     """Return the coverage, AFE and F1 of Newsmap as candidates are added in random order.
 
@@ -125,7 +128,12 @@ def experiment_afe(
 @public
 @forwards_to(seed_coverage, "by")
 def experiment_selection(
-    x: Dfm, toks: Tokens, dictionary: Dictionary, candidates: Any, labels: Any, **options: Any
+    x: Dfm,
+    toks: Tokens,
+    dictionary: Dictionary,
+    candidates: Candidates,
+    labels: PerDocument,
+    **options: Unpack[SeedOptions],
 ) -> dict[str, pd.DataFrame]:
     """Return the F1 of Newsmap with and without the candidates that AFE calls risky.
 
@@ -173,7 +181,11 @@ def experiment_selection(
 
 @public
 def experiment_smoothing(
-    x: Any, labels: Any, *, m: Any = 3, groups: Any = None
+    x: Labelling | Matrix,
+    labels: PerDocument,
+    *,
+    m: OneOrMore[int] = 3,
+    groups: Groups | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Return the F1 of a model's scores before and after `smooth_topics()`.
 
@@ -216,7 +228,7 @@ def experiment_smoothing(
 
 
 def _with_candidates(
-    toks: Tokens, dictionary: Dictionary, candidates: Any, options: dict[str, Any]
+    toks: Tokens, dictionary: Dictionary, candidates: Any, options: SeedOptions
 ) -> SeedHits:
     hits = candidate_hits(toks, dictionary, candidates, Matching(**options))
     if not len(hits.candidates):

@@ -22,6 +22,7 @@ from polisemi.interface.parts import (
     sum_partitions,
 )
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Levels, ValueType
 from polisemi.methods.seeds.chances import (
     Chances,
     by_key,
@@ -32,7 +33,13 @@ from polisemi.methods.seeds.chances import (
 )
 from polisemi.methods.seeds.hits import Matching, SeedHits, check_toks, key_counts
 from polisemi.methods.seeds.tally import Change, Move, Tally, Totals, check_features
-from polisemi.methods.seeds.words import read_candidates, seeds_of, warn_of_absent, warn_of_shared
+from polisemi.methods.seeds.words import (
+    Candidates,
+    read_candidates,
+    seeds_of,
+    warn_of_absent,
+    warn_of_shared,
+)
 from polisemi.patterns.dictionary import Dictionary
 
 
@@ -41,12 +48,12 @@ def screen_seeds(
     x: Dfm,
     toks: Tokens,
     dictionary: Dictionary,
-    candidates: Any = None,
+    candidates: Candidates | None = None,
     *,
     exhaustive: bool = False,
     smooth: float = 1,
-    levels: Any = LEVELS,
-    valuetype: str = "glob",
+    levels: Levels = LEVELS,
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
 ) -> pd.DataFrame:
     """Return a row for each candidate: topic, seed, coverage, probability, afe_change, risky.

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions, read_only
 from polisemi.compute.jit import kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
+from polisemi.interface.types import Groups, Prediction
 from polisemi.methods.unit_table import has_topics_by_unit, unit_topics
 from polisemi.models.categorical import check_categorical
 from polisemi.models.ranking import top_categories
@@ -22,7 +24,9 @@ _BATCH = 2**22  # rows to add up between chances for Ctrl-C
 
 
 @public
-def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") -> Any:
+def smooth_topics(
+    x: Labelling | Matrix, m: int = 3, *, groups: Groups | None = None, type: Prediction = "all"
+) -> Any:
     """Return each sentence's topic scores, averaged with those of its neighbours in its document.
 
     This is the contextual smoothing of Watanabe and Zhou (2020). It equals R's
@@ -50,7 +54,6 @@ def smooth_topics(x: Any, m: int = 3, *, groups: Any = None, type: str = "all") 
     ['tax', 'tax', 'tax', 'war']
     """
     m = check.integer("m", m, 0)
-    check.choice("type", type, ["all", "top"])
     scores, rows = scores_of(x)
     table = averaged_with_neighbours(scores, units_of(rows, groups), m)
     return table if type == "all" else topics_for(x, table)

@@ -15,6 +15,7 @@ from polisemi._tokens.wordstem import Language, char_wordstem
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.types import Levels
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.recognition import AUTO, is_auto, language_of
 from polisemi.methods.seeds.chances import Chances, plausible_features
@@ -48,7 +49,7 @@ def suggest_seeds(
     language: Language | None = "auto",
     corpus: Corpus | None = None,
     lines: int = 3,
-    levels: Any = LEVELS,
+    levels: Levels = LEVELS,
 ) -> pd.DataFrame:
     """Return frequent words that lean to one topic, as new seeds to check, the best first.
 

@@ -13,10 +13,14 @@ from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, suggestion, warn, worded
+from polisemi.interface.types import Levels, OneOrMore
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.entries import Entry, parse
 
 _SHOWN = 8
+
+
+type Candidates = Mapping[str, OneOrMore[str]] | pd.DataFrame  # a dictionary, or topics and seeds
 
 
 class SeedWord(NamedTuple):
@@ -25,7 +29,9 @@ class SeedWord(NamedTuple):
 
 
 @public
-def add_seeds(dictionary: Dictionary, candidates: Any, *, levels: Any = LEVELS) -> Dictionary:
+def add_seeds(
+    dictionary: Dictionary, candidates: Candidates, *, levels: Levels = LEVELS
+) -> Dictionary:
     """Return the dictionary with more seeds, keeping its nesting and its metadata.
 
     This is the last step of the procedure of Watanabe and Zhou (2020). `as_yaml()` saves it.

@@ -1,5 +1,6 @@
 """spectrum()."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
+from polisemi.interface.types import OneOrMore, Subset
 from polisemi.methods.spectrum import periods, scopes
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.unit_table import HasTopics, unit_table, unit_topics
@@ -25,11 +27,11 @@ def spectrum(
     frame: HasTopics,
     actor: str | list[str] = "country",
     topic: str = "topic",
-    themes: Any = None,
-    period: Any = None,
+    themes: Mapping[str, OneOrMore[str]] | Iterable[str] | None = None,
+    period: str | Mapping[str, object] | None = None,
     *,
     time: str = "year",
-    subset: Any = None,
+    subset: Subset = None,
     texts: Corpus | None = None,
 ) -> Spectrum:
     """Return where each actor stands among themes, by the share of its statements on each.

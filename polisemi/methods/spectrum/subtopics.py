@@ -1,6 +1,7 @@
 """subtopics(), the second stage of topic modelling."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Unpack
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._dfm.trim import dfm_trim
@@ -8,11 +9,18 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import listing
 from polisemi.models.categorical import check_categorical, selected
-from polisemi.models.lda.fit import textmodel_lda
+from polisemi.models.lda.fit import PriorOptions, textmodel_lda
 from polisemi.models.lda.model import LdaModel
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.confusion import Labelling
+
+
+class SubtopicOptions(PriorOptions, total=False):
+    """The options of `textmodel_lda()` that `subtopics()` takes."""
+
+    gamma: float
+    adjust_alpha: float
 
 
 @public
@@ -24,10 +32,10 @@ def subtopics(
     *,
     dictionary: Dictionary | None = None,
     residual: int = 0,
-    weight: Any = 0.01,
+    weight: float | Sequence[float] = 0.01,
     newdata: Dfm | None = None,
     min_termfreq: int = 1,
-    **options: Any,
+    **options: Unpack[SubtopicOptions],
 ) -> LdaModel:
     """Return an LDA model of only the documents that have one topic, with their docvars.
 

@@ -11,6 +11,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, plural, warn, worded
 from polisemi.interface.progress import insist_on_progress, progress
+from polisemi.interface.types import PerDocument
 from polisemi.models import periods as when
 from polisemi.models.base import Call
 from polisemi.models.dtm.chain import probabilities
@@ -33,7 +34,7 @@ def textmodel_dtm(
     x: Dfm,
     k: int = 10,
     *,
-    time: Any,
+    time: PerDocument,
     interval: when.Interval = None,
     chain_variance: float | None = None,
     alpha: float = 0.1,

@@ -10,12 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Positions, frozen
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import PerDocument, Period, Prediction
 from polisemi.models import periods as when
 from polisemi.models.declaration import Declaration
 from polisemi.models.dtm.shares import settled_shares
@@ -68,7 +69,7 @@ class DtmModel(TopicModel):
         """The periods that have documents, in order."""
         return when.distinct(self.time)[1]
 
-    def fit_arguments(self, y: Any) -> dict[str, Any]:
+    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         return {"time": self.time_field or self.time} | super().fit_arguments(y)
 
     def without_documents(self) -> Self:
@@ -76,14 +77,18 @@ class DtmModel(TopicModel):
 
     @public
     def predict(  # type: ignore[override]
-        self, newdata: Dfm | None = None, *, time: Any = None, type: Prediction = "top"
+        self,
+        newdata: Dfm | None = None,
+        *,
+        time: PerDocument | Period | None = None,
+        type: Prediction = "top",
     ) -> Any:
         """Return each document's topic, or with `type="all"` its shares."""
         if newdata is None and time is not None:
             raise ValueError("time is for new documents: pass newdata too")
         return super().predict(newdata, type=type, **({} if time is None else {"time": time}))
 
-    def place_of(self, period: Any) -> int:
+    def place_of(self, period: Period) -> int:
         """Return the position among `periods` of the one that a time falls in."""
         time = self._as_periods(when.times_like(pd.Series([period], dtype=object), self.time))
         if (place := int(self.periods.get_indexer(pd.Index(time))[0])) < 0:
@@ -92,7 +97,7 @@ class DtmModel(TopicModel):
             raise ValueError(f'the model has no period "{period}": choose from {", ".join(some)}')
         return place
 
-    def at(self, period: Any) -> TopicModel:
+    def at(self, period: Period) -> TopicModel:
         """Return one period's topics and documents, for any function that takes a topic model."""
         place = self.place_of(period)
         rows = np.flatnonzero(self.time == self.periods[place])
@@ -108,7 +113,7 @@ class DtmModel(TopicModel):
             version=None,
         )
 
-    def applied(self, newdata: Dfm, time: Any = None) -> "Applied":
+    def applied(self, newdata: Dfm, time: PerDocument | Period | None = None) -> "Applied":
         """Return the topics with other documents, whose times are as for `predict()`."""
         check_counts(check_dfm(newdata, "newdata"), may_be_empty=True)
         docvars = newdata.documents.variables

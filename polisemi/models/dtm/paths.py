@@ -1,7 +1,5 @@
 """period_terms() and word_path(), which show how a dynamic model's topics change."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -10,6 +8,7 @@ from polisemi.compute.arrays import Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import closest, listing
+from polisemi.interface.types import Categories, OneOrMore
 from polisemi.models.categorical import selected
 from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.topic_model import ranked_terms
@@ -18,7 +17,7 @@ _DRIFTING = 6
 
 
 @public
-def period_terms(x: DtmModel, n: int = 10, *, select: Any = None) -> pd.DataFrame:
+def period_terms(x: DtmModel, n: int = 10, *, select: Categories = None) -> pd.DataFrame:
     """Return each topic's most likely features in each period, as in Blei and Lafferty (2006).
 
     The columns are topic, period, rank, term and probability.
@@ -43,7 +42,7 @@ def period_terms(x: DtmModel, n: int = 10, *, select: Any = None) -> pd.DataFram
 
 
 @public
-def word_path(x: DtmModel, topic: str, words: Any = None) -> pd.DataFrame:
+def word_path(x: DtmModel, topic: str, words: OneOrMore[str] | None = None) -> pd.DataFrame:
     """Return the probability of words (columns) in a topic in each period (rows).
 
     These are the curves of Blei and Lafferty (2006).

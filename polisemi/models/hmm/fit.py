@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, note, plural, suggestion, worded
 from polisemi.interface.parts import map_partitions, persisted
+from polisemi.interface.types import Embeddings, Groups, Texts
 from polisemi.models.base import Call
 from polisemi.models.embeddings import model_name
 from polisemi.models.hmm import exhaustive as forced
@@ -20,21 +21,21 @@ from polisemi.models.hmm.model import SeededHmmModel
 from polisemi.models.hmm.presence import cancelled, odds_of, seed_doses
 from polisemi.models.hmm.sentences import Sentences
 from polisemi.models.hmm.vectors import sentence_vectors
-from polisemi.models.newsmap.training import Training, as_classes
+from polisemi.models.newsmap.training import Classes, Training, as_classes
 
 
 @public
 def textmodel_seededhmm(
     x: Dfm,
-    y: Any,
+    y: Classes,
     *,
     exhaustive: bool = False,
     ignore: str | Sequence[str] | None = None,
-    groups: Any = None,
+    groups: Groups | None = None,
     stickiness: float | None = None,
-    embeddings: Any = None,
-    texts: Any = None,
-    label: str = "all",
+    embeddings: Embeddings = None,
+    texts: Texts | None = None,
+    label: Literal["all", "max"] = "all",
     smooth: float = 6.0,
     boolean: bool = False,
     verbose: bool = False,

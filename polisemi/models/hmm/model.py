@@ -9,12 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, worded
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import Embeddings, Groups, Prediction, Texts, TopicNames
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names
 from polisemi.models.declaration import Declaration
 from polisemi.models.embeddings import Vectors
@@ -89,7 +90,7 @@ class SeededHmmModel(CategoricalModel):
         vectors = () if self.directions is None else ("embeddings", "texts")
         return vectors if self.exhaustive else ("y", *vectors)
 
-    def fit_arguments(self, y: Any) -> dict[str, Any]:
+    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         ignored = self.shares.index[len(self.model) :].tolist()
         return super().fit_arguments(y) | {"ignore": ignored, "exhaustive": self.exhaustive}
 
@@ -113,10 +114,10 @@ class SeededHmmModel(CategoricalModel):
         self,
         newdata: Dfm,
         *,
-        y: Any = None,
-        groups: Any = None,
-        embeddings: Any = None,
-        texts: Any = None,
+        y: Matrix | None = None,
+        groups: Groups | None = None,
+        embeddings: Embeddings = None,
+        texts: Texts | None = None,
     ) -> Self:
         check_amounts(check_dfm(newdata, "newdata"), "newdata")
         hits = None if y is None else _hits(self, as_classes(newdata, y))
@@ -134,19 +135,24 @@ class SeededHmmModel(CategoricalModel):
         rank: int = 1,
         type: Prediction = "top",
         min_conf: float | None = None,
-        y: Any = None,
-        groups: Any = None,
-        embeddings: Any = None,
-        texts: Any = None,
+        y: Matrix | None = None,
+        groups: Groups | None = None,
+        embeddings: Embeddings = None,
+        texts: Texts | None = None,
     ) -> Any:
         """Return each sentence's topic, or with `type="all"` its probabilities."""
-        described = {"y": y, "groups": groups, "embeddings": embeddings, "texts": texts}
+        described: dict[str, Any] = {
+            "y": y,
+            "groups": groups,
+            "embeddings": embeddings,
+            "texts": texts,
+        }
         if newdata is None and any(value is not None for value in described.values()):
             raise ValueError("y, groups, embeddings and texts describe newdata: pass that too")
         table = (self if newdata is None else self.applied(newdata, **described)).probabilities
         return table if type == "all" else self._chosen(table, rank, min_conf, confidence)
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, len(self.model))
         keys = names.append(self.shares.index[len(names) :])
         return replace(
@@ -158,7 +164,9 @@ class SeededHmmModel(CategoricalModel):
             probabilities=self.probabilities.set_axis(names, axis="columns"),
         )
 
-    def probabilities_of(self, x: Dfm, sentences: Sentences, hits: Any = None) -> pd.DataFrame:
+    def probabilities_of(
+        self, x: Dfm, sentences: Sentences, hits: sparse.csr_array | None = None
+    ) -> pd.DataFrame:
         """Return the probability of each topic for each row of `x`.
 
         `hits` counts the seeds of each key. By default those are the features in `seeds`.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import warn
 from polisemi.interface.progress import insist_on_progress, progress
+from polisemi.interface.types import Rng
 from polisemi.models.base import Call
 from polisemi.models.lda.model import R_VERSION, LdaModel
 from polisemi.models.lda.partition import DEALER
@@ -23,6 +24,30 @@ from polisemi.models.topic_model import check_counts
 from polisemi.rng.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 
 MAX_TOPICS = 1000
+
+
+class SamplingOptions(TypedDict, total=False):
+    """The options of `textmodel_lda()` that every function which calls it passes on."""
+
+    max_iter: int
+    auto_iter: bool
+    batch_size: float
+    seed: Seed
+    rng: Rng
+    verbose: bool
+
+
+class PriorOptions(SamplingOptions, total=False):
+    """Those and the priors."""
+
+    alpha: float | Sequence[float]
+    beta: float | Sequence[float]
+
+
+class SeqldaOptions(PriorOptions, total=False):
+    """The options of `textmodel_seqlda()`."""
+
+    model: LdaModel | None
 
 
 @dataclass(frozen=True)
@@ -68,7 +93,7 @@ def textmodel_lda(
     update_model: bool = False,
     batch_size: float = 1.0,
     seed: Seed = None,
-    rng: str = "gcc",
+    rng: Rng = "gcc",
     verbose: bool = False,
 ) -> LdaModel:
     """Return an LDA model, by default R's draw for draw. R: `seededlda::textmodel_lda()`.
@@ -122,7 +147,7 @@ def textmodel_lda(
 
 @public
 @forwards_to(textmodel_lda, "gamma", "adjust_alpha", "update_model")
-def textmodel_seqlda(x: Dfm, k: int = 10, **options: Any) -> LdaModel:
+def textmodel_seqlda(x: Dfm, k: int = 10, **options: Unpack[SeqldaOptions]) -> LdaModel:
     """Return an LDA model in which a sentence follows the one before. R: `textmodel_seqlda()`.
 
     It is `textmodel_lda()` with `gamma=0.5`.

@@ -1,6 +1,6 @@
 """sizes(), divergence() and perplexity(), which describe a fitted topic model."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,21 @@ from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import listing
 from polisemi.interface.progress import progress
+from polisemi.interface.types import Categories
 from polisemi.models.categorical import check_categorical, selected
-from polisemi.models.lda.fit import textmodel_lda
+from polisemi.models.lda.fit import SamplingOptions, textmodel_lda
 from polisemi.models.topic_model import TopicModel, check_topic_model
 from polisemi.rng.rstream import is_chosen
 from polisemi.stats.confusion import Labelling
 
 _FROM_MODEL = ("model", "alpha", "beta", "gamma")
+
+
+class RefitOptions(SamplingOptions, total=False):
+    """The options for fitting new documents to a model."""
+
+    adjust_alpha: float
+    update_model: bool
 
 
 @public
@@ -43,10 +51,10 @@ def divergence(
     x: TopicModel,
     *,
     min_size: float = 0.01,
-    select: Any = None,
+    select: Categories = None,
     regularize: bool = True,
     newdata: Dfm | None = None,
-    **options: Any,
+    **options: Unpack[RefitOptions],
 ) -> float:
     """Return the topics' mean Jensen-Shannon divergence, which a good k raises. R: `divergence()`.
 
@@ -76,7 +84,7 @@ def divergence(
 
 @public
 @forwards_to(textmodel_lda, *_FROM_MODEL)
-def perplexity(x: TopicModel, newdata: Dfm | None = None, **options: Any) -> float:
+def perplexity(x: TopicModel, newdata: Dfm | None = None, **options: Unpack[RefitOptions]) -> float:
     """Return how surprised a model is by its documents: lower is better. R: `perplexity()`.
 
     Args:
@@ -94,7 +102,7 @@ def perplexity(x: TopicModel, newdata: Dfm | None = None, **options: Any) -> flo
         return float(np.exp(-x.log_likelihood(x.data.matrix) / x.data.matrix.data.sum()))
 
 
-def _applied(x: TopicModel, newdata: Dfm | None, options: dict[str, Any]) -> TopicModel:
+def _applied(x: TopicModel, newdata: Dfm | None, options: RefitOptions) -> TopicModel:
     if newdata is None:
         # R's bridge lends every call its stream, and names its build.
         given = dict.fromkeys(options.keys() - {"rng"}, True)

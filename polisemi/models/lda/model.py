@@ -10,7 +10,7 @@ import polisemi
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface.calls import public
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import Prediction, Rng, TopicNames
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.topic_model import TopicModel
 from polisemi.patterns.dictionary import Dictionary
@@ -106,13 +106,13 @@ class LdaModel(TopicModel):
     def residual_categories(self) -> "pd.Index[Any]":
         return self.categories[self.k - (self.residual or 0) :]
 
-    def applied(self, newdata: Dfm, **options: Any) -> "LdaModel":
+    def applied(self, newdata: Dfm, **options: object) -> "LdaModel":
         """Return `textmodel_lda(newdata, model=self)`, by default sampled as this model was."""
         own = {"max_iter": max(self.max_iter, 100), "batch_size": self.batch_size}
-        options = own | {"rng": self.rng or "gcc"} | options
-        if options.get("seed") is None:
-            options["seed"] = self.seed
-        return polisemi.textmodel_lda(check_dfm(newdata, "newdata"), model=self, **options)
+        chosen: dict[str, Any] = own | {"rng": self.rng or "gcc"} | options
+        if chosen.get("seed") is None:
+            chosen["seed"] = self.seed
+        return polisemi.textmodel_lda(check_dfm(newdata, "newdata"), model=self, **chosen)
 
     @public
     def predict(  # type: ignore[override]
@@ -123,7 +123,7 @@ class LdaModel(TopicModel):
         max_iter: int | None = None,
         batch_size: float | None = None,
         seed: Seed = None,
-        rng: str | None = None,
+        rng: Rng | None = None,
     ) -> Any:
         """Return each document's topic or shares. The options are those of `textmodel_lda()`."""
         options = {"max_iter": max_iter, "batch_size": batch_size}
@@ -140,7 +140,7 @@ class LdaModel(TopicModel):
     def shares_of(self, tokens: Floats) -> Floats:
         return super().shares_of(tokens + self.alpha)
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         renamed = super().with_topic_names(names)
         labels = renamed.phi.index
         return replace(

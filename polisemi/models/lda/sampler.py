@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Positions
-from polisemi.models.lda.engines import ENGINES
+from polisemi.interface import check
+from polisemi.interface.types import Rng
 from polisemi.models.lda.partition import make_partition
 from polisemi.models.lda.priors import column_sums, dense, gather_priors, ordered_sum, settle
 from polisemi.models.lda.state import Counts, Priors
 
-RNGS = tuple(ENGINES)
+RNGS: tuple[Rng, ...] = tuple(check.literals(Rng))
 
 _ROUND = 10  # R adjusts alpha, and may stop, only between rounds of this many sweeps
 _CHECK = 100  # and looks for convergence at multiples of this

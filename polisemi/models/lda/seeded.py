@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,12 @@ from scipy import sparse
 from polisemi._dfm.lookup import find_features
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._dfm.select import dfm_remove
-from polisemi._dfm.trim import dfm_trim
+from polisemi._dfm.trim import TrimOptions, dfm_trim
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import arg, if_possible, listing, plural, warn, worded
+from polisemi.interface.types import Levels, Rng, ValueType
 from polisemi.models.base import Call
 from polisemi.models.lda.fit import MAX_TOPICS, Sampling, fit, per_topic
 from polisemi.models.lda.model import LdaModel
@@ -29,8 +30,8 @@ def textmodel_seededlda(
     x: Dfm,
     dictionary: Dictionary,
     *,
-    levels: Any = 1,
-    valuetype: str = "glob",
+    levels: Levels = 1,
+    valuetype: ValueType = "glob",
     case_insensitive: bool = True,
     residual: int = 0,
     weight: float | Sequence[float] = 0.01,
@@ -47,9 +48,9 @@ def textmodel_seededlda(
     allow_unseeded: bool = False,
     remove_padding: bool = True,
     seed: Seed = None,
-    rng: str = "gcc",
+    rng: Rng = "gcc",
     verbose: bool = False,
-    **trim: Any,
+    **trim: Unpack[TrimOptions],
 ) -> LdaModel:
     """Return an LDA model with a topic for each dictionary key. R: `textmodel_seededlda()`.
 

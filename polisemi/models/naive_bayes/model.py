@@ -15,6 +15,7 @@ from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
+from polisemi.interface.types import TopicNames
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.naive_bayes.summary import Summary
@@ -82,7 +83,7 @@ class NaiveBayesModel(CategoricalModel):
         data = newdata.match_features(self.param.columns.tolist())
         return replace(self, data=data, y=labelled(np.full(len(data), -1), self.categories, data))
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, len(self.param))
         tables = {"priors": self.priors.set_axis(names), "param": self.param.set_axis(names)}
         return replace(self, y=self.y.cat.rename_categories(names), **tables)  # type: ignore[arg-type]

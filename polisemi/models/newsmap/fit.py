@@ -1,6 +1,6 @@
 """textmodel_newsmap() and afe()."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,8 @@ from polisemi.interface.calls import public
 from polisemi.models.base import Call
 from polisemi.models.newsmap.model import R_VERSION, NewsmapModel
 from polisemi.models.newsmap.training import (
+    Classes,
+    Entropy,
     Training,
     add_entropy,
     as_classes,
@@ -22,13 +24,13 @@ from polisemi.models.newsmap.training import (
 @public
 def textmodel_newsmap(
     x: Dfm,
-    y: Any,
+    y: Classes,
     *,
     label: Literal["all", "max"] = "all",
     smooth: float = 1.0,
     boolean: bool = False,
     drop_label: bool = True,
-    entropy: str = "none",
+    entropy: Entropy = "none",
     verbose: bool = False,
 ) -> NewsmapModel:
     """Return a Newsmap model, which scores features by the classes they occur with.

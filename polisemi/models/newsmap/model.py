@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import Prediction, TopicNames
 from polisemi.models.categorical import CategoricalModel, checked_names
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.newsmap.training import as_classes
@@ -53,11 +54,11 @@ class NewsmapModel(CategoricalModel):
         if self.weight is not None and self.weight.shape != self.model.shape:
             raise ValueError("the size of its weights")
 
-    def fit_arguments(self, y: Any) -> dict[str, Any]:
+    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         kept_all = set(as_classes(self.data, y).features) <= set(self.categories)
         return super().fit_arguments(y) | {"drop_label": not kept_all}
 
-    def doubts(self, y: Any) -> list[str]:
+    def doubts(self, y: Matrix | None) -> list[str]:
         if self.call.arguments.get("label") != "max" or as_classes(self.data, y).row_sums().all():
             return []
         return ['R\'s label = "max" goes wrong after a document that has no class.']
@@ -115,7 +116,7 @@ class NewsmapModel(CategoricalModel):
         table = (table - table.mean()) / table.std() if rescale else table
         return table if type == "all" else ranked_classes(table, rank, min_conf, confidence, stream)
 
-    def with_topic_names(self, names: Any) -> Self:
+    def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, len(self.model))
         weight = None if self.weight is None else self.weight.set_axis(names)
         return replace(self, model=self.model.set_axis(names), weight=weight)

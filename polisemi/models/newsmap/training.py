@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from scipy import sparse
 
 from polisemi._dfm.arithmetic import column_sums
 from polisemi._dfm.checks import check_amounts
-from polisemi._dfm.coerce import as_dfm
+from polisemi._dfm.coerce import Matrix, as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.compute.jit import linear_kernel
@@ -30,6 +30,10 @@ from polisemi.stats.units import check_same_documents
 
 # Takes counts to smooth, and the counts within each class. Both are classes x features.
 Smoother = Callable[[Floats, Floats], Floats]
+
+
+type Classes = Matrix | pd.Categorical
+type Entropy = Literal["none", "global", "local", "average"]
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,6 @@ class Training:
         residual: str | None = None,
     ) -> "Training":
         """Prepare `x`, and a `y` from `as_classes()`. `residual` is a class for rows with none."""
-        check.choice("label", label, ["all", "max"])
-        check.flags(boolean=boolean, drop_label=drop_label)
         totals = x.column_sums()
         kept = x.take_features(np.flatnonzero(totals >= 1))
         if not kept.features:
@@ -65,9 +67,8 @@ class Training:
         totals = sum_partitions(column_sums, words) if boolean else totals[totals >= 1]
         return cls(words, kept.features, totals, *_classes(y, label, drop_label, residual), len(x))
 
-    def fit(self, smoothed: Smoother, entropy: str, verbose: bool) -> dict[str, Any]:
+    def fit(self, smoothed: Smoother, entropy: Entropy, verbose: bool) -> dict[str, Any]:
         """Return the scores and their weights, as the fields of a model."""
-        check.choice("entropy", entropy, ["none", "global", "local", "average"])
         check.flags(verbose=verbose)
         inside = sum_partitions(counts_by_class, self.words, self.classes)
         outside = self.totals - inside

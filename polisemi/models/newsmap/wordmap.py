@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
@@ -12,7 +13,7 @@ from polisemi.interface.messages import warn
 from polisemi.models.base import Call
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.newsmap.model import NewsmapModel
-from polisemi.models.newsmap.training import Training, as_classes
+from polisemi.models.newsmap.training import Classes, Entropy, Training, as_classes
 
 R_VERSION = "0.9.5"  # of wordmap
 
@@ -36,7 +37,7 @@ class WordmapModel(NewsmapModel):
 
     boolean: bool = False
 
-    def fit_arguments(self, y: Any) -> dict[str, Any]:
+    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         is_added = (last := self.class_[-1]) not in as_classes(self.data, y).features
         residual = {"residual": is_added, "residual_name": last if is_added else "other"}
         return super().fit_arguments(y) | residual
@@ -50,13 +51,13 @@ class WordmapModel(NewsmapModel):
 @public
 def textmodel_wordmap(
     x: Dfm,
-    y: Any,
+    y: Classes,
     *,
     label: Literal["all", "max"] = "all",
     smooth: float = 0.01,
     boolean: bool = False,
     drop_label: bool = True,
-    entropy: str = "none",
+    entropy: Entropy = "none",
     residual: bool = False,
     residual_name: str = "other",
     old: bool = False,
