@@ -36,6 +36,8 @@ def interpreted(monkeypatch):
 def _example_names(request, doctest_namespace):
     if isinstance(request.node, pytest.DoctestItem):
         doctest_namespace.update(ps=ps, pd=pd, folder=request.getfixturevalue("tmp_path"))
+        # An example is a user's code, so the filters for the package's warnings are not for it.
+        doctest_namespace["__name__"] = "__main__"
 
 
 @pytest.fixture(autouse=True, scope="session")
