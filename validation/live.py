@@ -24,7 +24,7 @@ _R_PACKAGES = (
 )
 _SCRIPT = str(Path(__file__).with_name("run.R"))
 VERSIONS_FILE = Path(__file__).with_name("answers") / "versions.json"
-RECORDED_VERSIONS: dict[str, str] = json.loads(VERSIONS_FILE.read_text())
+RECORDED_VERSIONS: dict[str, str] = json.loads(VERSIONS_FILE.read_text("utf-8"))
 PACKAGES = [name for name in RECORDED_VERSIONS if name not in ("R", "ICU", "stopwords")]
 
 

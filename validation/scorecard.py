@@ -13,7 +13,7 @@ from validation.exports import NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 
 PAGE = Path(__file__).parents[1] / "docs" / "scorecard.md"
 EXPORTS: dict[str, list[str]] = json.loads(
-    (live.VERSIONS_FILE.with_name("exports.json")).read_text()
+    (live.VERSIONS_FILE.with_name("exports.json")).read_text("utf-8")
 )
 
 _INTRODUCTION = """\

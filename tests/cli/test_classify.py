@@ -30,7 +30,7 @@ def classify(tmp_path, monkeypatch, capsys):
     """Write an input and run the command. Return the rows of topics.csv, or the error."""
     monkeypatch.chdir(tmp_path)
     for name in ("seeds.yml", "seeds.docx"):
-        (tmp_path / name).write_text(SEEDS)
+        (tmp_path / name).write_text(SEEDS, "utf-8")
 
     def classify(content=TABLE, *options, name="in.csv"):
         if content is not None:
@@ -61,7 +61,7 @@ def test_each_sentence_gets_a_row(classify, tmp_path, capsys, model):
     assert rows[3]["text"] == 'War is "costly".'
     assert column(rows, "topic") == ["Economy", "defense", "Economy", "defense", ""]
     assert "Classified 5 sentences of 2 documents" in capsys.readouterr().out
-    settings = json.loads((tmp_path / "out" / "settings.json").read_text())
+    settings = json.loads((tmp_path / "out" / "settings.json").read_text("utf-8"))
     assert (settings["model"], settings["min_termfreq"]) == (model, 1)
     assert str(tmp_path) not in str(settings)
     assert "free_trade" in pd.read_csv(tmp_path / "out" / "terms.csv")["term"].tolist()

@@ -22,8 +22,8 @@ TERMS = "topic,rank,term,probability\nx,1,army,0.5\nx,2,weapon,0.2\ny,1,nurse,0.
 def label(tmp_path, monkeypatch, capsys):
     """Run the command. Return labels.csv, or the error."""
     monkeypatch.chdir(tmp_path)
-    Path("book.csv").write_text(CODEBOOK)
-    Path("terms.csv").write_text(TERMS)
+    Path("book.csv").write_text(CODEBOOK, "utf-8")
+    Path("terms.csv").write_text(TERMS, "utf-8")
 
     def label(*options, out="out", codebook="book.csv"):
         with pytest.raises(SystemExit) as stopped:
@@ -43,7 +43,7 @@ def test_terms_overrides_and_experts(label):
     table = label("terms.csv")
     assert table["label"].tolist() == ["02", "01", ""]
     assert table["words"].tolist() == ["army, weapon", "nurse", "null"]
-    assert json.loads(Path("out/settings.json").read_text())["unused"] == ["03"]
+    assert json.loads(Path("out/settings.json").read_text("utf-8"))["unused"] == ["03"]
     assert "<b>War" not in Path("out/report.html").read_text("utf-8")
 
     # A spreadsheet drops the zeros of the codes, and may save with semicolons.

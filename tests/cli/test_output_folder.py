@@ -37,7 +37,7 @@ def classify(text="1", format="csv", **options):
 def held(folder=OUT):
     """Return what each visible file holds, but for the settings."""
     names = (path for path in folder.iterdir() if path.name[0] != "." and path.suffix != ".json")
-    return {path.name: path.read_text() for path in names}
+    return {path.name: path.read_text("utf-8") for path in names}
 
 
 def python(code, *arguments):
@@ -70,7 +70,9 @@ def test_a_rerun_leaves_one_set_and_the_users_other_files():
     classify("2", "parquet")
     assert held() == {"topics.parquet": "2", "report.html": "2", "notes.csv": "mine"}
     assert (OUT / "report.html").stat().st_mode & 0o77 == 0 or os.name == "nt"
-    assert json.loads((OUT / "settings.json").read_text())["polisemi-version"] == ps.__version__
+    assert (
+        json.loads((OUT / "settings.json").read_text("utf-8"))["polisemi-version"] == ps.__version__
+    )
 
 
 def test_the_users_own_file_survives():
@@ -131,7 +133,7 @@ def test_commands_that_share_names_keep_each_others_results():
 @pytest.mark.parametrize("record", [None, "", '[{"name": 1}]'])
 def test_results_with_no_record_are_kept_aside(record):
     classify()
-    (OUT / RECORD).unlink() if record is None else (OUT / RECORD).write_text(record)
+    (OUT / RECORD).unlink() if record is None else (OUT / RECORD).write_text(record, "utf-8")
     run({"overall.csv": "e"}, "evaluate", ["out/topics.csv"])
     classify("2", "xlsx")
     classify("3", "xlsx")
@@ -142,7 +144,7 @@ def test_results_with_no_record_are_kept_aside(record):
 def test_a_record_cannot_claim_files_outside_its_folder():
     run({"a.csv": "1"})
     Path("a.csv").write_text("1")
-    (OUT / RECORD).write_text((OUT / RECORD).read_text().replace("a.csv", "../a.csv"))
+    (OUT / RECORD).write_text((OUT / RECORD).read_text("utf-8").replace("a.csv", "../a.csv"))
     run({"b.csv": "2"})
     assert Path("a.csv").exists()
 

@@ -44,7 +44,7 @@ def test_the_command(tmp_path, capsys):
     assert len(pd.read_csv(tmp_path / "proximity.csv")) == 2 * 6
     assert len(pd.read_csv(tmp_path / "shifts.csv")) == 4 * 2
     assert "<script>" not in (tmp_path / "report.html").read_text("utf-8")
-    assert json.loads((tmp_path / "settings.json").read_text())["themes"] == expected.themes
+    assert json.loads((tmp_path / "settings.json").read_text("utf-8"))["themes"] == expected.themes
 
 
 @pytest.mark.filterwarnings("default::polisemi.PolisemiWarning")

@@ -55,7 +55,7 @@ def python(code, *arguments, **environment):
 @pytest.fixture
 def installed(tmp_path):
     for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
     return tmp_path
 
 
@@ -109,7 +109,7 @@ def test_a_damaged_or_stale_cache_is_compiled_again(installed, monkeypatch):
     def call(step):
         """Return what a new process would get, and whether that came from the cache."""
         source.write_text(f"def add(n): return n + {step}\n") if step else None
-        exec(compile(source.read_text(), source, "exec"), scope := {"__name__": __name__})
+        exec(compile(source.read_text("utf-8"), source, "exec"), scope := {"__name__": __name__})
         compiled = compile_on_call(scope["add"])
         return compiled(0), bool(compiled.stats.cache_hits)
 

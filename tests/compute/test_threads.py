@@ -36,7 +36,7 @@ if __name__ == "__main__":
 
 
 def test_threads_and_worker_processes_give_the_same_results(tmp_path):
-    (tmp_path / "script.py").write_text(SCRIPT)
+    (tmp_path / "script.py").write_text(SCRIPT, "utf-8")
     env = os.environ | {"POLISEMI_THREADS": "3"}
     done = subprocess.run(
         [sys.executable, tmp_path / "script.py"], env=env, capture_output=True, timeout=600

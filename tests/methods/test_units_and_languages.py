@@ -90,7 +90,7 @@ def test_the_commands_record_the_language_or_name_the_option(tmp_path, capsys):
 
     with pytest.raises(SystemExit, match="0"):
         topics(*TEXTS["de"].split(". "))
-    assert json.loads((tmp_path / "out" / "settings.json").read_text())["language"] == "de"
+    assert json.loads((tmp_path / "out" / "settings.json").read_text("utf-8"))["language"] == "de"
     with pytest.raises(SystemExit, match="1"):
         topics(TEXTS["de"], TEXTS["en"])
     assert "as in --language " in capsys.readouterr().err

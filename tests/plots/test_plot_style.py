@@ -147,7 +147,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, name, options, message):
     (tmp_path / name).write_text("old")
     with pytest.raises(ValueError, match=message):
         ps.save_plot(bars(list(map(str, range(40)))), tmp_path / name, **options)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_mistake_added_to_a_plot_is_named(tmp_path):

@@ -182,7 +182,7 @@ def test_r_gets_its_models_back_and_can_use_ours(tmp_path):
         pytest.skip("needs seededlda, newsmap and wordmap in R")
     ps.write_rds(saved(), tmp_path / "back.rds")
     ps.write_rds(models := made_here(), tmp_path / "ours.rds")
-    (tmp_path / "uses.R").write_text(USES)
+    (tmp_path / "uses.R").write_text(USES, "utf-8")
     subprocess.run(["Rscript", "uses.R", FOLDER / "gcc.rds"], cwd=tmp_path, check=True)
 
     def uses(m):

@@ -31,7 +31,7 @@ def files(tmp_path_factory):
     table.to_csv(folder / "speeches.csv", index=False)
     rows = ps.classify(ps.corpus(table), ps.dictionary({"a": "tax", "b": "war"})).topics
     rows[["doc_id", "text"]].astype(str).to_parquet(folder / "rows.parquet")
-    (folder / "seeds.yml").write_text(SEEDS)
+    (folder / "seeds.yml").write_text(SEEDS, "utf-8")
     return folder
 
 
@@ -84,7 +84,7 @@ def test_a_saved_model_is_applied_alike(files, client, tmp_path):
 def test_lda_gives_the_same_on_a_cluster_as_on_threads(files, client, tmp_path):
     options = "--model", "seededlda", "--max-iter", 100, "--seed", 1, "--partitions", 2
     assert run(files, tmp_path, *options, "--scheduler", client.scheduler.address) == 0
-    assert json.loads((tmp_path / "settings.json").read_text())["partitions"] == 2
+    assert json.loads((tmp_path / "settings.json").read_text("utf-8"))["partitions"] == 2
     with (
         pytest.MonkeyPatch.context() as patch,
         distributed.client.dask.config.set(scheduler="sync"),

@@ -386,7 +386,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     (path := tmp_path / "table.csv").write_text("old")
     with pytest.raises(TypeError, match="table must be a DataFrame"):
         ps.write_table(ps.partition(SPEECHES, 2), path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
 def frame_of(ids):

@@ -237,8 +237,8 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
         raise OSError("disk full")
 
     path = tmp_path / "seeds.yml"
-    path.write_text(CLEAN)
+    path.write_text(CLEAN, "utf-8")
     monkeypatch.setattr(type(path), "write_bytes", fill_disk)
     with pytest.raises(OSError, match="disk full"):
         ps.as_yaml(ps.dictionary({"a": "b"}), file=path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == [CLEAN]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == [CLEAN]

@@ -292,12 +292,12 @@ def test_what_excel_cannot_hold_is_refused(column, message):
     saved("older", "a.xlsx")
     with pytest.raises(ValueError, match=message):
         ps.write_table(pd.DataFrame({"a": column}), "a.xlsx")
-    assert [path.read_text() for path in Path().iterdir()] == ["older"]
+    assert [path.read_text("utf-8") for path in Path().iterdir()] == ["older"]
 
 
 def test_an_index_of_names_is_written():
     ps.write_table(pd.DataFrame({"tax": [0.5]}, ["a"]), "a.csv")
-    assert Path("a.csv").read_text() == '"index","tax"\n"a",0.5\n'
+    assert Path("a.csv").read_text("utf-8") == '"index","tax"\n"a",0.5\n'
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])

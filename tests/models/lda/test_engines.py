@@ -14,7 +14,7 @@ PRINTED = [*range(8), *range(124_999, 1_000_000, 125_000)]
 
 def recorded(rng):
     folder = Path(__file__).parents[3] / "validation" / "answers"
-    return json.loads((folder / f"draws-{rng}.json").read_text())
+    return json.loads((folder / f"draws-{rng}.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("rng", RNGS)
