@@ -10,6 +10,7 @@ import pandas as pd
 import polisemi
 from polisemi.compute.arrays import Positions
 from polisemi.interface import check
+from polisemi.interface.calls import P, R
 from polisemi.interface.messages import note
 from polisemi.interface.types import Docvars, OneOrMore, Picks
 from polisemi.objects.documents import Documents
@@ -33,7 +34,7 @@ class Printable:
 class Pipeable:
     """An object that can start a chain of calls."""
 
-    def pipe[**P, R](
+    def pipe(
         self, function: Callable[Concatenate[Self, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
         """Return `function(self, *args, **kwargs)`, as R's `|>` does."""

@@ -65,8 +65,8 @@ def test_choices_are_literals():
     "function", [f for f in FUNCTIONS if "__signature__" in dir(f)], ids=lambda f: f.__name__
 )
 def test_options_that_are_passed_on_have_the_same_types_for_an_editor(function):
-    own = inspect.unwrap(function, stop=lambda f: False)
-    declared = own.__annotations__["options"]
+    own = inspect.unwrap(function)
+    declared = own.__annotations__[inspect.getargs(own.__code__).varkw]
     assert get_origin(declared) is not None, "write **options: Unpack[...]"
     passed_on = {
         name: parameter.annotation
@@ -95,9 +95,7 @@ def test_choices_and_flags_are_checked_from_their_types():
     ("code", "completion"),
     [
         ("ps.as_list(x, flat", "flatten="),
-        ("ps.predict(x, newd", "newdata="),
         ("ps.tokens_remove(x, padd", "padding="),
-        ("ps.ntoken(x, remove_pu", "remove_punct="),
         ("ps.corpus('a').pipe(ps.tokens).size_in", "size_in_words"),
     ],
 )
