@@ -28,7 +28,6 @@ def stopwords(language: str = "en", source: Source | None = None, *, simplify: b
     >>> ps.stopwords("de")[:3]
     ['aber', 'alle', 'allem']
     """
-    check.flags(simplify=simplify)
     code = language_code(language)
     if source is None and code in ("smart", "ar", "el", "zh"):
         code, source = ("en", "smart") if code == "smart" else (code, "misc")

@@ -11,7 +11,7 @@ from polisemi.interface.messages import suggestion
 from polisemi.interface.old_pandas import as_on_pandas_3
 from polisemi.interface.parts import InPartitions
 
-# Jedi, which completes names in notebooks, cannot follow `public` in the newer syntax.
+# Jedi, which completes names in notebooks, cannot follow type variables in the newer syntax.
 P = ParamSpec("P")
 R = TypeVar("R")
 

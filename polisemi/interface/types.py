@@ -1,8 +1,4 @@
-"""Names for the kinds of argument that many public functions share.
-
-`public` checks an argument whose type is `bool` or a `Literal`, so a choice is written once.
-A name that needs a class of a higher layer lives beside it, as `Pattern` and `Seed` do.
-"""
+"""Names for the kinds of argument that many public functions share."""
 
 import datetime as dt
 import os

@@ -90,7 +90,6 @@ def convert(
     if to is None:
         to = "data.frame" if is_corpus else "lda"
     check.choice("to", to, ["data.frame", "json"] if is_corpus else _ForMatrix)
-    check.flags(omit_empty=omit_empty, pretty=pretty)
     check.text("docid_field", docid_field)
     idle = {
         "docvars": docvars is not None and to != "stm",

@@ -94,7 +94,6 @@ def readtext(
              doc_id          text country  year
     0  NAM_1990.txt  We are free.     NAM  1990
     """
-    check.flags(ignore_missing_files=ignore_missing_files, cache=cache, footnotes=footnotes)
     if source == "twitter":
         raise ValueError(
             'source="twitter" is not ported: leave it out, and tweets are read as any JSON, with '

@@ -89,7 +89,6 @@ def prepare_texts(
     >>> ps.featnames(ps.prepare_texts(ps.corpus("The taxes rose by 5%."), stem=True).dfm)
     ['tax', 'rose']
     """
-    check.flags(stem=stem)
     if stem and language is None:
         raise ValueError(worded(t"{arg('stem', True)} needs a {arg('language')}"))
     units = cut(x, unit).persist()

@@ -189,7 +189,6 @@ def unit_table(
     >>> ps.unit_table(ps.textmodel_seededlda(ps.dfm(toks), seeds, seed=1)).columns.tolist()
     ['doc_id', 'segment', 'topic', 'economy', 'defense', 'party']
     """
-    check.flags(scores=scores)
     if isinstance(x, ScalingModel | DecompositionModel):
         table = x.positions() if isinstance(x, ScalingModel) else x.coordinates()
         documents, own = x.data.documents, None

@@ -36,7 +36,6 @@ def frex_terms(
       economy defense
     0     tax     war
     """
-    check.flags(shrink=shrink)
     model, weight = check_categorical(x), check.number("weight", weight, 0, 1)
     phi = model.word_probabilities()
     shares = _shares(phi.to_numpy())

@@ -7,11 +7,11 @@ from typing import Any, cast
 import pandas as pd
 
 from polisemi.interface import check
-from polisemi.interface.calls import public
+from polisemi.interface.calls import R, public
 
 
 @public
-def head[T](x: T, n: float = 6) -> T:
+def head(x: R, n: float = 6) -> R:
     """Return the first documents, keys, rows or items. R: `head()`.
 
     Args:
@@ -21,11 +21,11 @@ def head[T](x: T, n: float = 6) -> T:
     >>> ps.docnames(ps.head(ps.data_corpus_inaugural, 2))
     ['1789-Washington', '1793-Washington']
     """
-    return cast("T", _sliced(x, slice(leading(n, _length(x)))))
+    return cast("R", _sliced(x, slice(leading(n, _length(x)))))
 
 
 @public
-def tail[T](x: T, n: float = 6) -> T:
+def tail(x: R, n: float = 6) -> R:
     """Return the last documents, keys, rows or items. R: `tail()`.
 
     Args:
@@ -36,7 +36,7 @@ def tail[T](x: T, n: float = 6) -> T:
     ['2021-Biden', '2025-Trump']
     """
     total = _length(x)
-    return cast("T", _sliced(x, slice(total - leading(n, total), total)))
+    return cast("R", _sliced(x, slice(total - leading(n, total), total)))
 
 
 def leading(n: float, total: int) -> int:

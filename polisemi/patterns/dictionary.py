@@ -74,7 +74,6 @@ class Dictionary(Described, Mapping[str, Any]):
     @public
     def format(self, *, max_nkey: int = 6, max_nval: int = 20, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
-        check.flags(show_summary=show_summary)
         lines = list(_lines(self.root, "", max_nkey, max_nval))
         if show_summary:
             depth = self.root.depth()

@@ -53,7 +53,6 @@ def textplot_keyness(
     >>> x = ps.dfm(ps.tokens({"left": "wage wage wage tax", "right": "tax tax tax war"}))
     >>> ps.save_plot(ps.textplot_keyness(ps.textstat_keyness(x)), folder / "keyness.svg")
     """
-    check.flags(show_reference=show_reference, show_legend=show_legend)
     check.number("margin", margin, 0)
     size = check.number("labelsize", labelsize, 1, 100) * options.MILLIMETRE
     font, fills = options.font("font", font), (options.colors("color", color) * 2)[:2]

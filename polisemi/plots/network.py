@@ -58,7 +58,6 @@ def textplot_network(
     >>> x = ps.fcm(ps.tokens(["tax and spend", "tax and war"]))
     >>> ps.save_plot(ps.textplot_network(x, min_freq=1), folder / "network.svg")
     """
-    check.flags(omit_isolated=omit_isolated)
     font = options.font("vertex_labelfont", vertex_labelfont)
     edges = strong_edges(x, check.number("min_freq", min_freq, 0))
     labelcolor = vertex_color if vertex_labelcolor is None else vertex_labelcolor

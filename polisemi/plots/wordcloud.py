@@ -69,8 +69,7 @@ def textplot_wordcloud(
     if not isinstance(x, Dfm | pd.DataFrame):
         raise TypeError(f"x must be a dfm or a table of keyness, got {check.shown(x)}")
     comparison = not isinstance(x, Dfm) if comparison is None else comparison
-    check.flags(random_order=random_order, random_color=random_color)
-    check.flags(ordered_color=ordered_color, comparison=comparison)
+    check.flags(comparison=comparison)
     check.number("max_size", max_size, check.number("min_size", min_size, 0.1, 30), 30)
     check.number("rotation", rotation, 0, 1)
     check.number("labelsize", labelsize, 0, 30)

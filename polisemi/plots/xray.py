@@ -32,7 +32,6 @@ def textplot_xray(
     >>> toks = ps.tokens({"a": "tax and spend and tax", "b": "war and tax"})
     >>> ps.save_plot(ps.textplot_xray(ps.kwic(toks, "tax")), folder / "xray.svg")
     """
-    check.flags(sort=sort)
     frame = _matches(x)
     documents = frame["document"].unique()
     patterns = list(

@@ -80,7 +80,6 @@ def verify(
     >>> ps.verify(ps.textmodel_lda(x, 3, max_iter=100, seed=7, rng="clang"), seed=7)
     Reproduced exactly with rng="clang": equal counts, and estimates within 1e-09.
     """
-    check.flags(verbose=verbose)
     if isinstance(model, str | os.PathLike):
         model = read_rds(model)
     if isinstance(model, dict) and {"phi", "theta"} <= model.keys():

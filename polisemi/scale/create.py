@@ -60,7 +60,6 @@ def partition(
     ['tax', 'less', 'the', 'rich']
     """
     library()
-    check.flags(unique_docnames=unique_docnames)
     count = None if npartitions is None else check.integer("npartitions", npartitions, 1)
     given = {"text_field": text_field, "docid_field": docid_field}
     fields = {name: field for name, field in given.items() if field is not None}

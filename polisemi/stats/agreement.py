@@ -36,7 +36,7 @@ def fleiss_kappa(
     >>> round(ps.fleiss_kappa(codes), 3)
     0.333
     """
-    check.flags(by_label=by_label, counts=False if counts is None else counts)
+    check.flags(counts=False if counts is None else counts)
     if not (isinstance(x, pd.DataFrame) or (check.is_vector(x) and all(map(check.is_vector, x)))):
         raise TypeError(f"x must be a table of items by coders, got {check.shown(x)}")
     table = pd.DataFrame(x)

@@ -72,7 +72,6 @@ def textstat_collocations(
     )
     least = max(1, int(np.ceil(check.number("min_count", min_count, 0, 2**31))))
     smoothing = check.number("smoothing", smoothing, 0)
-    check.flags(tolower=tolower, recursive=recursive)
     if not isinstance(x, Tokens):
         x, options = tokens(x, **options), {}
     if tolower:

@@ -11,7 +11,6 @@ from polisemi._dfm.group import summed
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.weight import dfm_weight
 from polisemi.compute.arrays import row_numbers
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.types import Groups
 from polisemi.objects.base import reported
@@ -55,7 +54,6 @@ def textstat_frequency(
     1     and        1.0   2.0      1.0   all
     """
     check_filled(x)
-    check.flags(force=force, verbose=verbose)
     if not force:
         check_no_tfidf(x, "pass force=True to add up the weights")
     if groups is None:

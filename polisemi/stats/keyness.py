@@ -9,7 +9,6 @@ from scipy import special
 from polisemi._dfm.group import dfm_group
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
 from polisemi.stats.fisher import fisher_tests
@@ -50,7 +49,6 @@ def textstat_keyness(
     2     tax -0.50  0.48       1.0          3.0
     """
     check_no_tfidf(check_filled(x), "pass the counts from before dfm_tfidf()")
-    check.flags(sort=sort)
     chosen = _target(x, target)
     if measure in ("exact", "pmi") and correction in ("yates", "williams"):
         warn(f'correction has no effect with measure="{measure}"')

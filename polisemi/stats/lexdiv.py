@@ -127,7 +127,7 @@ def textstat_lexdiv(
         "remove_punct": remove_punct,
         "remove_symbols": remove_symbols,
     }
-    check.flags(**removals, remove_hyphens=remove_hyphens)
+    check.flags(**removals)
     base = check_base("log_base", log_base)
     columns: dict[str, Floats] = {}
     if isinstance(x, Tokens):

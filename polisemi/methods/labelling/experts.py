@@ -113,7 +113,6 @@ def expert_agreement(
     Fleiss' kappa among the experts is -0.33.
     """
     check_labels(labels)
-    check.flags(overridden=overridden)
     own = labels.table.set_index("topic")["label" if overridden else "automatic"]
     answers = _answers(labels, sheets)
     given = own.fillna(_no_label(labels))

@@ -84,7 +84,6 @@ def classify(
     >>> ps.classify(texts, seeds).topics.topic.tolist()
     ['economy', 'defense', nan]
     """
-    check.flags(exhaustive=exhaustive, smooth=smooth, allow_unseeded=allow_unseeded)
     lda: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng, "seed": seed}
     lda["allow_unseeded"] = allow_unseeded or None
     lda = {name: value for name, value in lda.items() if value is not None}

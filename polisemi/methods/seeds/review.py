@@ -110,7 +110,6 @@ def review_seeds(
     >>> review.suggestions.seed.tolist()
     ['hit', 'budget', 'army', 'won']
     """
-    check.flags(accept=accept)
     check.integer("suggest", suggest, 0)
     check.number("min_lean", min_lean, 0, 1)
     check_dictionary(dictionary)

@@ -12,7 +12,6 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.lookup import LEVELS
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import Floats, Positions, offsets_of
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.parts import (
     map_partitions,
@@ -91,7 +90,6 @@ def screen_seeds(
     1  people       0.4   True
     """
     matching = Matching(levels, valuetype, case_insensitive)
-    check.flags(exhaustive=exhaustive)
     check_toks(toks)
     more = [] if candidates is None else read_candidates(candidates, dictionary, levels)
     warn_of_shared(seeds_of(dictionary, levels) + more)

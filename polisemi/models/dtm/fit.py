@@ -71,7 +71,6 @@ def textmodel_dtm(
     """
     call = Call.of(textmodel_dtm, locals())
     check_counts(check_dfm(x))
-    check.flags(verbose=verbose)
     k, max_iter = check.integer("k", k, 1, MAX_TOPICS), check.integer("max_iter", max_iter, 1)
     alpha = check.number("alpha", alpha, 0.0001, 1000)
     if chain_variance is not None:

@@ -74,7 +74,6 @@ def textmodel_seededhmm(
     [nan, 'economy', 'economy', 'defense', 'defense', nan]
     """
     call = Call.of(textmodel_seededhmm, locals() | {"embeddings": model_name(embeddings)})
-    check.flags(exhaustive=exhaustive, verbose=verbose)
     smooth = check.number("smooth", smooth, 0.001, 1e9)
     if stickiness is not None:
         stickiness = check.number("stickiness", stickiness, 0, 0.999)

@@ -124,7 +124,6 @@ def textmodel_lda(
     """
     call = Call.of(textmodel_lda, locals())
     check_dfm(x)
-    check.flags(update_model=update_model)
     labels = [f"topic{i + 1}" for i in range(check.integer("k", k, 1, MAX_TOPICS))]
     fitted = None
     if model is not None:

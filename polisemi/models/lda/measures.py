@@ -71,7 +71,6 @@ def divergence(
     >>> round(ps.divergence(ps.textmodel_seededlda(x, seeds, seed=1)), 2)
     0.27
     """
-    check.flags(regularize=regularize)
     floor = check.number("min_size", min_size, 0, 1) ** 2 * regularize
     picked = selected((x := check_topic_model(x)).categories, select)
     if select is not None and len(picked) < 2:

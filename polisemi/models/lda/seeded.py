@@ -84,9 +84,6 @@ def textmodel_seededlda(
     """
     call = Call.of(textmodel_seededlda, locals())
     check_dfm(x)
-    check.flags(
-        uniform=uniform, old=old, allow_unseeded=allow_unseeded, remove_padding=remove_padding
-    )
     check.text("residual_name", residual_name, empty=False)
     check.unused("without residual topics", residual_name=residual_name != "other" and not residual)
     keyed = check_dictionary(dictionary).flat(levels)

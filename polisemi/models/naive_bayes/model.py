@@ -107,7 +107,6 @@ class NaiveBayesModel(CategoricalModel):
             type: As for other models, "top" is "class" and "all" is "probability".
             force: Match any other features to the model's first.
         """
-        check.flags(force=force)
         x, features = self.data, tuple(self.param.columns)
         if newdata is not None:
             if check_dfm(newdata, "newdata").features != features and not force:

@@ -98,7 +98,6 @@ class NewsmapModel(CategoricalModel):
         seed: Seed = None,
     ) -> Any:
         """Return each document's class, or with `type="all"` its scores."""
-        check.flags(rescale=rescale)
         stream = None if seed is None else open_stream(seed)[0]
         data = self.data if newdata is None else self.applied(newdata).data
         data, min_n = data.match_features(self.feature), check.integer("min_n", min_n, 0)

@@ -81,7 +81,6 @@ def textmodel_wordmap(
     ['economy', 'defense', 'other']
     """
     call = Call.of(textmodel_wordmap, locals())
-    check.flags(residual=residual, old=old)
     check.text("residual_name", residual_name, empty=False)
     check.unused("without residual=True", residual_name=residual_name != "other" and not residual)
     if check.number("smooth", smooth, 0) >= 1 and not old:

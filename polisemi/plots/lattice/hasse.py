@@ -62,7 +62,6 @@ def textplot_lattice(
             f"a diagram holds up to {MAX_DRAWN} concepts, and the lattice has {len(x):,}: "
             "keep the most stable with lattice_prune(x, 30)"
         )
-    check.flags(reduced=reduced)
     most = check.integer("max_attributes", max_attributes, 1)
     if max_objects is None:
         max_objects = 3 if len(x.context.objects) <= 30 or _objects(x) == "entities" else 0

@@ -56,7 +56,6 @@ def textplot_spectrum(
     >>> ps.textplot_spectrum(ps.spectrum(frame), groups={"West": ["A"]}).title.text
     'Between war and peace'
     """
-    check.flags(shrunken=shrunken)
     themes = pd.Index(list(check_spectrum(x).themes))
     theme = themes[0 if theme is None else scopes.place("theme", theme, themes)]
     parts, member = choices.panels(x, period), choices.memberships(x, groups)

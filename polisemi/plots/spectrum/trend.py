@@ -5,7 +5,6 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import style
@@ -26,7 +25,6 @@ def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.
     >>> ps.textplot_spectrum_trend(ps.spectrum(frame)).title.text
     'The overall position'
     """
-    check.flags(turning_points=turning_points)
     trend = check_spectrum(x).trend().rename_axis("time")
     whole: dict[str, Any] = (
         {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
