@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import BadParameter, Option
 
@@ -110,7 +110,7 @@ def classify(
     output = Output(out or EXAMPLE_OUT, "classify", names, inputs, format)
 
     from polisemi.cli.summaries import classified
-    from polisemi.interface.parts import map_partitions
+    from polisemi.methods.seeds.classification import score_table
     from polisemi.plots.report.classification import check_splits
 
     origin = apply or dictionary or _EXAMPLE_SEEDS
@@ -132,7 +132,7 @@ def classify(
         files = {
             "topics": result.topics,
             "terms": result.terms,
-            "scores": map_partitions(_scores, result.topics, result.scores) if scores else None,
+            "scores": score_table(result) if scores else None,
             "report.html": lambda path: ps.report_classification(shown, by=by, time=time).save(
                 path
             ),
@@ -141,9 +141,3 @@ def classify(
         }
         wrote = output.write(files)
         print(classified(result), wrote, sep="\n\n")
-
-
-def _scores(topics: Any, scores: Any) -> Any:
-    places = topics[["doc_id", "segment"]]
-    named = scores.rename(columns={name: f"{name}_score" for name in places})
-    return places.assign(**{name: column.array for name, column in named.items()})

@@ -43,11 +43,6 @@ class InPartitions(ABC):
         """Return the same, computed once and kept in the workers' memory or on their disks."""
 
 
-def is_partitioned(x: object) -> bool:
-    """Tell whether `x` is held in partitions."""
-    return isinstance(x, InPartitions)
-
-
 def template_of[T](x: T) -> T:
     """Return what stands for `x` where only its kind, features and metadata matter."""
     return cast("T", x.template) if isinstance(x, InPartitions) and x.template is not None else x

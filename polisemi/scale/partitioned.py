@@ -10,7 +10,7 @@ import pandas as pd
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface.messages import plural
 from polisemi.interface.old_pandas import AsOnPandas3
-from polisemi.interface.parts import InPartitions, map_partitions
+from polisemi.interface.parts import InPartitions, map_partitions, sum_partitions
 from polisemi.objects.base import Pipeable
 from polisemi.objects.equality import check_comparable
 from polisemi.scale import tasks
@@ -75,6 +75,10 @@ class Partitioned(InPartitions, Pipeable, AsOnPandas3, _AnyObject):  # type: ign
     def set_axis(self, labels: object, *, axis: Literal["columns"]) -> "Partitioned":
         """Return a table with new names for its columns."""
         return mapped(pd.DataFrame.set_axis, self, labels, axis=axis)
+
+    def value_counts(self, *, sort: Literal[False]) -> Any:
+        """Return how often a categorical Series has each of its categories."""
+        return sum_partitions(pd.Series.value_counts, self, sort=sort)
 
     def __len__(self) -> int:
         return sum(self.sizes)

@@ -9,6 +9,7 @@ from operator import add
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from polisemi._dfm.frequencies import document_frequencies
 from polisemi.compute.arrays import Positions
@@ -17,8 +18,23 @@ from polisemi.methods.passages import uncut_length, with_blank_lines
 from polisemi.methods.recognition import sampled_pieces
 from polisemi.methods.seeds.classification import labelled_like
 from polisemi.models.lda.fit import check_whole_counts, count_following
+from polisemi.plots.report.classification import gathered, sampled_docvars
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.partitioned import Partitioned, mapped
+
+_MOST_GATHERED = 2**28  # bytes of a table that a report takes in
+
+
+def _gathered(rows: Partitioned) -> Any:
+    return rows.compute() if sum_partitions(_size, rows) <= _MOST_GATHERED else None
+
+
+def _size(rows: Any) -> int:
+    return int(np.sum(rows.memory_usage(deep=True)))
+
+
+def _sampled_docvars(texts: Partitioned, step: int) -> Any:
+    return reduce_partitions(mapped(sampled_docvars, texts, step), lambda *both: pd.concat(both))
 
 
 def _with_blank_lines(x: Partitioned) -> Any:
@@ -35,6 +51,8 @@ def _document_frequencies(x: PartitionedDfm, threshold: float = 0) -> Positions:
     return np.asarray(x.counts[:, 1], dtype=np.int64)
 
 
+gathered.register(Partitioned, _gathered)
+sampled_docvars.register(Partitioned, _sampled_docvars)
 with_blank_lines.register(Partitioned, _with_blank_lines)
 sampled_pieces.register(Partitioned, _sampled_pieces)
 document_frequencies.register(PartitionedDfm, _document_frequencies)

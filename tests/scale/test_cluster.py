@@ -99,7 +99,7 @@ def test_lda_gives_the_same_on_a_cluster_as_on_threads(files, client, tmp_path):
 
 
 def test_texts_too_many_to_gather_get_a_shorter_report(files, client, tmp_path, monkeypatch):
-    monkeypatch.setattr("polisemi.plots.report.classification._MOST_GATHERED", 1000)
+    monkeypatch.setattr("polisemi.scale.steps._MOST_GATHERED", 1000)
     monkeypatch.setattr(ps.Partitioned, "compute", None)
     assert run(files, tmp_path, "--format", "parquet", *joining(client)) == 0
     page = (tmp_path / "report.html").read_text("utf-8")

@@ -183,6 +183,17 @@ def _documents(table: pd.DataFrame) -> int:
     return len(table["doc_id"].cat.categories)
 
 
+def score_table(x: Classification) -> pd.DataFrame:
+    """Return each unit's doc_id and segment, and then its score for each topic."""
+    return map_partitions(_score_table, x.topics, x.scores)
+
+
+def _score_table(topics: pd.DataFrame, scores: Any) -> pd.DataFrame:
+    places = topics[["doc_id", "segment"]]
+    named = scores.rename(columns={name: f"{name}_score" for name in places})
+    return places.assign(**{name: column.array for name, column in named.items()})
+
+
 class SeedCounts(NamedTuple):
     """The seeds of each key in each unit, and the `coverage` of a classification."""
 

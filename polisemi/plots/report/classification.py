@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,6 @@ from polisemi._corpus.object import Corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, listing, plural, warn
-from polisemi.interface.parts import (
-    is_partitioned,
-    map_partitions,
-    reduce_partitions,
-    sum_partitions,
-)
 from polisemi.methods.seeds.classification import Classification
 from polisemi.methods.unit_table import mean_shares, unit_topics
 from polisemi.plots import docvars, palette
@@ -40,7 +35,6 @@ from polisemi.plots.report.trends import trends
 _MOST_TOPICS = 30
 _MOST_ROWS = 300
 _MOST_SEEDS = 2000
-_MOST_GATHERED = 2**28  # bytes of classified text that are taken in from partitions
 _MOST_CHECKED = 10**6  # documents whose docvars are looked at beforehand
 _OPEN_ROWS = 25
 _WORST = 10
@@ -82,12 +76,10 @@ def report_classification(
     check.instance("x", x, Classification, "call classify() first")
     if document is not None:
         check.text("document", document)
-    if is_partitioned(x.topics):
-        if sum_partitions(_size, x.topics) > _MOST_GATHERED:
-            warn("the texts are too many for a full report, so it has only topics and seeds")
-            return _outline(x)
-        parts: Any = {"topics": x.topics, "keywords": x.keywords}
-        x = replace(x, **{name: part.compute() for name, part in parts.items()})
+    if (topics := gathered(x.topics)) is None:
+        warn("the texts are too many for a full report, so it has only topics and seeds")
+        return _outline(x)
+    x = replace(x, topics=topics, keywords=gathered(x.keywords))
     variables, documents = unit_topics(x).variables, x.topics["doc_id"].nunique()
     own = variables.drop(columns="doc_id")
     time = guesses.likely_time(own) if time is None else time
@@ -114,17 +106,20 @@ def report_classification(
 def check_splits(texts: Corpus, *, by: str | None, time: str | None) -> None:
     """Find out before the long work whether the report can be split by these docvars."""
     if (by, time) != (None, None):
-        samples = map_partitions(_docvars, texts, len(texts) // _MOST_CHECKED + 1)
-        sample = reduce_partitions(samples, lambda *both: pd.concat(both))
+        sample = sampled_docvars(texts, len(texts) // _MOST_CHECKED + 1)
         docvars.check_docvars(sample, by=by, time=time)
 
 
-def _docvars(texts: Corpus, step: int) -> pd.DataFrame:
+@singledispatch
+def sampled_docvars(texts: Corpus, step: int) -> pd.DataFrame:
+    """Return the docvars of one document in every `step`."""
     return texts.documents.variables.iloc[::step]
 
 
-def _size(table: pd.DataFrame) -> int:
-    return int(table.memory_usage(deep=True).sum())
+@singledispatch
+def gathered(rows: Any) -> Any:
+    """Return a table or a Series in this process's memory, or None if it is too large for that."""
+    return rows
 
 
 def _outline(x: Classification) -> Report:
@@ -161,11 +156,10 @@ class _View:
     @property
     def keywords(self) -> "pd.Series[Any] | None":
         """The topics by keyword matching, unless the table of topics has been changed since."""
-        keywords = self.result.keywords
-        if keywords is None or is_partitioned(keywords):
-            return keywords
-        topic = self.result.topics["topic"]
-        return keywords if len(keywords) == len(topic) and keywords.dtype == topic.dtype else None
+        keywords, topics = self.result.keywords, self.result.topics
+        if keywords is None or len(keywords) != len(topics):
+            return None
+        return keywords if keywords.take([]).dtype == topics.take([])["topic"].dtype else None
 
     def labels(self, names: Any) -> "pd.Series[Any]":
         return pd.Series([passages.topic_label(name, self.colors) for name in names], dtype=object)
@@ -210,7 +204,7 @@ def _topics(view: _View) -> Section:
         {"topic": view.labels(names), "share": np.divide(sizes, total), view.units: sizes}
     )
     if (keywords := view.keywords) is not None:
-        found = sum_partitions(pd.Series.value_counts, keywords, sort=False).rename(index=str)
+        found = keywords.value_counts(sort=False).rename(index=str)
         matched = [*found[counts.index], total - found.sum()][: len(frame)]
         frame["by keywords"] = np.divide(matched, total)
     frame["top terms"] = words
