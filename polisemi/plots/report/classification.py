@@ -14,7 +14,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, listing, plural, warn
 from polisemi.methods.seeds.classification import Classification
-from polisemi.methods.unit_table import mean_shares, unit_topics
+from polisemi.methods.unit_table import mean_shares, read_units
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages
 from polisemi.plots.report.classification_methods import described
@@ -80,7 +80,7 @@ def report_classification(
         warn("the texts are too many for a full report, so it has only topics and seeds")
         return _outline(x)
     x = replace(x, topics=topics, keywords=gathered(x.keywords))
-    variables, documents = unit_topics(x).variables, x.topics["doc_id"].nunique()
+    variables, documents = read_units(x.topics).variables, x.topics["doc_id"].nunique()
     own = variables.drop(columns="doc_id")
     time = guesses.likely_time(own) if time is None else time
     by = guesses.likely_group(own, documents, time) if by is None else by
