@@ -53,6 +53,7 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     kinds = {p.kind for p in parameters.values()}
     types = {p.name: check.members(p.annotation) for p in parameters.values()}
     listed = {given: members for given, members in types.items() if _lists_values(members)}
+    listed_by_position = [(i, given) for i, given in enumerate(positional) if given in listed]
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -60,14 +61,16 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
             if given not in parameters and inspect.Parameter.VAR_KEYWORD not in kinds:
                 fix = _RETIRED.get(name, {}).get(given) or suggestion(given, parameters)
                 raise TypeError(f'{name}() has no argument "{given}": {fix}')
+            if given in listed:
+                _check_listed(given, kwargs[given], listed[given])
         if len(args) > len(positional) and inspect.Parameter.VAR_POSITIONAL not in kinds:
             raise TypeError(
                 f"{name}() takes only {', '.join(positional)} by position: "
                 "pass the other arguments by name"
             )
-        for given, value in (*zip(positional, args, strict=False), *kwargs.items()):
-            if given in listed and (value is not None or None not in listed[given]):
-                _check_listed(given, value, listed[given])
+        for place, given in listed_by_position:
+            if place < len(args):
+                _check_listed(given, args[place], listed[given])
         subject = args[0] if args else kwargs.get(positional[0] if positional else "")
         if _is_on_dask(subject) or _holds_partitions(subject, *args, *kwargs.values()):
             named = () if args else (kwargs.pop(positional[0]),)
@@ -82,21 +85,28 @@ def _lists_values(members: tuple[object, ...]) -> bool:
 
 
 def _check_listed(name: str, value: object, members: tuple[object, ...]) -> None:
+    if value is None and None in members:
+        return
     if bool in members:
         check.flags(**{name: value})
     else:
         check.choice(name, value, [member for member in members if isinstance(member, str)])
 
 
+@functools.cache  # as an abstract class is slow to ask
+def _is_partitioned(kind: type) -> bool:
+    return issubclass(kind, InPartitions)
+
+
 def _is_on_dask(subject: object) -> bool:
-    is_dask_table = type(subject).__module__.startswith("dask.dataframe")
-    return is_dask_table or isinstance(subject, InPartitions)
+    kind: type = type(subject)
+    return _is_partitioned(kind) or kind.__module__.startswith("dask.dataframe")
 
 
 def _holds_partitions(subject: object, *others: object) -> bool:
     """Tell whether a call has any in another argument, or as the data of a model."""
     data = getattr(subject, "__dict__", {}).get("data")
-    return any(isinstance(value, InPartitions) for value in (data, *others))
+    return any(map(_is_partitioned, map(type, (data, *others))))
 
 
 def _on_dask(name: str, function: Callable[P, R]) -> Callable[..., R]:  # noqa: UP047
