@@ -19,7 +19,7 @@ def _afe_without(x: ps.Dfm, toks: ps.Tokens, seeds: Any, **options: Any) -> Any:
 def _daniell(model: ps.NewsmapModel, m: int) -> list[float]:
     """The smoothed scores of the sentences that R keeps."""
     scores = ps.smooth_topics(model, m)
-    parts = scores.groupby(ps.docid(model.data))
+    parts = scores.groupby(ps.docid(model.data), observed=True)
     inner = (parts.cumcount() >= m) & (parts.cumcount(ascending=False) >= m)
     return scores[inner].to_numpy().ravel(order="F").tolist()
 
