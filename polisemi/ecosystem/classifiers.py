@@ -1,9 +1,9 @@
 """Categorical models as scikit-learn's classifiers."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from inspect import signature
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -21,11 +21,13 @@ from polisemi.ecosystem.vectorizer import DfmVectorizer, Documents, own_stopword
 from polisemi.interface import check
 from polisemi.interface.messages import listing, quietly, warn
 from polisemi.interface.old_pandas import AsOnPandas3
+from polisemi.interface.types import Levels, OneOrMore
 from polisemi.methods.recognition import is_auto
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import textmodel_newsmap
+from polisemi.models.newsmap.training import Entropy
 from polisemi.models.ranking import ranked_classes
 
 _SPELT = {"random_state": "seed"}
@@ -176,8 +178,8 @@ class ModelClassifier(_Classifier):
     model: Callable[..., CategoricalModel]
     options: dict[str, Any] | None = None
     _: KW_ONLY
-    dictionary: Any = None
-    levels: Any = 1
+    dictionary: Mapping[str, object] | None = None
+    levels: Levels = 1
     language: str | None = "auto"
 
     def _function(self) -> Callable[..., CategoricalModel]:
@@ -199,9 +201,9 @@ class ModelClassifier(_Classifier):
 class _Seeded(_Classifier):
     """The fields of a subclass are options of its model."""
 
-    dictionary: Any
+    dictionary: Mapping[str, object]
     _: KW_ONLY
-    levels: Any = 1
+    levels: Levels = 1
     language: str | None = "auto"
 
 
@@ -229,10 +231,10 @@ class NewsmapClassifier(_Seeded):
     ['defense']
     """
 
-    label: str = "all"
+    label: Literal["all", "max"] = "all"
     smooth: float = 1.0
     boolean: bool = False
-    entropy: str = "none"
+    entropy: Entropy = "none"
 
     def _function(self) -> Callable[..., CategoricalModel]:
         return textmodel_newsmap
@@ -258,9 +260,9 @@ class SeededHmmClassifier(_Seeded):
     """
 
     exhaustive: bool = False
-    ignore: Any = None
+    ignore: OneOrMore[str] | None = None
     stickiness: float | None = None
-    label: str = "all"
+    label: Literal["all", "max"] = "all"
     smooth: float = 6.0
     boolean: bool = False
 
@@ -285,11 +287,11 @@ class SeededLdaClassifier(_Seeded):
     """
 
     residual: int = 0
-    weight: Any = 0.01
+    weight: float | Sequence[float] = 0.01
     max_iter: int = 2000
     auto_iter: bool = False
-    alpha: Any = 0.5
-    beta: Any = 0.1
+    alpha: float | Sequence[float] = 0.5
+    beta: float | Sequence[float] = 0.1
     gamma: float = 0
     allow_unseeded: bool = False
     random_state: int | None = None

@@ -21,15 +21,17 @@ from polisemi._tokens.dictionary import as_dictionary
 from polisemi._tokens.ngrams import tokens_ngrams
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.select import tokens_remove
-from polisemi._tokens.wordstem import tokens_wordstem
+from polisemi._tokens.wordstem import Language, tokens_wordstem
 from polisemi.ecosystem.base import BaseEstimator, TransformerMixin, check_is_fitted
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.old_pandas import AsOnPandas3
-from polisemi.interface.types import Texts
+from polisemi.interface.types import OneOrMore, Texts, Tokenizer
 from polisemi.io.convert import convert
 from polisemi.methods.language import required_stopwords
 from polisemi.methods.recognition import is_auto, language_of
+from polisemi.objects.limits import FrequencyType
+from polisemi.patterns.phrase import Pattern
 
 _FOR_TOKENS = (
     "remove_punct",
@@ -72,23 +74,23 @@ class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: igno
     ['pro-eu', '#vote']
     """
 
-    what: Any = "word"
+    what: Tokenizer = "word"
     remove_punct: bool = False
     remove_symbols: bool = False
     remove_numbers: bool = False
     remove_url: bool = False
     split_hyphens: bool = False
     split_elisions: bool = False
-    compound: Any = None
-    remove: Any = None
-    stem: Any = None
-    ngrams: Any = 1
+    compound: Pattern | None = None
+    remove: Pattern | None = None
+    stem: Language | None = None
+    ngrams: OneOrMore[int] = 1
     tolower: bool = True
     min_termfreq: float | None = None
     max_termfreq: float | None = None
     min_docfreq: float | None = None
     max_docfreq: float | None = None
-    docfreq_type: str = "count"
+    docfreq_type: FrequencyType = "count"
 
     def fit(self, X: Documents, y: Iterable[Hashable] | None = None) -> Self:
         """Learn the features."""
