@@ -9,10 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polisemi import PolisemiWarning
+from polisemi.interface.old_pandas import IS_OLD
 from polisemi.plots import docvars
 from polisemi.plots.report import guesses
 
 DAYS = ["2013-09-24", "2012-01-02"]
+
+FIRST_DATE = datetime.date(1678 if IS_OLD else 1600, 1, 1)  # see docs/limits.md
 
 
 def spelt(split):
@@ -103,7 +106,7 @@ def test_many_periods_are_joined(values, first, count):
 
 @settings(max_examples=25)
 @given(
-    st.lists(st.dates(datetime.date(1600, 1, 1), datetime.date(2099, 1, 1)), max_size=8),
+    st.lists(st.dates(FIRST_DATE, datetime.date(2099, 1, 1)), max_size=8),
     st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%Y%m%d"]),
 )
 def test_typed_dates_come_back(dates, layout):
