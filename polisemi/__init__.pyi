@@ -131,6 +131,7 @@ from .io.lattices.cxt import read_cxt as read_cxt
 from .io.lattices.cxt import write_cxt as write_cxt
 from .io.lattices.write import write_lattice as write_lattice
 from .io.results import read_results as read_results
+from .io.stopwords import read_stopwords as read_stopwords
 from .io.tables.read import read_table as read_table
 from .io.tables.write import write_table as write_table
 from .io.texts import readtext as readtext

@@ -40,6 +40,8 @@ OBJECTS = {
     "labelled_rows": "docvars(units).assign(topic=predict(hmm_fit).array)",
     "labelled_file": "saved_as(write_table, labelled_rows.assign(code=labelled_rows.topic.shift()),"
     " folder / 'topics.csv')",
+    "stopword_file": "saved_as(write_table, pd.DataFrame({'word': stopwords('en')}),"
+    " folder / 'stopwords.csv')",
     "eras": "{'early': (None, int(frame.year.min())), 'late': (int(frame.year.min()) + 1, None)}",
     "viewpoints": "spectrum(labelled_rows, period=eras)",
     "largest_topic": "topics(rough_lda).mode()[0]",
@@ -79,6 +81,7 @@ CALLS = [
         label_tables(scheme_labels, rough_lda)
         spectrum_tables(viewpoints)
         read_results(labelled_file)
+        read_stopwords(stopword_file)
         evaluate_file(labelled_file, "code", seed=1)
         smooth_topics(newsmap_fit, type="top")
         experiment_coverage(some_x, some, seeds, seed_labels, runs=2, seed=1)

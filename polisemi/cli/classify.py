@@ -9,16 +9,13 @@ from typer import BadParameter, Option
 import polisemi as ps
 from polisemi.cli.cluster import Cluster
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading, read_classifier, read_dictionary
+from polisemi.cli.inputs import Cleaning, Reading, read_classifier, read_dictionary
 from polisemi.cli.options import (
     FormatOption,
-    Language,
     Level,
-    MinTermfreq,
     OptionalDictionaryFile,
     OptionalInput,
     OptionalOut,
-    Options,
     Rng,
     Seed,
     UnitOption,
@@ -32,7 +29,7 @@ _lda, _report = panel(_LDA), panel("The report")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Fitting(Options):
+class _Fitting(Cleaning):
     """The arguments of `classify()` that a saved model brings along."""
 
     exhaustive: Annotated[
@@ -53,8 +50,6 @@ class _Fitting(Options):
         int | None, Option(min=1, help="Sentences on each side, for --smooth.", show_default="3")
     ] = None
     unit: UnitOption = "sentences"
-    language: Language = "auto"
-    min_termfreq: MinTermfreq = None
     level: Level = None
     residual: Annotated[int | None, _lda("Topics without seeds.", None, "to make 12", min=0)] = None
     max_iter: Annotated[int | None, _lda("Sweeps.", default="2000", min=100)] = None
@@ -82,7 +77,8 @@ def classify(
         Option(metavar="MODEL", help='Sentence embeddings: "default", a name or a folder.'),
     ] = None,
     apply: Annotated[
-        Path | None, Option(metavar="FILE", help="Use the model.rds of an earlier run.")
+        Path | None,
+        Option(metavar="FILE", help="Use the model of an earlier run: its folder or model.rds."),
     ] = None,
     format: FormatOption = "csv",
     scores: Annotated[
@@ -106,7 +102,7 @@ def classify(
     if apply and (fixed := fitting.flags() + ["--dictionary"] * bool(dictionary)):
         raise BadParameter(f"a saved model has its own settings: leave out {', '.join(fixed)}")
     names = ["topics", "terms", *["scores"] * scores, "report.html", "model.rds", "settings.json"]
-    inputs = [source, dictionary, apply, reading.docvars]
+    inputs = [source, dictionary, apply, reading.docvars, fitting.stopwords]
     output = Output(out or EXAMPLE_OUT, "classify", names, inputs, format)
 
     from polisemi.cli.summaries import classified
@@ -122,7 +118,7 @@ def classify(
         if saved:
             result = ps.predict(saved, texts, seed=seed, embeddings=vectors)
         else:
-            result = ps.classify(texts, seeds, seed=seed, embeddings=vectors, **fitting.given())
+            result = ps.classify(texts, seeds, seed=seed, embeddings=vectors, **fitting.arguments())
         settings = reading.settings(source) | result.settings
         settings["saved_model" if saved else "dictionary"] = origin.name
         settings["seed_words"] = ps.as_list(seeds)

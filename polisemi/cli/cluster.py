@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import BadParameter
 
 import polisemi as ps
-from polisemi.cli.inputs import Reading
+from polisemi.cli.inputs import Reading, is_results
 from polisemi.cli.options import Options, panel
 
 _dask = panel("On Dask")
@@ -49,7 +49,12 @@ class Cluster(Options):
             if self.workers
             else joined_cluster(str(self.scheduler))
         ):
-            if source and fields.keys() <= {"text_field", "docid_field"} and parquet_tables(source):
+            if (
+                source
+                and fields.keys() <= {"text_field", "docid_field"}
+                and not is_results(source)
+                and parquet_tables(source)
+            ):
                 yield ps.partition(
                     source, self.partitions, unique_docnames=unit != "rows", **fields
                 )

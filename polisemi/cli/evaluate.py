@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 import polisemi as ps
 from polisemi.cli.command import command
 from polisemi.cli.inputs import read_dictionary
-from polisemi.cli.options import FormatOption, OptionalOut, Options, Seed
+from polisemi.cli.options import FormatOption, OptionalOut, Options, Seed, TopicField
 from polisemi.cli.outputs import Output
 
 
@@ -22,7 +22,7 @@ class _Scoring(Options):
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put this before each label, to make 6 the topic t6.")
     ] = ""
-    topic_field: Annotated[str, Option(metavar="NAME", help="The predicted topics.")] = "topic"
+    topic_field: TopicField = "topic"
     docid_field: Annotated[str, Option(metavar="NAME", help="The documents.")] = "doc_id"
     resamples: Annotated[int, Option(min=0, help="For the intervals; 0 gives none.")] = 1000
     seed: Seed = None
@@ -33,7 +33,8 @@ class _Scoring(Options):
 @command
 def evaluate(
     source: Annotated[
-        Path, Argument(metavar="TOPICS", help="A table of topics, as polisemi classify writes.")
+        Path,
+        Argument(metavar="TOPICS", help="The folder of an earlier command, or a table of topics."),
     ],
     *,
     coded: Annotated[

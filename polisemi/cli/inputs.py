@@ -1,26 +1,34 @@
 """Reading the texts and dictionaries that a command is given."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from typer import Option
+
 import polisemi as ps
 from polisemi.cli.advice import advice_as_options, flag
-from polisemi.cli.options import Options, panel
+from polisemi.cli.options import Language, Options, Stopwords, Subset, Topic, TopicField, panel
 from polisemi.interface.messages import listing
 from polisemi.storage.files import as_path
+from polisemi.storage.results import beside, result_in, settings_of, units_in
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 _reading = panel("Reading INPUT")
+_PICKING = ("subset", "topic", "topic_field")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Options):
-    """How to read INPUT: the arguments of `readtext()`."""
+    """Which texts of INPUT to use, and how to read them: the arguments of `readtext()`."""
 
+    subset: Subset = None
+    topic: Topic = None
+    topic_field: TopicField = "topic"
     text_field: Annotated[str | None, _reading("The text column.", "NAME", "text")] = None
     docid_field: Annotated[str | None, _reading("The id column.", "NAME", "doc_id")] = None
     encoding: Annotated[str, _reading("The encoding of CSV and text files.", "NAME")] = "utf-8"
@@ -62,12 +70,35 @@ class Reading(Options):
             )
 
     def corpus(self, source: Path | None, unit: str | None = None) -> "ps.Corpus":
-        """Return the texts, or with no source the example's.
+        """Return the texts that were picked, or with no source those of the example.
 
         If the `unit` is "rows", those that share an id are parts of one document.
         """
+        from polisemi.io.results import has_topic, results_corpus
+        from polisemi.methods.prepare import subset_of
+
+        if self.topic_field != "topic" and not self.topic:
+            raise ValueError("--topic-field says where --topic is to be found: give that too")
+        if source and is_results(source):
+            return results_corpus(self.units(source), _unit_in(source), unit)
+        texts = subset_of(self._whole(source, unit), self.subset)
+        if not self.topic:
+            return texts
+        if self.topic_field not in (docvars := ps.docvars(texts)):
+            raise ValueError(
+                f'--topic needs a column of topics, and INPUT has no "{self.topic_field}": name '
+                "one with --topic-field, or give the folder of classify, topics or label"
+            )
+        return texts[has_topic(docvars[self.topic_field], self.topic).to_numpy()]
+
+    def units(self, folder: Path) -> "pd.DataFrame":
+        """Return the units that were picked from the results of an earlier command."""
+        self.refuse("with a folder of results", but=_PICKING)
+        return ps.read_results(folder, **self.given())
+
+    def _whole(self, source: Path | None, unit: str | None) -> "ps.Corpus":
         if source is None:
-            self.refuse("with --example")
+            self.refuse("with --example", but=_PICKING)
             return ps.data_corpus_inaugural
         table = self.table(source)
         ids = table["doc_id"]
@@ -90,22 +121,76 @@ class Reading(Options):
 
     def settings(self, source: Path | None) -> dict[str, Any]:
         """Describe the input without its folders, so that results do not give away paths."""
-        if source is None:
-            return {"input": "data_corpus_inaugural"}
         given = {name: value for name, value in vars(self).items() if value not in (None, False)}
-        docvars = {"docvars": self.docvars.name} if self.docvars else {}
-        return {"input": as_path(source).resolve().name, **given, **docvars}
+        if source is None or is_results(source):
+            given = self.given()
+        elif not self.topic:
+            del given["topic_field"]
+        name = as_path(source).resolve().name if source else "data_corpus_inaugural"
+        return {"input": name, **given, **({"docvars": self.docvars.name} if self.docvars else {})}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cleaning(Options):
+    """The arguments of `prepare_texts()` that every command which counts words has."""
+
+    language: Language = "auto"
+    stopwords: Stopwords = None
+    remove: Annotated[
+        list[str] | None,
+        Option(metavar="WORD", help="Leave out these words too, as in 'mr,hon*'. It may repeat."),
+    ] = None
+    stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False
+    min_termfreq: Annotated[
+        int | None,
+        Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),
+    ] = None
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the options that were given, as a function takes them."""
+        return self.given() | word_lists(self.stopwords, self.remove)
+
+
+def word_lists(stopwords: Path | None, remove: list[str] | None) -> dict[str, list[str]]:
+    """Return the words that --stopwords and --remove give."""
+    lists = {"remove": [word for words in remove or [] for word in _listed(words) if word]}
+    with advice_as_options({}):  # --encoding is for INPUT
+        lists["stopwords"] = ps.read_stopwords(stopwords) if stopwords else []
+    return {name: words for name, words in lists.items() if words}
+
+
+def result_or_file(path: Path, *names: str) -> Path:
+    """Return a file as it is, and for a folder the result in it that has one of these names."""
+    if not (folder := as_path(path)).is_dir():
+        return path
+    units = units_in(folder)
+    if file := (units and beside(units, names[0])) or result_in(folder, *names):
+        return file
+    raise ValueError(f"{path} has no {names[0]} that polisemi wrote: name a file")
+
+
+def is_results(source: Path | None) -> bool:
+    """Tell a folder of results from one of texts, which may hold the results of those texts."""
+    if source is None or (units := units_in(folder := as_path(source))) is None:
+        return False
+    made_from = str(settings_of(units).get("input", ""))
+    return not any(fnmatch(file.name, made_from) for file in folder.iterdir() if file.is_file())
+
+
+def _unit_in(folder: Path) -> str | None:
+    units = units_in(as_path(folder))
+    return settings_of(units).get("unit") if units else None
 
 
 def read_dictionary(path: Path) -> "ps.Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
     with advice_as_options({}):  # --encoding and --sheet are for INPUT, and --format for results
-        return ps.dictionary(file=path)
+        return ps.dictionary(file=result_or_file(path, "dictionary.yml", "seeds.yml"))
 
 
 def read_classifier(path: Path) -> "ps.Classifier":
     """Read what `polisemi classify` saved, or a whole classification."""
-    saved = ps.read_rds(path)
+    saved = ps.read_rds(result_or_file(path, "model.rds"))
     saved = saved.classifier if isinstance(saved, ps.Classification) else saved
     if not isinstance(saved, ps.Classifier):
         raise ValueError(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from shutil import copyfile
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option
@@ -10,9 +11,11 @@ from typer import Argument, BadParameter, Option
 import polisemi as ps
 from polisemi.cli.advice import advice_as_options
 from polisemi.cli.command import command
+from polisemi.cli.inputs import result_or_file
 from polisemi.cli.options import FormatOption, Options, Out, language_or_none, panel
 from polisemi.cli.outputs import Output
 from polisemi.storage.files import as_path
+from polisemi.storage.results import beside, settings_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,8 +93,8 @@ def label(
         Path | None,
         Argument(
             metavar="TOPICS",
-            help="The model.rds or terms.csv of polisemi topics, or a table of topic and words. "
-            "Leave it out to get only the codebook's word lists and seeds.",
+            help="The folder of topics or classify, a model.rds, or a table of topic and words "
+            "such as terms.csv. Leave it out to get only the codebook's word lists and seeds.",
         ),
     ] = None,
     *,
@@ -123,7 +126,7 @@ def label(
     if matching.embedding_model and matching.method != "embedding":
         raise BadParameter("--embedding-model needs --method embedding")
     sheets = [sheet for path in experts or [] for sheet in _sheets_in(as_path(path))]
-    names = [*_TABLES, "seeds.yml", "model.rds", "report.html", "settings.json"]
+    names = [*_TABLES, "texts.parquet", "seeds.yml", "model.rds", "report.html", "settings.json"]
     output = Output(out, "label", names, [source, codebook, overrides, *sheets], format)
 
     from polisemi.methods.labelling.experts import FIRST_COLUMNS
@@ -137,17 +140,27 @@ def label(
     if source is None:
         return print(book, output.write(files | {"settings.json": settings}), sep="\n\n")
 
-    is_rds = source.suffix.lower() == ".rds"
-    found = ps.read_rds(source) if is_rds else reading.table(source, "topic", WORD_COLUMNS)
+    file = result_or_file(source, "model.rds")
+    is_rds = file.suffix.lower() == ".rds"
+    found = ps.read_rds(file) if is_rds else reading.table(file, "topic", WORD_COLUMNS)
     edits = reading.table(overrides, "topic", ("override", "label")) if overrides else None
     labels = ps.label_topics(found, book, overrides=edits, **matching.given())
     model = found if isinstance(found, Labelling) else None
-    files |= ps.label_tables(labels, model)
+    units, earlier = None, settings_of(file) if file is not source else {}
+    if earlier and "codebook" not in earlier:  # whose table has the model's topics, and the texts
+        units, settings["unit"] = ps.read_results(source), earlier.get("unit")
+        if texts := beside(file, "texts.parquet"):
+            units, files["texts.parquet"] = units.drop(columns="text"), partial(copyfile, texts)
+    files |= ps.label_tables(labels, model if units is None else units)
     files["model.rds"] = None if model is None else labels.apply(model)
     answers = {str(path): reading.table(path, "topic", FIRST_COLUMNS) for path in sheets}
     if agreement := ps.expert_agreement(labels, answers) if answers else None:
         files |= {"agreement": agreement.topics, "kappa": agreement.labels}
-    settings |= {"topics": source.name, **labels.settings, "overrides": labels.overrides}
+    settings |= {
+        "topics": as_path(source).resolve().name,
+        **labels.settings,
+        "overrides": labels.overrides,
+    }
     page = partial(ps.report_labels, labels, book, agreement, settings=settings)
     files["report.html"] = lambda path: page().save(path)
     wrote = output.write(files | {"settings.json": settings | {"unused": labels.unused}})

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 from typer import BadParameter, Option
 
 import polisemi as ps
+from polisemi.cli.advice import advice_as_options, flag
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading, read_dictionary
+from polisemi.cli.inputs import Reading, is_results, read_dictionary, word_lists
 from polisemi.cli.options import (
     FormatOption,
     Language,
@@ -18,6 +19,7 @@ from polisemi.cli.options import (
     OptionalOut,
     Options,
     Seed,
+    Stopwords,
     Unit,
     panel,
 )
@@ -69,6 +71,8 @@ class _Context(Options):
         Path | None, _context("A dictionary whose keys are attributes.", metavar="FILE")
     ] = None
     language: Language = "auto"
+    stopwords: Stopwords = None
+    stem: Annotated[bool | None, Option(help="Count stems, or words.", show_default="stem")] = None
     seed: Seed = None
     spacy_model: Annotated[
         str | None, _entities("What finds them.", default="en_core_web_sm", metavar="NAME")
@@ -82,12 +86,19 @@ class _Context(Options):
     ] = None
     min_docfreq: Annotated[int | None, _entities("Leave out those in fewer units.", min=1)] = None
 
+    def wants_topics(self, reading: Reading) -> bool:
+        """Tell whether earlier results are to give their topics, or else their texts."""
+        if self.kind is not None:
+            return self.kind == "topics" and self.k is None
+        return self.dictionary is None and len(reading.topic or []) != 1
+
     def of(self, texts: "ps.Corpus") -> tuple["ps.FormalContext", Any, dict[str, Any]]:
         """Return the context, the mentions that spaCy found for it, and the settings."""
         from polisemi.methods.lattice.create import WITH_ENTITIES, checked_kind
         from polisemi.methods.lattice.entities import DEFAULT_MODEL
 
         options, found = self.given(), None
+        flags = {name: flag(name) for name in vars(self)}
         settings: dict[str, Any] = {}
         for name in options.keys() & {"dictionary", "merge"}:
             options[name] = read_dictionary(path := options[name])
@@ -97,7 +108,13 @@ class _Context(Options):
             settings["mentions"] = path.name
         elif model := options.pop("spacy_model", None):
             options["entities"] = model
-        if checked_kind(texts, options) in WITH_ENTITIES and not self.mentions:
+        with advice_as_options(
+            {"entities": "--mentions" if self.mentions else "--spacy-model"} | flags
+        ):
+            has_entities = checked_kind(texts, options) in WITH_ENTITIES
+        # An entity's name may have a comma.
+        options |= word_lists(self.stopwords, None if has_entities else self.remove)
+        if has_entities and not self.mentions:
             model = self.spacy_model or DEFAULT_MODEL
             found = ps.entity_mentions(texts, model, unit=self.unit, about=self.about)
             options["entities"], settings["spacy_model"] = found, Path(model).name
@@ -134,7 +151,8 @@ def lattice(
 ) -> None:
     """Draw which notions go together, and in whose texts.
 
-    INPUT may also be a .cxt file.
+    INPUT may also be a .cxt file. From the folder of an earlier command, the attributes are by
+    default its topics.
 
     Writes the diagram, concepts.csv, context.cxt and report.html to DIR.
     """
@@ -156,21 +174,31 @@ def lattice(
     names = [*_DIAGRAMS, "lattice.dot", "concepts", "report.html", "settings.json"]
     finds_entities = making.kind in ("entities", "entity_topics") and not making.mentions
     names += ["context.cxt"] * (not is_context) + ["mentions"] * finds_entities
-    inputs = [source, reading.docvars, making.dictionary, making.merge, making.mentions]
+    inputs = [
+        source,
+        reading.docvars,
+        making.dictionary,
+        making.merge,
+        making.mentions,
+        making.stopwords,
+    ]
     output = Output(out or EXAMPLE_OUT, "lattice", names, inputs, format)
 
     settings: dict[str, Any]
     if source and is_context:
-        if idle := [flag for flag in making.flags() if flag != "--kind"]:
+        if idle := [option for option in making.flags() if option != "--kind"]:
             raise ValueError(f"{min(idle)} applies to texts, but INPUT is a context")
         reading.refuse("where INPUT is a context", but=("encoding", "sheet"))
         context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
         mentions, settings = None, {"kind": "table"}
+    elif source and is_results(source) and making.wants_topics(reading):
+        context = ps.formal_context(reading.units(source), **making.given())
+        mentions, settings = None, context.settings
     else:
         context, mentions, settings = making.of(reading.corpus(source, making.unit))
-        if (cells := math.prod(context.shape)) > _MOST_CELLS:
-            note(f"context.cxt is left out, since it would take {cells / 1e6:,.0f} MB.")
-            names.remove("context.cxt")
+    if not is_context and (cells := math.prod(context.shape)) > _MOST_CELLS:
+        note(f"context.cxt is left out, since it would take {cells / 1e6:,.0f} MB.")
+        names.remove("context.cxt")
 
     keep = BEST if keep is None and min_stability is None else keep
     whole = ps.concept_lattice(context, min_support, max_concepts=max_concepts)

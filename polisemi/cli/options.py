@@ -45,11 +45,22 @@ def language_or_none(language: str) -> str | None:
 _INPUT = Argument(
     metavar="INPUT",
     help="A table (CSV, Excel, JSON, Parquet, Stata, SPSS, RDS), or a folder, archive or quoted "
-    "pattern of text, Word, PDF or HTML files.",
+    "pattern of text, Word, PDF or HTML files. Or the folder of classify, topics or label.",
 )
-_DICTIONARY = Option(metavar="FILE", help="Seed words for each topic, in YAML or a spreadsheet.")
+_DICTIONARY = Option(
+    metavar="FILE",
+    help="Seed words for each topic, in YAML or a spreadsheet, or the folder of seeds or label.",
+)
 _OUT = Option(metavar="DIR", help="The folder for the results.")
 
+Results = Annotated[
+    Path,
+    Argument(
+        metavar="RESULTS",
+        help="The folder of classify, topics or label. Or a table with a column of topics, or a "
+        "model in an RDS file.",
+    ),
+]
 Input = Annotated[Path, _INPUT]
 OptionalInput = Annotated[Path | None, _INPUT]
 DictionaryFile = Annotated[Path, _DICTIONARY]
@@ -71,12 +82,19 @@ Language = Annotated[
         callback=language_or_none,
     ),
 ]
+Stopwords = Annotated[
+    Path | None, Option(metavar="FILE", help="Your own stopwords, in place of the language's.")
+]
+Subset = Annotated[
+    str | None, Option(metavar="QUERY", help="The rows to use, as in 'year > 1990'.")
+]
+TopicField = Annotated[str, Option(metavar="COLUMN", help="The column of topics.")]
+Topic = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Use only the units that have this topic. It may repeat."),
+]
 Level = Annotated[
     int | None,
     Option(min=1, help="The level of keys that are the topics.", show_default="first with several"),
-]
-MinTermfreq = Annotated[
-    int | None,
-    Option(min=1, help="Drop rarer words.", show_default="10, or less for a small corpus"),
 ]
 Seed = Annotated[int | None, Option(help="As in R's set.seed().", show_default="random")]

@@ -15,7 +15,7 @@ from polisemi.cli.options import Format
 from polisemi.cli.stops import postponing_stops, raising_stops
 from polisemi.interface.messages import listing, note
 from polisemi.storage.files import as_path, replacing
-from polisemi.storage.results import RECORD, Entry, Record, record_in
+from polisemi.storage.results import RECORD, Entry, Record, record_in, result_in, units_in
 
 EXAMPLE_OUT = Path("polisemi-example")
 
@@ -42,7 +42,7 @@ class Output:
     ) -> None:
         self._out, self._folder, self._command, self._format = out, as_path(out), command, format
         names = list(map(self._file_name, names))
-        given = [as_path(path) for path in inputs if path]
+        given = [file for path in inputs if path for file in _read_from(as_path(path))]
         self._inputs = [match for path in given for match in _matches(path)]
         nearest = next(f for f in (self._folder, *self._folder.absolute().parents) if f.exists())
         if not nearest.is_dir():
@@ -205,6 +205,12 @@ class Output:
         from filelock import FileLock
 
         return FileLock(self._folder / _LOCK, mode=0o666)  # a lab may share the folder
+
+
+def _read_from(path: Path) -> list[Path]:
+    """Of a folder of results, a later command reads one that stands for its run."""
+    result = units_in(path) or result_in(path, "dictionary.yml", "seeds.yml")
+    return [result or path]
 
 
 def _matches(path: Path) -> Iterable[Path]:

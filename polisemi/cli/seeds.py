@@ -8,15 +8,12 @@ from typer import BadParameter, Option
 
 import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading, read_dictionary
+from polisemi.cli.inputs import Cleaning, Reading, read_dictionary
 from polisemi.cli.options import (
     DictionaryFile,
     FormatOption,
     Input,
-    Language,
     Level,
-    MinTermfreq,
-    Options,
     Out,
     UnitOption,
 )
@@ -26,7 +23,7 @@ _TABLES = ("seeds", "candidates", "suggestions")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Reviewing(Options):
+class _Reviewing(Cleaning):
     """The arguments of `review_seeds()`."""
 
     suggest: Annotated[int, Option(min=0, help="The most seeds to suggest for a topic.")] = 10
@@ -35,8 +32,6 @@ class _Reviewing(Options):
         bool, Option("--accept", help="Add the suggestions that are not risky, unread.")
     ] = False
     unit: UnitOption = "sentences"
-    language: Language = "auto"
-    min_termfreq: MinTermfreq = None
     level: Level = None
 
 
@@ -64,13 +59,14 @@ def seeds(
     if not reviewing.suggest and reviewing.given().keys() & {"accept", "min_lean"}:
         raise BadParameter("--accept and --min-lean need suggestions: raise --suggest")
     names = ["dictionary.yml", *_TABLES, "report.html", "settings.json"]
-    output = Output(out, "seeds", names, [source, dictionary, candidates, reading.docvars], format)
+    inputs = [source, dictionary, candidates, reading.docvars, reviewing.stopwords]
+    output = Output(out, "seeds", names, inputs, format)
 
     from polisemi.plots.report.seeds import NEXT_STEP
 
     known, more = read_dictionary(dictionary), read_dictionary(candidates) if candidates else None
     texts = reading.corpus(source, reviewing.unit)
-    review = ps.review_seeds(texts, known, more, **reviewing.given())
+    review = ps.review_seeds(texts, known, more, **reviewing.arguments())
     settings = reading.settings(source) | review.settings
     settings |= {"dictionary": dictionary.name, "seed_words": ps.as_list(known)}
     settings["candidates"] = candidates and candidates.name

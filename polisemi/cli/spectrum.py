@@ -1,31 +1,25 @@
 """`polisemi spectrum`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import BadParameter, Option
 
 import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.options import FormatOption, Out
+from polisemi.cli.options import FormatOption, Out, Results, Subset, Topic, TopicField
 from polisemi.cli.outputs import Output
+from polisemi.interface.messages import suggestion
 from polisemi.storage.files import as_path
 
 
 @command
 def spectrum(
-    source: Annotated[
-        Path,
-        Argument(
-            metavar="INPUT",
-            help="A table of labelled statements, such as the topics.csv of classify, or a model "
-            "in an RDS file.",
-        ),
-    ],
+    source: Results,
     out: Out,
     actor: Annotated[str, Option(metavar="COLUMN", help="Who made a statement.")] = "country",
-    topic: Annotated[str, Option(metavar="COLUMN", help="Its subtopic.")] = "topic",
+    topic_field: TopicField = "topic",
+    topic: Topic = None,
     theme: Annotated[
         list[str] | None,
         Option(
@@ -45,12 +39,13 @@ def spectrum(
     time: Annotated[
         str | None, Option(metavar="COLUMN", help="Years or dates.", show_default="year")
     ] = None,
-    subset: Annotated[
-        str | None, Option(metavar="QUERY", help="The statements to use, as in 'year > 1990'.")
+    subset: Subset = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Groups of actors, to highlight.")
     ] = None,
     group: Annotated[
         list[str] | None,
-        Option(metavar="NAME=A,B", help="Actors to highlight, once for each group. Or a column."),
+        Option(metavar="NAME=A,B", help="Or list a group's actors, once for each group."),
     ] = None,
     shrunken: Annotated[
         bool, Option("--shrunken", help="Plot and compare the shrunken positions.")
@@ -63,13 +58,19 @@ def spectrum(
 
     Writes tables of positions, proximities and shifts, and report.html, to DIR.
     """
+    if by and group:
+        raise BadParameter("give either --by or --group, not both")
+
     from polisemi.cli.summaries import placed
+    from polisemi.io.results import has_topic, stored_units
     from polisemi.io.tables.header import header_key
+    from polisemi.methods.spectrum.build import statement_table
     from polisemi.methods.spectrum.tables import NAMES
 
     output = Output(out, "spectrum", [*NAMES, "report.html", "settings.json"], [source], format)
-    periods, group = _periods(period or []), group or []
-    table = ps.read_results(source, topic_field=topic, groups=actor, encoding=encoding, sheet=sheet)
+    periods = _periods(period or [])
+    of_model = partial(statement_table, topic=topic_field)  # whose passages are not added up
+    table = stored_units(source, topic_field, actor, of_model, encoding=encoding, sheet=sheet)
 
     def spelt(name: str) -> str:  # as the file has it, like the columns that the reader finds
         alike = (other for other in table.columns if header_key(other) == header_key(name))
@@ -77,25 +78,34 @@ def spectrum(
 
     options: dict[str, Any] = {
         "actor": actor,
-        "topic": topic,
+        "topic": topic_field,
         "time": spelt(time or "year"),
         "subset": subset,
         "period": spelt(periods) if isinstance(periods, str) else periods,
     }
-    result = ps.spectrum(table, themes=_lists(theme or [], table.get(topic)), **options)
+    themes, groups = _lists(theme or [], table[topic_field]), _lists(group or [], table[actor])
+    if by and spelt(by) not in table:
+        raise ValueError(f"--by {by} names no column: {suggestion(by, table.columns)}")
+    if group and len(group) == 1 and spelt(group[0]) in table:
+        raise ValueError(f"--group lists actors: for a column, write --by {group[0]}")
+    if topic and spelt(topic[0]) in table and not table[topic_field].eq(topic[0]).any():
+        raise ValueError(f"--topic picks a topic: for a column, write --topic-field {topic[0]}")
+    if topic:
+        has_topic(table[topic_field], topic)  # or else it says which there are
+        themes = (themes or {}) | {name: [name] for name in topic}
+    result = ps.spectrum(table, themes=themes, **options)
     tables = ps.spectrum_tables(result, shrunken=shrunken)
-    is_column = len(group) == 1 and spelt(group[0]) in table.columns
-    groups = spelt(group[0]) if is_column else _lists(group, table[actor])
+    shown = spelt(by) if by else groups
     settings = {"input": as_path(source).resolve().name, **options, "themes": result.themes}
-    settings |= {"groups": groups, "shrunken": shrunken}
-    page = partial(ps.report_spectrum, result, groups, shrunken=shrunken, settings=settings)
+    settings |= {"groups": shown, "shrunken": shrunken}
+    page = partial(ps.report_spectrum, result, shown, shrunken=shrunken, settings=settings)
     files = {"report.html": lambda path: page(tables=tables).save(path), "settings.json": settings}
     print(placed(result, tables), output.write(tables | files), sep="\n\n")
 
 
 def _lists(given: list[str], column: Any) -> dict[str, list[str]] | None:
     """Parse each NAME=A,B. What the table has is taken whole, even with a comma or = in it."""
-    known = () if column is None else set(column.unique())
+    known = set(column.unique())
     lists: dict[str, list[str]] = {}
     for text in given:
         name, equals, members = (part.strip() for part in text.partition("="))

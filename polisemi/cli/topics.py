@@ -7,13 +7,10 @@ from typer import BadParameter, Option
 
 import polisemi as ps
 from polisemi.cli.command import command
-from polisemi.cli.inputs import Reading
+from polisemi.cli.inputs import Cleaning, Reading
 from polisemi.cli.options import (
     FormatOption,
     Input,
-    Language,
-    MinTermfreq,
-    Options,
     Out,
     Seed,
     Unit,
@@ -43,7 +40,7 @@ def _number_or_name(text: str) -> float | str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Finding(Options):
+class _Finding(Cleaning):
     """The arguments of `find_topics()`."""
 
     k: Annotated[int, Option("--k", "-k", min=1, max=_MOST, help="The number of topics.")] = 10
@@ -58,9 +55,6 @@ class _Finding(Options):
             show_default="documents, fitted by passage if they are long",
         ),
     ] = None
-    language: Language = "auto"
-    stem: Annotated[bool, Option("--stem", help="Reduce words to their stems.")] = False
-    min_termfreq: MinTermfreq = None
     max_docfreq: Annotated[
         float | None,
         Option(
@@ -98,12 +92,15 @@ def topics(
     Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR, and with --time
     also period_terms.csv and prevalence.csv.
     """
-    names = [*_TABLES, "report.html", "model.rds", "settings.json"]
-    output = Output(out, "topics", names, [source, reading.docvars], format)
-    result = ps.find_topics(reading.corpus(source, finding.unit), **finding.given())
+    names = [*_TABLES, "texts.parquet", "report.html", "model.rds", "settings.json"]
+    output = Output(out, "topics", names, [source, reading.docvars, finding.stopwords], format)
+    result = ps.find_topics(reading.corpus(source, finding.unit), **finding.arguments())
     result = replace(result, settings=reading.settings(source) | result.settings)
+    # Later commands need the texts, and whole ones are too long for a spreadsheet's cells.
+    texts = result.topics[["doc_id", "segment"]].assign(text=list(result.texts))
     files = {
         **{name: getattr(result, name) for name in _TABLES},
+        "texts.parquet": None if "text" in result.topics else texts,
         "report.html": lambda path: ps.report_topics(result).save(path),
         "model.rds": result.model,
         "settings.json": result.settings,

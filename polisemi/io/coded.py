@@ -1,6 +1,5 @@
 """evaluate_file(): a table of topics against its coded labels, which may be in another table."""
 
-import json
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -12,6 +11,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.io.dictionaries.read import dictionary as dictionary_of
+from polisemi.io.results import units_file
 from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
 from polisemi.methods.seeds.baseline import keyword_baseline
@@ -19,7 +19,8 @@ from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.rng.rstream import Seed
 from polisemi.stats.coded import UnrelatedLabels, key_lists, likeliest_keys, means_none
 from polisemi.stats.evaluation import Evaluation, evaluate_topics
-from polisemi.storage.files import PathLike
+from polisemi.storage.files import PathLike, as_path
+from polisemi.storage.results import settings_of
 
 _PLACES = ["segment", "text"]
 _BLANKS = ["NA", "N/A", "#N/A", "NaN", "nan", "?"]  # as other programs, and coders, write nothing
@@ -46,7 +47,7 @@ def evaluate_file(
     and texts, keyword matching is scored too.
 
     Args:
-        path: A table of topics, as `polisemi classify` writes.
+        path: A table of topics, or the folder to which a command wrote one.
         labels: The column of coded labels.
         coded: The table that has that column, if not `path`. It may be a sample, and is joined by
             whichever of doc_id, segment and text it has.
@@ -62,6 +63,7 @@ def evaluate_file(
     0.5
     """
     source, other = Path(path), None if coded is None else Path(coded)
+    source = units_file(as_path(path)) if as_path(path).is_dir() else source
     rows = read_coded(
         source, other, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
     )
@@ -117,8 +119,8 @@ def read_coded(
 
 def own_seeds(source: Path, topics: "pd.Series[str]") -> tuple[Dictionary | None, list[str]]:
     """Return the seeds and ignored keys that `polisemi classify` recorded beside these topics."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        settings = json.loads(source.expanduser().with_name("settings.json").read_bytes())
+    with suppress(ValueError, KeyError, TypeError):
+        settings = settings_of(as_path(source))
         keyed = dictionary_of(settings["seed_words"]).flat(settings["level"])
         if topics.isin(keyed).any() or topics.isna().all():
             return dictionary_of(keyed), [key for key in settings.get("ignore", []) if key in keyed]

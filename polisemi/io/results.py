@@ -1,16 +1,27 @@
-"""read_results()."""
+"""read_results(): the table of units in a command's folder, or in a file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from polisemi._corpus.create import corpus
+from polisemi._corpus.group import corpus_group
+from polisemi._corpus.object import Corpus
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, warn
+from polisemi.interface.messages import arg, listing, suggestion, warn, worded
 from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
-from polisemi.methods.spectrum.build import statement_table
+from polisemi.methods.spectrum.scopes import matching
+from polisemi.methods.unit_table import read_units, unit_table
+from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike, as_path
+from polisemi.storage.results import beside, units_in
+
+_PLACE = ["doc_id", "segment"]
 
 
 @public
@@ -18,33 +29,157 @@ def read_results(
     path: PathLike,
     *,
     topic_field: str = "topic",
+    topic: str | Sequence[str] | None = None,
+    subset: str | None = None,
     groups: str | Sequence[str] = (),
     encoding: str = "utf-8",
     sheet: str | int | None = None,
 ) -> pd.DataFrame:
-    """Return a row for each unit, with its topic and docvars, from a table or a saved model.
+    """Return the table of units that a command wrote, for any function that takes such a table.
+
+    From a folder it has every topic as a category, and the texts and scores that were saved. After
+    `polisemi label` the topics are the labels' names, and those of one label are added up.
 
     Args:
-        path: A table such as topics.csv, or an RDS file.
-        topic_field: The column of topics.
-        groups: Columns that must be there, and name groups. In these and among the topics, names
-            that differ only in case or a final stop get their commonest spelling.
+        path: The folder of `polisemi classify`, `topics` or `label`, whatever its `--format`. Or a
+            table with a column of topics, or a model in an RDS file.
+        topic_field: The column of topics, which is renamed "topic".
+        topic: Keep only the units that have this topic, or one of these.
+        subset: Keep only those that meet this pandas query, such as "year > 1990".
+        groups: Columns that must be there, and that name groups. Names in them that differ only in
+            case or a final stop get their commonest spelling, as do the topics in a file.
         encoding: With `sheet`, as in `read_table()`.
 
-    >>> _ = (folder / "topics.csv").write_text("Country;Topic\\nNA;war\\nUS;tax\\n")
-    >>> ps.read_results(folder / "topics.csv", groups="country")
-      country topic
+    >>> _ = (folder / "coded.csv").write_text("Country;Topic\\nNA;war\\nUS;tax\\n")
+    >>> ps.read_results(folder / "coded.csv", topic="war")
+      Country topic
     0      NA   war
-    1      US   tax
     """
-    if as_path(path).suffix.lower() == ".rds":
-        from polisemi.r.files import read_rds
+    table = stored_units(path, topic_field, groups, encoding=encoding, sheet=sheet)
+    if subset is not None:
+        table = table[matching(table, "subset", subset)].reset_index(drop=True)
+    if topic is not None:
+        table = table[has_topic(table[topic_field], topic)].reset_index(drop=True)
+    if table.empty:
+        raise ValueError(f"{path} has no unit" + " that was asked for" * bool(subset or topic))
+    return table.rename(columns={"topic": "topic_input"} | {topic_field: "topic"})
 
-        check.unused("with an RDS file", sheet=sheet, encoding=encoding != "utf-8")
-        return statement_table(read_rds(path), topic_field)
-    names = [*check.texts("groups", groups), topic_field]
-    table = read_table(path, names, encoding=encoding, sheet=sheet)
-    return table.assign(**{name: _one_spelling(table[name]) for name in names})
+
+def stored_units(
+    path: PathLike,
+    topic_field: str,
+    groups: str | Sequence[str],
+    of_model: Callable[[Any], pd.DataFrame] = unit_table,
+    **reading: Any,
+) -> pd.DataFrame:
+    """Return all the units, with the topics under the name that they have."""
+    source, groups = as_path(path), check.texts("groups", groups)
+    file = units_file(source) if source.is_dir() else source
+    if file.suffix.lower() == ".rds":
+        table = _saved(file, of_model, **reading)
+    else:
+        wanted = [*groups, check.text("topic_field", topic_field), "doc_id", "text"]
+        table = read_table(file, optional=list(dict.fromkeys(wanted)), **reading)
+    if topic_field not in table:
+        raise ValueError(
+            worded(
+                t'{file} has no column "{topic_field}": name that of the topics with '
+                t"{arg('topic_field', ...)}, from {listing(table.columns, 24)}"
+            )
+        )
+    if lacking := [name for name in groups if name not in table]:
+        raise ValueError(
+            f'{file} has no column "{lacking[0]}": {suggestion(lacking[0], table.columns)}'
+        )
+    if source.is_dir():
+        table = _with_the_rest(table, file, named=topic_field == "topic")
+    typed = [] if file.suffix.lower() == ".rds" else groups + [topic_field] * (file is source)
+    return table.assign(**{name: _one_spelling(table[name]) for name in typed})
+
+
+def units_file(folder: Path) -> Path:
+    """Return the table of topics in a folder of results."""
+    if (file := units_in(folder)) is None:
+        raise ValueError(
+            f"{folder} has no topics.csv that polisemi wrote: give the folder of classify, topics "
+            "or label, or name a table"
+        )
+    return file
+
+
+def results_corpus(table: pd.DataFrame, held: str | None, wanted: str | None) -> Corpus:
+    """Return the texts in a table of `held` units: as they are, or joined to be cut anew."""
+    if "text" not in table:
+        raise ValueError("these results have no texts: run the command that made them again")
+    if (scores := read_units(table).scores) is not None:
+        table = table.drop(columns=scores.columns)
+    table = table.drop(columns=["segment", "score"], errors="ignore").fillna({"text": ""})
+    texts = corpus(table, unique_docnames=table["doc_id"].is_unique)
+    if wanted == "rows" or table["doc_id"].is_unique:
+        return texts
+    if wanted == held and held in ("sentences", "paragraphs"):
+        return replace(texts, metadata=texts.metadata.with_settings(unit=held))
+    return corpus_group(texts, concatenator="\n\n" if held == "paragraphs" else " ")
+
+
+def has_topic(column: "pd.Series[Any]", topic: str | Sequence[str]) -> "pd.Series[bool]":
+    """Mark the units that have one of the topics that a user named."""
+    column = column.astype("category").cat.rename_categories(str)
+    names = column.cat.categories
+    for name in (wanted := check.texts("topic", topic)):
+        if name not in names:
+            fix = suggestion(name, names)
+            raise ValueError(worded(t"{arg('topic', name)} names no topic: {fix}"))
+    return column.isin(wanted)
+
+
+def _saved(
+    file: Path, of_model: Callable[[Any], pd.DataFrame], encoding: str, sheet: object
+) -> pd.DataFrame:
+    from polisemi.r.files import read_rds
+
+    check.unused("with an RDS file", sheet=sheet, encoding=encoding != "utf-8")
+    if isinstance(saved := read_rds(file), Labelling):
+        return of_model(saved)
+    return check.instance(file.name, saved, pd.DataFrame, "save a table of units, or a model")
+
+
+def _with_the_rest(table: pd.DataFrame, file: Path, *, named: bool) -> pd.DataFrame:
+    """Add what the other files of the same run say about the units and their topics."""
+    for name, after in {"texts.parquet": "segment", f"scores{file.suffix}": "score"}.items():
+        if (other := beside(file, name)) and {*_PLACE, after} <= set(table.columns):
+            more = table[_PLACE].merge(
+                read_table(other, ["doc_id"]), "left", _PLACE, validate="m:1"
+            )
+            table = _inserted(table, after, more.drop(columns=_PLACE))
+    if not (named and (other := beside(file, f"terms{file.suffix}"))):
+        return table
+    terms = read_table(other, ["topic"], optional=["name"]).drop_duplicates("topic")
+    topics = pd.unique(pd.concat([terms["topic"], table["topic"].dropna()]))
+    table = table.assign(topic=pd.Categorical(table["topic"], topics))
+    if "name" not in terms:
+        return table
+    names = {topic: topic for topic in topics} | dict(terms[["topic", "name"]].dropna().to_numpy())
+    return _relabelled(table.drop(columns=["label", "name"], errors="ignore"), names)
+
+
+def _relabelled(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
+    """Call the topics by their labels. The shares or probabilities of one label are added up."""
+    units = read_units(table)
+    topic = pd.Categorical(table["topic"].map(names), list(dict.fromkeys(names.values())))
+    if units.scores is None:
+        return table.assign(topic=topic)
+    together = units.scores.T.groupby(names.get, sort=False)
+    scores = together.max() if units.scale == "scores" else together.sum(min_count=1)
+    table = table.drop(columns=units.scores.columns).assign(topic=topic)
+    return _inserted(table, "topic" if units.scale == "shares" else "score", scores.T)
+
+
+def _inserted(table: pd.DataFrame, after: str, more: pd.DataFrame) -> pd.DataFrame:
+    """Put columns after another. A docvar of the same name makes way."""
+    table = table.rename(columns={name: f"{name}_input" for name in more})
+    place = list(table.columns).index(after) + 1
+    return pd.concat([table.iloc[:, :place], more, table.iloc[:, place:]], axis=1)
 
 
 def _one_spelling(column: "pd.Series[str]") -> "pd.Series[str]":

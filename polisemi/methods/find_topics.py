@@ -7,14 +7,16 @@ from typing import Any
 import pandas as pd
 
 from polisemi._corpus.object import Corpus, check_corpus
+from polisemi._corpus.reshape import corpus_reshape
 from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, suggestion, worded
+from polisemi.interface.types import Subset
 from polisemi.methods.passages import corpus_passages
-from polisemi.methods.prepare import Unit, prepare_texts
+from polisemi.methods.prepare import Unit, Words, prepare_texts, recorded, subset_of
 from polisemi.methods.prevalence import prevalence
 from polisemi.methods.themes import are_long, common_words, for_documents
 from polisemi.methods.unit_table import unit_table
@@ -43,6 +45,7 @@ class FoundTopics(Immutable):
         topics: A row for each unit: doc_id, segment, its likeliest topic, its shares and docvars.
         terms: Each topic's 50 likeliest words.
         overview: What `topic_overview()` gives.
+        texts: The texts of the rows of `topics`.
         settings: Every choice that was made.
         period_terms: With `time`, what `period_terms()` gives.
         prevalence: With `time`, the topics' shares in each period.
@@ -53,6 +56,7 @@ class FoundTopics(Immutable):
     topics: pd.DataFrame
     terms: pd.DataFrame
     overview: pd.DataFrame
+    texts: Corpus
     settings: dict[str, Any]
     period_terms: pd.DataFrame | None = None
     prevalence: pd.DataFrame | None = None
@@ -92,8 +96,11 @@ def find_topics(
     k: int = 10,
     *,
     compare: Sequence[int] | None = None,
+    subset: Subset = None,
     unit: Unit | None = None,
     language: str | None = "auto",
+    stopwords: Words | None = None,
+    remove: Words | None = None,
     stem: bool = False,
     min_termfreq: int | None = None,
     max_docfreq: float | None = None,
@@ -113,7 +120,8 @@ def find_topics(
         compare: Numbers of topics to measure with `choose_k()`.
         unit: What to cut the texts into. By default they stay whole, but long ones are fitted by
             their `corpus_passages()`, unless `time` or `max_docfreq` is given.
-        language: With `stem` and `min_termfreq`, as in `prepare_texts()`.
+        language: With `subset`, `stopwords`, `remove`, `stem` and `min_termfreq`, as in
+            `prepare_texts()`.
         max_docfreq: Drop the words that a larger share of the units have. By default drop the
             `common_words()`.
         max_iter: With `seed`, as in `textmodel_lda()` or `textmodel_dtm()`.
@@ -124,6 +132,7 @@ def find_topics(
     >>> ps.find_topics(texts, 2, seed=1).topics["topic"].nunique()
     2
     """
+    x = subset_of(x, subset)
     drift = {"interval": interval, "chain_variance": chain_variance}
     if time is None:
         check.unused(
@@ -136,6 +145,8 @@ def find_topics(
         corpus_passages(x) if in_passages else x,
         unit="rows" if in_passages else unit or "documents",
         language=language,
+        stopwords=stopwords,
+        remove=remove,
         stem=stem,
         min_termfreq=min_termfreq,
     )
@@ -154,7 +165,7 @@ def find_topics(
     options = {name: value for name, value in options.items() if value is not None}
     model = fit(counts, k, **options)
     options |= {"seed": model.seed, "max_iter": model.max_iter}
-    settings |= {"model": fit.__name__, "k": k, **options}
+    settings |= {"model": fit.__name__, "k": k, **options, **recorded(subset)}
 
     tables = {}
     if time is not None:
@@ -170,8 +181,9 @@ def find_topics(
     if compare is not None:
         tables["choose_k"], settings["compare"] = choose_k(counts, compare, **options), compare
     units = unit_table(model, texts=prepared.units if unit in ("sentences", "paragraphs") else None)
+    texts = corpus_reshape(x, "documents") if in_passages else prepared.units
     words = ranked_terms(model.phi, _TERMS)
-    return FoundTopics(model, units, words, topic_overview(model), settings, **tables)
+    return FoundTopics(model, units, words, topic_overview(model), texts, settings, **tables)
 
 
 @public

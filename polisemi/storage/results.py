@@ -5,9 +5,10 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 RECORD = ".polisemi-results.json"
+_FORMATS = ("csv", "parquet", "xlsx")
 
 # Version 0.1 kept no record. A key of its settings tells the command, and so the results' names.
 _SETTINGS = ("settings.json", "evaluation.json")
@@ -67,7 +68,7 @@ def _unrecorded(name: str, settings: dict[str, object]) -> set[str]:
     if "polisemi-version" not in settings:
         return set()
     names = next(names for key, names in _UNRECORDED.items() if key in settings).split()
-    tables = {f"{n}.{kind}" for n in names if "." not in n for kind in ("csv", "parquet", "xlsx")}
+    tables = {f"{n}.{kind}" for n in names if "." not in n for kind in _FORMATS}
     others = {n for n in names if "." in n} | {name}
     return tables | others | ({"report.html"} if name == "settings.json" else set())
 
@@ -75,3 +76,32 @@ def _unrecorded(name: str, settings: dict[str, object]) -> set[str]:
 def record_in(folder: Path) -> Record:
     """Return the record of a folder on disk, which need not exist."""
     return Record(lambda name: (folder / name).read_bytes())
+
+
+def result_in(folder: Path, *names: str) -> Path | None:
+    """Return the newest of the results that have these names, if this is a folder with any."""
+    record = record_in(folder)
+    found = [folder / name for name in names if name in record and (folder / name).is_file()]
+    return max(found, key=lambda file: file.stat().st_mtime, default=None)
+
+
+def units_in(folder: Path) -> Path | None:
+    """Return the table of topics that a command wrote to a folder, if there is one."""
+    return result_in(folder, *(f"topics.{kind}" for kind in _FORMATS))
+
+
+def beside(result: Path, name: str) -> Path | None:
+    """Return the file that the same run wrote as `name`, which a later command may have renamed."""
+    record, folder = record_in(result.parent), result.parent
+    commands = {entry.command for entry in record.entries if entry.name == result.name}
+    own = [entry.name for entry in record.entries if entry.command in commands]
+    names = [n for n in own if n.rpartition("-")[2] == name] if commands else [name]
+    return next((folder / n for n in names if (folder / n).is_file()), None)
+
+
+def settings_of(result: Path) -> dict[str, Any]:
+    """Return the settings of the run that wrote a result, or nothing if they cannot be read."""
+    with suppress(OSError, ValueError, TypeError):
+        if file := beside(result, "settings.json"):
+            return dict(json.loads(file.read_bytes()))
+    return {}

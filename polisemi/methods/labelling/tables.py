@@ -5,17 +5,18 @@ import pandas as pd
 from polisemi.interface.calls import public
 from polisemi.methods.labelling.experts import coding_sheet
 from polisemi.methods.labelling.result import TopicLabels, check_labels
-from polisemi.methods.unit_table import laid_out, read_units, unit_table
+from polisemi.methods.unit_table import HasTopics, unit_table
 from polisemi.stats.confusion import Labelling
 
 
 @public
-def label_tables(labels: TopicLabels, model: Labelling | None = None) -> dict[str, pd.DataFrame]:
+def label_tables(labels: TopicLabels, x: HasTopics | None = None) -> dict[str, pd.DataFrame]:
     """Return the tables of `polisemi label`: "labels", "terms", "coding_sheet" and "topics".
 
     Args:
         labels: The result of `label_topics()`.
-        model: The model that was labelled. Only then is there "topics", with a row for each unit.
+        x: The model that was labelled, or its table of units. "topics" is that table with each
+            unit's label and its name, and is left out otherwise.
 
     >>> book = ps.codebook({"Health": "hospitals and doctors", "Defense": "the army at war"})
     >>> ps.label_tables(ps.label_topics({"a": ["doctor", "hospital"]}, book))["terms"]
@@ -35,8 +36,12 @@ def label_tables(labels: TopicLabels, model: Labelling | None = None) -> dict[st
         "terms": named.merge(pd.DataFrame(rows, columns=["topic", "rank", "term"])),
         "coding_sheet": coding_sheet(labels),
     }
-    if model is not None and len(model.as_model().data):  # it may be saved without its texts
-        units = read_units(unit_table(model))
-        own = pd.DataFrame({"topic": units.topic.astype("str")}).merge(named, how="left")
-        tables["topics"] = laid_out(units.documents, dict(own.items()))
+    if isinstance(x, Labelling):  # which may have been saved without its texts
+        x = unit_table(x) if len(x.as_model().data) else None
+    if x is not None:
+        units = x.rename(columns={name: f"{name}_input" for name in ("label", "name")})
+        found = named.set_index("topic").reindex(units["topic"].astype("str"))
+        for offset, name in enumerate(found, start=list(units).index("topic") + 1):
+            units.insert(offset, name, found[name].array)
+        tables["topics"] = units
     return tables

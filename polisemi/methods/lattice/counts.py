@@ -17,7 +17,7 @@ from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
-from polisemi.methods.prepare import prepare_texts
+from polisemi.methods.prepare import Words, prepare_texts
 from polisemi.methods.unit_table import UnitTopics
 from polisemi.objects.generics import as_list
 
@@ -85,9 +85,9 @@ class Counts:
         members = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
         return found.pooled(cls(members, found.objects, list(present)))
 
-    def stemmed(self, language: str | None, remove: list[str]) -> "Counts":
+    def stemmed(self, language: str | None, remove: list[str], **cleaning: Any) -> "Counts":
         """Take the attributes for words, and add them up as `stems()` would in a text."""
-        each = Counts.of_dfm(stems(corpus(self.attributes), language, remove))
+        each = Counts.of_dfm(stems(corpus(self.attributes), language, remove, **cleaning))
         return Counts((self.matrix @ each.matrix).tocsr(), self.objects, each.attributes)
 
     def pooled(self, groups: "Counts") -> "Counts":
@@ -134,11 +134,20 @@ class Counts:
         return FormalContext(self.matrix, *names, self.words, chosen)
 
 
-def stems(units: Corpus, language: str | None, remove: list[str]) -> Dfm:
+def stems(
+    units: Corpus,
+    language: str | None,
+    remove: list[str],
+    *,
+    stopwords: Words | None = None,
+    stem: bool | None = None,
+) -> Dfm:
     """Count the words that are not stopwords, as stems if the language has a stemmer."""
     plain = plain_apostrophes(units)
-    words = prepare_texts(plain, unit="rows", language=language, min_termfreq=1).dfm
-    words = dfm_remove(dfm_select(words, r"\p{L}", valuetype="regex"), remove)
-    if code := stemmer_for(language):
+    words = prepare_texts(
+        plain, unit="rows", language=language, stopwords=stopwords, remove=remove, min_termfreq=1
+    ).dfm
+    words = dfm_select(words, r"\p{L}", valuetype="regex")
+    if stem is not False and (code := stemmer_for(language)):
         words = dfm_wordstem(words, code)
     return dfm_remove(words, remove)  # which may name a word or its stem

@@ -14,7 +14,7 @@ from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, worded
-from polisemi.interface.types import OneOrMore
+from polisemi.interface.types import OneOrMore, Subset
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.counts import Counts, stems
@@ -28,7 +28,7 @@ from polisemi.methods.lattice.entities import (
 )
 from polisemi.methods.lattice.units import mentioning, usual_unit
 from polisemi.methods.passages import cut
-from polisemi.methods.prepare import Unit
+from polisemi.methods.prepare import Unit, Words, recorded, subset_of
 from polisemi.methods.recognition import is_auto, language_of
 from polisemi.methods.unit_table import HasTopics, UnitTopics, has_topics_by_unit, unit_topics
 from polisemi.models.lda.fit import MAX_TOPICS, textmodel_lda
@@ -38,12 +38,13 @@ from polisemi.rng.rstream import Seed, is_chosen
 PAPER_STEMS = PAPER_TOPICS = 20
 
 WITH_TOPICS, WITH_ENTITIES = ("topics", "entity_topics"), ("entities", "entity_topics")
-_TEXTS, _LDA = ("unit", "about"), ("language", "remove", "k")
+_WORDS = ("language", "stopwords", "remove", "stem")
+_TEXTS, _LDA = ("subset", "unit", "about"), (*_WORDS, "k")
 _NAMES = ("entities", "merge", "remove", "min_docfreq")
 # For each class of input, its kinds of context with their options besides threshold and seed.
 _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     Corpus: {
-        "stems": (*_TEXTS, "language", "remove", "top"),
+        "stems": (*_TEXTS, *_WORDS, "top"),
         "topics": (*_TEXTS, *_LDA),
         "entities": (*_TEXTS, *_NAMES),
         "entity_topics": (*_TEXTS, *_LDA, *_NAMES),
@@ -51,7 +52,7 @@ _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     },
     Dfm: {
         None: ("top",),
-        "stems": ("language", "remove", "top"),
+        "stems": (*_WORDS, "top"),
         "topics": ("k",),
         "dictionary": ("dictionary",),
     },
@@ -69,10 +70,13 @@ def formal_context(
     *,
     top: int | None = None,
     threshold: float | None = None,
+    subset: Subset = None,
     unit: Unit | None = None,
     about: OneOrMore[str] | None = None,
     language: str | None = "auto",
-    remove: OneOrMore[str] | None = None,
+    stopwords: Words | None = None,
+    remove: Words | None = None,
+    stem: bool | None = None,
     k: int | None = None,
     seed: Seed = None,
     entities: pd.DataFrame | EntityFinder | None = None,
@@ -96,6 +100,7 @@ def formal_context(
         top: Keep this many of each object's most frequent attributes. For stems 20 by default.
         threshold: The count that an object must exceed to have an attribute, by default 0. For
             topics, a number between 0 and 1 is a share of the object's tokens, by default 1 / k.
+        subset: Use only these documents of a corpus, as in `corpus_subset()`.
         unit: "documents", "paragraphs", "sentences", or "rows" to leave the corpus as it is. By
             default paragraphs for entities and otherwise documents, unless the corpus has been
             reshaped. Where blank lines are missing or only part pages, a paragraph ends with a
@@ -104,6 +109,8 @@ def formal_context(
         about: Keep only the units in which one of these words or phrases occurs. `*` is a wildcard.
         language: Whose stopwords and stemmer to use, or None for neither. By default that of the
             texts, as in `classify()`.
+        stopwords: Your own list, in place of the language's.
+        stem: False counts words, where by default their stems are counted.
         remove: Further words, stems or entities to leave out. `*` is a wildcard.
         k: The number of topics to fit, by default 20.
         seed: The seed of that fit. By default one is drawn, and kept in the context's `settings`.
@@ -138,9 +145,17 @@ def formal_context(
     merged = merge_keys(merge)
     settings: dict[str, Any] = {"kind": kind, "top": top, "threshold": threshold}
     settings |= {"min_docfreq": min_docfreq, "remove": ", ".join(removed) or None}
+    cleaning: dict[str, Any] = {"stopwords": stopwords, "stem": stem}
+    check.flags(stem=stem is None or stem)
+    settings |= {
+        "stem": stem,
+        "stopwords": None if stopwords is None else "own",
+        **recorded(subset),
+    }
 
     # A corpus first becomes a dfm or a model, and a table of mentions if the kind needs one.
     if isinstance(data, Corpus):
+        data = subset_of(data, subset)
         if has_entities:
             entities = DEFAULT_MODEL if entities is None else entities
             settings["entities"] = entities if isinstance(entities, str) else None
@@ -152,10 +167,10 @@ def formal_context(
         settings["about"] = None if about is None else ", ".join(check.texts("about", about))
         if kind == "stems" or has_topics:
             settings["language"] = language = language_of(data, language)
-            data = stems(data, language, removed)
+            data = stems(data, language, removed, **cleaning)
     elif kind == "stems":
         settings["language"] = language = language_of(data, language)
-        counts = Counts.of_dfm(data).stemmed(language, removed)
+        counts = Counts.of_dfm(data).stemmed(language, removed, **cleaning)
         return counts.above(threshold or 0).highest(top or PAPER_STEMS).context(settings)
     elif kind == "entity_topics":
         _check_mentions(entities, data.documents.name_index)

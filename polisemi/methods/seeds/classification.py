@@ -273,6 +273,7 @@ def _predict(
 ) -> Classification:
     saved = object if isinstance(object, Classifier) else object.classifier
     model, settings = saved.model, {**saved.settings, "applied": True}
+    settings.pop("subset", None)  # which picked from other texts
     prepared = prepare_like(settings, newdata, saved.dictionary)
     x = prepared.dfm
     if set(x.features).isdisjoint(model.data.features):

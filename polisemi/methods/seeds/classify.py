@@ -8,9 +8,9 @@ from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, warn, worded
-from polisemi.interface.types import Embeddings, Rng
+from polisemi.interface.types import Embeddings, Rng, Subset
 from polisemi.methods.language import cut_like_texts, without_idle_forms
-from polisemi.methods.prepare import Unit, prepare_texts
+from polisemi.methods.prepare import Unit, Words, prepare_texts
 from polisemi.methods.seeds.classification import (
     Classification,
     Classifier,
@@ -41,8 +41,12 @@ def classify(
     smooth: bool = False,
     window: int | None = None,
     embeddings: Embeddings = None,
+    subset: Subset = None,
     unit: Unit = "sentences",
     language: str | None = "auto",
+    stopwords: Words | None = None,
+    remove: Words | None = None,
+    stem: bool = False,
     min_termfreq: int | None = None,
     level: int | None = None,
     residual: int | None = None,
@@ -68,6 +72,7 @@ def classify(
         smooth: Average the scores of neighbouring sentences, with `smooth_topics()`.
         window: How many sentences on each side `smooth` takes in, by default 3.
         embeddings: For the HMM, as in `textmodel_seededhmm()`.
+        subset: With `stopwords`, `remove` and `stem`, as in `prepare_texts()`.
         unit: Classify "sentences", "paragraphs" or "documents", or the "rows" of `x` as they are.
         language: The language whose stopwords to remove, or None to remove none. "auto" tells it
             from the texts, and raises an error where that is unclear.
@@ -106,8 +111,12 @@ def classify(
     prepared = prepare_texts(
         x,
         dictionary,
+        subset=subset,
         unit=unit,
         language=language,
+        stopwords=stopwords,
+        remove=remove,
+        stem=stem,
         min_termfreq=min_termfreq,
         must_occur=None if model == "newsmap" else keyed,
     )
@@ -128,6 +137,8 @@ def classify(
         if idle := [key for key in ignored if not occurs.get(key)]:  # with nothing to ignore
             keyed = {key: words for key, words in dictionary.flat(level).items() if key not in idle}
             seeds, levels = dictionary_of(keyed), 1
+        if stem:
+            seeds, levels = dictionary_of(prepared.as_counted(seeds.flat(levels))), 1
         others = 0 if exhaustive else max(_LDA_TOPICS - len(keyed), 2)
         defaults = {"residual": others, "max_iter": 2000, "rng": "gcc", "allow_unseeded": False}
         lda = {**defaults, **lda}

@@ -1,19 +1,21 @@
 """The dictionary-making procedure of Watanabe and Zhou (2020), from start to end."""
 
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.create import dfm
 from polisemi.compute.arrays import Flags
 from polisemi.display import printing
 from polisemi.interface import check
-from polisemi.interface.calls import forwards_to, public
+from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
+from polisemi.interface.types import Subset
 from polisemi.methods.language import cut_like_texts, stemmer_for, without_idle_forms
-from polisemi.methods.prepare import Cleaning, prepare_texts
+from polisemi.methods.prepare import Unit, Words, prepare_texts
 from polisemi.methods.seeds.examples import described
 from polisemi.methods.seeds.hits import Matching, SeedHits
 from polisemi.methods.seeds.screen import candidate_hits, dictionary_chances, screened_own
@@ -79,7 +81,6 @@ class SeedReview(Immutable):
 
 
 @public
-@forwards_to(prepare_texts, "must_occur", "stem")
 def review_seeds(
     x: Corpus,
     dictionary: Dictionary,
@@ -89,7 +90,13 @@ def review_seeds(
     accept: bool = False,
     min_lean: float = 0.25,
     level: int | None = None,
-    **cleaning: Unpack[Cleaning],
+    subset: Subset = None,
+    unit: Unit = "sentences",
+    language: str | None = "auto",
+    stopwords: Words | None = None,
+    remove: Words | None = None,
+    stem: bool = False,
+    min_termfreq: int | None = None,
 ) -> SeedReview:
     """Screen a dictionary's seeds and some candidates, suggest more, and improve the dictionary.
 
@@ -103,7 +110,7 @@ def review_seeds(
         accept: Take the suggestions as candidates too.
         min_lean: As in `suggest_seeds()`.
         level: As in `classify()`.
-        **cleaning: The options of `prepare_texts()`.
+        subset: With the options after it, as in `prepare_texts()`.
 
     >>> texts = ps.corpus(["The tax hit the budget.", "The army won the war."] * 20)
     >>> review = ps.review_seeds(texts, ps.dictionary({"economy": "tax", "defense": "war"}))
@@ -118,7 +125,17 @@ def review_seeds(
     matching, dictionary = Matching(level), cut_like_texts(dictionary)
     candidates = None if candidates is None else cut_like_texts(candidates)
     phrases = dictionary if candidates is None else with_seeds(dictionary, candidates, level)
-    texts = prepare_texts(x, phrases, **cleaning)
+    texts = prepare_texts(
+        x,
+        phrases,
+        subset=subset,
+        unit=unit,
+        language=language,
+        stopwords=stopwords,
+        remove=remove,
+        stem=stem,
+        min_termfreq=min_termfreq,
+    )
     dictionary = without_idle_forms(dictionary, texts.vocabulary)
     candidates = None if candidates is None else without_idle_forms(candidates, texts.vocabulary)
     hits = candidate_hits(texts.tokens, dictionary, candidates, matching)
@@ -126,14 +143,15 @@ def review_seeds(
     known = dictionary_chances(texts.dfm, texts.tokens, dictionary, matching)
     table = described(texts.dfm, hits, known, texts.units, _LINES)
     passed = table[_passed(hits, table)]
+    extended = with_seeds(dictionary, passed, level)
     found = suggestions(
-        texts.dfm,
+        dfm(texts.tokens) if stem else texts.dfm,  # seeds are made of words
         texts.tokens,
         texts.units,
-        with_seeds(dictionary, passed, level),
+        extended,
         level,
         Wanted(suggest, min_lean, stemmer_for(texts.settings["language"])),
-        known if passed.empty else None,  # new seeds call for a new fit
+        known if passed.empty else dictionary_chances(texts.dfm, texts.tokens, extended, matching),
     )
     found = found[~found.seed.isin(table.seed.str.lower())].reset_index(drop=True)
     found["rank"] = found.groupby("topic").cumcount() + 1

@@ -18,8 +18,8 @@ _PAPER = (
     "processing in lattice-based taxonomy construction. Concept Lattices and Their Applications."
 )
 _CONTEXTS = {
-    "stems": "the {unit} as objects, each with its {top} most frequent stems",
-    "topics": "the {unit} as objects, and {k} LDA topics as attributes",
+    "stems": "the {unit} as objects, each with its {top} most frequent {words}",
+    "topics": "the {unit} as objects, and {k} topics as attributes",
     "entities": "the {unit} as objects, and the entities that they name as attributes",
     "entity_topics": "named entities as objects, with the LDA topics of the {unit} that name them",
     "dictionary": "the {unit} as objects, and the keys of a dictionary as attributes",
@@ -70,7 +70,8 @@ def lattice_page(
     count, width = context.shape
     least = f" with at least {plural(whole.min_support, 'object')}" * bool(whole.min_support)
     kind = settings.get("kind") or "table"
-    described = _CONTEXTS[kind].format_map({"unit": "documents", **settings})
+    words = "words" if settings.get("stem") is False else "stems"
+    described = _CONTEXTS[kind].format_map({"unit": "documents", "words": words, **settings})
     return report.page(
         f"Concept lattice of {settings['input']}" if "input" in settings else "Concept lattice",
         report.facts(

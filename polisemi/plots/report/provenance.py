@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from polisemi.interface import check
+from polisemi.interface.messages import listing
 from polisemi.plots.report.layout import Section, section
 from polisemi.plots.report.tables import cell_text, table
 from polisemi.version import __version__
@@ -49,14 +51,19 @@ def methods(
 def cleaning(settings: Mapping[str, Any]) -> str:
     """Return the sentence of a methods paragraph that tells what `prepare_texts()` did."""
     removed = ["punctuation", "numbers"]
-    if settings["stopwords"]:
+    if settings["stopwords"] == "own":
+        removed.append("our own list of stopwords")
+    elif settings["stopwords"]:
         removed.append(f'stopwords (the {settings["stopwords"]} list for "{settings["language"]}")')
+    if unwanted := settings.get("remove"):
+        removed.append(f"the words {listing(check.vector(unwanted))}")
     if settings["min_termfreq"] > 1:
         removed.append(f"words that occur fewer than {settings['min_termfreq']:,} times")
+    subset = f"We used the texts with {settings['subset']}. " if "subset" in settings else ""
     return (
-        "Texts were tokenized as in quanteda (Benoit et al. 2018) and lower-cased, and we removed "
-        f"{', '.join(removed[:-1])} and {removed[-1]}."
-    )
+        f"{subset}Texts were tokenized as in quanteda (Benoit et al. 2018) and lower-cased, and we "
+        f"removed {', '.join(removed[:-1])} and {removed[-1]}."
+    ) + " Words were stemmed." * bool(settings.get("stem"))
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

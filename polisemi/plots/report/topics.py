@@ -96,7 +96,7 @@ def _choices(table: pd.DataFrame) -> Section:
 
 def _paragraph(x: FoundTopics) -> str:
     model, settings = x.model, x.settings
-    text = report.cleaning(settings) + " Words were stemmed." * settings["stem"]
+    text = report.cleaning(settings)
     if common := settings.get("common_words"):
         text += (
             f" We also removed {plural(len(common), 'frequent word')} spread evenly through the "
