@@ -121,7 +121,6 @@ _OTHERS = [
 CASES = _cases("gcc") + _cases("gcc16") + _cases("clang") + _OTHERS
 
 ERRORS = [
-    PLAIN.predict(),
     PLAIN.divergence(select=each("topic1", ["topic1", "zebra"])),
     PLAIN.divergence(min_size=2),
     PLAIN.topics(select="zebra"),
