@@ -7,7 +7,7 @@ from polisemi.interface.extras import missing_extra
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
     from sklearn.utils.metaestimators import available_if
-    from sklearn.utils.validation import check_is_fitted
+    from sklearn.utils.validation import check_is_fitted, column_or_1d
 except ModuleNotFoundError:
 
     def _refuse(cls: type, *_: Any, **__: Any) -> Any:
@@ -16,7 +16,7 @@ except ModuleNotFoundError:
     BaseEstimator, ClassifierMixin, TransformerMixin = (
         type("StandIn", (), {"__new__": _refuse}) for _ in range(3)
     )
-    check_is_fitted = _refuse
+    check_is_fitted = column_or_1d = _refuse
 
     def available_if(_: Any) -> Any:
         return lambda method: method
@@ -28,4 +28,5 @@ __all__ = [
     "TransformerMixin",
     "available_if",
     "check_is_fitted",
+    "column_or_1d",
 ]

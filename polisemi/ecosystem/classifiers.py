@@ -16,14 +16,21 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.dictionary import as_dictionary
 from polisemi.compute.arrays import Floats
 from polisemi.display.labels import label
-from polisemi.ecosystem.base import BaseEstimator, ClassifierMixin, available_if, check_is_fitted
+from polisemi.ecosystem.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    available_if,
+    check_is_fitted,
+    column_or_1d,
+)
 from polisemi.ecosystem.vectorizer import DfmVectorizer, Documents, own_stopwords
 from polisemi.interface import check
 from polisemi.interface.messages import listing, quietly, warn
 from polisemi.interface.old_pandas import AsOnPandas3
-from polisemi.interface.types import Levels, OneOrMore
+from polisemi.interface.types import Levels, OneOrMore, PerDocument
 from polisemi.methods.recognition import is_auto
-from polisemi.models.categorical import CategoricalModel
+from polisemi.methods.seeds.coverage import most_seeds
+from polisemi.models.categorical import CategoricalModel, check_categorical
 from polisemi.models.hmm.fit import textmodel_seededhmm
 from polisemi.models.lda.seeded import textmodel_seededlda
 from polisemi.models.newsmap.fit import textmodel_newsmap
@@ -47,22 +54,25 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
     def fit(self, X: Documents, y: Iterable[Hashable] | None = None) -> Self:
         """Learn from the seeds if there are any, and then `y` is not used. Or else from `y`."""
         function, options, x = self._function(), self._options(), self._counts(X, fitting=True)
-        takes = signature(function).parameters
-        if self.dictionary is not None and "dictionary" in takes:
-            options |= {"dictionary": as_dictionary(self.dictionary), "levels": self.levels}
+        takes, given = signature(function).parameters, {}
+        if "y" in takes and self.dictionary is None:
+            if y is None:
+                raise ValueError("this model learns from classes: pass y to fit(), or a dictionary")
+            options["y"] = pd.Categorical(column_or_1d(y))
+            # Models name their classes by strings, and scikit-learn's users by anything.
+            given = {label(value): value for value in options["y"].categories}
         elif "y" in takes:
-            if y is None and self.dictionary is None:
-                raise ValueError(f"{function.__name__}() learns from classes: pass y to fit()")
-            seeded = self.dictionary is not None
-            options["y"] = self._hits(x) if seeded else pd.Categorical(np.asarray(y))
+            hits = self._hits(x)
+            takes_one = takes["y"].annotation is PerDocument
+            options["y"] = most_seeds(hits).cat.remove_unused_categories() if takes_one else hits
+        elif "dictionary" in takes:
+            options |= {"dictionary": as_dictionary(self.dictionary), "levels": self.levels}
         else:
-            check.unused(f"with {function.__name__}()", dictionary=self.dictionary is not None)
-        self.model_ = function(x, **options)
-        # Models name their classes by strings, and scikit-learn's users by anything.
-        given = {label(value): value for value in ([] if y is None else pd.unique(np.asarray(y)))}
-        given = given if self.dictionary is None else {}
+            check.unused("with this model", dictionary=self.dictionary is not None)
+        self.model_ = check_categorical(function(x, **options), "the result of model")
         self._named = {given.get(name, name): name for name in self.model_.categories}
-        self.classes_ = np.array(sorted(self._named), dtype=None if given else object)
+        classes = sorted(self._named, key=lambda key: (isinstance(key, str), key))
+        self.classes_ = np.array(classes, dtype=object if isinstance(classes[-1], str) else None)
         if len(self.classes_) == 1 and self.model_.exhaustive:
             warn(
                 f"the only topic is {listing(self.classes_)}, so every document gets it: add "
@@ -72,29 +82,26 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
 
     def predict(self, X: Documents) -> Any:
         """Return each document's topic, or "" if it has none."""
-        scores = self._scores(X)
-        found = (ranked_classes if self.model_.exhaustive else self.model_.best)(scores)
+        scores, has_numbers = self._scores(X), self.classes_.dtype.kind in "biuf"
+        # Numbers have no room for "", so they give the likeliest class whatever its chances.
+        best = ranked_classes if self.model_.exhaustive or has_numbers else self.model_.best
+        found = best(scores.fillna(0) if has_numbers else scores)
         found = found.cat.rename_categories({name: key for key, name in self._named.items()})
-        if self.classes_.dtype.kind in "biuf":  # which has no room for ""
-            return found.fillna(self.classes_[0]).to_numpy(self.classes_.dtype)
-        return found.to_numpy(dtype=object, na_value=NO_TOPIC)
+        return found.astype(object).fillna(NO_TOPIC).to_numpy(self.classes_.dtype)
 
     def _scores(self, X: Any) -> pd.DataFrame:
         """Return a column for each topic, with missing values where nothing is known."""
         check_is_fitted(self)
-        x, model = self._counts(X), self.model_
+        x, model, seeds = self._counts(X), self.model_, {}
         if model.scale == "shares":  # whose sampler needs words, and has seen its own documents
             x = x.match_features(model.data.features)
-            if x == model.data or not x.matrix.nnz:
-                return (
-                    model.unit_scores()
-                    if x == model.data
-                    else pd.DataFrame(np.nan, x.documents.index, model.categories)
-                )
-        with quietly():  # new texts need not have every phrase
-            seeds = (
-                {"y": self._hits(x)} if "y" in model.inputs and self.dictionary is not None else {}
-            )
+            if x == model.data:
+                return model.unit_scores()
+            if not x.matrix.nnz:
+                return pd.DataFrame(np.nan, x.documents.index, model.categories)
+        if "y" in model.inputs and self.dictionary is not None:
+            with quietly():  # new texts need not have every phrase
+                seeds["y"] = self._hits(x)
         return model.applied(x, **seeds).unit_scores()
 
     def _by_class(self, X: Any, unknown: float) -> Floats:
@@ -102,7 +109,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, AsOnPandas3):  # type: ignore[
         return scores[[self._named[key] for key in self.classes_]].fillna(unknown).to_numpy()
 
     def _has_probabilities(self) -> bool:
-        kind = signature(self._function()).return_annotation
+        kind = getattr(self, "model_", None) or signature(self._function()).return_annotation
         return bool(kind.scale != "scores")
 
     @available_if(lambda self: self._has_probabilities())  # type: ignore[untyped-decorator]
@@ -183,6 +190,11 @@ class ModelClassifier(_Classifier):
     language: str | None = "auto"
 
     def _function(self) -> Callable[..., CategoricalModel]:
+        if not callable(self.model):
+            raise TypeError(
+                "model must be a function that fits topics or classes, such as textmodel_nb, got "
+                f"{check.shown(self.model)}"
+            )
         return self.model
 
     def _options(self) -> dict[str, Any]:

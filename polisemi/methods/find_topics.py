@@ -20,7 +20,7 @@ from polisemi.methods.prepare import Unit, Words, prepare_texts, recorded, subse
 from polisemi.methods.prevalence import prevalence
 from polisemi.methods.themes import are_long, common_words, for_documents
 from polisemi.methods.unit_table import unit_table
-from polisemi.models.categorical import terms
+from polisemi.models.categorical import term_table, terms
 from polisemi.models.choose_k import choose_k
 from polisemi.models.dtm.fit import textmodel_dtm
 from polisemi.models.dtm.paths import period_terms
@@ -28,7 +28,7 @@ from polisemi.models.lda.fit import textmodel_lda
 from polisemi.models.lda.measures import sizes
 from polisemi.models.periods import document_times
 from polisemi.models.quality import exclusivity, frex_terms, semantic_coherence
-from polisemi.models.topic_model import TopicModel, ranked_terms
+from polisemi.models.topic_model import TopicModel
 from polisemi.objects.immutable import Immutable
 from polisemi.rng.rstream import Seed
 from polisemi.stats.confusion import Labelling
@@ -182,7 +182,7 @@ def find_topics(
         tables["choose_k"], settings["compare"] = choose_k(counts, compare, **options), compare
     units = unit_table(model, texts=prepared.units if unit in ("sentences", "paragraphs") else None)
     texts = corpus_reshape(x, "documents") if in_passages else prepared.units
-    words = ranked_terms(model.phi, _TERMS)
+    words = term_table(model.phi, _TERMS, "probability")
     return FoundTopics(model, units, words, topic_overview(model), texts, settings, **tables)
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
 from polisemi.compute.arrays import Floats
+from polisemi.display.labels import label
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -18,16 +19,20 @@ from polisemi.methods.themes import is_for_documents
 from polisemi.models.base import Model
 from polisemi.models.categorical import CategoricalModel, Scale, check_categorical
 from polisemi.models.kinds import DecompositionModel, ScalingModel
+from polisemi.models.ranking import top_categories
 from polisemi.models.topic_model import check_topic_model
 from polisemi.objects.documents import Documents
 from polisemi.stats.confusion import Labelling
-from polisemi.stats.units import units_by_name
+from polisemi.stats.units import documents_of, is_unit_table
 from polisemi.text import strings
 
 type HasTopics = Labelling | pd.DataFrame
 """A categorical model, the result of `classify()`, or a table of units."""
 
+type _Found = tuple[pd.DataFrame, Scale] | tuple[None, None]
+
 _OWN_COLUMNS = ("doc_id", "segment", "text", "topic", "score")
+_AS_SCORES = {name: f"{name}_score" for name in _OWN_COLUMNS}  # for topics that are called so
 _NONE = pd.Series()
 _ROUNDING = 0.01  # by which shares that were saved with few digits may miss 1
 
@@ -64,6 +69,13 @@ class UnitTopics:
         variables = self.documents.variables
         return variables if "doc_id" in variables else variables.assign(doc_id=self.documents.docid)
 
+    def best(self, scores: pd.DataFrame) -> "pd.Series[Any]":
+        """Return each row's best topic. A unit that was given none despite its scores has none."""
+        found = top_categories(scores)
+        if self.scores is None or not scores.index.equals(self.documents.index):
+            return found
+        return found.mask((self.topic.isna() & self.scores.notna().any(axis=1)).to_numpy())
+
     def mean_shares(self, codes: Any, levels: int) -> Floats:
         """Return each topic's (columns) share of each level's (rows) units, which `codes` give.
 
@@ -81,8 +93,7 @@ def mean_shares(table: pd.DataFrame, codes: Any, levels: int) -> Floats:
 
 def has_topics_by_unit(x: object) -> bool:
     """Tell a model, a classification or a table of units from other tables and objects."""
-    is_table = isinstance(x, pd.DataFrame) and {"doc_id", "topic"} <= set(x.columns)
-    return is_table or isinstance(x, Labelling)
+    return is_unit_table(x) or isinstance(x, Labelling)
 
 
 def unit_topics(x: HasTopics, name: str = "x") -> UnitTopics:
@@ -108,65 +119,70 @@ def read_units(table: pd.DataFrame, name: str = "x") -> UnitTopics:
         raise ValueError(
             f'{name} needs a column "topic", as from unit_table(), but has {listing(table.columns)}'
         )
-    index, table = table.index, table.reset_index(drop=True)
+    if table.empty:
+        raise ValueError(f"{name} has no rows: check how it was read or filtered")
+    if table.columns.has_duplicates:
+        repeated = listing(table.columns[table.columns.duplicated()])
+        raise ValueError(f"{name} has several columns called {repeated}: keep one of each")
+    documents, table = documents_of(table), table.reset_index(drop=True)
     topic = table["topic"].astype("category")
-    columns, scale = _score_columns(table, topic.cat.categories)
-    if columns:
-        topic = topic.cat.rename_categories(str).cat.set_categories(columns)
-    variables = table.drop(columns=[*_OWN_COLUMNS, *columns], errors="ignore")
+    # Unless they stand where unit_table() puts its own, "text" and "score" are docvars.
+    place = table.columns.tolist().index("topic") + 1
+    before, after = table.columns[:place], table.iloc[:, place:]
+    if after.columns[:2].tolist() == ["label", "name"]:  # as label_tables() adds them
+        after = after.iloc[:, 2:]
+    has_score = after.columns[:1].tolist() == ["score"]
+    topics = set(map(label, topic.cat.categories))
+    after = after.rename(columns={column: own for own, column in _AS_SCORES.items()})
+    scores, scale = _scores(after, topics) if has_score else _shares(after, topics)
+    if scores is None and not has_score:  # the columns may have been moved
+        scores, scale = _shares(table.loc[:, table.columns.isin(topics)], topics)
+    taken = ["doc_id", "segment", "topic", *["score"] * has_score, *{"text"} & set(before)]
+    if scores is not None:
+        topic = topic.cat.rename_categories(label).cat.set_categories(scores.columns)
+        taken += scores.rename(columns=_AS_SCORES).columns.tolist()
+    elif topic.cat.categories.dtype.kind == "f":  # as pandas reads whole numbers with gaps
+        topic = topic.cat.rename_categories(label)
+    variables = table.drop(columns=taken, errors="ignore")
     # A docvar that is called as one of the table's own columns was renamed. Both names are good.
     for own in _OWN_COLUMNS[1:]:
         if f"{own}_input" in variables:
             variables[own] = variables[f"{own}_input"]
-    documents = replace(_documents(table, index), variables=variables)
-    texts = table["text"].astype(strings.PANDAS_STRING) if "text" in table else None
-    return UnitTopics(
-        documents,
-        topic,
-        table[columns] if columns else None,
-        scale if columns else None,
-        None if texts is None else strings.from_pandas(texts.fillna("")),
-    )
+    texts = None
+    if "text" in table:
+        texts = strings.from_pandas(table["text"].astype(strings.PANDAS_STRING).fillna(""))
+    return UnitTopics(replace(documents, variables=variables), topic, scores, scale, texts)
 
 
-def _score_columns(table: pd.DataFrame, topics: "pd.Index[Any]") -> tuple[list[str], Scale]:
-    """Shares come right after "topic", and add up to 1. Other scores come after "score"."""
-    after = table.iloc[:, list(table.columns).index("score" if "score" in table else "topic") + 1 :]
-    is_number = np.logical_and.accumulate([kind.kind == "f" for kind in after.dtypes])
-    numbers, names = after.loc[:, is_number], set(map(str, topics))
-    if "score" in table:
-        scores = numbers.loc[:, numbers.columns.isin(names)]
-        values = scores.fillna(0).to_numpy()
-        are_chances = (values >= 0).all() and (values.sum(axis=1) <= 1 + _ROUNDING).all()
-        columns, scale = list(scores), "probabilities" if are_chances else "scores"
-    else:
-        totals = numbers.dropna(how="all").cumsum(axis=1)
-        are_whole = ((totals - 1).abs() <= _ROUNDING).all().to_numpy()
-        columns, scale = list(numbers)[: np.flatnonzero(are_whole).max(initial=-1) + 1], "shares"
-    return columns if names <= set(columns) else [], scale  # type: ignore[return-value]
+def _numbers(table: pd.DataFrame, topics: set[str]) -> tuple[pd.DataFrame, int]:
+    """Return the first columns that hold numbers, and how many it takes to have every topic."""
+    numbers = table.loc[:, np.logical_and.accumulate([kind.kind == "f" for kind in table.dtypes])]
+    is_whole = topics and topics <= set(numbers)
+    return numbers, np.flatnonzero(numbers.columns.isin(topics))[-1] + 1 if is_whole else 0
 
 
-def _documents(table: pd.DataFrame, index: "pd.Index[Any]") -> Documents:
-    """Without doc_id, names such as "speech.1" tell the documents, or else each row is one."""
-    segments: Any
-    if "doc_id" in table:
-        if table["doc_id"].hasnans:
-            raise ValueError("doc_id is missing in some rows: give each unit its document")
-        (codes, names), segments = pd.factorize(table["doc_id"]), table.get("segment")
-    elif (units := units_by_name(index)) is not None:
-        codes, names, segments = units.codes, units.names, np.argsort(units.order)
-    else:
-        return Documents.create(len(table))
-    levels = strings.from_pandas(pd.Index(np.asarray(names)).astype(strings.PANDAS_STRING))
-    ids = codes.astype(np.int32)
-    is_numbered = segments is not None and segments.dtype.kind in "iu"
-    places = np.asarray(segments if is_numbered else np.arange(len(table)), np.int32)
-    documents = Documents(levels.take(ids), levels, ids, places, pd.DataFrame())
-    if "doc_id" in table and is_numbered:  # the numbers stay, if only some units are there
-        parts = strings.paste(documents.names, places, separator=".")
-        return documents if (places == 1).all() else replace(documents, names=parts, split=True)
-    numbered = documents.numbered()
-    return numbered.named_by_docid() if len(levels) == len(table) else numbered
+def _scores(table: pd.DataFrame, topics: set[str]) -> _Found:
+    """A classifier's scores follow its "score", which is one of them. A docvar's are not."""
+    numbers, count = _numbers(table.iloc[:, 1:], topics)
+    if not count:
+        return None, None
+    scores = numbers.iloc[:, :count]
+    if scores.sub(table.iloc[:, 0], axis=0).abs().min(axis=1).gt(_ROUNDING).any():
+        return None, None
+    are_chances = not ((scores < 0).any(axis=None) or scores.sum(axis=1).max() > 1 + _ROUNDING)
+    return scores, "probabilities" if are_chances else "scores"
+
+
+def _shares(table: pd.DataFrame, topics: set[str]) -> _Found:
+    """Shares add up to 1, which tells a topic that no row has from a docvar after them."""
+    numbers, count = _numbers(table, topics)
+    if not count:
+        return None, None
+    totals = numbers.dropna(subset=numbers.columns[0]).cumsum(axis=1).iloc[:, count - 1 :]
+    errors = (totals - 1).abs().max(skipna=False).fillna(np.inf).to_numpy()
+    if errors.min() > _ROUNDING:
+        return None, None
+    return numbers.iloc[:, : count + errors.argmin()], "shares"
 
 
 @public
@@ -211,7 +227,7 @@ def _results(units: UnitTopics, with_scores: bool) -> pd.DataFrame:
         first["score"] = score_of(units.topic, scores)
     if units.scale != "shares" and not with_scores:
         return first
-    return first.join(scores.rename(columns={name: f"{name}_score" for name in _OWN_COLUMNS}))
+    return first.join(scores.rename(columns=_AS_SCORES))
 
 
 def score_of(topic: "pd.Series[Any]", scores: pd.DataFrame) -> Floats:
@@ -243,12 +259,16 @@ def laid_out(documents: Documents, results: Mapping[Any, Any]) -> pd.DataFrame:
     columns |= {name: getattr(values, "array", values) for name, values in results.items()}
     variables = documents.variables
     for name in variables:
-        label = str(name)
-        if label in _OWN_COLUMNS and variables[name].equals(variables.get(f"{label}_input", _NONE)):
+        free = str(name)
+        if free in _OWN_COLUMNS and variables[name].equals(variables.get(f"{free}_input", _NONE)):
             continue  # read_units() gave it both names
-        while label in columns or (label != name and label in variables):
-            label += "_input"
-        columns[label] = variables[name]
+        while free in columns or (free != name and free in variables):
+            free += "_input"
+        columns[free] = variables[name]
     table = pd.DataFrame(columns)
-    are_whole = documents.names.equals(documents.named_by_docid().names)
-    return documents.table(table) if are_whole else table
+    return documents.table(table) if are_whole(documents) else table
+
+
+def are_whole(documents: Documents) -> bool:
+    """Tell whether units are documents, and not parts of them."""
+    return bool(documents.names.equals(documents.named_by_docid().names))

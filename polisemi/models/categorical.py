@@ -82,6 +82,8 @@ class CategoricalModel(Model, Labelling):
 
     def counts(self) -> Dfm:
         """Return the dfm of those documents."""
+        if not len(self.data):
+            raise ValueError("the model was saved without its documents, whose words this needs")
         return self.data
 
     @property
@@ -127,13 +129,8 @@ class CategoricalModel(Model, Labelling):
 
     def top_words(self, n: int = 10, select: Categories = None) -> "dict[str, pd.Series[float]]":
         """Return the scores of each category's `n` best features."""
-        n, table, result = check.integer("n", n, 0), self.word_scores(), {}
-        scores, (categories, features) = table.to_numpy(), table.axes
-        for row in selected(categories, select):
-            columns = np.flatnonzero(abs(scores[row]) > 0)  # R lists neither zeros nor NaN
-            columns = columns[highest(scores[row, columns], n)]
-            result[categories[row]] = pd.Series(scores[row, columns], features.take(columns))
-        return result
+        n, table = check.integer("n", n, 0), self.word_scores()
+        return _best_words(table.iloc[selected(table.index, select)], n)
 
     def coef(self, n: int = 10, *, select: Categories = None) -> Any:
         """Return the scores of each category's `n` best features."""
@@ -207,14 +204,23 @@ def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
     return pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
 
 
-def term_table(model: CategoricalModel, n: int) -> pd.DataFrame:
-    """Return each category's `n` best features, in the columns topic, rank, term and score."""
+def term_table(scores: pd.DataFrame, n: int, value: str = "score") -> pd.DataFrame:
+    """Return each row's `n` best features, in the columns topic, rank, term and `value`."""
     rows = [
         (topic, rank, term, score)
-        for topic, scores in model.top_words(check.integer("n", n, 1)).items()
-        for rank, (term, score) in enumerate(scores.items(), start=1)
+        for topic, best in _best_words(scores, check.integer("n", n, 1)).items()
+        for rank, (term, score) in enumerate(best.items(), start=1)
     ]
-    return pd.DataFrame(rows, columns=["topic", "rank", "term", "score"])
+    return pd.DataFrame(rows, columns=["topic", "rank", "term", value])
+
+
+def _best_words(table: pd.DataFrame, n: int) -> "dict[str, pd.Series[float]]":
+    result, (categories, features) = {}, table.axes
+    for category, scores in zip(categories, table.to_numpy(), strict=True):
+        columns = np.flatnonzero(abs(scores) > 0)  # R lists neither zeros nor NaN
+        columns = columns[highest(scores[columns], n)]
+        result[category] = pd.Series(scores[columns], features.take(columns))
+    return result
 
 
 @overload

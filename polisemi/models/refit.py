@@ -9,6 +9,7 @@ import polisemi
 from polisemi.interface import check
 from polisemi.interface.messages import arg, quietly, worded
 from polisemi.models.base import Model
+from polisemi.models.categorical import CategoricalModel
 
 type Compare = Callable[[Any, Any], Any]  # `compare()`, whose result is true if the two are equal
 
@@ -24,8 +25,6 @@ class Outcome(NamedTuple):
 
 def refit(model: Model, compare: Compare, **given: Any) -> Outcome:
     """Fit again with the known arguments, and with each choice that R's call left open."""
-    if not len(model.data):
-        raise ValueError("the model was saved without its data, so it cannot be refit")
     names, in_r = model.declaration.fitted_by, model.declaration.in_r
     function = getattr(polisemi, model.call.function if model.call.function in names else names[0])
     _, *parameters = signature(function).parameters.values()
@@ -45,6 +44,8 @@ def refit(model: Model, compare: Compare, **given: Any) -> Outcome:
     for values in product(*tried.values()):
         with quietly():
             again = function(model.data, **known | dict(zip(tried, values, strict=True)))
+        if isinstance(model, CategoricalModel) and "y" not in taken:  # labels may have renamed them
+            again = again.with_topic_names(model.categories)
         if comparison := compare(model, again):
             return Outcome(None, (), comparison, again)
         first = first or (comparison, again)

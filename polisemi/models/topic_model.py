@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.compute.arrays import Floats, highest
+from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.types import Categories, Prediction, TopicNames
@@ -129,18 +129,3 @@ def check_counts(x: Dfm, may_be_empty: bool = False) -> None:
         )
     if not (may_be_empty or counts.any()):
         raise ValueError("the dfm has no tokens to fit topics to: keep more tokens, or trim less")
-
-
-def ranked_terms(phi: pd.DataFrame, n: int, name: str = "topic") -> pd.DataFrame:
-    """Return each row's `n` likeliest features, in the columns `name`, rank, term, probability."""
-    n, values = min(check.integer("n", n, 1), phi.shape[1]), phi.to_numpy()
-    rows = np.repeat(np.arange(len(phi)), n)
-    columns = np.concatenate([highest(row, n) for row in values])
-    return pd.DataFrame(
-        {
-            name: phi.index[rows],
-            "rank": np.tile(np.arange(1, n + 1), len(phi)),
-            "term": phi.columns[columns],
-            "probability": values[rows, columns],
-        }
-    )

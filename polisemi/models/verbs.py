@@ -33,7 +33,7 @@ def predict(
 @overload
 def predict(
     object: ps.Classifier | ps.Classification,
-    newdata: ps.Corpus,
+    newdata: ps.Corpus | None = None,
     *,
     embeddings: Embeddings = None,
     seed: Seed = None,

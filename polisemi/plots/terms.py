@@ -64,7 +64,7 @@ def textplot_terms(x: object, *args: object, **options: object) -> style.Chart:
 @register(textplot_terms, Labelling)
 def _as_bars(x: Labelling, n: int = 10, *, select: Any = None, period: Any = None) -> style.Chart:
     model = check_categorical(x)
-    top = term_table(model if period is None else model.at(period), n)
+    top = term_table((model if period is None else model.at(period)).word_scores(), n)
     names = list(map(str, model.categories))
     frame = pd.DataFrame(
         {"panel": top["topic"].astype(str), "label": top["term"], "value": top["score"]}

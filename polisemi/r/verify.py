@@ -10,6 +10,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.progress import insist_on_progress
 from polisemi.interface.types import Rng
+from polisemi.methods.seeds.classified import Classified
 from polisemi.models.base import Model
 from polisemi.models.refit import refit
 from polisemi.r.compare import TOLERANCE, Comparison, compare
@@ -72,7 +73,8 @@ def verify(
         seed: For LDA, the number given to `set.seed()` just before the fit, or an `RStream` at
             that point. R does not store it; a model fitted here does.
         rng: For LDA, the only build of R to try. By default the likely ones are tried.
-        y: For Newsmap, wordmap and the HMM, the dfm of classes, which they do not store.
+        y: For Newsmap, wordmap and the HMM, the dfm of classes, which they do not store. A
+            classification finds it in its own texts.
         smooth: For those too, if R's call named a variable instead of a number.
         verbose: Report progress even where there is no terminal.
 
@@ -86,13 +88,17 @@ def verify(
         raise ValueError("the model was saved without its data or words, so it cannot be refit")
     if isinstance(model, list | dict):
         raise TypeError("verify() takes one model, got a list: save or pass one of its items")
-    if isinstance(model, Labelling) and not isinstance(model, Model):
-        model = model.model  # type: ignore[attr-defined]
+    if isinstance(model, Labelling) and isinstance(result := model.as_model(), Classified):
+        model = result.source
+        if y is None and result.settings["model"] != "seededlda" and len(model.data):
+            y = result.seed_hits()
     if not (isinstance(model, Model) and model.declaration.fitted_by):
         raise TypeError(
             f"verify() takes a fitted model, got {check.shown(model)}: for other objects, use "
             "compare()"
         )
+    if not len(model.data):
+        raise ValueError("the model was saved without its data, so it cannot be refit")
     given = {"seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}
     with insist_on_progress(verbose):

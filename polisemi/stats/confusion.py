@@ -10,6 +10,7 @@ from polisemi.compute.arrays import Positions
 from polisemi.frames.alignment import as_in_r, by_name
 from polisemi.interface import check
 from polisemi.objects.documents import has_names
+from polisemi.stats.units import documents_of, is_unit_table
 from polisemi.text.collation import sort_key
 
 
@@ -22,8 +23,10 @@ class Labelling(ABC):
 
 
 def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":
-    """Check for two vectors of classes. A model stands for those that it gives."""
+    """Check for two vectors of classes. A model or a table of units stands for its topics."""
     x = x.as_model().unit_labels() if isinstance(x, Labelling) else x
+    if is_unit_table(x):
+        x = documents_of(x).series(x["topic"].array)
     if not all(check.is_vector(v) and not isinstance(v, pd.DataFrame) for v in (x, y)):
         raise TypeError(f"x and y must list classes, got {check.shown(x)} and {check.shown(y)}")
     if isinstance(x, pd.Series):

@@ -94,7 +94,7 @@ def evaluate_topics(
     percentiles from resampling whole documents. With only one document there are none.
 
     Args:
-        x: Predicted topics.
+        x: Predicted topics, or a model, a classification or a table of units that has them.
         y: Coded labels, in the same order. If both are Series with names, they are paired by
             name, and `y` may be a sample.
         dictionary: The dictionary, or a list of its topics. Any other label then counts as none.

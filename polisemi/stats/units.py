@@ -1,5 +1,6 @@
 """Which document each row of a result belongs to, and the order of the rows within it."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +51,40 @@ def units_by_name(rows: "pd.Index[Any]") -> Units | None:
         return None
     segments = pc.cast(parts.field("segment"), "int64").to_numpy()
     return _units(strings.to_index(parts.field("document")), segments)
+
+
+def is_unit_table(x: object) -> bool:
+    """Tell a table of units from other tables and objects."""
+    return isinstance(x, pd.DataFrame) and "topic" in x and "doc_id" in [*x, *x.index.names]
+
+
+def documents_of(table: pd.DataFrame) -> Documents:
+    """Describe the rows of a table of units, so that results for them have its index."""
+    ids = [name for name in ("doc_id", "segment") if name in {*table.index.names} - {*table}]
+    return replace(_documents(table.reset_index(ids)), labels=table.index, split=False)
+
+
+def _documents(table: pd.DataFrame) -> Documents:
+    """Without doc_id, names such as "speech.1" tell the documents, or else each row is one."""
+    segments: Any
+    if "doc_id" in table:
+        if table["doc_id"].hasnans:
+            raise ValueError("doc_id is missing in some rows: give each unit its document")
+        (codes, names), segments = pd.factorize(table["doc_id"]), table.get("segment")
+    elif (units := units_by_name(table.index)) is not None:
+        codes, names, segments = units.codes, units.names, np.argsort(units.order)
+    else:
+        return Documents.create(len(table))
+    levels = strings.from_pandas(pd.Index(np.asarray(names)).astype(strings.PANDAS_STRING))
+    ids = codes.astype(np.int32)
+    is_numbered = segments is not None and segments.dtype.kind in "iu"
+    places = np.asarray(segments if is_numbered else np.arange(len(table)), np.int32)
+    documents = Documents(levels.take(ids), levels, ids, places, pd.DataFrame())
+    if "doc_id" in table and is_numbered:  # the numbers stay, if only some units are there
+        parts = strings.paste(documents.names, places, separator=".")
+        return documents if (places == 1).all() else replace(documents, names=parts)
+    numbered = documents.numbered()
+    return numbered.named_by_docid() if len(levels) == len(table) else numbered
 
 
 def check_same_documents(x: Documents, other: Documents, name: str) -> None:

@@ -36,7 +36,8 @@ invoke <- function(name, arguments, call) {
 # A model prints and predicts only once the package that owns its class is loaded.
 load_methods <- function(model) {
   owners <- c(
-    textmodel_lda = "seededlda", textmodel_newsmap = "newsmap", textmodel_wordmap = "wordmap"
+    textmodel_lda = "seededlda", textmodel_nb = "quanteda.textmodels",
+    textmodel_newsmap = "newsmap", textmodel_wordmap = "wordmap"
   )
   for (owner in owners[names(owners) %in% class(model)]) {
     keeping_stream(requireNamespace(owner, quietly = TRUE))

@@ -225,3 +225,20 @@ def test_a_classifier_warns_if_every_document_must_get_its_one_topic():
         with pytest.warns(ps.PolisemiWarning, match="every document gets it"):
             model.fit(texts)
     assert ps.SeededHmmClassifier(seeds).fit(texts).predict(texts)[-1] == ""
+
+
+def test_numbered_classes_get_the_likeliest_where_no_topic_is_likely():
+    texts = ps.as_character(ps.corpus_reshape(ps.data_corpus_inaugural[:4])).tolist()
+    y = np.arange(len(texts)) % 3
+    hmm = ps.ModelClassifier(ps.textmodel_seededhmm).fit(texts, y)
+    assert hmm.predict(texts[::-1]).tolist() == hmm.predict_proba(texts[::-1]).argmax(1).tolist()
+
+
+def test_a_residual_class_goes_after_numbered_ones():
+    wordmap = ps.ModelClassifier(ps.textmodel_wordmap, {"residual": True})
+    assert wordmap.fit(["tax", "war", "day"], [7, 3, np.nan]).classes_.tolist() == [3, 7, "other"]
+
+
+def test_a_model_is_given_as_its_function():
+    with pytest.raises(TypeError, match="such as textmodel_nb, got 'nb'"):
+        ps.ModelClassifier("nb").fit(["tax", "war"], [1, 2])

@@ -133,7 +133,7 @@ def test_the_table_of_units_stands_for_its_model(x):
         found = ps.prevalence(source, "Year")[expected.columns]
         np.testing.assert_allclose(found, expected)
         scores = ps.smooth_topics(source, 0)[expected.columns].dropna()
-        np.testing.assert_allclose(scores, ps.smooth_topics(x, 0).loc[scores.index])
+        np.testing.assert_allclose(scores, ps.smooth_topics(x, 0).iloc[scores.index])
         assert (
             ps.spectrum(source, "President").overall.to_dict()
             == ps.spectrum(x, "President").overall.to_dict()
@@ -177,8 +177,20 @@ def test_every_method_takes_it(x):
     book = ps.codebook({"Money": "tax revenue commerce", "Arms": "war army peace"})
     labels = ps.label_topics(x, book, overrides={first: "Arms"})
     renamed = ps.topics(labels.apply(x))
+    assert isinstance(x, ps.NewsmapModel | ps.SeededHmmModel) or ps.verify(labels.apply(x))
     assert renamed.cat.codes.equals(topic.cat.codes)
     assert renamed[topic == first].str.startswith("Arms").all()
+
+
+@pytest.mark.parametrize("name", ["seededhmm", "newsmap", "seededlda"])
+def test_a_classification_of_new_texts_has_their_words(name):
+    result = classified(name)
+    assert ps.predict(result) is result
+    again = ps.predict(result, sentences())
+    assert ps.semantic_coherence(again).equals(ps.semantic_coherence(result))
+    for unfitted in again, result.classifier:
+        with pytest.raises(ValueError, match="without its data"):
+            ps.verify(unfitted)
 
 
 @pytest.mark.parametrize("name", CATEGORICAL)

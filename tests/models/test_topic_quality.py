@@ -94,7 +94,7 @@ def test_bad_input(generated):
         (lambda: ps.choose_k([one]), "at least two"),
         (lambda: ps.choose_k([one], [2]), "only the models"),
         (lambda: ps.choose_k(ps.tokens("a b"), [2]), "make one with dfm"),
-        (lambda: ps.semantic_coherence(generated), "fit one with"),
+        (lambda: ps.semantic_coherence(generated), "must be a fitted model"),
         (lambda: ps.textplot_choose_k(pd.DataFrame({"cao": [1]})), 'no column "k"'),
     ]:
         with pytest.raises((ValueError, TypeError), match=message):

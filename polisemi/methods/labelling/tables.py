@@ -37,7 +37,7 @@ def label_tables(labels: TopicLabels, x: HasTopics | None = None) -> dict[str, p
         "coding_sheet": coding_sheet(labels),
     }
     if isinstance(x, Labelling):  # which may have been saved without its texts
-        x = unit_table(x) if len(x.as_model().data) else None
+        x = unit_table(x) if len(x.as_model().documents) else None
     if x is not None:
         units = x.rename(columns={name: f"{name}_input" for name in ("label", "name")})
         found = named.set_index("topic").reindex(units["topic"].astype("str"))

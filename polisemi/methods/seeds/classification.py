@@ -12,6 +12,7 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.frequencies import docfreq
 from polisemi._dfm.object import Dfm
 from polisemi.display import notebook
+from polisemi.interface import check
 from polisemi.interface.calls import register
 from polisemi.interface.messages import arg, plural, quietly, worded
 from polisemi.interface.parts import (
@@ -36,7 +37,7 @@ from polisemi.objects.equality import EqualByFields
 from polisemi.objects.generics import summary
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import Entry
-from polisemi.rng.rstream import Seed
+from polisemi.rng.rstream import Seed, is_chosen
 from polisemi.stats.confusion import Labelling
 from polisemi.stats.units import units_of
 from polisemi.text import strings
@@ -60,7 +61,8 @@ class _Seeded(EqualByFields, Labelling):
         return Classified(
             source=model,
             names=_topics_of(model, settings),
-            has_cutoffs="cutoffs" in settings,
+            dictionary=self.dictionary,
+            settings=settings,
             data=model.data,
             call=model.call,
             version=None,
@@ -242,7 +244,7 @@ def classified(
         scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
     keywords = persisted(map_partitions(_keywords, seeds.hits, names))
     scores, keywords = labelled_like(scores, table), labelled_like(keywords, table)
-    terms = term_table(replace(classifier, settings=settings).as_model(), _TOP_TERMS)
+    terms = term_table(model.word_scores().loc[names], _TOP_TERMS)
     return Classification(
         table, terms, settings, model, seeds.coverage, dictionary, scores, keywords
     )
@@ -266,11 +268,16 @@ def _keywords(hits: Dfm, topics: "pd.Index[Any]") -> "pd.Series[Any]":
 @register(predict, Classifier, Classification)
 def _predict(
     object: Classifier | Classification,
-    newdata: Corpus,
+    newdata: Corpus | None = None,
     *,
     embeddings: Any = None,
     seed: Seed = None,
 ) -> Classification:
+    if newdata is None:
+        if isinstance(object, Classifier):
+            raise ValueError("a classifier has no documents: pass a corpus as newdata")
+        check.unused("without newdata", embeddings=embeddings is not None, seed=is_chosen(seed))
+        return object
     saved = object if isinstance(object, Classifier) else object.classifier
     model, settings = saved.model, {**saved.settings, "applied": True}
     settings.pop("subset", None)  # which picked from other texts

@@ -6,9 +6,13 @@ from typing import Any, Self
 
 import pandas as pd
 
+from polisemi._corpus.create import corpus
 from polisemi._dfm.object import Dfm
+from polisemi.interface.messages import quietly
 from polisemi.interface.types import TopicNames
-from polisemi.methods.unit_table import UnitTopics, read_units
+from polisemi.methods.prepare import Prepared, prepare_like
+from polisemi.methods.seeds.hits import key_counts
+from polisemi.methods.unit_table import UnitTopics, are_whole, read_units
 from polisemi.models.categorical import CategoricalModel
 from polisemi.objects.documents import Documents
 from polisemi.text.strings import Strings
@@ -22,12 +26,13 @@ class Classified(CategoricalModel):
         names: The topics, which leave out ignored keys and what stands in for no topic.
         table: The classification's `topics`, unless only its classifier is known.
         scores: Its `scores`, which a saved one may lack.
-        has_cutoffs: Whether the source alone would give more units a topic.
+        dictionary: With `settings`, the classification's own.
     """
 
     source: CategoricalModel
     names: "pd.Index[Any]"
-    has_cutoffs: bool
+    dictionary: Any
+    settings: dict[str, Any]
     table: pd.DataFrame | None = None
     scores: pd.DataFrame | None = None
 
@@ -45,9 +50,11 @@ class Classified(CategoricalModel):
 
     @property
     def documents(self) -> Documents:
+        if self.table is None:
+            return self.data.documents
         own, fitted = self._units.documents, self.data.documents
         if len(own) != len(fitted):  # as new texts were classified
-            return own
+            return replace(own, split=not are_whole(own))
         return replace(fitted, variables=own.variables)
 
     @property
@@ -63,24 +70,41 @@ class Classified(CategoricalModel):
         return self.source.word_scores().loc[self.names]
 
     def unit_scores(self) -> pd.DataFrame:
-        index = self.documents.index
         if self.scores is None:
             return pd.get_dummies(self.unit_labels(), dtype=float)
-        return self.scores.set_axis(index)
+        return self.scores.set_axis(self.documents.index)
 
     def unit_labels(self) -> "pd.Series[Any]":
-        return self.documents.series(self._units.topic.array)
+        return self._units.topic.set_axis(self.documents.index).rename(None)
 
     def best(self, scores: pd.DataFrame) -> "pd.Series[Any]":
-        return self.source.best(scores)
+        if not self.source.exhaustive:  # so it has its own rule for giving no topic
+            return self.source.best(scores)
+        return UnitTopics(self.documents, self.unit_labels(), self.unit_scores()).best(scores)
 
     def counts(self) -> Dfm:
-        if len(self.data) != len(self.documents):
-            raise ValueError("the words of new texts are not kept: classify() them afresh for this")
-        return self.data
+        if len(self.data) == len(self.documents):
+            return super().counts()
+        return replace(self._prepared.dfm, documents=self.documents).match_features(
+            self.data.features
+        )
+
+    def seed_hits(self) -> Dfm:
+        """Return the seeds of each key in each unit, from which the source learnt."""
+        with quietly():
+            hits = key_counts(self._prepared.tokens, self.dictionary, levels=self.settings["level"])
+        return replace(hits, documents=self.documents)
+
+    @cached_property
+    def _prepared(self) -> Prepared:
+        """The units' texts, cleaned again: neither the seeds' nor new texts' counts are kept."""
+        if self.dictionary is None or (texts := self.texts) is None:
+            raise ValueError("the classification lacks its seeds or texts: call classify() again")
+        units = corpus(texts.to_pylist())
+        return prepare_like(self.settings | {"unit": "rows"}, units, self.dictionary)
 
     def applied(self, newdata: Dfm) -> CategoricalModel:
-        if self.has_cutoffs:
+        if "cutoffs" in self.settings:
             raise ValueError(
                 f"{self.call.function.removeprefix('textmodel_')} would give a topic to every "
                 "document of newdata: classify with the default model, or with exhaustive=True if "

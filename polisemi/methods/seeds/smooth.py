@@ -36,14 +36,15 @@ def smooth_topics(
     window that exist and have a score, and is missing only if there are none.
 
     Args:
-        x: A fitted model, the result of `classify()`, or a DataFrame, array or dfm of scores with a
-            column for each topic, such as `predict(model, newdata, type="all")`.
+        x: A fitted model, the result of `classify()`, a table of units, or a DataFrame, array or
+            dfm of scores with a column for each topic, such as `predict(model, type="all")`.
         m: How many sentences count on each side.
         groups: The document of each sentence, as a vector or a docvar's name. Its sentences are
             then taken in the order of the rows. By default they follow `docid()` and `segid()`,
             which a DataFrame gives by row names such as "speech.1", or by names that rows share.
         type: "all" for a DataFrame of scores, or "top" for the best topic, as a categorical
             Series. The first of equal scores wins, but where all are equal there is no topic.
+            Nor has a unit that a cutoff, an ignored key or a table of units left without one.
 
     >>> scores = pd.DataFrame(
     ...     {"tax": [3, 0, 3, 0], "war": [0, 1, 0, 2]}, index=["a.1", "a.2", "a.3", "b.1"]
@@ -63,7 +64,7 @@ def topics_for(x: Any, scores: pd.DataFrame) -> "pd.Series[Any]":
     """Return the best topics, or none where the model `x` would give none for such scores."""
     if isinstance(x, Labelling):
         return check_categorical(x).best(scores)
-    return top_categories(scores)
+    return unit_topics(x).best(scores) if has_topics_by_unit(x) else top_categories(scores)
 
 
 def averaged_with_neighbours(scores: pd.DataFrame, units: Units, m: int) -> pd.DataFrame:

@@ -9,9 +9,8 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import closest, listing
 from polisemi.interface.types import Categories, OneOrMore
-from polisemi.models.categorical import selected
+from polisemi.models.categorical import selected, term_table
 from polisemi.models.dtm.model import DtmModel, check_dtm
-from polisemi.models.topic_model import ranked_terms
 
 _DRIFTING = 6
 
@@ -36,7 +35,7 @@ def period_terms(x: DtmModel, n: int = 10, *, select: Categories = None) -> pd.D
     tables = []
     for topic in selected(check_dtm(x).phi.index, select):
         phi = pd.DataFrame(x.phi_by_period[:, topic].astype(float), x.periods, x.phi.columns)
-        tables.append(ranked_terms(phi, n, "period"))
+        tables.append(term_table(phi, n, "probability").rename(columns={"topic": "period"}))
         tables[-1].insert(0, "topic", x.phi.index[topic])
     return pd.concat(tables, ignore_index=True)
 

@@ -1,7 +1,7 @@
 """A fitted seeded HMM, and its predictions."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -68,7 +68,7 @@ class SeededHmmModel(CategoricalModel):
     probabilities: pd.DataFrame
     embeddings: str | None
     directions: Floats | None
-    plain_vectors: bool = True
+    plain_vectors: bool = field(default=True, compare=False)
 
     def __repr__(self) -> str:
         (n, features), k = self.data.shape, len(self.model)

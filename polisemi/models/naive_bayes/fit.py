@@ -10,6 +10,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.display.labels import as_factor
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 from polisemi.interface.types import PerDocument
 from polisemi.models.base import Call
 from polisemi.models.naive_bayes.model import Distribution, NaiveBayesModel, evidence
@@ -47,11 +48,17 @@ def textmodel_nb(
     smooth = check.number("smooth", smooth, 0)
     if not x.matrix.data.any():
         raise ValueError("the dfm has no tokens to learn from: keep more tokens, or trim less")
-    codes, levels = as_factor(per_document(x.documents, "y", y))
+    codes, levels = as_factor(given := per_document(x.documents, "y", y))
     classes, coded = strings.to_index(levels), np.flatnonzero(codes >= 0)
     documents = np.bincount(codes[coded], minlength=len(classes))
     if np.count_nonzero(documents) < 2:
         raise ValueError("y must have at least two different classes that are not missing")
+    if not documents.all():
+        warn(
+            f"no document has the class {listing(classes[documents == 0])}, which may be predicted "
+            "all the same: call y.cat.remove_unused_categories() first"
+        )
+    is_ordered = given.dtype == "category" and given.cat.ordered
 
     counts = group_sums(evidence(x, distribution), coded, codes[coded], len(classes))
     with np.errstate(invalid="ignore"):  # a class with no tokens, and no smoothing
@@ -63,7 +70,7 @@ def textmodel_nb(
     sizes = {"uniform": np.ones(len(classes)), "docfreq": documents, "termfreq": counts.sum(axis=1)}
     return NaiveBayesModel(
         data=x,
-        y=x.documents.series(pd.Categorical.from_codes(codes, classes)),
+        y=x.documents.series(pd.Categorical.from_codes(codes, classes, is_ordered)),
         distribution=distribution,
         smooth=smooth,
         priors=pd.Series(sizes[prior] / sizes[prior].sum(), classes),

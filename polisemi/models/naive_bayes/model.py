@@ -107,16 +107,17 @@ class NaiveBayesModel(CategoricalModel):
             type: As for other models, "top" is "class" and "all" is "probability".
             force: Match any other features to the model's first.
         """
-        x, features = self.data, tuple(self.param.columns)
+        x = self.data
         if newdata is not None:
-            if check_dfm(newdata, "newdata").features != features and not force:
-                raise ValueError(
-                    "newdata must have the model's features, in their order: pass force=True, or "
-                    "call dfm_match(newdata, featnames(model.data)) first"
-                )
-            if unknown := len(set(newdata.features) - set(features)):
-                warn(f"{plural(unknown, 'feature')} in newdata not used in prediction")
             x = self.applied(newdata).data
+            if x.features != newdata.features:
+                if not force:
+                    raise ValueError(
+                        "newdata must have the model's features, in their order: pass force=True, "
+                        "or call dfm_match(newdata, featnames(model.data)) first"
+                    )
+                if unknown := len(set(newdata.features) - set(x.features)):
+                    warn(f"{plural(unknown, 'feature')} in newdata not used in prediction")
         if type in ("class", "top"):
             return self._classes(x)
         logs = self._log_posterior(x)
@@ -133,18 +134,15 @@ class NaiveBayesModel(CategoricalModel):
         return Summary(call=str(self.call), **parts)
 
     def _log_posterior(self, x: Dfm) -> Floats:
-        param, counts = self.param.to_numpy(), evidence(x, self.distribution)
+        param = self.param.to_numpy().T
         with np.errstate(divide="ignore"):
-            present, absent, prior = (
-                np.log(param),
-                np.log(1 - param),
-                np.log(self.priors.to_numpy()),
-            )
-        if self.distribution == "multinomial":
-            return np.asarray(counts @ present.T + prior)
-        for logs in present, absent:  # one feature must not rule a class out
-            logs[np.isinf(logs)] = np.log(sys.float_info.epsilon)
-        return np.asarray(counts @ (present - absent).T + absent.sum(axis=1) + prior)
+            weights, base = np.log(param, order="C"), np.log(self.priors.to_numpy())
+            if self.distribution != "multinomial":
+                absent = np.log(1 - param)
+                for logs in weights, absent:  # one feature must not rule a class out
+                    logs[np.isinf(logs)] = np.log(sys.float_info.epsilon)
+                weights, base = weights - absent, base + absent.sum(axis=0)
+        return np.asarray(evidence(x, self.distribution) @ weights + base)
 
     def _classes(self, x: Dfm) -> "pd.Series[Any]":
         logs = self._log_posterior(x)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -59,3 +60,23 @@ def test_a_search_varies_its_options_and_keeps_the_type_of_the_labels():
     search = GridSearchCV(ps.ModelClassifier(ps.textmodel_nb), {"options__smooth": [0.5, 2]}, cv=3)
     assert search.fit(texts, labels).predict(["budget", "army"]).tolist() == [7, 3]
     assert search.best_estimator_.model_.smooth == 0.5
+
+
+def test_ordered_classes_are_kept_for_verify():
+    y = pd.Categorical(["economy", "defense", None, "defense"], ordered=True)
+    model = ps.textmodel_nb(SAVED["model"].data, y)
+    assert model.y.cat.ordered
+    assert ps.verify(model)
+
+
+def test_a_class_with_no_document_is_warned_of():
+    y = pd.Categorical(["economy", "defense", None, "defense"], ["defense", "economy", "health"])
+    with pytest.warns(UserWarning, match='no document has the class "health"'):
+        ps.textmodel_nb(SAVED["model"].data, y)
+
+
+def test_as_an_estimator_it_learns_from_seeds():
+    seeds = {"economy": "tax", "defense": "war"}
+    estimator = ps.ModelClassifier(ps.textmodel_nb, dictionary=seeds)
+    found = estimator.fit(["tax budget", "army war", "good day"]).predict(["army", "budget"])
+    assert found.tolist() == ["defense", "economy"]
