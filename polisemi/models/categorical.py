@@ -22,7 +22,7 @@ from polisemi.models.ranking import top_categories
 from polisemi.objects.documents import Documents
 from polisemi.objects.generics import as_list
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.rng.rstream import Seed
+from polisemi.rng.rstream import Seed, is_chosen
 from polisemi.stats.confusion import Labelling
 
 type Scale = Literal["shares", "probabilities", "scores"]
@@ -146,7 +146,7 @@ class CategoricalModel(Model, Labelling):
         self, *, min_prob: float = 0, select: Categories = None, seed: Seed = None
     ) -> "pd.Series[Any]":
         """Return what `topics()` gives."""
-        check.unused("with a model that makes no draws", seed=seed is not None)
+        check.unused("with a model that makes no draws", seed=is_chosen(seed))
         if not check.number("min_prob", min_prob, 0, 1) and select is None:
             return self.unit_labels()
         if min_prob and self.scale == "scores":

@@ -193,6 +193,13 @@ def test_a_classification_of_new_texts_has_their_words(name):
             ps.verify(unfitted)
 
 
+def test_a_classification_that_draws_nothing_takes_the_stream_that_r_lends():
+    result = ps.classify(sentences(), ps.dictionary(SEEDS), seed=ps.RStream(1), rng="gcc")
+    assert result.topics.equals(classified("seededhmm").topics)
+    assert ps.topics(result, seed=ps.RStream(1)).equals(ps.topics(result))
+    assert len(ps.predict(result, sentences()[:5], seed=ps.RStream(1)).topics) == 5
+
+
 @pytest.mark.parametrize("name", CATEGORICAL)
 def test_scikit_learn_takes_it(name):
     from sklearn.base import clone

@@ -287,7 +287,7 @@ def _predict(
         raise ValueError("the texts have no word that the model knows: are they in its language?")
     if embeddings is not None and "embeddings" not in model.inputs:
         raise ValueError("the model was fitted without embeddings: leave them out")
-    if seed is not None and "seed" not in model.inputs:
+    if is_chosen(seed) and "seed" not in model.inputs:
         raise ValueError(worded(t"the model draws no random numbers: leave out {arg('seed', ...)}"))
     seeds = seed_counts(prepared, saved.dictionary, settings)
     offered = {"y": seeds.hits, "texts": prepared.units, "embeddings": embeddings, "seed": seed}

@@ -22,6 +22,7 @@ from polisemi.models.categorical import CategoricalModel
 from polisemi.models.hmm.fit import ignored_keys, textmodel_seededhmm
 from polisemi.models.newsmap.fit import textmodel_newsmap
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
+from polisemi.rng.rstream import is_chosen
 
 _WINDOW = 3
 _LDA_TOPICS = 12  # in all, where residual topics take what the dictionary leaves out
@@ -89,6 +90,8 @@ def classify(
     >>> ps.classify(texts, seeds).topics.topic.tolist()
     ['economy', 'defense', nan]
     """
+    if model != "seededlda" and seed is not None and not is_chosen(seed):
+        seed = rng = None  # R's bridge lends every call its stream, and names its build
     lda: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng, "seed": seed}
     lda["allow_unseeded"] = allow_unseeded or None
     lda = {name: value for name, value in lda.items() if value is not None}

@@ -81,6 +81,7 @@ def _to_call(node: Node, default: str) -> Call:
         for key, value in given.items()
         if np.isscalar(value)
     }
+    name = str(scalars.pop(".name", name))  # as call_polisemi() has it
     return Call(name if name.startswith("textmodel_") else default, scalars)
 
 
