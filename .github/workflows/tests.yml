@@ -57,4 +57,4 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - run: .ci/run
+      - run: .ci/run && .ci/run platforms
