@@ -8,6 +8,7 @@ exclude_docs: |
 nav:
   - Home: index.md
   - Quick start: quickstart.md
+  - A worked study: study.md
   - From R: from-r.md
   - Methods:
       - Classifying: classify.md
@@ -16,6 +17,7 @@ nav:
       - LDA, Newsmap and naive Bayes: models.md
       - Dynamic topics: topics.md
       - Labelling topics: labelling.md
+      - Shares and effects: findings.md
       - Spectra: spectrum.md
       - Lattices: lattices.md
       - Dictionaries: dictionaries.md

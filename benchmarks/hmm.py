@@ -27,7 +27,7 @@ _AREAS = {
 
 
 @dataclass(frozen=True)
-class _Set:
+class CodedSet:
     name: str
     frame: pd.DataFrame  # doc_id, text, and gold with ";" between a unit's topics
     seeds: dict[str, list[str]]
@@ -54,7 +54,7 @@ class _Set:
         return f"{np.mean(2 * right / (given + coded)):.3f}, {error:.2f}"
 
 
-def _sets(data: Path) -> Iterator[_Set]:
+def coded_sets(data: Path) -> Iterator[CodedSet]:
     def words(path: str) -> dict[str, list[str]]:
         return ps.as_list(ps.dictionary(file=data / path))
 
@@ -67,24 +67,26 @@ def _sets(data: Path) -> Iterator[_Set]:
 
     seeds = words("cap/cap_seeds.yml")
     for name, file in cap.SETS.items():
-        yield _Set(name, policies(file), seeds, (1, 3, 6, 20))
-    yield _Set("UK immigration", other("uk_immigration"), words("coded/uk_immigration.yml"), (1,))
+        yield CodedSet(name, policies(file), seeds, (1, 3, 6, 20))
+    yield CodedSet(
+        "UK immigration", other("uk_immigration"), words("coded/uk_immigration.yml"), (1,)
+    )
     for name in ("tv", "boots"):
         aspects = words(f"coded/reviews_{name}.yml")
-        yield _Set(f"Reviews, {name}", other(f"reviews_{name}"), aspects, (8,))
-    yield _Set("Bill titles", policies("us_congress_bills.parquet"), seeds, (3, 20))
-    yield _Set("UK economic and social", other("uk_economic_social"), _AREAS, (2,))
+        yield CodedSet(f"Reviews, {name}", other(f"reviews_{name}"), aspects, (8,))
+    yield CodedSet("Bill titles", policies("us_congress_bills.parquet"), seeds, (3, 20))
+    yield CodedSet("UK economic and social", other("uk_economic_social"), _AREAS, (2,))
     manifestos, addresses = map(policies, cap.SETS.values())
-    yield _Set(
+    yield CodedSet(
         "UK manifestos, two seeds each", manifestos, {k: v[:2] for k, v in seeds.items()}, (3,)
     )
     shuffled = addresses.sample(frac=1, random_state=1).reset_index(drop=True)
-    yield _Set("State of the Union, shuffled", shuffled, seeds, (3,))
+    yield CodedSet("State of the Union, shuffled", shuffled, seeds, (3,))
 
 
 def run(setup: Setup) -> None:
     warnings.simplefilter("ignore", ps.PolisemiWarning)  # a seed may be absent from a set
-    sets = [coded for coded in _sets(setup.data) if re.search(setup.only, coded.name)]
+    sets = [coded for coded in coded_sets(setup.data) if re.search(setup.only, coded.name)]
     header = ["texts", "topics", "keywords", "default", "exhaustive", "Newsmap", "smoothed"]
     header += ["seeded LDA", "with embeddings"] * setup.thorough
     table("F1, share error", header, (row for s in sets for row in _rows(s, setup.thorough)))
@@ -92,7 +94,7 @@ def run(setup: Setup) -> None:
     table("Mean probability, share coded so", ["texts", *bins], map(_calibration, sets))
 
 
-def _rows(coded: _Set, thorough: bool) -> Iterator[list[Any]]:
+def _rows(coded: CodedSet, thorough: bool) -> Iterator[list[Any]]:
     variants: list[dict[str, Any]] = [{"exhaustive": True}, {"model": "newsmap"}, {"smooth": True}]
     if thorough:
         lda = {"model": "seededlda", "seed": 1, "allow_unseeded": True}
@@ -104,7 +106,7 @@ def _rows(coded: _Set, thorough: bool) -> Iterator[list[Any]]:
         yield [coded.name, size, coded.scored([result.keywords for result in default]), *figures]
 
 
-def _calibration(coded: _Set) -> list[str]:
+def _calibration(coded: CodedSet) -> list[str]:
     """Bin every pair of a unit and a topic by its probability, with runs of three topics."""
     scores = pd.concat([result.scores for result in coded.runs(3)], axis=1)
     truth = np.column_stack(list(map(coded.coded, scores)))

@@ -10,6 +10,7 @@ SUITES = {
     "lattices": "benchmarks.lattices",
     "hmm": "benchmarks.hmm",
     "hmm-speed": "benchmarks.hmm_speed",
+    "findings": "benchmarks.findings",
     "labelling": "benchmarks.labelling",
     "spectrum": "benchmarks.spectrum",
     "spectrum-accuracy": "benchmarks.spectrum_accuracy",

@@ -115,6 +115,7 @@ from ._tokens.trim import tokens_trim as tokens_trim
 from ._tokens.wordstem import char_wordstem as char_wordstem
 from ._tokens.wordstem import tokens_wordstem as tokens_wordstem
 from .data.inaugural import data_corpus_inaugural as data_corpus_inaugural
+from .data.inaugural_sheet import data_sheet_inaugural as data_sheet_inaugural
 from .data.stopwords import stopwords as stopwords
 from .ecosystem.classifiers import ModelClassifier as ModelClassifier
 from .ecosystem.classifiers import NewsmapClassifier as NewsmapClassifier
@@ -131,6 +132,8 @@ from .io.lattices.cxt import read_cxt as read_cxt
 from .io.lattices.cxt import write_cxt as write_cxt
 from .io.lattices.write import write_lattice as write_lattice
 from .io.results import read_results as read_results
+from .io.sheets import read_sheet as read_sheet
+from .io.sheets import write_sheet as write_sheet
 from .io.stopwords import read_stopwords as read_stopwords
 from .io.tables.read import read_table as read_table
 from .io.tables.write import write_table as write_table
@@ -138,6 +141,13 @@ from .io.texts import readtext as readtext
 from .methods.find_topics import FoundTopics as FoundTopics
 from .methods.find_topics import find_topics as find_topics
 from .methods.find_topics import topic_overview as topic_overview
+from .methods.findings.codes import coded_units as coded_units
+from .methods.findings.effects import Effects as Effects
+from .methods.findings.effects import topic_effects as topic_effects
+from .methods.findings.evaluation import evaluate_topics as evaluate_topics
+from .methods.findings.refit import refit_topics as refit_topics
+from .methods.findings.shares import topic_shares as topic_shares
+from .methods.findings.sheet import validation_sheet as validation_sheet
 from .methods.geo.dictionary import geo_dictionary as geo_dictionary
 from .methods.labelling.codebook import Codebook as Codebook
 from .methods.labelling.codebook import codebook as codebook
@@ -225,6 +235,9 @@ from .patterns.phrase import phrase as phrase
 from .plots.dtm import textplot_period_terms as textplot_period_terms
 from .plots.dtm import textplot_word_path as textplot_word_path
 from .plots.evaluation import textplot_evaluation as textplot_evaluation
+from .plots.findings.charts import textplot_effects as textplot_effects
+from .plots.findings.charts import textplot_shares as textplot_shares
+from .plots.findings.report import report_shares as report_shares
 from .plots.frequency import textplot_frequency as textplot_frequency
 from .plots.keyness import textplot_keyness as textplot_keyness
 from .plots.labelling import textplot_labels as textplot_labels
@@ -275,7 +288,6 @@ from .stats.collocations import is_collocations as is_collocations
 from .stats.collocations import textstat_collocations as textstat_collocations
 from .stats.entropy import textstat_entropy as textstat_entropy
 from .stats.evaluation import Evaluation as Evaluation
-from .stats.evaluation import evaluate_topics as evaluate_topics
 from .stats.frequency import textstat_frequency as textstat_frequency
 from .stats.keyness import textstat_keyness as textstat_keyness
 from .stats.lexdiv import textstat_lexdiv as textstat_lexdiv

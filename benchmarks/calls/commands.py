@@ -93,6 +93,8 @@ CALLS = [
     _command(f"lattice {{tenth}} {_TEXTS} --top 10"),
     _command("evaluate {topics} --labels label --seed 1 --out {out}", values="command_outputs"),
     _command("label {model} --codebook {seeds} --out {out}", values="command_outputs"),
+    _command("sample {topics} --seed 1 --out {out}", values="command_outputs"),
+    _command("shares {topics} --by year --out {out}", values="command_outputs"),
     _command("spectrum {topics} --out {out}", values="command_outputs"),
     _command("verify {model} --seed 1 --rng gcc", values="command_outputs"),
     _command("doctor", inputs=("short",)),

@@ -12,6 +12,7 @@ import typer
 from polisemi.cli.classify import classify
 from polisemi.cli.doctor import doctor
 from polisemi.cli.evaluate import evaluate
+from polisemi.cli.findings import sample, shares
 from polisemi.cli.label import label
 from polisemi.cli.lattice import lattice
 from polisemi.cli.seeds import seeds
@@ -24,7 +25,9 @@ from polisemi.version import __version__
 _COMMANDS: list[Callable[..., None]] = [
     classify,
     seeds,
+    sample,
     evaluate,
+    shares,
     topics,
     label,
     spectrum,

@@ -82,7 +82,7 @@ def classify(
     ] = None,
     format: FormatOption = "csv",
     scores: Annotated[
-        bool, Option("--scores", help="Also write each unit's score for every topic.")
+        bool, Option("--scores", help="Write every topic's scores in --format, not as Parquet.")
     ] = False,
     by: Annotated[str | None, _report("The docvar to compare.", "NAME")] = None,
     time: Annotated[str | None, _report("The docvar of dates.", "NAME")] = None,
@@ -101,7 +101,8 @@ def classify(
         raise BadParameter(f"{' and '.join(missing)} must be given, unless you try --example")
     if apply and (fixed := fitting.flags() + ["--dictionary"] * bool(dictionary)):
         raise BadParameter(f"a saved model has its own settings: leave out {', '.join(fixed)}")
-    names = ["topics", "terms", *["scores"] * scores, "report.html", "model.rds", "settings.json"]
+    scores_name = "scores" if scores else "scores.parquet"  # which sample and shares need
+    names = ["topics", "terms", scores_name, "report.html", "model.rds", "settings.json"]
     inputs = [source, dictionary, apply, reading.docvars, fitting.stopwords]
     output = Output(out or EXAMPLE_OUT, "classify", names, inputs, format)
 
@@ -128,7 +129,7 @@ def classify(
         files = {
             "topics": result.topics,
             "terms": result.terms,
-            "scores": score_table(result) if scores else None,
+            scores_name: score_table(result),
             "report.html": lambda path: ps.report_classification(shown, by=by, time=time).save(
                 path
             ),

@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 import polisemi as ps
 from polisemi.cli.command import command
 from polisemi.cli.inputs import read_dictionary
-from polisemi.cli.options import FormatOption, OptionalOut, Options, Seed, TopicField
+from polisemi.cli.options import FormatOption, OptionalOut, Options, Refit, Seed, TopicField
 from polisemi.cli.outputs import Output
 
 
@@ -18,7 +18,10 @@ from polisemi.cli.outputs import Output
 class _Scoring(Options):
     """The arguments of `evaluate_file()`."""
 
-    labels: Annotated[str, Option(metavar="NAME", help="The column of coded labels.")]
+    labels: Annotated[
+        str | None, Option(metavar="NAME", help="The column of labels, unless they are in a sheet.")
+    ] = None
+    refit: Refit = False
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put this before each label, to make 6 the topic t6.")
     ] = ""
@@ -38,10 +41,11 @@ def evaluate(
     ],
     *,
     coded: Annotated[
-        Path | None,
+        list[Path] | None,
         Option(
             metavar="FILE",
-            help="The table that has that column, joined by doc_id, segment or text.",
+            help="The coded sheet of polisemi sample, once for each coder. Or any table with the "
+            "column of --labels, which is joined by doc_id, segment or text.",
             show_default="TOPICS",
         ),
     ] = None,
@@ -62,12 +66,12 @@ def evaluate(
     Code a unit that has none of the topics as "none". An empty label means that it is not coded.
 
     With --out, writes overall.csv, by_topic.csv, confusion.csv, evaluation.html and
-    evaluation.json to DIR, which may be the folder of TOPICS.
+    evaluation.json to DIR, which may be the folder of TOPICS. Several coders add coders.csv.
     """
     if out is None and format != "csv":
         raise BadParameter("--format needs --out")
-    names = ["overall", "by_topic", "confusion", "evaluation.html", "evaluation.json"]
-    output = out and Output(out, "evaluate", names, [source, coded, dictionary], format)
+    names = ["overall", "by_topic", "confusion", "coders", "evaluation.html", "evaluation.json"]
+    output = out and Output(out, "evaluate", names, [source, *(coded or []), dictionary], format)
 
     from polisemi.display import printing
     from polisemi.plots.report.evaluation import tables_of
@@ -78,10 +82,11 @@ def evaluate(
     shown = shown.rename(index=printing.escaped)
     print(result, shown.round(3).to_string(max_rows=60), sep="\n\n")
     if output:
-        files = {"input": source, "coded": coded or source, "dictionary": dictionary}
-        settings: dict[str, Any] = {name: path and path.name for name, path in files.items()}
-        settings |= {name: getattr(scoring, name) for name in ("labels", "prefix", "resamples")}
-        settings["seed"] = result.seed
+        settings: dict[str, Any] = {"input": source.name}
+        settings["coded"] = ", ".join(path.name for path in coded or [source])
+        settings["dictionary"] = dictionary and dictionary.name
+        own = ("labels", "refit") if result.codes else ("labels", "prefix", "resamples")
+        settings |= {name: getattr(scoring, name) for name in own} | {"seed": result.seed}
         page = partial(ps.report_evaluation, result, settings=settings)
         results = [*tables_of(result), lambda path: page().save(path), settings]
         print("", output.write(dict(zip(names, results, strict=True))), sep="\n")

@@ -88,6 +88,9 @@ Stopwords = Annotated[
 Subset = Annotated[
     str | None, Option(metavar="QUERY", help="The rows to use, as in 'year > 1990'.")
 ]
+Refit = Annotated[
+    bool, Option("--refit", help="First let the topics learn from the codes, with cross-fitting.")
+]
 TopicField = Annotated[str, Option(metavar="COLUMN", help="The column of topics.")]
 Topic = Annotated[
     list[str] | None,

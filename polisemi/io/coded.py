@@ -9,29 +9,38 @@ import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import arg, listing, plural, warn, worded
+from polisemi.interface.messages import arg, listing, plural, quietly, warn, worded
+from polisemi.interface.types import OneOrMore
 from polisemi.io.dictionaries.read import dictionary as dictionary_of
-from polisemi.io.results import units_file
+from polisemi.io.results import read_results, units_file
+from polisemi.io.sheets import read_sheet
 from polisemi.io.tables.cells import folded
+from polisemi.io.tables.header import header_key
 from polisemi.io.tables.read import read_table
+from polisemi.methods.findings.codes import code_columns, read_codes
+from polisemi.methods.findings.evaluation import evaluate_topics
+from polisemi.methods.findings.keys import Key
+from polisemi.methods.findings.refit import refit_topics
 from polisemi.methods.seeds.baseline import keyword_baseline
+from polisemi.methods.unit_table import unit_topics
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.rng.rstream import Seed
-from polisemi.stats.coded import UnrelatedLabels, key_lists, likeliest_keys, means_none
-from polisemi.stats.evaluation import Evaluation, evaluate_topics
+from polisemi.stats.coded import BLANKS, UnrelatedLabels, key_lists, likeliest_keys, means_none
+from polisemi.stats.confusion import classes_of
+from polisemi.stats.evaluation import Evaluation
 from polisemi.storage.files import PathLike, as_path
 from polisemi.storage.results import settings_of
 
 _PLACES = ["segment", "text"]
-_BLANKS = ["NA", "N/A", "#N/A", "NaN", "nan", "?"]  # as other programs, and coders, write nothing
 
 
 @public
 def evaluate_file(
     path: PathLike,
-    labels: str,
+    labels: str | None = None,
     *,
-    coded: PathLike | None = None,
+    coded: OneOrMore[PathLike] | None = None,
+    refit: bool = False,
     dictionary: Dictionary | None = None,
     prefix: str = "",
     topic_field: str = "topic",
@@ -48,9 +57,11 @@ def evaluate_file(
 
     Args:
         path: A table of topics, or the folder to which a command wrote one.
-        labels: The column of coded labels.
+        labels: The column of coded labels. A validation sheet needs none.
         coded: The table that has that column, if not `path`. It may be a sample, and is joined by
-            whichever of doc_id, segment and text it has.
+            whichever of doc_id, segment and text it has. Or a validation sheet, or a list of the
+            coders' copies, whose units are weighted for the way in which they were drawn.
+        refit: Score the topics of `refit_topics()` on that sheet.
         dictionary: The seeds. By default those that `polisemi classify` recorded beside `path`.
         prefix: Put this before each label, to make 6 the topic t6.
         topic_field: The column of predicted topics.
@@ -62,8 +73,28 @@ def evaluate_file(
     >>> print(ps.evaluate_file(folder / "topics.csv", "code").overall.estimate["accuracy"])
     0.5
     """
-    source, other = Path(path), None if coded is None else Path(coded)
-    source = units_file(as_path(path)) if as_path(path).is_dir() else source
+    source = units_file(as_path(path)) if as_path(path).is_dir() else Path(path)
+    files = [] if coded is None else list(map(Path, check.vector(coded)))
+    reading: dict[str, Any] = {"encoding": encoding, "sheet": sheet}
+    if files and (
+        labels is None or _has_keys(read_table(files[0], [labels], optional=["key"], **reading))
+    ):
+        codes = read_sheet(files, **reading)
+        check.unused("with a validation sheet", prefix=prefix, docid_field=docid_field != "doc_id")
+        units = read_results(path, topic_field=topic_field)
+        options = {"resamples": resamples, "seed": seed}
+        return _evaluate_sheet(units, codes, labels, refit, dictionary, source, options)
+    if labels is None:
+        raise ValueError(
+            worded(
+                t"name the column of coded labels with {arg('labels', ...)}, or a coded validation "
+                t"sheet with {arg('coded', ...)}"
+            )
+        )
+    check.unused("without a validation sheet", refit=refit)
+    if files[1:]:
+        raise ValueError("only copies of a validation sheet can be joined: name one coded table")
+    other = files[0] if files else None
     rows = read_coded(
         source, other, labels, topic=topic_field, docid=docid_field, encoding=encoding, sheet=sheet
     )
@@ -88,6 +119,38 @@ def evaluate_file(
     except UnrelatedLabels as error:
         fix = worded(t"add what they lack with {arg('prefix', ...)}")
         raise ValueError(worded(t"{error}, or {fix}")) from None
+
+
+def _has_keys(table: pd.DataFrame) -> bool:
+    """Tell a validation sheet, whose figures would be biased if it were scored as it is."""
+    return "key" in table and any(map(Key.read, table["key"].dropna()))
+
+
+def _evaluate_sheet(
+    units: pd.DataFrame,
+    codes: pd.DataFrame,
+    labels: str | None,
+    refit: bool,
+    seeds: Dictionary | None,
+    source: Path,
+    options: dict[str, Any],
+) -> Evaluation:
+    if labels is not None:
+        found = [name for name in codes if header_key(name) == header_key(labels)]
+        if not found:
+            raise ValueError(f'the sheet has no column "{labels}", but {listing(codes.columns)}')
+        codes = codes.drop(columns=code_columns(codes)).assign(code=codes[found[0]])
+    topics = classes_of(units["topic"], unused=True)
+    seeds = own_seeds(source, units["topic"])[0] if seeds is None else check_dictionary(seeds)
+    keywords = None
+    if seeds is not None and "text" in units and (keyed := likeliest_keys(seeds, topics)):
+        with quietly():  # the evaluation has the same warnings
+            rows = units.index[read_codes(unit_topics(units), codes).rows]
+        keywords = keyword_baseline(units.loc[rows].assign(label=""), keyed).reindex(units.index)
+    scored = refit_topics(units, codes) if refit else units
+    return evaluate_topics(
+        scored, codes, keywords=None if keywords is None else keywords.array, **options
+    )
 
 
 def read_coded(
@@ -132,7 +195,7 @@ def as_topics(rows: pd.DataFrame, dictionary: Dictionary | None, prefix: str) ->
     keys = [] if dictionary is None else list(chain(*key_lists(dictionary)))
     # "NA" is also Namibia. It is a topic where the table leaves other cells empty.
     real = keys + (rows["topic"].dropna().unique().tolist() if rows["topic"].hasnans else [])
-    blanks = [name for name in _BLANKS if name not in real]
+    blanks = [name for name in BLANKS if name not in real]
     topics, labels = (rows[name].mask(rows[name].isin(blanks)) for name in ("topic", "label"))
     names = pd.Series([*topics.dropna().unique(), *keys], dtype=str).drop_duplicates()
     names = names.set_axis(folded(_plain(names)))

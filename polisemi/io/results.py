@@ -146,8 +146,9 @@ def _saved(
 
 def _with_the_rest(table: pd.DataFrame, file: Path, *, named: bool) -> pd.DataFrame:
     """Add what the other files of the same run say about the units and their topics."""
-    for name, after in {"texts.parquet": "segment", f"scores{file.suffix}": "score"}.items():
-        if (other := beside(file, name)) and {*_PLACE, after} <= set(table.columns):
+    scores = beside(file, f"scores{file.suffix}") or beside(file, "scores.parquet")
+    for other, after in (beside(file, "texts.parquet"), "segment"), (scores, "score"):
+        if other and {*_PLACE, after} <= set(table.columns):
             more = table[_PLACE].merge(
                 read_table(other, ["doc_id"]), "left", _PLACE, validate="m:1"
             )

@@ -32,5 +32,6 @@ def textplot_evaluation(x: Evaluation) -> style.Chart:
     )
     notes = [f"The {len(shown)} most often coded"] if len(shown) < len(coded) else []
     if table.f1_low.notna().any():
-        notes.append(f"{x.level * 100:g}% intervals from resampling {x.documents:,} documents")
+        source = f"{x.codes:,} coded units" if x.codes else f"resampling {x.documents:,} documents"
+        notes.append(f"{x.level * 100:g}% intervals from {source}")
     return style.finish(plot, "F1 by topic", ". ".join(notes))

@@ -1,4 +1,4 @@
-"""fleiss_kappa()."""
+"""How far coders agree."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -52,13 +52,26 @@ def fleiss_kappa(
     votes = votes[votes.sum(axis=1) >= 2]
     if not votes.size:
         raise ValueError("kappa needs at least one item that two coders have labelled")
-    coders = votes.sum(axis=1)
-    share = votes.sum(axis=0) / coders.sum()
-    observed = (votes * (1 - votes / coders[:, None])).sum(axis=0)
-    expected = (coders - 1).sum() * share * (1 - share)
-    if by_label:
-        return 1 - pd.Series(observed, labels, name="kappa") / expected
-    return float(1 - observed.sum() / expected.sum()) if expected.any() else np.nan
+    kappa = agreement_measures(agreement_counts(votes).sum(axis=0))[1]
+    return pd.Series(kappa[:-1], labels, name="kappa") if by_label else float(kappa[-1])
+
+
+def agreement_counts(votes: Floats) -> Floats:
+    """Return what each item adds to each label's (last axis) votes, dissent and room for it."""
+    coders = votes.sum(axis=1, keepdims=True)
+    return np.stack(np.broadcast_arrays(votes, votes * (1 - votes / coders), coders - 1), axis=1)
+
+
+def agreement_measures(totals: Floats) -> tuple[Floats, Floats]:
+    """Return how often two coders agree, and their kappa: for each label, and last for all."""
+    votes, dissent, room = np.moveaxis(totals, -2, 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = votes / votes.sum(axis=-1, keepdims=True)
+        observed, expected = (
+            np.concatenate([2 * part, part.sum(axis=-1, keepdims=True)], axis=-1)
+            for part in (dissent / room, share * (1 - share))
+        )
+        return 1 - observed, 1 - observed / expected
 
 
 def _are_counts(table: pd.DataFrame) -> bool:

@@ -13,7 +13,7 @@ from scipy import linalg, sparse, special
 from polisemi.compute.arrays import Floats, Positions
 
 _NEGLIGIBLE = 1e-8
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 _FEW_COLUMNS = 32
 
 
@@ -29,12 +29,14 @@ class Cells(NamedTuple):
 class Estimates(NamedTuple):
     """Estimates (rows) for each outcome (columns). `se` is NaN where one cluster decides it.
 
-    `fall` and `rise` are the most that any one cluster pulls an estimate down and up.
+    A cluster's pull is how far the estimate is from that without it. `jackknife` is the root of the
+    sum of their squares, and `fall` and `rise` are the strongest pulls down and up.
     """
 
     estimate: Floats
     se: Floats
     df: Floats
+    jackknife: Floats
     fall: Floats
     rise: Floats
 
@@ -52,7 +54,8 @@ def cells_of(values: Any, groups: Positions, clusters: Positions, weights: Float
     totals = np.bincount(cells, weights, len(pairs))
     sums = summing(cells, len(pairs), weights) @ values
     sums, used = sums.toarray() if sparse.issparse(sums) else sums, totals > 0
-    return Cells(*np.divmod(pairs[used], width), totals[used], sums[used] / totals[used, None])
+    pairs, totals = pairs[used], totals[used]
+    return Cells(pairs // width, pairs % width, totals, sums[used] / totals[:, None])
 
 
 def group_means(cells: Cells, size: int) -> Estimates:
@@ -71,7 +74,7 @@ def group_means(cells: Cells, size: int) -> Estimates:
     se, inverse_df = (
         np.where(counts > 1, x, np.nan) for x in (np.sqrt(total @ (pulls**2 * rest)), inverse_df)
     )
-    return Estimates(means, se, 1 / inverse_df, fall, rise)
+    return Estimates(means, se, 1 / inverse_df, np.sqrt(total @ pulls**2), fall, rise)
 
 
 class Regression:
@@ -90,13 +93,11 @@ class Regression:
         self._residuals = cells.means * self._root - self._q @ effects
         self._clusters = np.unique(cells.clusters, return_inverse=True)[1]
         self._total = summing(self._clusters, int(self._clusters.max()) + 1)
-        self._adjusted, self._alone = _adjusted(self._q, self._clusters)
+        (self._adjusted, self._left_out), self._alone = _adjusted(self._q, self._clusters)
         # A wide design is mostly dummies, so that its own columns are far quicker than those of q.
-        self._basis, self._gram_inverse = (
-            (sparse.csr_array(scaled), self._inverse @ self._inverse.T)
-            if len(r) > _FEW_COLUMNS
-            else (self._q, np.eye(len(r)))
-        )
+        is_wide = len(r) > _FEW_COLUMNS
+        self._basis: Any = sparse.csr_array(scaled) if is_wide else self._q
+        self._gram_inverse = self._inverse @ self._inverse.T if is_wide else np.eye(len(r))
 
     def loadings(self, contrasts: Floats) -> Floats:
         """Return what the mean of each cell (columns) counts for in each contrast (rows)."""
@@ -105,70 +106,72 @@ class Regression:
     def estimates(self, contrasts: Floats) -> Estimates:
         """Return the sums of the coefficients that the rows of `contrasts` give weights for."""
         directions = contrasts @ self._inverse
-        se, fall, rise = np.full((3, len(contrasts), self._residuals.shape[1]), np.nan)
+        se, jackknife, fall, rise = np.full((4, len(contrasts), self._residuals.shape[1]), np.nan)
         df = np.full((len(contrasts), 1), np.nan)
         unknown = ((directions @ self._alone.T) ** 2).sum(axis=1)
         rows = np.flatnonzero(unknown < _NEGLIGIBLE * (directions**2).sum(axis=1))
-        for row in rows:
-            loads = self._adjusted @ directions[row]
+        every = (directions[rows] @ x.T for x in (self._adjusted, self._left_out))
+        for row, loads, left_out in zip(rows, *every, strict=True):
             total = summing(self._clusters, self._total.shape[0], loads)
-            pulls = total @ self._residuals
-            se[row] = np.sqrt((pulls**2).sum(axis=0))
+            se[row] = np.sqrt(((total @ self._residuals) ** 2).sum(axis=0))
+            pulls = self._total @ (self._residuals * left_out[:, None])
+            jackknife[row] = np.sqrt((pulls**2).sum(axis=0))
             fall[row], rise[row] = -pulls.min(axis=0, initial=0), pulls.max(axis=0, initial=0)
             df[row] = self._df(self._total @ loads**2, total @ self._basis)
-        return Estimates(contrasts @ self.coefficients, se, df, fall, rise)
+        return Estimates(contrasts @ self.coefficients, se, df, jackknife, fall, rise)
 
     def _df(self, squares: Floats, sums: Any) -> float:
         """Return trace(m)² / trace(m²), where m is diag(squares) - sums @ gram_inverse @ sums.T."""
-        plain, weighted = (sums.T @ x for x in (sums, sums * squares[:, None]))
-        shared = plain @ self._gram_inverse
-        crossed = (weighted * self._gram_inverse).sum()
+        shared = (sums.T @ sums) @ self._gram_inverse
+        crossed = ((sums.T @ (sparse.diags_array(squares) @ sums)) * self._gram_inverse).sum()
         spread = squares @ squares - 2 * crossed + (shared * shared.T).sum()
         return float((squares.sum() - shared.trace()) ** 2 / spread)
 
 
 def _adjusted(q: Floats, clusters: Positions) -> tuple[Floats, Floats]:
-    """Multiply each cluster's rows by (I - H)^(-1/2), where H is its block of the hat matrix.
+    """Multiply each cluster's rows by (I - H)^(-1/2) and (I - H)^-1, for its block H of q @ q.T.
 
     Also return the directions that one cluster fits alone, in which its residuals show nothing.
     """
     sizes = np.bincount(clusters)
-    order, adjusted, alone = np.argsort(clusters, kind="stable"), np.empty_like(q), []
+    order, adjusted, alone = np.argsort(clusters, kind="stable"), np.empty((2, *q.shape)), []
     for size in np.unique(sizes):
         rows = order[sizes[clusters[order]] == size].reshape(-1, size)
         u, s, vt = np.linalg.svd(q[rows], full_matrices=False)
         is_free = 1 - s**2 > _NEGLIGIBLE
-        adjusted[rows] = u * (is_free * s / np.sqrt(np.where(is_free, 1 - s**2, 1)))[:, None] @ vt
+        for own, power in zip(adjusted, (0.5, 1), strict=True):
+            own[rows] = u * (is_free * s / np.where(is_free, 1 - s**2, 1) ** power)[:, None] @ vt
         alone.append(vt[~is_free])
     return adjusted, np.concatenate(alone)
 
 
 def limits(x: Estimates, level: float) -> tuple[Floats, Floats]:
-    """Return t limits, each of which allows for one more cluster like the furthest on its side.
+    """Return t limits from the jackknife, each with the strongest pull on its side taken twice.
 
     A few documents often hold most of a topic. A small sample tends to lack them, and then its
     error is too low as well, so that the plain t interval covers too seldom.
     """
     t = special.stdtrit(x.df, (1 + level) / 2)
-    return x.estimate - t * np.hypot(x.se, x.fall), x.estimate + t * np.hypot(x.se, x.rise)
+    below, above = (t * np.hypot(x.jackknife, pull) for pull in (x.fall, x.rise))
+    return x.estimate - below, x.estimate + above
 
 
 def p_values(x: Estimates) -> Floats:
     """Return one minus the level at which `limits()` reach zero."""
-    error = np.hypot(x.se, np.where(x.estimate > 0, x.fall, x.rise))
+    error = np.hypot(x.jackknife, np.where(x.estimate > 0, x.fall, x.rise))
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray(2 * special.stdtr(x.df, -abs(x.estimate) / error))
 
 
 def share_limits(x: Estimates, level: float, concentration: Any = 1.0) -> tuple[Floats, Floats]:
-    """Return Korn and Graubard's (1998) limits for shares, widened as in `limits()`.
+    """Return Korn and Graubard's (1998) limits for shares, with the strongest pulls added.
 
     They are binomial limits, for as many independent units as would give the same error. Where
     clusters do not differ, as when a share is 0, each counts as 1 / `concentration` units.
     """
     tail, furthest = (1 - level) / 2, np.maximum(x.fall, x.rise)
     shrink = (special.ndtri(tail) / special.stdtrit(x.df, tail)) ** 2
-    varies = x.se > _ROUNDING
+    varies = x.se > ROUNDING
     with np.errstate(divide="ignore", invalid="ignore"):
         # A fitted line may cross 0 or 1, and its limits are then no more skewed than at this edge.
         edge = np.where(varies, np.minimum(x.se**2 / furthest / 2, 0.5), 0)

@@ -15,6 +15,7 @@ from polisemi.objects.grouping import per_document
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.confusion import classes_of, codes_of
 
+BLANKS = ("NA", "N/A", "#N/A", "NaN", "nan", "?")  # as other programs, and coders, write nothing
 OVERALL = (
     "accuracy",
     "micro_precision",

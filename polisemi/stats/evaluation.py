@@ -1,7 +1,6 @@
-"""evaluate_topics(), with intervals from resampling documents."""
+"""Scoring predictions against coded labels, with intervals from resampling documents."""
 
 import warnings
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,8 @@ import pandas as pd
 
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
-from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.progress import progress
-from polisemi.interface.types import ModelLike
 from polisemi.objects.documents import has_names
 from polisemi.objects.equality import EqualByFields
 from polisemi.patterns.dictionary import Dictionary
@@ -51,9 +48,13 @@ class Evaluation(EqualByFields):
         confusion: Coded topics (rows) by predicted topics (columns). The last column, "(none)",
             counts the rows that were given no topic. Those coded with none, if there are any, are
             in a last row of that name.
-        documents: How many documents were resampled.
+        documents: How many documents have coded rows.
         level: The confidence level of the intervals.
         seed: The number that repeats the intervals, unless they drew from an `RStream`.
+        codes: For a validation sheet, how many of its units were coded. The counts in the tables
+            are then estimates for all units, except for those in a column "codes".
+        agreement: For a sheet with several coders, how often two of them agree, and their kappa
+            with its low and high: for each topic against the rest, and in a last row "(all)".
     """
 
     overall: pd.DataFrame
@@ -62,60 +63,33 @@ class Evaluation(EqualByFields):
     documents: int
     level: float
     seed: int | None
+    codes: int | None = None
+    agreement: pd.DataFrame | None = None
 
     def __repr__(self) -> str:
         rows, unanswered = self.confusion.to_numpy().sum(), self.confusion.iloc[:, -1].sum()
+        about = f"{unanswered:,} given no topic"
+        if self.codes is not None:
+            rows, about = self.codes, "weighted to stand for all units"
+        coders = "" if self.agreement is None else f"\nThe coders:\n{self.agreement.round(3)}"
         return (
-            f"{plural(rows, 'coded row')} in {plural(self.documents, 'document')}, {unanswered:,} "
-            f"given no topic. Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}"
+            f"{plural(rows, 'coded row')} in {plural(self.documents, 'document')}, {about}. "
+            f"Intervals are {self.level * 100:g}%.\n{self.overall.round(3)}{coders}"
         )
 
 
-@public
-def evaluate_topics(
-    x: ModelLike | Iterable[Hashable],
-    y: Iterable[Hashable],
-    *,
-    dictionary: Iterable[str] | None = None,
-    keywords: Iterable[Hashable] | None = None,
-    groups: Iterable[Hashable] | None = None,
-    resamples: int = 1000,
-    level: float = 0.95,
-    seed: Seed = None,
+def evaluate_labels(
+    x: Any,
+    y: Any,
+    dictionary: Any,
+    keywords: Any,
+    groups: Any,
+    resamples: int,
+    level: float,
+    seed: Seed,
 ) -> Evaluation:
-    """Return precision, recall and F1 against coded labels, with intervals, as an `Evaluation`.
-
-    These are the measures of Watanabe and Zhou (2020). Every coded row counts, unlike in R's
-    `accuracy()`. A topic that is missed lowers recall, and one that is given to a row coded "none",
-    or with any other label, lowers precision. A row with no coded label counts nowhere.
-    Macro averages are over the topics that were coded.
-
-    The sentences of a document tend to be right or wrong together, so the intervals are
-    percentiles from resampling whole documents. With only one document there are none.
-
-    Args:
-        x: Predicted topics, or a model, a classification or a table of units that has them.
-        y: Coded labels, in the same order. If both are Series with names, they are paired by
-            name, and `y` may be a sample.
-        dictionary: The dictionary, or a list of its topics. Any other label then counts as none.
-            Without it, such a label is a topic that was missed. A warning names them either way.
-        keywords: The topics that `keyword_topics()` gives the rows of `x`, to score beside them.
-        groups: The document of each row of `x`. By default names such as "speech.1" tell it, on
-            `x` or else on `y`. Without such names each row is a document.
-        resamples: How many times to resample, or 0 for no intervals.
-        level: The confidence level.
-        seed: A number or an `RStream`, to repeat the intervals.
-
-    >>> result = ps.evaluate_topics(["war", "tax", "tax", None], ["war", "war", "tax", "tax"])
-    >>> result.confusion
-         tax  war  (none)
-    tax    1    0       1
-    war    1    1       0
-    >>> result.overall.estimate[["accuracy", "micro_precision"]].round(2).tolist()
-    [0.5, 0.67]
-    """
+    """Do what `evaluate_topics()` does for a vector of labels."""
     resamples = check.integer("resamples", resamples, 0, _MOST_RESAMPLES)
-    level = check.number("level", level, 0, 1)
     if not resamples:
         check.unused(
             worded(t"with {arg('resamples', 0)}"), level=level != 0.95, seed=is_chosen(seed)
@@ -136,33 +110,46 @@ def evaluate_topics(
     counts = coded.counts(guessed)
     samples = _resampled(coded, guessed, documents, resamples, stream)
 
-    overall = _intervals(overall_measures(counts), overall_measures(samples), level)
-    by_topic = _intervals(topic_measures(counts), topic_measures(samples), level)
-    columns = dict(
-        zip(["coded", "predicted", "right"], counts[::-1, 0, :-1].astype(int), strict=True)
-    )
-    for name, (estimate, low, high) in zip(["precision", "recall", "f1"], by_topic, strict=True):
-        columns |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
-    table = pd.DataFrame(overall, list(OVERALL), ["estimate", "low", "high"])
+    baseline = None
     if keywords is not None:
         matched = aligned(as_columns(x, keywords)[1], predicted.index, "keywords")
         found = codes_of(matched, coded.topics)[coded.rows]
         baseline = coded.counts(np.where(found < len(coded.topics), found, -1))
-        table["keywords"] = overall_measures(baseline)[:, 0]
-        columns["keywords_predicted"] = baseline[1, 0, :-1].astype(int)
-        columns["keywords_f1"] = topic_measures(baseline)[2, 0]
+    overall, by_topic = tables_of_figures(
+        coded.topics,
+        counts,
+        _intervals(overall_measures(counts), overall_measures(samples), level),
+        _intervals(topic_measures(counts), topic_measures(samples), level),
+        baseline,
+    )
     classes = [*coded.topics, NO_ANSWER]
     width = len(classes)
     cells = confusion_counts(coded.codes % width, guessed % width, width)[:, :-1]
     confusion = pd.DataFrame(cells, classes, classes)
     return Evaluation(
-        overall=table,
-        topics=pd.DataFrame(columns, coded.topics),
+        overall=overall,
+        topics=by_topic,
         confusion=confusion if cells[-1].any() else confusion.iloc[:-1],
         documents=int(documents.max()) + 1,
         level=level,
         seed=recorded,
     )
+
+
+def tables_of_figures(
+    topics: list[str], counts: Floats, overall: Floats, by_topic: Floats, baseline: Floats | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return an evaluation's `overall` and `topics`. `baseline` has the counts for keywords."""
+    whole = counts[::-1, 0, :-1].round().astype(int)
+    columns = dict(zip(["coded", "predicted", "right"], whole, strict=True))
+    for name, (estimate, low, high) in zip(["precision", "recall", "f1"], by_topic, strict=True):
+        columns |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
+    table = pd.DataFrame(overall, list(OVERALL), ["estimate", "low", "high"])
+    if baseline is not None:
+        table["keywords"] = overall_measures(baseline)[:, 0]
+        columns["keywords_predicted"] = baseline[1, 0, :-1].round().astype(int)
+        columns["keywords_f1"] = topic_measures(baseline)[2, 0]
+    return table, pd.DataFrame(columns, topics)
 
 
 def _scored_rows(

@@ -20,7 +20,7 @@ psutil = pytest.importorskip("psutil")
 
 SEEDS = "economy: [tax*, econom*]\nwar: [war, peace*]\nfaith: [god, pray*]\n"
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-NAMES = ["topics.csv", "terms.csv", "report.html", "model.rds", "settings.json"]
+NAMES = ["topics.csv", "terms.csv", "scores.parquet", "report.html", "model.rds", "settings.json"]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,10 @@ def run(files, out, *options, source="speeches.parquet"):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
+    def read(file):  # the bytes of Parquet depend on where its rows were cut
+        return pd.read_parquet(file).to_csv() if file.suffix == ".parquet" else file.read_bytes()
+
+    return {file.name: read(file) for file in folder.glob("[!.]*")}
 
 
 def joining(client):

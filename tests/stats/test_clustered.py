@@ -63,10 +63,8 @@ def test_group_means_equal_a_regression_on_the_groups(seed):
     groups = np.unique(np.append(0, clusters[1:] % 3 + 1), return_inverse=True)[1]
     clusters[0] = 9  # alone in its group
     means = clustered.group_means(clustered.cells_of(y, groups, clusters, weights), 4)
-    for ours, theirs in zip(
-        means[:3], fitted(np.eye(4)[groups], weights, y, clusters), strict=False
-    ):
-        assert_allclose(ours, theirs)
+    for ours, theirs in zip(means, fitted(np.eye(4)[groups], weights, y, clusters), strict=True):
+        assert_allclose(ours[1:], theirs[1:])
     assert np.isnan(clustered.share_limits(means, 0.95)).any(axis=(0, 2)).tolist() == [1, 0, 0, 0]
 
 

@@ -126,7 +126,8 @@ def _write_parquet(table: pd.DataFrame, path: Path) -> None:
 
 
 @contextmanager
-def _workbook(path: Path) -> Iterator[Any]:
+def new_workbook(path: Path) -> Iterator[Any]:
+    """Open a workbook of xlsxwriter, whose rows must be written in order."""
     import xlsxwriter
 
     # xlsxwriter leaves its temporary files behind if it fails, and wraps the system's error.
@@ -142,7 +143,7 @@ def _workbook(path: Path) -> Iterator[Any]:
 def _write_excel(table: pd.DataFrame, path: Path) -> None:
     check_fits_excel(table)
     with (
-        _workbook(path) as book,
+        new_workbook(path) as book,
         progress("Writing the table", len(table)) as advance,
     ):
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
@@ -156,11 +157,8 @@ def _write_excel(table: pd.DataFrame, path: Path) -> None:
                 sheet.write_number(row, place, value)
             elif isinstance(value, pd.Timestamp) and not value.tz and value >= _EXCEL_FIRST_DAY:
                 sheet.write_datetime(row, place, value, day if value == value.normalize() else time)
-            elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
-                # xlsxwriter would take this for XML of its own.
-                sheet.write_rich_string(row, place, text[0], text[1], text[2:], *style)
             else:
-                sheet.write_string(row, place, text, *style)
+                write_text(sheet, row, place, str(value), *style)
 
         sheet.freeze_panes(1, 0)
         for place, (name, column) in enumerate(table.items()):
@@ -177,6 +175,14 @@ def _write_excel(table: pd.DataFrame, path: Path) -> None:
                 if filled[place]:
                     write(row, place, value.item() if isinstance(value, np.generic) else value)
             advance(1)
+
+
+def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
+    """Write a cell of a worksheet that stays text."""
+    if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take it for its XML
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, place, text, *style)
 
 
 def _is_excel_number(value: object) -> bool:

@@ -14,12 +14,13 @@ from polisemi.stats.evaluation import Evaluation
 _MOST_CONFUSED = 30  # topics in the confusion matrix of the page
 
 
-def tables_of(x: Evaluation) -> list[pd.DataFrame]:
-    """Return the overall figures, those by topic and the confusion matrix, with no index."""
+def tables_of(x: Evaluation) -> list[pd.DataFrame | None]:
+    """Return the overall figures, those by topic the confusion matrix and any agreement."""
     return [
         x.overall.reset_index(names="measure"),
         x.topics.reset_index(names="topic"),
         _with_names(x.confusion),
+        None if x.agreement is None else x.agreement.reset_index(names="topic"),
     ]
 
 
@@ -37,7 +38,7 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
     from polisemi.plots.evaluation import textplot_evaluation  # only now, as Altair is slow to load
 
     check.instance("x", x, Evaluation, "call evaluate_topics() first")
-    rows, unanswered = x.confusion.to_numpy().sum(), x.confusion.iloc[:, -1].sum()
+    rows, unanswered = x.codes or x.confusion.to_numpy().sum(), x.confusion.iloc[:, -1].sum()
     overall = {
         str(name).replace("f1", "F1"): _spelt(*row.iloc[:3]) for name, row in x.overall.iterrows()
     }
@@ -64,6 +65,26 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
         if x.overall.low.notna().any()
         else ""
     )
+    if x.codes:
+        intervals = (
+            " The units were drawn with known probabilities, and are weighted to stand for all, as "
+            f"are the counts. The {x.level * 100:g}% intervals are for the figures that coding "
+            "every unit would give."
+        )
+    coders, agreed = None, ""
+    if x.agreement is not None:
+        kappas = [_spelt(*row) for row in x.agreement[["kappa", "low", "high"]].to_numpy()]
+        shown = x.agreement[["codes", "agreement"]].assign(kappa=kappas).reset_index(names="topic")
+        agreed = (
+            f" On {plural(shown['codes'].iloc[-1], 'unit')} with several coders, Fleiss' kappa was "
+            f"{kappas[-1]}."
+        )
+        coders = report.section(
+            "Coders",
+            "How often two coders agree, on each topic against the rest and on all. Kappa is 0 by "
+            "chance alone. Coders who disagree share a unit, unless it has a final code.",
+            report.table(shown, percent=["agreement"]),
+        )
     return report.page(
         "Evaluation",
         report.facts(
@@ -71,7 +92,7 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
                 "coded rows": rows,
                 "documents": x.documents,
                 "accuracy": f"{x.overall.estimate['accuracy']:.1%}",
-                "given no topic": unanswered,
+                "of all given no topic" if x.codes else "given no topic": unanswered,
             }
         ),
         report.section(
@@ -87,11 +108,12 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
             None if common.all() else report.note(f"These {common.sum()} are coded most often."),
             report.table(confusion, shades=confusion.columns[1:].tolist()),
         ),
+        coders,
         report.methods(
             f"We compared the predicted topics with the coded labels of {plural(rows, 'unit')} in "
             f"{plural(x.documents, 'document')}, including those that had none of the topics. "
             f"Accuracy was {overall['accuracy']}, micro-averaged F1 {overall['micro_F1']} and "
-            f"macro-averaged F1 {overall['macro_F1']}.{intervals}{baseline}",
+            f"macro-averaged F1 {overall['macro_F1']}.{intervals}{baseline}{agreed}",
             settings=settings,
         ),
     )

@@ -10,6 +10,7 @@ KINDS = {
     "Classifier": "polisemi.methods.seeds.classification",
     "Spectrum": "polisemi.methods.spectrum.result",
     "Evaluation": "polisemi.stats.evaluation",
+    "Effects": "polisemi.methods.findings.effects",
     "FormalContext": "polisemi.methods.lattice.context",
     "ConceptLattice": "polisemi.methods.lattice.lattice",
     "Codebook": "polisemi.methods.labelling.codebook",

@@ -1,0 +1,1 @@
+"""The plots and the report of shares and effects."""
