@@ -21,6 +21,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
 from polisemi.interface.progress import progress
 from polisemi.io.tables.formulas import defused
+from polisemi.io.tables.typeset import write_latex, write_word
 from polisemi.storage.files import PathLike, as_path, replacing
 from polisemi.text import strings
 
@@ -32,16 +33,20 @@ _EXCEL_FIRST_DAY = pd.Timestamp("1900-03-01")
 
 @public
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
-    """Save a table as CSV, Parquet or Excel, in which text never runs as a formula.
+    """Save a table as CSV, Parquet, Excel, LaTeX or Word, in which text stays text.
 
     CSV is UTF-8, with text in quotes and missing values empty, so "NA" stays text. Text that a
     spreadsheet would run gets an apostrophe in front, which `readtext()` takes off again. A table
     that Excel cannot hold whole is an error. R: `write.csv()`.
 
+    LaTeX and Word are for a paper, so their numbers are rounded, to three digits of each column's
+    largest. LaTeX needs the package booktabs, and from 41 rows longtable. Word needs the extra
+    `documents`.
+
     Args:
         table: A DataFrame. Its index is saved too, unless it only numbers the rows.
-        path: A name that ends in .csv, .parquet or .xlsx. An older file there stays whole until
-            the new one is complete.
+        path: A name that ends in .csv, .parquet, .xlsx, .tex or .docx. An older file there stays
+            whole until the new one is complete.
 
     >>> ps.write_table(pd.DataFrame({"text": ["=1+1"], "iso": ["NA"]}), folder / "table.csv")
     >>> print((folder / "table.csv").read_text("utf-8"))
@@ -195,4 +200,6 @@ _WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
     ".csv": _write_csv,
     ".parquet": _write_parquet,
     ".xlsx": _write_excel,
+    ".tex": write_latex,
+    ".docx": write_word,
 }
