@@ -1,97 +1,100 @@
 """How near shrunken positions are to the truth, and how often intervals and turns are right."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
 import polisemi as ps
 from benchmarks.harness import Setup, table
-from examples import middle_east as study
-from polisemi.methods.spectrum.shrinkage import shrink
-from polisemi.methods.spectrum.turns import turning_points
 
-LEVELS = (0.8, 0.95)
-HEADER = ["raw error", "shrunken error", *(f"in {level:.0%} interval" for level in LEVELS)]
-WORLDS = {
-    "200 actors, Dirichlet(3, 2)": lambda rng: rng.dirichlet([3, 2], 200),
-    "200 actors, Dirichlet(1, 2, 3, 0.5)": lambda rng: rng.dirichlet([1, 2, 3, 0.5], 200),
-    "10 actors, Dirichlet(3, 2)": lambda rng: rng.dirichlet([3, 2], 10),
-    "two blocs, Dirichlet(8, 2) and (2, 8)": lambda rng: np.concatenate(
-        [rng.dirichlet([8, 2], 100), rng.dirichlet([2, 8], 100)]
-    ),
-}
+HEADER = ["covered", "if independent", "raw error", "shrunken error", "if independent"]
+DOCUMENTS = (2, 5, 10, 20)
+# Each actor's true shares, and the counts of its documents as actors x documents x themes.
+type World = Callable[[np.random.Generator, int], tuple[np.ndarray, np.ndarray]]
 
 
 def run(setup: Setup) -> None:
+    worlds = {"simulated": _simulated, "UN speeches": partial(_drawn, _speeches(setup))}
     table(
-        "Simulated actors with 5 statements on average, 500 times: root mean squared error",
-        ["truth", *HEADER],
-        ([name, *_mean(_simulated(world))] for name, world in WORLDS.items()),
+        "Coverage of 95% intervals, and root mean squared errors, in 20 samples of every actor",
+        ["actors", "documents of each", *HEADER],
+        (
+            [name, size, *_mean(_trials(world, size))]
+            for name, world in worlds.items()
+            for size in DOCUMENTS
+        ),
     )
     table(
-        "Turning points in 49 years of 200 statements, with noise between years, 1,000 times",
+        "Turning points in 49 years of which the first 10 have few documents, 200 times",
         ["shift in a share", "exactly right"],
         ([shift, _turns(shift)] for shift in (0.0, 0.1, 0.2)),
     )
-    x = study.passages(setup.speeches(1970, 2018))
-    *_, four = study.spectra(study.second_stage(study.first_stage(x, 1), x, 1))
-    table(
-        "The Middle East's four themes: one random half against the other, 100 times",
-        ["period", "halves of", *HEADER],
-        (
-            [period, unit, *_mean(_halves(four.during(period), unit))]
-            for period in (study.EARLY, study.LATE)
-            for unit in ("passages", "speeches")
-        ),
+
+
+def _statements(counts: np.ndarray, name: str = "country") -> pd.DataFrame:
+    owner, document, topic = (
+        np.repeat(i.ravel(), counts.ravel()) for i in np.indices(counts.shape)
     )
+    topic = pd.Categorical(topic, range(counts.shape[2]))
+    return pd.DataFrame({"country": 0, name: owner, "doc_id": document, "topic": topic})
+
+
+def _documents(rng: np.random.Generator, truth: np.ndarray, size: int) -> np.ndarray:
+    """Documents have 15 statements on average, and any two of those correlate by 1/6."""
+    shares = np.array([rng.dirichlet(5 * own, size) for own in truth])
+    return rng.multinomial(rng.geometric(1 / 15, shares.shape[:2]), shares)
+
+
+def _simulated(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
+    truth = rng.dirichlet([3, 2, 1], 100)
+    return truth, _documents(rng, truth, size)
+
+
+def _speeches(setup: Setup) -> list[np.ndarray]:
+    """Return the counts in the speeches of 1970-2018 of each fourth state that gave 40 or more."""
+    frame = pd.read_parquet(setup.speeches(1970, 2018))
+    given = frame["country"].value_counts().sort_index()
+    frame = frame[frame["country"].isin(given.index[given >= 40][::4])]
+    seeds = ps.dictionary(file=setup.data / "dictionaries" / "un_knowledge.yml")
+    units = ps.classify(ps.corpus(frame), seeds).topics
+    counts = pd.crosstab([units["country"], units["doc_id"]], units["topic"])
+    counts = counts[counts.sum(axis=1) > 0]
+    return [own.to_numpy() for _, own in counts.groupby("country", observed=True)]
+
+
+def _drawn(
+    states: list[np.ndarray], rng: np.random.Generator, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """All of a state's speeches are the truth, and some are drawn with replacement."""
+    truth = np.array([own.sum(axis=0) / own.sum() for own in states])
+    return truth, np.array([rng.choice(own, size) for own in states])
+
+
+def _trials(world: World, size: int) -> Iterator[list[float]]:
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        shares, counts = world(rng, size)
+        result, truth = ps.spectrum(_statements(counts)), shares.ravel()
+        both = result.intervals(), replace(result, documents=None).intervals()
+        covered = [((x["lower"] <= truth) & (truth <= x["upper"])).mean() for x in both]
+        estimates = both[0]["position"], *(x["shrunken"] for x in both)
+        yield covered + [((estimate - truth) ** 2).mean() for estimate in estimates]
 
 
 def _mean(trials: Iterator[list[float]]) -> list[str]:
-    raw, shrunken, *covered = np.mean(list(trials), axis=0)
-    return [f"{raw**0.5:.3f}", f"{shrunken**0.5:.3f}", *(f"{share:.1%}" for share in covered)]
-
-
-def _errors(counts: np.ndarray, shrunken: np.ndarray, truth: np.ndarray) -> list[float]:
-    raw = counts / counts.sum(axis=1, keepdims=True)
-    return [np.mean((estimate - truth) ** 2) for estimate in (raw, shrunken)]
-
-
-def _simulated(world: Any) -> Iterator[list[float]]:
-    rng = np.random.default_rng(1)
-    for _ in range(500):
-        truth = world(rng)
-        counts = rng.multinomial(rng.geometric(1 / 5, len(truth)), truth)
-        fit = shrink(counts)
-        covered = [np.mean((lo <= truth) & (truth <= hi)) for lo, hi in map(fit.bounds, LEVELS)]
-        yield _errors(counts, fit.shares, truth) + covered
-
-
-def _halves(whole: ps.Spectrum, unit: str) -> Iterator[list[float]]:
-    rng, rows = np.random.default_rng(1), whole.statements()
-    speeches = rows.groupby(["country", "year"]).ngroup().to_numpy()
-    units = speeches if unit == "speeches" else np.arange(len(rows))
-    for _ in range(100):
-        picked = (rng.random(units.max() + 1) < 0.5)[units]
-        seen, held = (
-            ps.spectrum(rows, topic="theme", subset=half).counts for half in (picked, ~picked)
-        )
-        fit, both = shrink(seen.to_numpy()), seen.index.isin(held.index)
-        other = held.loc[seen.index[both]].to_numpy()
-        sizes = other.sum(axis=1, keepdims=True)
-        # The other half is a sample too, so it is placed in the counts that the interval
-        # predicts. A random point within its step keeps whole numbers from flattering that.
-        predicted = stats.betabinom(sizes, *(shape[both] for shape in fit.betas()))
-        places = predicted.cdf(other) - rng.random(other.shape) * predicted.pmf(other)
-        covered = [np.mean(abs(places - 0.5) <= level / 2) for level in LEVELS]
-        yield _errors(seen.to_numpy()[both], fit.shares[both], other / sizes) + covered
+    means = np.mean(list(trials), axis=0)
+    return [f"{share:.1%}" for share in means[:2]] + [f"{x**0.5:.3f}" for x in means[2:]]
 
 
 def _turns(shift: float) -> str:
     rng, right = np.random.default_rng(1), 0
     means = np.where(np.arange(49) < 22, 0.4, 0.4 + shift)
-    for _ in range(1000):
-        first = rng.binomial(200, rng.normal(means, 0.04))
-        right += turning_points(np.column_stack([first, 200 - first]), 3) == [22] * (shift > 0)
-    return f"{right / 1000:.1%}"
+    for _ in range(200):
+        counts = _documents(rng, np.column_stack([means, 1 - means]), 40)
+        counts[:10, 2:] = 0
+        turns = ps.spectrum(_statements(counts, "year")).turning_points()
+        right += turns.index.tolist() == [22] * (shift > 0)
+    return f"{right / 200:.1%}"

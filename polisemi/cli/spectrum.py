@@ -43,6 +43,14 @@ def spectrum(
     by: Annotated[
         str | None, Option(metavar="COLUMN", help="Groups of actors, to highlight.")
     ] = None,
+    cluster: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="A statement's document, for the intervals.",
+            show_default="doc_id, or else the actor's --time",
+        ),
+    ] = None,
     group: Annotated[
         list[str] | None,
         Option(metavar="NAME=A,B", help="Or list a group's actors, once for each group."),
@@ -54,7 +62,9 @@ def spectrum(
     encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a CSV file.")] = "utf-8",
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
 ) -> None:
-    """Find where actors stand among themes, who is close to whom, and how that moves.
+    """Find which themes actors emphasise, who is close to whom, and how that moves.
+
+    A spectrum shows what actors emphasise, not where they stand.
 
     Writes tables of positions, proximities and shifts, and report.html, to DIR.
     """
@@ -81,6 +91,7 @@ def spectrum(
         "topic": topic_field,
         "time": spelt(time or "year"),
         "subset": subset,
+        "cluster": cluster and spelt(cluster),
         "period": spelt(periods) if isinstance(periods, str) else periods,
     }
     themes, groups = _lists(theme or [], table[topic_field]), _lists(group or [], table[actor])

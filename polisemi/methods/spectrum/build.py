@@ -13,6 +13,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
 from polisemi.interface.types import OneOrMore, Subset
 from polisemi.methods.spectrum import periods, scopes
+from polisemi.methods.spectrum.documents import documents_of
 from polisemi.methods.spectrum.result import Spectrum
 from polisemi.methods.unit_table import HasTopics, unit_table, unit_topics
 from polisemi.objects.immutable import lent
@@ -32,9 +33,13 @@ def spectrum(
     *,
     time: str = "year",
     subset: Subset = None,
+    cluster: str | list[str] | None = None,
     texts: Corpus | None = None,
 ) -> Spectrum:
-    """Return where each actor stands among themes, by the share of its statements on each.
+    """Return each actor's position among themes: the share of its statements on each.
+
+    A spectrum shows what actors emphasise, not where they stand. Two opponents who talk about the
+    same things have the same position.
 
     The method is that of Miller, Zhitomirsky-Geffet and Mitrani. Statements in no theme are left
     out, so each position sums to 1, and an actor that has only such statements has no position.
@@ -51,6 +56,9 @@ def spectrum(
             columns. A list of `(first, last)` names the periods by their ends.
         time: The column of years, other numbers or dates, for named periods and for `.trend()`.
         subset: A pandas query or a mask that picks the statements to use.
+        cluster: The column or columns that tell a statement's document, for intervals and shrunken
+            positions. By default a model's own documents, "doc_id", or row names such as
+            "speech.1". Without those, what an actor says at one `time` is one document.
         texts: With a model, the corpus that it came from, so that `.statements()` gives texts.
 
     >>> frame = pd.DataFrame({"country": list("AAAB"), "topic": ["talks", "war", "truce", "war"]})
@@ -75,6 +83,7 @@ def spectrum(
     if time != "year":
         scopes.column(table, "time", time)
 
+    documents = documents_of(table, cluster, time, rows)
     in_period: Any = 0
     if period is not None:
         rows, in_period, names = periods.members(table, period, time, rows, scope)
@@ -84,11 +93,19 @@ def spectrum(
     if period is not None:
         labels.insert(0, "period", names[found // len(actor_names)])
     cells = position * len(themes) + theme_codes[rows]
-    return Spectrum(data=table, themes=themes, time=time, labels=labels, rows=rows, cells=cells)
+    return Spectrum(
+        data=table,
+        themes=themes,
+        time=time,
+        labels=labels,
+        rows=rows,
+        cells=cells,
+        documents=None if documents is None else documents[rows],
+    )
 
 
 def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataFrame:
-    """Return a row for each statement. A model gives its docvars, and its labels as `topic`."""
+    """Return a row for each statement. A model gives its docvars, `topic` and doc_id."""
     if not isinstance(x, Labelling):
         if texts is not None:
             raise ValueError("texts goes with a model: a table keeps its own columns")
@@ -103,6 +120,8 @@ def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataF
     if topic in table.columns:
         table = table.rename(columns={topic: f"{topic}_input"})  # as classify() keeps it
     table[topic] = units.topic.array
+    if "doc_id" not in table:
+        table["doc_id"] = units.variables["doc_id"].array
     if texts is not None:
         check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
         found = texts[units.documents.name_index].texts

@@ -30,20 +30,16 @@ def times(table: pd.DataFrame, time: str) -> "tuple[Positions, pd.Index[Any]]":
     return codes, pd.Index(whole(values))
 
 
-def yearly(
-    table: pd.DataFrame, time: str, rows: Positions, themes: Positions, names: "pd.Index[str]"
-) -> pd.DataFrame:
-    """Count these rows by their time, with dates taken by the year, and by their theme."""
+def years(table: pd.DataFrame, time: str, rows: Positions) -> "tuple[Positions, pd.Index[Any]]":
+    """Code these rows by their time, with dates taken by the year."""
     codes, levels = times(table, time)
-    merged, years = pd.factorize(
+    merged, names = pd.factorize(
         levels.year if isinstance(levels, pd.DatetimeIndex) else levels, sort=True
     )
-    if not (dated := codes[rows] >= 0).any():
+    if (codes[rows] < 0).all():
         raise ValueError(f'no statement has a "{time}": give another column as time')
-    cells = merged[codes[known(rows, codes, time)]] * len(names) + themes[dated]
-    counts = np.bincount(cells, minlength=len(years) * len(names)).reshape(-1, len(names))
-    filled = np.flatnonzero(counts.any(axis=1))
-    return pd.DataFrame(counts[filled], years.rename(time)[filled], names)
+    used = np.bincount(merged[codes[known(rows, codes, time)]], minlength=len(names)) > 0
+    return np.append((np.cumsum(used) - 1)[merged], -1)[codes[rows]], names.rename(time)[used]
 
 
 def span_in(text: str) -> tuple[str | None, ...] | None:

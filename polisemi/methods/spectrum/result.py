@@ -16,6 +16,7 @@ from polisemi.interface.messages import listing, plural
 from polisemi.interface.progress import progress
 from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import geometry, periods, turns
+from polisemi.methods.spectrum.documents import UNKNOWN, bounds, effective_counts
 from polisemi.methods.spectrum.geometry import shares
 from polisemi.methods.spectrum.layout import Layout
 from polisemi.methods.spectrum.shrinkage import Shrinkage, shrink
@@ -39,6 +40,7 @@ class Spectrum(EqualByFields, Pipeable):
         labels: The actor of each position, after its period if there are periods.
         rows: The rows of `data` that count, once for each period that holds them.
         cells: For each of `rows`, its cell in `counts`, numbered row by row.
+        documents: For each of `rows`, the number of its document, if that is known.
     """
 
     data: pd.DataFrame
@@ -47,12 +49,14 @@ class Spectrum(EqualByFields, Pipeable):
     labels: pd.DataFrame
     rows: Positions
     cells: Positions
+    documents: Positions | None = None
 
     def __post_init__(self) -> None:
         # R's files do not tell a vector of one from a single value.
         themes = {theme: check.vector(members) for theme, members in self.themes.items()}
         rows, cells = np.atleast_1d(self.rows, self.cells)
-        vars(self).update(themes=themes, rows=rows, cells=cells)
+        documents = None if self.documents is None else np.array(self.documents, np.int64, ndmin=1)
+        vars(self).update(themes=themes, rows=rows, cells=cells, documents=documents)
 
     @property
     def periods(self) -> list[Any]:
@@ -81,12 +85,12 @@ class Spectrum(EqualByFields, Pipeable):
 
     @property
     def prior(self) -> "pd.Series[float]":
-        """The fitted Dirichlet prior: the statements that `shrunken` adds to each theme."""
+        """The fitted Dirichlet prior: the independent statements that `shrunken` adds."""
         return self._layout.by_theme(np.array([fit.prior for fit in self._fits]), "prior")
 
     @property
     def shrunken(self) -> pd.DataFrame:
-        """The positions, drawn towards the other actors' as far as their statements are few."""
+        """The positions, drawn towards the other actors' as far as their evidence is thin."""
         return self._layout.by_actor(self._points(shrunken=True))
 
     @public
@@ -104,22 +108,35 @@ class Spectrum(EqualByFields, Pipeable):
         cells = self.cells - first * len(self.themes)
         inside = (cells >= 0) & (cells < (last - first) * len(self.themes))
         labels = self.labels.iloc[first:last][["actor"]].reset_index(drop=True)
-        return replace(self, labels=labels, rows=self.rows[inside], cells=cells[inside])
+        documents = None if self.documents is None else self.documents[inside]
+        return replace(
+            self, labels=labels, rows=self.rows[inside], cells=cells[inside], documents=documents
+        )
 
     @public
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
         """Return a row for each actor and theme: count, position, shrunken, lower and upper.
 
+        The interval is for the position in all such documents, of which the actor's are taken as
+        a sample. It says nothing of wrong labels. Two more columns give the number of `documents`,
+        and a `note`: an actor with one document has no interval. Where no documents are known,
+        statements count as independent, and the interval is that of the shrunken position.
+
         Args:
             level: The probability that the actor's true share is between lower and upper.
         """
-        if not 0 < check.number("level", level) < 1:
-            raise ValueError(f"level must be above 0 and below 1, such as 0.95, got {level}")
-        lower, upper = np.concatenate([fit.bounds(level) for fit in self._fits], axis=1)
-        tables = {"count": self.counts, "position": self.positions, "shrunken": self.shrunken}
-        tables |= {"lower": self._layout.by_actor(lower), "upper": self._layout.by_actor(upper)}
-        values = {name: table.to_numpy().ravel() for name, table in tables.items()}
-        return pd.DataFrame(values, self.counts.stack(future_stack=True).index)
+        level, counts = _checked(level), self._counts
+        columns: dict[str, Any] = {
+            "count": counts,
+            "position": shares(counts),
+            "shrunken": self._points(True),
+        }
+        if self.documents is None:
+            lower, upper = np.concatenate([fit.bounds(level) for fit in self._fits], axis=1)
+            columns |= {"lower": lower, "upper": upper, "documents": np.nan, "note": UNKNOWN}
+        else:
+            columns |= bounds(self.cells, self.documents, counts.shape, level)
+        return _long(self.counts, columns)
 
     @public
     def distances(
@@ -207,20 +224,37 @@ class Spectrum(EqualByFields, Pipeable):
 
     def trend(self) -> pd.DataFrame:
         """Return the overall position in each year that has statements."""
-        return self._yearly.div(self._yearly.sum(axis=1), axis=0)
+        yearly = self._dated[0]
+        return yearly.div(yearly.sum(axis=1), axis=0)
+
+    @public
+    def trend_intervals(self, level: float = 0.95) -> pd.DataFrame:
+        """Return a row for each year and theme: share, lower, upper, documents and note.
+
+        Args:
+            level: As for `intervals()`. Where no documents are known, each statement is one.
+        """
+        yearly, cells, documents = self._dated
+        documents = np.arange(len(cells)) if documents is None else documents
+        found = bounds(cells, documents, yearly.shape, _checked(level))
+        return _long(yearly, {"share": self.trend(), **found})
 
     @public
     def turning_points(self, *, min_length: int = 3) -> pd.DataFrame:
         """Return the years from which the overall position is different, and each theme's change.
 
         The years are divided into the stretches that fit best. A turn must stand out from the
-        usual change between one year and the next, so a steady discourse has none.
+        usual change between one year and the next, so a steady discourse has none. A year
+        counts for less if its statements come from few documents.
 
         Args:
             min_length: The fewest years with statements that a stretch can have.
         """
         min_length = check.integer("min_length", min_length, 1)
-        return turns.changes(self._yearly, min_length)
+        yearly, cells, documents = self._dated
+        counts = yearly.to_numpy()
+        evidence = counts if documents is None else effective_counts(counts, cells, documents)
+        return turns.changes(yearly, evidence, min_length)
 
     def __repr__(self) -> str:
         sizes = [plural(self.labels["actor"].nunique(), "actor"), plural(len(self.themes), "theme")]
@@ -241,15 +275,29 @@ class Spectrum(EqualByFields, Pipeable):
     def _fits(self) -> list[Shrinkage]:
         fits = []
         with progress("Fitting priors", len(self._layout.offsets) - 1) as advance:
-            for counts in np.split(self._counts, self._layout.offsets[1:-1]):
+            for first, last in pairwise(self._layout.offsets):
+                counts: Any = self._counts[first:last]
+                if self.documents is not None:
+                    cells = self.cells - first * len(self.themes)
+                    inside = (cells >= 0) & (cells < counts.size)
+                    counts = effective_counts(counts, cells[inside], self.documents[inside])
                 fits.append(shrink(counts))
                 advance(1)
         return fits
 
     @cached_property
-    def _yearly(self) -> pd.DataFrame:
+    def _dated(self) -> tuple[pd.DataFrame, Positions, Positions | None]:
+        """The counts by year and theme, and each dated statement's cell in them and document."""
         rows, themes = self._once(slice(None))
-        return periods.yearly(self.data, self.time, rows, themes, self._layout.themes)
+        codes, years = periods.years(self.data, self.time, rows)
+        cells, documents = (codes * len(self.themes) + themes)[codes >= 0], None
+        counts = np.bincount(cells, minlength=len(years) * len(self.themes)).reshape(len(years), -1)
+        if self.documents is not None:
+            actors = pd.factorize(self.labels["actor"])[0][self.cells // len(self.themes)]
+            documents = np.empty(len(self.data), np.int64)
+            documents[self.rows] = pd.factorize(self.documents * len(self.labels) + actors)[0]
+            documents = documents[rows[codes >= 0]]
+        return pd.DataFrame(counts, years, self._layout.themes), cells, documents
 
     def _points(self, shrunken: bool) -> Floats:
         check.flags(shrunken=shrunken)
@@ -280,6 +328,18 @@ class Spectrum(EqualByFields, Pipeable):
         themes[self.rows[picked]] = self.cells[picked] % len(self.themes)
         rows = np.flatnonzero(themes >= 0)
         return rows, themes[rows]
+
+
+def _checked(level: float) -> float:
+    if not 0 < check.number("level", level) < 1:
+        raise ValueError(f"level must be above 0 and below 1, such as 0.95, got {level}")
+    return level
+
+
+def _long(wide: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    """Return a row for each cell of `wide`, from figures that broadcast to its shape."""
+    values = {name: np.broadcast_to(x, wide.shape).ravel() for name, x in columns.items()}
+    return pd.DataFrame(values, wide.stack(future_stack=True).index)
 
 
 def check_spectrum(x: object) -> Spectrum:

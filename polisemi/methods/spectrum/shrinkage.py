@@ -37,10 +37,10 @@ class Shrinkage(NamedTuple):
         return np.asarray(lower), np.asarray(upper)
 
 
-def shrink(counts: Positions) -> Shrinkage:
-    """Fit the prior to counts of actors x themes, and apply it."""
+def shrink(counts: Floats) -> Shrinkage:
+    """Fit the prior to counts of actors x themes, which need not be whole, and apply it."""
     totals = counts.sum(axis=1, keepdims=True)
-    strengths, weights, means, doubts = _posterior(counts)
+    strengths, weights, means, doubts = _posterior(_coarse(counts))
     middle = np.cumsum(weights) - weights / 2
     strength = np.exp(np.interp(0.5, middle, np.log(strengths)))
     prior = strength * (weights @ means)
@@ -54,7 +54,13 @@ def shrink(counts: Positions) -> Shrinkage:
     return Shrinkage(prior, shares, variances)
 
 
-def _posterior(counts: Positions) -> tuple[Floats, Floats, Floats, Floats]:
+def _coarse(counts: Floats) -> Floats:
+    """Round counts that are not whole by up to 1%, so that many actors have few distinct ones."""
+    steps = np.round(np.log(np.where(counts > 0, counts, 1)) * 50)
+    return np.where(counts % 1 == 0, counts, np.exp(steps / 50))
+
+
+def _posterior(counts: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Return strengths, their probabilities, and the mean under each with its variance."""
     # The likelihood depends only on how often each count occurs, however many actors there are.
     tallies = [np.unique(theme, return_counts=True) for theme in counts.T]
@@ -77,7 +83,7 @@ def _posterior(counts: Positions) -> tuple[Floats, Floats, Floats, Floats]:
 
 
 def _means(
-    tallies: list[tuple[Positions, Positions]], strengths: Floats, start: Floats
+    tallies: list[tuple[Floats, Positions]], strengths: Floats, start: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Return each strength's best mean, its curvature, and Laplace's integral over the mean."""
     values, repeats = (np.concatenate(part) for part in zip(*tallies, strict=True))
@@ -104,7 +110,7 @@ def _means(
     return means, curvatures, height - width / 2
 
 
-def _rising(base: Floats, steps: Positions) -> Floats:
+def _rising(base: Floats, steps: Floats) -> Floats:
     """Return log(base (base + 1) ... (base + steps - 1)), precisely even where base is huge."""
-    some = np.maximum(steps, 1)
+    some = np.where(steps > 0, steps, 1)
     return np.where(steps > 0, special.gammaln(some) - special.betaln(base, some), 0)

@@ -4,26 +4,29 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats
 from polisemi.methods.spectrum.geometry import shares
 
 MAX_TIMES = 1000
 _FALSE_ALARMS = 0.01
 
 
-def changes(yearly: pd.DataFrame, min_length: int) -> pd.DataFrame:
-    """Return how each share changes at each turning point of counts by time and theme."""
+def changes(yearly: pd.DataFrame, evidence: Floats, min_length: int) -> pd.DataFrame:
+    """Return how each share changes at each turning point of counts by time and theme.
+
+    `evidence` is as many independent statements as those counts are worth.
+    """
     if len(yearly) > MAX_TIMES:
         raise ValueError(
             f'column "{yearly.index.name}" has {len(yearly):,} values, and turning points take '
             f"up to {MAX_TIMES:,}: give a coarser column as time"
         )
-    starts = _starts(yearly.to_numpy(), min_length)
+    starts = _starts(evidence, min_length)
     stretches = shares(np.add.reduceat(yearly.to_numpy(), [0, *starts]))
     return pd.DataFrame(np.diff(stretches, axis=0), yearly.index[starts], yearly.columns)
 
 
-def _starts(counts: Positions, min_length: int) -> list[int]:
+def _starts(counts: Floats, min_length: int) -> list[int]:
     """Return the rows of times x themes that start a new stretch, in the best division of all.
 
     Each further stretch must raise a normal likelihood by more than chance would at any of the
