@@ -20,8 +20,8 @@ def textplot_labels(labels: TopicLabels) -> style.Chart:
     """Return a chart of each topic's label, its score and the runner-up's score.
 
     Args:
-        labels: The result of `label_topics()`. An overridden topic has its new name, and the
-            score of its automatic label in grey.
+        labels: The result of `label_topics()`. An overridden topic is grey, and its runner-up is
+            the automatic label.
 
     >>> book = ps.codebook({"Health": "hospitals and doctors", "Defense": "the army at war"})
     >>> labels = ps.label_topics({"a": ["doctor", "hospital"], "b": ["war", "doctor"]}, book)

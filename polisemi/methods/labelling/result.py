@@ -1,5 +1,6 @@
 """The labels of topics, a person's overrides, and carrying both into a model."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -60,12 +61,24 @@ class TopicLabels(EqualByFields, Pipeable):
         """A row for each topic, in order.
 
         `label` and its `name` are the `override` if there is one, and else the `automatic` label.
-        `score`, `runner_up`, `margin` and the `shared` words describe the automatic label.
+        `score`, `runner_up`, `margin` and the `shared` words describe that label. So one that
+        replaces the automatic label has it as its runner-up, and no shared words are listed.
         `review` marks a weak match that has no override yet.
         """
         table = self.matches.copy()
         table["override"] = table["topic"].map(self.overrides).astype("str")
         label = table["override"].fillna(table["automatic"])
+        changed = table["override"].notna() & (label != table["automatic"])
+        own = [
+            self.scores.loc[topic].get(name, math.nan)  # a label of one's own has none
+            for topic, name in zip(table["topic"], label, strict=True)
+        ]
+        replaced: dict[str, Any] = {
+            "margin": own - table["score"],
+            "score": own,
+            "runner_up": table["automatic"],
+        }
+        table = table.mask(changed, table.assign(**replaced, shared=""), axis=0)
         table["review"] &= table["override"].isna()
         uses = Counter(self.label_names.values())  # many subtopics are called "General"
         names = {k: v if uses[v] == 1 else f"{v} ({k})" for k, v in self.label_names.items()}

@@ -21,6 +21,7 @@ _MEASURES = {
     "weighted": "the sum over shared stems of their weights in the topic and in the list",
     "embedding": "a mix of the similarity of their mean word embeddings and their weighted overlap",
 }
+_REPLACED = "The score is that of the new label, and the runner-up is the automatic one."
 _MOST_ROWS = 200
 
 
@@ -48,12 +49,11 @@ def report_labels(
     table, names = labels.table, labels.label_names
     weak = table["topic"][table["review"]]
     shown = table.assign(
-        automatic=table["automatic"].map(names),
         runner_up=table["runner_up"].map(names),
+        shared=labels.matches["shared"],
         words=[", ".join(words[:10]) for words in labels.words.values()],
     )
     columns = {"topic": "Topic", "name": "Label"}
-    columns |= {"automatic": "Automatic label"} if labels.overrides else {}
     columns |= {"score": "Score", "runner_up": "Runner-up", "margin": "Margin", "review": "Review"}
     return report.page(
         "Topic labels",
@@ -78,6 +78,9 @@ def report_labels(
             else None,
             report.chart(textplot_labels(labels)) if len(table) <= _MOST_ROWS else None,
             report.table(shown[list(columns)], headings=list(columns.values())),
+            report.note(f"Overridden: {listing(labels.overrides, 24)}. {_REPLACED}")
+            if labels.overrides
+            else None,
         ),
         report.section(
             "Words",

@@ -401,3 +401,12 @@ def test_labels_read_like_their_table(labels):
 def test_a_classification_is_labelled_by_its_model(book):
     result = ps.classify(ps.corpus(TEXTS * 3), ps.dictionary(SEEDS))
     assert ps.label_topics(result, book)["label"].tolist() == ["3", "16", "6"]
+
+
+def test_an_override_has_its_own_score(labels):
+    table = labels.with_overrides({"t1": "Defense", "t2": "Defense", "t4": "Leisure"}).table
+    scores, (moved, same, _, own) = labels.scores.loc["t1"], table.to_dict("records")
+    assert 0 < moved["score"] == scores["16"] < scores["3"]
+    assert (moved["runner_up"], moved["margin"]) == ("3", scores["16"] - scores["3"])
+    assert same["score"] == labels["score"][1]
+    assert np.isnan([own["score"], own["margin"]]).all()
