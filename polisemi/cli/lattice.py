@@ -38,11 +38,13 @@ class _Context(Options):
     """The arguments of `formal_context()`, some of them as files."""
 
     kind: Annotated[
-        Literal["stems", "topics", "entities", "entity_topics", "dictionary", "table"] | None,
+        Literal["keywords", "stems", "topics", "entities", "entity_topics", "dictionary", "table"]
+        | None,
         _context(
-            "What the attributes are: stems, topics, entities, entity_topics (entities by their "
-            "topics), dictionary, or table if INPUT is a cross table.",
-            default="stems",
+            "What the attributes are: keywords (stems, but for those that all texts use alike), "
+            "stems, topics, entities, entity_topics (entities by their topics), dictionary, or "
+            "table if INPUT is a cross table.",
+            default="keywords",
             metavar="NAME",
         ),
     ] = None

@@ -9,7 +9,7 @@ from polisemi._dfm.object import Dfm
 from polisemi._tokens.chunk import tokens_chunk
 from polisemi._tokens.group import tokens_group
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface.calls import public
 
 _LONG = 6000  # characters, or about 1,000 words, from which a text has several subjects
@@ -51,6 +51,18 @@ def common_words(x: Tokens) -> list[str]:
     is_even = clumping + error < min(_MOST_CLUMPED, usual / 2)
     found = np.flatnonzero(known & is_even & (totals >= _FREQUENT * totals.sum()) & (usual > 1))
     return [runs.features[i] for i in found[np.argsort(-totals[found], kind="stable")]]
+
+
+def evenly_used(x: Dfm) -> Flags:
+    """Flag the frequent features whose rate varies less between texts than its own mean.
+
+    They mark no subject. Few or short texts do not show that, and give none.
+    """
+    lengths = x.row_sums()
+    if len(x) < _FEWEST or np.median(lengths) < 2 * _RUN:
+        return np.zeros(len(x.features), np.bool_)
+    known, is_even = x.column_sums() >= _FEWEST, _clumping(x) < 1
+    return known & is_even & (known & ~is_even).any()  # or else the texts have just one subject
 
 
 def _clumping(x: Dfm) -> Floats:

@@ -21,7 +21,7 @@ class FormalContext(EqualByFields, Pipeable):
         matrix: A boolean SciPy CSR array of objects by attributes.
         objects: The names of the rows.
         attributes: The names of the columns.
-        words: The first words of each attribute that is a topic.
+        words: The first words of each attribute that is a topic, or a keyword's commonest form.
         settings: The choices that made the context from texts, including any seed.
     """
 
@@ -53,9 +53,19 @@ class FormalContext(EqualByFields, Pipeable):
         """Return the context as a boolean DataFrame of objects by attributes."""
         return pd.DataFrame(self.matrix.toarray(), list(self.objects), list(self.attributes))
 
+    @property
+    def topic_words(self) -> dict[str, str]:
+        """The `words` of the attributes that are topics."""
+        return {} if self.settings.get("kind") == "keywords" else self.words
+
+    def spelt(self, attributes: tuple[str, ...]) -> tuple[str, ...]:
+        """Return these attributes, with a whole word in place of a keyword's stem."""
+        words = {} if self.topic_words else self.words
+        return tuple(words.get(name, name) for name in attributes)
+
     def described(self, attributes: tuple[str, ...]) -> tuple[str, ...]:
-        """Return these attributes with the first words of any that is a topic."""
-        words = self.words
+        """Return these attributes `spelt()`, with the first words of any that is a topic."""
+        words, attributes = self.topic_words, self.spelt(attributes)
         return tuple(f"{name} ({words[name]})" if name in words else name for name in attributes)
 
     def __repr__(self) -> str:

@@ -12,12 +12,14 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove, dfm_select
 from polisemi._dfm.wordstem import dfm_wordstem
+from polisemi._tokens.wordstem import char_wordstem
 from polisemi.compute.arrays import Flags, row_numbers
 from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.language import stemmer_for
 from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.units import plain_apostrophes
 from polisemi.methods.prepare import Words, prepare_texts
+from polisemi.methods.themes import evenly_used
 from polisemi.methods.unit_table import UnitTopics
 from polisemi.objects.generics import as_list
 
@@ -131,7 +133,8 @@ class Counts:
         """Return the context in which an object has each attribute that is left in its row."""
         names = tuple(self.objects), tuple(self.attributes)
         chosen = {name: value for name, value in settings.items() if value is not None}
-        return FormalContext(self.matrix, *names, self.words, chosen)
+        words = {name: self.words[name] for name in self.attributes if name in self.words}
+        return FormalContext(self.matrix, *names, words, chosen)
 
 
 def stems(
@@ -151,3 +154,20 @@ def stems(
     if stem is not False and (code := stemmer_for(language)):
         words = dfm_wordstem(words, code)
     return dfm_remove(words, remove)  # which may name a word or its stem
+
+
+def keywords(
+    units: Corpus,
+    language: str | None,
+    remove: list[str],
+    *,
+    stopwords: Words | None = None,
+    stem: bool | None = None,
+) -> Counts:
+    """Count those of `stems()` that mark a subject. The word of each is its commonest form."""
+    words, forms = stems(units, language, remove, stopwords=stopwords, stem=False), {}
+    if stem is not False and (code := stemmer_for(language)):
+        rising = [words.features[i] for i in np.argsort(words.column_sums(), kind="stable")]
+        forms = dict(zip(char_wordstem(rising, code), rising, strict=True))
+        words = dfm_remove(dfm_wordstem(words, code), remove)
+    return replace(Counts.of_dfm(words[:, ~evenly_used(words)]), words=forms)

@@ -17,7 +17,7 @@ from polisemi.interface.messages import arg, listing, worded
 from polisemi.interface.types import OneOrMore, Subset
 from polisemi.methods.language import cut_like_texts
 from polisemi.methods.lattice.context import FormalContext
-from polisemi.methods.lattice.counts import Counts, stems
+from polisemi.methods.lattice.counts import Counts, keywords, stems
 from polisemi.methods.lattice.entities import (
     DEFAULT_MODEL,
     EntityFinder,
@@ -44,6 +44,7 @@ _NAMES = ("entities", "merge", "remove", "min_docfreq")
 # For each class of input, its kinds of context with their options besides threshold and seed.
 _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     Corpus: {
+        "keywords": (*_TEXTS, *_WORDS, "top"),
         "stems": (*_TEXTS, *_WORDS, "top"),
         "topics": (*_TEXTS, *_LDA),
         "entities": (*_TEXTS, *_NAMES),
@@ -60,7 +61,7 @@ _OPTIONS: dict[type, dict[str | None, tuple[str, ...]]] = {
     pd.DataFrame: {None: ("top",), "entities": ("merge", "remove", "min_docfreq")},
 }
 
-type Kind = Literal["stems", "topics", "entities", "entity_topics", "dictionary"]
+type Kind = Literal["keywords", "stems", "topics", "entities", "entity_topics", "dictionary"]
 
 
 @public
@@ -93,8 +94,9 @@ def formal_context(
         x: A corpus, a boolean DataFrame or a dfm, whose rows are objects and columns attributes.
             A fitted model, a classification or a table of units gives its topics, and a
             classifier's are added up by document. With `kind="entities"`, a table of mentions.
-        kind: For a corpus, the attributes: each document's most frequent "stems" (the default),
-            its LDA "topics", its "entities", or the keys of a "dictionary". With "entity_topics"
+        kind: For a corpus, the attributes: each document's most frequent "stems" as in the
+            paper, its LDA "topics", its "entities", or the keys of a "dictionary". The default,
+            "keywords", is the stems without those that all texts use alike. With "entity_topics"
             entities are the objects, and have the topics of the paragraphs that mention them.
             A dfm gives its features as they are, or else its "stems" or "topics".
         top: Keep this many of each object's most frequent attributes. For stems 20 by default.
@@ -134,7 +136,7 @@ def formal_context(
     has_topics, has_entities = kind in WITH_TOPICS, kind in WITH_ENTITIES
     fits_topics = has_topics and not isinstance(data, UnitTopics)
     check.unused("unless topics are fitted", seed=is_chosen(seed) and not fits_topics)
-    if top is not None or kind == "stems":
+    if top is not None or kind in ("keywords", "stems"):
         top = check.integer("top", PAPER_STEMS if top is None else top, 1)
     if threshold is not None:
         is_count = isinstance(data, Corpus) and not has_topics
@@ -165,8 +167,11 @@ def formal_context(
             data = mentioning(cut(data, unit), about)
         settings["unit"] = unit
         settings["about"] = None if about is None else ", ".join(check.texts("about", about))
-        if kind == "stems" or has_topics:
+        if kind in ("keywords", "stems") or has_topics:
             settings["language"] = language = language_of(data, language)
+            if kind == "keywords":
+                counts = keywords(data, language, removed, **cleaning).above(threshold or 0)
+                return counts.highest(top or PAPER_STEMS).context(settings)
             data = stems(data, language, removed, **cleaning)
     elif kind == "stems":
         settings["language"] = language = language_of(data, language)

@@ -69,6 +69,12 @@ def wrapped(role: Role, names: list[str]) -> list[Line]:
     return [Line(role, line) for run in lines for line in run]
 
 
+def listed(attributes: list[str]) -> list[Line]:
+    """Give each of several attributes a line and a bullet, or they would read as one phrase."""
+    bullet = "• " * (len(attributes) > 1)
+    return [line for name in attributes for line in wrapped("attribute", [bullet + name])]
+
+
 def _width(text: str, role: Role) -> float:
     shares = (_WIDTHS.get(char) or (1.05 if char.isascii() else _other(char)) for char in text)
     return FONT_SIZES[role] * sum(shares)

@@ -14,11 +14,12 @@ from polisemi.methods.lattice.context import FormalContext
 from polisemi.methods.lattice.labels import abridged, reduced_labels
 from polisemi.methods.lattice.lattice import ConceptLattice, check_lattice
 from polisemi.plots import palette, style
-from polisemi.plots.lattice.boxes import FONT_SIZES, PADDING, Box, Line, wrapped
+from polisemi.plots.lattice.boxes import FONT_SIZES, PADDING, Box, Line, listed, wrapped
 from polisemi.plots.lattice.layers import Placed, place
 
 MAX_DRAWN = 200
 _ON_HOVER = 60  # names, as many as fit in a window
+_INHERITED = 3  # attributes that a box with none of its own repeats from above
 _LOOKS: dict[str, dict[str, Any]] = {
     "attribute": {"fontWeight": "bold"},
     "words": {},
@@ -69,8 +70,10 @@ def textplot_lattice(
     concepts = x.concepts
     labels = reduced_labels(x) if reduced else concepts[["intent", "extent"]]
     boxes = [
-        _box(x, attributes, support, objects, most, most_objects)
-        for (attributes, objects), support in zip(labels.values, concepts["support"], strict=True)
+        _box(x, attributes, intent, support, objects, most, most_objects)
+        for (attributes, objects), (intent, support) in zip(
+            labels.values, concepts[["intent", "support"]].values, strict=True
+        )
     ]
     widths, heights = np.array([(box.width, box.height) for box in boxes]).T
     placed = place(widths, heights, x.arrays.covers)
@@ -116,21 +119,30 @@ def textplot_lattice(
         height=round(frames["y2"].max()),
     )
     title = _title(x) if title is None else check.text("title", title)
-    return style.finish(plot, title, f"Figures count the {_objects(x)} that share the attributes.")
+    held = "its attributes and those of all boxes above it" if reduced else "its attributes"
+    return style.finish(plot, title, f"A box counts the {_objects(x)} that have {held}.")
 
 
 def _box(
     x: ConceptLattice,
     attributes: tuple[str, ...],
+    intent: tuple[str, ...],
     support: int,
     objects: tuple[str, ...],
     most: int,
     most_objects: int,
 ) -> Box:
-    words = x.context.words
+    words = x.context.topic_words
     # An empty bottom gathers the attributes of all the concepts that were pruned.
     if not support and len(attributes) > (most if x.kept is None else 0):
         lines = [Line("words", plural(len(attributes), "more attribute"))]
+    elif not attributes and 0 < len(intent) <= _INHERITED:  # or the box would be blank
+        first, *others = x.context.spelt(intent)
+        lines = [
+            line
+            for name in (first, *(f"+ {name}" for name in others))
+            for line in wrapped("words", [name])
+        ]
     elif words and len(attributes) <= 2:
         lines = [
             line
@@ -138,7 +150,7 @@ def _box(
             for line in wrapped("attribute", [name]) + wrapped("words", words[name].split(", "))
         ]
     else:
-        lines = wrapped("attribute", abridged(attributes, most))
+        lines = listed(abridged(x.context.spelt(attributes), most))
     lines.append(Line("support", f"{support:,}"))
     return Box(lines + wrapped("object", abridged(objects, most_objects) if most_objects else []))
 
@@ -160,14 +172,14 @@ def _corners(x: Any, y: Any, width: Any, height: Any) -> pd.DataFrame:
 def _details(concepts: pd.DataFrame, context: FormalContext) -> pd.DataFrame:
     """Return what hovering shows."""
 
-    def listed(names: tuple[str, ...]) -> str:
+    def joined(names: tuple[str, ...]) -> str:
         return ", ".join(abridged(names, _ON_HOVER))
 
     return pd.DataFrame(
         {
             "concept": concepts.index,
-            "attributes": concepts["intent"].map(context.described).map(listed),
-            "objects": concepts["extent"].map(listed),
+            "attributes": concepts["intent"].map(context.described).map(joined),
+            "objects": concepts["extent"].map(joined),
             "stability": concepts["stability"].map("{:.4g}".format),
             "log stability": concepts["log_stability"].map("{:.2f}".format),
         }

@@ -18,6 +18,8 @@ _PAPER = (
     "processing in lattice-based taxonomy construction. Concept Lattices and Their Applications."
 )
 _CONTEXTS = {
+    "keywords": "the {unit} as objects, each with its {top} most frequent {words}, leaving out any "
+    "that all used at much the same rate",
     "stems": "the {unit} as objects, each with its {top} most frequent {words}",
     "topics": "the {unit} as objects, and {k} topics as attributes",
     "entities": "the {unit} as objects, and the entities that they name as attributes",
@@ -25,7 +27,7 @@ _CONTEXTS = {
     "dictionary": "the {unit} as objects, and the keys of a dictionary as attributes",
     "table": "the rows of a cross table as objects, and its columns as attributes",
 }
-_NAMES_SHOWN = 8
+_NAMES_SHOWN, _OBJECTS_SHOWN = 8, 4
 BEST = 30
 
 
@@ -59,14 +61,17 @@ def lattice_page(
     concepts = concepts[concepts["support"] > 0]
     table = pd.DataFrame(
         {
-            "Attributes": [abridged(names, _NAMES_SHOWN) for names in concepts["intent"]],
+            "Attributes": [
+                " + ".join(abridged(context.spelt(names), _NAMES_SHOWN)) or "(none)"
+                for names in concepts["intent"]
+            ],
             "Support": concepts["support"].to_numpy(),
             "Stability": concepts["stability"].to_numpy(),
             "Log stability": concepts["log_stability"].to_numpy(),
-            "Objects": [abridged(names, _NAMES_SHOWN) for names in concepts["extent"]],
+            "Objects": [abridged(names, _OBJECTS_SHOWN) for names in concepts["extent"]],
         }
     )
-    topics = pd.DataFrame(context.words.items(), columns=["Topic", "First stems"])
+    topics = pd.DataFrame(context.topic_words.items(), columns=["Topic", "First stems"])
     count, width = context.shape
     least = f" with at least {plural(whole.min_support, 'object')}" * bool(whole.min_support)
     kind = settings.get("kind") or "table"
@@ -90,7 +95,7 @@ def lattice_page(
             "attribute. Each unit of log stability halves the chance that it does.",
             report.table(table, bars=["Support"]),
         ),
-        report.section("Topics", report.table(topics)) if context.words else None,
+        report.section("Topics", report.table(topics)) if context.topic_words else None,
         report.methods(
             f"Following Novokreshchenova et al. (2010), we built a formal context with "
             f"{described} ({plural(count, 'object')}, "

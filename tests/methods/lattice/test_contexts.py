@@ -156,7 +156,7 @@ def test_about():
         (pd.DataFrame({"name": ["a"], "x": [True]}), {}, r'"name".*set_index'),
         (pd.DataFrame({"x": [1, np.nan]}), {}, r'missing in "x".*fillna'),
         (pd.DataFrame({"year": [1990]}), {}, r'"year".*threshold'),
-        (TEXTS, {"kind": "words"}, 'must be one of "stems"'),
+        (TEXTS, {"kind": "words"}, 'must be one of "keywords", "stems"'),
         (TEXTS, {"k": 5}, "k applies only where kind is topics or entity_topics"),
         (TEXTS, {"kind": "dictionary"}, r"dictionary\(\)"),
         (TEXTS, {"threshold": 0.5}, "threshold must be a whole number"),
@@ -191,3 +191,13 @@ def test_patterns_in_a_script_without_spaces_are_cut_as_the_texts_are():
 def test_a_seed_without_spaces_finds_part_of_a_word_or_several_words(seed, text):
     texts = ps.corpus({"a": text, "b": "選挙があった。"})
     assert mentioning(texts, seed) == texts[["a"]]
+
+
+def test_keywords_leave_out_what_all_texts_use_alike():
+    subjects = ["refugees " * 5 + "refugee", "fisheries " * 6, "tariffs " * 6]
+    texts = ps.corpus(["nation country " * 60 + subject for subject in subjects] * 8)
+    context = ps.formal_context(texts, top=2, language="en")
+    assert context.spelt(context.attributes) == ("refugees", "fisheries", "tariffs")
+    stems = ps.formal_context(texts, "stems", top=2, language="en")
+    assert stems.attributes == ("nation", "countri")
+    assert "• nation" in ps.report_lattice(ps.concept_lattice(stems)).html
