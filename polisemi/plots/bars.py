@@ -21,7 +21,7 @@ def bar_panels(
     """Draw a bar for each row's `label` and `value`, in order, in a `panel` if the frame has those.
 
     Args:
-        frame: The bars.
+        frame: The bars. Shares may have an interval from `low` to `high`.
         measure: What the values are.
         number_format: How to spell a value, in the syntax of d3-format.
         colors: Each panel's colour.
@@ -42,15 +42,19 @@ def bar_panels(
         y=alt.Y("label:N", title=None, sort=alt.EncodingSortField("rank", op="min")),
         tooltip=[
             alt.Tooltip("label:N", title="name"),
-            alt.Tooltip("value:Q", title=measure, format=number_format.replace(".0%", ".1%")),
+            alt.Tooltip("value:Q", title=measure, format=number_format.replace("~%", ".1%")),
         ],
     )
-    if "panel" not in frame:
-        return bars
-    if colors:
+    if colors and "panel" in frame:
         scale = alt.Scale(domain=list(names), range=[colors.get(n, palette.NEUTRAL) for n in names])
         bars = bars.encode(color=alt.Color("panel:N", scale=scale, legend=None))
-    return in_panels(bars, len(names), shared_y=same_labels)
+    plot: style.Chart = bars
+    if "high" in frame:
+        ends = [alt.Tooltip(f"{end}:Q", format=".1%") for end in ("low", "high")]
+        whiskers = marks.mark_rule(color=palette.INK, strokeWidth=1.5)
+        whiskers = whiskers.encode(x="low:Q", x2="high:Q", y=bars.encoding.y, tooltip=ends)
+        plot = alt.layer(bars, whiskers)
+    return in_panels(plot, len(names), shared_y=same_labels) if "panel" in frame else plot
 
 
 def in_panels(plot: Any, count: int, *, shared_y: bool = True) -> alt.FacetChart:
@@ -59,7 +63,10 @@ def in_panels(plot: Any, count: int, *, shared_y: bool = True) -> alt.FacetChart
         raise ValueError(
             f"the plot would have {count:,} panels, and can have {MOST_PANELS}: select fewer"
         )
-    facet = alt.Facet("panel:N", title=None, sort=alt.EncodingSortField("order", op="min"))
+    # The words of "topic1: tax, budget" get a line of their own.
+    header = alt.Header(labelExpr=r"split(replace(datum.label, /^(\w+\d): /, '$1\n'), '\n')")
+    order = alt.EncodingSortField("order", op="min")
+    facet = alt.Facet("panel:N", title=None, sort=order, header=header)
     columns = 2 if count == 4 else 3 if count <= 9 else 4 if count <= 16 else 5
     # With an x axis for each panel, a last row that is not full leaves none adrift.
     resolve = {

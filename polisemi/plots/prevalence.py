@@ -13,7 +13,9 @@ from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.models.categorical import selected
 from polisemi.plots import docvars, palette, style
 from polisemi.plots.bars import bar_panels, in_panels
+from polisemi.plots.shares import INTERVALS, ONE_DOCUMENT, UNCORRECTED, Shares, with_words
 
+_TITLE = "Share of each topic"
 _MOST_LINES = 4  # topics in one panel
 _MOST_POINTS = 50_000
 
@@ -24,9 +26,9 @@ def textplot_prevalence(
 ) -> style.Chart:
     """Return a chart of the topics' shares: overall, by group, over time, or by both.
 
-    For a topic model, a share is that of `prevalence()`. Otherwise it is the share of sentences,
-    or other units, that were given the topic, and the rest are "none of these". R has no
-    counterpart.
+    Shares and their 95% intervals are those of `topic_shares()`, and are not corrected for the
+    model's errors. For a topic model, a share is the mean of theta. Otherwise it is the share of
+    units that were given the topic, and the rest are "none of these". R has no counterpart.
 
     Args:
         x: A fitted model, the result of `classify()`, or a table of units.
@@ -68,13 +70,11 @@ def textplot_prevalence(
             f"the plot would have {count * len(chosen):,} points, and can have {_MOST_POINTS:,}: "
             f'select fewer topics, or join the {len(periods.levels):,} periods of "{periods.name}"'
         )
+    shares, topics = Shares.of(x, codes, count).only(chosen), with_words(model, topics)
     frame = pd.DataFrame(
-        {
-            "panel": np.repeat(np.take(topics, chosen), count),
-            "order": np.repeat(chosen, count),
-            "value": units.mean_shares(codes, count)[:, chosen].T.ravel(),
-        }
+        {"panel": np.repeat(np.take(topics, chosen), count), "order": np.repeat(chosen, count)}
     )
+    frame[["value", "low", "high"]] = np.column_stack([figure.T.ravel() for figure in shares])
     levels = np.tile(np.arange(count), len(chosen))
     if groups:
         frame["label"] = np.take(groups.labels, levels // (count // len(groups.levels)))
@@ -82,19 +82,20 @@ def textplot_prevalence(
     # A line or a panel for the rest would flatten the topics', which are often small.
     rest = 1 - units.mean_shares(np.zeros_like(codes), 1).sum() if select is None else 0
     has_rest = rest > 1e-9 and units.scale != "shares"
-    heading = ("Share of each topic", f"In all, {NONE_OF_THESE}: {rest:.1%}") if has_rest else ()
+    notes = [UNCORRECTED] + [INTERVALS] * bool(frame["low"].notna().any())
+    notes = ["; ".join(notes)] + [ONE_DOCUMENT] * shares.lacks_interval
+    notes += [f"In all, {NONE_OF_THESE}: {rest:.1%}"] * bool(has_rest)
     if periods:
         places = levels % len(periods.levels)
         frame = frame.assign(time=periods.levels[places], period=np.take(periods.labels, places))
-        return style.finish(_lines(frame.dropna(subset="value"), periods, groups, colors), *heading)
+        frame["top"] = frame["high"].clip(upper=shares.reach)
+        lines = _lines(frame.dropna(subset="value"), periods, groups, colors)
+        return style.finish(lines, _TITLE, notes)
     if not groups:
         frame = frame.rename(columns={"panel": "label"})
         frame = frame.sort_values("value", ascending=False, kind="stable")
-        if has_rest:
-            last = pd.DataFrame({"label": [NONE_OF_THESE], "value": [rest]})
-            frame, heading = pd.concat([frame[["label", "value"]], last], ignore_index=True), ()
-    bars = bar_panels(frame, "Share", number_format=".0%", colors=colors, same_labels=True)
-    return style.finish(bars, *heading)
+    bars = bar_panels(frame, "Share", number_format="~%", colors=colors, same_labels=True)
+    return style.finish(bars, _TITLE, notes)
 
 
 def _lines(
@@ -114,6 +115,7 @@ def _lines(
             alt.Tooltip("label:N" if groups else "panel:N", title="name"),
             alt.Tooltip("period:N"),
             alt.Tooltip("value:Q", title="share", format=".1%"),
+            *(alt.Tooltip(f"{end}:Q", format=".1%") for end in ("low", "high")),
         ],
     }
     if groups:
@@ -124,12 +126,18 @@ def _lines(
             alt.Legend(title=None, symbolType="stroke") if together and len(topics) > 1 else None
         )
         encodings["color"] = alt.Color("panel:N", scale=scale, legend=legend)
-    base = style.chart(frame).encode(**encodings)
+    base = style.chart().encode(**encodings)
     # Outlined dots share the lines' legend, which filled ones would turn into a legend of dots.
     dots = base.mark_point(
         filled=False, size=4 if len(periods.levels) <= 30 else 1, strokeWidth=2.5
     )
-    plot = alt.layer(base.mark_line(strokeWidth=1.5, strokeJoin="round"), dots)
+    # A band needs neighbours, so where some periods have no interval the others get whiskers.
+    bounds = style.chart().encode(encodings["x"], encodings["color"], y="low:Q", y2="top:Q")
+    band = bounds.mark_area(opacity=0.16, aria=False, invalid="break-paths-filter-domains")
+    has_gaps = frame["low"].hasnans or len(periods.levels) == 1
+    whiskers = [bounds.mark_rule(opacity=0.3, aria=False)] * has_gaps
+    line = base.mark_line(strokeWidth=1.5, strokeJoin="round")
+    plot = alt.layer(line, band, *whiskers, dots, data=style.data(frame))
     return plot if together else in_panels(plot.properties(width=210, height=120), len(topics))
 
 

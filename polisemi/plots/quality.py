@@ -6,13 +6,16 @@ import pandas as pd
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
+from polisemi.models.categorical import check_categorical
 from polisemi.models.choose_k import MEASURES
 from polisemi.models.quality import exclusivity, semantic_coherence
 from polisemi.plots import lettering, palette, style
 from polisemi.plots.bars import in_panels
+from polisemi.plots.shares import with_words
 from polisemi.stats.confusion import Labelling
 
-_SIZE = style.WIDTH, style.HEIGHT
+_MOST_WORDED = 20  # topics, beyond which their words would cover each other
+_SIZE, _WORDED_SIZE = (style.WIDTH, style.HEIGHT), (760, 440)
 
 
 @public
@@ -67,12 +70,15 @@ def textplot_quality(x: Labelling | pd.DataFrame) -> style.Chart:
     """
     if isinstance(x, Labelling):
         points = pd.DataFrame({"coherence": semantic_coherence(x), "exclusivity": exclusivity(x)})
-        labels = [str(name) for name in points.index]
+        labels = list(map(str, points.index))
+        if len(labels) <= _MOST_WORDED:
+            labels = with_words(check_categorical(x), labels, 2)
     else:
         check.instance("x", x, pd.DataFrame, "pass a topic model, or the result of choose_k()")
         points, labels = x[_require(x, ["coherence", "exclusivity"])], [f"k = {k}" for k in x["k"]]
 
-    places, ends = lettering.in_pixels(points.to_numpy(float), _SIZE, 0.12, 0.01)
+    size, margin = (_WORDED_SIZE, 0.2) if max(map(len, labels)) > 16 else (_SIZE, 0.12)
+    places, ends = lettering.in_pixels(points.to_numpy(float), size, margin, 0.01)
     points = points.assign(word=labels, diameter=8, size=style.FONT_SIZE, color=palette.INK)
     points[["x", "y"]] = places
     across, up = (alt.Scale(domain=pair, nice=False, zero=False) for pair in ends.tolist())
@@ -83,7 +89,7 @@ def textplot_quality(x: Labelling | pd.DataFrame) -> style.Chart:
         tooltip=[alt.Tooltip("word:N", title="name"), "coherence:Q", "exclusivity:Q"],
     )
     plot = alt.layer(dots, *lettering.point_labels(points))
-    return style.finish(plot.properties(width=style.WIDTH, height=style.HEIGHT))
+    return style.finish(plot.properties(width=size[0], height=size[1]))
 
 
 def _require(table: pd.DataFrame, measures: list[str]) -> list[str]:

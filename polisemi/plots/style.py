@@ -34,6 +34,7 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down
 _DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3])
 _LINE_KEY: dict[str, Any] = {"symbolType": "stroke", "symbolSize": 400, "symbolStrokeWidth": 2}
 
+_JOINTS = ("concat", "hconcat", "vconcat")
 _LABELS = {"labelColor": INK, "labelFontSize": FONT_SIZE, "labelLimit": 280}
 _TITLES = {"titleColor": MUTED, "titleFontSize": FONT_SIZE, "titleFontWeight": "normal"}
 _LOOK: dict[str, Any] = {
@@ -68,13 +69,29 @@ _CONFIG = alt.Config(**_LOOK)
 
 
 class _Joinable:
-    """Lets `|` and `&` join finished charts. Altair refuses parts that have their own look."""
+    """Lets finished charts be joined by `|` and `&`, and resized, where Altair would refuse."""
 
     def __or__(self, other: Any) -> Any:
         return _joined(alt.hconcat, self, other)
 
     def __and__(self, other: Any) -> Any:
         return _joined(alt.vconcat, self, other)
+
+    def properties(self, **properties: Any) -> Any:
+        """Set properties. In a chart of several panels, `width` and `height` are each panel's."""
+        size = {name: properties.pop(name) for name in properties.keys() & {"width", "height"}}
+        return _sized(alt.Chart.properties(cast("Any", self), **properties), size)
+
+
+def _sized(plot: Any, size: dict[str, Any]) -> Any:
+    plot = plot.copy(deep=False)
+    if isinstance(plot, alt.FacetChart):
+        plot.spec = _sized(plot.spec, size)
+    elif joint := next((key for key in _JOINTS if plot._get(key) is not alt.Undefined), None):
+        plot[joint] = [_sized(part, size) for part in plot[joint]]
+    else:
+        plot = alt.Chart.properties(plot, **size)
+    return plot
 
 
 # Under their own names in this module, so that they can be pickled.
@@ -152,7 +169,9 @@ def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.
     return alt.Y(field=field, type="nominal", scale=alt.Scale(domain=domain), title=title)
 
 
-def finish[C: Chart](plot: C, title: str | None = None, subtitle: str | None = None) -> C:
+def finish[C: Chart](
+    plot: C, title: str | None = None, subtitle: str | list[str] | None = None
+) -> C:
     """Give a whole chart, after any layering or faceting, its look and its title."""
     finished = cast("C", plot.copy(deep=True, ignore=["data"]))  # as_text() copies those
     for kind in _Joinable.__subclasses__():

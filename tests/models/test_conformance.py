@@ -1,5 +1,6 @@
 """What every declared model can do. A new model is tested here by being declared."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import Parameter, signature
@@ -163,7 +164,7 @@ def test_every_plot_of_a_model_is_drawn(x):
         ps.textplot_speech(x, "1797-Adams"),
     ]
     first = ps.topics(x).value_counts().index[0]
-    assert all(f'"{first}"' in plot.to_json(validate=False) for plot in plots)
+    assert all(re.search(f'"{first}[":]', plot.to_json(validate=False)) for plot in plots)
 
 
 def test_every_method_takes_it(x):

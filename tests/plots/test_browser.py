@@ -64,9 +64,12 @@ def test_every_part_of_the_report_is_drawn(show, example):
     titles = ["Topics", "Seeds", "Examples", "By Party", "Over time", "One document", "Methods"]
     assert found(page, "h2") == titles
     assert found(page, "nav a", "document.querySelector(node.hash + ' h2').textContent") == titles
-    shares = [float(text[:-1]) for text in found(page, "#section-1 td.bar")]
+    first = "node.firstChild.textContent"
+    shares = [float(text[:-1]) for text in found(page, "#section-1 td.bar:has(i) span", first)]
+    highs = [float(text.split("–")[1]) for text in found(page, "#section-1 small")]
     widths = found(page, "#section-1 td.bar i", "node.offsetWidth")
-    assert widths == pytest.approx([160 * share / max(shares) for share in shares], abs=1)
+    scale = 160 / max(highs)  # pixels for a point, to a tenth of which the page rounds
+    assert widths == pytest.approx([scale * share for share in shares], abs=scale / 10)
     assert found(page, ".trends polyline", "node.points.length") == [12] * 6  # with keywords
     assert min(found(page, ".trends circle", "node.getBBox().width")) > 0
     assert len(set(found(page, ".speech span", "getComputedStyle(node).backgroundColor"))) > 1
@@ -84,6 +87,21 @@ def test_the_report_fits_a_phone(show, example):
     width = found(page, "html", "node.scrollWidth")
     page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
     assert width == [380]
+
+
+def test_no_chart_or_table_of_words_is_cut_off_on_a_phone(show):
+    x = ps.dfm(ps.tokens(["tax war", "aid war"])).assign(party=["left", "right"])
+    words = pd.DataFrame({"topic": ["a"], "share": [0.5], "words": "international, " * 9, "n": 1})
+    plot = ps.textplot_frequency(x, groups="party").properties(width=400)
+    page = show(report.page("", report.section("", report.chart(plot), report.table(words))).save)
+    metrics = {"width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": True}
+    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    hidden = found(page, ".chart, .table", "node.scrollWidth - node.clientWidth")
+    page.find_element("css selector", ".chart").click()
+    enlarged = found(page, ".chart > svg", "node.clientWidth")
+    page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert hidden == [0, 0]
+    assert enlarged[0] > 800
 
 
 def test_a_users_text_stays_text_in_the_report(show):

@@ -309,3 +309,37 @@ def test_a_seed_is_risky_only_if_its_table_says_so():
     seeds = pd.DataFrame({"topic": "war", "seed": ["army", "us"], "afe_change": [0.02, 0.01]})
     assert rows(ps.textplot_afe(seeds), "verdict") == [["risky"], ["risky"]]
     assert rows(ps.textplot_afe(seeds.assign(risky=[False, True])), "verdict")[0] == ["safe"]
+
+
+@pytest.mark.parametrize("split", [{}, {"by": "a.b"}, {"time": "year"}])
+def test_prevalence_has_the_intervals_of_topic_shares(result, split):
+    plot = ps.textplot_prevalence(result, **split)
+    expected = ps.topic_shares(result, *split.values())[["share", "low", "high"]].dropna()
+    drawn = np.array(sorted(rows(plot, "value", "low", "high")))
+    assert drawn == pytest.approx(np.array(sorted(expected.to_numpy().tolist())))
+    assert "Not corrected for the model's errors; 95% intervals" in plot.title.subtitle[0]
+    assert ("one document" in " ".join(plot.title.subtitle)) == bool(split)
+
+
+def test_numbered_topics_show_their_words():
+    model = ps.textmodel_lda(DFM, 2, seed=1)
+    svg = render.Drawing(ps.textplot_prevalence(model, by="party")).svg
+    for topic, words in ps.terms(model, 3).items():
+        assert re.search(f">{topic}</tspan><tspan[^>]*>{', '.join(words)}<", svg)
+
+
+def test_a_size_applies_to_each_panel(result):
+    spectrum = ps.spectrum(result, "a.b")
+    for plot in (
+        ps.textplot_terms(result),
+        ps.textplot_prevalence(result, by="a.b"),
+        ps.textplot_spectrum(spectrum),
+        ps.textplot_spectrum_proximity(spectrum, groups=["left", "right"]),
+    ):
+        before = plot.to_dict()
+        narrow, wide = (
+            render.size(render.Drawing(plot.properties(width=width, title="x"), validate=True).svg)
+            for width in (400, 500)
+        )
+        assert wide[0] - narrow[0] in (pytest.approx(100, abs=2), pytest.approx(200, abs=2))
+        assert plot.to_dict() == before

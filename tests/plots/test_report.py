@@ -37,7 +37,7 @@ def plain(html):
 
 
 def cells(html):
-    rows = re.findall("<tr>(.*?)</tr>", html, re.DOTALL)
+    rows = re.findall("<tr>(.*?)</tr>", re.sub("<small>.*?</small>", "", html), re.DOTALL)
     return [[plain(cell) for cell in re.findall("<t[dh].*?</t[dh]>", row)] for row in rows]
 
 
@@ -175,3 +175,27 @@ def test_the_whole_un_corpus(data):
 def test_the_report_loads_no_plotting_library():
     code = "import sys, polisemi; polisemi.report_classification; print('altair' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_shares_have_their_intervals_and_are_called_uncorrected(result):
+    parts = sections(ps.report_classification(result))
+    for title, by in (("Topics", None), ("By party", "party"), ("Over time", "year")):
+        shares = ps.topic_shares(result, by).dropna(subset="low")
+        expected = [f"{100 * row.low:.1f}–{100 * row.high:.1f}" for row in shares.itertuples()]
+        assert sorted(re.findall("<small>(.*?)</small>", parts[title])) == sorted(expected)
+        assert "not corrected for" in plain(parts[title]).lower()
+        assert ("one document has no interval" in parts[title]) == (by is not None)
+    assert parts["Over time"].count("<polygon") == 2
+
+
+def test_the_topics_report_quotes_where_a_long_text_is_on_the_topic():
+    opening = "I greet you all. " * 60
+    texts = [opening + end * 20 for end in ("Tax the rich banks. ", "Send army troops. ")] * 3
+    found = ps.find_topics(ps.corpus(texts), 2, remove="greet", max_docfreq=1, seed=1)
+    examples = sections(ps.report_topics(found))["Examples"]
+    for title, quote in re.findall(
+        "<summary>(.*?)</summary>.*?<blockquote[^>]*>(.*?)<", examples, re.S
+    ):
+        assert ("Tax the rich" in quote) == ("tax" in title or "banks" in title)
+        assert "greet" not in quote
+    assert examples.count("<summary>") == 2

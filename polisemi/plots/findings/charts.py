@@ -5,13 +5,13 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from polisemi.display.numbers import cell_text
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
 from polisemi.methods.findings.effects import Effects
 from polisemi.methods.findings.shares import grouping_of
 from polisemi.plots import palette, style
-from polisemi.plots.report.tables import cell_text
 
 _PERCENT: dict[str, Any] = {"title": "Share", "axis": alt.Axis(format="~%", tickCount=4)}
 _PANEL = 250, 150

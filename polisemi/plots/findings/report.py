@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from polisemi.display.numbers import cell_text
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
@@ -10,7 +11,6 @@ from polisemi.methods.findings.measures import CORRECTED
 from polisemi.methods.findings.shares import grouping_of
 from polisemi.plots import report
 from polisemi.plots.report.layout import Part, Section
-from polisemi.plots.report.tables import cell_text
 
 _CLUSTERED = (
     "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "

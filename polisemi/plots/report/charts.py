@@ -33,7 +33,9 @@ def chart(plot: Any, caption: str | None = None, *, interactive: bool = False) -
             warn(f"the report has no charts, because {error}")
             drawing = Markup("<p>This chart is missing, because {}.</p>").format(error)
     below = Markup("<figcaption>{}</figcaption>").format(caption) if caption else ""
-    return Markup("<figure>{}{}</figure>").format(drawing, below)
+    return Markup('<figure><div class="chart" tabindex="0">{}</div>{}</figure>').format(
+        drawing, below
+    )
 
 
 def _with_tooltip(mark: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import NONE_OF_THESE, listing, plural, warn
 from polisemi.methods.seeds.classification import Classification
-from polisemi.methods.unit_table import mean_shares, read_units
+from polisemi.methods.unit_table import read_units
 from polisemi.plots import docvars, palette
 from polisemi.plots.report import guesses, passages
 from polisemi.plots.report.classification_methods import described
@@ -28,15 +28,13 @@ from polisemi.plots.report.layout import (
     page,
     section,
 )
+from polisemi.plots.report.splits import MOST_ROWS, OPEN_ROWS, Splits, largest
 from polisemi.plots.report.tables import table
-from polisemi.plots.report.trends import trends
+from polisemi.plots.shares import INTERVALS, ONE_DOCUMENT, Shares
 
 # These limits keep the page small, whatever the corpus and the dictionary.
-_MOST_TOPICS = 30
-_MOST_ROWS = 300
 _MOST_SEEDS = 2000
 _MOST_CHECKED = 10**6  # documents whose docvars are looked at beforehand
-_OPEN_ROWS = 25
 _WORST = 10
 _TERMS = 12
 _FORCED = (
@@ -44,8 +42,8 @@ _FORCED = (
     "shares are far too high: classify them without that assumption."
 )
 _UNCHECKED = (
-    "The shares count the model's labels, and are not corrected for its errors. To measure those, "
-    "code a random sample of the {} and run polisemi evaluate."
+    "The shares count the model's labels, and are not corrected for its errors. To correct them, "
+    "code a sample of the {}: see polisemi sample and polisemi shares."
 )
 
 
@@ -96,8 +94,10 @@ def report_classification(
         _topics(view),
         _seeds(view),
         _examples(view),
-        None if by is None else _by_group(view, docvars.groups(variables, by)),
-        None if time is None else _over_time(view, docvars.periods(variables, time)),
+        None if by is None else view.splits.by_group(docvars.groups(variables, by)),
+        None
+        if time is None
+        else view.splits.over_time(docvars.periods(variables, time), view.keywords),
         _document(view, document) if documents < len(x.topics) or document else None,
         described(x, documents),
     )
@@ -137,21 +137,25 @@ def _outline(x: Classification) -> Report:
 
 @dataclass(frozen=True)
 class _View:
-    """A classification, with what all sections need. `shown` are the topics given in detail."""
+    """A classification, with what all sections need."""
 
     result: Classification
     units: str
     counts: "pd.Series[int]"
-    shown: Mapping[str, int]
     colors: Mapping[str, str]
 
     @classmethod
     def of(cls, x: Classification) -> "_View":
         counts = x.counts
         counts.index = counts.index.astype(str)
-        largest = np.sort(np.argsort(-counts.to_numpy(), kind="stable")[:_MOST_TOPICS])
-        shown = dict(zip(counts.index[largest], largest.tolist(), strict=True))
-        return cls(x, x.settings["unit"], counts, shown, palette.colors(counts.index))
+        return cls(x, x.settings["unit"], counts, palette.colors(counts.index))
+
+    @property
+    def splits(self) -> Splits:
+        shown, meaning = largest(self.counts), f"The share of {self.units} that have each topic"
+        colors = {name: self.colors[name] for name in shown}
+        labels = self.result.topics[["doc_id", "topic"]]
+        return Splits(labels, self.units, shown, len(self.counts), colors, meaning)
 
     @property
     def keywords(self) -> "pd.Series[Any] | None":
@@ -163,33 +167,6 @@ class _View:
 
     def labels(self, names: Any) -> "pd.Series[Any]":
         return pd.Series([passages.topic_label(name, self.colors) for name in names], dtype=object)
-
-    def cut(self) -> Markup | None:
-        if len(self.shown) == len(self.counts):
-            return None
-        return note(f"These are the {len(self.shown)} largest of {len(self.counts):,} topics.")
-
-    def shares(self, split: docvars.Split, topic: Any = None) -> dict[str, Any]:
-        topic = self.result.topics["topic"] if topic is None else topic
-        values = mean_shares(pd.get_dummies(topic), split.codes, len(split.levels))
-        return {name: values[:, code] for name, code in self.shown.items()}
-
-    def crossed(self, split: docvars.Split, rows: Any) -> Markup:
-        """Return the shares in some levels as a heat map. Headings may repeat, so go by place."""
-        columns = [split.labels, split.sizes(), *self.shares(split).values()]
-        headings, topics = [split.name, self.units, *self.shown], range(2, len(columns))
-        if (topic := self.result.topics["topic"]).hasnans:
-            none = topic.isna().to_frame()
-            columns.append(mean_shares(none, split.codes, len(split.levels))[:, 0])
-            headings.append(NONE_OF_THESE)
-        frame = pd.DataFrame(dict(enumerate(columns))).iloc[rows]
-        percent = frame.columns[2:]
-        return table(frame, percent=percent, shades=topics, headings=headings, max_rows=_MOST_ROWS)
-
-    def left_out(self, split: docvars.Split) -> Markup | None:
-        count = int((split.codes < 0).sum())
-        lacking = f'Left out for want of a usable "{split.name}": {plural(count, self.units[:-1])}.'
-        return note(lacking) if count else None
 
 
 def _topics(view: _View) -> Section:
@@ -208,13 +185,28 @@ def _topics(view: _View) -> Section:
         matched = [*found[counts.index], total - found.sum()][: len(frame)]
         frame["by keywords"] = np.divide(matched, total)
     frame["top terms"] = words
+    intervals, bounds = {}, None
+    if isinstance(view.result.topics, pd.DataFrame):
+        shares = Shares.of(view.splits.x).only(view.counts.index.get_indexer(counts.index))
+        low, high = (np.append(ends, np.nan)[: len(frame)] for ends in shares[1:])
+        intervals["share"] = low, high
+        bounds = ONE_DOCUMENT if shares.lacks_interval else f"Small figures are {INTERVALS}"
     forced = view.result.settings.get("exhaustive", True)
     return section(
         "Topics",
         f"Each topic's share of the {view.units}, and the words that point to it most strongly."
         + " Beside it is the share that plain keyword matching gives." * (keywords is not None),
-        table(frame, percent=["share", "by keywords"], bars=["share"], max_rows=_MOST_ROWS),
-        notice(_FORCED.format(view.units)) if forced else note(_UNCHECKED.format(view.units)),
+        table(
+            frame,
+            percent=["share", "by keywords"],
+            bars=["share"],
+            intervals=intervals,
+            max_rows=MOST_ROWS,
+            bar_rows=len(counts),
+        ),
+        bounds and note(f"{bounds}."),
+        notice(_FORCED.format(view.units)) if forced else None,
+        notice(_UNCHECKED.format(view.units)),
     )
 
 
@@ -235,6 +227,7 @@ def _seeds(view: _View) -> Section | None:
     )
 
     def listed(rows: pd.DataFrame, most: int) -> Markup:
+        rows = rows if rows["check"].any() else rows.drop(columns="check")
         return table(rows, percent=["coverage"], bars=["coverage"], max_rows=most)
 
     def warning(rows: pd.DataFrame, text: str) -> Markup | None:
@@ -252,14 +245,14 @@ def _seeds(view: _View) -> Section | None:
             worst, "Risky ({}, the worst first): {}. Read them in context before you keep them."
         ),
         None if (unmatched | risky).any() else "Every seed occurs, and none is risky.",
-        listed(worst, _WORST) if len(worst) and len(frame) > _OPEN_ROWS else None,
-        details("All seeds", listed(frame, _MOST_SEEDS), opened=len(frame) <= _OPEN_ROWS),
+        listed(worst, _WORST) if len(worst) and len(frame) > OPEN_ROWS else None,
+        details("All seeds", listed(frame, _MOST_SEEDS), opened=len(frame) <= OPEN_ROWS),
     )
 
 
 def _examples(view: _View) -> Section:
     parts: list[Markup] = []
-    for name, code in view.shown.items():
+    for name, code in view.splits.shown.items():
         if view.counts[name]:
             best, drawn = passages.examples(view.result.topics, code)
             quotes = [note("Among the highest scores"), best, drawn and note("At random"), drawn]
@@ -270,40 +263,8 @@ def _examples(view: _View) -> Section:
         "Examples",
         f"High scores show a topic at its clearest. The {view.units} drawn at random are the "
         "better guide to how often the model is right.",
-        view.cut(),
+        view.splits.cut(),
         *parts,
-    )
-
-
-def _by_group(view: _View, groups: docvars.Split) -> Section:
-    largest, count = np.argsort(-groups.sizes(), kind="stable"), len(groups.levels)
-    more = None
-    if count > _OPEN_ROWS:
-        which = f"All {count}" if count <= _MOST_ROWS else f"The {_MOST_ROWS} largest"
-        more = details(f"{which} groups", view.crossed(groups, np.sort(largest[:_MOST_ROWS])))
-    return section(
-        "By document" if groups.name == "doc_id" else f"By {groups.name}",
-        f"The share of each row's {view.units} that have each topic.",
-        more
-        and note(f"These are the {_OPEN_ROWS} of {count:,} groups with the most {view.units}."),
-        view.cut(),
-        view.crossed(groups, np.sort(largest[:_OPEN_ROWS])),
-        more,
-        view.left_out(groups),
-    )
-
-
-def _over_time(view: _View, time: docvars.Split) -> Section:
-    drawn, keywords = 1 < len(time.levels) <= _MOST_ROWS, view.keywords
-    matched = {} if keywords is None else view.shares(time, keywords)
-    return section(
-        "Over time",
-        f"The share of {view.units} that have each topic, by {time.name}."
-        + " The dashed line is plain keyword matching." * bool(drawn and matched),
-        view.cut(),
-        trends(time, view.shares(time), view.colors, matched) if drawn else None,
-        details("The figures", view.crossed(time, slice(None)), opened=not drawn),
-        view.left_out(time),
     )
 
 

@@ -9,6 +9,7 @@ from polisemi.models.hmm.presence import CUT
 from polisemi.plots.report import citations
 from polisemi.plots.report.layout import Section
 from polisemi.plots.report.provenance import cleaning, methods
+from polisemi.plots.shares import INTERVALS
 
 
 def described(x: Classification, documents: int) -> Section:
@@ -31,6 +32,7 @@ def described(x: Classification, documents: int) -> Section:
             f"Scores were smoothed within each document by a Daniell kernel (m = {window})."
         )
     sentences += _rule(settings, len(x.topics), int(x.counts.sum()))
+    sentences.append(f"Shares are not corrected for the model's errors, and have {INTERVALS}.")
     cited += [citations.SEED_WORDS, citations.QUANTEDA]
     return methods(" ".join(sentences), settings=settings, citations=cited)
 

@@ -45,15 +45,15 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
     measures = pd.DataFrame(
         {"measure": [n.replace("_", " ") for n in overall], "estimate": overall.values()}
     )
-    by_topic = x.topics[["coded", "predicted"]].reset_index(names="topic")
-    for name in ("precision", "recall", "f1"):
-        figures = x.topics[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-        by_topic[name.replace("f1", "F1")] = [_spelt(*row) for row in figures]
+    scores = {"precision": "precision", "recall": "recall", "f1": "F1"}
+    by_topic = x.topics[["coded", "predicted", *scores]].rename(columns=scores)
+    by_topic = by_topic.reset_index(names="topic")
+    ends = {scores[name]: (x.topics[f"{name}_low"], x.topics[f"{name}_high"]) for name in scores}
     baseline = ""
     if "keywords" in x.overall:
         measures["keyword matching"] = list(map(_spelt, x.overall["keywords"]))
         by_topic["predicted by keywords"] = x.topics["keywords_predicted"].to_numpy()
-        by_topic["F1 of keywords"] = list(map(_spelt, x.topics["keywords_f1"]))
+        by_topic["F1 of keywords"] = x.topics["keywords_f1"].to_numpy()
         f1 = x.overall["keywords"]["macro_f1"]
         baseline = f" Plain keyword matching had a macro-averaged F1 of {f1:.3f}."
     common = x.topics.index.isin(x.topics.coded.nlargest(_MOST_CONFUSED).index)
@@ -101,12 +101,14 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
             f"every row alike, and macro figures every coded topic.{intervals}",
             report.table(measures),
         ),
-        report.section("Topics", report.chart(textplot_evaluation(x)), report.table(by_topic)),
+        report.section(
+            "Topics", report.chart(textplot_evaluation(x)), report.table(by_topic, intervals=ends)
+        ),
         report.section(
             "Confusion matrix",
             "Rows are coded topics, and columns predicted ones.",
             None if common.all() else report.note(f"These {common.sum()} are coded most often."),
-            report.table(confusion, shades=confusion.columns[1:].tolist()),
+            report.table(confusion, shades=confusion.columns[1:-1].tolist()),
         ),
         coders,
         report.methods(

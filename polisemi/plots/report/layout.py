@@ -6,9 +6,9 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
+from polisemi.display.numbers import cell_text
 from polisemi.plots import palette
 from polisemi.plots.report.charts import scripts_for
-from polisemi.plots.report.tables import cell_text
 from polisemi.storage.files import PathLike, as_path, replacing
 
 Part = str | None

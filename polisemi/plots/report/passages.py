@@ -1,5 +1,6 @@
 """Classified texts in a report: examples of each topic, and one document in colour."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
@@ -8,7 +9,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from polisemi.compute.arrays import Positions, highest
+from polisemi._corpus.object import Corpus
+from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface.messages import NONE_OF_THESE, suggestion
 from polisemi.plots.palette import NEUTRAL
 
@@ -19,6 +21,8 @@ _READABLE = 80, 400  # characters of a good example
 _LONGEST = 1000
 _HANDY = 80  # units of a document that is quickly read
 _POOL = 200
+_WORD = 30  # characters that a cut may give up to end at a space
+_LEAD = 150  # characters in which to look back for the start of a sentence
 
 
 def topic_label(name: str, colors: Mapping[str, str]) -> Markup:
@@ -42,6 +46,32 @@ def examples(units: pd.DataFrame, code: int) -> tuple[Markup, Markup]:
     return _quoted(best), _quoted(others[~others["text"].isin(best["text"])].head(_DRAWN))
 
 
+def typical(texts: Corpus, shares: Floats, words: list[str]) -> Markup:
+    """Return the texts of different documents that have most of a topic, where its `words` are."""
+    found = texts[highest(np.nan_to_num(shares), _POOL)]
+    best = pd.DataFrame({"doc_id": found.documents.docid, "text": found.texts.to_pylist()})
+    best = best.drop_duplicates("text")
+    best = best.iloc[np.argsort(best["doc_id"].duplicated(), kind="stable")].head(_EXAMPLES)
+    # A word may be a stem, whose last letter need not be in the text.
+    starts = (re.escape(word[:-1] if len(word) > 4 else word) for word in words)
+    pattern = re.compile("|".join(starts), re.IGNORECASE)
+    return _quoted(best.assign(text=[_excerpt(text, pattern) for text in best["text"]]))
+
+
+def _excerpt(text: str, pattern: re.Pattern[str]) -> str:
+    """Return a long text from about the place where the pattern is densest."""
+    text, length = " ".join(text.split()), _READABLE[1]
+    hits = np.array([match.start() for match in pattern.finditer(text)])
+    if len(text) <= length or not len(hits):
+        return text
+    first = hits[(np.searchsorted(hits, hits + length - _LEAD) - np.arange(len(hits))).argmax()]
+    if first < _LEAD:
+        return text
+    if (stop := text.rfind(". ", first - _LEAD, first)) >= 0:
+        return text[stop + 2 :]
+    return "…" + text[max(text.rfind(" ", 0, first) + 1, first - _LEAD) :]
+
+
 def _quoted(units: pd.DataFrame) -> Markup:
     quote = Markup('<blockquote dir="auto">{} <cite>{}</cite></blockquote>')
     texts = (_shortened(text, _READABLE[1]) for text in units["text"])
@@ -50,7 +80,10 @@ def _quoted(units: pd.DataFrame) -> Markup:
 
 def _shortened(text: str, most: int) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most - _WORD, most + 1)
+    return f"{text[: most if space < 0 else space]}…"
 
 
 def document_rows(units: pd.DataFrame, name: str | None) -> Positions:
@@ -72,14 +105,17 @@ def document_rows(units: pd.DataFrame, name: str | None) -> Positions:
 
 def colored(units: pd.DataFrame, colors: Mapping[str, str]) -> Markup:
     """Return running text in its topics' colours. Each stretch starts with its topic's name."""
-    stretch = Markup('<span style="--topic:{}"><b>{}</b> {}</span> ')
+    stretch = Markup('<span{} style="--topic:{}"><b>{}</b> {}</span> ')
     shown = units.head(MOST_UNITS)
     pairs: Iterable[Any] = zip(
         shown["topic"].astype(object).fillna(NONE_OF_THESE), shown["text"], strict=True
     )
     parts = (
         stretch.format(
-            colors.get(topic, NEUTRAL), topic, " ".join(_shortened(t, _LONGEST) for _, t in run)
+            Markup(' class="none"' if topic == NONE_OF_THESE else ""),
+            colors.get(topic, NEUTRAL),
+            topic,
+            " ".join(_shortened(text, _LONGEST) for _, text in run),
         )
         for topic, run in groupby(pairs, key=lambda pair: str(pair[0]))
     )

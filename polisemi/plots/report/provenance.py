@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from polisemi.display.numbers import cell_text
 from polisemi.interface import check
 from polisemi.interface.messages import listing
-from polisemi.plots.report.layout import Section, section
-from polisemi.plots.report.tables import cell_text, table
+from polisemi.plots.report.layout import Section, details, section
+from polisemi.plots.report.tables import table
 from polisemi.version import __version__
 
 type Settings = Mapping[str, Any]
@@ -42,7 +43,7 @@ def methods(
     return section(
         "Methods",
         Markup('<p class="methods">{} {}; {}).</p>').format(text, software, used),
-        Markup("<h3>Settings</h3>") + table(listed) if settings else None,
+        details("All settings, by the names of their options", table(listed)) if settings else None,
         references
         and Markup('<h3>References</h3><ul class="references">{}</ul>').format(references),
     )
@@ -75,5 +76,5 @@ def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             exact = isinstance(value, int | float) and not isinstance(value, bool)
             yield (
                 f"{prefix}{name}",
-                "none" if value is None else str(value) if exact else cell_text(value),
+                "none" if value is None else str(value) if exact else cell_text(value) or "none",
             )

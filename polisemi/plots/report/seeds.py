@@ -19,6 +19,7 @@ NEXT_STEP = (
     "Suggestions come from the data alone, so read their context. Delete from their table those "
     "that do not mean their topic, and pass it as --candidates."
 )
+_CONTEXT = Markup("<p>… {} …</p>")
 _SHARES = ["lean", "probability", "coverage", "coverage_change"]
 
 
@@ -110,14 +111,15 @@ def _listed(table: pd.DataFrame) -> list[Any]:
     if table.empty:
         return [report.note("There are none.")]
     shown = table[[name for name in ["seed", *_SHARES] if name in table]]
-    shown["AFE change"] = table.afe_change.map("{:+.5f}".format)
+    shown["AFE change"] = table.afe_change
     shown["verdict"] = np.select([table.risky, table.get("added", False)], ["risky", "added"], "")
     lines: Any = table["context"].str.split("\n") if "context" in table else [[]] * len(table)
     evidence = [
-        Markup("<br>").join([Markup("<em>{}</em>").format(words), *context])
+        Markup("<em>{}</em>").format(words) + Markup().join(map(_CONTEXT.format, context))
         for words, context in zip(table.matches, lines, strict=True)
     ]
     shown["matches"] = pd.Series(evidence, table.index, dtype=object)
+    shown = shown if shown["verdict"].any() else shown.drop(columns="verdict")
     headings = [str(name).replace("_", " ") for name in shown]
     percent = [name for name in _SHARES if name in shown]
     return [

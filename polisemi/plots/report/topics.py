@@ -8,13 +8,17 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
 from polisemi.methods.find_topics import FoundTopics
+from polisemi.methods.unit_table import UnitTopics, unit_topics
 from polisemi.models.periods import spelt
-from polisemi.plots import report
+from polisemi.models.quality import frex_terms
+from polisemi.plots import docvars, palette, report
 from polisemi.plots.bars import MOST_PANELS
 from polisemi.plots.dtm import textplot_period_terms, textplot_word_path
-from polisemi.plots.prevalence import textplot_prevalence
 from polisemi.plots.quality import textplot_choose_k, textplot_quality
+from polisemi.plots.report import guesses, passages
 from polisemi.plots.report.layout import Section
+from polisemi.plots.report.splits import Splits, largest
+from polisemi.plots.shares import INTERVALS, ONE_DOCUMENT, UNCORRECTED, Shares, with_words
 
 _LDA = (
     "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
@@ -25,11 +29,13 @@ _DTM = (
     "International Conference on Machine Learning, 113–120."
 )
 _MOST_FOLLOWED = 25  # topics whose changes are drawn
+_OPEN = 3  # topics whose examples show before a click
+_SOUGHT = 30  # words of a topic that mark the part of a long text to quote
 
 
 @public
 def report_topics(x: FoundTopics) -> report.Report:
-    """Return the page of `polisemi topics`: the topics, their change, and how values of k compare.
+    """Return the page of `polisemi topics`: topics, examples, trends, and how values of k compare.
 
     Args:
         x: The result of `find_topics()`.
@@ -41,19 +47,40 @@ def report_topics(x: FoundTopics) -> report.Report:
     overview, choices, settings = x.overview, x.choose_k, x.settings
     periods = model.periods
     facts = {"topics": model.k, settings["unit"]: len(model.data), "words": model.phi.shape[1]}
+    units, topics = unit_topics(model), overview["topic"].astype(str).tolist()
+    shares = Shares.of(model)
+    shown = largest(pd.Series(shares.share[0], topics))
+    colors, unit = palette.colors(topics), settings["unit"]
+    titles = dict(
+        zip(with_words(model, list(shown)), [colors[name] for name in shown], strict=True)
+    )
+    meaning = f"Each topic's mean share of the {unit}"
+    splits = Splits(model, unit, shown, model.k, titles, meaning)
+    bounds = ONE_DOCUMENT if shares.lacks_interval else f"Small figures are {INTERVALS}"
     headings = ["Topic", "Share", "Coherence", "Exclusivity", "Likeliest words", "FREX words"]
     return report.page(
         "Topics" if periods is None else "Dynamic topics",
         report.facts(facts | ({} if periods is None else {"periods": len(periods)})),
         report.section(
             "Topics",
-            report.table(overview, percent=["share"], headings=headings, max_rows=model.k),
-            report.note("FREX words are both frequent in a topic and rare in the others."),
+            f"{meaning}, and its words. FREX words are both frequent in a topic and rare in the "
+            "others.",
+            report.table(
+                overview.assign(share=shares.share[0]),
+                percent=["share"],
+                bars=["share"],
+                intervals={"share": (shares.low[0], shares.high[0])},
+                headings=headings,
+                max_rows=model.k,
+            ),
+            report.note(f"{UNCORRECTED}. {bounds}."),
             report.chart(textplot_quality(model), "The clearest topics are at the top right.")
             if model.k <= MOST_PANELS
             else None,
         ),
-        *([] if periods is None else _changes(model)),
+        _examples(x, splits),
+        _over_time(units, splits),
+        None if periods is None else _changes(model),
         None if choices is None else _choices(choices),
         report.methods(
             _paragraph(x),
@@ -63,7 +90,29 @@ def report_topics(x: FoundTopics) -> report.Report:
     )
 
 
-def _changes(model: Any) -> list[Section]:
+def _examples(x: FoundTopics, splits: Splits) -> Section:
+    words = frex_terms(x.model, _SOUGHT)
+    folded = [
+        report.details(
+            passages.topic_label(title, splits.colors),
+            passages.typical(x.texts, x.topics[topic].to_numpy(), words[topic].dropna().tolist()),
+            opened=place < _OPEN,
+        )
+        for place, (topic, title) in enumerate(zip(splits.shown, splits.colors, strict=True))
+    ]
+    about = "From the texts that have most of each topic, and so show it at its clearest."
+    return report.section("Examples", about, splits.cut(), *folded)
+
+
+def _over_time(units: UnitTopics, splits: Splits) -> Section | None:
+    model: Any = units.model
+    if model.periods is not None:
+        return splits.over_time(docvars.own_periods(model.time, model.time_field))
+    time = guesses.likely_time(variables := units.documents.variables)
+    return None if time is None else splits.over_time(docvars.periods(variables, time))
+
+
+def _changes(model: Any) -> Section:
     topics = model.phi.index.tolist()
     folded = [
         report.details(
@@ -75,12 +124,7 @@ def _changes(model: Any) -> list[Section]:
         for topic in topics[:_MOST_FOLLOWED]
     ]
     cut = report.note(f"These are the {_MOST_FOLLOWED} largest topics.")
-    shares = report.chart(textplot_prevalence(model, select=topics[:_MOST_FOLLOWED]))
-    is_cut = model.k > _MOST_FOLLOWED
-    return [
-        report.section("Prevalence", shares, cut if is_cut else None),
-        report.section("Changing words", *folded, cut if is_cut else None),
-    ]
+    return report.section("Changing words", *folded, cut if model.k > _MOST_FOLLOWED else None)
 
 
 def _choices(table: pd.DataFrame) -> Section:

@@ -14,14 +14,19 @@ from polisemi.interface.types import OneOrMore, Period
 from polisemi.methods.spectrum import scopes
 from polisemi.methods.spectrum.result import Spectrum, check_spectrum
 from polisemi.plots import lettering, style
-from polisemi.plots.palette import INK, NEUTRAL
+from polisemi.plots.palette import INK, MUTED, NEUTRAL
 from polisemi.plots.spectrum import choices
 
 _MAX_ACTORS = 1000
 _WIDTH, _MARGIN = 760, 14
 _RADII = (2.0, 11.0)
+_ROWS_WIDTH, _ROW = 520, 18
 _PILE = 30
 _FONT_SIZE, _LONGEST = 11, 28
+_BOUNDS = {
+    True: "95% intervals by document, of which an actor needs two",
+    False: "95% intervals, as if statements were independent",
+}
 _REFERENCES = {"average actor": [5, 3], "overall": [1, 0]}
 
 
@@ -35,8 +40,11 @@ def textplot_spectrum(
     labels: int = 30,
     n: int = 300,
     shrunken: bool = False,
+    intervals: bool = False,
 ) -> alt.VConcatChart:
     """Return a chart of the actors along one theme's share, with a panel for each period.
+
+    It shows what they emphasise, not where they stand.
 
     It is Figure 3 of Miller, Zhitomirsky-Geffet and Mitrani, with their diagonal laid flat. A
     dot's area shows the actor's statements, and lines mark both reference points. Height means
@@ -51,6 +59,7 @@ def textplot_spectrum(
         labels: Name further actors, from the most active down, until this many have names.
         n: Show this many of the most active actors, up to 1,000. Those in `groups` come first.
         shrunken: Show the shrunken positions.
+        intervals: Give each named actor a row with its 95% interval, and leave out the others.
 
     >>> frame = pd.DataFrame({"country": list("AAB"), "topic": ["peace", "war", "war"]})
     >>> ps.textplot_spectrum(ps.spectrum(frame), groups={"West": ["A"]}).title.text
@@ -63,6 +72,7 @@ def textplot_spectrum(
     grouped = everyone.isin(member)
     shown = everyone[np.argsort(~grouped, kind="stable")][: check.integer("n", n, 1, _MAX_ACTORS)]
     named = shown[: max(check.integer("labels", labels, 0), grouped.sum())]
+    shown = named if intervals else shown
     most = max(part.counts.sum(axis=1).max() for part in parts.values())
 
     charts = []
@@ -74,12 +84,19 @@ def textplot_spectrum(
         dots["group"] = [member.get(actor) for actor in dots.index]
         dots["name"] = dots["actor"].map(_shortened).where(dots.index.isin(named), "")
         references = [part.average_actor[theme], part.overall[theme]]
-        panel = _panel(_arranged(dots, most), references, list(member.values()), most, theme)
+        if intervals:
+            bounds = part.intervals().xs(theme, level="theme")[["lower", "upper", "documents"]]
+            dots = dots.join(bounds).sort_values("share", kind="stable")
+        else:
+            dots = _arranged(dots, most)
+        panel = _panel(dots, references, list(member.values()), most, theme)
         charts.append(panel.properties(title=alt.Title(name, fontSize=13, offset=4)))
 
     others = themes.drop(theme)
     title = f"Between {others[0]} and {theme}" if len(others) == 1 else f"The share of {theme}"
     subtitle = choices.subtitle(len(shown), len(everyone), shrunken)
+    if intervals:
+        subtitle = "; ".join(filter(None, [subtitle, _BOUNDS[x.documents is not None]]))
     return style.finish(alt.VConcatChart(vconcat=charts), title, subtitle)
 
 
@@ -123,11 +140,15 @@ def _stacked(lefts: Floats, rights: Floats, halves: Floats) -> Floats:
 def _panel(
     dots: pd.DataFrame, references: list[float], groups: list[str], most: int, theme: str
 ) -> alt.LayerChart:
-    reach = max(abs(dots["height"].to_numpy()).max(initial=0) + _RADII[1] + 4, 40)
-    along = alt.Scale(domain=[0, 1], range=[_MARGIN, _WIDTH - _MARGIN])
+    if in_rows := "lower" in dots:
+        height, tall = style.rows("actor", dots["actor"]), _ROW * max(len(dots), 1)
+    else:
+        reach = max(abs(dots["height"].to_numpy()).max(initial=0) + _RADII[1] + 4, 40)
+        heights, tall = alt.Scale(domain=[-reach, reach], nice=False), round(2 * reach)
+        height = alt.Y("height:Q", scale=heights, axis=None)
+    along = alt.Scale(domain=[0, 1], padding=_MARGIN, nice=False)
     axis = alt.Axis(format="%", grid=False)
     share = alt.X("share:Q", scale=along, axis=axis, title=f"share of statements on {theme}")
-    height = alt.Y("height:Q", scale=alt.Scale(domain=[-reach, reach], nice=False), axis=None)
     # Vega's size is the area of the square around a circle.
     areas = alt.Scale(domain=[0, int(most)], range=[4 * radius**2 for radius in _RADII])
     steps = sorted({1, max(int(most) // 4, 1), int(most)})
@@ -139,13 +160,20 @@ def _panel(
     lines = style.chart(pd.DataFrame({"reference": list(_REFERENCES), "share": references}))
     dash = alt.StrokeDash("reference:N", scale=dashes, title=None)
     layers = [lines.mark_rule(color=INK, opacity=0.6).encode(share, dash, tooltip=tooltip[1])]
+    if in_rows:
+        ends = [
+            *(alt.Tooltip(f"{end}:Q", format=".1%") for end in ("lower", "upper")),
+            "documents:Q",
+        ]
+        bars = style.chart(dots).mark_rule(color=MUTED, strokeWidth=1.5)
+        layers.append(bars.encode(alt.X("lower:Q"), height, x2="upper:Q", tooltip=ends))
     for is_grouped, rows in dots.groupby(dots["group"].notna()):
         colour = style.categories("group", groups) if is_grouped else {}
         circles = style.chart(rows).mark_circle(color=NEUTRAL, opacity=1)
         layers.append(circles.encode(share, height, size, tooltip=tooltip, **colour))
-    for flipped, rows in dots[dots["name"] != ""].groupby("flipped"):
+    for flipped, rows in [] if in_rows else dots[dots["name"] != ""].groupby("flipped"):
         names = style.chart(rows.assign(share=rows["beside"])).encode(share, height, text="name:N")
         look: dict[str, Any] = {"align": "right" if flipped else "left", "fontSize": _FONT_SIZE}
         halo = names.mark_text(stroke="white", strokeWidth=3, aria=False, **look)
         layers[1:1] = [halo, names.mark_text(aria=False, **look)]
-    return alt.LayerChart(layer=layers, width=_WIDTH, height=round(2 * reach))
+    return alt.LayerChart(layer=layers, width=_ROWS_WIDTH if in_rows else _WIDTH, height=tall)

@@ -18,8 +18,9 @@ from polisemi.plots import style
 from polisemi.plots.spectrum import choices
 
 _MAX_ACTORS = 300
-_CELL = 13
-_PAGE = 1000  # the width that panels may fill side by side
+_SHADES = ["#F6EBC3", "#9CC5BD", "#2F6690"]  # none is white, which is for no position
+_CELL, _LARGEST_CELL = 13, 36
+_PAGE = 900  # the width that panels may fill side by side
 
 
 @public
@@ -66,25 +67,27 @@ def textplot_spectrum_proximity(
     names = [label(actor) for actor in shown]
     cells = {name: _cells(part, shown, shrunken) for name, part in parts.items()}
     lowest = min(table["cosine"].to_numpy().min(initial=0.9) for table in cells.values())
-    scale = alt.Scale(scheme="plasma", domain=[float(lowest), 1])
-    axis = alt.Axis(labelFontSize=11, labelLimit=180, labelPadding=14 if member else 4)
-    row = style.rows("actor", names).axis(axis)
-    column = alt.X("other:N", scale=alt.Scale(domain=names), axis=axis, title=None)
-    side, charts = _CELL * len(shown), []
+    scale = alt.Scale(range=_SHADES, domain=[float(lowest), 1])
+    gap = 14 if member else 4  # which has room for the colours of the groups
+    axis: dict[str, Any] = {"labelFontSize": 11, "labelLimit": 180}
+    row = style.rows("actor", names).axis(**axis, labelPadding=gap)
+    column = alt.X("other:N", scale=alt.Scale(domain=names), title=None).axis(**axis)
+    side, charts = max(_CELL * len(shown), min(_LARGEST_CELL * len(shown), 300)), []
     for name, table in cells.items():
         tooltip = ["actor:N", "other:N", alt.Tooltip("cosine:Q", format=".3f")]
+        shade = alt.Fill("cosine:Q", scale=scale, title=["Proximity", "(cosine)"])
         heat = style.chart(table).mark_rect()
-        layers = [heat.encode(column, row, alt.Fill("cosine:Q", scale=scale), tooltip=tooltip)]
+        layers = [heat.encode(column, row, shade, tooltip=tooltip)]
         if member:
             bands = style.chart(
                 pd.DataFrame({"actor": names, "other": names, "group": shown.map(member)})
             ).encode(**style.categories("group", member.values()))
             layers.append(bands.mark_rect(x=-10, x2=-3).encode(row))
-            layers.append(bands.mark_rect(y=side + 3, y2=side + 10).encode(column))
-        title = alt.Title(name, fontSize=13, offset=4, frame="group")
+            layers.append(bands.mark_rect(y=-10, y2=-3).encode(column))
+        title = alt.Title(name, fontSize=13, offset=gap, frame="group")
         charts.append(alt.LayerChart(layer=layers, width=side, height=side, title=title))
     subtitle = choices.subtitle(len(shown), len(everyone), shrunken)
-    whole = alt.ConcatChart(concat=charts, columns=max(_PAGE // side, 1))
+    whole = alt.ConcatChart(concat=charts, columns=max(_PAGE // (side + 60), 1))
     return style.finish(whole, "Who is close to whom", subtitle)
 
 

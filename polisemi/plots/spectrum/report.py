@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
-from polisemi.methods.spectrum.result import Spectrum
+from polisemi.methods.spectrum.result import REFERENCES, Spectrum
 from polisemi.methods.spectrum.tables import COMPARED, spectrum_tables
 from polisemi.plots import report
 from polisemi.plots.report.layout import Section
@@ -17,19 +17,33 @@ from polisemi.plots.spectrum.positions import textplot_spectrum
 from polisemi.plots.spectrum.proximity import textplot_spectrum_proximity
 from polisemi.plots.spectrum.trend import textplot_spectrum_trend
 
-_PANELS, _AXES, _IN_HEAT_MAP, _MOVERS = 4, 6, 40, 20
+_PANELS, _AXES, _IN_HEAT_MAP, _MOVERS, _BOUNDED = 4, 6, 40, 20, 15
+_HEADINGS = {"average_actor": "average actor"}
 _PAPER = (
     "Miller, E., Zhitomirsky-Geffet, M. and Mitrani, M. (2025). A multi-viewpoint spectrum "
     "paradigm for inter-actor relationship analysis in non-social textual corpora: The case of the "
     "UN General Debate Corpus. Journal of Data and Information Science. doi:10.2478/jdis-2025-0026"
 )
+_EMPHASIS = (
+    "A spectrum shows what actors emphasise, not where they stand: two opponents who talk about "
+    "the same things have the same position. Positions are not corrected for wrong labels."
+)
 _METHODS = (
     "An actor's position is the share of its statements on each theme, following Miller, "
-    "Zhitomirsky-Geffet and Mitrani (2025). The average actor is the mean of the positions, and "
-    "the overall position is the share of all statements. Shrunken positions and 95% intervals "
-    "come from a Dirichlet-multinomial prior fitted to each period's actors. Proximity is the "
-    "cosine of two positions. Communities were found by the Louvain method among pairs that are "
-    "closer than average, and turning points by a penalised least-squares division of the years."
+    "Zhitomirsky-Geffet and Mitrani (2025). It measures emphasis, not stance. The average actor is "
+    "the mean of the positions, and the overall position is the share of all statements. Shrunken "
+    "positions come from a Dirichlet-multinomial prior fitted to each period's actors. {} "
+    "Proximity is the cosine of two positions. Communities were found by the Louvain method among "
+    "pairs that are closer than average, and turning points by a penalised least-squares division "
+    "of the years."
+)
+_CLUSTERED = (
+    "They and the 95% intervals allow for the dependence of statements within a document, and an "
+    "actor with one document has no interval."
+)
+_INDEPENDENT = (
+    "No documents were known, so the 95% intervals take statements to be independent, and are too "
+    "narrow if several come from one text."
 )
 
 
@@ -69,17 +83,36 @@ def report_spectrum(
             tables["actors"]["community"].hasnans,
             f"Pairs and communities cover each period's {COMPARED} most active actors.",
         ),
+        (x.documents is None, _INDEPENDENT),
     ]
     sizes = {"statements": len(tables["statements"]), "actors": x.labels["actor"].nunique()}
+    methods = _METHODS.format(_INDEPENDENT if x.documents is None else _CLUSTERED)
     return report.page(
         "Viewpoint spectrum",
         report.facts(sizes | {"themes": len(x.themes), "periods": len(x.periods) or 1}),
+        report.notice(_EMPHASIS),
         *(report.notice(text) for applies, text in limits if applies),
         report.section(
             "Positions",
             *(report.chart(textplot_spectrum(x, theme, **shown)) for theme in axes),
             report.table(
-                tables["references"].drop(columns="prior"), percent=["average_actor", "overall"]
+                tables["references"].drop(columns="prior").rename(columns=_HEADINGS),
+                percent=["average actor", "overall"],
+            ),
+        ),
+        report.section(
+            "Intervals",
+            "How sure the positions of the most active actors are. Where two intervals overlap "
+            "widely, their order may be chance.",
+            *(
+                report.details(
+                    theme,
+                    report.chart(
+                        textplot_spectrum(x, theme, labels=_BOUNDED, intervals=True, **shown)
+                    ),
+                    opened=theme == axes[0],
+                )
+                for theme in axes
             ),
         ),
         _change(x, tables),
@@ -88,7 +121,7 @@ def report_spectrum(
             report.chart(textplot_spectrum_proximity(x, n=_IN_HEAT_MAP, **shown)),
             report.table(_communities(tables["actors"])),
         ),
-        report.methods(_METHODS, settings=settings, citations=[_PAPER]),
+        report.methods(methods, settings=settings, citations=[_PAPER]),
     )
 
 
@@ -100,12 +133,14 @@ def _change(x: Spectrum, tables: Mapping[str, pd.DataFrame]) -> Section | None:
     if len(tables["shifts"]):
         shifts = x.shifts(shrunken=True).stack("theme", future_stack=True).reset_index()
         rises = shifts.sort_values("absolute", ascending=False, kind="stable")
+        rises[["absolute", *REFERENCES]] *= 100
         parts += [
-            "The largest shifts, in themselves and relative to each reference point. They go by "
-            "shrunken positions, so that actors with few statements do not fill the list.",
+            "The largest rises in percentage points, and each less that of a reference point. They "
+            "go by shrunken positions, so that actors who say little do not fill the list, and are "
+            "not tests: among many actors, some move far by chance.",
             report.table(
                 rises.drop_duplicates(["start", "end", "actor"]).head(_MOVERS),
-                percent=["absolute", "average_actor", "overall"],
+                headings=["from", "to", "actor", "theme", "rise", "less average", "less overall"],
             ),
         ]
     return report.section("Change", *parts) if parts else None
