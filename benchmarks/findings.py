@@ -3,7 +3,7 @@
 Each coded set is classified in runs of three topics. Its own codes then fill in many sheets, and
 its documents stand for all such documents, from which studies of 10 and 20 are drawn. Every topic
 in every group is one figure. Its coverage is counted over 200 samples for corrected shares, 50
-for most cases, 13 for corrected effects and 2 for refitting. That takes about 8 minutes.
+for most cases, 13 for corrected effects and 2 for refitting. That takes about 7 minutes.
 --thorough draws five times as many, and --only picks cases.
 """
 
@@ -31,6 +31,7 @@ from polisemi.methods.findings.regression import ShareRegression
 from polisemi.methods.findings.shares import corrected_shares, uncorrected_shares
 from polisemi.methods.findings.sheet import draw_units
 from polisemi.methods.unit_table import UnitTopics, unit_topics
+from polisemi.stats.agreement import agreement_counts, agreement_measures
 from polisemi.stats.clustered import summing
 from polisemi.stats.coded import topic_measures
 
@@ -84,6 +85,13 @@ class Study:
             both = Measure.of(units, "unit", replace(codes, votes=votes, counted=votes))
             return self.shares(both, truth=self.codes * (1 - _SLIPS))
 
+        def kappa() -> Trial:
+            slips = self.rng.random((2, len(self.codes), 1)) < _SLIPS
+            votes = np.where(slips, np.eye(self.codes.shape[1])[-1], self.codes).sum(axis=0)
+            truth = agreement_measures(agreement_counts(votes).sum(axis=0))[1]
+            found = evaluate_sheet(units, replace(codes, votes=votes[codes.rows]), None, _LEVEL)
+            return truth[:-2], *found.agreement[["kappa", "low", "high"]][:-2].to_numpy().T, np.nan
+
         def refit() -> Trial:
             return self.shares(Measure.of(refitted(units, codes, self.features()), "unit", codes))
 
@@ -108,6 +116,7 @@ class Study:
         if nth % 100 == 0:
             yield "refitted", refit
         yield "precision, recall and F1", accuracy
+        yield "kappa of two coders", kappa
 
     def of_documents(self, count: int, kind: str, spread: float = 0) -> Trial:
         """Draw documents, and estimate shares or the gap between the two halves of the corpus.

@@ -33,9 +33,12 @@ def sample(
     """
     name = f"sheet.{format}"
     output = Output(out, "sample", [name, "sample.json"], [source], format)
+
+    from polisemi.io.sheets import save_sheet
+
     sheet = ps.validation_sheet(_units(source, topic_field, encoding), n, seed=seed)
     settings = {"input": as_path(source).resolve().name, "n": len(sheet), **sheet.attrs}
-    wrote = output.write({name: partial(ps.write_sheet, sheet), "sample.json": settings})
+    wrote = output.write({name: partial(save_sheet, sheet), "sample.json": settings})
     print(f"Drew {len(sheet):,} units. Any first part of the sheet is a valid sample.\n\n{wrote}")
 
 

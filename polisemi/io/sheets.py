@@ -37,6 +37,11 @@ def write_sheet(sheet: pd.DataFrame, path: PathLike) -> None:
     check.instance("sheet", sheet, pd.DataFrame, "call validation_sheet() first")
     if (target := as_path(path)).exists():
         raise FileExistsError(f"{target} exists, and may hold codes: choose another name")
+    save_sheet(sheet, target)
+
+
+def save_sheet(sheet: pd.DataFrame, target: Path) -> None:
+    """Write a sheet over whatever is there, for a command, whose folder keeps edited files."""
     if target.suffix.lower() != ".xlsx":
         write_table(sheet, target)
         return

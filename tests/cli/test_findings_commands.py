@@ -31,10 +31,10 @@ def result(tmp_path, monkeypatch):
     return ps.classify(ps.corpus(TEXTS), SEEDS, language="en")
 
 
-def run(line):
+def run(line, status=0):
     with pytest.raises(SystemExit) as stop:
         main(line.split())
-    assert stop.value.code == 0
+    assert stop.value.code == status
 
 
 def test_commands_give_the_figures_of_the_functions(result):
@@ -58,6 +58,14 @@ def test_commands_give_the_figures_of_the_functions(result):
     assert_allclose(pd.read_csv("out/overall.csv", index_col=0), expected)
     assert pd.read_csv("out/coders.csv").codes.iloc[-1] == 20
     assert ps.evaluate_file("out/topics.csv", "code", coded="ann.xlsx").codes == 40
+
+
+def test_drawing_again_replaces_an_empty_sheet_and_keeps_a_coded_one(result):
+    for seed in 1, 2:
+        run(f"sample out --n 5 --seed {seed} --format csv --out out")
+    ps.write_table(ps.read_sheet("out/sheet.csv").assign(code="none"), "out/sheet.csv")
+    run("sample out --n 5 --format csv --out out", status=1)
+    assert ps.read_sheet("out/sheet.csv").code.count() == 5
 
 
 def test_shares_without_a_sheet_say_that_they_are_uncorrected(result, capsys):

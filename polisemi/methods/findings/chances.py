@@ -55,6 +55,7 @@ def fitted_chances(
     """
     odds = special.logit(prior_chances(units).clip(1 - _SUREST, _SUREST))
     folds = np.empty(len(odds), dtype=np.int8)
+    # Unlike NumPy's newer generators, this one draws the same in every release.
     folds[reading_order(units.documents)] = np.random.RandomState(0).randint(FOLDS, size=len(odds))
     coded = None if features is None else features(codes.rows)
     chances = np.empty_like(odds)
