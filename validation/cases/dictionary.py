@@ -71,6 +71,7 @@ CASES = [
         {"word": ["a", "b"], "sentiment": [True, False], "lexicon": ["x", "y"]}
     ).as_dictionary(),
     UNSPLIT.dictionary_tokenize(),
+    UNSPLIT.dictionary_tokenize(what=each("word", "fastestword")),
     UNSPLIT.dictionary_tokenize(split_hyphens=True, remove_punct=BOTH),
 ]
 

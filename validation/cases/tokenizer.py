@@ -30,6 +30,8 @@ CASES = [
     PADDED.ntoken(remove_padding=BOTH),
     each(TOKS, SPEECHES, "One, two.").ntoken(remove_punct=BOTH),
     INAUGURAL.tokens(remove_punct=BOTH).ntoken(),
+    R.ntoken("One, two. One, two.", what=each("sentence", "character", "fastestword")),
+    R.ntype("One, two. One, two.", what=each("sentence", "character", "fastestword")),
     # Elisions, punctuation inside words, a name in Chinese, and links and tags.
     R.tokens("L'Espagne et l\u2019Italie, aujourd'hui", split_elisions=BOTH),
     R.tokens("vote:yes end.Next U.S. a_b co-op #tag @mp 3.5% \u20ac9", remove_punct=True),
