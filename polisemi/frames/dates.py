@@ -66,6 +66,18 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.Series(times.array.take(codes, allow_fill=True), values.index, name=values.name)
 
 
+def dates_if_all(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return dates if all values are dates, periods or such text, and otherwise the values."""
+    kinds = "datetime64", "datetime", "date", "period", "string"
+    if pd.api.types.infer_dtype(values) in kinds:
+        with suppress(ValueError):
+            times = read_times("", values)
+            are_numbers = to_numbers(values.astype("str")).count() == values.count()
+            if times.dtype.kind == "M" and times.count() == values.count() and not are_numbers:
+                return times
+    return values
+
+
 def _months(what: str, text: "pd.Series[str]", are_floats: bool) -> "pd.Series[str] | None":
     """Spell numbers as year-month if all are months: 201911, 11.2019 or 2019.11.
 

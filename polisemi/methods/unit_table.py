@@ -22,6 +22,7 @@ from polisemi.models.kinds import DecompositionModel, ScalingModel
 from polisemi.models.ranking import top_categories
 from polisemi.models.topic_model import check_topic_model
 from polisemi.objects.documents import Documents
+from polisemi.stats.coded import means_none
 from polisemi.stats.confusion import Labelling
 from polisemi.stats.units import documents_of, is_unit_table
 from polisemi.text import strings
@@ -143,6 +144,10 @@ def read_units(table: pd.DataFrame, name: str = "x") -> UnitTopics:
         taken += scores.rename(columns=_AS_SCORES).columns.tolist()
     elif topic.cat.categories.dtype.kind == "f":  # as pandas reads whole numbers with gaps
         topic = topic.cat.rename_categories(label)
+    else:  # as people write that a unit has no topic
+        spelt = {name: str(name).strip() for name in topic.cat.categories}
+        unlabelled = [name for name, text in spelt.items() if not text or means_none(text)]
+        topic = topic.cat.remove_categories(unlabelled) if unlabelled else topic
     variables = table.drop(columns=taken, errors="ignore")
     # A docvar that is called as one of the table's own columns was renamed. Both names are good.
     for own in _OWN_COLUMNS[1:]:

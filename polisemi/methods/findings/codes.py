@@ -26,6 +26,7 @@ type Sheets = pd.DataFrame | Iterable[pd.DataFrame]
 
 NONE = "none"
 _CODE_COLUMN = re.compile(r"code([\W_\d].*)?|coder[\W_]*\d+")
+_FINAL_COLUMN = re.compile(r"(code[\W_]+)?final([\W_]+code)?")
 
 
 @dataclass(frozen=True)
@@ -105,24 +106,26 @@ def code_columns(names: Iterable[Any]) -> list[Any]:
 def read_codes(units: UnitTopics, coded: Sheets) -> Codes:
     """Check a `coded` argument against the units that it was drawn from."""
     sheet, topics = _one_table(coded), topic_names(units)
-    if not (columns := code_columns(sheet)):
+    finals = list(filter(_FINAL_COLUMN.fullmatch, sheet.columns))
+    columns = [name for name in code_columns(sheet) if name not in finals]
+    if not columns + finals:
         raise ValueError(
             f'the sheet has no column "code", but {listing(sheet.columns)}: call the coders\' '
             'columns "code", "code_ann" and so on'
         )
-    choices = np.column_stack(
-        [_choices(sheet, name, topics) for name in [*columns, "final"] if name in sheet]
-    )
+    choices = np.column_stack([_choices(sheet, name, topics) for name in columns + finals])
     if not (is_coded := (choices >= 0).any(axis=1)).any():
-        raise ValueError(f"the sheet has no codes yet: fill in {listing([*topics, NONE])}")
-    sheet, choices = sheet[is_coded], choices[is_coded]
+        raise ValueError(
+            f'the sheet has no codes yet: fill its column "code" with {listing([*topics, NONE])}'
+        )
+    sheet, blank, choices = sheet[is_coded], sheet[~is_coded], choices[is_coded]
     found = drawn_rows(units, sheet) if "key" in sheet else own_rows(units, sheet)
     rows, first, nth = np.unique(found["row"], return_index=True, return_inverse=True)
     chosen = choices[..., None] == np.arange(len(topics) + 1)
     total = summing(nth, len(rows))
     votes, final = (total @ part.sum(axis=1) for part in np.hsplit(chosen, [len(columns)]))
-    counted = np.where(final.any(axis=1, keepdims=True), final, votes)
-    probabilities = probabilities_when_coded(units, found.iloc[first])
+    counted = np.where(final.any(axis=1, keepdims=True), np.sign(final), votes)
+    probabilities = probabilities_when_coded(units, found.iloc[first], blank)
     return Codes(rows, probabilities, votes, counted)
 
 
@@ -134,6 +137,7 @@ def _one_table(coded: Any) -> pd.DataFrame:
             f"coded must be a sheet from validation_sheet(), or a list of them, got "
             f"{check.shown(coded)}: read a file with read_sheet()"
         )
+    sheets = [sheet.reset_index([*{*sheet.index.names} - {None, *sheet}]) for sheet in sheets]
     sheets = [sheet.rename(columns=lambda name: _folded(str(name))) for sheet in sheets]
     for names in (sheet.columns for sheet in sheets if sheet.columns.has_duplicates):
         raise ValueError(f"the sheet has several columns {listing(names[names.duplicated()], 1)}")
@@ -161,8 +165,11 @@ def _choices(sheet: pd.DataFrame, column: str, topics: list[str]) -> Positions:
             places.append(-1)
         else:
             where = sheet.get("number", sheet.index.to_series() + 1)[nth == i].map(label)
-            raise ValueError(
-                f'the code "{code}" of number {listing(where, 3).replace('"', "")} is not a topic: '
-                f"{suggestion(code, [*topics, NONE])}"
-            )
+            problem = f'the code "{code}" of number {listing(where, 3).replace('"', "")}'
+            if column != "code":
+                problem += f', in the coder\'s column "{column}",'
+            fix = suggestion(code, [*topics, NONE])
+            if sum(part in folded for part in map(_folded, re.split(r"[;,/+&|]", code))) > 1:
+                fix = "give each unit only its main topic"
+            raise ValueError(f"{problem} is not a topic: {fix}")
     return np.array([*places, -1])[nth]

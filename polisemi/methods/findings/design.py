@@ -16,6 +16,7 @@ from polisemi.methods.unit_table import UnitTopics
 
 _BLOCK = 10  # a longer gap is taken for the end of one coder's part
 _TOO_UNEVEN = 4  # standard errors
+_TOO_UNLIKELY = 1e-4
 
 
 def drawn_rows(units: UnitTopics, sheet: pd.DataFrame) -> pd.DataFrame:
@@ -73,13 +74,24 @@ def own_rows(units: UnitTopics, sheet: pd.DataFrame) -> pd.DataFrame:
     if (rows < 0).any():
         lost = [f"{a}.{b}" for a, b in zip(names[rows < 0], segments[rows < 0], strict=True)]
         raise ValueError(f"the coded units {listing(lost, 3)} are not among those with topics")
-    return pd.DataFrame({"row": rows, "probability": probability})
+    found = pd.DataFrame({"row": rows, "probability": probability})
+    weights = 1 / found.drop_duplicates("row")["probability"].to_numpy()
+    variance = max(float(weights @ weights), len(documents) ** 2 / len(weights))
+    if (weights.sum() - len(documents)) ** 2 > _TOO_UNEVEN**2 * variance:
+        raise ValueError(
+            f"by their probabilities, the coded units stand for {weights.sum():,.0f} units, but "
+            f"there are {len(documents):,}: give each unit's chance of being coded, which is "
+            f"{len(weights) / len(documents):.3g} if these {len(weights):,} are a simple random "
+            "sample"
+        )
+    return found
 
 
-def probabilities_when_coded(units: UnitTopics, coded: pd.DataFrame) -> Floats:
+def probabilities_when_coded(units: UnitTopics, coded: pd.DataFrame, blank: pd.DataFrame) -> Floats:
     """Return each coded unit's chance of that, if only a part of the sheet is filled in.
 
     The sheet is in random order, so rows that are chosen by their number are a random part of it.
+    `coded` has the fields of keys, and `blank` the sheet's other rows, if they were kept.
     """
     probabilities = coded["probability"].to_numpy(np.float64)
     if "number" not in coded:
@@ -93,7 +105,11 @@ def probabilities_when_coded(units: UnitTopics, coded: pd.DataFrame) -> Floats:
             f"{plural(len(skipped), 'row')} of the sheet {'were' if skipped[1:] else 'was'} passed "
             f"over (number {listing(skipped, 5).replace('"', '')})"
         )
-        if _is_uneven(units, coded["row"].to_numpy(), probabilities):
+        rows = coded["row"].to_numpy()
+        keys = filter(None, (Key.read(str(word)) for word in blank["key"]))
+        places = {key.number: key.place for key in keys if key.units == coded["units"].iloc[0]}
+        passed = reading_order(units.documents)[[places[n] for n in skipped if n in places]]
+        if _is_uneven(units, rows, probabilities) or _differ_in_topics(units, rows, passed):
             raise ValueError(
                 f"{problem}, and the coded ones are not a fair sample: sort the sheet by number "
                 'and fill in the gaps, with "none" where no topic fits'
@@ -117,3 +133,13 @@ def _is_uneven(units: UnitTopics, rows: Positions, probabilities: Floats) -> boo
         if gaps.sum() ** 2 > _TOO_UNEVEN**2 * (gaps @ gaps):
             return True
     return False
+
+
+def _differ_in_topics(units: UnitTopics, rows: Positions, passed: Positions) -> bool:
+    """Tell by Fisher's exact test whether the rows that were passed over lean to one label."""
+    from scipy.stats import hypergeom  # slow to load
+
+    labels = units.topic.cat.codes.to_numpy(np.int64) + 1
+    coded, left = (np.bincount(labels[x], minlength=labels.max() + 1) for x in (rows, passed))
+    chances = hypergeom.sf(left - 1, len(rows) + len(passed), coded + left, len(passed))
+    return bool(chances.min() * len(chances) < _TOO_UNLIKELY)

@@ -83,7 +83,7 @@ def topic_effects(
         x: A classification, a categorical model or a table of units.
         formula: Such as "~ region * year". Terms may use arithmetic within `I()`, `factor()`,
             `relevel()`, `log()`, `sqrt()`, `center()`, `scale()`, `poly()` and the spline `bs()`.
-            Dates count in years. Units that lack a value are left out.
+            Dates count in years, except within `factor()`. Units that lack a value are left out.
         cluster: The docvar whose units are not independent. By default the document.
         coded: The sheet from `validation_sheet()`, or a list of the coders' copies.
         weight: What counts equally: each "unit", each "word" or each "document".
@@ -96,7 +96,7 @@ def topic_effects(
     0   Intercept      0.75  0.25
     1  party[T.R]     -0.50  0.35
     """
-    from polisemi.methods.findings.formula import Design, Terms, as_covariate  # slow to load
+    from polisemi.methods.findings.formula import Design, Terms  # slow to load
 
     level, units = check.number("level", level, 0.5, 0.9999), unit_topics(x)
     variables = units.variables.rename(columns=str)
@@ -113,7 +113,6 @@ def topic_effects(
     measure = replace(measure, weights=measure.weights * is_known[groups])
     counts = np.bincount(groups[measure.weights > 0], minlength=len(rows))
     rows = rows[counts > 0].reset_index(drop=True)
-    rows = rows.assign(**{str(name): as_covariate(column) for name, column in rows.items()})
     groups = (np.cumsum(counts > 0) - 1).clip(0)[groups]
     design = Design(terms, rows, counts[counts > 0])
     fit = ShareRegression(measure, design.matrix, groups, clusters_of(units, cluster))

@@ -17,6 +17,8 @@ from formulaic.utils.code import sanitize_variable_names
 from scipy import linalg
 
 from polisemi.compute.arrays import Floats
+from polisemi.display.labels import label
+from polisemi.frames.dates import dates_if_all
 from polisemi.interface import check
 from polisemi.interface.messages import listing, suggestion
 from polisemi.stats.clustered import summing
@@ -29,15 +31,18 @@ _SYNTAX = (
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.keyword),
     *(ast.operator, ast.unaryop, ast.cmpop, ast.Load),
 )
+_FROM_R = {"^": "**", "as.factor": "factor", "TRUE": "True", "FALSE": "False"}
+_R_SPELLING = re.compile(r"""`.*?`|".*?"|'.*?'|\^|[\w.]+""")  # what is quoted stays as it is
 _MOST_COLUMNS = 1000
 _LONGEST = 2000  # characters
 _GRID = 40  # values of a number for which shares are predicted
 
 
 def _relevel(x: "pd.Series[Any]", ref: Any) -> Any:
-    if ref not in (levels := list(pd.Categorical(x).categories)):
-        raise ValueError(f'no unit has "{ref}": {suggestion(str(ref), list(map(str, levels)))}')
-    return C(x, levels=[ref, *(level for level in levels if level != ref)])
+    levels = {label(level): level for level in pd.Categorical(x).categories}
+    if label(ref) not in levels:
+        raise ValueError(f'no unit has "{ref}": {suggestion(label(ref), levels)}')
+    return C(x, levels=[levels.pop(label(ref)), *levels.values()])
 
 
 _CONTEXT = {"factor": C, "relevel": _relevel, "sqrt": np.sqrt}
@@ -52,19 +57,27 @@ class Terms:
         left, _, right = formula.rpartition("~")
         if left.strip():
             raise ValueError(f'the topics are the outcome, so write the formula as "~{right}"')
-        # In R, ^ is a power within I() too.
-        right = re.sub(r"""(`.*?`|".*?"|'.*?')|\^""", lambda found: found[1] or "**", right)
+        right = _R_SPELLING.sub(lambda found: _FROM_R.get(found[0], found[0]), right)
         try:
             self.formula: Any = Formula(right)
             if not isinstance(self.formula, SimpleFormula) or not len(self.formula):
                 raise SyntaxError("it needs terms that are joined by +, : or *")
             self.used = {f.expr: _used(f) for term in self.formula for f in term.factors}
         except (FormulaicError, SyntaxError) as error:
-            raise ValueError(f'cannot read the formula "{formula}": {_cause(error)}') from None
+            cause = _cause(error)
+            for name in known:
+                if not name.isidentifier() and name in re.sub(r"`.*?`", "", right):
+                    cause = f"write the docvar in backticks, as `{name}`"
+            raise ValueError(f'cannot read the formula "{formula}": {cause}') from None
         self.variables = list(dict.fromkeys(name for names in self.used.values() for name in names))
         for name in self.variables:
             if name not in known:
                 raise ValueError(f'the formula\'s "{name}" is no docvar: {suggestion(name, known)}')
+
+    def splits(self, name: str) -> bool:
+        """Tell whether the formula makes categories of a docvar."""
+        factors = [expr for expr, names in self.used.items() if name in names]
+        return any(re.search(r"\b(C|factor|relevel)\(", expr) for expr in factors)
 
 
 def _cause(error: Exception) -> str:
@@ -101,12 +114,13 @@ def _used(factor: Any) -> list[str]:
     return names(tree.body)
 
 
-def as_covariate(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _as_covariate(column: "pd.Series[Any]", is_split: bool) -> "pd.Series[Any]":
     """Return numbers as they are, dates as years, and anything else as categories in R's order."""
-    if isinstance(column.dtype, pd.PeriodDtype):
-        column = column.dt.to_timestamp()
-    if column.dtype.kind == "M" or pd.api.types.infer_dtype(column) == "date":
-        days = pd.to_datetime(column).dt
+    if (times := dates_if_all(column)).dtype.kind == "M":
+        if is_split:
+            names = column.astype("str")
+            return pd.Series(pd.Categorical(names, names[times.sort_values().index].unique()))
+        days = times.dt
         return pd.Series(days.year + (days.day_of_year - 1) / (365 + days.is_leap_year))
     if column.dtype.kind in "iuf":
         return column.astype(np.float64 if column.dtype.kind == "f" else np.int64)
@@ -119,6 +133,7 @@ class Design:
     """The design of the distinct `rows` of the docvars, each of which has so many `units`."""
 
     def __init__(self, terms: Terms, rows: pd.DataFrame, units: Any) -> None:
+        rows = rows.assign(**{n: _as_covariate(rows[n], terms.splits(n)) for n in terms.variables})
         self._terms, self._rows = terms, rows
         for name, column in rows.items():
             if (count := column.nunique()) == 1:
@@ -165,9 +180,7 @@ class Design:
 
     def _is_number(self, name: str) -> bool:
         """Tell whether a docvar may take values between those that it has."""
-        factors = [expr for expr, names in self._terms.used.items() if name in names]
-        is_split = any(re.search(r"\b(C|factor|relevel)\(", expr) for expr in factors)
-        return self._rows[name].dtype.kind in "if" and not is_split
+        return self._rows[name].dtype.kind in "if" and not self._terms.splits(name)
 
     def margins(self, name: str, weights: Floats) -> tuple[Any, Floats]:
         """Return values of a docvar, and the mean row of the design if all units had each."""

@@ -51,7 +51,7 @@ def topic_shares(
 
     Args:
         x: A classification, a categorical model or a table of units.
-        by: One or more docvars to cross, or a value for each unit.
+        by: One or more groupings to cross. Each is a docvar, or a value for each unit.
         coded: The sheet from `validation_sheet()`, or a list of the coders' copies.
         weight: What counts equally: each "unit", each "word" or each "document".
         cluster: The docvar whose units are not independent. By default the document.
@@ -93,11 +93,19 @@ def grouping_of(x: Any) -> list[str]:
 def _variables(units: UnitTopics, by: Any) -> pd.DataFrame:
     if by is None or isinstance(by, str):
         by = [] if by is None else [by]
-    are_names = isinstance(by, list | tuple) and check.are_strings(by)
-    if are_names and (len(by) != len(units.topic) or set(by) <= set(units.variables)):
-        columns = {name: variable(units, "by", name) for name in by}
-    else:
-        columns = {str(getattr(by, "name", None) or "group"): variable(units, "by", by)}
+    elif isinstance(by, pd.DataFrame):
+        by = [column for _, column in by.items()]
+    are_several = isinstance(by, list | tuple | pd.Index) and all(
+        isinstance(one, pd.Series | np.ndarray | list)
+        or (isinstance(one, str) and (len(by) != len(units.topic) or one in units.variables))
+        for one in by
+    )
+    columns: dict[str, pd.Series[Any]] = {}
+    for one in by if are_several else [by]:
+        name = one if isinstance(one, str) else str(getattr(one, "name", None) or "group")
+        while name in columns and not isinstance(one, str):
+            name += "_"
+        columns[name] = variable(units, "by", one)
     table = pd.DataFrame(columns, index=units.topic.index)
     return table.rename(columns={name: f"{name}_input" for name in COLUMNS})
 

@@ -73,9 +73,23 @@ def test_formulas_may_be_written_as_in_r(units):
         "~ I(year^2) + party.name": "~ I(year ** 2) + party",
         "~ relevel(party, 'left')": "C(party, Treatment('left'))",
         "~ log(`first day`)": "~ log(year)",
+        "~ relevel(as.factor(year), ref = '1995')": "C(year, Treatment(1995))",
+        "~ poly(year, 2, raw = TRUE)": "~ year + I(year^2)",
     }
     for pair in pairs.items():
         assert_allclose(*(ps.topic_effects(units, f).coefficients.estimate for f in pair))
+
+
+@pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d %B %Y"])
+def test_dates_that_were_saved_as_text_still_count_in_years(units, layout):
+    units["day"] = pd.to_datetime(units.year.astype(str)).dt.strftime(layout)
+    assert_allclose(*(ps.topic_effects(units, f).coefficients.estimate for f in ("day", "year")))
+    assert ps.topic_effects(units, "factor(day)").predicted.value[0] == units.day[0]
+
+
+def test_a_name_with_a_space_needs_backticks(units):
+    with pytest.raises(ValueError, match="as `party name`"):
+        ps.topic_effects(units.assign(**{"party name": units.party}), "~ year + party name")
 
 
 def test_units_that_lack_a_value_are_left_out(units):

@@ -59,6 +59,13 @@ def test_a_topic_model_gives_its_mean_theta_without_empty_documents():
     assert (found.n[0], found.basis[0]) == (3, "mean theta, uncorrected")
 
 
+def test_groups_may_be_crossed_as_in_groupby(units):
+    expected = ps.topic_shares(units, ["party", "year"])
+    table = units[["party", "year"]]
+    for by in ["party", units.year], [units.party, units.year], table, table.columns:
+        assert ps.topic_shares(units, by).equals(expected)
+
+
 def test_groups_may_be_missing_given_as_values_or_called_as_a_column(units):
     units["n"] = units.party.where(units.party != "left")
     for by in "n", units.n:

@@ -76,6 +76,18 @@ def test_codes_count_however_they_are_typed_and_sorted(units, coded):
     assert_frame_equal(ps.topic_shares(units.iloc[::-1], "party", coded=typed), expected)
 
 
+def test_a_sheet_may_be_indexed_by_its_keys(units, coded):
+    expected = ps.coded_units(units, coded())
+    assert_frame_equal(ps.coded_units(units, coded().set_index("key")), expected)
+
+
+@pytest.mark.parametrize("word", ["", "None", "none of these"])
+def test_a_table_may_spell_out_that_a_unit_has_no_topic(units, coded, word):
+    plain = units[["doc_id", "segment", "topic"]].astype({"topic": object})
+    found = ps.evaluate_topics(plain.fillna({"topic": word}), coded())
+    assert found == ps.evaluate_topics(plain, coded())
+
+
 def test_topics_may_be_numbers():
     units = pd.DataFrame({"doc_id": list("abc"), "text": list("xyz"), "topic": ["01", "02", "10"]})
     sheet = ps.validation_sheet(units).sort_values("doc_id").assign(code=[1.0, "2", "10,0"])
@@ -101,6 +113,10 @@ def test_a_skipped_row_is_named(units, coded):
         (lambda s: s.sort_values("doc_id")[:100], "not a fair sample"),
         (lambda s: s.sort_values("text")[:100], "not a fair sample"),
         (lambda s: s.assign(code=s.code.replace("none", "")), "not a fair sample"),
+        (lambda s: s.assign(code=s.code.replace("tax", "")), "not a fair sample"),
+        (lambda s: s.assign(code=s.code.replace("none", ""))[:40], "not a fair sample"),
+        (lambda s: s.assign(code=s.code.replace("war", "war; tax")), "only its main topic"),
+        (lambda s: s.assign(code_note="hard"), 'column "code_note"'),
         (lambda s: s.assign(text=s.text.to_numpy()[::-1]), "only some columns are sorted"),
         (lambda s: s.assign(code=s.code.mask(s.number == 3, "taxes")), 'number 3.*mean "tax"'),
         (lambda s: s.assign(key=s.key.mask(s.number == 3)), "1 coded row, first in row 3"),
@@ -131,13 +147,20 @@ def test_coders_share_a_unit_unless_it_has_a_final_code(units, coded):
     side_by_side = ann.rename(columns={"code": "code_ann"}).assign(**{"Code Bo": bo.code})
     for both in [ann, bo], pd.concat([ann, bo]), side_by_side:
         assert ps.topic_shares(units, coded=both).share[1] == pytest.approx(war / 2)
-    settled = side_by_side.assign(final=ann.code.where(ann.code != bo.code))
-    assert ps.topic_shares(units, coded=settled).share[1] == pytest.approx(war)
+    for name in "final", "code_final", "Final code":
+        settled = side_by_side.assign(**{name: ann.code.where(ann.code != bo.code)})
+        assert ps.topic_shares(units, coded=settled).share[1] == pytest.approx(war)
+    assert (
+        len(ps.coded_units(units, [ann.assign(final=ann.code), bo.assign(final=ann.code)])) == 1500
+    )
 
 
 def test_a_sample_of_ones_own_needs_only_its_probabilities(units, coded):
     own = ps.coded_units(units, coded())
     assert_frame_equal(ps.topic_shares(units, coded=own), ps.topic_shares(units, coded=coded()))
+    for wrong in own.assign(probability=1), own.assign(probability=1 / 1500), own[::2]:
+        with pytest.raises(ValueError, match="but there are 1,500"):
+            ps.topic_shares(units, coded=wrong)
     with pytest.raises(ValueError, match="above 0"):
         ps.topic_shares(units, coded=own.assign(probability=0))
     with pytest.raises(ValueError, match=r'"x\.'):
