@@ -80,11 +80,15 @@ def shares(
     output = Output(out, "shares", names, [source, *(coded or [])], format)
 
     from polisemi.display import printing
+    from polisemi.io.results import one_spelling
 
     units = _units(source, topic_field, encoding)
     groups = [
         name.strip() for text in by or [] for name in ([text] if text in units else text.split(","))
     ]
+    for name in units.columns.intersection([*groups, cluster]):
+        if name != "doc_id" and units[name].dtype == "str":
+            units[name] = one_spelling(units[name])
     codes = ps.read_sheet(coded, encoding=encoding) if coded else None
     if refit and codes is not None:
         units = ps.refit_topics(units, codes)

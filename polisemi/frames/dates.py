@@ -68,12 +68,12 @@ def read_times(what: str, values: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def dates_if_all(values: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return dates if all values are dates, periods or such text, and otherwise the values."""
-    kinds = "datetime64", "datetime", "date", "period", "string"
-    if pd.api.types.infer_dtype(values) in kinds:
+    kind = pd.api.types.infer_dtype(values)
+    is_spelt = kind == "string" and to_numbers(values).count() < values.count()
+    if is_spelt or kind in ("datetime64", "datetime", "date", "period"):
         with suppress(ValueError):
             times = read_times("", values)
-            are_numbers = to_numbers(values.astype("str")).count() == values.count()
-            if times.dtype.kind == "M" and times.count() == values.count() and not are_numbers:
+            if times.dtype.kind == "M" and times.count() == values.count():
                 return times
     return values
 

@@ -94,7 +94,7 @@ def stored_units(
     if source.is_dir():
         table = _with_the_rest(table, file, named=topic_field == "topic")
     typed = [] if file.suffix.lower() == ".rds" else groups + [topic_field] * (file is source)
-    return table.assign(**{name: _one_spelling(table[name]) for name in typed})
+    return table.assign(**{name: one_spelling(table[name]) for name in typed})
 
 
 def units_file(folder: Path) -> Path:
@@ -183,7 +183,7 @@ def _inserted(table: pd.DataFrame, after: str, more: pd.DataFrame) -> pd.DataFra
     return pd.concat([table.iloc[:, :place], more, table.iloc[:, place:]], axis=1)
 
 
-def _one_spelling(column: "pd.Series[str]") -> "pd.Series[str]":
+def one_spelling(column: "pd.Series[str]") -> "pd.Series[str]":
     """Give "Namibia", "NAMIBIA" and "Namibia." the commonest of their spellings."""
     names = column.value_counts().index.to_series()
     usual = names.groupby(folded(names)).transform("first")

@@ -34,6 +34,12 @@ class Split:
     levels: "pd.Index[Any]"
     labels: list[str]
 
+    @classmethod
+    def of(cls, name: str, values: "pd.Series[Any]") -> "Split":
+        """Split by values as they are, in the order in which they first occur."""
+        codes, levels = pd.factorize(values)
+        return cls(name, codes, pd.Index(levels), list(map(str, levels)))
+
     def sizes(self) -> Positions:
         """Return the number of rows in each level."""
         return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]

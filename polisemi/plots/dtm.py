@@ -11,7 +11,7 @@ from polisemi.models.dtm.model import DtmModel, check_dtm
 from polisemi.models.dtm.paths import period_terms, word_path
 from polisemi.models.periods import spelt
 from polisemi.plots import docvars, lettering, palette, style
-from polisemi.plots.prevalence import time_axis
+from polisemi.plots.lines import time_axis
 
 _MOST_WORDS = 24
 _COLUMNS, _MOST_COLUMNS = 6, 100

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -12,7 +11,8 @@ from polisemi.interface.types import Categories
 from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.models.categorical import selected
 from polisemi.plots import docvars, palette, style
-from polisemi.plots.bars import bar_panels, in_panels
+from polisemi.plots.bars import bar_panels
+from polisemi.plots.lines import share_lines
 from polisemi.plots.shares import INTERVALS, ONE_DOCUMENT, UNCORRECTED, Shares, with_words
 
 _TITLE = "Share of each topic"
@@ -89,72 +89,12 @@ def textplot_prevalence(
         places = levels % len(periods.levels)
         frame = frame.assign(time=periods.levels[places], period=np.take(periods.labels, places))
         frame["top"] = frame["high"].clip(upper=shares.reach)
-        lines = _lines(frame.dropna(subset="value"), periods, groups, colors)
+        frame = frame.dropna(subset="value")
+        together = frame["panel"].nunique() <= (1 if groups else _MOST_LINES)
+        lines = share_lines(frame, periods, groups, colors, together=together)
         return style.finish(lines, _TITLE, notes)
     if not groups:
         frame = frame.rename(columns={"panel": "label"})
         frame = frame.sort_values("value", ascending=False, kind="stable")
     bars = bar_panels(frame, "Share", number_format="~%", colors=colors, same_labels=True)
     return style.finish(bars, _TITLE, notes)
-
-
-def _lines(
-    frame: pd.DataFrame,
-    periods: docvars.Split,
-    groups: docvars.Split | None,
-    colors: dict[str, str],
-) -> style.Chart:
-    topics = frame["panel"].unique().tolist()
-    together = len(topics) <= (1 if groups else _MOST_LINES)
-    encodings: dict[str, Any] = {
-        "x": time_axis(periods, 6 if together else 3),
-        "y": alt.Y("value:Q", title=f"Share of {topics[0]}" if len(topics) == 1 else "Share").axis(
-            format="~%", tickCount=5 if together else 3
-        ),
-        "tooltip": [
-            alt.Tooltip("label:N" if groups else "panel:N", title="name"),
-            alt.Tooltip("period:N"),
-            alt.Tooltip("value:Q", title="share", format=".1%"),
-            *(alt.Tooltip(f"{end}:Q", format=".1%") for end in ("low", "high")),
-        ],
-    }
-    if groups:
-        encodings |= style.categories("label", groups.labels, mark="line", title=groups.name)
-    else:
-        scale = alt.Scale(domain=topics, range=[colors[topic] for topic in topics])
-        legend = (
-            alt.Legend(title=None, symbolType="stroke") if together and len(topics) > 1 else None
-        )
-        encodings["color"] = alt.Color("panel:N", scale=scale, legend=legend)
-    base = style.chart().encode(**encodings)
-    # Outlined dots share the lines' legend, which filled ones would turn into a legend of dots.
-    dots = base.mark_point(
-        filled=False, size=4 if len(periods.levels) <= 30 else 1, strokeWidth=2.5
-    )
-    # A band needs neighbours, so where some periods have no interval the others get whiskers.
-    bounds = style.chart().encode(encodings["x"], encodings["color"], y="low:Q", y2="top:Q")
-    band = bounds.mark_area(opacity=0.16, aria=False, invalid="break-paths-filter-domains")
-    has_gaps = frame["low"].hasnans or len(periods.levels) == 1
-    whiskers = [bounds.mark_rule(opacity=0.3, aria=False)] * has_gaps
-    line = base.mark_line(strokeWidth=1.5, strokeJoin="round")
-    plot = alt.layer(line, band, *whiskers, dots, data=style.data(frame))
-    return plot if together else in_panels(plot.properties(width=210, height=120), len(topics))
-
-
-def time_axis(periods: docvars.Split, ticks: int) -> alt.X:
-    """Return the x axis for a frame with the periods' levels as `time`, and labels as `period`."""
-    axis = alt.Axis(title=periods.name, grid=False, labelOverlap=True, labelSeparation=6)
-    kind = periods.levels.dtype.kind
-    if kind == "O":
-        axis.labelAngle = 0 if len(" ".join(periods.labels)) < 10 * ticks else -45
-        return alt.X("period:O", axis=axis, scale=alt.Scale(domain=periods.labels))
-    axis.tickCount = ticks
-    if kind == "M":
-        # Vega's own labels leave out the year, unless a tick falls on its first day.
-        days = (periods.levels[-1] - periods.levels[0]).days
-        axis.format = "%Y" if days > 3000 else "%Y-%m" if days > 200 else "%Y-%m-%d"
-        return alt.X("time:T", axis=axis)
-    axis.format = ".12~g"
-    if not (periods.levels.to_numpy() % 1).any():
-        axis.tickMinStep = 1
-    return alt.X("time:Q", axis=axis, scale=alt.Scale(zero=False, nice=False))

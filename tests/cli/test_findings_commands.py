@@ -73,3 +73,11 @@ def test_shares_without_a_sheet_say_that_they_are_uncorrected(result, capsys):
     assert "uncorrected" in capsys.readouterr().out
     assert "These shares are uncorrected" in Path("shares/shares.html").read_text("utf-8")
     assert set(ps.read_table("shares/shares.csv", ["doc_id"]).doc_id) == set(TEXTS.doc_id)
+
+
+def test_a_group_that_is_typed_in_several_ways_is_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("polisemi.plots.report.chart", lambda *_, **__: None)
+    Path("units.csv").write_text("party,topic\nLeft,tax\nLeft,\nLEFT,tax\nRight,tax\n", "utf-8")
+    run("shares units.csv --by party --out out")
+    assert pd.read_csv("out/shares.csv").n.tolist() == [3, 1]

@@ -24,18 +24,23 @@ def rows_of(plot):
 def test_every_share_is_drawn_with_its_interval(by):
     shares = ps.topic_shares(UNITS, by)
     plot = ps.textplot_shares(shares)
-    assert np.allclose(rows_of(plot)[["share", "low", "high"]], shares[["share", "low", "high"]])
+    assert np.allclose(rows_of(plot)[["value", "low", "high"]], shares[["share", "low", "high"]])
     assert "uncorrected" in plot.title.subtitle
 
 
 def test_of_many_groups_the_largest_are_drawn():
     plot = ps.textplot_shares(ps.topic_shares(UNITS, "doc_id"))
-    assert rows_of(plot).group.nunique() == 40
+    assert rows_of(plot).label.nunique() == 40
     assert "40 of 100 groups" in plot.title.subtitle
+
+
+def test_dates_run_along_a_line_even_as_text():
+    units = UNITS.assign(day=UNITS.year.astype(str) + "-05-01")
+    assert rows_of(ps.textplot_shares(ps.topic_shares(units, "day"))).time.nunique() == 10
 
 
 def test_effects_are_drawn_as_shares_or_in_points():
     effects = ps.topic_effects(UNITS, "~ party.name + year")
-    assert rows_of(ps.textplot_effects(effects, "year")).along.tolist() == [*range(1990, 2000)] * 2
+    assert rows_of(ps.textplot_effects(effects, "year")).time.tolist() == [*range(1990, 2000)] * 2
     slopes = effects.coefficients.query("term != 'Intercept'").estimate
-    assert np.allclose(rows_of(ps.textplot_effects(effects, coefficients=True)).share, slopes * 100)
+    assert np.allclose(rows_of(ps.textplot_effects(effects, coefficients=True)).value, slopes * 100)

@@ -6,15 +6,19 @@ import altair as alt
 import pandas as pd
 
 from polisemi.display.numbers import cell_text
+from polisemi.frames.dates import dates_if_all
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
 from polisemi.methods.findings.effects import Effects
 from polisemi.methods.findings.shares import grouping_of
 from polisemi.plots import palette, style
+from polisemi.plots.bars import in_panels
+from polisemi.plots.docvars import Split
+from polisemi.plots.lines import share_lines
 
 _PERCENT: dict[str, Any] = {"title": "Share", "axis": alt.Axis(format="~%", tickCount=4)}
-_PANEL = 250, 150
+_PANEL_WIDTH = 250
 _MOST_ROWS, _MOST_TOPICS = 40, 30
 _FEW = 4  # numbers that are shown as rows, since a line would suggest values between them
 
@@ -23,8 +27,8 @@ _FEW = 4  # numbers that are shown as rows, since a line would suggest values be
 def textplot_shares(x: pd.DataFrame) -> style.Chart:
     """Return a plot of shares with their intervals, in a panel for each topic if they have groups.
 
-    Years and other numbers run along a line, and other groups are rows. Of many groups, the largest
-    are shown.
+    Dates and numbers run along a line, and other groups are rows. Of many groups, the largest are
+    shown.
 
     Args:
         x: The result of `topic_shares()`, or some of its rows.
@@ -65,7 +69,10 @@ def textplot_effects(
         raise ValueError(f'the formula has no "{variable}": {suggestion(str(variable), known)}')
     rows = x.predicted[x.predicted["variable"] == variable].infer_objects().assign(n=1)
     title = f"Predicted shares by {variable}" if variable else "Predicted shares"
-    return _shares(rows, ["value"] if variable else [], title, notes, names={"value": variable})
+    # A docvar may be called as one of the table's own columns.
+    name = f"{variable} " if variable in rows else variable
+    by = [name] if variable else []
+    return _shares(rows.rename(columns={"value": name}), by, title, notes, fitted=True)
 
 
 def _about(basis: str, level: float | None) -> list[str]:
@@ -77,62 +84,56 @@ def _shares(
     by: list[str],
     title: str,
     notes: list[str],
-    axis: dict[str, Any] | None = None,
-    names: dict[str, str] | None = None,
+    axis: dict[str, Any] = _PERCENT,
+    *,
+    fitted: bool = False,
 ) -> style.Chart:
-    """Draw the columns share, low and high. `names` has titles for the columns in `by`."""
-    axis = axis or _PERCENT
-    along = next((n for n in by if x[n].dtype.kind in "iufM" and x[n].nunique() > _FEW), None)
-    table = x[["share", "low", "high", "n"]].assign(topic=x["topic"].astype(str), group="")
+    """Draw the columns share, low and high. A `fitted` curve has no points of its own."""
+    x = x.reset_index(drop=True)
+    times = {name: dates_if_all(x[name]) for name in by}
+    along = next((n for n, t in times.items() if t.dtype.kind in "iufM" and t.nunique() > _FEW), "")
+    table = x[["low", "high", "n"]].assign(value=x["share"], panel=x["topic"].astype(str), label="")
+    table["order"] = pd.factorize(table["panel"])[0]
     if others := [name for name in by if name != along]:
         spelt = x[others].astype(object).map(lambda value: cell_text(value) or "(missing)")
-        table["group"] = spelt.agg(", ".join, axis=1)
-    if along is not None:
-        table["along"] = x[along]
-    most = _MOST_ROWS if along is None else palette.DISTINCT
-    for column, size, limit in ("group", "n", most), ("topic", "share", _MOST_TOPICS):
+        table["label"] = spelt.agg(", ".join, axis=1)
+    if along:
+        table = table.assign(time=times[along], period=x[along].map(cell_text), top=x["high"])
+        notes = notes + [f"Without units that lack {along}"] * table["time"].hasnans
+        table = table.dropna(subset="time")
+    most = palette.DISTINCT if along else _MOST_ROWS
+    limits = ("label", "n", most, "groups"), ("panel", "value", _MOST_TOPICS, "topics")
+    for column, size, limit, what in limits:
         if len(sizes := table.groupby(column, sort=False)[size].sum()) > limit:
             table = table[table[column].isin(sizes.nlargest(limit).index)]
-            notes = [*notes, f"{limit} of {len(sizes):,} {column}s"]
-
+            notes = [*notes, f"{limit} of {len(sizes):,} {what}"]
     if table["low"].hasnans:
-        notes = [*notes, "None for one cluster" + " (hollow)" * (along is None)]
+        notes = [*notes, "None for one cluster" + " (hollow)" * (not along)]
 
-    base = style.chart().encode(tooltip=["group:N"] * bool(others) + _figures(axis))
-    plot: Any
-    if along is None:
-        rows = "group" if by else "topic"
-        base = base.encode(y=style.rows(rows, table[rows]))
-        ranges = base.mark_rule().encode(x=alt.X("low:Q", **axis), x2="high:Q")
-        hollow = alt.condition("isValid(datum.low)", alt.value(palette.PRIMARY), alt.value("white"))
-        points = base.mark_point(stroke=palette.PRIMARY, strokeWidth=1)
-        plot = ranges + points.encode(x=alt.X("share:Q", **axis), fill=hollow)
-        if axis is not _PERCENT:
-            plot += style.chart().mark_rule(color=palette.NEUTRAL).encode(x=alt.datum(0))
+    if along:
+        periods = Split.of(along, table["time"].sort_values())
+        groups = Split.of(", ".join(others), table["label"]) if others else None
+        colors = dict.fromkeys(table["panel"], palette.PRIMARY)
+        plot = share_lines(table, periods, groups, colors, together=False, dotted=not fitted)
     else:
-        plot = _lines(base, table, (names or {}).get(along, along), axis)
-    plot = plot.properties(data=style.data(table))
-    if by:
-        topics = alt.Facet("topic:N", sort=table["topic"].unique().tolist(), title=None)
-        plot = plot.properties(width=_PANEL[0]).facet(topics, columns=3)
-        plot = plot.resolve_axis(x="independent")
-    finished: style.Chart = style.finish(plot, title, ". ".join(notes))
-    return finished
+        plot = _ranges(table, "label" if by else "panel", axis)
+    return style.finish(plot, title, ". ".join(notes))
 
 
-def _figures(axis: dict[str, Any]) -> list[Any]:
+def _ranges(table: pd.DataFrame, rows: str, axis: dict[str, Any]) -> style.Chart:
+    """Draw a point and its interval for each of the `rows`, in panels unless those are topics."""
     form = ".1%" if axis is _PERCENT else ".2f"
-    return [alt.Tooltip(f"{name}:Q", format=form) for name in ("share", "low", "high")]
-
-
-def _lines(base: alt.Chart, table: pd.DataFrame, title: str, axis: dict[str, Any]) -> Any:
-    along = alt.X("along:T", title=title, scale=alt.Scale(type="utc"))
-    if table["along"].dtype.kind != "M":
-        scale, ticks = alt.Scale(zero=False, nice=False), alt.Axis(format="~f", tickCount=4)
-        along = alt.X("along:Q", title=title, scale=scale, axis=ticks)
-    base = base.encode(x=along)
-    if (groups := table["group"].unique()).any():
-        base = base.encode(**style.categories("group", groups, mark="line"))
-    band = base.mark_area(opacity=0.18).encode(y=alt.Y("low:Q", **axis), y2="high:Q")
-    line = base.mark_line().encode(y=alt.Y("share:Q", **axis))
-    return (band + line).properties(height=_PANEL[1])
+    figures = [alt.Tooltip(f"{name}:Q", format=form) for name in ("value", "low", "high")]
+    base = style.chart().encode(
+        y=style.rows(rows, table[rows]), tooltip=[alt.Tooltip(f"{rows}:N", title="name"), *figures]
+    )
+    ranges = base.mark_rule().encode(x=alt.X("low:Q", **axis), x2="high:Q")
+    hollow = alt.condition("isValid(datum.low)", alt.value(palette.PRIMARY), alt.value("white"))
+    points = base.mark_point(stroke=palette.PRIMARY, strokeWidth=1)
+    layers = [ranges, points.encode(x=alt.X("value:Q", **axis), fill=hollow)]
+    if axis is not _PERCENT:
+        layers.append(style.chart().mark_rule(color=palette.NEUTRAL).encode(x=alt.datum(0)))
+    plot = alt.layer(*layers, data=style.data(table))
+    if rows == "panel":
+        return plot
+    return in_panels(plot.properties(width=_PANEL_WIDTH), table["panel"].nunique())

@@ -114,6 +114,7 @@ def _effects(x: Effects) -> Section:
     # Terms differ in scale, so each figure gets three digits of its own.
     scales = {"estimate": 100, "se": 100, "low": 100, "high": 100, "p": 1}
     points = {name: (x.coefficients[name] * by).map(cell_text) for name, by in scales.items()}
+    points["p"] = points["p"].mask(x.coefficients["p"] < 0.001, "<0.001")
     also = " and for the choice of coded units" if x.coded else ""
     return report.section(
         "Effects",

@@ -46,7 +46,8 @@ def report_evaluation(x: Evaluation, *, settings: report.Settings | None = None)
         {"measure": [n.replace("_", " ") for n in overall], "estimate": overall.values()}
     )
     scores = {"precision": "precision", "recall": "recall", "f1": "F1"}
-    by_topic = x.topics[["coded", "predicted", *scores]].rename(columns=scores)
+    counts = [name for name in ("codes", "coded", "predicted") if name in x.topics]
+    by_topic = x.topics[[*counts, *scores]].rename(columns=scores | {"codes": "in the sheet"})
     by_topic = by_topic.reset_index(names="topic")
     ends = {scores[name]: (x.topics[f"{name}_low"], x.topics[f"{name}_high"]) for name in scores}
     baseline = ""

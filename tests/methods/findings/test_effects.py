@@ -87,6 +87,11 @@ def test_dates_that_were_saved_as_text_still_count_in_years(units, layout):
     assert ps.topic_effects(units, "factor(day)").predicted.value[0] == units.day[0]
 
 
+def test_periods_count_in_years(units):
+    units["period"] = pd.PeriodIndex(units.year.astype(str), freq="Y")
+    assert_allclose(*(ps.topic_effects(units, f).coefficients.estimate for f in ("period", "year")))
+
+
 def test_a_name_with_a_space_needs_backticks(units):
     with pytest.raises(ValueError, match="as `party name`"):
         ps.topic_effects(units.assign(**{"party name": units.party}), "~ year + party name")
