@@ -147,6 +147,7 @@ def _one_table(coded: Any) -> pd.DataFrame:
 def _folded(text: str) -> str:
     """Undo what coders and spreadsheets do: other case and spacing, and 6.0 or 6 for 06."""
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    text = re.sub(r"(?<=[a-z]) (?=\d)", "", text)  # "topic 1"
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", text).replace(" ", "_")
 
 

@@ -92,6 +92,9 @@ def test_topics_may_be_numbers():
     units = pd.DataFrame({"doc_id": list("abc"), "text": list("xyz"), "topic": ["01", "02", "10"]})
     sheet = ps.validation_sheet(units).sort_values("doc_id").assign(code=[1.0, "2", "10,0"])
     assert ps.coded_units(units, sheet).code.tolist() == ["01", "02", "10"]
+    numbered = units.assign(topic=["topic1", "topic2", "topic10"])
+    typed = sheet.assign(code=["Topic 1", "topic_2", "TOPIC10"])
+    assert ps.coded_units(numbered, typed).code.tolist() == numbered.topic.tolist()
 
 
 def test_a_half_finished_sheet_has_half_the_probabilities(units, coded):
