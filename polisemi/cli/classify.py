@@ -84,8 +84,8 @@ def classify(
     scores: Annotated[
         bool, Option("--scores", help="Write every topic's scores in --format, not as Parquet.")
     ] = False,
-    by: Annotated[str | None, _report("The docvar to compare.", "NAME")] = None,
-    time: Annotated[str | None, _report("The docvar of dates.", "NAME")] = None,
+    by: Annotated[str | None, _report("The groups to compare.", "COLUMN")] = None,
+    time: Annotated[str | None, _report("Years or dates.", "COLUMN")] = None,
     reading: Reading,
     seed: Seed = None,
     cluster: Cluster,

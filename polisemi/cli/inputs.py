@@ -29,8 +29,8 @@ class Reading(Options):
     subset: Subset = None
     topic: Topic = None
     topic_field: TopicField = "topic"
-    text_field: Annotated[str | None, _reading("The text column.", "NAME", "text")] = None
-    docid_field: Annotated[str | None, _reading("The id column.", "NAME", "doc_id")] = None
+    text_field: Annotated[str | None, _reading("The texts.", "COLUMN", "text")] = None
+    docid_field: Annotated[str | None, _reading("The documents' ids.", "COLUMN", "doc_id")] = None
     encoding: Annotated[str, _reading("The encoding of CSV and text files.", "NAME")] = "utf-8"
     sheet: Annotated[str | None, _reading("The sheet of a workbook.", "NAME", "all")] = None
     footnotes: Annotated[bool, _reading("Also read the notes of Word and RTF files.")] = False

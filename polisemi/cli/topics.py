@@ -92,6 +92,8 @@ def topics(
     Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR, and with --time
     also period_terms.csv and prevalence.csv.
     """
+    if finding.time is None and finding.given().keys() & {"interval", "chain_variance"}:
+        raise BadParameter("--interval and --chain-variance need --time")
     names = [*_TABLES, "texts.parquet", "report.html", "model.rds", "settings.json"]
     output = Output(out, "topics", names, [source, reading.docvars, finding.stopwords], format)
     result = ps.find_topics(reading.corpus(source, finding.unit), **finding.arguments())

@@ -16,7 +16,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, suggestion, worded
 from polisemi.interface.types import Subset
 from polisemi.methods.passages import corpus_passages
-from polisemi.methods.prepare import Unit, Words, prepare_texts, recorded, subset_of
+from polisemi.methods.prepare import Unit, Words, prepare_texts, recorded, subset_of, symbols_in
 from polisemi.methods.prevalence import prevalence
 from polisemi.methods.themes import are_long, common_words, for_documents
 from polisemi.methods.unit_table import unit_table
@@ -123,7 +123,7 @@ def find_topics(
         language: With `subset`, `stopwords`, `remove`, `stem` and `min_termfreq`, as in
             `prepare_texts()`.
         max_docfreq: Drop the words that a larger share of the units have. By default drop the
-            `common_words()`.
+            `common_words()`. With 1, nothing is dropped, not even symbols such as "$".
         max_iter: With `seed`, as in `textmodel_lda()` or `textmodel_dtm()`.
         time: The docvar of years or dates. With `interval` and `chain_variance`, as in
             `textmodel_dtm()`.
@@ -152,6 +152,8 @@ def find_topics(
     )
     counts = prepared.dfm
     settings: dict[str, Any] = prepared.settings | {"stem": stem, "max_docfreq": max_docfreq}
+    if max_docfreq != 1 and (symbols := symbols_in(counts.features)):
+        counts, settings["symbols"] = dfm_remove(counts, symbols, valuetype="fixed"), symbols
     if max_docfreq is None:
         settings["common_words"] = common_words(prepared.counted)
         counts = dfm_remove(counts, settings["common_words"], valuetype="fixed")

@@ -1,8 +1,10 @@
 """The cleaning that the commands share, as in Watanabe and Zhou's study of UN speeches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+
+import regex
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import corpus_reshape
@@ -31,6 +33,7 @@ from polisemi.patterns.matcher import Matcher
 
 PAPER_CUT = 10
 _KEPT_SHARE = 0.9
+_SYMBOL = regex.compile(r"(?!\p{Emoji_Presentation})\p{S}")
 
 
 type Unit = Literal["sentences", "paragraphs", "documents", "rows"]
@@ -120,6 +123,11 @@ def prepare_texts(
     more = {"own_stopwords": own, "remove": unwanted, "stem": stem, **recorded(subset)}
     settings |= {name: value for name, value in more.items() if value}
     return _cleaned(units, dictionary, settings, min_termfreq, must_occur or {})
+
+
+def symbols_in(features: Iterable[str]) -> list[str]:
+    """Return those such as "$" and "°". Emoji are not among them, since they stand for words."""
+    return list(filter(_SYMBOL.fullmatch, features))
 
 
 def subset_of(x: Corpus, subset: Subset) -> Corpus:

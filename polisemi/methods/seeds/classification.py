@@ -244,7 +244,7 @@ def classified(
         scores = map_partitions(pd.DataFrame.reindex, scores, columns=names)
     keywords = persisted(map_partitions(_keywords, seeds.hits, names))
     scores, keywords = labelled_like(scores, table), labelled_like(keywords, table)
-    terms = term_table(model.word_scores().loc[names], _TOP_TERMS)
+    terms = term_table(classifier.as_model().word_scores(), _TOP_TERMS)
     return Classification(
         table, terms, settings, model, seeds.coverage, dictionary, scores, keywords
     )

@@ -10,7 +10,7 @@ from polisemi._corpus.create import corpus
 from polisemi._dfm.object import Dfm
 from polisemi.interface.messages import quietly
 from polisemi.interface.types import TopicNames
-from polisemi.methods.prepare import Prepared, prepare_like
+from polisemi.methods.prepare import Prepared, prepare_like, symbols_in
 from polisemi.methods.seeds.hits import key_counts
 from polisemi.methods.unit_table import UnitTopics, are_whole, read_units
 from polisemi.models.categorical import CategoricalModel
@@ -67,7 +67,13 @@ class Classified(CategoricalModel):
         return self.names
 
     def word_scores(self) -> pd.DataFrame:
-        return self.source.word_scores().loc[self.names]
+        scores = self.source.word_scores().loc[self.names]
+        if self.settings.get("exhaustive", True):  # whose lists are R's
+            return scores
+        # "$" helps to classify, but makes a poor top term unless the user chose it as a seed.
+        keys = {} if self.dictionary is None else self.dictionary.flat(self.settings["level"])
+        seeds = {seed for patterns in keys.values() for seed in patterns}
+        return scores.drop(columns=list(set(symbols_in(scores.columns.tolist())) - seeds))
 
     def unit_scores(self) -> pd.DataFrame:
         if self.scores is None:

@@ -51,7 +51,7 @@ def methods(
 
 def cleaning(settings: Mapping[str, Any]) -> str:
     """Return the sentence of a methods paragraph that tells what `prepare_texts()` did."""
-    removed = ["punctuation", "numbers"]
+    removed = ["punctuation", "numbers"] + ["symbols"] * ("symbols" in settings)
     if settings["stopwords"] == "own":
         removed.append("our own list of stopwords")
     elif settings["stopwords"]:
