@@ -19,14 +19,14 @@ class _Scoring(Options):
     """The arguments of `evaluate_file()`."""
 
     labels: Annotated[
-        str | None, Option(metavar="NAME", help="The column of labels, unless they are in a sheet.")
+        str | None, Option(metavar="COLUMN", help="The labels, unless they are in a sheet.")
     ] = None
     refit: Refit = False
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put this before each label, to make 6 the topic t6.")
     ] = ""
     topic_field: TopicField = "topic"
-    docid_field: Annotated[str, Option(metavar="NAME", help="The documents.")] = "doc_id"
+    docid_field: Annotated[str, Option(metavar="COLUMN", help="The documents.")] = "doc_id"
     resamples: Annotated[int, Option(min=0, help="For the intervals; 0 gives none.")] = 1000
     seed: Seed = None
     encoding: Annotated[str, Option(metavar="NAME", help="That of the labels' file.")] = "utf-8"

@@ -83,7 +83,7 @@ class _Matching(Options):
     ] = None
     new_labels: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="An override that only looks like a typo. Repeatable."),
+        Option(metavar="NAME", help="An override that only looks like a typo. It may repeat."),
     ] = None
 
 
@@ -107,7 +107,9 @@ def label(
     ] = None,
     experts: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="A filled-in coding sheet, or a folder of them. Repeatable."),
+        Option(
+            metavar="FILE", help="A filled-in coding sheet, or a folder of them. It may repeat."
+        ),
     ] = None,
     format: FormatOption = "csv",
     reading: _Reading,
@@ -146,9 +148,10 @@ def label(
     edits = reading.table(overrides, "topic", ("override", "label")) if overrides else None
     labels = ps.label_topics(found, book, overrides=edits, **matching.given())
     model = found if isinstance(found, Labelling) else None
-    units, earlier = None, settings_of(file) if file is not source else {}
-    if earlier and "codebook" not in earlier:  # whose table has the model's topics, and the texts
-        units, settings["unit"] = ps.read_results(source), earlier.get("unit")
+    units, earlier = None, settings_of(file)
+    settings |= {"unit": earlier["unit"]} if is_rds and "unit" in earlier else {}
+    if file is not source and earlier and "codebook" not in earlier:
+        units = ps.read_results(source)  # which has the model's topics, and the texts
         if texts := beside(file, "texts.parquet"):
             units, files["texts.parquet"] = units.drop(columns="text"), partial(copyfile, texts)
     files |= ps.label_tables(labels, model if units is None else units)

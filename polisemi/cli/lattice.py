@@ -61,7 +61,8 @@ class _Context(Options):
         _context("Keep only units with this word, as in 'russia*'.", metavar="WORD"),
     ] = None
     remove: Annotated[
-        list[str] | None, _context("Leave out this word or entity.", metavar="WORD")
+        list[str] | None,
+        _context("Leave out these words, as in 'mr,hon*', or this entity. It may repeat.", "WORD"),
     ] = None
     top: Annotated[int | None, _context("Stems for each unit.", default="20", min=1)] = None
     k: Annotated[int | None, _context("The number of topics.", default="20", min=2)] = None
@@ -164,6 +165,8 @@ def lattice(
         raise BadParameter("--out must be given")
     if making.mentions and making.spacy_model:
         raise BadParameter("give either --mentions or --spacy-model, not both")
+    if making.kind == "dictionary" and not making.dictionary:
+        raise BadParameter("--kind dictionary needs --dictionary")
 
     from polisemi.cli.summaries import most_stable
     from polisemi.io.lattices.contexts import read_context
@@ -194,6 +197,14 @@ def lattice(
         context = read_context(source, encoding=reading.encoding, sheet=reading.sheet)
         mentions, settings = None, {"kind": "table"}
     elif source and is_results(source) and making.wants_topics(reading):
+        idle = sorted(set(making.flags()) - {"--kind", "--threshold", "--unit"})
+        if making.unit in ("sentences", "paragraphs"):
+            idle.append(f"--unit {making.unit}")
+        if idle:
+            raise ValueError(
+                f"{idle[0]} applies to texts, but a folder of results gives its topics: leave it "
+                "out, or add --kind keywords"
+            )
         context = ps.formal_context(reading.units(source), **making.given())
         mentions, settings = None, context.settings
     else:

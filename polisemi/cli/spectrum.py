@@ -74,13 +74,13 @@ def spectrum(
     from polisemi.cli.summaries import placed
     from polisemi.io.results import has_topic, stored_units
     from polisemi.io.tables.header import header_key
-    from polisemi.methods.spectrum.build import statement_table
     from polisemi.methods.spectrum.tables import NAMES
 
     output = Output(out, "spectrum", [*NAMES, "report.html", "settings.json"], [source], format)
     periods = _periods(period or [])
-    of_model = partial(statement_table, topic=topic_field)  # whose passages are not added up
-    table = stored_units(source, topic_field, actor, of_model, encoding=encoding, sheet=sheet)
+    table = stored_units(
+        source, topic_field, actor, by_passage=True, encoding=encoding, sheet=sheet
+    )
 
     def spelt(name: str) -> str:  # as the file has it, like the columns that the reader finds
         alike = (other for other in table.columns if header_key(other) == header_key(name))

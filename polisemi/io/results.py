@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,12 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, suggestion, warn, worded
 from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
+from polisemi.methods.spectrum.build import statement_table
 from polisemi.methods.spectrum.scopes import matching
 from polisemi.methods.unit_table import read_units, unit_table
 from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike, as_path
-from polisemi.storage.results import beside, units_in
+from polisemi.storage.results import beside, settings_of, units_in
 
 _PLACE = ["doc_id", "segment"]
 
@@ -69,14 +71,21 @@ def stored_units(
     path: PathLike,
     topic_field: str,
     groups: str | Sequence[str],
-    of_model: Callable[[Any], pd.DataFrame] = unit_table,
+    *,
+    by_passage: bool = False,
     **reading: Any,
 ) -> pd.DataFrame:
-    """Return all the units, with the topics under the name that they have."""
+    """Return all the units, with the topics under the name that they have.
+
+    With `by_passage`, a model's passages are not added up for each text, as in `spectrum()`.
+    """
     source, groups = as_path(path), check.texts("groups", groups)
     file = units_file(source) if source.is_dir() else source
-    if file.suffix.lower() == ".rds":
-        table = _saved(file, of_model, **reading)
+    of_model = partial(statement_table, topic=topic_field) if by_passage else unit_table
+    is_cut = by_passage and file is not source and settings_of(file).get("unit") == "passages"
+    model = beside(file, "model.rds") if is_cut and topic_field == "topic" else None
+    if model or file.suffix.lower() == ".rds":
+        table = _saved(model or file, of_model, **reading)
     else:
         wanted = [*groups, check.text("topic_field", topic_field), "doc_id", "text"]
         table = read_table(file, optional=list(dict.fromkeys(wanted)), **reading)
@@ -91,7 +100,9 @@ def stored_units(
         raise ValueError(
             f'{file} has no column "{lacking[0]}": {suggestion(lacking[0], table.columns)}'
         )
-    if source.is_dir():
+    if model:
+        table = _labelled_in_order(table, file)
+    elif source.is_dir():
         table = _with_the_rest(table, file, named=topic_field == "topic")
     typed = [] if file.suffix.lower() == ".rds" else groups + [topic_field] * (file is source)
     return table.assign(**{name: one_spelling(table[name]) for name in typed})
@@ -153,15 +164,28 @@ def _with_the_rest(table: pd.DataFrame, file: Path, *, named: bool) -> pd.DataFr
                 read_table(other, ["doc_id"]), "left", _PLACE, validate="m:1"
             )
             table = _inserted(table, after, more.drop(columns=_PLACE))
-    if not (named and (other := beside(file, f"terms{file.suffix}"))):
+    if not named or (terms := _topics_beside(file)) is None:
         return table
-    terms = read_table(other, ["topic"], optional=["name"]).drop_duplicates("topic")
     topics = pd.unique(pd.concat([terms["topic"], table["topic"].dropna()]))
     table = table.assign(topic=pd.Categorical(table["topic"], topics))
     if "name" not in terms:
         return table
     names = {topic: topic for topic in topics} | dict(terms[["topic", "name"]].dropna().to_numpy())
     return _relabelled(table.drop(columns=["label", "name"], errors="ignore"), names)
+
+
+def _labelled_in_order(table: pd.DataFrame, file: Path) -> pd.DataFrame:
+    """Join a saved model's topics that have one label, which it numbers apart."""
+    if (terms := _topics_beside(file)) is None or "name" not in terms:
+        return table
+    names = terms["name"].fillna(terms["topic"])
+    return _relabelled(table, dict(zip(table["topic"].cat.categories, names, strict=True)))
+
+
+def _topics_beside(file: Path) -> pd.DataFrame | None:
+    """Return a row for each topic of the run, which after labelling has its name."""
+    terms = beside(file, f"terms{file.suffix}")
+    return terms and read_table(terms, ["topic"], optional=["name"]).drop_duplicates("topic")
 
 
 def _relabelled(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:

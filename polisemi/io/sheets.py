@@ -14,6 +14,7 @@ from polisemi.methods.findings.codes import code_columns
 from polisemi.storage.files import PathLike, as_path, replacing
 
 _WIDTHS = {"number": 9, "doc_id": 18, "segment": 9, "before": 40, "text": 60, "after": 40, "key": 8}
+_CELL = 30_000  # characters. Excel holds 32,767, and counts an emoji as two.
 _ADVICE = (
     'Give each text one of the codes on the left, or "none" if no topic fits.',
     "The columns before and after are context. Code only the text itself.",
@@ -45,9 +46,26 @@ def save_sheet(sheet: pd.DataFrame, target: Path) -> None:
     if target.suffix.lower() != ".xlsx":
         write_table(sheet, target)
         return
+    sheet = _continued(sheet)
     check_fits_excel(sheet)
     with replacing(target) as draft:
         _write_workbook(sheet, draft)
+
+
+def _continued(sheet: pd.DataFrame) -> pd.DataFrame:
+    """Let a text that is too long for a cell, such as a whole speech, run on in further columns."""
+    sheet = sheet.copy()
+    for name in sheet.columns.intersection(["before", "text", "after"]):
+        whole, place = sheet[name].astype("string"), list(sheet).index(name)
+        for start in range(_CELL, max(map(len, whole.dropna()), default=0), _CELL):
+            part = start // _CELL
+            sheet[name] = whole.str[:_CELL]
+            sheet.insert(place + part, f"{name}, part {part + 1}", whole.str[start : start + _CELL])
+    return sheet
+
+
+def _whole(name: object) -> str:
+    return str(name).partition(", part ")[0]
 
 
 def _write_workbook(sheet: pd.DataFrame, path: Path) -> None:
@@ -59,11 +77,11 @@ def _write_workbook(sheet: pd.DataFrame, path: Path) -> None:
         bold, context = book.add_format({"bold": True}), plain | {"font_color": "#666666"}
         looks = {"text": plain, "key": context | {"text_wrap": False, "align": "fill"}}
         looks |= dict.fromkeys(to_fill, plain | {"bg_color": "#FFF6DD", "border": 4})
-        styles = [book.add_format(looks.get(str(name), context)) for name in sheet]
+        styles = [book.add_format(looks.get(_whole(name), context)) for name in sheet]
         number = book.add_format({"valign": "top", "align": "left"})
         page.freeze_panes(1, 0)
         for place, name in enumerate(map(str, sheet)):
-            page.set_column(place, place, _WIDTHS.get(name, 18))
+            page.set_column(place, place, _WIDTHS.get(_whole(name), 18))
             write_text(page, 0, place, name, bold)
             if codes and name in to_fill:
                 choices = {"validate": "list", "source": f"=Instructions!$A$2:$A${len(codes) + 1}"}

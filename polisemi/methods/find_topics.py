@@ -159,6 +159,8 @@ def find_topics(
         counts = dfm_remove(counts, settings["common_words"], valuetype="fixed")
     elif check.number("max_docfreq", max_docfreq, 0, 1) < 1:
         counts = dfm_trim(counts, max_docfreq=max_docfreq, docfreq_type="prop")
+        if not counts.features:
+            raise ValueError(worded(t"no word is left: raise {arg('max_docfreq')}"))
     if in_passages:
         counts, settings["unit"] = for_documents(counts), "passages"
 

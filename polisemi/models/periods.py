@@ -10,7 +10,7 @@ from polisemi.display.labels import label
 from polisemi.frames.dates import as_dates, read_times
 from polisemi.frames.numbers import to_numbers
 from polisemi.interface import check
-from polisemi.interface.messages import listing, plural
+from polisemi.interface.messages import arg, listing, plural, worded
 from polisemi.objects.documents import Documents
 from polisemi.objects.grouping import per_document
 
@@ -85,9 +85,11 @@ def as_times(values: "pd.Series[Any]") -> "pd.Series[Any]":
         unread = values[times.isna() & values.notna()].astype("str")
         if len(odd := unread[unread.str.strip() != ""].unique()):
             raise ValueError(
-                "time must hold numbers, dates such as 2020-01-31, or an ordered factor, got "
-                f"{listing(odd, 3)}: correct those, number the periods, or in Python give their "
-                "order with pd.Categorical(..., ordered=True)"
+                worded(
+                    t"{arg('time')} must hold numbers, dates such as 2020-01-31, or an ordered "
+                    t"factor, got {listing(odd, 3)}: correct those, number the periods, or in "
+                    t"Python give their order with pd.Categorical(..., ordered=True)"
+                )
             )
     return whole(times)
 

@@ -44,8 +44,8 @@ def answer(query: str, table: pd.DataFrame, subject: str, noun: str, names: Coll
     except Exception as error:
         reason = "invalid syntax" if isinstance(error, SyntaxError) else error
         raise ValueError(
-            f'cannot evaluate {subject}: {reason}. Write a pandas query, such as "year == 1990", '
-            f"on the {noun} ({listing(names, 24) or 'there are none'})"
+            f'cannot evaluate {subject}: {reason}. Write a pandas query, such as "year == 1990" or '
+            f"\"party == 'Green'\", on the {noun} ({listing(names, 24) or 'there are none'})"
         ) from None
 
 

@@ -163,6 +163,11 @@ def categories(
     return encodings
 
 
+def whole_ticks(values: "pd.Index[Any]", most: int) -> int:
+    """Return a count of ticks that fall on whole numbers, which tickMinStep does not ensure."""
+    return int(min(most, max(values.max() - values.min(), 1))) if len(values) else most
+
+
 def rows(field: str, levels: Iterable[object], title: str | None = None) -> alt.Y:
     """Return a y axis with a row for each level, from the top. Unlike `sort=`, it takes many."""
     domain = list(dict.fromkeys(map(str, levels)))

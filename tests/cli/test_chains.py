@@ -154,3 +154,50 @@ def test_a_review_of_stems_suggests_words():
     texts = ps.corpus(["The tax hit the banks.", "The armies won the war."] * 20)
     review = ps.review_seeds(texts, SEEDS, stem=True, remove="hit")
     assert set(review.suggestions["seed"]) == {"banks", "armies", "won"}
+
+
+def test_a_spectrum_counts_the_passages_of_long_texts(run):
+    texts = ["Taxes hit banks. " * 300 + "Armies win wars. " * n for n in (100, 150, 200, 250)]
+    ps.write_table(pd.DataFrame({"text": texts, "country": list("AABB")}), "long.csv")
+    Path("own.csv").write_text("topic,label\ntopic1,Money\ntopic2,Arms\ntopic3,Money\n", "utf-8")
+    assert not run("topics long.csv --k 3 --max-iter 100 --seed 1 --language none --out out")
+    topics = ps.topics(ps.read_rds("out/model.rds")).astype(str)
+    assert len(topics) > len(texts)
+    assert not run("spectrum out --out out")
+    assert pd.read_csv("out/statements.csv")["topic"].tolist() == topics.tolist()
+    for source in "out", "out/model.rds":
+        assert not run(f"label {source} --codebook book.csv --overrides own.csv --out labels")
+        assert not run("spectrum labels --out spectrum")
+        labels = topics.map({"topic1": "Money", "topic2": "Arms", "topic3": "Money"})
+        assert pd.read_csv("spectrum/statements.csv")["topic"].tolist() == labels.tolist()
+
+
+def test_a_speech_too_long_for_a_cell_runs_on_in_the_sheet(run):
+    texts = ["Tax the banks. " * 5000, "End the war."]
+    ps.write_table(
+        pd.DataFrame({"doc_id": ["a", "b"], "text": texts, "topic": ["x", "y"]}), "t.csv"
+    )
+    assert not run("sample t.csv --out out")
+    sheet = ps.read_sheet("out/sheet.xlsx").sort_values("doc_id")
+    whole = sheet[["text", "text, part 2", "text, part 3"]].fillna("").agg(" ".join, axis=1)
+    assert [text.split() for text in whole] == [text.split() for text in texts]
+    shares = ps.topic_shares(ps.read_results("t.csv"), coded=sheet.assign(code="x"))
+    assert shares["share"].tolist() == [1, 0]
+
+
+def test_symbols_are_no_topic_words_unless_they_are_seeds():
+    texts = ps.corpus(["The tax is $ 5 or £ 4 🙂.", "The war is at 2 ° north."] * 5)
+    assert set(ps.find_topics(texts, 2, seed=1).terms["term"]) == {"tax", "🙂", "war", "north"}
+    assert "$" in ps.find_topics(texts, 2, seed=1, max_docfreq=1).model.data.features
+    seeds = ps.dictionary({"economy": "£", "defense": "war"})
+    result = ps.classify(texts, seeds)
+    assert result.topics["topic"].tolist() == ["economy", "defense"] * 5
+    for terms in result.terms["term"], ps.terms(result).stack():
+        assert {"$", "£", "°"} & set(terms) == {"£"}
+    assert "$" in set(ps.classify(texts, seeds, exhaustive=True).terms["term"])
+
+
+@pytest.mark.parametrize("option", ["--stem", "--remove tax", "--unit sentences"])
+def test_a_lattice_of_topics_refuses_the_options_for_texts(run, option):
+    assert not run(f"{CLASSIFY} --out out")
+    assert "add --kind keywords" in run(f"lattice out {option} --out lattice")

@@ -159,3 +159,8 @@ def test_long_texts_are_fitted_by_passage_and_reported_whole(topics):
 
     assert "to 7 documents" in topics("--max-iter", "100", "--max-docfreq", "1", table=table)
     assert "nations" in ps.read_rds("out/model.rds").data.features
+
+
+def test_an_interval_without_a_time_is_an_error_of_usage():
+    with pytest.raises(SystemExit, match="2"):
+        main(["topics", "in.csv", "--out", "out", "--interval", "10"])

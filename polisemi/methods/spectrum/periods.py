@@ -12,7 +12,7 @@ from polisemi.compute.arrays import Flags, Positions
 from polisemi.display.labels import label
 from polisemi.frames.dates import read_times
 from polisemi.interface import check
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, worded
 from polisemi.methods.spectrum.scopes import check_names, coded, column, groups, known, matching
 from polisemi.models.periods import whole
 
@@ -85,8 +85,10 @@ def members(
         expected = np.bincount(picked, minlength=len(names)) > 0
     if len(empty := names[expected & (np.bincount(found, minlength=len(names)) == 0)]):
         raise ValueError(
-            f"no statement on these themes is in the period {listing(empty)}: "
-            "widen it, or leave it out of period or subset"
+            worded(
+                t"no statement on these themes is in the period {listing(empty)}: "
+                t"widen it, or leave it out of {arg('period')} or {arg('subset')}"
+            )
         )
     return rows, found, names
 

@@ -111,7 +111,7 @@ def _listed(table: pd.DataFrame) -> list[Any]:
     if table.empty:
         return [report.note("There are none.")]
     shown = table[[name for name in ["seed", *_SHARES] if name in table]]
-    shown["AFE change"] = table.afe_change
+    shown["change in AFE"] = table.afe_change
     shown["verdict"] = np.select([table.risky, table.get("added", False)], ["risky", "added"], "")
     lines: Any = table["context"].str.split("\n") if "context" in table else [[]] * len(table)
     evidence = [

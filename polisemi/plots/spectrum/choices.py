@@ -55,7 +55,7 @@ def memberships(x: Spectrum, groups: ActorGroups | None) -> dict[Any, str]:
         for member in scopes.keys(check.vector(members)).to_pylist():
             found.setdefault(member, label(name))
     if absent := [member for member in found if member not in known]:
-        warn(f"groups has actors with no position, which are not shown: {listing(absent)}")
+        warn(f"some actors in the groups have no position, and are not shown: {listing(absent)}")
     return {known[member]: name for member, name in found.items() if member in known}
 
 

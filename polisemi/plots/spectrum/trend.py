@@ -26,9 +26,9 @@ def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.
     'The overall position'
     """
     trend = check_spectrum(x).trend().rename_axis("time")
-    whole: dict[str, Any] = (
-        {"format": "d", "tickMinStep": 1} if trend.index.dtype.kind in "iu" else {}
-    )
+    whole: dict[str, Any] = {}
+    if trend.index.dtype.kind in "iu":
+        whole = {"format": "d", "tickCount": style.whole_ticks(trend.index, 10)}
     time = alt.X("time:Q", title=x.time).scale(zero=False, nice=False).axis(grid=False, **whole)
     rows = x.trend_intervals()[["share", "lower", "upper"]].rename_axis(["time", "theme"])
     base = style.chart(rows.reset_index())
