@@ -129,7 +129,8 @@ def label(
         raise BadParameter("--embedding-model needs --method embedding")
     sheets = [sheet for path in experts or [] for sheet in _sheets_in(as_path(path))]
     names = [*_TABLES, "texts.parquet", "seeds.yml", "model.rds", "report.html", "settings.json"]
-    output = Output(out, "label", names, [source, codebook, overrides, *sheets], format)
+    file = source and result_or_file(source, "model.rds")
+    output = Output(out, "label", names, [source, file, codebook, overrides, *sheets], format)
 
     from polisemi.methods.labelling.experts import FIRST_COLUMNS
     from polisemi.methods.labelling.word_lists import WORD_COLUMNS
@@ -139,10 +140,9 @@ def label(
     settings = {"codebook": codebook.name, **reading.given(), "language": book.language}
     files: dict[str, Any] = {"word_lists": book.overview(20)}
     files["seeds.yml"] = ps.as_yaml(ps.as_dictionary(book))
-    if source is None:
+    if source is None or file is None:
         return print(book, output.write(files | {"settings.json": settings}), sep="\n\n")
 
-    file = result_or_file(source, "model.rds")
     is_rds = file.suffix.lower() == ".rds"
     found = ps.read_rds(file) if is_rds else reading.table(file, "topic", WORD_COLUMNS)
     edits = reading.table(overrides, "topic", ("override", "label")) if overrides else None

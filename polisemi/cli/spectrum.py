@@ -79,7 +79,7 @@ def spectrum(
     output = Output(out, "spectrum", [*NAMES, "report.html", "settings.json"], [source], format)
     periods = _periods(period or [])
     table = stored_units(
-        source, topic_field, actor, by_passage=True, encoding=encoding, sheet=sheet
+        source, topic_field, actor, as_statements=True, encoding=encoding, sheet=sheet
     )
 
     def spelt(name: str) -> str:  # as the file has it, like the columns that the reader finds

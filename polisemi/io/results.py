@@ -72,17 +72,18 @@ def stored_units(
     topic_field: str,
     groups: str | Sequence[str],
     *,
-    by_passage: bool = False,
+    as_statements: bool = False,
     **reading: Any,
 ) -> pd.DataFrame:
     """Return all the units, with the topics under the name that they have.
 
-    With `by_passage`, a model's passages are not added up for each text, as in `spectrum()`.
+    With `as_statements` they are what `spectrum()` takes from a model: passages are not added up,
+    and whole texts, which would overflow a spreadsheet's cells, are left out.
     """
     source, groups = as_path(path), check.texts("groups", groups)
     file = units_file(source) if source.is_dir() else source
-    of_model = partial(statement_table, topic=topic_field) if by_passage else unit_table
-    is_cut = by_passage and file is not source and settings_of(file).get("unit") == "passages"
+    of_model = partial(statement_table, topic=topic_field) if as_statements else unit_table
+    is_cut = as_statements and file is not source and settings_of(file).get("unit") == "passages"
     model = beside(file, "model.rds") if is_cut and topic_field == "topic" else None
     if model or file.suffix.lower() == ".rds":
         table = _saved(model or file, of_model, **reading)
@@ -103,7 +104,7 @@ def stored_units(
     if model:
         table = _labelled_in_order(table, file)
     elif source.is_dir():
-        table = _with_the_rest(table, file, named=topic_field == "topic")
+        table = _with_the_rest(table, file, named=topic_field == "topic", texts=not as_statements)
     typed = [] if file.suffix.lower() == ".rds" else groups + [topic_field] * (file is source)
     return table.assign(**{name: one_spelling(table[name]) for name in typed})
 
@@ -155,10 +156,13 @@ def _saved(
     return check.instance(file.name, saved, pd.DataFrame, "save a table of units, or a model")
 
 
-def _with_the_rest(table: pd.DataFrame, file: Path, *, named: bool) -> pd.DataFrame:
+def _with_the_rest(table: pd.DataFrame, file: Path, *, named: bool, texts: bool) -> pd.DataFrame:
     """Add what the other files of the same run say about the units and their topics."""
     scores = beside(file, f"scores{file.suffix}") or beside(file, "scores.parquet")
-    for other, after in (beside(file, "texts.parquet"), "segment"), (scores, "score"):
+    for other, after in (
+        (beside(file, "texts.parquet") if texts else None, "segment"),
+        (scores, "score"),
+    ):
         if other and {*_PLACE, after} <= set(table.columns):
             more = table[_PLACE].merge(
                 read_table(other, ["doc_id"]), "left", _PLACE, validate="m:1"
@@ -184,8 +188,9 @@ def _labelled_in_order(table: pd.DataFrame, file: Path) -> pd.DataFrame:
 
 def _topics_beside(file: Path) -> pd.DataFrame | None:
     """Return a row for each topic of the run, which after labelling has its name."""
-    terms = beside(file, f"terms{file.suffix}")
-    return terms and read_table(terms, ["topic"], optional=["name"]).drop_duplicates("topic")
+    if not (terms := beside(file, f"terms{file.suffix}")):
+        return None
+    return read_table(terms, ["topic"], optional=["name"]).drop_duplicates("topic")
 
 
 def _relabelled(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:

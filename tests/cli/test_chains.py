@@ -165,11 +165,20 @@ def test_a_spectrum_counts_the_passages_of_long_texts(run):
     assert len(topics) > len(texts)
     assert not run("spectrum out --out out")
     assert pd.read_csv("out/statements.csv")["topic"].tolist() == topics.tolist()
+    assert "another folder" in run("label out --codebook book.csv --format xlsx --out out")
     for source in "out", "out/model.rds":
         assert not run(f"label {source} --codebook book.csv --overrides own.csv --out labels")
         assert not run("spectrum labels --out spectrum")
         labels = topics.map({"topic1": "Money", "topic2": "Arms", "topic3": "Money"})
         assert pd.read_csv("spectrum/statements.csv")["topic"].tolist() == labels.tolist()
+
+
+def test_a_spectrum_in_excel_leaves_out_whole_texts(run):
+    texts = ["Taxes hit banks. " * 2000, "Armies win wars. " * 2000]
+    ps.write_table(pd.DataFrame({"text": texts, "country": ["A", "B"]}), "long.csv")
+    options = "--k 2 --max-iter 100 --seed 1 --language none --max-docfreq 1"
+    assert not run(f"topics long.csv {options} --out out")
+    assert not run("spectrum out --format xlsx --out out")
 
 
 def test_a_speech_too_long_for_a_cell_runs_on_in_the_sheet(run):

@@ -1,5 +1,6 @@
 """The plots of a spectrum."""
 
+import re
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -55,3 +56,17 @@ def test_the_heat_map_goes_by_cluster_or_by_group():
 
 def test_the_trend_marks_the_turn():
     assert ">1992</text>" in render.Drawing(ps.textplot_spectrum_trend(ps.spectrum(FRAME))).svg
+
+
+def test_an_axis_of_few_years_names_each_once():
+    years = FRAME[FRAME["year"] < 1985]
+    model = ps.textmodel_dtm(ps.dfm(ps.tokens(["a b"] * 3)), 1, time=[1982, 1983, 1984], seed=1)
+    for plot in (
+        ps.textplot_spectrum_trend(ps.spectrum(years)),
+        ps.textplot_word_path(model, "topic1"),
+    ):
+        assert re.findall(r">(198[\d.]+)</text>", render.Drawing(plot).svg) == [
+            "1982",
+            "1983",
+            "1984",
+        ]

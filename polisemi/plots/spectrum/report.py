@@ -87,10 +87,10 @@ def report_spectrum(
     ]
     sizes = {"statements": len(tables["statements"]), "actors": x.labels["actor"].nunique()}
     methods = _METHODS.format(_INDEPENDENT if x.documents is None else _CLUSTERED)
-    periods = {"periods": len(x.periods)} if len(x.periods) > 1 else {}
+    sizes |= {"themes": len(x.themes)} | ({"periods": len(x.periods)} if len(x.periods) > 1 else {})
     return report.page(
         "Viewpoint spectrum",
-        report.facts(sizes | {"themes": len(x.themes)} | periods),
+        report.facts(sizes),
         report.notice(_EMPHASIS),
         *(report.notice(text) for applies, text in limits if applies),
         report.section(
