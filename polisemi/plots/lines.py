@@ -80,5 +80,5 @@ def time_axis(periods: docvars.Split, ticks: int) -> alt.X:
         return alt.X("time:T", axis=axis)
     axis.format = ".12~g"
     if not (periods.levels.to_numpy() % 1).any():
-        axis.tickMinStep = 1
+        axis.tickCount = style.whole_ticks(periods.levels, ticks)
     return alt.X("time:Q", axis=axis, scale=alt.Scale(zero=False, nice=False))
