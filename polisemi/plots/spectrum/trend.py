@@ -34,7 +34,7 @@ def textplot_spectrum_trend(x: Spectrum, *, turning_points: bool = True) -> alt.
     base = style.chart(rows.reset_index())
     lines = base.encode(
         time,
-        alt.Y("share:Q", title="share of statements").axis(format="%"),
+        alt.Y("share:Q", title="share of statements").axis(format="%", titlePadding=10),
         tooltip=["theme:N", "time:Q", alt.Tooltip("share:Q", format=".1%")],
         **style.categories("theme", x.themes, mark="line"),
     )
