@@ -60,10 +60,11 @@ def _of_one_kind(columns: list["pd.Series[Any]"]) -> list["pd.Series[Any]"]:
     """A factor that comes first takes in the rest. Text wins over numbers, and those over flags."""
     kinds = {pd.api.types.infer_dtype(column) for column in columns}
     if columns[0].dtype == "category":
-        values = (
-            c.cat.categories if c.dtype == "category" else c.dropna().unique() for c in columns
+        first, *rest = (
+            c.cat.categories if c.dtype == "category" else pd.Index(c.dropna().unique())
+            for c in columns
         )
-        levels = pd.CategoricalDtype(list(dict.fromkeys(v for part in values for v in part)))
+        levels = pd.CategoricalDtype(first.append([part for part in rest if len(part)]).unique())
         return [column.astype(object).astype(levels) for column in columns]
     if kinds & {"string", "categorical"}:
         spelt = (column.astype(object).map(label, na_action="ignore") for column in columns)

@@ -226,6 +226,6 @@ def test_a_key_that_wraps_all_the_others_is_passed_over():
 
 def test_the_rest_is_shown_as_none_of_these():
     result = classify(TEXTS[:400], first(2))
-    bars = pd.DataFrame(ps.textplot_prevalence(result).data["values"]).set_index("label")["value"]
-    assert bars["none of these"] == pytest.approx(result.topics["topic"].isna().mean())
+    rest = result.topics["topic"].isna().mean()
+    assert f"In all, none of these: {rest:.1%}" in ps.textplot_prevalence(result).title.subtitle
     assert "none of these" in result._repr_html_()
