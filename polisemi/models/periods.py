@@ -112,12 +112,18 @@ def floored(times: "pd.Series[Any]", interval: Interval) -> "pd.Series[Any]":
     if interval is None:
         return times
     if kind_of(times) == "dates":
-        unit = INTERVALS[check.choice("for dates, interval", interval, list(INTERVALS))]
+        if not (unit := INTERVALS.get(str(interval))):
+            choices = f"one of {listing(INTERVALS)}, got {check.shown(interval)}"
+            raise ValueError(worded(t"for dates, {arg('interval')} must be {choices}"))
         return pd.Series(times.dt.to_period(unit).dt.start_time, dtype=times.dtype)
     if kind_of(times) == "levels":
-        raise ValueError("interval does not apply to an ordered factor: join its levels instead")
-    if not 0 < (width := check.number("for numbers such as years, interval", interval)) < np.inf:
-        raise ValueError(f"interval must be above 0, got {check.shown(interval)}")
+        fix = "join its levels instead"
+        raise ValueError(worded(t"{arg('interval')} does not apply to an ordered factor: {fix}"))
+    if isinstance(interval, str):
+        problem = t"{arg('interval')} must be a number, got {check.shown(interval)}"
+        raise TypeError(worded(t"for numbers such as years, " + problem))
+    if not 0 < (width := check.number("interval", interval)) < np.inf:
+        raise ValueError(worded(t"{arg('interval')} must be above 0, got {check.shown(interval)}"))
     steps = np.floor(np.round(times / width, 9))  # 0.3 / 0.1 is just under 3
     return as_times(pd.Series(steps * width).round(9))
 

@@ -74,7 +74,8 @@ def topic_level(dictionary: Dictionary, level: int | None) -> int:
     """Check a `level` argument. By default a key that only wraps all the others is passed over."""
     if level is not None:
         if not dictionary.flat(level := check.integer("level", level, 1)):
-            raise ValueError(f"the dictionary has no keys at level {level}: choose a lower level")
+            lower = t"choose a lower {arg('level')}"
+            raise ValueError(worded(t"the dictionary has no keys at level {level}: " + lower))
         return level
     keys, level = dictionary.root.children, 1
     while len(keys) == 1 and not (only := next(iter(keys.values()))).patterns and only.children:
