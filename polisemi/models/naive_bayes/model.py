@@ -1,6 +1,7 @@
 """A fitted naive Bayes model, and its predictions."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -20,6 +21,7 @@ from polisemi.models.categorical import CategoricalModel, Scale, checked_names
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.naive_bayes.summary import Summary
 from polisemi.models.ranking import labelled
+from polisemi.models.rows import by_rows, rows_of
 
 type Distribution = Literal["multinomial", "Bernoulli"]
 
@@ -133,7 +135,8 @@ class NaiveBayesModel(CategoricalModel):
         parts = {"class.priors": self.priors, "estimated.feature.scores": first}
         return Summary(call=str(self.call), **parts)
 
-    def _log_posterior(self, x: Dfm) -> Floats:
+    def _log_posterior(self, x: Dfm, then: Callable[[Floats], Any] = np.asarray) -> Any:
+        """Work on runs of rows that fit the cache, to each of which `then` is applied."""
         param = self.param.to_numpy().T
         with np.errstate(divide="ignore"):
             weights, base = np.log(param, order="C"), np.log(self.priors.to_numpy())
@@ -142,12 +145,12 @@ class NaiveBayesModel(CategoricalModel):
                 for logs in weights, absent:  # one feature must not rule a class out
                     logs[np.isinf(logs)] = np.log(sys.float_info.epsilon)
                 weights, base = weights - absent, base + absent.sum(axis=0)
-        return np.asarray(evidence(x, self.distribution) @ weights + base)
+        counts, shape = evidence(x, self.distribution), (len(x), len(base))
+        runs = by_rows(lambda rows: then(rows_of(counts, rows) @ weights + base), shape)
+        return np.concatenate(runs)
 
     def _classes(self, x: Dfm) -> "pd.Series[Any]":
-        logs = self._log_posterior(x)
-        best = np.where(np.isnan(logs).any(axis=1), -1, logs.argmax(axis=1))
-        return labelled(best, self.categories, x)
+        return labelled(self._log_posterior(x, _likeliest), self.categories, x)
 
     def _table(self, x: Dfm, values: Floats) -> pd.DataFrame:
         return pd.DataFrame(values, x.documents.index, self.categories, copy=False)
@@ -164,6 +167,11 @@ class NaiveBayesModel(CategoricalModel):
 def evidence(x: Dfm, distribution: str) -> sparse.csr_array:
     """Return the counts, or for Bernoulli's distribution whether there are any."""
     return x.matrix if distribution == "multinomial" else x.matrix.sign()
+
+
+def _likeliest(logs: Floats) -> Positions:
+    best = logs.argmax(axis=1)  # which stops at a NaN
+    return np.where(np.isnan(logs[np.arange(len(best)), best]), -1, best)
 
 
 def _probabilities(logs: Floats) -> Floats:
