@@ -219,10 +219,15 @@ def unit_table(
             units = _by_document(units)
         documents, own, table = units.documents, units.texts, _results(units, scores)
     if texts is not None:
-        check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
-        own = texts[documents.name_index].texts
+        own = texts_of(documents, texts)
     text = {} if own is None else {"text": strings.to_column(own)}
     return laid_out(documents, text | dict(table.items()))
+
+
+def texts_of(documents: Documents, texts: Corpus) -> strings.Strings:
+    """Check a `texts` argument, and return the texts of a model's documents."""
+    check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
+    return texts[documents.name_index].texts
 
 
 def _results(units: UnitTopics, with_scores: bool) -> pd.DataFrame:

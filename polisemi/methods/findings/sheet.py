@@ -14,7 +14,7 @@ from polisemi.interface.messages import arg, if_possible, worded
 from polisemi.methods.findings.chances import prior_chances
 from polisemi.methods.findings.codes import NONE, topic_names
 from polisemi.methods.findings.keys import Key, fingerprint, reading_order, text_mark
-from polisemi.methods.unit_table import HasTopics, UnitTopics, unit_topics
+from polisemi.methods.unit_table import HasTopics, UnitTopics, texts_of, unit_topics
 from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.sampled import draw
 from polisemi.text import strings
@@ -50,8 +50,7 @@ def validation_sheet(
     units = unit_topics(x)
     documents, own, topics = units.documents, units.texts, topic_names(units)
     if texts is not None:
-        check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
-        own = texts[documents.name_index].texts
+        own = texts_of(documents, texts)
     if own is None:
         fix = if_possible(t": pass the corpus that it came from as {arg('texts', ...)}")
         raise ValueError(worded(t"the model has no texts for a coder to read{fix}"))

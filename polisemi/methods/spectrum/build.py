@@ -15,7 +15,8 @@ from polisemi.interface.types import OneOrMore, Subset
 from polisemi.methods.spectrum import periods, scopes
 from polisemi.methods.spectrum.documents import documents_of
 from polisemi.methods.spectrum.result import Spectrum
-from polisemi.methods.unit_table import HasTopics, unit_table, unit_topics
+from polisemi.methods.unit_table import HasTopics, texts_of, unit_table, unit_topics
+from polisemi.models.categorical import check_categorical
 from polisemi.objects.immutable import lent
 from polisemi.stats.confusion import Labelling
 from polisemi.text import strings
@@ -111,11 +112,12 @@ def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataF
             raise ValueError("texts goes with a model: a table keeps its own columns")
         fix = "pass a table of labelled statements, or a fitted model"
         return check.instance("frame", lent(from_foreign(x)), pd.DataFrame, fix)
-    units = unit_topics(x, "frame")
+    model = check_categorical(x)  # which reads a classification's table only once
+    units = unit_topics(model)
     if units.texts is not None:  # a classification
         if texts is not None:
             raise ValueError("texts goes with a model: a classification has its own")
-        return unit_table(x)
+        return unit_table(model)
     table = units.documents.docvars()
     if topic in table.columns:
         table = table.rename(columns={topic: f"{topic}_input"})  # as classify() keeps it
@@ -123,7 +125,6 @@ def statement_table(x: Any, topic: str, texts: Corpus | None = None) -> pd.DataF
     if "doc_id" not in table:
         table["doc_id"] = units.variables["doc_id"].array
     if texts is not None:
-        check.instance("texts", texts, Corpus, "pass the corpus that the model came from")
-        found = texts[units.documents.name_index].texts
+        found = texts_of(units.documents, texts)
         table["text"] = pd.array(found, dtype=strings.PANDAS_STRING)
     return table
