@@ -10,11 +10,6 @@ import pytest
 
 import polisemi as ps
 
-ROWS = [
-    ["doc_id", "text", "iso", "year", "share"],
-    ["007", "Taxes hurt; the army won, at last.", "NA", 1990, 0.5],
-    ["8", 'Free trade.\n\nWar is "costly".', None, None, 1.25],
-]
 SEEDS = {"Economy": ["tax*", "free trade", "debt"], "NO": ["oslo"]}
 
 
@@ -28,9 +23,9 @@ def saved(content, name="a.csv"):
     return name
 
 
-def delimited(rows=ROWS, separator=",", **options):
+def delimited(rows, separator):
     text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n", **options).writerows(rows)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
