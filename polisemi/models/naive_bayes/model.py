@@ -19,9 +19,9 @@ from polisemi.interface.messages import plural, warn
 from polisemi.interface.types import TopicNames
 from polisemi.models.categorical import CategoricalModel, Scale, checked_names
 from polisemi.models.declaration import Declaration, RClass
-from polisemi.models.naive_bayes.summary import Summary
 from polisemi.models.ranking import labelled
 from polisemi.models.rows import by_rows, rows_of
+from polisemi.models.summary import Summary
 
 type Distribution = Literal["multinomial", "Bernoulli"]
 
@@ -133,7 +133,7 @@ class NaiveBayesModel(CategoricalModel):
         """Return the call, the priors, and the probabilities of the first `n` features."""
         first = self.coef().head(check.integer("n", n))
         parts = {"class.priors": self.priors, "estimated.feature.scores": first}
-        return Summary(call=str(self.call), **parts)
+        return Summary({"call": str(self.call)} | parts, heads=["class.priors"])
 
     def _log_posterior(self, x: Dfm, then: Callable[[Floats], Any] = np.asarray) -> Any:
         """Work on runs of rows that fit the cache, to each of which `then` is applied."""
