@@ -13,6 +13,8 @@ Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Positions = NDArray[np.int64]
 
+BLOCK = 8  # how many Floats fill a line of the processor's cache
+
 
 def offsets_of(lengths: ArrayLike) -> Offsets:
     """Return where rows of these lengths start, followed by where the last one ends."""
