@@ -42,5 +42,5 @@ def test_dates_run_along_a_line_even_as_text():
 def test_effects_are_drawn_as_shares_or_in_points():
     effects = ps.topic_effects(UNITS, "~ party.name + year")
     assert rows_of(ps.textplot_effects(effects, "year")).time.tolist() == [*range(1990, 2000)] * 2
-    slopes = effects.coefficients.query("term != 'Intercept'").estimate
+    slopes = effects.coefficients.query("term != '(Intercept)'").estimate
     assert np.allclose(rows_of(ps.textplot_effects(effects, coefficients=True)).value, slopes * 100)

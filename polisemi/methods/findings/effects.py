@@ -10,6 +10,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural, warn
 from polisemi.interface.types import PerDocument
 from polisemi.methods.findings.codes import Sheets, read_codes
+from polisemi.methods.findings.formula import Design
 from polisemi.methods.findings.measures import (
     Measure,
     Weight,
@@ -19,6 +20,7 @@ from polisemi.methods.findings.measures import (
 )
 from polisemi.methods.findings.regression import ShareRegression
 from polisemi.methods.unit_table import HasTopics, unit_topics
+from polisemi.models.formula.terms import Terms
 from polisemi.objects.equality import EqualByFields
 
 
@@ -82,7 +84,7 @@ def topic_effects(
     Args:
         x: A classification, a categorical model or a table of units.
         formula: Such as "~ region * year". Terms may use arithmetic within `I()`, `factor()`,
-            `relevel()`, `log()`, `sqrt()`, `center()`, `scale()`, `poly()` and the spline `bs()`.
+            `relevel()`, `log()`, `sqrt()`, `center()`, `scale()`, `poly()` and splines (`bs()`).
             Dates count in years, except within `factor()`. Units that lack a value are left out.
         cluster: The docvar whose units are not independent. By default the document.
         coded: The sheet from `validation_sheet()`, or a list of the coders' copies.
@@ -92,12 +94,10 @@ def topic_effects(
     >>> units = pd.DataFrame({"doc_id": list("aabbccdd"), "party": list("LLLLRRRR")})
     >>> units["topic"] = ["tax", "tax", "tax", None, "tax", None, None, None]
     >>> ps.topic_effects(units, "~ party").coefficients[["term", "estimate", "se"]].round(2)
-             term  estimate    se
-    0   Intercept      0.75  0.25
-    1  party[T.R]     -0.50  0.35
+              term  estimate    se
+    0  (Intercept)      0.75  0.25
+    1       partyR     -0.50  0.35
     """
-    from polisemi.methods.findings.formula import Design, Terms  # slow to load
-
     level, units = check.number("level", level, 0.5, 0.9999), unit_topics(x)
     variables = units.variables.rename(columns=str)
     terms = Terms(formula, variables.columns.tolist())

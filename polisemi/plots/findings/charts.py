@@ -60,7 +60,7 @@ def textplot_effects(
     notes, known = _about(x.basis, x.level), x.predicted["variable"].unique().tolist()
     if coefficients:
         check.unused("with coefficients=True", variable=variable is not None)
-        terms = x.coefficients[(x.coefficients["term"] != "Intercept") | (known == [""])]
+        terms = x.coefficients[(x.coefficients["term"] != "(Intercept)") | (known == [""])]
         terms = terms.assign(share=terms["estimate"] * 100, n=1)
         terms[["low", "high"]] *= 100
         axis = {"title": "Percentage points", "axis": alt.Axis(tickCount=4)}

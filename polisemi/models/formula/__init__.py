@@ -1,0 +1,1 @@
+"""Model formulas as R reads them. `design.Design` turns one into a matrix."""

@@ -1,0 +1,1 @@
+"""The structural topic model of Roberts, Stewart and Tingley, as in R's stm."""
