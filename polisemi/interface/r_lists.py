@@ -17,6 +17,10 @@ class RDict(dict[str, Any]):
     r_class: Sequence[str] = ()
 
 
+class RFormula(str):
+    """A model's formula, which must not come back as a string."""
+
+
 def named_items(x: object) -> list[tuple[Any, Any]] | None:
     """Return the names and items of a dict or of an R list, or None if `x` has no names."""
     if isinstance(x, Mapping):

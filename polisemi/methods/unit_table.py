@@ -62,7 +62,7 @@ class UnitTopics:
         if self.texts is not None:
             trimmed = pc.utf8_trim_whitespace(self.texts)
             return np.asarray(pc.list_value_length(pc.utf8_split_whitespace(trimmed)), np.float64)
-        return None if self.model is None else self.model.data.row_sums()
+        return None if self.model is None else self.model.unit_lengths()
 
     @property
     def variables(self) -> pd.DataFrame:

@@ -82,9 +82,13 @@ class CategoricalModel(Model, Labelling):
 
     def counts(self) -> Dfm:
         """Return the dfm of those documents."""
-        if not len(self.data):
+        if not all(self.data.shape):
             raise ValueError("the model was saved without its documents, whose words this needs")
         return self.data
+
+    def unit_lengths(self) -> Floats:
+        """Return how many tokens each of those documents has."""
+        return self.data.row_sums()
 
     @property
     def periods(self) -> "pd.Index[Any] | None":

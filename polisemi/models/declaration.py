@@ -13,7 +13,8 @@ class RClass:
 
     Attributes:
         package: The R package, and `version` the one whose results ours equal.
-        classes: R's classes, of which the first identifies the model.
+        classes: R's classes, of which the first identifies the model. "{name}" stands for the
+            value of that attribute.
         fields: R's names in R's order, with spaces between them.
         renamed: The attribute for each of R's names that is not one itself.
         sparse: The tables that R keeps as sparse matrices.

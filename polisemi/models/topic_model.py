@@ -50,8 +50,9 @@ class TopicModel(CategoricalModel):
 
     @public
     def unit_scores(self) -> pd.DataFrame:
-        has_words = self.data.row_sums()[:, None] > 0
-        return self.theta.where(np.broadcast_to(has_words, self.theta.shape))
+        has_words = self.unit_lengths()[:, None] > 0
+        scores = self.all_scores()
+        return scores.where(np.broadcast_to(has_words, scores.shape))
 
     def all_scores(self) -> pd.DataFrame:
         return self.theta
@@ -60,7 +61,7 @@ class TopicModel(CategoricalModel):
         return self.topics()
 
     def unit_tokens(self) -> Floats:
-        return np.asarray(self.theta.to_numpy() * self.data.row_sums()[:, None])
+        return np.asarray(self.all_scores().to_numpy() * self.unit_lengths()[:, None])
 
     def shares_of(self, tokens: Floats) -> Floats:
         """Return the shares of documents that have these `unit_tokens()`."""
@@ -76,10 +77,10 @@ class TopicModel(CategoricalModel):
         check.number("min_prob", min_prob, 0, 1)
         columns = slice(None) if select is None else selected(self.categories, select)
         stream = open_stream(seed)[0] if seed is not None else self.tie_breaker()
-        table = self.theta.iloc[:, columns]
+        table = self.all_scores().iloc[:, columns]
         theta = table.to_numpy()
         best = max_col(theta, stream)
-        best[self.data.row_sums() == 0] = -1
+        best[self.unit_lengths() == 0] = -1
         if min_prob > 0:
             best[theta[np.arange(len(best)), best] <= min_prob] = -1
         return labelled(best, table.columns, self.data)
@@ -91,7 +92,7 @@ class TopicModel(CategoricalModel):
         """Return each document's topic, or with `type="all"` its shares."""
         check.unused("without newdata", **dict.fromkeys(options, newdata is None))
         model = self if newdata is None else self.applied(newdata, **options)
-        return model.topics() if type == "top" else model.theta
+        return model.topics() if type == "top" else model.all_scores()
 
     def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, self.k)
@@ -100,7 +101,7 @@ class TopicModel(CategoricalModel):
 
     def log_likelihood(self, counts: sparse.csr_array) -> float:
         """Return the log probability of any tokens (columns) in the model's documents (rows)."""
-        return log_likelihood(counts, self.theta.to_numpy(), self.phi.to_numpy())
+        return log_likelihood(counts, self.all_scores().to_numpy(), self.phi.to_numpy())
 
     def tie_breaker(self) -> RStream | None:
         """Return the stream that `topics()` draws lots from. With none, the first topic wins."""

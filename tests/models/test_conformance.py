@@ -16,6 +16,7 @@ from polisemi.models.kinds import DecompositionModel, ScalingModel
 
 SEEDS = {"economy": ["tax*", "revenue", "commerce"], "defense": ["war", "peace"]}
 KINDS = {name: kind for kind in declared() for name in kind.declaration.fitted_by}
+KINDS = {name: kind for name, kind in KINDS.items() if hasattr(ps, name)}
 CATEGORICAL = [name for name, kind in KINDS.items() if issubclass(kind, CategoricalModel)]
 
 

@@ -1,22 +1,35 @@
 """Models that have a class in R, as their declarations describe them."""
 
+import copy
 import dataclasses
 from functools import partial
+from types import UnionType
 from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
+from polisemi.frames.tables import has_class
 from polisemi.models.base import Call, Model, declared
 from polisemi.models.declaration import RClass
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, named_list, pairlist
 from polisemi.r.mapping.description import to_version, version_node
+from polisemi.r.mapping.formulas import to_formula
+from polisemi.r.mapping.frames import to_frame
 from polisemi.r.mapping.matrices import dense_node, labelled, sparse_node, to_array, to_sparse
 from polisemi.r.mapping.quanteda import to_dfm, to_dictionary
 from polisemi.r.mapping.saved import own_fields, own_node
-from polisemi.r.mapping.values import decode, decodes, encode, labels, unpatched
+from polisemi.r.mapping.values import (
+    RObject,
+    decode,
+    decodes,
+    encode,
+    is_numbering,
+    labels,
+    unpatched,
+)
 from polisemi.stats import accuracy  # noqa: F401 (summary() of a table that is read from R)
 
 
@@ -45,15 +58,36 @@ def _to_model(kind: type[Model], in_r: RClass, node: Node) -> Model | None:
 
 
 def _to_field(node: Node, annotation: Any) -> Any:
-    types = {annotation, *get_args(annotation)}
+    types = set(get_args(annotation)) if isinstance(annotation, UnionType) else {annotation}
     for kind, read in {Dfm: to_dfm, Dictionary: to_dictionary, pd.DataFrame: _table}.items():
         if kind in types:
             return read(node)
     single = types & {bool, int, float, str}
-    return _single(node, single.pop()) if len(single) == 1 else decode(node)
+    return _single(node, single.pop()) if len(single) == 1 else _with_formulas(decode(node))
+
+
+def _with_formulas(value: Any) -> Any:
+    """Make strings of the formulas in a list, at any depth."""
+    if isinstance(value, dict):
+        value.update({name: _with_formulas(item) for name, item in value.items()})
+    is_formula = isinstance(value, RObject) and value.node.classes == ["formula"]
+    return to_formula(value.node) if is_formula else value
+
+
+def _with_matrices(value: Any) -> Any:
+    """Make matrices of the tables in a list, at any depth, that are marked as such."""
+    if isinstance(value, dict):
+        value = copy.copy(value)
+        value.update({name: _with_matrices(item) for name, item in value.items()})
+    if not (isinstance(value, pd.DataFrame) and has_class(value, "matrix")):
+        return value
+    names = [NULL if is_numbering(axis) else labels(axis) for axis in value.axes]
+    return RObject(encode(value.to_numpy()).with_attributes({"dimnames": Node(Type.LIST, names)}))
 
 
 def _table(node: Node) -> pd.DataFrame:
+    if "data.frame" in node.classes:
+        return to_frame(node)
     if node.type is Type.S4:
         matrix, names = to_sparse(node)
         return labelled(matrix.toarray(), names)
@@ -101,14 +135,17 @@ def _from_model(in_r: RClass, model: Model) -> Node:
             fields[key] = _call_node(value)
         elif key in in_r.sparse and value is not None:
             fields[key] = sparse_node(value.to_numpy(), list(map(labels, value.axes)))
-        elif isinstance(value, pd.DataFrame):
+        elif isinstance(value, pd.DataFrame) and not has_class(value, "tbl_df"):
             fields[key] = dense_node(value)
+        elif isinstance(value, dict):
+            fields[key] = encode(_with_matrices(value))
         elif value is not None or key not in in_r.optional:
             fields[key] = labels(pd.Index(value)) if isinstance(value, list) else encode(value)
     extras = {name: getattr(model, name) for name in in_r.extras}
     if any(value is not None for value in extras.values()):
         fields["polisemi"] = own_node(type(model).__name__, extras)
-    return named_list(fields, *in_r.classes)
+    classes = (getattr(model, c[1:-1]) if c.startswith("{") else c for c in in_r.classes)
+    return named_list(fields, *classes)
 
 
 for _kind in declared():
