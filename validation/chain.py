@@ -5,7 +5,18 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
+from pathlib import Path
 from typing import Any
+
+EXPORTS: dict[str, list[str]] = json.loads(
+    (Path(__file__).with_name("answers") / "exports.json").read_text("utf-8")
+)
+# Each of these gets an R of its own, because some replace the methods of other packages.
+APART = ("LSX", "stm", "keyATM", "quanteda.sentiment", "quanteda.textplots")
+_TOGETHER = {name for package in EXPORTS.keys() - APART for name in EXPORTS[package]}
+_OWNERS = {
+    name.replace(".", "_"): package for package in APART for name in {*EXPORTS[package]} - _TOGETHER
+}
 
 
 class _Link:
@@ -88,6 +99,8 @@ def key(chain: Call) -> str:
 
 def package(chain: Call) -> str:
     """Return the R package that a chain needs; for seededlda, with the build."""
+    if owner := next(filter(None, (_OWNERS.get(call.function) for call in calls(chain))), None):
+        return owner
     for call in calls(chain):
         if call.function.startswith("textmodel_") and call.function.endswith("lda"):
             return f"seededlda ({call.kwargs.get('rng', 'gcc')})"
@@ -95,10 +108,12 @@ def package(chain: Call) -> str:
             return "wordmap"
         if call.function.startswith(("textmodel_newsmap", "afe", "accuracy")):
             return "newsmap"
-        if call.function.startswith("textmodel_"):
+        if call.function.startswith(("textmodel_", "affinity")):
             return "quanteda.textmodels"
         if call.function.startswith("textstat_") or call.function == "nscrabble":
             return "quanteda.textstats"
+        if call.function == "nsyllable":
+            return "nsyllable"
     return "quanteda"
 
 

@@ -1,7 +1,7 @@
 """Results as plain data, in the form that run.R gives, and the comparison of two of them."""
 
 import math
-from functools import singledispatch
+from functools import cache, singledispatch
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +10,8 @@ import pandas as pd
 
 import polisemi as ps
 from polisemi.frames.alignment import as_in_r
+from polisemi.models.base import declared
+from validation.chain import Call, calls
 
 TOLERANCE = 1e-9  # relative; strings and counts must be equal
 
@@ -81,26 +83,45 @@ def _keys(entry: Any) -> dict[str, Any]:
     return {"patterns": list(entry.patterns), "keys": list(entry.children), "below": below}
 
 
-def mismatch(ours: Any, theirs: Any, where: str = "result") -> str | None:
-    """Say where our description first differs from R's. Any error agrees with any error."""
+def tolerance(chain: Call) -> float:
+    """Return the widest tolerance that is declared for a fit in a chain, or 0."""
+    return max(_tolerances().get(call.function, 0) for call in calls(chain))
+
+
+@cache
+def _tolerances() -> dict[str, float]:
+    declarations = (kind.declaration for kind in declared())
+    return {name: d.tolerance or 0 for d in declarations for name in d.fitted_by}
+
+
+def mismatch(
+    ours: Any, theirs: Any, share: float = 0, where: str = "result", largest: float = 0
+) -> str | None:
+    """Say where our description first differs from R's. Any error agrees with any error.
+
+    Numbers may also differ by this `share` of the largest in their vector.
+    """
     if isinstance(ours, dict) and isinstance(theirs, dict):
         if "error" in ours and "error" in theirs:
             return None
         # pandas labels rows even where R has no names.
         if ours.keys() - {"names"} | theirs.keys() & ours.keys() == theirs.keys():
-            found = (mismatch(ours[k], theirs[k], f"{where}.{k}") for k in theirs)
+            found = (mismatch(ours[k], theirs[k], share, f"{where}.{k}") for k in theirs)
             return next(filter(None, found), None)
     elif isinstance(ours, list) and isinstance(theirs, list):
         if len(ours) == len(theirs):
+            sizes = (abs(item) for item in theirs if isinstance(item, int | float))
+            largest = max(sizes, default=0) if share else 0
             pairs = enumerate(zip(ours, theirs, strict=True))
-            return next(filter(None, (mismatch(*pair, f"{where}[{i}]") for i, pair in pairs)), None)
+            found = (mismatch(*pair, share, f"{where}[{i}]", largest) for i, pair in pairs)
+            return next(filter(None, found), None)
     elif isinstance(ours, bool) == isinstance(theirs, bool) and (
-        ours == theirs or _close(ours, theirs)
+        ours == theirs or _close(ours, theirs, max(share * largest, TOLERANCE * 1e-5))
     ):
         return None
     return f"{where}: we give {ours!r:.400}, R gives {theirs!r:.400}"
 
 
-def _close(ours: Any, theirs: Any) -> bool:
+def _close(ours: Any, theirs: Any, gap: float) -> bool:
     numbers = isinstance(ours, float) and isinstance(theirs, int | float)
-    return numbers and math.isclose(ours, theirs, rel_tol=TOLERANCE, abs_tol=TOLERANCE * 1e-5)
+    return numbers and math.isclose(ours, theirs, rel_tol=TOLERANCE, abs_tol=gap)

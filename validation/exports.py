@@ -16,7 +16,39 @@ _OTHER_MODELS = """
     textmodel_wordfish textmodel_wordscores textplot_influence coefficients.textmodel_ca
     coefficients.textmodel_lsa coefficients.textmodel_wordfish
 """
+
+_LSX = """
+    as.seedwords as.textmodel_lss bootstrap_lss char_context coefficients.textmodel_lss cohesion
+    diagnosys optimize_lss rowMaxs seedwords smooth_lss textmodel_lss textplot_components
+    textplot_simil textstat_context
+"""
+
+_SENTIMENT = """
+    polarity polarity<- sent_abspropdiff sent_logit sent_relpropdiff textstat_polarity
+    textstat_valence valence valence<-
+"""
+
+_STM = """
+    alignCorpus asSTMCorpus calcfrex calclift calcscore checkBeta checkResiduals cloud
+    convertCorpus estimateEffect eval.heldout exclusivity findThoughts findTopic fitNewDocuments
+    js.estimate labelTopics make.dt make.heldout makeDesignMatrix manyTopics multiSTM
+    optimizeDocument permutationTest plot.STM plot.estimateEffect plot.searchK plot.topicCorr
+    plotModels plotQuote plotRemoved plotTopicLoess prepDocuments readCorpus readLdac s
+    sageLabels searchK selectModel semanticCoherence stm textProcessor thetaPosterior toLDAvis
+    toLDAvisJson topicCorr topicLasso topicQuality writeLdac
+"""
+
+_KEYATM = """
+    by_strata_DocTopic by_strata_TopicWord covariates_get covariates_info keyATM keyATM_read
+    keyATMvb multiPGreg plot_alpha plot_modelfit plot_pi plot_timetrend plot_topicprop
+    read_keywords refine_keywords save_fig semantic_coherence top_docs top_topics top_words
+    values_fig visualize_keywords weightedLDA
+"""
+
 NOT_PORTED = {
+    **dict.fromkeys((_LSX + _SENTIMENT + _STM + _KEYATM).split(), "it is not written"),
+    "textplot_scale1d": "it is not written",
+    "nsyllable": "it is not written",
     "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
     **dict.fromkeys(_OTHER_MODELS.split(), "of this package, only naive Bayes is ported"),
 }
@@ -40,6 +72,7 @@ _REASONS = {
     "Marked internal in R: it only sets a class for printing.": (
         "as.coefficients_textmodel as.statistics_textmodel as.summary.textmodel"
     ),
+    "It makes a graph for R's packages. networkx takes an Fcm's `matrix`.": "as.igraph as.network",
     "It reports on R's threading library.": "info_tbb",
     "Phrases are lists of lists of words.": "is.phrase",
     "There are no global options. Those that change results are arguments.": "quanteda_options",
@@ -47,4 +80,11 @@ _REASONS = {
 }
 NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in names.split()}
 
-PLOTS = {"textplot_terms"}  # a picture has no answer to compare
+# A picture has no answer to compare. For each: the function that draws it here.
+PLOTS = {
+    "textplot_keyness": "textplot_keyness",
+    "textplot_network": "textplot_network",
+    "textplot_terms": "textplot_terms",
+    "textplot_wordcloud": "textplot_wordcloud",
+    "textplot_xray": "textplot_xray",
+}

@@ -11,29 +11,35 @@ from typing import Any
 import pytest
 
 from polisemi.r import installation
-from validation.chain import Call, as_json
+from validation.chain import APART, EXPORTS, Call, as_json, package
 
-_R_PACKAGES = (
-    "quanteda",
-    "stopwords",
-    "quanteda.textstats",
-    "seededlda",
-    "newsmap",
-    "wordmap",
-    "quanteda.textmodels",
-)
+_R_PACKAGES = ("stopwords", *EXPORTS)
 _SCRIPT = str(Path(__file__).with_name("run.R"))
 VERSIONS_FILE = Path(__file__).with_name("answers") / "versions.json"
 RECORDED_VERSIONS: dict[str, str] = json.loads(VERSIONS_FILE.read_text("utf-8"))
 PACKAGES = [name for name in RECORDED_VERSIONS if name not in ("R", "ICU", "stopwords")]
 
 
-def answers(chains: list[Call]) -> list[Any]:
-    """Return R's description of each chain's result."""
+def answers(chains: list[Call], within: str | None = None) -> list[Any]:
+    """Return R's description of each chain's result.
+
+    `within` names the package that they need, where their calls do not show it.
+    """
+    owners = [within or package(chain) for chain in chains]
+    groups = [(owner,) if owner in APART else () for owner in owners]
+    found = {
+        group: iter(_run([c for c, g in zip(chains, groups, strict=True) if g == group], group))
+        for group in dict.fromkeys(groups)
+    }
+    return [next(found[group]) for group in groups]
+
+
+def _run(chains: list[Call], attached: tuple[str, ...]) -> list[Any]:
     with tempfile.TemporaryDirectory() as folder:
         given, got = Path(folder, "chains.json"), Path(folder, "answers.jsonl")
         given.write_text(json.dumps(as_json(chains)))
-        subprocess.run([str(installation.find_rscript()), _SCRIPT, given, got], check=True)
+        rscript = str(installation.find_rscript())
+        subprocess.run([rscript, _SCRIPT, given, got, *attached], check=True)
         return [json.loads(line) for line in got.read_bytes().splitlines()]
 
 

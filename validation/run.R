@@ -1,8 +1,12 @@
-# Runs validation chains in R, and writes one answer for each: Rscript run.R chains.json answers.jsonl
+# Runs validation chains in R, and writes one answer for each:
+# Rscript run.R chains.json answers.jsonl [further package]
 
-known <- c("quanteda", "quanteda.textstats", "seededlda", "wordmap", "newsmap", "quanteda.textmodels")
-installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
 paths <- commandArgs(trailingOnly = TRUE)
+known <- c(
+  "quanteda", "quanteda.textstats", "nsyllable", "seededlda", "wordmap", "newsmap",
+  "quanteda.textmodels", paths[-(1:2)]
+)
+installed <- known[vapply(known, function(p) nzchar(system.file(package = p)), logical(1))]
 for (p in installed) {
   suppressPackageStartupMessages(library(p, character.only = TRUE, warn.conflicts = FALSE))
 }
@@ -25,6 +29,7 @@ helpers <- list(
   field = function(x, name) if (is.dictionary(x)) x[[name]] else unclass(x)[[name]],
   query = function(python, r) str2lang(r),
   docvar = as.name,
+  formula = function(text) as.formula(text, globalenv()),
   read = function(path) {
     if (grepl("rds$", path, ignore.case = TRUE)) return(readRDS(path))
     load(path, found <- new.env())
@@ -73,10 +78,31 @@ run <- function(node, state) {
   } else if (!is.null(values$seed)) {
     set.seed(values$seed)
   }
-  values <- values[!names(values) %in% c("seed", "rng", "allow_unseeded")]
-  names(values) <- sub("^use_names$", "use.names", names(values))
   name <- sub("^(as|is)_", "\\1.", node$call)
-  do.call(if (name %in% names(helpers)) helpers[[name]] else name, c(args, values))
+  if (name %in% names(helpers)) {
+    f <- helpers[[name]]
+    own <- "use.names"
+  } else {
+    f <- if (exists(name, mode = "function")) name else gsub("_", ".", name)
+    own <- arguments_of(f)
+  }
+  values <- values[!names(values) %in% setdiff(c("seed", "rng", "allow_unseeded"), own)]
+  at <- match(sub("_$", "", names(values)), gsub(".", "_", own, fixed = TRUE))
+  respelt <- !is.na(at) & !names(values) %in% own
+  names(values)[respelt] <- own[at[respelt]]
+  do.call(f, c(args, values))
+}
+
+# The names of the arguments of a function and of its methods, in which Python has no dots.
+known_arguments <- new.env()
+arguments_of <- function(name) {
+  if (is.null(known_arguments[[name]])) {
+    found <- attr(suppressWarnings(.S3methods(name)), "info")
+    methods <- lapply(substring(rownames(found), nchar(name) + 2), getS3method, f = name, optional = TRUE)
+    functions <- Filter(is.function, c(get(name, mode = "function"), methods))
+    known_arguments[[name]] <- c("use.names", unlist(lapply(functions, function(f) names(formals(f)))))
+  }
+  known_arguments[[name]]
 }
 
 # An array of single values is a vector, and any other is a list.

@@ -50,6 +50,9 @@ class _Helpers:
     def docvar(self, name: str) -> str:
         return name
 
+    def formula(self, text: str) -> str:
+        return text
+
     def stream(self, seed: int) -> Any:
         self._stream = self._stream or ps.RStream(seed)
         return self._stream

@@ -1,20 +1,15 @@
-"""`python -m validation.scorecard` writes docs/scorecard.md from the cases and R's answers."""
+"""`python -m validation.scorecard` writes docs/scorecard.md from the cases."""
 
-import json
 from collections import Counter
 from pathlib import Path
 
 import polisemi as ps
-from validation import live, recorded, run
+from validation import live
 from validation.cases import GROUPS, cases, part
-from validation.chain import Call, calls, key
-from validation.describe import mismatch
+from validation.chain import EXPORTS, Call, calls
 from validation.exports import NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 
 PAGE = Path(__file__).parents[1] / "docs" / "scorecard.md"
-EXPORTS: dict[str, list[str]] = json.loads(
-    (live.VERSIONS_FILE.with_name("exports.json")).read_text("utf-8")
-)
 
 _INTRODUCTION = """\
 # Scorecard
@@ -25,8 +20,8 @@ by `python -m validation.scorecard`.
 """
 
 
-def page(failing: frozenset[str] = frozenset()) -> str:
-    """Return the page, given the functions that are in a case whose result is not R's."""
+def page() -> str:
+    """Return the page. test_parity.py shows that each case that it counts equals R's answer."""
     counts = Counter(
         f for g in GROUPS for c in cases(g) for f in {call.function for call in calls(c)}
     )
@@ -42,12 +37,15 @@ def page(failing: frozenset[str] = frozenset()) -> str:
             elif export in NOT_PORTED:
                 rows.append(f"| `{export}` | not ported: {NOT_PORTED[export]} | 0 | | |")
             elif export in PLOTS:
-                rows.append(f"| `{export}` | `{export}` | 0 | a [plot](plots.md), not compared | |")
+                spelling = PLOTS[export]
+                rows.append(
+                    f"| `{export}` | `{spelling}` | 0 | a [plot](plots.md), not compared | |"
+                )
             else:
                 name, spelling = SPELT.get(export) or (export.replace(".", "_"),) * 2
                 if export not in SPELT and name not in ps.__all__:
                     raise LookupError(f"{export} is not ported: list it in validation/exports.py")
-                good = counts[name] > 0 and name not in failing
+                good = counts[name] > 0
                 equal += good
                 verdict, wrong = "yes" if good else "**no**", differences[name] or ""
                 rows.append(f"| `{export}` | `{spelling}` | {counts[name]} | {verdict} | {wrong} |")
@@ -77,10 +75,4 @@ def _subjects(chain: Call) -> set[str]:
 
 
 if __name__ == "__main__":
-    wrong = [
-        chain
-        for group in GROUPS
-        for chain in cases(group)
-        if mismatch(run.answer(chain), recorded.answers(group)[key(chain)])
-    ]
-    PAGE.write_text(page(frozenset(c.function for chain in wrong for c in calls(chain))), "utf-8")
+    PAGE.write_text(page(), "utf-8")

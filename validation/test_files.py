@@ -13,7 +13,7 @@ from validation import live, run
 from validation.cases import GROUPS, chains
 from validation.cases.inputs import COUNTS, KEYS, SEEDS, SENTENCES, SPEECHES, TOKS
 from validation.chain import Call, R, package
-from validation.describe import describe, mismatch
+from validation.describe import describe, mismatch, tolerance
 
 MAKE = Path(__file__).parents[1] / "tests" / "r" / "r_files" / "make.R"
 OBJECTS = (ps.Corpus, ps.Tokens, ps.Dfm, ps.Fcm, ps.Dictionary, Model)
@@ -82,9 +82,11 @@ def test_live_the_results_of_cases_cross_both_ways(tmp_path, name):
         if isinstance(ours, OBJECTS):
             ps.write_rds(ours, from_python)
             objects.append((chain, ours, R.read(str(from_python)).valid()))
-            wrong.append((chain, mismatch(describe(ours), describe(theirs))))
+            wrong.append((chain, mismatch(describe(ours), describe(theirs), tolerance(chain))))
     check_identical([path[:2] for path in paths])
-    for (chain, ours, _), seen in zip(objects, live.answers([o[2] for o in objects]), strict=True):
+    for (chain, ours, _), seen in zip(
+        objects, live.answers([o[2] for o in objects], name), strict=True
+    ):
         wrong.append((chain, mismatch(describe(ours), seen)))
     assert [item for item in wrong if item[1]] == []
 
@@ -125,7 +127,7 @@ def test_live_r_uses_our_objects_as_its_own(tmp_path, name):
     for i, (chain, use) in enumerate(USES[name]):
         ps.write_rds(run.result(chain), tmp_path / f"{i}.rds")
         uses += [use(R.read(str(tmp_path / f"{i}.rds"))), use(chain)]
-    answers = live.answers(uses)
+    answers = live.answers(uses, name)
     assert answers[::2] == answers[1::2]
     assert not any("error" in answer for answer in answers)
 

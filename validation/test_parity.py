@@ -9,7 +9,7 @@ import polisemi as ps
 from validation import live, random_chains, recorded, run, scorecard
 from validation.cases import GROUPS, all_chains, cases, chains, part
 from validation.chain import calls, key, package
-from validation.describe import mismatch
+from validation.describe import mismatch, tolerance
 
 
 def recorded_answer(group, chain):
@@ -24,7 +24,7 @@ def recorded_answer(group, chain):
 )
 def test_equals_recorded_answer(group, chain):
     theirs = recorded_answer(group, chain)
-    assert mismatch(run.answer(chain), theirs) is None, chain
+    assert mismatch(run.answer(chain), theirs, tolerance(chain)) is None, chain
     # A mistake in a case makes both languages fail, which would pass for agreement.
     assert ("error" in theirs) == (chain in chains(group, "ERRORS")), theirs
 
@@ -32,7 +32,9 @@ def test_equals_recorded_answer(group, chain):
 @pytest.mark.parametrize("group", GROUPS)
 def test_equals_recorded_answers_without_the_compiler(group, interpreted):
     small = [chain for chain in cases(group) if "inaugural" not in str(chain)]
-    assert not [c for c in small if mismatch(run.answer(c), recorded_answer(group, c))]
+    assert not [
+        c for c in small if mismatch(run.answer(c), recorded_answer(group, c), tolerance(c))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -41,12 +43,17 @@ def test_equals_recorded_answers_without_the_compiler(group, interpreted):
 )
 def test_documented_difference(group, case):
     ours = run.answer(case.chain)
-    assert mismatch(ours, recorded_answer(group, case.chain))
+    assert mismatch(ours, recorded_answer(group, case.chain), tolerance(case.chain))
     assert ("error" in ours) == (case.right is None and case.like_r is None)
     if case.right is not None:
-        assert mismatch(ours, recorded_answer(group, case.right)) is None
+        assert mismatch(ours, recorded_answer(group, case.right), tolerance(case.chain)) is None
     if case.like_r is not None:
-        assert mismatch(run.answer(case.like_r), recorded_answer(group, case.chain)) is None
+        assert (
+            mismatch(
+                run.answer(case.like_r), recorded_answer(group, case.chain), tolerance(case.chain)
+            )
+            is None
+        )
     page = Path(__file__).parents[1] / "docs" / "differences.md"
     assert f"| {case.heading} |" in page.read_text("utf-8")
 
@@ -58,7 +65,7 @@ def test_equals_live_r(name):
     wrong = [
         f"{chain}: {found}"
         for chain, answer in zip(picked, live.answers(picked), strict=True)
-        if (found := mismatch(run.answer(chain), answer))
+        if (found := mismatch(run.answer(chain), answer, tolerance(chain)))
     ]
     assert not wrong
 

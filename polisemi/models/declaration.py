@@ -43,6 +43,8 @@ class Declaration:
         by_document: The attributes that have a row for each document.
         arguments: The attributes that hold an argument of the fit, under that argument's name.
         refit: As "module:function", what `verify()` runs in place of calling the fit again.
+        tolerance: For a fit that optimises or decomposes, how far its numbers may be from R's,
+            as a share of the largest in their vector. With None, they are equal to rounding.
     """
 
     fitted_by: tuple[str, ...] = ()
@@ -51,3 +53,4 @@ class Declaration:
     by_document: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()
     refit: str | None = None
+    tolerance: float | None = None

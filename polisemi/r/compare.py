@@ -76,6 +76,11 @@ def compare(a: object, b: object, *, tolerance: float = TOLERANCE, n: int = 5) -
       "text1", "tax": 2 vs 1
     """
     found = Findings(check.number("tolerance", tolerance, 0, 1), check.integer("n", n, 1))
+    return compare_with(found, a, b)
+
+
+def compare_with(found: Findings, a: object, b: object) -> Comparison:
+    """Compare two objects by the rules of `found`."""
     _compare(found, "", a, b)
     return Comparison(tuple(found.found), found.tolerance)
 

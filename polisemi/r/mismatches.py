@@ -41,10 +41,15 @@ class Pairing:
 
 @dataclass
 class Findings:
-    """Collects mismatches, each with up to `n` examples."""
+    """Collects mismatches, each with up to `n` examples.
+
+    `tolerance` is a share of the larger of two numbers or, with `of_largest`, of the largest in
+    their vector or column.
+    """
 
     tolerance: float
     n: int
+    of_largest: bool = False
     found: list[Mismatch] = field(default_factory=list)
 
     def add(self, part: str, summary: str, examples: Sequence[str] = ()) -> None:
@@ -101,8 +106,10 @@ class Findings:
 
     def _apart(self, a: Any, b: Any) -> Flags:
         with np.errstate(all="ignore"):
-            gap = abs(a - b)
-            near = (gap <= self.tolerance * np.maximum(abs(a), abs(b))) & (gap < np.inf)
+            gap, size = abs(a - b), np.maximum(abs(a), abs(b))
+            if self.of_largest:
+                size = size.max(axis=0, where=np.isfinite(size), initial=0)
+            near = (gap <= self.tolerance * size) & (gap < np.inf)
         return np.asarray(~(near | (a == b) | (np.isnan(a) & np.isnan(b))))
 
     def vectors(self, part: str, a: Any, b: Any, pairs: Pairing, noun: str = "value") -> None:
@@ -141,7 +148,7 @@ class Findings:
         """Yield the flat positions of the cells that differ, row by row."""
         width = a.shape[1]
         if isinstance(a, np.ndarray):
-            step = max(1, 2**20 // max(1, width))
+            step = max(1, len(a) if self.of_largest else 2**20 // max(1, width))
             for top in range(0, len(a), step):
                 block = self._apart(a[top : top + step], b[top : top + step])
                 yield np.flatnonzero(block) + top * width

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from functools import partial
 from pkgutil import resolve_name
 
 from polisemi._dfm.object import Dfm
@@ -13,8 +12,9 @@ from polisemi.interface.types import Rng
 from polisemi.methods.seeds.classified import Classified
 from polisemi.models.base import Model
 from polisemi.models.refit import refit
-from polisemi.r.compare import TOLERANCE, Comparison, compare
+from polisemi.r.compare import TOLERANCE, Comparison, compare_with
 from polisemi.r.files import read_rds
+from polisemi.r.mismatches import Findings
 from polisemi.rng.rstream import Seed
 from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike
@@ -46,6 +46,8 @@ class Verification:
         how = f' with rng="{self.rng}"' if self.rng else ""
         if self and self.rng:
             return f"Reproduced exactly{how}: equal counts, and estimates within {TOLERANCE:g}."
+        if self.comparison and (share := self.comparison.tolerance) > TOLERANCE:
+            return f"Reproduced: each estimate is within {share:g} of the largest of its kind."
         if self:
             return f"Reproduced exactly: equal scores, within {TOLERANCE:g}."
         lines = [f"Not reproduced{how}."]
@@ -101,7 +103,12 @@ def verify(
         raise ValueError("the model was saved without its data, so it cannot be refit")
     given = {"seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}
+    wider = model.declaration.tolerance
+
+    def compare(a: object, b: object) -> Comparison:
+        return compare_with(Findings(wider or TOLERANCE, 3, of_largest=bool(wider)), a, b)
+
     with insist_on_progress(verbose):
         method = resolve_name(model.declaration.refit) if model.declaration.refit else refit
-        outcome = method(model, partial(compare, n=3), **given)
+        outcome = method(model, compare, **given)
     return Verification(bool(outcome.comparison), *outcome)

@@ -35,11 +35,14 @@ invoke <- function(name, arguments, call) {
 
 # A model prints and predicts only once the package that owns its class is loaded.
 load_methods <- function(model) {
-  owners <- c(
-    textmodel_lda = "seededlda", textmodel_nb = "quanteda.textmodels",
-    textmodel_newsmap = "newsmap", textmodel_wordmap = "wordmap"
+  classes <- list(
+    seededlda = "textmodel_lda", newsmap = "textmodel_newsmap", wordmap = "textmodel_wordmap",
+    LSX = "textmodel_lss", stm = c("STM", "estimateEffect"), keyATM = "keyATM_output",
+    quanteda.textmodels = paste0(
+      "textmodel_", c("nb", "lr", "svmlin", "wordfish", "wordscores", "affinity", "ca", "lsa")
+    )
   )
-  for (owner in owners[names(owners) %in% class(model)]) {
+  for (owner in names(Filter(function(own) inherits(model, own), classes))) {
     keeping_stream(requireNamespace(owner, quietly = TRUE))
   }
 }
