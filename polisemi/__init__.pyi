@@ -207,6 +207,11 @@ from .models.lda.measures import perplexity as perplexity
 from .models.lda.measures import sizes as sizes
 from .models.lda.model import LdaModel as LdaModel
 from .models.lda.seeded import textmodel_seededlda as textmodel_seededlda
+from .models.lss.fit import textmodel_lss as textmodel_lss
+from .models.lss.model import LssModel as LssModel
+from .models.lss.polarity import as_textmodel_lss as as_textmodel_lss
+from .models.lss.seeds import as_seedwords as as_seedwords
+from .models.lss.seeds import seedwords as seedwords
 from .models.newsmap.fit import afe as afe
 from .models.newsmap.fit import textmodel_newsmap as textmodel_newsmap
 from .models.newsmap.model import NewsmapModel as NewsmapModel

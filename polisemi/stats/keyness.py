@@ -14,6 +14,9 @@ from polisemi.interface.messages import plural, warn
 from polisemi.stats.fisher import fisher_tests
 from polisemi.stats.tables import Picks, best_first, check_filled, check_no_tfidf, picked, textstat
 
+type Measure = Literal["chi2", "exact", "lr", "pmi"]
+type Correction = Literal["default", "yates", "williams", "none"]
+
 _COLUMNS = {"chi2": "chi2", "exact": "exact", "lr": "G2", "pmi": "pmi"}
 _EPSILON = 1e-9  # R adds it inside each logarithm
 
@@ -23,9 +26,9 @@ def textstat_keyness(
     x: Dfm,
     target: Picks = 1,
     *,
-    measure: Literal["chi2", "exact", "lr", "pmi"] = "chi2",
+    measure: Measure = "chi2",
     sort: bool = True,
-    correction: Literal["default", "yates", "williams", "none"] = "default",
+    correction: Correction = "default",
 ) -> pd.DataFrame:
     """Return how typical each feature is of some documents. R: `textstat_keyness()`.
 

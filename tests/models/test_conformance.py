@@ -14,6 +14,8 @@ from polisemi.models.base import Call, declared
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.kinds import DecompositionModel, ScalingModel
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* cannot be scored")  # some sentences are empty
+
 SEEDS = {"economy": ["tax*", "revenue", "commerce"], "defense": ["war", "peace"]}
 KINDS = {name: kind for kind in declared() for name in kind.declaration.fitted_by}
 KINDS = {name: kind for name, kind in KINDS.items() if hasattr(ps, name)}
@@ -42,10 +44,11 @@ def arguments(name):
         if stores_labels
         else hits,
         "dictionary": ps.dictionary(SEEDS),
+        "seeds": {"peace": 1, "war": -1},
         "time": "Year",
     }
     needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
-    quick = {"k": 2, "max_iter": 100, "seed": 1}
+    quick = {"k": 2, "max_iter": 100, "seed": 1, "include_data": True}
     return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
 
 
@@ -105,7 +108,8 @@ def test_a_model_is_verified_unless_its_data_changed(name):
     model, given = fitted(name), arguments(name)
     y = {"y": given["y"]} if "y" in given.keys() - set(model.declaration.arguments) else {}
     assert ps.verify(model, **y)
-    other = ps.verify(replace(model, data=replace(model.data, matrix=model.data.matrix[::-1])), **y)
+    changed = model.data.matrix[::-1].power(2)  # some models take no notice of the order
+    other = ps.verify(replace(model, data=replace(model.data, matrix=changed)), **y)
     assert not other
     assert other.causes
 

@@ -115,8 +115,8 @@ def _to_call(node: Node, default: str) -> Call:
         for key, value in given.items()
         if np.isscalar(value)
     }
-    name = str(scalars.pop(".name", name))  # as call_polisemi() has it
-    return Call(name if name.startswith("textmodel_") else default, scalars)
+    name = str(scalars.pop(".name", name)).replace("as.", "as_")  # as call_polisemi() has it
+    return Call(name if name.startswith(("textmodel_", "as_textmodel_")) else default, scalars)
 
 
 def _call_node(call: Call) -> Node:
@@ -133,6 +133,8 @@ def _from_model(in_r: RClass, model: Model) -> Node:
             fields[key] = version_node(value)
         elif isinstance(value, Call):
             fields[key] = _call_node(value)
+        elif value is model.data and not any(value.shape):  # it was not kept
+            fields[key] = NULL
         elif key in in_r.sparse and value is not None:
             fields[key] = sparse_node(value.to_numpy(), list(map(labels, value.axes)))
         elif isinstance(value, pd.DataFrame) and not has_class(value, "tbl_df"):

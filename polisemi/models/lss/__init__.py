@@ -1,0 +1,1 @@
+"""Latent semantic scaling, as in R's LSX."""
