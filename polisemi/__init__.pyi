@@ -220,6 +220,10 @@ from .models.newsmap.wordmap import textmodel_wordmap as textmodel_wordmap
 from .models.quality import exclusivity as exclusivity
 from .models.quality import frex_terms as frex_terms
 from .models.quality import semantic_coherence as semantic_coherence
+from .models.stm.corpus import asSTMCorpus as asSTMCorpus
+from .models.stm.model import StmModel as StmModel
+from .models.stm.prepare import alignCorpus as alignCorpus
+from .models.stm.prepare import prepDocuments as prepDocuments
 from .models.topic_model import TopicModel as TopicModel
 from .models.verbs import coef as coef
 from .models.verbs import predict as predict

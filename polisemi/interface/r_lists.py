@@ -18,7 +18,7 @@ class RDict(dict[str, Any]):
 
 
 class RFormula(str):
-    """A model's formula, which must not come back as a string."""
+    """A model's formula or call, which must not come back as a string."""
 
 
 def named_items(x: object) -> list[tuple[Any, Any]] | None:

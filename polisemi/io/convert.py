@@ -1,6 +1,5 @@
 """convert()."""
 
-from itertools import pairwise
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -11,14 +10,13 @@ from scipy import sparse
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.compute.arrays import Flags
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing, plural, warn
+from polisemi.interface.messages import warn
 from polisemi.io.json_records import json_records
+from polisemi.models.stm.corpus import as_stm_has_it, by_document
 from polisemi.objects.immutable import detached
 from polisemi.text import strings
-from polisemi.text.collation import alphabetical
 
 type _Table = Literal["data.frame", "matrix", "austin", "lsa", "pandas"]
 type _Parts = Literal["tripletlist", "lda", "stm", "gensim"]
@@ -177,31 +175,15 @@ def _for_topic_model(x: Dfm, to: str, docvars: Any, omit_empty: bool) -> Any:
     counts = x.matrix.data
     if x.is_weighted or not ((counts >= 0) & (counts == np.trunc(counts))).all():
         raise ValueError(f'to="{to}" needs whole counts: convert the dfm before it is weighted')
-    filled = x.row_sums() > 0
     if to == "stm":
-        return _for_stm(x if docvars is None else x.with_docvars(docvars), filled)
+        x = as_stm_has_it(x if docvars is None else x.with_docvars(docvars))
+        return {
+            "documents": by_document(x),
+            "vocab": list(x.features),
+            "meta": x.documents.docvars(),
+        }
+    filled = x.row_sums() > 0
     x = x.take(filled) if omit_empty and not filled.all() else x
     if to == "topicmodels":
         return _with_dimnames(x, np.int64)
-    return {"documents": _by_document(x, 0), "vocab": list(x.features)}
-
-
-def _for_stm(x: Dfm, filled: Flags) -> dict[str, Any]:
-    order, used = alphabetical(x.features), x.column_sums() > 0
-    if not filled.all():
-        empty = x.documents.names.filter(~filled).to_pylist()
-        warn(f"dropped {plural(len(empty), 'empty document')}: {listing(empty)}")
-    if unused := [x.features[i] for i in np.flatnonzero(~used)]:
-        warn(f"dropped {plural(len(unused), 'unused feature')}: {listing(unused)}")
-    x = x.take(filled).take_features(order[used[order]])
-    meta = x.documents.docvars()
-    return {"documents": _by_document(x, 1), "vocab": list(x.features), "meta": meta}
-
-
-def _by_document(x: Dfm, origin: int) -> dict[str, Any]:
-    cells = np.array([x.matrix.indices + origin, x.matrix.data], dtype=np.int32)
-    parts = (cells[:, start:stop] for start, stop in pairwise(x.matrix.indptr.tolist()))
-    documents = dict(zip(x.documents.names.to_pylist(), parts, strict=True))
-    if len(documents) < len(x):
-        raise ValueError("documents share a name: merge them with dfm_compress(), or rename them")
-    return documents
+    return {"documents": by_document(x, 0), "vocab": list(x.features)}

@@ -1,12 +1,12 @@
 """The part of R's language that formulas and calls are written in. Nothing here runs any of it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import regex as re
+
 from polisemi.display.labels import label
 
-_LONGEST = 2000  # characters
 _DEEPEST = 200
 # How tightly each operator binds, between two operands and before one.
 _BETWEEN = {"~": 1, "|": 2, "&": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, "%%": 8, "%/%": 8}
@@ -15,10 +15,11 @@ _BETWEEN |= {":": 9, "^": 11, "$": 12, "::": 12}
 _BEFORE = {"~": 1, "!": 4, "+": 10, "-": 10}
 _UNSPACED = {"/", "%%", "%/%", ":", "^", "$", "::"}
 _FLAGS = {"TRUE": True, "FALSE": False, "True": True, "False": False}
-_NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
+_NAME = r"(?:\p{L}|\.(?!\d))[\w.]*"
+_PATH = rf"{_NAME}(?:::{_NAME})?"  # with its package
 _TOKEN = re.compile(
-    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?L?)|(?P<name>{_NAME}|`[^`]+`)"""
-    r"""|(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<sign>%\S*?%|[=!<>]=|::|\*\*|\S)"""
+    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?L?)|(?P<name>{_PATH}|`[^`]+`)"""
+    r"""|(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<sign>%\S*?%|[=!<>]=|\*\*|\S)"""
 )
 
 
@@ -47,8 +48,6 @@ type Expression = Name | Apply | float | str | bool
 
 def parse(text: str) -> Expression:
     """Read an expression, or raise a SyntaxError."""
-    if len(text) > _LONGEST:
-        raise SyntaxError(f"it may have at most {_LONGEST:,} characters")
     parser = _Parser(text)
     result = parser.expression(0, 0)
     parser.expect("")
@@ -73,8 +72,7 @@ class _Parser:
             self._left.pop()
             depth += 1
             right = self.expression(power - (sign == "^"), depth)
-            # A function is known by its own name, whichever package it is taken from.
-            left = right if sign == "::" else Apply(sign, (left, right))
+            left = Apply(sign, (left, right))
         return left
 
     def _operand(self, depth: int) -> Expression:
@@ -119,7 +117,7 @@ def deparse(expression: Expression) -> str:
     """Spell an expression as R does."""
     match expression:
         case Name(text):
-            return text if re.fullmatch(_NAME, text) and text not in _FLAGS else f"`{text}`"
+            return text if re.fullmatch(_PATH, text) and text not in _FLAGS else f"`{text}`"
         case Apply("(", (inner,)):
             return f"({deparse(inner)})"
         case Apply(sign, (left, right)) if sign in _BETWEEN:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from polisemi.interface import check
 from polisemi.interface.messages import suggestion
+from polisemi.interface.r_lists import RFormula
 from polisemi.models.formula.language import (
     Apply,
     Expression,
@@ -15,6 +16,7 @@ from polisemi.models.formula.language import (
 )
 
 MOST_COLUMNS = 5000
+_LONGEST = 2000  # characters
 type Term = frozenset[int]  # places among the `factors`
 
 
@@ -33,8 +35,10 @@ class Terms:
         self.factors: list[Expression] = []
         self.response: Expression | None = None
         self.intercept, self._known = True, known
+        if len(check.text("formula", formula, empty=False)) > _LONGEST:
+            raise ValueError(f"a formula may have at most {_LONGEST:,} characters")
         try:
-            right = parse(check.text("formula", formula, empty=False))
+            right = parse(formula)
             if isinstance(right, Apply) and right.function == "~":
                 *left, right = right.arguments
                 self.response = next(iter(left), None)
@@ -44,8 +48,8 @@ class Terms:
             for name in known:
                 if deparse(Name(name)) != name and name in re.sub(r"`.*?`", "", formula):
                     cause = f"write the docvar in backticks, as `{name}`"
-            raise ValueError(f'cannot read the formula "{formula[:200]}": {cause}') from None
-        self.code = f"~{deparse(right)}"
+            raise ValueError(f'cannot read the formula "{formula}": {cause}') from None
+        self.code = RFormula(f"~{deparse(right)}")
         if self.response is not None and not two_sided:
             raise ValueError(f'the topics are the outcome, so write the formula as "{self.code}"')
         if not (self.terms or self.intercept):

@@ -32,13 +32,15 @@ def factor(x: Any, levels: Any = None, ordered: bool | None = None) -> pd.Catego
     """Return categories that are spelt and ordered as R's are."""
     codes, found = as_factor(column := pd.Series(x))
     ordered = getattr(column.dtype, "ordered", False) if ordered is None else ordered
-    result = pd.Categorical.from_codes(codes, pd.Index(found.to_pylist(), dtype=str), bool(ordered))
+    result: pd.Categorical = pd.Categorical.from_codes(
+        codes, pd.Index(found.to_pylist(), dtype=str), bool(ordered)
+    )
     if levels is not None:
         result = result.set_categories([*map(label, np.ravel(levels))])
     return result
 
 
-def _used_factor(x: Any, levels: Any = None, ordered: bool | None = None) -> pd.Categorical:
+def _used_factor(x: Any, levels: Any = None, ordered: bool | None = None) -> Any:
     result = factor(x, levels, ordered)
     return result.remove_unused_categories() if levels is None else result
 
@@ -127,8 +129,8 @@ class Evaluator:
             return self._as_at_first(part, covariate(data[part.text]))
         if not isinstance(part, Apply):
             return part
-        function = (_OPERATORS | _PLAIN | _LEARNING).get(part.function)
-        if function is None:
+        called = part.function.rpartition("::")[2]
+        if (function := (_OPERATORS | _PLAIN | _LEARNING).get(called)) is None:
             allowed = listing([*_LEARNING, *_PLAIN], 30)
             raise ValueError(f"{part.function}() is not one of {allowed}: make a docvar of it")
         given = [(name, self.value(value, data)) for name, value in part.items()]
@@ -136,7 +138,7 @@ class Evaluator:
         options = {name.replace(".", "_"): value for name, value in given if name}
         try:
             first = signature(function).bind(*values, **options).args[0]
-            if part.function in _LEARNING:
+            if called in _LEARNING:
                 x = _numbers(first).reshape(len(data))
                 if part not in self._learnt:
                     if not np.isfinite(x).all():
@@ -145,8 +147,8 @@ class Evaluator:
                     options.pop("x", None)
                     self._learnt[part] = function(every, *values[1:], **options)
                 result = self._learnt[part](x)
-                return result[:, 0] if part.function in ("scale", "center") else result
-            if part.function in SPLITTING and part in self._learnt:
+                return result[:, 0] if called in ("scale", "center") else result
+            if called in SPLITTING and part in self._learnt:
                 return self._learnt[part](first)
             return self._as_at_first(part, function(*values, **options))
         except (TypeError, ValueError, IndexError) as error:

@@ -39,7 +39,7 @@ def _to_model(kind: type[Model], in_r: RClass, node: Node) -> Model | None:
     types = {field.name: field.type for field in dataclasses.fields(kind)}
     try:
         fields = {
-            name: _to_field(found[key], types[name])
+            name: _to_field(found[key], types[name], key in in_r.plain)
             for key in found.keys() & {*in_r.fields.split(), *in_r.renamed}
             if (name := in_r.renamed.get(key, key)) in types.keys() - {"call", "version"}
         }
@@ -48,7 +48,8 @@ def _to_model(kind: type[Model], in_r: RClass, node: Node) -> Model | None:
         if "polisemi" in found:
             fields |= {k: v for k, v in own_fields(found["polisemi"]).items() if k in in_r.extras}
         fields["call"] = _to_call(found.get("call", NULL), kind.declaration.fitted_by[0])
-        fields["version"] = to_version(found.get("version", NULL))
+        version = found.get("version", NULL)
+        fields["version"] = decode(version) if "version" in in_r.plain else to_version(version)
         return kind.from_fields(fields)
     except InvalidData:
         raise
@@ -57,7 +58,9 @@ def _to_model(kind: type[Model], in_r: RClass, node: Node) -> Model | None:
         raise InvalidData(f"it is malformed ({problem})") from None
 
 
-def _to_field(node: Node, annotation: Any) -> Any:
+def _to_field(node: Node, annotation: Any, is_plain: bool = False) -> Any:
+    if is_plain:
+        return pd.DataFrame(to_array(node))
     types = set(get_args(annotation)) if isinstance(annotation, UnionType) else {annotation}
     for kind, read in {Dfm: to_dfm, Dictionary: to_dictionary, pd.DataFrame: _table}.items():
         if kind in types:
@@ -129,7 +132,9 @@ def _from_model(in_r: RClass, model: Model) -> Node:
     model, fields = model.by_docname(), {}
     for key in in_r.fields.split():
         value = getattr(model, in_r.renamed.get(key, key))
-        if key == "version":
+        if key in in_r.plain and value is not None:
+            fields[key] = encode(value.to_numpy() if isinstance(value, pd.DataFrame) else value)
+        elif key == "version" and key not in in_r.plain:
             fields[key] = version_node(value)
         elif isinstance(value, Call):
             fields[key] = _call_node(value)

@@ -14,7 +14,7 @@ DATA = FROM_R["data"]
 @pytest.mark.parametrize("formula", FROM_R["designs"])
 def test_the_matrix_and_its_names_are_those_of_r(formula):
     design, expected = Design(formula, DATA), FROM_R["designs"][formula]
-    assert design.names == [name.replace("splines::", "") for name in expected["own"].columns]
+    assert design.names == expected["own"].columns.tolist()
     np.testing.assert_allclose(design.matrix, expected["own"], rtol=1e-9, atol=1e-12)
     np.testing.assert_allclose(design.of(FROM_R["new"]), expected["new"], rtol=1e-9, atol=1e-12)
     assert parse(deparse(parse(formula))) == parse(formula)
