@@ -141,6 +141,9 @@ class _SessionStream(RStream):
     def runif(self, n: int) -> Floats:
         return np.frombuffer(self._draws["runif"](float(n)), np.float64)
 
+    def next_uniform(self) -> float:
+        return float(self.runif(1)[0])
+
     def words(self, n: int) -> NDArray[np.int64]:
         if self._draws["rounding"]:
             raise ValueError(

@@ -2,6 +2,7 @@
 
 import copy
 import secrets
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +11,7 @@ from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 
 LARGEST_INTEGER = 2**31 - 1
+SMALLEST_UNIFORM = 0.5 / (2**32 - 1)  # R never returns 0
 
 
 class RStream:
@@ -27,20 +29,25 @@ class RStream:
         for _ in range(51 + 624):  # R discards the first 51 steps of this scrambler
             state = (69069 * state + 1) % 2**32
             words.append(state)
-        self._twister = _twister([624, *words[51:]])
+        self._twister = np.random.MT19937(0)
+        self.state = [624, *words[51:]]
 
     @classmethod
     def from_state(cls, state: ArrayLike) -> "RStream":
         """Return the stream whose `state` this is. R's `.Random.seed[-1]` will do."""
         stream = cls(0)
-        stream._twister = _twister(state)
+        stream.state = state
         return stream
 
     @property
     def state(self) -> NDArray[np.int64]:
         """The generator's position, then its 624 words."""
         state = self._twister.state["state"]
-        return np.array([state["pos"], *state["key"]], dtype=np.int64)
+        return np.append(state["pos"], state["key"]).astype(np.int64)
+
+    @state.setter
+    def state(self, state: ArrayLike) -> None:
+        self._twister.state = _twister_state(state)
 
     def copy(self) -> "RStream":
         """Return a stream at the same point, which moves on by itself."""
@@ -49,6 +56,10 @@ class RStream:
     def runif(self, n: int) -> Floats:
         """Draw what `runif(n)` draws."""
         return uniform(self.words(n))
+
+    def next_uniform(self) -> float:
+        """Draw `runif(1)`, in a tenth of the time that an array takes."""
+        return max(self._twister.random_raw() * 2.0**-32, SMALLEST_UNIFORM)
 
     def words(self, n: int) -> NDArray[np.int64]:
         """Draw `n` of the generator's own 32-bit words, of which each uniform number takes one."""
@@ -67,19 +78,17 @@ class RStream:
 
 def uniform(words: NDArray[np.int64]) -> Floats:
     """Turn the generator's words into uniform numbers."""
-    return np.asarray(np.maximum(words * 2.0**-32, 0.5 / (2**32 - 1)))  # R never returns 0
+    return np.asarray(np.maximum(words * 2.0**-32, SMALLEST_UNIFORM))
 
 
-def _twister(state: ArrayLike) -> np.random.MT19937:
+def _twister_state(state: ArrayLike) -> Any:
     words = np.asarray(state, dtype=np.float64)
     if words.shape != (625,) or not (0 <= words[0] <= 624 and (abs(words) < 2**32).all()):
         raise ValueError("a stream's state is a position up to 624, then 624 words of 32 bits")
     key = words[1:].astype(np.int64).astype(np.uint32)
     if not key[1:].any():
         raise ValueError("a stream's state must not be all zeros")
-    twister = np.random.MT19937(0)
-    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": int(words[0])}}
-    return twister
+    return {"bit_generator": "MT19937", "state": {"key": key.tolist(), "pos": int(words[0])}}
 
 
 Seed = int | RStream | None
