@@ -227,6 +227,10 @@ from .models.stm.prepare import prepDocuments as prepDocuments
 from .models.topic_model import TopicModel as TopicModel
 from .models.verbs import coef as coef
 from .models.verbs import predict as predict
+from .models.wordfish.fit import textmodel_wordfish as textmodel_wordfish
+from .models.wordfish.model import WordfishModel as WordfishModel
+from .models.wordscores.fit import textmodel_wordscores as textmodel_wordscores
+from .models.wordscores.model import WordscoresModel as WordscoresModel
 from .objects.accessors import docid as docid
 from .objects.accessors import docnames as docnames
 from .objects.accessors import docvars as docvars

@@ -18,7 +18,7 @@ class RClass:
         fields: R's names in R's order, with spaces between them.
         renamed: The attribute for each of R's names that is not one itself.
         sparse: The tables that R keeps as sparse matrices.
-        plain: The fields that R keeps bare: a matrix with no names, or a version as text.
+        plain: The fields that R keeps bare: numbers with no names, or a version as text.
         optional: The fields that R leaves out, where it would otherwise keep a NULL.
         extras: Attributes that R lacks. They are saved in one more field, if any is set.
     """

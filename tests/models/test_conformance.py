@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
+from polisemi.interface.messages import quietly
 from polisemi.models.base import Call, declared
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.kinds import DecompositionModel, ScalingModel
@@ -47,6 +48,8 @@ def arguments(name):
         "seeds": {"peace": 1, "war": -1},
         "time": "Year",
     }
+    if name == "textmodel_wordscores":
+        known["y"] = ps.docvars(sentences(), "Year")
     needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
     quick = {"k": 2, "max_iter": 100, "seed": 1, "include_data": True}
     return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
@@ -54,7 +57,8 @@ def arguments(name):
 
 @cache
 def fitted(name):
-    return getattr(ps, name)(prepared()[0], **arguments(name))
+    with quietly():  # some sentences have no tokens left
+        return getattr(ps, name)(prepared()[0], **arguments(name))
 
 
 @cache

@@ -59,9 +59,9 @@ def _to_model(kind: type[Model], in_r: RClass, node: Node) -> Model | None:
 
 
 def _to_field(node: Node, annotation: Any, is_plain: bool = False) -> Any:
-    if is_plain:
-        return pd.DataFrame(to_array(node))
     types = set(get_args(annotation)) if isinstance(annotation, UnionType) else {annotation}
+    if is_plain and pd.DataFrame in types:
+        return pd.DataFrame(to_array(node))
     for kind, read in {Dfm: to_dfm, Dictionary: to_dictionary, pd.DataFrame: _table}.items():
         if kind in types:
             return read(node)
@@ -133,6 +133,7 @@ def _from_model(in_r: RClass, model: Model) -> Node:
     for key in in_r.fields.split():
         value = getattr(model, in_r.renamed.get(key, key))
         if key in in_r.plain and value is not None:
+            value = value.reset_index(drop=True) if isinstance(value, pd.Series) else value
             fields[key] = encode(value.to_numpy() if isinstance(value, pd.DataFrame) else value)
         elif key == "version" and key not in in_r.plain:
             fields[key] = version_node(value)

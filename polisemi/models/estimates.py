@@ -1,0 +1,53 @@
+"""Positions with their errors, in the forms that R's `predict()` gives them."""
+
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.messages import arg, listing, plural, warn, worded
+
+type Interval = Literal["none", "confidence"]
+type Estimates = pd.Series[float] | dict[str, pd.Series[float] | pd.DataFrame]
+"""Positions, or a dict of their "fit" and perhaps their "se.fit"."""
+
+
+def matched(newdata: Dfm, features: pd.Index[str]) -> Dfm:
+    """Check new documents, and give them a model's features."""
+    check_amounts(check_dfm(newdata, "newdata"), "newdata")
+    return newdata.match_features(features.tolist())
+
+
+def position_table(x: Dfm, position: Floats, error: Floats) -> pd.DataFrame:
+    """Return what `positions()` does, and name the documents that had no words to go by."""
+    empty = x.matrix.sum(axis=1) == 0
+    if empty.any():
+        names = x.documents.name_index[empty]
+        warn(
+            f"{plural(len(names), 'document')} cannot be scored, for want of the model's "
+            f"features: {listing(names)}"
+        )
+    values = np.where(empty, np.nan, [position, error]).T
+    return pd.DataFrame(values, x.documents.index, ["position", "error"])
+
+
+def check_level(level: float) -> float:
+    """Check for the share of cases that an interval is to cover."""
+    if not 0 < check.number("level", level) < 1:
+        raise ValueError(worded(t"{arg('level')} must be between 0 and 1, got {level}"))
+    return float(level)
+
+
+def estimates(table: pd.DataFrame, se_fit: bool, interval: Interval, level: float) -> Estimates:
+    """Lay out a table of positions as R does."""
+    z = NormalDist().inv_cdf(1 - (1 - check_level(level)) / 2)
+    fit, error = table["position"].rename(None), table["error"].rename(None)
+    if not se_fit and interval == "none":
+        return fit
+    bounds = pd.DataFrame({"fit": fit, "lwr": fit - z * error, "upr": fit + z * error})
+    return {"fit": fit if interval == "none" else bounds, **({"se.fit": error} if se_fit else {})}

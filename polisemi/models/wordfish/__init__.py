@@ -1,0 +1,1 @@
+"""Wordfish, as in quanteda.textmodels."""

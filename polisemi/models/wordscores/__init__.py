@@ -1,0 +1,1 @@
+"""Wordscores, as in quanteda.textmodels."""
