@@ -1,6 +1,7 @@
 """R's continuous distributions, draw for draw."""
 
 import math
+from typing import Protocol, Self
 
 import numpy as np
 from scipy import special
@@ -12,13 +13,24 @@ _FINE = 2**27
 _LOG_FOUR = 1.3862944  # as R rounds it
 
 
-def rnorm(stream: RStream, n: int) -> Floats:
+class Stream(Protocol):
+    """Any of R's generators."""
+
+    def copy(self) -> Self: ...
+    def runif(self, n: int) -> Floats: ...
+
+
+def rnorm(stream: Stream, n: int) -> Floats:
     """Draw `rnorm(n)`, which inverts a uniform number that is made finer by a second one.
 
     >>> rnorm(RStream(3), 3)
     array([-0.96193342, -0.29252572,  0.25878822])
     """
-    coarse, fine = stream.runif(2 * n).reshape(n, 2).T
+    return to_normal(*stream.runif(2 * n).reshape(n, 2).T)
+
+
+def to_normal(coarse: Floats, fine: Floats) -> Floats:
+    """Return the normal number that each pair of uniform ones gives."""
     return np.asarray(special.ndtri((np.floor(_FINE * coarse) + fine) / _FINE))
 
 
