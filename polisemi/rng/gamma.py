@@ -17,7 +17,7 @@ _MARGIN = 1000  # uniform numbers, which is far more than one gamma number takes
 _AT_ONCE = 1 << 15
 _LOG_TWO = math.log(2)
 # The coefficients of two series, from the highest power, as published in 1982.
-_IN_SHAPE = (2.424e-4, -2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
+_IN_SHAPE = (2.424e-4, 2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
 _IN_STEP = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 0.3333333)
 
 
@@ -70,7 +70,8 @@ def _exponential(uniforms: Floats, at: int) -> tuple[float, int]:
 def _below_one(shape: float, uniforms: Floats, at: int) -> tuple[float, int]:
     area = 1 + shape * math.exp(-1)
     while True:
-        if (point := area * uniforms[at]) >= 1:
+        point = area * uniforms[at]
+        if point >= 1:
             value = -math.log((area - point) / shape)
             needed = (1 - shape) * math.log(value)
         else:

@@ -1,9 +1,14 @@
 """R's distributions. The expected values are R's, after `set.seed(3)`."""
 
+from itertools import islice
+
+import numpy as np
 import pytest
 
 import polisemi as ps
 from polisemi.rng.distributions import rbeta, rnorm
+from polisemi.rng.gamma import rgamma
+from polisemi.rng.lecuyer import future_streams
 
 
 def test_normal_draws_are_those_of_r():
