@@ -40,16 +40,16 @@ def factor(x: Any, levels: Any = None, ordered: bool | None = None) -> pd.Catego
     return result
 
 
-def _used_factor(x: Any, levels: Any = None, ordered: bool | None = None) -> Any:
+def _used_factor(x: Any, levels: Any = None, ordered: bool | None = None) -> pd.Categorical:
     result = factor(x, levels, ordered)
     return result.remove_unused_categories() if levels is None else result
 
 
 def _relevel(x: Any, ref: Any) -> pd.Categorical:
-    levels = (x := factor(x)).categories.tolist()
+    levels = (found := factor(x)).categories.tolist()
     if (first := label(ref)) not in levels:
         raise ValueError(f'no unit has "{first}": {suggestion(first, levels)}')
-    return x.reorder_categories([first, *(level for level in levels if level != first)])
+    return found.reorder_categories([first, *(level for level in levels if level != first)])
 
 
 def _numbers(x: Any) -> Any:
