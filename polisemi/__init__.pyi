@@ -199,6 +199,10 @@ from .models.dtm.paths import word_path as word_path
 from .models.embeddings import embed as embed
 from .models.hmm.fit import textmodel_seededhmm as textmodel_seededhmm
 from .models.hmm.model import SeededHmmModel as SeededHmmModel
+from .models.keyatm.documents import KeyatmDocs as KeyatmDocs
+from .models.keyatm.documents import keyATM_read as keyATM_read
+from .models.keyatm.fit import keyATM as keyATM
+from .models.keyatm.fit import weightedLDA as weightedLDA
 from .models.keyatm.model import KeyatmModel as KeyatmModel
 from .models.lda.fit import textmodel_lda as textmodel_lda
 from .models.lda.fit import textmodel_seqlda as textmodel_seqlda

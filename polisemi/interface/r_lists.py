@@ -17,6 +17,10 @@ class RDict(dict[str, Any]):
     r_class: Sequence[str] = ()
 
 
+class ClassedDict(RDict):
+    """A list that was made here for R, where it has the class `r_class`."""
+
+
 class RFormula(str):
     """A model's formula or call, which must not come back as a string."""
 

@@ -23,7 +23,7 @@ R_VERSION = "0.5.4"  # of keyATM
 
 type Variant = Literal["base", "covariates", "dynamic"]
 
-_CLASSES = {"base": ("base", "lda"), "covariates": ("cov", "ldacov"), "dynamic": ("hmm", "ldahmm")}
+CLASSES = {"base": ("base", "lda"), "covariates": ("cov", "ldacov"), "dynamic": ("hmm", "ldahmm")}
 
 
 class KeyatmSummary(str):
@@ -67,6 +67,7 @@ class KeyatmModel(TopicModel):
             optional=("keyword_k", "no_keyword_topics", "number_of_topics"),
             extras=("own_data",),
         ),
+        refit="polisemi.models.keyatm.refit:refit",
     )
 
     model: Variant
@@ -139,7 +140,7 @@ class KeyatmModel(TopicModel):
     @property
     def variant(self) -> str:
         """R's class for this one of the six models."""
-        return _CLASSES[self.model][not self.keywords_raw]
+        return CLASSES[self.model][not self.keywords_raw]
 
     @property
     def own_data(self) -> Dfm | None:

@@ -1,10 +1,11 @@
-"""Rows of 32-bit numbers as values in numba kernels, held in vector registers.
+"""Rows of numbers as values in numba kernels, held in vector registers.
 
 A row is one or more vectors of eight lanes. Its length is part of its type, and comes from a
 `shape`: any tuple with one item per vector. The operations emit generic vector IR, which LLVM maps
 to whatever the processor has. They exist only inside kernels, check no bounds and assume no
 alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the sum that it feeds.
-A *mask* is an int32 row of -1 (set) and 0.
+A *mask* is an int32 row of -1 (set) and 0. Rows of float64 have the operators, `load`, `store`,
+`prefetch`, `full`, `scan` and `count_below`.
 """
 
 import itertools
@@ -36,7 +37,7 @@ class _Row(types.Type):  # type: ignore[misc]
 @register_model(_Row)
 class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, row: _Row) -> None:
-        vector = {types.int32: _INTS, types.float32: _FLOATS}[row.dtype]
+        vector = ir.VectorType(manager.lookup(row.dtype).get_value_type(), LANES)
         super().__init__(manager, row, ir.ArrayType(vector, row.count))
 
 
@@ -146,14 +147,15 @@ def add_to(builder: Any, array: Any, index: Any, value: Any) -> None:
 def prefetch(builder: Any, array: Any, index: Any, shape: Any) -> None:
     """Ask for the cache lines of a row that will soon be loaded."""
     addresses = _addresses(builder, array, index, shape.type.count)
-    for at in addresses[:-1:2] + addresses[-1:]:
+    halves = array.type.pointee != ir.DoubleType()  # two such vectors share a line
+    for at in addresses[: -1 : 1 + halves] + addresses[-1:]:
         line = builder.bitcast(at, cgutils.voidptr_t)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, _INT(0), _INT(3), _INT(1))
 
 
 @_operation(lambda value, shape: _Row(value, shape.count))
 def full(builder: Any, value: Any, shape: Any) -> Any:
-    """Return a row with the same int32 or float32 in every lane."""
+    """Return a row with the same number in every lane."""
     vector = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INT(0))
     return [_shuffle(builder, vector, [0] * LANES)] * shape.type.count
 
@@ -196,7 +198,7 @@ def accumulate(builder: Any, row: Any) -> Any:
     return list(itertools.accumulate(row, partial(builder.fadd, flags=_FUSE)))
 
 
-@_operation(lambda sums: types.UniTuple(_Row(types.float32, 1), 2))
+@_operation(lambda sums: types.UniTuple(_Row(sums.dtype, 1), 2))
 def scan(builder: Any, sums: Any) -> Any:
     """Sum across the last vector: return, per lane, the sum of the lanes before it and of all."""
     group, before = sums[-1], None

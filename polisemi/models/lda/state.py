@@ -114,10 +114,10 @@ def topic_slots(k: int) -> NDArray[np.uint16]:
 
 
 def aligned_zeros(dtype: type[np.generic], *shape: int) -> NDArray[Any]:
-    """Return 32-bit zeros that start on a cache line, so that no vector straddles two."""
+    """Return zeros that start on a cache line, so that no vector straddles two."""
     size = int(np.prod(shape))
     spare = np.zeros(size + 16, dtype)
-    skip = -spare.ctypes.data % 64 // 4
+    skip = -spare.ctypes.data % 64 // spare.itemsize
     return spare[skip : skip + size].reshape(shape)
 
 

@@ -11,10 +11,11 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.frames.tables import has_class
+from polisemi.interface.r_lists import ClassedDict
 from polisemi.models.base import Call, Model, declared
 from polisemi.models.declaration import RClass
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, named_list, pairlist
+from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, pairlist
 from polisemi.r.mapping.description import to_version, version_node
 from polisemi.r.mapping.formulas import to_formula
 from polisemi.r.mapping.frames import to_frame
@@ -86,6 +87,12 @@ def _with_matrices(value: Any) -> Any:
         return value
     names = [NULL if is_numbering(axis) else labels(axis) for axis in value.axes]
     return RObject(encode(value.to_numpy()).with_attributes({"dimnames": Node(Type.LIST, names)}))
+
+
+@unpatched.register
+def _from_classed(value: ClassedDict) -> Node:
+    node = unpatched(_with_matrices(dict(value)))
+    return node.with_attributes({"class": character(*value.r_class)})
 
 
 def _table(node: Node) -> pd.DataFrame:

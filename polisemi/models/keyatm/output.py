@@ -1,0 +1,118 @@
+"""What a finished run reports, as R's keyATM_output has it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polisemi.compute.arrays import Floats
+from polisemi.interface.r_lists import RList
+from polisemi.models.keyatm.model import R_VERSION, KeyatmModel
+from polisemi.models.keyatm.run import Run
+from polisemi.models.keyatm.start import keyword_numbers
+
+
+def output(run: Run, keep: Sequence[str]) -> KeyatmModel:
+    """Return the model of a run's last draw, with those of its `FIELDS` that are to be kept."""
+    text, keyword_k = run.text, len(run.keywords)
+    label = "Other" if keyword_k else "Topic"
+    names = [*run.keywords, *(f"{label}_{i + 1}" for i in range(run.no_keyword_topics))]
+    topic_counts, word_counts = np.bincount(run.topics, minlength=run.k), np.bincount(text.words)
+    phi, pi = _word_shares(run, run.switched == 0, run.priors["beta"]), None
+    if keyword_k:
+        gamma, keyed = run.priors["gamma"], np.bincount(run.topics, run.switched, run.k)
+        share = np.zeros(run.k)
+        np.divide(
+            gamma[:, 0] + keyed, gamma.sum(axis=1) + topic_counts, share, where=gamma[:, 0] > 0
+        )
+        # R smooths a topic's keywords with those of all topics.
+        prior = np.zeros(len(text.vocab))
+        prior[np.concatenate(keyword_numbers(run.keywords, text.vocab))] = run.priors["beta_s"]
+        phi = (
+            phi * (1 - share[:, None])
+            + _word_shares(run, run.switched == 1, prior) * share[:, None]
+        )
+        pi = pd.DataFrame(
+            {"Topic": np.arange(run.k) + 1, "count": topic_counts, "Proportion": share * 100}
+        )
+    sizes: dict[str, Any] = {"keyword_k": keyword_k, "no_keyword_topics": run.no_keyword_topics}
+    fields = {
+        "model": run.model,
+        "data": text.data,
+        "theta": pd.DataFrame(_theta(run, run.document_tokens(run.topics), -1)),
+        "phi": pd.DataFrame(phi, names, text.vocab),
+        "topic_counts": topic_counts,
+        "word_counts": word_counts if keyword_k else pd.Series(word_counts, text.vocab, np.float64),
+        "doc_lens": np.diff(text.starts),
+        "priors": run.priors,
+        "options": run.options,
+        "keywords_raw": run.keywords,
+        "model_fit": pd.DataFrame(
+            np.array(run.model_fit), columns=["Iteration", "Log Likelihood", "Perplexity"]
+        ),
+        "pi": pi,
+        "values_iter": _values_iter(run),
+        "information": {"version_keyATM": R_VERSION},
+        "kept_values": _kept_values(run, keep),
+    }
+    return KeyatmModel.from_fields(fields | (sizes if keyword_k else {"number_of_topics": run.k}))
+
+
+def _word_shares(run: Run, chosen: Any, prior: float | Floats) -> Floats:
+    """Return the share of each word (columns) among the chosen tokens of each topic (rows)."""
+    size = len(run.text.vocab)
+    cells = run.topics[chosen] * size + run.text.words[chosen]
+    counts = np.bincount(cells, minlength=run.k * size).reshape(run.k, size) + prior
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+
+def _theta(run: Run, tokens: Floats, draw: int) -> Floats:
+    """Return the expected shares of documents that have these tokens, under a stored draw."""
+    stored, settings = run.stored, run.settings
+    if run.model == "covariates":
+        design = np.asarray(settings["covariates_data_use"])
+        alpha = np.exp(np.einsum("dc,kc->dk", design, stored["Lambda_iter"][draw]))
+    elif run.model == "dynamic":  # where R gives every topic the alpha of the first
+        states = np.array(stored["R_iter"][draw], np.int64, ndmin=1)[settings["time_index"] - 1]
+        alpha = np.asarray(stored["alpha_iter"][draw])[states, :1]
+    else:
+        alpha = stored["alpha_iter"][draw] if "alpha_iter" in stored else run.priors["alpha"]
+    weights = np.asarray(tokens + alpha)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _values_iter(run: Run) -> dict[str, Any]:
+    stored, values = run.stored, dict[str, Any]()
+    if run.options["store_theta"]:
+        values["theta_iter"] = RList(_theta(run, n, i) for i, n in enumerate(stored["Z_tables"]))
+    used = values["used_iter"] = np.array(run.used_iter, np.int64)
+    if "alpha_iter" in stored:
+        alpha = np.array(stored["alpha_iter"], np.float64).reshape(len(used), -1, run.k)
+        if run.model == "dynamic":
+            draw, topic, state = np.indices(alpha.swapaxes(1, 2).shape).reshape(3, -1)
+            columns = {"State": state + 1}
+        else:
+            (topic, draw), state, columns = np.indices((run.k, len(used))).reshape(2, -1), 0, {}
+        columns |= {"Iteration": used[draw], "Topic": topic + 1, "alpha": alpha[draw, state, topic]}
+        values["alpha_iter"] = pd.DataFrame(columns)
+    if run.model == "dynamic":
+        values["time_index"] = run.settings["time_index"]
+    if "pi_vectors" in stored:
+        values["pi_iter"] = stored["pi_vectors"]
+    if run.model == "covariates":
+        values["Lambda_iter"] = stored["Lambda_iter"]
+    if run.model == "dynamic":
+        values["R_iter_last"] = stored["R_iter"][-1] + 1
+    return values
+
+
+def _kept_values(run: Run, keep: Sequence[str]) -> dict[str, Any]:
+    always = {"covariates": ["model_settings", "stored_values"], "dynamic": ["model_settings"]}
+    kept = {"doc_index_used": run.stored["doc_index"]}
+    kept |= {name: run.part(name) for name in [*always.get(run.model, []), *keep]}
+    if "model" in kept:
+        kept["model"] = run.variant
+    if "stored_values" in kept:
+        kept["stored_values"].pop("Z_tables", None)  # which theta_iter stands for
+    return kept
