@@ -1,8 +1,10 @@
 """verify(), which fits a saved model again."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
+from typing import Any
 
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
@@ -62,6 +64,7 @@ class Verification:
 def verify(
     model: Model | Labelling | PathLike,
     *,
+    data: Dfm | Mapping[str, Any] | None = None,
     seed: Seed = None,
     rng: Rng | None = None,
     y: Dfm | None = None,
@@ -72,6 +75,7 @@ def verify(
 
     Args:
         model: A fitted model, the result of `classify()`, or an .rds file that holds either.
+        data: For a keyATM from R, which stores no documents, their dfm or `keyATM_read()`.
         seed: For LDA, the number given to `set.seed()` just before the fit, or an `RStream` at
             that point. R does not store it; a model fitted here does.
         rng: For LDA, the only build of R to try. By default the likely ones are tried.
@@ -101,7 +105,7 @@ def verify(
         )
     if not len(model.data):
         raise ValueError("the model was saved without its data, so it cannot be refit")
-    given = {"seed": seed, "rng": rng, "y": y, "smooth": smooth}
+    given = {"data": data, "seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}
     wider = model.declaration.tolerance
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from polisemi.compute.arrays import Offsets, Positions, offsets_of, row_numbers
 from polisemi.compute.jit import linear_kernel
+from polisemi.rng.lecuyer import LecuyerStream
 from polisemi.rng.rstream import RStream
 
 WORD = 0
 _HASHED_FROM = 10**7  # above this many items, R draws up to half of them by rejecting repeats
 
 
-def draw_below(stream: RStream, bounds: Positions) -> Positions:
+def draw_below(stream: RStream | LecuyerStream, bounds: Positions) -> Positions:
     """Draw `stream.index(bound)` for each bound in turn, or for `WORD` one whole word."""
     out = np.empty(len(bounds), dtype=np.int64)
     done, spare = 0, out[:0]

@@ -33,6 +33,10 @@ class LecuyerStream:
         """Draw what `runif(n)` draws."""
         return _uniforms(self._state, n)
 
+    def words(self, n: int) -> Positions:
+        """Draw `n` uniform numbers as words of 32 bits, from which R makes whole numbers."""
+        return (self.runif(n) * 2**32).astype(np.int64)
+
 
 def future_streams(stream: RStream) -> Iterator[LecuyerStream]:
     """Return the stream of each item in turn, and move `stream` on as `future_lapply()` does."""

@@ -15,7 +15,8 @@ from polisemi.models.base import Call, declared
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.kinds import DecompositionModel, ScalingModel
 
-pytestmark = pytest.mark.filterwarnings("ignore:.* cannot be scored")  # some sentences are empty
+# Some sentences are empty.
+pytestmark = pytest.mark.filterwarnings("ignore:.* cannot be scored", "ignore:keyATM leaves out")
 
 SEEDS = {"economy": ["tax*", "revenue", "commerce"], "defense": ["war", "peace"]}
 KINDS = {name: kind for kind in declared() for name in kind.declaration.fitted_by}
@@ -47,11 +48,16 @@ def arguments(name):
         "dictionary": ps.dictionary(SEEDS),
         "seeds": {"peace": 1, "war": -1},
         "time": "Year",
+        "model": "base",
+        "keywords": SEEDS | {"economy": ["revenue", "commerce"]},
+        "no_keyword_topics": 1,
+        "number_of_topics": 2,
     }
     if name == "textmodel_wordscores":
         known["y"] = ps.docvars(sentences(), "Year")
     needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
     quick = {"k": 2, "max_iter": 100, "seed": 1, "include_data": True}
+    quick["options"] = {"iterations": 100}
     return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
 
 
@@ -79,7 +85,7 @@ def x(request):
 
 
 def test_every_fitting_function_is_declared():
-    assert set(KINDS) == {name for name in ps.__all__ if name.startswith("textmodel_")}
+    assert set(KINDS) >= {name for name in ps.__all__ if name.startswith("textmodel_")}
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -94,7 +100,7 @@ def test_every_model_answers_the_three_verbs(model):
     assert ps.predict(model).index.equals(model.data.documents.index)
     assert ps.predict(model, model.data[:20]).index.tolist() == ps.docnames(model.data)[:20]
     assert len(ps.coef(model))
-    assert model.call.function in repr(ps.summary(model))
+    assert re.search(f"{model.call.function}|keyATM_output", repr(ps.summary(model)))
     with pytest.raises(TypeError, match='no argument "newdat": did you mean "newdata"'):
         ps.predict(model, newdat=model.data)
 

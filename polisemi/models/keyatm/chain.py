@@ -93,7 +93,7 @@ class Chain:
             np.add.at(out, rows * np.int64(width) + assigned[at], values[at])
             return out
 
-        by_topic = np.zeros(width, TOPIC).view(np.recarray)
+        by_topic: Any = np.zeros(width, TOPIC).view(np.recarray)
         by_topic.plain, by_topic.keyed = table(0, 1, plain), table(0, 1, weight, keyed)
         by_topic.plain_prior = 1  # any number gives a topic with no keywords all to its other words
         if keywords:
@@ -105,7 +105,7 @@ class Chain:
         by_word += self._beta
         by_keyword = table(key_rows[text.words[keyed]], len(is_key), weight, keyed) + self._beta_s
         by_document = table(row_numbers(text.starts), len(text.starts) - 1, weight)
-        self._by_topic = by_topic
+        self._by_topic: Any = by_topic
         self._counts = Counts(
             assigned,
             switched.copy(),
@@ -143,7 +143,7 @@ class Chain:
         return Cells(table[found[order]], documents[order], offsets_of(starts), self.lengths)
 
     def keyed_shares(self) -> Floats:
-        """Return the share of each topic's weighted tokens that its keywords are expected to give."""
+        """Return the expected share of each topic's weighted tokens that its keywords give."""
         topics = self._by_topic[self._text.slots]
         keyed = topics.keyed + topics.keyed_prior
         return np.asarray(keyed / (keyed + topics.plain + topics.plain_prior))

@@ -12,8 +12,8 @@ from polisemi.objects.accessors import docvars
 
 type Standardize = Literal["all", "none", "non-factor"]
 
-# Alpha is exp(covariates x coefficients), and R's sampler tries coefficients up to 5. Where a column
-# is typically above the first size, rounding decides its draws; beyond the second, alpha overflows.
+# Alpha is exp(covariates x coefficients), and coefficients up to 5 are tried. If a column is
+# typically above the first size, rounding decides R's draws. Beyond the second, alpha overflows.
 _WIDE, _TOO_WIDE = 10, 300
 
 

@@ -59,7 +59,9 @@ class Spelt(NamedTuple):
 
     def is_like(self, other: Spelt) -> bool:
         """Tell whether both have the same tokens."""
-        return self.vocab == other.vocab and all(map(np.array_equal, self[:2], other[:2]))
+        return self.vocab == other.vocab and all(
+            map(np.array_equal, self[:2], other[:2], strict=True)
+        )
 
 
 @public
@@ -125,7 +127,7 @@ def spelt(docs: Docs, name: str = "docs") -> Spelt:
     lists = [checks.vector(words) for words in docs["W_raw"]]
     words, first = pd.factorize(np.array(checks.texts("W_raw", chain(*lists)), object))
     names = None if docs.get("docnames") is None else checks.vector(docs["docnames"])
-    found = from_numbers(words, offsets_of(list(map(len, lists))), first.tolist(), names)
+    found = from_numbers(words, offsets_of(list(map(len, lists))), list(map(str, first)), names)
     source = getattr(docs, "dfm", None)
     if source is not None and len(source) == len(lists) and (own := spelt(source)).is_like(found):
         return own

@@ -12,8 +12,9 @@ from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.frames.tables import classed
+from polisemi.interface.calls import public
 from polisemi.interface.r_lists import RFormula
-from polisemi.interface.types import TopicNames
+from polisemi.interface.types import Prediction, TopicNames
 from polisemi.models.base import Call
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.keyatm.new_documents import topic_counts, word_weights
@@ -197,6 +198,11 @@ class KeyatmModel(TopicModel):
             doc_lens=lengths[rows].astype(np.int64),
             kept_values={"doc_index_used": rows + 1},
         )
+
+    @public
+    def predict(self, newdata: Dfm | None = None, *, type: Prediction = "top") -> Any:  # type: ignore[override]
+        """Return each document's topic, or with `type="all"` its shares."""
+        return super().predict(newdata, type=type)
 
     def without_documents(self) -> Self:
         none = np.arange(0)

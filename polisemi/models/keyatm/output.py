@@ -93,7 +93,8 @@ def _values_iter(run: Run) -> dict[str, Any]:
             draw, topic, state = np.indices(alpha.swapaxes(1, 2).shape).reshape(3, -1)
             columns = {"State": state + 1}
         else:
-            (topic, draw), state, columns = np.indices((run.k, len(used))).reshape(2, -1), 0, {}
+            topic, draw, state = np.indices((run.k, len(used), 1)).reshape(3, -1)
+            columns = {}
         columns |= {"Iteration": used[draw], "Topic": topic + 1, "alpha": alpha[draw, state, topic]}
         values["alpha_iter"] = pd.DataFrame(columns)
     if run.model == "dynamic":

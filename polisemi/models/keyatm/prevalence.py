@@ -1,4 +1,4 @@
-"""The documents' side of the chain: alpha, the prior of their topics, in each of the three models."""
+"""The documents' side of the chain: alpha, the prior of their topics, and its base model."""
 
 import math
 from abc import ABC, abstractmethod
@@ -93,7 +93,9 @@ class Shared(Prevalence):
             def density(share: float) -> float:
                 value = share / (1 - share)
                 prior = (shape - 1) * math.log(value) - value / scale - 2 * math.log(1 - share)
-                return prior + rising_sum(value, counts) - rising_sum(others + value, lengths)
+                return float(
+                    prior + rising_sum(value, counts) - rising_sum(others + value, lengths)
+                )
 
             share = slice_draw(density, _odds_to_share(now), self._bounds, stream)
             return share / (1 - share)

@@ -36,7 +36,7 @@ def save(run: Run, path: Path) -> None:
 
 
 def restore(run: Run, path: Path, given: Mapping[str, Any]) -> None:
-    """Put a run where the saved one stopped. Priors and options that are not `given` are its too."""
+    """Put a run where the saved one stopped, with its priors and options unless `given`."""
     saved: Any = polisemi.read_rds(path)
     if not has_class(saved, "keyATM_resume"):
         raise ValueError(f'{path} is not a fit to resume: name another file as options["resume"]')

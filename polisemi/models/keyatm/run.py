@@ -20,15 +20,16 @@ from polisemi.models.keyatm.start import first_assignments, keyword_numbers
 from polisemi.models.keyatm.states import States
 from polisemi.rng.rstream import RStream
 
-FIELDS = (
-    "W Z S model keywords keywords_raw no_keyword_topics keyword_k vocab model_settings priors "
-    "options stored_values model_fit"
-).split()
+_FIELDS = """
+    W Z S model keywords keywords_raw no_keyword_topics keyword_k vocab model_settings priors
+    options stored_values model_fit
+"""
+FIELDS = _FIELDS.split()
 
 
 @dataclass(kw_only=True)
 class Run:
-    """Checked arguments, and the state of their chain. `start()` sets that, unless it is resumed."""
+    """Checked arguments, and the state of their chain, which `start()` or a saved fit sets."""
 
     text: Spelt
     model: Variant
@@ -58,7 +59,9 @@ class Run:
     def start(self) -> None:
         """Assign the tokens at random. R seeds its stream for that, and again for the fit."""
         numbers, seed = keyword_numbers(self.keywords, self.text.vocab), self.options["seed"]
-        self.topics, self.switched = first_assignments(self.text, numbers, self.k, RStream(seed))
+        self.topics, self.switched = first_assignments(
+            self.text, numbers, self.k, RStream(seed), self.options["parallel_init"]
+        )
         self.stream = RStream(seed)
 
     def iterate(self, count: int) -> None:

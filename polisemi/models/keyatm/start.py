@@ -1,6 +1,6 @@
 """The keywords of a fit, and the assignments that its tokens start from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from polisemi.interface.messages import listing, warn
 from polisemi.interface.r_lists import named_items
 from polisemi.models.keyatm.documents import Spelt
 from polisemi.rng.draws import draw_below
+from polisemi.rng.lecuyer import LecuyerStream, future_streams
 from polisemi.rng.rstream import RStream
 
 type Keywords = Mapping[str, str | Sequence[str]] | Sequence[Sequence[str]]
+type _Stream = RStream | LecuyerStream
 
 _KEYED_AT_FIRST = 0.7  # the chance that a keyword starts as coming from its topic's keywords
 
@@ -49,22 +51,34 @@ def keyword_numbers(keywords: dict[str, list[str]], vocab: list[str]) -> list[Po
 
 
 def first_assignments(
-    text: Spelt, keywords: list[Positions], k: int, stream: RStream
+    text: Spelt, keywords: list[Positions], k: int, stream: RStream, in_parallel: bool
 ) -> tuple[Positions, Bytes]:
     """Return each token's topic, and whether it comes from that topic's keywords."""
     listed = np.concatenate([np.empty(0, np.int64), *keywords])
     choices = np.bincount(listed, minlength=len(text.vocab))
     owners = row_numbers(offsets_of(list(map(len, keywords))))[np.argsort(listed, kind="stable")]
-    own = choices[text.words]  # how many topics have each token as a keyword
+    own, shared = choices[text.words], bool(choices.max() > 1)  # the topics that list each token
     keyed = own > 0
+
+    def stretches() -> Iterator[tuple[_Stream, Positions, Offsets]]:
+        """Pair streams with the tokens that they draw for. In parallel each document has one."""
+        if not in_parallel:
+            return iter([(stream, own, text.starts)])
+        documents = zip(future_streams(stream), text.by_document(own), strict=False)
+        return ((its, part, np.array([0, len(part)])) for its, part in documents)
+
+    if in_parallel:
+        future_streams(stream)  # R's first loop, which numbers the words
     switched = np.zeros(len(own), np.uint8)
-    switched[keyed] = stream.runif(int(keyed.sum())) <= _KEYED_AT_FIRST
-    topics = _picks(stream, own, text.starts, k, shared=bool(choices.max() > 1))
+    if keywords:
+        drawn = [its.runif(int((part > 0).sum())) for its, part, _ in stretches()]
+        switched[keyed] = np.concatenate(drawn) <= _KEYED_AT_FIRST
+    topics = np.concatenate([_picks(*stretch, k, shared) for stretch in stretches()])
     topics[keyed] = owners[offsets_of(choices)[text.words[keyed]] + topics[keyed]]
     return topics, switched
 
 
-def _picks(stream: RStream, own: Positions, starts: Offsets, k: int, shared: bool) -> Positions:
+def _picks(stream: _Stream, own: Positions, starts: Offsets, k: int, shared: bool) -> Positions:
     """Draw for each token one of its `own` topics, or with none, one of all `k`."""
     picks, free = np.zeros(len(own), np.int64), own == 0
     if not shared:

@@ -100,9 +100,9 @@ def sweep(
         prefetch(words, starts[following])
         prefetch(assigned, starts[following])
         prefetch(switched, starts[following])
-        for at in range(0, len(factors), LANES):
-            prefetch(by_document, following * len(factors) + at)
-            prefetch(prior.alpha, prior.rows[following] * len(factors) + at)
+        for line in range(0, len(factors), LANES):
+            prefetch(by_document, following * len(factors) + line)
+            prefetch(prior.alpha, prior.rows[following] * len(factors) + line)
         length = starts[document + 1] - starts[document]
         shuffle(order, starts[document], length, twister)
         position = twister.position[0]

@@ -32,8 +32,7 @@ def refit(
     model: LdaModel, compare: Compare, *, seed: Seed = None, rng: str | None = None, **others: Any
 ) -> Outcome:
     """Fit again with each build of R that the saved model does not rule out, until one matches."""
-    if others:
-        raise ValueError("y and smooth are for Newsmap and wordmap: leave them out for LDA")
+    check.unused("with LDA", **dict.fromkeys(others, True))
     rngs = RNGS if rng is None else (check.choice("rng", rng, RNGS),)
     if (seed := model.seed if seed is None else seed) is None:
         raise ValueError(
