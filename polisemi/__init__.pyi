@@ -225,7 +225,10 @@ from .models.quality import exclusivity as exclusivity
 from .models.quality import frex_terms as frex_terms
 from .models.quality import semantic_coherence as semantic_coherence
 from .models.stm.corpus import asSTMCorpus as asSTMCorpus
+from .models.stm.fit import stm as stm
 from .models.stm.model import StmModel as StmModel
+from .models.stm.new_documents import fitNewDocuments as fitNewDocuments
+from .models.stm.new_documents import optimizeDocument as optimizeDocument
 from .models.stm.prepare import alignCorpus as alignCorpus
 from .models.stm.prepare import prepDocuments as prepDocuments
 from .models.topic_model import TopicModel as TopicModel

@@ -65,3 +65,8 @@ def inner_kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A `bare_kernel` that only other kernels call, and that so needs no wrapper for Python."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
     return cast("Callable[P, R]", _Kernel(function, **options))
+
+
+def called_kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+    """An `inner_kernel` that is too long to copy into each caller, which would compile slowly."""
+    return cast("Callable[P, R]", _Kernel(function, _nrt=False, no_cpython_wrapper=True))

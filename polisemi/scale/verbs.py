@@ -15,7 +15,7 @@ from polisemi.interface import check
 from polisemi.interface.messages import note, plural
 from polisemi.interface.types import TextUnit
 from polisemi.models.base import Model, declared
-from polisemi.scale import lda, steps, tasks  # noqa: F401 (the first two register their methods)
+from polisemi.scale import lda, steps, stm, tasks  # noqa: F401 (the first three register their methods)
 from polisemi.scale.guards import WHOLE, check_arguments, refuse, unsupported
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.models import on_model

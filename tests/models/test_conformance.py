@@ -16,7 +16,9 @@ from polisemi.models.categorical import CategoricalModel
 from polisemi.models.kinds import DecompositionModel, ScalingModel
 
 # Some sentences are empty.
-pytestmark = pytest.mark.filterwarnings("ignore:.* cannot be scored", "ignore:keyATM leaves out")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:.* cannot be scored", "ignore:keyATM leaves out", "ignore:dropped .* empty doc"
+)
 
 SEEDS = {"economy": ["tax*", "revenue", "commerce"], "defense": ["war", "peace"]}
 KINDS = {name: kind for kind in declared() for name in kind.declaration.fitted_by}
@@ -57,7 +59,7 @@ def arguments(name):
         known["y"] = ps.docvars(sentences(), "Year")
     needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
     quick = {"k": 2, "max_iter": 100, "seed": 1, "include_data": True}
-    quick["options"] = {"iterations": 100}
+    quick |= {"options": {"iterations": 100}, "K": 3, "max_em_its": 10, "verbose": False}
     return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
 
 
@@ -93,7 +95,7 @@ def test_a_model_is_of_its_class_and_of_one_kind(name):
     kinds = CategoricalModel, ScalingModel, DecompositionModel
     assert type(fitted(name)) is KINDS[name]
     assert sum(isinstance(fitted(name), kind) for kind in kinds) == 1
-    assert name in repr(fitted(name))
+    assert re.search(f"{name}|^A topic model with", repr(fitted(name)))
 
 
 def test_every_model_answers_the_three_verbs(model):
@@ -134,14 +136,19 @@ def test_a_model_runs_on_partitions_if_it_says_so(name):
         return
     if "y" in given:
         given["y"] = ps.dfm_lookup(parts, ps.dictionary(SEEDS))
-    assert len(ps.topics(getattr(ps, name)(parts, **given)).compute()) == len(sentences())
+    topic = ps.topics(getattr(ps, name)(parts, **given))
+    if name == "stm":  # which gives an ordinary model
+        assert topic.equals(ps.topics(ps.stm(parts.compute(), **given)))
+    else:
+        assert len(topic.compute()) == len(sentences())
 
 
 def test_the_table_of_units_stands_for_its_model(x):
     table, topic = ps.unit_table(x, scores=True), ps.topics(x)
     assert table["topic"].array.equals(topic.array)
-    assert table["doc_id"].tolist() == ps.docid(sentences()).tolist()
-    assert table["Year"].tolist() == ps.docvars(sentences(), "Year").tolist()
+    units = sentences()[topic.index.tolist()]  # stm drops the empty ones
+    assert table["doc_id"].tolist() == ps.docid(units).tolist()
+    assert table["Year"].tolist() == ps.docvars(units, "Year").tolist()
     # As it comes back from a file, with no categories.
     plain = table.astype({"topic": "str", "doc_id": "str"})
     expected = ps.prevalence(x, "Year")
@@ -229,7 +236,7 @@ def test_scikit_learn_takes_it(name):
     estimator = clone(estimator).fit(counts[rows], None if seeded or y is None else y.iloc[rows])
     scores = getattr(estimator, "predict_proba", None) or estimator.decision_function
     assert len(scores(counts[:20])) == 20
-    found, own = estimator.predict(counts[rows]), ps.topics(estimator.model_)
+    found, own = estimator.predict(estimator.model_.data), ps.topics(estimator.model_)
     assert np.mean(found == own.to_numpy(object, na_value="")) > 0.9
 
 

@@ -28,20 +28,20 @@ _INTS, _FLOATS = ir.VectorType(_INT, LANES), ir.VectorType(_FLOAT, LANES)
 _FUSE = ("contract",)
 
 
-class _Row(types.Type):  # type: ignore[misc]
+class Row(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(name=f"Row({dtype} x {count})")
 
 
-@register_model(_Row)
+@register_model(Row)
 class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, row: _Row) -> None:
+    def __init__(self, manager: Any, row: Row) -> None:
         vector = ir.VectorType(manager.lookup(row.dtype).get_value_type(), LANES)
         super().__init__(manager, row, ir.ArrayType(vector, row.count))
 
 
-def _operation(returns: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def operation(returns: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `emit(builder, *values)` callable in kernels; `returns` maps types to the result's.
 
     For `emit` a row is a list of vectors, and an array is a pointer to its first element.
@@ -60,7 +60,7 @@ def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
         def unpack(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
                 return context.make_array(kind)(context, builder, value).data
-            return cgutils.unpack_tuple(builder, value) if isinstance(kind, _Row) else value
+            return cgutils.unpack_tuple(builder, value) if isinstance(kind, Row) else value
 
         result = emit(builder, *map(unpack, signature.args, arguments, strict=True))
         if isinstance(result, list):
@@ -72,7 +72,7 @@ def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
 
 def _define_operator(symbol: Any, on_ints: str, on_floats: str = "") -> None:
     def returns(left: Any, right: Any) -> Any:
-        return left if isinstance(left, _Row) and left == right else None
+        return left if isinstance(left, Row) and left == right else None
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
         if left[0].type == _INTS:
@@ -82,7 +82,7 @@ def _define_operator(symbol: Any, on_ints: str, on_floats: str = "") -> None:
         )
 
     type_callable(symbol)(lambda context: returns)
-    lower_builtin(symbol, _Row, _Row)(_lowering(emit))
+    lower_builtin(symbol, Row, Row)(_lowering(emit))
 
 
 _define_operator(operator.add, "add", "fadd")
@@ -109,7 +109,7 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-@_operation(lambda like, shape, rows: types.CPointer(like))
+@operation(lambda like, shape, rows: types.CPointer(like))
 def scratch(builder: Any, like: Any, shape: Any, rows: Any) -> Any:
     """Return a flat array of zeros, of the type of `like`, with a row for each item of `rows`.
 
@@ -123,27 +123,27 @@ def scratch(builder: Any, like: Any, shape: Any, rows: Any) -> Any:
     return array
 
 
-@_operation(lambda array, index, shape: _Row(array.dtype, shape.count))
+@operation(lambda array, index, shape: Row(array.dtype, shape.count))
 def load(builder: Any, array: Any, index: Any, shape: Any) -> Any:
     """Return the row that starts at the flat `index` of a contiguous array."""
     return [builder.load(at, align=4) for at in _addresses(builder, array, index, shape.type.count)]
 
 
-@_operation(lambda array, index, row: types.none)
+@operation(lambda array, index, row: types.none)
 def store(builder: Any, array: Any, index: Any, row: Any) -> None:
     """Write `row` to a contiguous array from the flat `index` on."""
     for vector, at in zip(row, _addresses(builder, array, index, len(row)), strict=True):
         builder.store(vector, at, align=4)
 
 
-@_operation(lambda array, index, value: types.none)
+@operation(lambda array, index, value: types.none)
 def add_to(builder: Any, array: Any, index: Any, value: Any) -> None:
     """Add a float32 to one cell. A flat `index` needs no stride, and no test for a minus sign."""
     at = builder.gep(array, [index])
     builder.store(builder.fadd(builder.load(at), value), at)
 
 
-@_operation(lambda array, index, shape: types.none)
+@operation(lambda array, index, shape: types.none)
 def prefetch(builder: Any, array: Any, index: Any, shape: Any) -> None:
     """Ask for the cache lines of a row that will soon be loaded."""
     addresses = _addresses(builder, array, index, shape.type.count)
@@ -153,52 +153,52 @@ def prefetch(builder: Any, array: Any, index: Any, shape: Any) -> None:
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, _INT(0), _INT(3), _INT(1))
 
 
-@_operation(lambda value, shape: _Row(value, shape.count))
+@operation(lambda value, shape: Row(value, shape.count))
 def full(builder: Any, value: Any, shape: Any) -> Any:
     """Return a row with the same number in every lane."""
     vector = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INT(0))
     return [_shuffle(builder, vector, [0] * LANES)] * shape.type.count
 
 
-@_operation(lambda row: _Row(types.float32, row.count))
+@operation(lambda row: Row(types.float32, row.count))
 def floats(builder: Any, row: Any) -> Any:
     """Return an int32 row as float32."""
     return [builder.sitofp(vector, _FLOATS) for vector in row]
 
 
-@_operation(lambda left, right: left)
+@operation(lambda left, right: left)
 def plus(builder: Any, left: Any, right: Any) -> Any:
     """Add two float32 rows, never fused with a product, so that all processors round alike."""
     return list(map(builder.fadd, left, right, strict=True))
 
 
-@_operation(lambda mask, chosen, other: chosen)
+@operation(lambda mask, chosen, other: chosen)
 def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """Return `chosen` in the lanes where `mask` is set, and `other` elsewhere."""
     conditions = [builder.icmp_signed("<", vector, _INTS(None)) for vector in mask]
     return list(map(builder.select, conditions, chosen, other, strict=True))
 
 
-@_operation(lambda row: row.dtype)
+@operation(lambda row: row.dtype)
 def first(builder: Any, row: Any) -> Any:
     """Return the number in the first lane."""
     return builder.extract_element(row[0], _INT(0))
 
 
-@_operation(lambda vector, low, high: vector)
+@operation(lambda vector, low, high: vector)
 def clip(builder: Any, vector: Any, low: Any, high: Any) -> Any:
     """Return one float32 vector, held between two others."""
     raised = builder.select(builder.fcmp_ordered(">", *vector, *low), *vector, *low)
     return [builder.select(builder.fcmp_ordered("<", raised, *high), raised, *high)]
 
 
-@_operation(lambda row: row)
+@operation(lambda row: row)
 def accumulate(builder: Any, row: Any) -> Any:
     """Return the cumulative sums of a float32 row within each lane, from vector to vector."""
     return list(itertools.accumulate(row, partial(builder.fadd, flags=_FUSE)))
 
 
-@_operation(lambda sums: types.UniTuple(_Row(sums.dtype, 1), 2))
+@operation(lambda sums: types.UniTuple(Row(sums.dtype, 1), 2))
 def scan(builder: Any, sums: Any) -> Any:
     """Sum across the last vector: return, per lane, the sum of the lanes before it and of all."""
     group, before = sums[-1], None
@@ -211,7 +211,7 @@ def scan(builder: Any, sums: Any) -> Any:
     return [cgutils.pack_array(builder, [vector]) for vector in (before, group)]
 
 
-@_operation(lambda sums, marks: types.int64)
+@operation(lambda sums, marks: types.int64)
 def count_below(builder: Any, sums: Any, marks: Any) -> Any:
     """Return how many of `sums` are less than their lane's mark; `marks` is one vector."""
     below = (builder.fcmp_ordered("<", vector, *marks) for vector in sums)
@@ -219,7 +219,7 @@ def count_below(builder: Any, sums: Any, marks: Any) -> Any:
     return reduce(builder.add, map(builder.ctpop, bits))
 
 
-@_operation(lambda sums, marks: _Row(types.int32, sums.count))
+@operation(lambda sums, marks: Row(types.int32, sums.count))
 def crossing(builder: Any, sums: Any, marks: Any) -> Any:
     """Return a mask of where cumulative `sums`, which start from 0, pass their lane's mark."""
     below = [
@@ -229,7 +229,7 @@ def crossing(builder: Any, sums: Any, marks: Any) -> Any:
     return list(map(builder.xor, below[:-1], below[1:], strict=True))
 
 
-@_operation(lambda sums, marks, doubt: types.boolean)
+@operation(lambda sums, marks, doubt: types.boolean)
 def apart(builder: Any, sums: Any, marks: Any, doubt: Any) -> Any:
     """Tell whether 0 and all `sums` are further from their lane's mark than its `doubt`."""
     gaps = [*marks, *(builder.fsub(vector, *marks) for vector in sums)]
@@ -239,7 +239,7 @@ def apart(builder: Any, sums: Any, marks: Any, doubt: Any) -> Any:
     return builder.icmp_unsigned("==", bits, bits.type(2**LANES - 1))
 
 
-@_operation(lambda weights, draws: types.Tuple([_Row(types.int32, 1), draws]))
+@operation(lambda weights, draws: types.Tuple([Row(types.int32, 1), draws]))
 def pick(builder: Any, weights: Any, draws: Any) -> Any:
     """Pick a lane from each of eight vectors of weights, by one vector of draws from 0 to 1.
 
@@ -262,7 +262,7 @@ def pick(builder: Any, weights: Any, draws: Any) -> Any:
     return cgutils.pack_struct(builder, list(rows))
 
 
-@_operation(lambda counters: _Row(types.float32, 1))
+@operation(lambda counters: Row(types.float32, 1))
 def uniform(builder: Any, counters: Any) -> Any:
     """Hash one int32 vector to numbers between 0 and 1, with the last steps of MurmurHash3."""
     (bits,) = counters
@@ -272,7 +272,7 @@ def uniform(builder: Any, counters: Any) -> Any:
     return [builder.fmul(builder.sitofp(odd, _FLOATS), _FLOATS(2.0**-24))]
 
 
-@_operation(lambda condition: types.boolean)
+@operation(lambda condition: types.boolean)
 def likely(builder: Any, condition: Any) -> Any:
     """Return `condition`, and have the compiler allot registers for the case that it holds."""
     return _call(builder, "llvm.expect.i1", condition.type, condition, condition.type(1))

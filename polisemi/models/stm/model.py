@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+import polisemi
 from polisemi._dfm.coerce import Matrix, bare_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
@@ -51,7 +52,11 @@ class StmModel(TopicModel):
             optional=("time", "version"),
             extras=("beyond_r",),
         ),
+        on_partitions=True,
         by_document=("theta",),
+        # Nudging R's starting log beta by 1e-13 moves its theta by 0.004 after 37 iterations.
+        tolerance=0.02,
+        refit="polisemi.models.stm.refit:refit",
     )
 
     mu: dict[str, Any]
@@ -180,11 +185,35 @@ class StmModel(TopicModel):
             return self.data.row_sums()
         return np.full(len(self.data), self.word_counts.sum() / len(self.data))
 
+    def average_prior(self) -> tuple[Floats, Floats]:
+        """Return the mean and covariance of `eta` for a document whose covariates are unknown."""
+        mu, eta, covariates = np.asarray(self.mu["mu"]).T, self.eta, self.settings["covariates"]
+        if len(mu) == 1:
+            return mu[0], np.asarray(covariates.get("sigma", self.sigma))
+        given, overall = eta - mu, eta - mu.mean(axis=0)
+        return mu.mean(axis=0), self.sigma + (overall.T @ overall - given.T @ given) / len(eta)
+
     def without_documents(self) -> Self:
-        mu, settings = self.mu, self.settings
-        mu["mu"] = np.asarray(mu["mu"]).mean(axis=1, keepdims=True)  # the prior of new documents
-        settings["covariates"] |= {"X": None, "betaindex": np.empty(0), "shares": self.group_shares}
+        (mean, sigma), settings = self.average_prior(), self.settings
+        kept = {"shares": self.group_shares, "sigma": sigma}  # the priors of new documents
+        settings["covariates"] |= {"X": None, "betaindex": np.empty(0), **kept}
+        mu = self.mu | {"mu": mean[:, None]}
         return replace(super().without_documents(), mu=mu, settings=settings, eta=self.eta[:0])
+
+    @public
+    def applied(self, newdata: Dfm) -> Self:
+        """Return the model with other documents, fitted by their words and not their covariates."""
+        x = check_dfm(getattr(newdata, "compute", lambda: newdata)(), "newdata")
+        theta = polisemi.fitNewDocuments(self, x, verbose=False)["theta"]
+        settings = (bare := self.without_documents()).settings
+        settings["covariates"]["betaindex"] = np.ones(len(x))
+        return replace(
+            bare,
+            data=x.match_features(self.vocab),
+            theta=pd.DataFrame(theta, x.documents.index, self.phi.index),
+            eta=np.log(theta[:, :-1] / theta[:, -1:]),
+            settings=settings,
+        )
 
     def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
         self.counts()
@@ -219,9 +248,9 @@ def _groups(settings: dict[str, Any]) -> Positions:
 
 
 def _group_shares(settings: dict[str, Any], count: int) -> Floats:
-    if len(groups := _groups(settings)):
-        return np.bincount(groups, minlength=count) / len(groups)
-    return np.ravel(settings["covariates"]["shares"])  # kept by without_documents()
+    if "shares" in settings["covariates"]:  # kept by without_documents()
+        return np.ravel(settings["covariates"]["shares"])
+    return np.bincount(groups := _groups(settings), minlength=count) / len(groups)
 
 
 def check_stm(x: object, name: str = "model") -> StmModel:
