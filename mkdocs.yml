@@ -18,6 +18,7 @@ nav:
       - Dynamic topics: topics.md
       - Labelling topics: labelling.md
       - Shares and effects: findings.md
+      - Wordscores, wordfish and affinity: scaling.md
       - Spectra: spectrum.md
       - Lattices: lattices.md
       - Dictionaries: dictionaries.md

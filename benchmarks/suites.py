@@ -18,6 +18,7 @@ SUITES = {
     "seed-study": "benchmarks.seed_study",
     "dtm": "benchmarks.dtm",
     "dtm-size": "benchmarks.dtm_size",
+    "wordfish": "benchmarks.wordfish",
     "parallel": "benchmarks.parallel",
     "parallel-quality": "benchmarks.parallel_quality",
     "scale": "benchmarks.scale",

@@ -189,6 +189,12 @@ from .methods.spectrum.subtopics import subtopics as subtopics
 from .methods.spectrum.tables import spectrum_tables as spectrum_tables
 from .methods.themes import common_words as common_words
 from .methods.unit_table import unit_table as unit_table
+from .models.affinity.estimate import affinity as affinity
+from .models.affinity.fit import textmodel_affinity as textmodel_affinity
+from .models.affinity.influence import influence as influence
+from .models.affinity.model import AffinityModel as AffinityModel
+from .models.affinity.prediction import residuals as residuals
+from .models.affinity.prediction import rstandard as rstandard
 from .models.categorical import terms as terms
 from .models.categorical import topics as topics
 from .models.choose_k import choose_k as choose_k
@@ -276,6 +282,8 @@ from .plots.report.layout import Report as Report
 from .plots.report.seeds import report_seeds as report_seeds
 from .plots.report.topics import report_topics as report_topics
 from .plots.save import save_plot as save_plot
+from .plots.scaling import textplot_influence as textplot_influence
+from .plots.scaling import textplot_scale1d as textplot_scale1d
 from .plots.seeds import textplot_afe as textplot_afe
 from .plots.seeds import textplot_coverage as textplot_coverage
 from .plots.seeds import textplot_smoothing as textplot_smoothing

@@ -2,6 +2,7 @@
 
 # For each: the function or helper that its cases call, and how it is written in Python.
 SPELT = {
+    "coefficients.textmodel_wordfish": ("coef", "coef"),
     "concat": ("concatenator", "concatenator"),
     "docnames<-": ("with_docnames", "x.with_docnames"),
     "rownames<-": ("with_docnames", "x.with_docnames"),
@@ -12,9 +13,8 @@ SPELT = {
 }
 
 _OTHER_MODELS = """
-    affinity textmodel_affinity textmodel_ca textmodel_lr textmodel_lsa textmodel_svmlin
-    textmodel_wordfish textmodel_wordscores textplot_influence coefficients.textmodel_ca
-    coefficients.textmodel_lsa coefficients.textmodel_wordfish
+    textmodel_ca textmodel_lr textmodel_lsa textmodel_svmlin coefficients.textmodel_ca
+    coefficients.textmodel_lsa
 """
 
 _LSX = """
@@ -47,7 +47,6 @@ _KEYATM = """
 
 NOT_PORTED = {
     **dict.fromkeys((_LSX + _SENTIMENT + _STM + _KEYATM).split(), "it is not written"),
-    "textplot_scale1d": "it is not written",
     "nsyllable": "it is not written",
     "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
     **dict.fromkeys(_OTHER_MODELS.split(), "of this package, only naive Bayes is ported"),
@@ -82,8 +81,10 @@ NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in
 
 # A picture has no answer to compare. For each: the function that draws it here.
 PLOTS = {
+    "textplot_influence": "textplot_influence",
     "textplot_keyness": "textplot_keyness",
     "textplot_network": "textplot_network",
+    "textplot_scale1d": "textplot_scale1d",
     "textplot_terms": "textplot_terms",
     "textplot_wordcloud": "textplot_wordcloud",
     "textplot_xray": "textplot_xray",

@@ -1,6 +1,7 @@
 """What every declared model can do. A new model is tested here by being declared."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import Parameter, signature
@@ -75,6 +76,12 @@ def classified(model):
     return ps.classify(sentences(), ps.dictionary(SEEDS), model=model, **options)
 
 
+def predicted(model, *newdata):
+    """Where R's predict() gives a list, its first item has a row for each document."""
+    found = ps.predict(model, *newdata)
+    return next(iter(found.values())) if isinstance(found, Mapping) else found
+
+
 @pytest.fixture(params=KINDS)
 def model(request):
     return fitted(request.param)
@@ -99,8 +106,8 @@ def test_a_model_is_of_its_class_and_of_one_kind(name):
 
 
 def test_every_model_answers_the_three_verbs(model):
-    assert ps.predict(model).index.equals(model.data.documents.index)
-    assert ps.predict(model, model.data[:20]).index.tolist() == ps.docnames(model.data)[:20]
+    assert predicted(model).index.equals(model.data.documents.index)
+    assert predicted(model, model.data[:20]).index.tolist() == ps.docnames(model.data)[:20]
     assert len(ps.coef(model))
     assert re.search(f"{model.call.function}|keyATM_output", repr(ps.summary(model)))
     with pytest.raises(TypeError, match='no argument "newdat": did you mean "newdata"'):
@@ -112,7 +119,7 @@ def test_a_saved_model_gives_its_answers(model, tmp_path):
     saved = ps.read_rds(tmp_path / "model.rds")
     assert type(saved) is type(model)
     assert ps.compare(saved, model)
-    assert ps.predict(saved, model.data[:20]).equals(ps.predict(model, model.data[:20]))
+    assert predicted(saved, model.data[:20]).equals(predicted(model, model.data[:20]))
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -49,14 +49,15 @@ class Problem:
         beta, phi = np.zeros_like(psi), np.ones_like(psi)
         while True:
             lines, moments = Lines(theta, alpha), transposed @ theta
+            sums = lines.sums(psi, beta)
             squares = [np.sum(values**2) for values in (alpha, psi, beta, theta)]
             observed = np.sum(alpha * sizes) + np.sum(psi * totals + beta * moments)
-            density = observed - lines.sums(psi, beta)[0].sum() - precisions @ squares / 2
+            density = observed - sums[0].sum() - precisions @ squares / 2
             yield State(alpha, theta, Words(psi, beta, phi), float(density))
 
             # To divide a word's likelihood by its dispersion is to multiply its priors.
             start, priors = np.array([psi, beta]), np.outer(precisions[1:3], phi)
-            psi, beta = lines.fitted(start, np.array([totals, moments]), priors, steps)
+            psi, beta = lines.fitted(start, sums, np.array([totals, moments]), priors, steps)
             weighted = sizes if self.dispersion is None else counts @ (1 / phi)
             start, words = np.array([alpha, theta]), Words(psi, beta, phi)
             alpha, theta = self._documents(words, weighted, start, steps)
@@ -85,7 +86,8 @@ class Problem:
     ) -> tuple[Floats, Floats]:
         observed = np.array([sizes, self.counts @ (words.beta / words.phi)])
         priors = np.outer(self.precisions[[0, 3]], np.ones_like(sizes))
-        return _lines(words).fitted(start, observed, priors, steps)
+        lines = _lines(words)
+        return lines.fitted(start, lines.sums(*start), observed, priors, steps)
 
     def _dispersions(self, alpha: Floats, theta: Floats, words: Words, totals: Floats) -> Floats:
         """Pearson's (y - mu)**2 / mu is y**2 / mu - 2 * y + mu, whose first term is sparse."""

@@ -113,9 +113,10 @@ def _estimates(problem: Problem, gain: float, step: float, *, abs_err: bool) -> 
         )
         found = _iterate(problem, start, CAREFUL._replace(tolerance=step), gain, abs_err=True)
     if found is None:
+        floor = t"raise {arg('dispersion_floor')}"
+        fix = worded(floor) if problem.dispersion == "feature" else "give beta a narrower prior"
         raise ValueError(
-            "wordfish did not converge: remove rare features with dfm_trim(), and very short "
-            "documents, or give beta a narrower prior"
+            worded(t"wordfish did not converge: remove rare features and short documents, or {fix}")
         )
     state, rounds, move = found
     if move > _UNSETTLED:

@@ -56,23 +56,24 @@ class Lines:
         return sums
 
     def fitted(
-        self, start: Floats, observed: Floats, precisions: Floats, steps: Steps
+        self, start: Floats, sums: Floats, observed: Floats, precisions: Floats, steps: Steps
     ) -> tuple[Floats, Floats]:
         """Return `a` and `b` of each line. The arrays have a row for each of the two.
 
         Args:
             start: Where the steps begin.
+            sums: What `sums()` gives there.
             observed: The sums of each line's counts times 1 and `t`.
             precisions: Those of each line's normal priors around 0.
             steps: How to iterate.
         """
         lines, moving = np.array(start), np.arange(start.shape[1])
         for step in range(steps.most):
-            sums = self.sums(*lines.take(moving, axis=1))
             limits = steps.first if step == 0 else 1.0, steps.longest, steps.tolerance
             count = _step(lines, moving, sums, observed, precisions, self._radius, *limits)
             if not len(moving := moving[:count]):
                 break
+            sums = self.sums(*lines.take(moving, axis=1))
         return lines[0], lines[1]
 
 

@@ -47,6 +47,9 @@ class WordfishModel(ScalingModel):
         ),
         by_document=_BY_DOCUMENT,
         arguments=("dir", "priors", "dispersion"),
+        # Nudging the counts by 1e-13 moved R's estimates by up to 4e-13 of the largest, in four
+        # sets of speeches. So the usual 1e-9 holds, but not for each beta that is near 0.
+        tolerance=1e-9,
     )
     position_title = "Estimated theta"
 

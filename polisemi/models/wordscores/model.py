@@ -53,6 +53,10 @@ class WordscoresModel(ScalingModel):
         fields["y"] = (
             fields["data"].documents.series(given) if "data" in fields else pd.Series(given)
         )
+        if not isinstance(scores := fields["wordscores"], pd.Series):  # logits lose their names
+            x, scores = fields["data"], np.atleast_1d(scores)
+            scored = (x.matrix.sum(axis=0) > 0) | (len(scores) == x.shape[1])
+            fields["wordscores"] = pd.Series(scores, pd.Index(x.features)[scored])
         return super().from_fields(fields)
 
     def word_weights(self) -> "pd.Series[float]":

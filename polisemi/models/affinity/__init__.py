@@ -1,0 +1,1 @@
+"""The class affinity model, as in quanteda.textmodels."""
