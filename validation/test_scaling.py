@@ -1,7 +1,5 @@
 """The scaling models beside a live quanteda.textmodels. The check on real speeches needs --data."""
 
-import pytest
-
 import polisemi as ps
 from validation import live, run
 from validation.cases import scaling
