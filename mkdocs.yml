@@ -16,6 +16,7 @@ nav:
       - The seeded HMM: hmm.md
       - LDA, Newsmap and naive Bayes: models.md
       - Dynamic topics: topics.md
+      - keyATM: keyatm.md
       - Labelling topics: labelling.md
       - Shares and effects: findings.md
       - Wordscores, wordfish and affinity: scaling.md

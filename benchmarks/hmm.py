@@ -1,7 +1,8 @@
 """classify() on coded units, every one of which is scored, beside keyword matching.
 
 A dictionary is cut into runs of a few topics, and the whole set is classified once for each run.
-With --thorough, embeddings and seeded LDA are scored too, which takes about 15 minutes.
+With --thorough, embeddings, seeded LDA and keyATM are scored too, which takes about 20 minutes.
+keyATM is the slowest, so it gets only the runs of a whole dictionary.
 """
 
 import re
@@ -88,7 +89,7 @@ def run(setup: Setup) -> None:
     warnings.simplefilter("ignore", ps.PolisemiWarning)  # a seed may be absent from a set
     sets = [coded for coded in coded_sets(setup.data) if re.search(setup.only, coded.name)]
     header = ["texts", "topics", "keywords", "default", "exhaustive", "Newsmap", "smoothed"]
-    header += ["seeded LDA", "with embeddings"] * setup.thorough
+    header += ["seeded LDA", "with embeddings", "keyATM"] * setup.thorough
     table("F1, share error", header, (row for s in sets for row in _rows(s, setup.thorough)))
     bins = ["below .1", ".1 to .3", ".3 to .5", ".5 to .7", "above .7"]
     table("Mean probability, share coded so", ["texts", *bins], map(_calibration, sets))
@@ -102,8 +103,14 @@ def _rows(coded: CodedSet, thorough: bool) -> Iterator[list[Any]]:
     for size in coded.sizes:
         default = coded.runs(size)
         results = [default, *(coded.runs(size, **options) for options in variants)]
-        figures = (coded.scored([result.topics["topic"] for result in runs]) for runs in results)
+        figures = [coded.scored([result.topics["topic"] for result in runs]) for runs in results]
+        figures += [_keyatm(coded) if size >= len(coded.seeds) else ""] if thorough else []
         yield [coded.name, size, coded.scored([result.keywords for result in default]), *figures]
+
+
+def _keyatm(coded: CodedSet) -> str:
+    (result,) = coded.runs(len(coded.seeds), model="keyatm", seed=1)
+    return coded.scored([result.topics["topic"]])
 
 
 def _calibration(coded: CodedSet) -> list[str]:

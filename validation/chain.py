@@ -102,6 +102,8 @@ def package(chain: Call) -> str:
     if owner := next(filter(None, (_OWNERS.get(call.function) for call in calls(chain))), None):
         return owner
     for call in calls(chain):
+        if call.function == "fitted_keyatm":
+            return "keyATM"
         if call.function.startswith("textmodel_") and call.function.endswith("lda"):
             return f"seededlda ({call.kwargs.get('rng', 'gcc')})"
         if call.function == "textmodel_wordmap":

@@ -38,12 +38,7 @@ _STM = """
     toLDAvisJson topicCorr topicLasso topicQuality writeLdac
 """
 
-_KEYATM = """
-    by_strata_DocTopic by_strata_TopicWord covariates_get covariates_info keyATM keyATM_read
-    keyATMvb multiPGreg plot_alpha plot_modelfit plot_pi plot_timetrend plot_topicprop
-    read_keywords refine_keywords save_fig semantic_coherence top_docs top_topics top_words
-    values_fig visualize_keywords weightedLDA
-"""
+_KEYATM = " keyATM keyATM_read keyATMvb multiPGreg weightedLDA"
 
 NOT_PORTED = {
     **dict.fromkeys((_LSX + _SENTIMENT + _STM + _KEYATM).split(), "it is not written"),
@@ -82,6 +77,7 @@ NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in
 # A picture has no answer to compare. For each: the function that draws it here.
 PLOTS = {
     "textplot_influence": "textplot_influence",
+    "save_fig": "save_plot",
     "textplot_keyness": "textplot_keyness",
     "textplot_network": "textplot_network",
     "textplot_scale1d": "textplot_scale1d",

@@ -24,7 +24,7 @@ from polisemi.cli.options import (
 from polisemi.cli.outputs import EXAMPLE_OUT, Output
 
 _EXAMPLE_SEEDS = Path(__file__).parents[1] / "data" / "inaugural_seeds.yml"
-_LDA = "Seeded LDA"
+_LDA = "Seeded LDA and keyATM"
 _lda, _report = panel(_LDA), panel("The report")
 
 
@@ -40,7 +40,7 @@ class _Fitting(Cleaning):
         Option(metavar="KEY", help="A key whose seeds mark what is not wanted. It may repeat."),
     ] = None
     model: Annotated[
-        Literal["seededhmm", "newsmap", "seededlda"] | None,
+        Literal["seededhmm", "newsmap", "seededlda", "keyatm"] | None,
         Option(help="The classifier.", show_default="seededhmm"),
     ] = None
     smooth: Annotated[
@@ -52,12 +52,14 @@ class _Fitting(Cleaning):
     unit: UnitOption = "sentences"
     level: Level = None
     residual: Annotated[int | None, _lda("Topics without seeds.", None, "to make 12", min=0)] = None
-    max_iter: Annotated[int | None, _lda("Sweeps.", default="2000", min=100)] = None
-    rng: Annotated[Rng | None, _lda("The build of R to match.", default="gcc")] = None
+    max_iter: Annotated[
+        int | None, _lda("Sweeps.", default="2000, or 1500 for keyATM", min=100)
+    ] = None
+    rng: Annotated[Rng | None, _lda("LDA: the build of R to match.", default="gcc")] = None
     allow_unseeded: Annotated[
         bool,
         Option(
-            "--allow-unseeded", help="Keep topics whose seeds never occur.", rich_help_panel=_LDA
+            "--allow-unseeded", help="LDA: keep topics with no seed found.", rich_help_panel=_LDA
         ),
     ] = False
 

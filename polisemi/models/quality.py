@@ -8,7 +8,9 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import listing
 from polisemi.models.categorical import check_categorical, top_terms
+from polisemi.models.keyatm.documents import Docs, spelt
 from polisemi.stats.confusion import Labelling
 
 _SMOOTHING = 0.01  # added to counts of documents
@@ -71,7 +73,7 @@ def exclusivity(x: Labelling, n: int = 10, *, weight: float = 0.7) -> "pd.Series
 
 @public
 def semantic_coherence(
-    x: Labelling, n: int = 10, *, newdata: Dfm | None = None
+    x: Labelling, docs: Docs | int | None = None, n: int = 10, *, newdata: Dfm | None = None
 ) -> "pd.Series[float]":
     """Return how often each topic's top features occur together. R: stm's `semanticCoherence()`.
 
@@ -80,6 +82,8 @@ def semantic_coherence(
 
     Args:
         x: A fitted model, or the result of `classify()`.
+        docs: A dfm or the result of `keyATM_read()`, for the measure as R's keyATM has it, which
+            adds 1 to each pair's documents. A number in this place is `n`.
         n: How many of the most likely features count.
         newdata: A dfm whose documents to count, in place of the model's own.
 
@@ -88,7 +92,13 @@ def semantic_coherence(
     {'topic1': -0.69}
     """
     scores = (model := check_categorical(x)).word_scores()
+    if np.isscalar(docs):
+        docs, n = None, check.integer("n", docs, 2)
     top = _top(scores, check.integer("n", n, 2))
+    if docs is not None:
+        check.unused("with docs", newdata=newdata is not None)
+        counts = spelt(docs).data.match_features(scores.columns.tolist())
+        return pd.Series([_in_keyatm(counts.take_features(own)) for own in top], model.categories)
     if newdata is not None:
         check_amounts(check_dfm(newdata, "newdata"), "newdata")
     data = (model.counts() if newdata is None else newdata).match_features(scores.columns.tolist())
@@ -102,6 +112,15 @@ def semantic_coherence(
         together = np.log((part @ part.T).toarray() + _SMOOTHING)
         sums.append((together[later, earlier] - together[earlier, earlier]).sum())
     return pd.Series(sums, model.categories)
+
+
+def _in_keyatm(ranked: Dfm) -> float:
+    present = (ranked.matrix > 0).astype(np.float64)
+    together = (present.T @ present).toarray()
+    earlier, later = np.triu_indices(len(together), 1)
+    if absent := [ranked.features[i] for i in np.flatnonzero(together.diagonal()[:-1] == 0)]:
+        raise ValueError(f"docs lacks the top words {listing(absent)}: pass the fitted documents")
+    return float(np.log((together[earlier, later] + 1) / together[earlier, earlier]).sum())
 
 
 def _top(scores: pd.DataFrame, n: int) -> Positions:

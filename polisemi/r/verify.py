@@ -96,7 +96,7 @@ def verify(
         raise TypeError("verify() takes one model, got a list: save or pass one of its items")
     if isinstance(model, Labelling) and isinstance(result := model.as_model(), Classified):
         model = result.source
-        if y is None and result.settings["model"] != "seededlda" and len(model.data):
+        if y is None and result.settings["model"] in ("newsmap", "seededhmm") and len(model.data):
             y = result.seed_hits()
     if not (isinstance(model, Model) and model.declaration.fitted_by):
         raise TypeError(

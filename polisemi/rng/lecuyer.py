@@ -40,7 +40,7 @@ class LecuyerStream:
 
 def future_streams(stream: RStream) -> Iterator[LecuyerStream]:
     """Return the stream of each item in turn, and move `stream` on as `future_lapply()` does."""
-    word, state = int(stream.runif(2)[0] * (2**32 - 1)), []
+    word, state = int(stream.runif(2)[0] * (2**32 - 1)), list[int]()
     for step in range(1000):
         word = (69069 * word + 1) % 2**32
         if step >= 50 and word < _SECOND and len(state) < 6:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import polisemi as ps
 from polisemi._corpus.object import Corpus
 from polisemi._tokens.dictionary import dictionary as dictionary_of
 from polisemi.interface import check
@@ -17,6 +18,7 @@ from polisemi.methods.seeds.classification import (
     classified,
     seed_counts,
 )
+from polisemi.methods.seeds.keyatm import seeded_keyatm
 from polisemi.methods.seeds.words import seeds_of, topic_level, warn_of_absent, warn_of_shared
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.hmm.fit import ignored_keys, textmodel_seededhmm
@@ -25,10 +27,15 @@ from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.rng.rstream import is_chosen
 
 _WINDOW = 3
+# The options that only the samplers take, with their defaults.
+_SAMPLERS: dict[str, dict[str, Any]] = {
+    "seededlda": {"max_iter": 2000, "rng": "gcc", "allow_unseeded": False},
+    "keyatm": {"max_iter": 1500},
+}
 _LDA_TOPICS = 12  # in all, where residual topics take what the dictionary leaves out
 
 
-type ModelName = Literal["seededhmm", "newsmap", "seededlda"]
+type ModelName = Literal["seededhmm", "newsmap", "seededlda", "keyatm"]
 
 
 @public
@@ -68,8 +75,9 @@ def classify(
             are cut into words as the texts are.
         exhaustive: Assume that every unit has one of the topics, as that study does.
         ignore: One or more keys whose seeds mark what is not wanted. Their units get no topic.
-        model: "seededhmm", "newsmap" or "seededlda". By default the first, or with `smooth` the
-            second. Unless `exhaustive`, the last two keep only a topic's seeded and best units.
+        model: "seededhmm", "newsmap", "seededlda" or "keyatm". By default the first, or with
+            `smooth` the second. Unless `exhaustive`, all but the first keep only a topic's seeded
+            and best units.
         smooth: Average the scores of neighbouring sentences, with `smooth_topics()`.
         window: How many sentences on each side `smooth` takes in, by default 3.
         embeddings: For the HMM, as in `textmodel_seededhmm()`.
@@ -82,8 +90,9 @@ def classify(
         level: The level of a nested dictionary whose keys are the topics. By default the first
             that has more than one key.
         residual: With `max_iter`, `allow_unseeded`, `seed` and `rng`, as in
-            `textmodel_seededlda()`, and an error with another model. Unless `exhaustive`, there
-            are by default enough residual topics to make 12, or else 2, and they count as none.
+            `textmodel_seededlda()`. keyATM takes `residual`, `max_iter` and `seed`, and the other
+            models none. Unless `exhaustive`, there are by default enough residual topics to make
+            12, or else 2, and they count as none.
 
     >>> texts = ps.corpus("The tax rose. The army won the war. Thank you for coming.")
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -91,7 +100,8 @@ def classify(
     ['economy', 'defense', nan]
     """
     if model != "seededlda" and seed is not None and not is_chosen(seed):
-        seed = rng = None  # R's bridge lends every call its stream, and names its build
+        # R's bridge lends every call its stream, and names its build.
+        seed, rng = seed if model in _SAMPLERS else None, None
     lda: dict[str, Any] = {"residual": residual, "max_iter": max_iter, "rng": rng, "seed": seed}
     lda["allow_unseeded"] = allow_unseeded or None
     lda = {name: value for name, value in lda.items() if value is not None}
@@ -132,9 +142,7 @@ def classify(
         warn_of_absent(counts.coverage.seed[counts.coverage.coverage == 0], "seed")
 
     fitted: CategoricalModel
-    if model == "seededlda":
-        from polisemi.models.lda.seeded import textmodel_seededlda  # which loads numba
-
+    if model in _SAMPLERS:
         seeds, levels = dictionary, level
         occurs = counts.coverage.groupby("topic")["coverage"].any()
         if idle := [key for key in ignored if not occurs.get(key)]:  # with nothing to ignore
@@ -143,11 +151,11 @@ def classify(
         if stem:
             seeds, levels = dictionary_of(prepared.as_counted(seeds.flat(levels))), 1
         others = 0 if exhaustive else max(_LDA_TOPICS - len(keyed), 2)
-        defaults = {"residual": others, "max_iter": 2000, "rng": "gcc", "allow_unseeded": False}
-        lda = {**defaults, **lda}
+        lda = {"residual": others, **_SAMPLERS[model], **lda}
         name = "(none) " if lda["residual"] and not exhaustive else "other"  # which may be a key
-        fitted = textmodel_seededlda(prepared.dfm, seeds, levels=levels, residual_name=name, **lda)
-        settings |= lda | {"seed": fitted.seed}
+        fit: Any = ps.textmodel_seededlda if model == "seededlda" else seeded_keyatm
+        fitted = sampled = fit(prepared.dfm, seeds, levels=levels, residual_name=name, **lda)
+        settings |= lda | {"seed": sampled.seed}
     elif model == "newsmap":
         fitted = textmodel_newsmap(prepared.dfm, counts.hits)
     else:
@@ -181,6 +189,7 @@ def _chosen_model(
         raise ValueError(worded(t"the HMM learns its own context: leave out {arg('smooth', True)}"))
     if embeddings is not None and model != "seededhmm":
         raise ValueError(f"only the HMM uses embeddings, and the model is {model}: leave them out")
-    if model != "seededlda":
-        check.unused(worded(t"without {arg('model', 'seededlda')}"), **dict.fromkeys(lda, True))
+    taken = {"residual", "seed", *_SAMPLERS[model]} if model in _SAMPLERS else set()
+    unused = {name: name not in taken for name in lda}
+    check.unused(worded(t"without {arg('model', 'seededlda')}"), **unused)
     return model

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,13 +13,16 @@ from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.frames.tables import classed
+from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.r_lists import RFormula
 from polisemi.interface.types import Prediction, TopicNames
 from polisemi.models.base import Call
 from polisemi.models.declaration import Declaration, RClass
+from polisemi.models.keyatm.intervals import Interval, Point
 from polisemi.models.keyatm.new_documents import topic_counts, word_weights
 from polisemi.models.topic_model import TopicModel, check_counts
+from polisemi.rng.rstream import Seed, is_chosen, open_stream
 
 R_VERSION = "0.5.4"  # of keyATM
 
@@ -27,8 +31,8 @@ type Variant = Literal["base", "covariates", "dynamic"]
 CLASSES = {"base": ("base", "lda"), "covariates": ("cov", "ldacov"), "dynamic": ("hmm", "ldahmm")}
 
 
-class KeyatmSummary(str):
-    """What R's `summary()` prints."""
+class Printed(str):
+    """What R prints."""
 
     def __repr__(self) -> str:
         return str(self)
@@ -146,7 +150,10 @@ class KeyatmModel(TopicModel):
     @property
     def own_data(self) -> Dfm | None:
         """The dfm, unless all that is known of it came from R."""
-        return self.data if self.data.features and "W" not in self.kept_values else None
+        if not self.data.features:
+            return None
+        is_from_r = "W" in self.kept_values and self.data == _kept_dfm(vars(self))
+        return None if is_from_r else self.data
 
     @property
     def alpha(self) -> Floats:
@@ -200,9 +207,49 @@ class KeyatmModel(TopicModel):
         )
 
     @public
-    def predict(self, newdata: Dfm | None = None, *, type: Prediction = "top") -> Any:  # type: ignore[override]
-        """Return each document's topic, or with `type="all"` its shares."""
-        return super().predict(newdata, type=type)
+    def predict(  # type: ignore[override]
+        self,
+        newdata: "Dfm | pd.DataFrame | Floats | None" = None,
+        *,
+        type: Prediction = "top",
+        transform: bool = False,
+        burn_in: int | None = None,
+        parallel: bool = True,
+        posterior_mean: bool = True,
+        ci: float = 0.9,
+        method: Interval = "hdi",
+        point: Point = "mean",
+        label: str | None = None,
+        raw_values: bool = False,
+        seed: Seed = None,
+    ) -> Any:
+        """Return each document's topic, or as in R the topics' shares at given covariates.
+
+        Args:
+            newdata: A dfm to classify, by default the model's own. Or, for the covariate model,
+                rows like those of `covariates_get()`, to which all options but `type` apply.
+            type: "top" for each document's topic, or "all" for its shares.
+            transform: The rows are like the original covariates, and need the model's formula.
+            burn_in: The iterations to leave out. By default the first half.
+            parallel: As in R, it has no effect.
+            posterior_mean: Pool each row's expected shares under each draw of the coefficients.
+                If false, draw shares for each row, and pool their means.
+            ci: The share of those values between "Lower" and "Upper".
+            method: "hdi" for the shortest such interval, or "eti" for one with equal tails.
+            point: Which average is the "Point".
+            label: A text for a further column.
+            raw_values: Return the pooled values themselves, with their "Iteration".
+            seed: The number for R's `set.seed()`, or an `RStream`.
+        """
+        if newdata is None or isinstance(newdata, Dfm):
+            given = Call.of(KeyatmModel.predict, locals()).arguments.keys() - {"type", "seed"}
+            check.unused("without covariates", seed=is_chosen(seed), **dict.fromkeys(given, True))
+            return super().predict(newdata, type=type)
+        check.unused("with covariates", type=type != "top")
+        covariates = resolve_name("polisemi.models.keyatm.covariates")  # which imports this module
+        design = covariates.design_of(self, newdata, transform)
+        draws = covariates.share_draws(self, design, burn_in, posterior_mean, open_stream(seed)[0])
+        return draws if raw_values else covariates.share_table(draws, ci, method, point, label)
 
     def without_documents(self) -> Self:
         none = np.arange(0)
@@ -227,13 +274,18 @@ class KeyatmModel(TopicModel):
         keywords = zip(renamed.categories, self.keywords_raw.values(), strict=False)
         return replace(renamed, keywords_raw=dict(keywords))
 
-    def summary(self) -> KeyatmSummary:  # type: ignore[override]
+    def summary(self) -> Printed:  # type: ignore[override]
         """Return what R prints."""
-        return KeyatmSummary(f"keyATM_output object for the {self.model} model. ")
+        return Printed(f"keyATM_output object for the {self.model} model. ")
 
     def __repr__(self) -> str:
         sizes = f"{self.k:,} topics; {self.N:,} documents; {self.V:,} features."
         return f"{self.summary()}\n{self.call.function}(): {sizes}"
+
+
+def check_keyatm(x: object, name: str = "x") -> KeyatmModel:
+    """Check for a keyATM or a weighted LDA."""
+    return check.instance(name, x, KeyatmModel, "fit one with keyATM() or weightedLDA()")
 
 
 def _fitted_rows(data: Dfm, count: int) -> Positions:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface.r_lists import RList
 from polisemi.models.keyatm.model import R_VERSION, KeyatmModel
 from polisemi.models.keyatm.run import Run
@@ -19,20 +19,10 @@ def output(run: Run, keep: Sequence[str]) -> KeyatmModel:
     label = "Other" if keyword_k else "Topic"
     names = [*run.keywords, *(f"{label}_{i + 1}" for i in range(run.no_keyword_topics))]
     topic_counts, word_counts = np.bincount(run.topics, minlength=run.k), np.bincount(text.words)
-    phi, pi = _word_shares(run, run.switched == 0, run.priors["beta"]), None
+    keywords, pi = keyword_numbers(run.keywords, text.vocab), None
+    tokens = run.topics, text.words, run.switched
+    phi, share = topic_words(*tokens, keywords, run.priors, run.k, word_counts)
     if keyword_k:
-        gamma, keyed = run.priors["gamma"], np.bincount(run.topics, run.switched, run.k)
-        share = np.zeros(run.k)
-        np.divide(
-            gamma[:, 0] + keyed, gamma.sum(axis=1) + topic_counts, share, where=gamma[:, 0] > 0
-        )
-        # R smooths a topic's keywords with those of all topics.
-        prior = np.zeros(len(text.vocab))
-        prior[np.concatenate(keyword_numbers(run.keywords, text.vocab))] = run.priors["beta_s"]
-        phi = (
-            phi * (1 - share[:, None])
-            + _word_shares(run, run.switched == 1, prior) * share[:, None]
-        )
         pi = pd.DataFrame(
             {"Topic": np.arange(run.k) + 1, "count": topic_counts, "Proportion": share * 100}
         )
@@ -59,12 +49,31 @@ def output(run: Run, keep: Sequence[str]) -> KeyatmModel:
     return KeyatmModel.from_fields(fields | (sizes if keyword_k else {"number_of_topics": run.k}))
 
 
-def _word_shares(run: Run, chosen: Any, prior: float | Floats) -> Floats:
-    """Return the share of each word (columns) among the chosen tokens of each topic (rows)."""
-    size = len(run.text.vocab)
-    cells = run.topics[chosen] * size + run.text.words[chosen]
-    counts = np.bincount(cells, minlength=run.k * size).reshape(run.k, size) + prior
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+def topic_words(
+    topics: Positions,
+    words: Positions,
+    switched: Any,
+    keywords: list[Positions],
+    priors: dict[str, Any],
+    k: int,
+    totals: Positions,
+) -> tuple[Floats, Floats]:
+    """Return phi for these tokens, and the part of each topic that its keywords' own source has."""
+
+    def shares(chosen: Any, prior: Any) -> Floats:
+        cells = topics[chosen] * len(totals) + words[chosen]
+        counts = np.bincount(cells, minlength=k * len(totals)).reshape(k, -1) + prior
+        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+    phi, share = shares(switched == 0, priors["beta"] * (totals > 0)), np.zeros(k)
+    if not keywords:
+        return phi, share
+    gamma, keyed = priors["gamma"], np.bincount(topics, switched, k)
+    weights = gamma.sum(axis=1) + np.bincount(topics, minlength=k)
+    np.divide(gamma[:, 0] + keyed, weights, share, where=gamma[:, 0] > 0)
+    prior = np.zeros(len(totals))  # R smooths a topic's keywords with those of all topics
+    prior[np.concatenate(keywords)] = priors["beta_s"]
+    return phi * (1 - share[:, None]) + shares(switched == 1, prior) * share[:, None], share
 
 
 def _theta(run: Run, tokens: Floats, draw: int) -> Floats:

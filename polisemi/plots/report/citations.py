@@ -19,3 +19,7 @@ SEEDED_LDA = (
     "topic-specific analysis of sentences. Social Science Computer Review, 42(1), 224–248. "
     "doi:10.1177/08944393231178605"
 )
+KEYATM = (
+    "Eshima, S., Imai, K. and Sasaki, T. (2024). Keyword-assisted topic models. American Journal "
+    "of Political Science, 68(2), 730–750. doi:10.1111/ajps.12779"
+)

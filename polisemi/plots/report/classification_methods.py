@@ -66,6 +66,13 @@ def _model(settings: dict[str, Any]) -> tuple[str, list[str]]:
             f"{settings['max_iter']:,} sweeps of Gibbs sampling.",
             [citations.SEEDED_LDA],
         )
+    if settings["model"] == "keyatm":
+        return (
+            "Topics were assigned by the base keyATM (Eshima, Imai and Sasaki 2024), with "
+            f"{plural(settings['residual'], 'further topic')} without keywords and "
+            f"{settings['max_iter']:,} sweeps of Gibbs sampling.",
+            [citations.KEYATM],
+        )
     name = settings.get("embeddings")
     return (
         "Topics were assigned by polisemi's seeded hidden Markov model, which weighs the "
