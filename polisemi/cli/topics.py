@@ -1,7 +1,7 @@
 """`polisemi topics`."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import BadParameter, Option
 
@@ -20,6 +20,7 @@ from polisemi.cli.outputs import Output
 
 _MOST = 1000  # topics
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
+_EFFECTS = {"effects": "coefficients", "predicted": "predicted"}
 _dynamic = panel("Dynamic topics")
 
 
@@ -44,6 +45,14 @@ class _Finding(Cleaning):
     """The arguments of `find_topics()`."""
 
     k: Annotated[int, Option("--k", "-k", min=1, max=_MOST, help="The number of topics.")] = 10
+    model: Annotated[
+        Literal["lda", "stm"] | None,
+        Option(help="LDA, or the structural topic model.", show_default="stm with --covariates"),
+    ] = None
+    covariates: Annotated[
+        str | None,
+        Option(metavar="FORMULA", help='What the shares depend on, as in "~ region + s(year)".'),
+    ] = None
     compare: Annotated[
         str | None,
         Option(metavar="K,K", help="Numbers of topics to measure, as in 5,10,20.", callback=_sizes),
@@ -65,7 +74,7 @@ class _Finding(Cleaning):
         ),
     ] = None
     max_iter: Annotated[
-        int | None, Option(min=1, help="Iterations.", show_default="2000, or 100 with --time")
+        int | None, Option(min=1, help="Iterations.", show_default="2000; stm 500; --time 100")
     ] = None
     seed: Seed = None
     time: Annotated[
@@ -87,14 +96,14 @@ class _Finding(Cleaning):
 def topics(
     source: Input, *, out: Out, finding: _Finding, format: FormatOption = "csv", reading: Reading
 ) -> None:
-    """Find topics without seed words: by LDA, or with --time by a dynamic topic model.
+    """Find topics without seed words: by LDA, or by a structural or dynamic topic model.
 
-    Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR, and with --time
-    also period_terms.csv and prevalence.csv.
+    Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR. With --covariates
+    it adds effects.csv and predicted.csv, and with --time period_terms.csv and prevalence.csv.
     """
     if finding.time is None and finding.given().keys() & {"interval", "chain_variance"}:
         raise BadParameter("--interval and --chain-variance need --time")
-    names = [*_TABLES, "texts.parquet", "report.html", "model.rds", "settings.json"]
+    names = [*_TABLES, *_EFFECTS, "texts.parquet", "report.html", "model.rds", "settings.json"]
     output = Output(out, "topics", names, [source, reading.docvars, finding.stopwords], format)
     result = ps.find_topics(reading.corpus(source, finding.unit), **finding.arguments())
     result = replace(result, settings=reading.settings(source) | result.settings)
@@ -102,6 +111,7 @@ def topics(
     texts = result.topics[["doc_id", "segment"]].assign(text=list(result.texts))
     files = {
         **{name: getattr(result, name) for name in _TABLES},
+        **{name: getattr(result.effects, part, None) for name, part in _EFFECTS.items()},
         "texts.parquet": None if "text" in result.topics else texts,
         "report.html": lambda path: ps.report_topics(result).save(path),
         "model.rds": result.model,

@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
+import polisemi as ps
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import corpus_reshape
+from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import arg, listing, plural, suggestion, worded
+from polisemi.interface.messages import arg, listing, plural, suggestion, warn, worded
 from polisemi.interface.types import Subset
+from polisemi.methods.covariates import covariate_effects, with_covariates
+from polisemi.methods.findings.effects import Effects
 from polisemi.methods.passages import corpus_passages
 from polisemi.methods.prepare import Unit, Words, prepare_texts, recorded, subset_of, symbols_in
 from polisemi.methods.prevalence import prevalence
@@ -34,6 +39,7 @@ from polisemi.rng.rstream import Seed
 from polisemi.stats.confusion import Labelling
 
 _TERMS, _TOPICS_SHOWN = 50, 25
+_EM_STEPS = 500  # stm's own limit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +56,7 @@ class FoundTopics(Immutable):
         period_terms: With `time`, what `period_terms()` gives.
         prevalence: With `time`, the topics' shares in each period.
         choose_k: With `compare`, what `choose_k()` gives.
+        effects: With `covariates`, their effects on the topics' shares.
     """
 
     model: TopicModel
@@ -61,6 +68,7 @@ class FoundTopics(Immutable):
     period_terms: pd.DataFrame | None = None
     prevalence: pd.DataFrame | None = None
     choose_k: pd.DataFrame | None = None
+    effects: Effects | None = None
 
     @property
     def fitted_to(self) -> str:
@@ -95,6 +103,8 @@ def find_topics(
     x: Corpus,
     k: int = 10,
     *,
+    model: Literal["lda", "stm"] | None = None,
+    covariates: str | None = None,
     compare: Sequence[int] | None = None,
     subset: Subset = None,
     unit: Unit | None = None,
@@ -110,21 +120,26 @@ def find_topics(
     interval: float | str | None = None,
     chain_variance: float | None = None,
 ) -> FoundTopics:
-    """Clean texts and return their topics, by LDA or with `time` by a dynamic topic model.
+    """Clean texts and return their topics, by LDA or by a structural or dynamic topic model.
 
     The command is `polisemi topics`.
 
     Args:
         x: A corpus.
         k: The number of topics.
+        model: "lda", which with `time` is dynamic, or "stm". By default "stm" if there are
+            `covariates`.
+        covariates: For `stm()`, a formula of the docvars that the topics' shares depend on, such
+            as "~ region + s(year)". The result then has their `effects`.
         compare: Numbers of topics to measure with `choose_k()`.
         unit: What to cut the texts into. By default they stay whole, but long ones are fitted by
-            their `corpus_passages()`, unless `time` or `max_docfreq` is given.
+            their `corpus_passages()`, unless by `stm()` or with `time` or `max_docfreq`.
         language: With `subset`, `stopwords`, `remove`, `stem` and `min_termfreq`, as in
             `prepare_texts()`.
         max_docfreq: Drop the words that a larger share of the units have. By default drop the
             `common_words()`. With 1, nothing is dropped, not even symbols such as "$".
-        max_iter: With `seed`, as in `textmodel_lda()` or `textmodel_dtm()`.
+        max_iter: With `seed`, as in `textmodel_lda()` or `textmodel_dtm()`, or the `max_em_its`
+            of `stm()`.
         time: The docvar of years or dates. With `interval` and `chain_variance`, as in
             `textmodel_dtm()`.
 
@@ -133,6 +148,14 @@ def find_topics(
     2
     """
     x = subset_of(x, subset)
+    if is_stm := model == "stm" or (model is None and covariates is not None):
+        given = {"time": time is not None, "compare": compare is not None}
+        check.unused(worded(t"with {arg('model', 'stm')}"), **given)
+        check.integer("k", k, 2)
+    else:
+        check.unused(worded(t"with {arg('model', 'lda')}"), covariates=covariates is not None)
+    if covariates is not None:
+        x, covariates = with_covariates(check_corpus(x), covariates)
     drift = {"interval": interval, "chain_variance": chain_variance}
     if time is None:
         check.unused(
@@ -140,7 +163,8 @@ def find_topics(
         )
     else:
         _check_times(x, time)
-    in_passages = (unit, time, max_docfreq) == (None, None, None) and are_long(check_corpus(x))
+    may_cut = not is_stm and (unit, time, max_docfreq) == (None, None, None)
+    in_passages = may_cut and are_long(check_corpus(x))
     prepared = prepare_texts(
         corpus_passages(x) if in_passages else x,
         unit="rows" if in_passages else unit or "documents",
@@ -164,30 +188,46 @@ def find_topics(
     if in_passages:
         counts, settings["unit"] = for_documents(counts), "passages"
 
-    fit: Any = textmodel_lda if time is None else textmodel_dtm
-    options: dict[str, Any] = {"time": time, **drift, "max_iter": max_iter, "seed": seed}
-    options = {name: value for name, value in options.items() if value is not None}
-    model = fit(counts, k, **options)
-    options |= {"seed": model.seed, "max_iter": model.max_iter}
-    settings |= {"model": fit.__name__, "k": k, **options, **recorded(subset)}
+    texts = prepared.units
+    if is_stm and len(kept := np.flatnonzero(counts.row_sums())) < len(counts):
+        empty = counts.documents.name_index.delete(kept)
+        warn(f"left out {plural(len(empty), 'text')} with no word left: {listing(empty, 3)}")
+        counts, texts = counts.take(kept), texts.take(kept)
 
-    tables = {}
+    fit: Any = _stm if is_stm else textmodel_lda if time is None else textmodel_dtm
+    options: dict[str, Any] = {"time": time, **drift, "max_iter": max_iter, "seed": seed}
+    options |= {"covariates": covariates, "max_iter": max_iter or _EM_STEPS} if is_stm else {}
+    options = {name: value for name, value in options.items() if value is not None}
+    fitted = fit(counts, k, **options)
+    options |= {"seed": fitted.seed, "max_iter": options.get("max_iter") or fitted.max_iter}
+    settings |= {"model": fitted.call.function, "k": k, **options, **recorded(subset)}
+
+    tables: dict[str, Any] = {}
+    if is_stm:
+        ended = fitted.convergence
+        settings["fit"] = {"iterations": int(ended["its"]), "converged": bool(ended["converged"])}
+    if covariates is not None:
+        tables["effects"] = covariate_effects(fitted, covariates)
     if time is not None:
         tables = {
-            "period_terms": period_terms(model),
-            "prevalence": prevalence(model).reset_index(),
+            "period_terms": period_terms(fitted),
+            "prevalence": prevalence(fitted).reset_index(),
         }
         settings["fit"] = {
-            "chain_variance": model.chain_variance,
-            "iterations": model.last_iter,
-            "converged": model.converged,
+            "chain_variance": fitted.chain_variance,
+            "iterations": fitted.last_iter,
+            "converged": fitted.converged,
         }
     if compare is not None:
         tables["choose_k"], settings["compare"] = choose_k(counts, compare, **options), compare
-    units = unit_table(model, texts=prepared.units if unit in ("sentences", "paragraphs") else None)
-    texts = corpus_reshape(x, "documents") if in_passages else prepared.units
-    words = term_table(model.phi, _TERMS, "probability")
-    return FoundTopics(model, units, words, topic_overview(model), texts, settings, **tables)
+    units = unit_table(fitted, texts=texts if unit in ("sentences", "paragraphs") else None)
+    texts = corpus_reshape(x, "documents") if in_passages else texts
+    words = term_table(fitted.phi, _TERMS, "probability")
+    return FoundTopics(fitted, units, words, topic_overview(fitted), texts, settings, **tables)
+
+
+def _stm(x: Dfm, k: int, max_iter: int, covariates: str | None = None, seed: Seed = None) -> Any:
+    return ps.stm(x, K=k, prevalence=covariates, max_em_its=max_iter, seed=seed, verbose=False)
 
 
 @public

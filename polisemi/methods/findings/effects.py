@@ -130,8 +130,8 @@ def topic_effects(
         **fit.shares(np.vstack([means for _, means in margins.values()]), level),
     )
     return Effects(
-        coefficients=_topic_first(coefficients),
-        predicted=_topic_first(predicted),
+        coefficients=topic_first(coefficients),
+        predicted=topic_first(predicted),
         formula=formula,
         basis=measure.basis,
         units=int(counts.sum()),
@@ -142,6 +142,7 @@ def topic_effects(
     )
 
 
-def _topic_first(table: pd.DataFrame) -> pd.DataFrame:
+def topic_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Sort a table by its topics, and put them in its first column."""
     table.insert(0, "topic", table.pop("topic"))
     return table.sort_values("topic", kind="stable", ignore_index=True)

@@ -47,7 +47,7 @@ class Design(design.Design):
     def __init__(self, terms: Terms, rows: pd.DataFrame, units: Any) -> None:
         split = _split(Apply("c", tuple(terms.factors)))
         rows = rows.assign(**{n: _as_covariate(rows[n], n in split) for n in terms.variables})
-        self._rows = rows
+        self.rows = rows
         # These may take values between those that they have.
         self._numbers = [
             n for n in terms.variables if rows[n].dtype.kind in "if" and n not in split
@@ -64,7 +64,7 @@ class Design(design.Design):
 
     def margins(self, name: str, weights: Floats) -> tuple[Any, Floats]:
         """Return values of a docvar, and the mean row of the design if all units had each."""
-        values = self._rows[name].drop_duplicates().sort_values().array
+        values = self.rows[name].drop_duplicates().sort_values().array
         if len(values) > _GRID and name in self._numbers:
             values = pd.Series(np.linspace(values[0], values[-1], _GRID)).array
         # Only the terms that have this docvar change, and only their other docvars matter.
@@ -72,7 +72,7 @@ class Design(design.Design):
         used = [{n for i in term for n in names_in(factors[i])} for term in self.terms.terms]
         own = [place for place, names in enumerate(used) if name in names]
         others = sorted(set().union(*(used[place] for place in own)) - {name})
-        kinds = self._rows.groupby(others or np.zeros(len(weights)), observed=True).ngroup()
+        kinds = self.rows.groupby(others or np.zeros(len(weights)), observed=True).ngroup()
         first = np.unique(kinds, return_index=True)[1]
         parts = np.bincount(kinds, weights) / weights.sum()
         means = np.tile(weights @ self.matrix / weights.sum(), (len(values), 1))
@@ -80,7 +80,7 @@ class Design(design.Design):
         step = max(1, 2**22 // (len(first) * len(self.names)))  # values at a time
         for start in range(0, len(values), step):
             some = values[start : start + step]
-            grid = self._rows.iloc[np.tile(first, len(some))].reset_index(drop=True)
+            grid = self.rows.iloc[np.tile(first, len(some))].reset_index(drop=True)
             grid[name] = some.repeat(len(first))
             built = self.of(grid)[:, columns].reshape(len(some), len(first), columns.sum())
             means[start : start + step, columns] = parts @ built
