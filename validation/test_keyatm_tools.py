@@ -39,7 +39,7 @@ def test_keyATM_tools_on_the_bills(data, tmp_path):
     docs, options = bills.field("doc_dfm").keyATM_read(), {"seed": 7, "iterations": 10}
     options |= {"thinning": 1, "store_theta": True}
     by = {"covariates_data": bills.field("cov"), "covariates_formula": R.formula("~ RepParty")}
-    time = {"time_index": bills.field("time_index"), "num_states": 3}
+    time = {"time_index": [1 + i // 10 for i in range(140)], "num_states": 3}
     objects = {"docs": docs} | {
         name: docs.keyATM(name, 2, bills.field("keywords"), how, options=options, keep=["Z", "S"])
         for name, how in {"covariates": by, "dynamic": time}.items()
@@ -67,4 +67,4 @@ def test_keyATM_tools_on_the_bills(data, tmp_path):
     theirs = live.answers(uses(*map(R.read, paths.values())), "keyATM")
     assert not any("error" in answer for answer in theirs)
     ours = map(run.answer, uses(*map(R.read_rds, paths.values())))
-    assert list(filter(None, map(mismatch, ours, theirs))) == []
+    assert list(filter(None, map(mismatch, ours, theirs, strict=True))) == []

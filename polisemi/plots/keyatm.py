@@ -245,7 +245,7 @@ def plot_timetrend(
     values = figures.trend_values(check_keyatm(x), show_topic, time_index_label, ci, method, point)
     frame = values.rename(columns={"Topic": "panel", "Proportion": "Point"})
     frame["order"], times = x.categories.get_indexer(pd.Index(frame["panel"])), frame["time_index"]
-    across = alt.X("time_index", title=check.text("xlab", xlab))
+    across = alt.X(field="time_index", title=check.text("xlab", xlab))
     if pd.api.types.is_numeric_dtype(times):
         ticks = style.whole_ticks(pd.Index(times), 4)
         across = across.type("quantitative").scale(zero=False, nice=False)
@@ -293,7 +293,7 @@ def plot_strata_doctopic(
 
     >>> x = ps.dfm(ps.tokens(["tax budget", "tax jobs", "war army", "army navy"]))
     >>> how = {"covariates_formula": "~ party", "standardize": "none"}
-    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 20}
+    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 40}
     >>> model = ps.keyATM(x, "covariates", 1, ["tax"], model_settings=how, options=few)
     >>> strata = ps.by_strata_DocTopic(model, "partyR", ["left", "right"])
     >>> ps.save_plot(ps.plot_strata_doctopic(strata), folder / "strata.svg")

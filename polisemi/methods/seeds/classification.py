@@ -237,7 +237,9 @@ def classified(
         won = reduce_partitions(
             map_partitions(won_units, table, seeds.hits), lambda *two: pd.concat(two)
         )
-        settings["cutoffs"] = fitted_cutoffs(won, seeded, bool(window))
+        settings["cutoffs"] = fitted_cutoffs(
+            won, seeded, bool(window), settings.get("least_score", 0)
+        )
     if needs_cutoffs or len(names) < len(model.categories):
         cutoffs = settings.get("cutoffs", dict.fromkeys(names, -np.inf))
         table = persisted(map_partitions(cut_off, table, seeds.hits, cutoffs))

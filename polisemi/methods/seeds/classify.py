@@ -156,6 +156,8 @@ def classify(
         fit: Any = ps.textmodel_seededlda if model == "seededlda" else seeded_keyatm
         fitted = sampled = fit(prepared.dfm, seeds, levels=levels, residual_name=name, **lda)
         settings |= lda | {"seed": sampled.seed}
+        if model == "keyatm" and not exhaustive:  # so that its prior alone gives no unit a topic
+            settings["least_score"] = 1 / sampled.k
     elif model == "newsmap":
         fitted = textmodel_newsmap(prepared.dfm, counts.hits)
     else:

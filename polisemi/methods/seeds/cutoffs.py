@@ -14,14 +14,16 @@ REACH = 1.6  # the units of a typical topic, for each one that has its seeds
 _ANY_SCORE = -1e9  # as JSON has no infinity
 
 
-def fitted_cutoffs(won: pd.DataFrame, seeded: "pd.Series[int]", smoothed: bool) -> dict[str, float]:
+def fitted_cutoffs(
+    won: pd.DataFrame, seeded: "pd.Series[int]", smoothed: bool, least: float = 0
+) -> dict[str, float]:
     """Return the cutoffs that leave each topic `REACH` units for each of those `seeded`.
 
-    A cutoff is at least 0, which for Newsmap is the score of words that point nowhere, unless the
-    scores are `smoothed` with those of other units.
+    A cutoff is at least `least`, the score of words that point nowhere, unless the scores are
+    `smoothed` with those of other units.
     """
     scores = dict(iter(won.groupby("topic", observed=True)["score"]))
-    floor = _ANY_SCORE if smoothed else 0.0
+    floor = _ANY_SCORE if smoothed else float(least)
     return {
         str(topic): max(_best_left_out(np.asarray(scores.get(topic, [])), round(REACH * n)), floor)
         for topic, n in seeded.items()

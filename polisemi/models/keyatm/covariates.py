@@ -61,7 +61,7 @@ def covariates_get(x: KeyatmModel) -> pd.DataFrame:
 
     >>> x = ps.dfm(ps.tokens(["tax budget", "tax jobs", "war army", "army navy"]))
     >>> how = {"covariates_formula": "~ party", "standardize": "none"}
-    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 20}
+    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 40}
     >>> model = ps.keyATM(x, "covariates", 1, ["tax"], model_settings=how, options=few)
     >>> ps.covariates_get(model).columns.tolist()
     ['(Intercept)', 'partyR']
@@ -78,7 +78,7 @@ def covariates_info(x: KeyatmModel) -> str:
 
     >>> x = ps.dfm(ps.tokens(["tax budget", "tax jobs", "war army", "army navy"]))
     >>> how = {"covariates_formula": "~ party", "standardize": "none"}
-    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 20}
+    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 40}
     >>> model = ps.keyATM(x, "covariates", 1, ["tax"], model_settings=how, options=few)
     >>> ps.covariates_info(model)
     Colnames: (Intercept), partyR
@@ -127,7 +127,7 @@ def by_strata_DocTopic(
 
     >>> x = ps.dfm(ps.tokens(["tax budget", "tax jobs", "war army", "army navy"]))
     >>> how = {"covariates_formula": "~ party", "standardize": "none"}
-    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 20}
+    >>> x, few = x.assign(party=list("LLRR")), {"iterations": 40}
     >>> model = ps.keyATM(x, "covariates", 1, ["tax"], model_settings=how, options=few)
     >>> strata = ps.by_strata_DocTopic(model, "partyR", ["left", "right"])
     >>> strata.tables["left"].columns.tolist()
