@@ -63,7 +63,7 @@ def textplot_scale1d(
         return _features(x.word_places(), chosen, check.number("alpha", alpha, 0, 1), color)
 
     table = _intervals(x)
-    documents = Documents.of_rows(table.index, unique=False)
+    documents = Documents.of_rows(table.index, unique=table.index.is_unique)
     if isinstance(x, ScalingModel | DecompositionModel) and len(x.data) == len(table):
         documents = x.data.documents
     labels = table.index if doclabels is None else per_document(documents, "doclabels", doclabels)
