@@ -348,5 +348,14 @@ from .stats.select import textstat_select as textstat_select
 from .stats.summary import textstat_summary as textstat_summary
 
 __version__: str
+from .models.ca.fit import textmodel_ca as textmodel_ca
+from .models.ca.model import CaModel as CaModel
+from .models.lr.fit import textmodel_lr as textmodel_lr
+from .models.lr.model import LogisticModel as LogisticModel
+from .models.lsa.fit import textmodel_lsa as textmodel_lsa
+from .models.lsa.model import LsaModel as LsaModel
+from .models.lsa.model import LsaPrediction as LsaPrediction
 from .models.naive_bayes.fit import textmodel_nb as textmodel_nb
 from .models.naive_bayes.model import NaiveBayesModel as NaiveBayesModel
+from .models.svmlin.fit import textmodel_svmlin as textmodel_svmlin
+from .models.svmlin.model import SvmlinModel as SvmlinModel

@@ -3,6 +3,8 @@
 # For each: the function or helper that its cases call, and how it is written in Python.
 SPELT = {
     "coefficients.textmodel_wordfish": ("coef", "coef"),
+    "coefficients.textmodel_ca": ("coef", "coef"),
+    "coefficients.textmodel_lsa": ("coef", "coef"),
     "concat": ("concatenator", "concatenator"),
     "docnames<-": ("with_docnames", "x.with_docnames"),
     "rownames<-": ("with_docnames", "x.with_docnames"),
@@ -11,11 +13,6 @@ SPELT = {
     "print": ("printed", "x.print"),
     "show": ("printed", "x.print"),
 }
-
-_OTHER_MODELS = """
-    textmodel_ca textmodel_lr textmodel_lsa textmodel_svmlin coefficients.textmodel_ca
-    coefficients.textmodel_lsa
-"""
 
 _LSX = """
     as.seedwords as.textmodel_lss bootstrap_lss char_context coefficients.textmodel_lss cohesion
@@ -44,7 +41,6 @@ NOT_PORTED = {
     **dict.fromkeys((_LSX + _SENTIMENT + _STM + _KEYATM).split(), "it is not written"),
     "nsyllable": "it is not written",
     "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
-    **dict.fromkeys(_OTHER_MODELS.split(), "of this package, only naive Bayes is ported"),
 }
 
 _REASONS = {

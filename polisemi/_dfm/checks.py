@@ -8,17 +8,25 @@ from scipy import sparse
 _MOST_ROWS = 2**31 - 1  # or columns, as in R
 
 
-def check_amounts(x: Any, name: str) -> None:
-    """Check a dfm that a model is to read as counts, which may be weighted."""
-    matrix = x.matrix
-    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() < np.inf):
-        cell = int(np.argmin((matrix.data >= 0) & (matrix.data < np.inf)))
+def check_amounts(x: Any, name: str, *, signed: bool = False) -> None:
+    """Check a dfm that a model is to read as counts, which may be weighted, or even `signed`."""
+    matrix, lowest = x.matrix, -np.finfo(np.float64).max if signed else 0
+    if matrix.nnz and not (matrix.data.min() >= lowest and matrix.data.max() < np.inf):
+        cell = int(np.argmin((matrix.data >= lowest) & (matrix.data < np.inf)))
         document = x.documents.names[int(matrix.indptr.searchsorted(cell, "right")) - 1]
+        wrong = "infinite or missing" if signed else "negative, infinite or missing"
         raise ValueError(
-            f"{name} must hold counts, but has negative, infinite or missing values, such as "
+            f"{name} must hold counts, but has {wrong} values, such as "
             f'{matrix.data[cell]:g} for "{x.features[matrix.indices[cell]]}" in "{document}": '
             "correct them, or pass the dfm as it was before any weighting"
         )
+
+
+def check_training(x: Any, *, signed: bool = False) -> None:
+    """Check the dfm that a model is to be fitted to."""
+    check_amounts(x, "x", signed=signed)
+    if not x.matrix.data.any():
+        raise ValueError("the dfm has no tokens to learn from: keep more tokens, or trim less")
 
 
 def checked_sparse(x: Any) -> sparse.csr_array:

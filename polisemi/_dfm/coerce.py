@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -39,9 +39,14 @@ _TRIPLETS = ["document", "feature", "frequency"]
 _ID_COLUMN = re.compile(r"doc[_. ]?id|Unnamed: 0", re.IGNORECASE)  # read_csv() calls an index that
 
 
+@runtime_checkable
+class _HasDfm(Protocol):
+    def as_dfm(self) -> Dfm: ...
+
+
 @public
 def as_dfm(
-    x: Matrix | ArrowTable | Iterable[Bag],
+    x: Matrix | ArrowTable | Iterable[Bag] | _HasDfm,
     *,
     docnames: Iterable[Hashable] | None = None,
     featnames: Collection[Hashable] | None = None,
@@ -53,7 +58,7 @@ def as_dfm(
             document (named by its index or by `doc_id`), or with the columns `document`,
             `feature` and `frequency`. Or a gensim corpus, whose documents are (id, count) pairs.
             Or, from `read_rds()`, any of Matrix's classes, or tm's document-term or term-document
-            matrix.
+            matrix. Or an LSA, for its `matrix_low_rank`.
         docnames: Names for the rows. By default an array's are `text1`, `text2` ...
         featnames: Names for the columns, as a list, or a gensim Dictionary or other mapping from
             ids. By default an array's are `feat1`, `feat2` ...
@@ -61,6 +66,7 @@ def as_dfm(
     >>> ps.featnames(ps.as_dfm(pd.DataFrame({"tax": [2, 0], "war": [1, 1]}, index=["a", "b"])))
     ['tax', 'war']
     """
+    x = x.as_dfm() if isinstance(x, _HasDfm) else x
     if isinstance(x, Dfm) and docnames is None and featnames is None:
         return x
     index = x.index if isinstance(x, pd.DataFrame) else None

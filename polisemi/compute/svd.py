@@ -21,7 +21,7 @@ type Operator = sparse.csr_array | sparse.csc_array | LinearOperator[Any]
 
 _RESIDUAL = 1e-11  # as a share of each eigenvalue. RSpectra stops at 1e-10.
 _ROUNDING = 1e-14  # as a share of the largest eigenvalue
-_COMPILED_FROM = 1 << 24  # cells times dimensions. Below that, SciPy is done before numba starts.
+_COMPILED_FROM = 1 << 21  # cells times dimensions. Less is not worth starting numba for.
 _SPAN = 1 << 20
 
 

@@ -25,6 +25,14 @@ class RFormula(str):
     """A model's formula or call, which must not come back as a string."""
 
 
+class ClassedList(RDict):
+    """A list that is made here for R's methods, and so is written with its `r_class`."""
+
+    def __init__(self, items: Mapping[str, Any], *r_class: str) -> None:
+        super().__init__(items)
+        self.r_class = r_class
+
+
 def named_items(x: object) -> list[tuple[Any, Any]] | None:
     """Return the names and items of a dict or of an R list, or None if `x` has no names."""
     if isinstance(x, Mapping):

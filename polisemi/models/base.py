@@ -115,7 +115,7 @@ class Model(EqualByFields, Pipeable, ABC):
 
     def without_documents(self) -> Self:
         """Return the model with no row for any document, to share it or to save it from Dask."""
-        empty = {name: getattr(self, name).take([]) for name in self.declaration.by_document}
+        empty = {name: table.take([]) for name, table in self._by_document().items()}
         return replace(self, data=self.data.take(np.arange(0)).with_docvars(None), **empty)
 
     @public
@@ -123,9 +123,17 @@ class Model(EqualByFields, Pipeable, ABC):
         """Return the model as R has it, in which rows go by name and not by the user's labels."""
         if self.data.documents.own_index is None:
             return self
-        documents, tables = replace(self.data.documents, labels=None), self.declaration.by_document
-        named = {name: getattr(self, name).set_axis(documents.index) for name in tables}
+        documents, tables = replace(self.data.documents, labels=None), self._by_document()
+        named = {name: table.set_axis(documents.index) for name, table in tables.items()}
         return replace(self, data=replace(self.data, documents=documents), **named)
+
+    def comparable(self) -> Self:
+        """Return what `compare()` looks at: the model without whatever is arbitrary in a fit."""
+        return self.by_docname()
+
+    def _by_document(self) -> dict[str, Any]:
+        tables = {name: getattr(self, name) for name in self.declaration.by_document}
+        return {name: table for name, table in tables.items() if table is not None}
 
     def __repr__(self) -> str:
         return f"Call:\n{self.call}"

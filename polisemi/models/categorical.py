@@ -205,7 +205,8 @@ def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
     """Return the names of each row's `n` highest columns, with a column for each row."""
     n = check.integer("n", n, 0)
     best = np.array([highest(row, n) for row in scores.to_numpy()])
-    return pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
+    table = pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
+    return table.mask(np.isnan(np.take_along_axis(scores.to_numpy(), best, axis=1)).T)
 
 
 def term_table(scores: pd.DataFrame, n: int, value: str = "score") -> pd.DataFrame:

@@ -17,9 +17,9 @@ type Estimates = pd.Series[float] | dict[str, pd.Series[float] | pd.DataFrame]
 """Positions, or a dict of their "fit" and perhaps their "se.fit"."""
 
 
-def matched(newdata: Dfm, features: pd.Index[str]) -> Dfm:
+def matched(newdata: Dfm, features: pd.Index[str], *, signed: bool = False) -> Dfm:
     """Check new documents, and give them a model's features."""
-    check_amounts(check_dfm(newdata, "newdata"), "newdata")
+    check_amounts(check_dfm(newdata, "newdata"), "newdata", signed=signed)
     return newdata.match_features(features.tolist())
 
 

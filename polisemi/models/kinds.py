@@ -1,12 +1,16 @@
 """The kinds of model that place documents in a space. `categorical.py` has the third kind."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
+from polisemi.compute.arrays import Floats
+from polisemi.interface import check
+from polisemi.interface.calls import public
+from polisemi.interface.messages import plural
 from polisemi.interface.types import Margin
 from polisemi.models.base import Model
 
@@ -52,10 +56,37 @@ class DecompositionModel(Model):
     def word_coordinates(self) -> pd.DataFrame:
         """Return each feature's (rows) place in each dimension (columns)."""
 
-    def predict(self, newdata: Dfm | None = None) -> pd.DataFrame:
+    def predict(self, newdata: Dfm | None = None) -> Any:
         """Return each document's coordinates."""
         return self.coordinates(newdata)
 
-    def coef(self) -> pd.DataFrame:
-        """Return each feature's coordinates."""
-        return self.word_coordinates()
+    @public
+    def coef(self, *, doc_dim: int = 1, feat_dim: int = 1) -> "dict[str, pd.Series[float]]":
+        """Return "coef_feature" and "coef_document" in one dimension each, counting from 1.
+
+        As in R, "coef_feature_se" and "coef_document_se" are there too, and all missing.
+        """
+        result: dict[str, pd.Series[float]] = {}
+        for side, table, name, number in (
+            ("feature", self.word_coordinates(), "feat_dim", feat_dim),
+            ("document", self.coordinates(), "doc_dim", doc_dim),
+        ):
+            places = table.iloc[:, check.integer(name, number, 1, table.shape[1]) - 1].rename(None)
+            result |= {f"coef_{side}": places, f"coef_{side}_se": places * np.nan}
+        return result
+
+    def _signs(self) -> Floats:
+        """Return the factor for each dimension that gives it the sign of a fit made here."""
+        from polisemi.compute.svd import signs
+
+        return signs(self.word_coordinates().fillna(0).to_numpy())
+
+    def __repr__(self) -> str:
+        words = self.word_coordinates()
+        sizes = {"document": len(self.data), "feature": len(words), "dimension": words.shape[1]}
+        return f"{super().__repr__()}\n\n{'; '.join(plural(n, k) for k, n in sizes.items())}."
+
+
+def dimension_names(table: pd.DataFrame) -> pd.DataFrame:
+    """Return coordinates with the columns Dim1, Dim2 and so on."""
+    return table.set_axis([f"Dim{i + 1}" for i in range(table.shape[1])], axis=1)

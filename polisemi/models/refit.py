@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from inspect import Parameter, signature
 from itertools import product
+from keyword import iskeyword
 from typing import Any, NamedTuple
 
 import polisemi
@@ -33,7 +34,10 @@ def refit(model: Model, compare: Compare, **given: Any) -> Outcome:
     if "y" in taken - {*given, *model.declaration.arguments}:
         fix = t"pass the dfm that it was fitted to, as {arg('y', ...)}"
         raise ValueError(worded(t"the model does not store its classes: {worded(fix)}"))
-    known = {k: v for k, v in model.fit_arguments(given.get("y")).items() if k in taken} | given
+    # R's `lambda.min.ratio` is lambda_min_ratio here, and its `lambda` is lambda_.
+    stored = {k.replace(".", "_"): v for k, v in model.fit_arguments(given.get("y")).items()}
+    stored = {f"{k}_" if iskeyword(k) else k: v for k, v in stored.items()}
+    known = {k: v for k, v in stored.items() if k in taken} | given
     # R's call may name a variable where ours has the value, or shorten a choice.
     tried = {
         parameter.name: choices

@@ -130,7 +130,7 @@ def _plain(x: Any) -> Any:
     elif isinstance(x, pd.Series | pd.DataFrame):
         x = as_in_r(x)
     elif isinstance(x, Model):
-        return x.by_docname()
+        return x.comparable()
     elif isinstance(x, pa.Table | pa.Array | pa.ChunkedArray):
         return x.to_pandas()
     if isinstance(x, np.ndarray) and x.ndim != 1:

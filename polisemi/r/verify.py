@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -76,8 +76,9 @@ def verify(
     Args:
         model: A fitted model, the result of `classify()`, or an .rds file that holds either.
         data: For a keyATM from R, which stores no documents, their dfm or `keyATM_read()`.
+            Likewise the dfm of a correspondence analysis.
         seed: For LDA, the number given to `set.seed()` just before the fit, or an `RStream` at
-            that point. R does not store it; a model fitted here does.
+            that point. R does not store it; a model fitted here does. So too for `textmodel_lr()`.
         rng: For LDA, the only build of R to try. By default the likely ones are tried.
         y: For Newsmap, wordmap and the HMM, the dfm of classes, which they do not store. A
             classification finds it in its own texts.
@@ -103,8 +104,10 @@ def verify(
             f"verify() takes a fitted model, got {check.shown(model)}: for other objects, use "
             "compare()"
         )
-    if not len(model.data):
-        raise ValueError("the model was saved without its data, so it cannot be refit")
+    if isinstance(data, Dfm) and not model.declaration.refit:
+        model, data = replace(model, data=data), None
+    if not (len(model.data) and (model.data.features or model.declaration.refit)):
+        raise ValueError("the model was saved without its data: pass its dfm as data= to refit it")
     given = {"data": data, "seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}
     wider = model.declaration.tolerance

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from inspect import Parameter, signature
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import polisemi as ps
 from polisemi.interface.messages import quietly
-from polisemi.models.base import Call, declared
+from polisemi.models.base import declared
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.kinds import DecompositionModel, ScalingModel
 
@@ -61,6 +60,8 @@ def arguments(name):
     needed = [p.name for p in parameters.values() if p.default is Parameter.empty][1:]
     quick = {"k": 2, "max_iter": 100, "seed": 1, "include_data": True}
     quick |= {"options": {"iterations": 100}, "K": 3, "max_em_its": 10, "verbose": False}
+    if name == "textmodel_lr":  # the lasso would keep only the keywords that gave the classes
+        quick |= {"alpha": 0, "lambda_": [0.2, 0.1], "nfolds": 3}
     return {n: known[n] for n in needed} | {n: v for n, v in quick.items() if n in parameters}
 
 
@@ -247,34 +248,10 @@ def test_scikit_learn_takes_it(name):
     assert np.mean(found == own.to_numpy(object, na_value="")) > 0.9
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Length(ScalingModel):
-    def positions(self, newdata=None):
-        x = self.data if newdata is None else newdata
-        return pd.DataFrame({"position": ps.ntoken(x), "error": np.sqrt(ps.ntoken(x))})
-
-    def word_weights(self):
-        return pd.Series(1.0, ps.featnames(self.data))
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class FirstWords(DecompositionModel):
-    def coordinates(self, newdata=None):
-        return ps.as_matrix(self.data if newdata is None else newdata).iloc[:, :2]
-
-    def word_coordinates(self):
-        return pd.DataFrame(np.eye(self.data.shape[1], 2), ps.featnames(self.data))
-
-
-@pytest.mark.parametrize(
-    ("kind", "results"),
-    [(Length, {"position": [4, 1], "error": [2, 1]}), (FirstWords, {"a": [3, 0], "b": [1, 1]})],
-)
-def test_two_methods_make_a_model_of_another_kind(kind, results):
-    counts = ps.dfm(ps.tokens(["a a a b", "b"])).assign(year=[1, 2])
-    model = kind(data=counts, call=Call("made_up", {}), version=None)
-    table = ps.unit_table(model).drop(columns=["doc_id", "segment"])
-    assert table.to_dict("list") == results | {"year": [1, 2]}
-    assert ps.predict(model, counts[1:]).index.tolist() == ["text2"]
-    assert ps.coef(model).index.tolist() == ["a", "b"]
-    assert ps.summary(model)["data.dimension"] == [2, 2]
+@pytest.mark.parametrize("name", [name for name in KINDS if name not in CATEGORICAL])
+def test_the_table_of_units_has_places_and_docvars(name):
+    model = fitted(name)
+    places = model.positions() if isinstance(model, ScalingModel) else model.coordinates()
+    table = ps.unit_table(model)
+    np.testing.assert_array_equal(table[places.columns], places)
+    assert table["Year"].tolist() == ps.docvars(model.data, "Year").tolist()

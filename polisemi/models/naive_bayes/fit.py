@@ -5,9 +5,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from polisemi._dfm.checks import check_amounts
+from polisemi._dfm.checks import check_training
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.display.labels import as_factor
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
@@ -15,8 +14,7 @@ from polisemi.interface.types import PerDocument
 from polisemi.models.base import Call
 from polisemi.models.naive_bayes.model import Distribution, NaiveBayesModel, evidence
 from polisemi.models.rows import group_sums
-from polisemi.objects.grouping import per_document
-from polisemi.text import strings
+from polisemi.models.supervised import given_classes
 
 
 @public
@@ -44,21 +42,16 @@ def textmodel_nb(
     ['economy', 'defense', 'defense', 'economy']
     """
     call = Call.of(textmodel_nb, locals() | {"y": None})
-    check_amounts(check_dfm(x), "x")
-    smooth = check.number("smooth", smooth, 0)
-    if not x.matrix.data.any():
-        raise ValueError("the dfm has no tokens to learn from: keep more tokens, or trim less")
-    codes, levels = as_factor(given := per_document(x.documents, "y", y))
-    classes, coded = strings.to_index(levels), np.flatnonzero(codes >= 0)
+    check_training(check_dfm(x))
+    smooth, given = check.number("smooth", smooth, 0), given_classes(x, y)
+    codes, classes = given.cat.codes.to_numpy(), given.cat.categories
+    coded = np.flatnonzero(codes >= 0)
     documents = np.bincount(codes[coded], minlength=len(classes))
-    if np.count_nonzero(documents) < 2:
-        raise ValueError("y must have at least two different classes that are not missing")
     if not documents.all():
         warn(
             f"no document has the class {listing(classes[documents == 0])}, which may be predicted "
             "all the same: call y.cat.remove_unused_categories() first"
         )
-    is_ordered = given.dtype == "category" and given.cat.ordered
 
     counts = group_sums(evidence(x, distribution), coded, codes[coded], len(classes))
     with np.errstate(invalid="ignore"):  # a class with no tokens, and no smoothing
@@ -70,7 +63,7 @@ def textmodel_nb(
     sizes = {"uniform": np.ones(len(classes)), "docfreq": documents, "termfreq": counts.sum(axis=1)}
     return NaiveBayesModel(
         data=x,
-        y=x.documents.series(pd.Categorical.from_codes(codes, classes, is_ordered)),
+        y=given,
         distribution=distribution,
         smooth=smooth,
         priors=pd.Series(sizes[prior] / sizes[prior].sum(), classes),

@@ -9,25 +9,24 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.checks import check_amounts
-from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.display import printing
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import plural, warn
 from polisemi.interface.types import TopicNames
-from polisemi.models.categorical import CategoricalModel, Scale, checked_names
+from polisemi.models.categorical import Scale, checked_names
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.ranking import labelled
 from polisemi.models.rows import by_rows, rows_of
 from polisemi.models.summary import Summary
+from polisemi.models.supervised import SupervisedModel, probabilities
 
 type Distribution = Literal["multinomial", "Bernoulli"]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class NaiveBayesModel(CategoricalModel):
+class NaiveBayesModel(SupervisedModel):
     """The result of `textmodel_nb()`. R's `model$x` is `data`.
 
     Attributes:
@@ -49,9 +48,9 @@ class NaiveBayesModel(CategoricalModel):
         arguments=("y", "smooth", "distribution"),
     )
     scale: ClassVar[Scale] = "probabilities"
+    signed = False
     word_measure = "distinctiveness"
 
-    y: "pd.Series[Any]"
     distribution: str
     smooth: float
     priors: "pd.Series[float]"
@@ -59,14 +58,9 @@ class NaiveBayesModel(CategoricalModel):
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self | None:
-        classes = fields["param"].index
-        # R keeps `y` as it was given, so it may have no names or be of another length.
-        given = pd.Series(fields.get("y", []), dtype="category").array
-        documents = fields["data"].documents.index if "data" in fields else pd.Index([])
-        fields["y"] = pd.Series(
-            given.take(np.resize(np.arange(len(given)), len(documents))), documents
+        fields["priors"] = pd.Series(
+            np.asarray(fields["priors"], np.float64), fields["param"].index
         )
-        fields["priors"] = pd.Series(np.asarray(fields["priors"], np.float64), classes)
         return super().from_fields(fields)
 
     def word_scores(self) -> pd.DataFrame:
@@ -75,15 +69,10 @@ class NaiveBayesModel(CategoricalModel):
         return param * np.log((param / param.mean()).where(param > 0))
 
     def unit_scores(self) -> pd.DataFrame:
-        return self._table(self.data, _probabilities(self._log_posterior(self.data)))
+        return self._table(self.data, probabilities(self._log_posterior(self.data)))
 
     def unit_labels(self) -> "pd.Series[Any]":
         return self._classes(self.data)
-
-    def applied(self, newdata: Dfm) -> Self:
-        check_amounts(check_dfm(newdata, "newdata"), "newdata")
-        data = newdata.match_features(self.param.columns.tolist())
-        return replace(self, data=data, y=labelled(np.full(len(data), -1), self.categories, data))
 
     def with_topic_names(self, names: TopicNames) -> Self:
         names = checked_names(names, len(self.param))
@@ -109,21 +98,11 @@ class NaiveBayesModel(CategoricalModel):
             type: As for other models, "top" is "class" and "all" is "probability".
             force: Match any other features to the model's first.
         """
-        x = self.data
-        if newdata is not None:
-            x = self.applied(newdata).data
-            if x.features != newdata.features:
-                if not force:
-                    raise ValueError(
-                        "newdata must have the model's features, in their order: pass force=True, "
-                        "or call dfm_match(newdata, featnames(model.data)) first"
-                    )
-                if unknown := len(set(newdata.features) - set(x.features)):
-                    warn(f"{plural(unknown, 'feature')} in newdata not used in prediction")
+        x = self._conformed(newdata, force)
         if type in ("class", "top"):
             return self._classes(x)
         logs = self._log_posterior(x)
-        return self._table(x, logs if type == "logposterior" else _probabilities(logs))
+        return self._table(x, logs if type == "logposterior" else probabilities(logs))
 
     def coef(self) -> pd.DataFrame:  # type: ignore[override]
         """Return the probability of each feature (rows) in each class (columns)."""
@@ -152,8 +131,8 @@ class NaiveBayesModel(CategoricalModel):
     def _classes(self, x: Dfm) -> "pd.Series[Any]":
         return labelled(self._log_posterior(x, _likeliest), self.categories, x)
 
-    def _table(self, x: Dfm, values: Floats) -> pd.DataFrame:
-        return pd.DataFrame(values, x.documents.index, self.categories, copy=False)
+    def _features(self) -> list[str]:
+        return self.param.columns.tolist()
 
     def __repr__(self) -> str:
         priors = " ".join(printing.format_numbers([value])[0] for value in self.priors)
@@ -172,9 +151,3 @@ def evidence(x: Dfm, distribution: str) -> sparse.csr_array:
 def _likeliest(logs: Floats) -> Positions:
     best = logs.argmax(axis=1)  # which stops at a NaN
     return np.where(np.isnan(logs[np.arange(len(best)), best]), -1, best)
-
-
-def _probabilities(logs: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):  # where every class is ruled out
-        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -19,7 +19,7 @@ from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, na
 from polisemi.r.mapping.description import to_version, version_node
 from polisemi.r.mapping.formulas import to_formula
 from polisemi.r.mapping.frames import to_frame
-from polisemi.r.mapping.matrices import dense_node, labelled, sparse_node, to_array, to_sparse
+from polisemi.r.mapping.matrices import labelled, sparse_node, to_array, to_sparse
 from polisemi.r.mapping.quanteda import to_dfm, to_dictionary
 from polisemi.r.mapping.saved import own_fields, own_node
 from polisemi.r.mapping.values import (
@@ -85,8 +85,12 @@ def _with_matrices(value: Any) -> Any:
         value.update({name: _with_matrices(item) for name, item in value.items()})
     if not (isinstance(value, pd.DataFrame) and has_class(value, "matrix")):
         return value
-    names = [NULL if is_numbering(axis) else labels(axis) for axis in value.axes]
-    return RObject(encode(value.to_numpy()).with_attributes({"dimnames": Node(Type.LIST, names)}))
+    return RObject(_matrix_node(value))
+
+
+def _matrix_node(table: pd.DataFrame) -> Node:
+    names = [NULL if is_numbering(axis) else labels(axis) for axis in table.axes]
+    return encode(table.to_numpy()).with_attributes({"dimnames": Node(Type.LIST, names)})
 
 
 @unpatched.register
@@ -151,7 +155,7 @@ def _from_model(in_r: RClass, model: Model) -> Node:
         elif key in in_r.sparse and value is not None:
             fields[key] = sparse_node(value.to_numpy(), list(map(labels, value.axes)))
         elif isinstance(value, pd.DataFrame) and not has_class(value, "tbl_df"):
-            fields[key] = dense_node(value)
+            fields[key] = _matrix_node(value)
         elif isinstance(value, dict):
             fields[key] = encode(_with_matrices(value))
         elif value is not None or key not in in_r.optional:

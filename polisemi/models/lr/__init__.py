@@ -1,0 +1,1 @@
+"""Logistic regression with a penalty that cross-validation chooses."""
