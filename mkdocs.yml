@@ -11,6 +11,7 @@ nav:
   - A worked study: study.md
   - From R: from-r.md
   - Methods:
+      - Choosing a model: choosing.md
       - Classifying: classify.md
       - Seed words: seeds.md
       - The seeded HMM: hmm.md

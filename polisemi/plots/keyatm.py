@@ -308,10 +308,11 @@ def plot_strata_doctopic(
     values = values[values["Topic"].isin(topics[places])].reset_index(drop=True)
     values["Topic"] = pd.Categorical(values["Topic"], topics)
 
-    step = 26 if by == "topic" else 10 * len(places) + 16
+    step = 26 if by == "topic" else 14 * len(places) + 12
     encodings: dict[str, Any] = {"y": style.rows("label", x.labels, var_name or x.by_var)}
     if by == "covariate":
         encodings |= style.categories("Topic", topics[places], title="Topic")
+        encodings["y"] = encodings["y"].scale(domain=x.labels, paddingInner=0.3)
         encodings["yOffset"] = alt.YOffset("TopicID:O")
     base = style.chart().encode(**encodings, tooltip=["Topic:N", "Lower:Q", "Point:Q", "Upper:Q"])
     across = alt.X("Lower:Q", title="Share").axis(format="~%", tickCount=4)
