@@ -322,9 +322,9 @@ from .r.files import write_rdata as write_rdata
 from .r.files import write_rds as write_rds
 from .r.live import from_r as from_r
 from .r.live import r_converter as r_converter
-from .r.live import r_data as r_data
 from .r.live import to_r as to_r
 from .r.mapping.values import RObject as RObject
+from .r.package_data import r_data as r_data
 from .r.verify import Verification as Verification
 from .r.verify import verify as verify
 from .rng.rstream import RStream as RStream
@@ -359,3 +359,12 @@ from .models.naive_bayes.fit import textmodel_nb as textmodel_nb
 from .models.naive_bayes.model import NaiveBayesModel as NaiveBayesModel
 from .models.svmlin.fit import textmodel_svmlin as textmodel_svmlin
 from .models.svmlin.model import SvmlinModel as SvmlinModel
+from .stats.readability import textstat_readability as textstat_readability
+from .stats.sentiment import polarity as polarity
+from .stats.sentiment import sent_abspropdiff as sent_abspropdiff
+from .stats.sentiment import sent_logit as sent_logit
+from .stats.sentiment import sent_relpropdiff as sent_relpropdiff
+from .stats.sentiment import textstat_polarity as textstat_polarity
+from .stats.sentiment import textstat_valence as textstat_valence
+from .stats.sentiment import valence as valence
+from .stats.syllables import nsyllable as nsyllable

@@ -16,7 +16,7 @@ APART = ("LSX", "stm", "keyATM", "quanteda.sentiment", "quanteda.textplots")
 _TOGETHER = {name for package in EXPORTS.keys() - APART for name in EXPORTS[package]}
 _OWNERS = {
     name.replace(".", "_"): package for package in APART for name in {*EXPORTS[package]} - _TOGETHER
-}
+} | dict.fromkeys(["with_polarity", "with_valence"], "quanteda.sentiment")
 
 
 class _Link:

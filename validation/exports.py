@@ -10,6 +10,8 @@ SPELT = {
     "rownames<-": ("with_docnames", "x.with_docnames"),
     "docvars<-": ("with_docvars", "x.with_docvars"),
     "meta<-": ("with_meta", "x.with_meta"),
+    "polarity<-": ("with_polarity", "x.with_polarity"),
+    "valence<-": ("with_valence", "x.with_valence"),
     "print": ("printed", "x.print"),
     "show": ("printed", "x.print"),
 }
@@ -18,11 +20,6 @@ _LSX = """
     as.seedwords as.textmodel_lss bootstrap_lss char_context coefficients.textmodel_lss cohesion
     diagnosys optimize_lss rowMaxs seedwords smooth_lss textmodel_lss textplot_components
     textplot_simil textstat_context
-"""
-
-_SENTIMENT = """
-    polarity polarity<- sent_abspropdiff sent_logit sent_relpropdiff textstat_polarity
-    textstat_valence valence valence<-
 """
 
 _STM = """
@@ -38,9 +35,7 @@ _STM = """
 _KEYATM = " keyATM keyATM_read keyATMvb multiPGreg weightedLDA"
 
 NOT_PORTED = {
-    **dict.fromkeys((_LSX + _SENTIMENT + _STM + _KEYATM).split(), "it is not written"),
-    "nsyllable": "it is not written",
-    "textstat_readability": "it needs a syllable dictionary and word lists that we do not ship",
+    **dict.fromkeys((_LSX + _STM + _KEYATM).split(), "it is not written"),
 }
 
 _REASONS = {

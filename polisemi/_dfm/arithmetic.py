@@ -42,6 +42,9 @@ def combined(
     if isinstance(other, sparse.csr_array):
         if operation in (operator.add, operator.sub, operator.mul, operator.lt, operator.gt):
             return sparse.csr_array(apply(matrix, other), dtype=np.float64).sorted_indices()
+        if operation in (np.logical_and, np.logical_or):
+            both = (matrix != 0).astype(np.int8) + (other != 0).astype(np.int8)
+            return sparse.csr_array(both > (operation is np.logical_and), dtype=np.float64)
         other = other.toarray()
     filled = apply(np.float64(0), other) != 0
     if filled.all():

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+import polisemi
 from polisemi._dfm.arithmetic import Operation, column_sums, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi._dfm.checks import checked_sparse
@@ -54,8 +55,8 @@ def _operator[M: FeatureMatrix](
 class FeatureMatrix(MadeOfWords):
     """A SciPy CSR array of float64 with sorted indices, and the names of its columns.
 
-    `+ - * / **` and `< <= > >= == !=` work cell by cell, with a number, a vector or a matrix. As
-    in R, a vector has a value for each row. Comparisons give 1 and 0. Only between two of these
+    `+ - * / **` and `< <= > >= == != & |` work cell by cell, with a number, a vector or a matrix.
+    As in R, a vector has a value for each row. Comparisons give 1 and 0. Only between two of these
     objects do `==` and `!=` compare the whole.
     """
 
@@ -86,6 +87,12 @@ class FeatureMatrix(MadeOfWords):
         return (
             f"{plural(sum(map(bool, self.features)), 'feature')} ({plural(len(self), 'document')})"
         )
+
+    @property
+    def T(self) -> Self:
+        """The matrix with rows and columns swapped. R: `t(x)`."""
+        # The public namespace loads the verb on first use, so this makes no circle of imports.
+        return cast("Self", polisemi.t(cast("Any", self)))
 
     def row_sums(self) -> Floats:
         """Return each row's total."""
@@ -190,7 +197,7 @@ class FeatureMatrix(MadeOfWords):
     def __bool__(self) -> bool:
         raise TypeError(
             "a matrix is neither true nor false: test x.max() or x.sum() for its cells, or len(x) "
-            "for its rows. For 0 < x < 3, write (x > 0) * (x < 3)"
+            "for its rows. For 0 < x < 3, write (x > 0) & (x < 3)"
         )
 
     # pandas leaves an operator to the operand of the higher priority.
@@ -203,6 +210,8 @@ class FeatureMatrix(MadeOfWords):
     __rtruediv__ = _operator(operator.truediv, reflected=True)
     __lt__, __le__ = _operator(operator.lt), _operator(operator.le)
     __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
+    __and__ = __rand__ = _operator(np.logical_and)
+    __or__ = __ror__ = _operator(np.logical_or)
 
     # Python would go through the rows, so that the built-in sum() and max() gave nonsense.
     __iter__ = __reversed__ = None
@@ -233,6 +242,12 @@ class FeatureMatrix(MadeOfWords):
     def sum(self, axis: int | None = None, **options: object) -> Any:
         """Return the total of all cells, or along an axis. R: `sum(x)`."""
         return self._along("sum", axis, options)
+
+    def mean(self, axis: int | None = None, **options: object) -> Any:
+        """Return the mean of all cells, zeros included, or along an axis. R: `mean(x)`."""
+        return self.sum(axis, **options) / (
+            np.prod(self.shape) if axis is None else self.shape[axis]
+        )
 
     def max(self, axis: int | None = None, **options: object) -> Any:
         """Return the largest cell, or the largest along an axis. R: `max(x)`."""

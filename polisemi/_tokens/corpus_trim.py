@@ -4,6 +4,7 @@ from typing import TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.create import corpus
@@ -11,11 +12,14 @@ from polisemi._corpus.object import Corpus, check_corpus
 from polisemi._corpus.reshape import corpus_reshape
 from polisemi._tokens.splitters import STOCK_WORDS
 from polisemi._tokens.tokenizer import tokenize
+from polisemi.compute.arrays import Flags
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.types import Texts, TextUnit
 from polisemi.objects.generics import as_character
 from polisemi.patterns.icu_regex import searcher
+from polisemi.text import strings
+from polisemi.text.strings import Strings
 
 # The pieces that ICU marks as words or numbers, which icu4py does not tell.
 _WORD = regex.compile(
@@ -62,8 +66,7 @@ def corpus_trim(
     if not len(parts):
         return x
 
-    lengths = np.diff(tokenize(parts.texts, STOCK_WORDS, _words_alone)[1])
-    kept = (lengths >= low) & (lengths <= high)
+    kept = of_length(parts.texts, low, high)
     if exclude_pattern is not None:
         kept &= [not unwanted(text) for text in parts.texts.to_numpy(zero_copy_only=False)]
     result = parts.take(np.flatnonzero(kept))
@@ -81,6 +84,17 @@ def char_trim(
     ['We cut the tax.']
     """
     return as_character(corpus_trim(corpus(x), what, **options))
+
+
+def of_length(texts: Strings, low: int, high: float) -> Flags:
+    """Flag the texts that have from `low` to `high` words and numbers."""
+    # A text with a letter has a word, and none has more words than bytes.
+    kept = np.diff(strings.buffers(texts)[1]) <= high
+    kept &= low <= np.asarray(pc.match_substring_regex(texts, "[A-Za-z]"), np.int8)
+    if len(unsure := np.flatnonzero(~kept)):
+        lengths = np.diff(tokenize(texts.take(unsure), STOCK_WORDS, _words_alone)[1])
+        kept[unsure] = (lengths >= low) & (lengths <= high)
+    return kept
 
 
 def _words_alone(pieces: list[str]) -> list[str | None]:

@@ -14,7 +14,7 @@ from polisemi._tokens.counts import ntoken, ntype
 from polisemi._tokens.create import tokens
 from polisemi._tokens.filters import without_blanks
 from polisemi._tokens.object import Tokens
-from polisemi.compute.arrays import offsets_of
+from polisemi.compute.arrays import Positions, offsets_of
 from polisemi.frames.tables import classed, has_class
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public, register
@@ -23,6 +23,7 @@ from polisemi.interface.types import Texts, Tokenizer, TokenOptions
 from polisemi.objects.generics import summary
 from polisemi.objects.immutable import detached
 from polisemi.text.sentences import split_texts
+from polisemi.text.strings import Strings
 
 __all__ = ["nsentence", "summary"]
 
@@ -72,7 +73,10 @@ def nsentence(x: Texts | Tokens | pd.DataFrame) -> "pd.Series[int]":
     source = corpus_of(x)
     if len(source) and not pc.match_substring_regex(source.texts, "[A-Z]").true_count:
         warn("the texts have no capitals, so most sentence ends go unnoticed")
-    sentences, counts = split_texts(source.texts, "sentences")
-    return source.documents.series(
-        np.diff(np.searchsorted(without_blanks(sentences), offsets_of(counts)))
-    )
+    return source.documents.series(count_sentences(source.texts))
+
+
+def count_sentences(texts: Strings) -> Positions:
+    """Count each text's sentences that are not blank."""
+    sentences, counts = split_texts(texts, "sentences")
+    return np.diff(np.searchsorted(without_blanks(sentences), offsets_of(counts)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from polisemi.display import notebook, printing
 from polisemi.interface import check
@@ -14,6 +14,7 @@ from polisemi.objects.generics import as_list
 from polisemi.objects.indexing import positions
 from polisemi.patterns.entries import Entry, merged
 from polisemi.patterns.rules import Rules
+from polisemi.patterns.weights import Poles, Valences, checked_poles, checked_valences
 from polisemi.text import strings
 
 
@@ -71,6 +72,20 @@ class Dictionary(Described, Mapping[str, Any]):
         """Return the patterns under their keys at `levels` (from 1), joined with dots."""
         return self.root.flat(None if levels is None else check.integers("levels", levels, 1))
 
+    def with_polarity(self, poles: Poles | None) -> Self:
+        """Say which keys are "pos", "neg" and perhaps "neut". R: `polarity(x) <- value`."""
+        return self._with("polarity", None if poles is None else checked_poles(self.root, poles))
+
+    def with_valence(self, valences: Valences | None) -> Self:
+        """Give weights to the patterns of some keys. R: `valence(x) <- value`."""
+        found = None if valences is None else checked_valences(self.root, valences)
+        return self._with("valence", found)
+
+    def _with(self, name: str, value: object) -> Self:
+        settings = {k: v for k, v in self.metadata.object.items() if k != name}
+        settings |= {} if value is None else {name: value}
+        return replace(self, metadata=replace(self.metadata, object=settings))
+
     @public
     def format(self, *, max_nkey: int = 6, max_nval: int = 20, show_summary: bool = True) -> str:
         """Return what R prints. A limit of -1 shows everything."""
@@ -79,8 +94,16 @@ class Dictionary(Described, Mapping[str, Any]):
             depth = self.root.depth()
             keys = f"key entr{'y' if len(self) == 1 else 'ies'}"
             nested = f"primary {keys} and {depth} nested levels" if depth > 1 else keys
-            lines.insert(0, f"Dictionary object with {len(self)} {nested}.")
+            lines[:0] = [f"Dictionary object with {len(self)} {nested}.", *self._sentiments()]
         return "\n".join(lines)
+
+    def _sentiments(self) -> Iterator[str]:
+        if poles := self.metadata.object.get("polarity"):
+            quoted = ('", "'.join(check.vector(keys)) for keys in poles.values())
+            listed = (f'{pole} = "{keys}"' for pole, keys in zip(poles, quoted, strict=True))
+            yield f"Polarities: {'; '.join(listed)} "
+        if valences := self.metadata.object.get("valence"):
+            yield f"Valences set for keys: {', '.join(valences)} "
 
     def _repr_html_(self) -> str:
         return notebook.word_table(self.format(max_nkey=0), "key", "patterns", self.flat())

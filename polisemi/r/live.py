@@ -1,6 +1,5 @@
 """A running R, through rpy2. Objects cross as `serialize()` bytes, so they map as in files."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -15,7 +14,6 @@ from polisemi.r import advice
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.mapping.values import has_decoder, unpatched
 
-_PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.]*")
 _COLUMN_CLASSES = {"factor", "Date", "POSIXct", "difftime"}
 
 # rpy2 is an extra, and importing its classes would start R.
@@ -65,20 +63,8 @@ def from_r(x: Sexp) -> Any:
     return unserialize(np.asarray(data).tobytes())
 
 
-@public
-def r_data(name: str, package: str) -> Any:
-    """Return a data set from a package in the user's R library. R: `data()`.
-
-    Args:
-        name: The data set, such as "data_dictionary_newsmap_en".
-        package: The installed R package that has it, such as "newsmap".
-
-    >>> list(ps.r_data("data_dictionary_LSD2015", package="quanteda"))  # doctest: +SKIP
-    ['negative', 'positive', 'neg_positive', 'neg_negative']
-    """
-    name = check.text("name", name, empty=False)
-    if not _PACKAGE_NAME.fullmatch(check.text("package", package)):
-        raise ValueError(f"package must be the name of an R package, got {check.shown(package)}")
+def installed_data(name: str, package: str) -> Any:
+    """Return a data set from a package in the user's R library."""
     if not _evaluate("nzchar(system.file(package = package))", package=package)[0]:
         raise ValueError(f'R has no package "{package}": {advice.install_packages([package])}')
     items = _evaluate('utils::data(package = package)$results[, "Item"]', package=package)

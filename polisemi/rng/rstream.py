@@ -2,6 +2,7 @@
 
 import copy
 import secrets
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,23 @@ class RStream:
     def runif(self, n: int) -> Floats:
         """Draw what `runif(n)` draws."""
         return uniform(self.words(n))
+
+    def sample(
+        self,
+        x: float | ArrayLike,
+        size: float | None = None,
+        replace: bool = False,
+        prob: ArrayLike | None = None,
+    ) -> Any:
+        """Draw what `sample(x, size, replace, prob)` draws.
+
+        As in R, a single number `x` stands for 1 to `x`, so take 1 off to use those as positions.
+        A list of one item is that item, whatever it is.
+
+        >>> RStream(1234).sample(10, 3)
+        array([10,  6,  5])
+        """
+        return resolve_name("polisemi.rng.sample:sample")(self, x, size, replace, prob)
 
     def next_uniform(self) -> float:
         """Draw `runif(1)`, in a tenth of the time that an array takes."""

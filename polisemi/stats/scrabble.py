@@ -1,6 +1,6 @@
 """nscrabble()."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 import regex
 
 from polisemi._corpus.object import Corpus
-from polisemi.compute.arrays import Bytes, Offsets
+from polisemi.compute.arrays import Bytes, Floats, Offsets
 from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.types import Texts
+from polisemi.stats.tables import plain_texts
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
@@ -53,24 +54,29 @@ def nscrabble(
     [22, 10]
     """
     function = FUN if callable(FUN) else _NAMED[check.choice("FUN", FUN, Summary)]
-    texts, index = _texts(x)
+    texts, index = plain_texts(x)
     data, offsets = strings.buffers(_without_marked_letters(texts))
-    totals = np.zeros(len(texts), dtype=np.int64)
-    _add_up(data, offsets, _POINTS, totals)
+    if function is np.mean:
+        return pd.Series(mean_points(texts), index=index)
     if function in (sum, np.sum):
+        totals = _totals(data, offsets, _POINTS)
         return pd.Series(pd.arrays.IntegerArray(totals, totals == 0), index=index)
     rows = (_POINTS[data[start:stop]] for start, stop in pairwise(offsets.tolist()))
     values = [function(row[row > 0].tolist()) or None if row.any() else None for row in rows]
     return pd.Series(values, index=index, dtype=np.float64)
 
 
-def _texts(x: Any) -> tuple[Strings, "pd.Index[Any]"]:
-    if isinstance(x, Corpus):
-        return x.texts, x.documents.index
-    column = pd.Series(x if isinstance(x, Mapping | pd.Series) else check.vector(x))
-    if column.dtype != strings.PANDAS_STRING:
-        check.texts("x", column.dropna())
-    return strings.from_pandas(column.astype(strings.PANDAS_STRING)).fill_null(""), column.index
+def mean_points(texts: Strings) -> Floats:
+    """Return the mean value of each text's letters, which is NaN if it has none."""
+    data, offsets = strings.buffers(_without_marked_letters(texts))
+    letters = _totals(data, offsets, _POINTS.clip(max=1))
+    return np.asarray(_totals(data, offsets, _POINTS) / np.where(letters, letters, np.nan))
+
+
+def _totals(data: Bytes, offsets: Offsets, points: Bytes) -> Offsets:
+    totals = np.zeros(len(offsets) - 1, dtype=np.int64)
+    _add_up(data, offsets, points, totals)
+    return totals
 
 
 def _without_marked_letters(texts: Strings) -> Strings:

@@ -1,6 +1,6 @@
 """What the tables of the textstat_* functions share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.filters import Filters
 from polisemi.compute.arrays import Flags, Floats, Positions
@@ -101,3 +102,13 @@ def check_base(name: str, value: object) -> float:
     if (base := check.number(name, value, 0)) in (0, 1, np.inf):
         raise ValueError(f"{name} must be a finite number above 0 and not 1, got {base:g}")
     return base
+
+
+def plain_texts(x: Any) -> tuple[Strings, "pd.Index[Any]"]:
+    """Return strings or a corpus's texts, and their labels. A missing one is empty."""
+    if isinstance(x, Corpus):
+        return x.texts, x.documents.index
+    column = pd.Series(x if isinstance(x, Mapping | pd.Series) else check.vector(x))
+    if column.dtype != strings.PANDAS_STRING:
+        check.texts("x", column.dropna())
+    return strings.from_pandas(column.astype(strings.PANDAS_STRING)).fill_null(""), column.index

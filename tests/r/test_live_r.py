@@ -16,7 +16,6 @@ import pandas as pd
 import pytest
 
 import polisemi as ps
-from polisemi.r import live
 
 ROOT = Path(__file__).parents[2]
 OBJECTS = {
@@ -185,7 +184,7 @@ def test_r_data_refuses(r, name, package, message):
 
 @pytest.mark.parametrize("name", ["to_r", "from_r", "r_data", "r_converter"])
 def test_docstring_example(r, name):
-    text = getattr(live, name).__doc__.replace("# doctest: +SKIP", "")
+    text = getattr(ps, name).__doc__.replace("# doctest: +SKIP", "")
     example = doctest.DocTestParser().get_doctest(text, {"ps": ps}, name, None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted

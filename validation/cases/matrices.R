@@ -14,3 +14,6 @@ for (verb in c("colSums", "rowSums", "colMeans", "rowMeans")) {
     function(x, na_rm = FALSE) method(if (na_rm) as(x, "dgCMatrix") else x, na.rm = na_rm)
   })
 }
+helpers$transposed <- function(x) t(x)
+helpers$overall_mean <- function(x) Matrix::mean(x)
+helpers$cells_as_numbers <- function(x) as.matrix(x) + 0

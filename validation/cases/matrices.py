@@ -10,7 +10,7 @@ from validation.cases.inputs import AWKWARD, COUNTS, KEYS, PADDED, SPEECHES, TOK
 from validation.chain import BOTH, Difference, R, each
 
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "^": "pow", ">": "gt", "<=": "le"}
-_OPERATORS |= {"==": "eq", "!=": "ne"}
+_OPERATORS |= {"==": "eq", "!=": "ne", "&": "and_", "|": "or_"}
 
 
 def _flat_documents(x: dict[str, Any]) -> dict[str, Any]:
@@ -19,6 +19,9 @@ def _flat_documents(x: dict[str, Any]) -> dict[str, Any]:
 
 HELPERS = {
     "operate": lambda x, sign, y: getattr(operator, _OPERATORS[sign])(x, y),
+    "transposed": lambda x: x.T,
+    "overall_mean": lambda x: x.mean(),
+    "cells_as_numbers": lambda x: x.to_pandas(),
     "negated": operator.neg,
     "array": lambda values, nrow: np.reshape(values, (nrow, -1), order="F"),
     "sparse": sparse.csc_array,
@@ -54,6 +57,9 @@ ANYTHING = each(SPEECHES, TOKS, DFM, DFM.fcm(), KEYS, R.value("tax"))
 TABLE = R.frame({"tax": [2, 0], "war": [0.5, 1]}, each(None, ["a", "b"]))
 
 CASES = [
+    SMALL.operate(each("&", "|"), each(0, [0, 2, 0], SMALL.operate(">", 1))).cells_as_numbers(),
+    SMALL.transposed(),
+    SMALL.overall_mean(),
     FULL.dfm_weight(SCHEMES),
     SMALL.dfm_weight(each("prop", "boolean", "logcount", "logave"), base=2, smoothing=1),
     FULL.dfm_weight("augmented", k=each(0, 0.2)),

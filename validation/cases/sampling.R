@@ -8,3 +8,4 @@ helpers$sample_positions <- function(n, size) {
   drawn <- as.numeric(sample.int(n, size))
   c(tail(drawn, 3), sum(drawn), sample.int(1000, 1))
 }
+helpers$own_sample <- sample

@@ -23,6 +23,7 @@ def _positions(n: int, size: int, *, seed: ps.RStream) -> list[int]:
 
 
 HELPERS = {
+    "own_sample": lambda x, *args, seed: ps.RStream(seed).sample(x, *args),
     "numbered": _numbered,
     "sample_digest": _digest,
     "cycle": lambda values, n: np.resize(values, n),
@@ -34,6 +35,10 @@ STREAM = R.stream(7)
 SKEWED = [0.5, 3, 0, 1, 1, 7.25, 1e-9]
 
 CASES = [
+    R.own_sample(
+        each(7, 7.0, list("abcdefg"), SKEWED), each(0, 3, 6.5), BOTH, each(None, SKEWED), seed=2
+    ),
+    R.own_sample(each(1, 30, ["only"]), seed=3),
     SPEECHES.corpus_sample(each(None, 0, 1, 2.7), replace=BOTH, seed=each(1, 2)),
     SPEECHES.corpus_sample(each(1, 3), replace=BOTH, prob=[0.1, 0, 2, 2], seed=each(1, 2)),
     SPEECHES.corpus_sample(each(None, 1), replace=BOTH, by=R.docvar(each("party", "iso")), seed=3),

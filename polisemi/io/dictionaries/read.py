@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal
@@ -18,7 +19,7 @@ from polisemi.patterns.entries import Entry, parse
 from polisemi.storage.files import PathLike, existing, read_text
 
 type Format = Literal["YAML", "LIWC", "wordstat", "yoshikoder", "lexicoder"]
-type Layout = Literal["columns", "rows", "cross"]  # of a table
+type Layout = Literal["columns", "rows", "cross", "valence"]  # of a table
 
 # The module and the function for each format. A call loads only the one it needs.
 _READERS = {
@@ -62,7 +63,8 @@ def dictionary(
             may also be .dicx, .json, .rds, or that of a table such as .csv or .xlsx. Where a
             table's header leaves its layout in doubt, name that: "columns" has a column for each
             topic, "rows" has the topics in its first column, and "cross" has the words there,
-            with a mark under each of their topics.
+            with a mark under each of their topics. "valence" has words and their weights, for
+            `textstat_valence()`.
         separator: What stands between the words of a pattern in `x`.
         tolower: Lower the case of patterns. Keys keep theirs.
         tokenize: Split each pattern into words as `tokens()` would, for scripts with no spaces.
@@ -88,9 +90,13 @@ def dictionary(
         source = _read(existing(file), format, encoding, sheet)
     else:
         raise ValueError("pass either x or file, not both")
-    return making.dictionary(
+    made = making.dictionary(
         source, separator=separator, tolower=tolower, tokenize=tokenize, levels=levels
     )
+    if file is None or not isinstance(source, Dictionary):
+        return made
+    kept = {k: v for k, v in source.metadata.object.items() if k in ("polarity", "valence")}
+    return replace(made, metadata=made.metadata.with_settings(**kept))
 
 
 def _read(
@@ -127,7 +133,7 @@ def _read(
         return stored
     if named_items(stored) is None or (isinstance(stored, dict) and is_table(stored)):
         stored = read_seed_table(path, given, encoding, sheet)
-    return parse(stored)
+    return stored if isinstance(stored, Dictionary) else parse(stored)
 
 
 def _stored_object(path: Path, encoding: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from polisemi.frames.numbers import to_numbers
-from polisemi.interface.messages import listing, warn
+from polisemi.interface.messages import arg, if_possible, listing, warn, worded
 from polisemi.io.dictionaries.layouts import (
     KEY,
     LAYOUTS,
@@ -19,10 +19,12 @@ from polisemi.io.dictionaries.layouts import (
     is_table,
     words_in,
 )
+from polisemi.io.dictionaries.valences import has_scale, read_valences
 from polisemi.io.sources import one_file
 from polisemi.io.tables import cells
 from polisemi.io.tables.header import header_key, is_for_notes, places
 from polisemi.io.tables.read import Table, load_table
+from polisemi.patterns.dictionary import Dictionary
 
 _SUBKEY = ("subtopic", "subcategory")
 _NUMBERED_WORD = re.compile(rf"({'|'.join(WORDS)}|v)\d+")
@@ -32,7 +34,7 @@ _FOR_MEMBERS = (*_FOR_AMOUNTS, "association", "flag", "include", "keep", "use", 
 
 def read_seed_table(
     path: Path, layout: str | None, encoding: str, sheet: str | int | None
-) -> dict[str, Any]:
+) -> dict[str, Any] | Dictionary:
     """Return each topic's words, or a dict of its subtopics. `layout` settles any doubt."""
     # "Topics" and "Seed words" are as likely to be a title, so they do not mark the header.
     marks = [] if layout else [tuple(name for name in KEY if name != "topics")]
@@ -42,6 +44,8 @@ def read_seed_table(
     frame = table.frame
     if frame.columns[0] == "V1" and cells.as_text(frame.iloc[:, 0]).str.isdecimal().all():
         frame = frame.iloc[:, 1:]  # the row numbers of R and pandas
+    if layout == "valence" or (layout is None and has_scale(frame)):
+        return read_valences(Table(table.file, frame, table.is_typed, table.separator))
     frame = frame.loc[:, [layout == "cross" or not is_for_notes(name) for name in frame.columns]]
     if layout is None and is_bare_lexicon(frame):
         top = frame.columns.to_frame().T
@@ -94,9 +98,9 @@ def _from_marks(table: Table) -> dict[str, Any]:
         seeds.setdefault(str(name), []).extend(words[weights > 0].dropna())
         weighted += [name] * (not weights.dropna().isin((0, 1)).all())
     if weighted:
-        warn(
-            f"{table.file}: the weights of {listing(weighted)} are not used: each word counts once"
-        )
+        keep = if_possible(t". To keep them for sentiment, pass {arg('format', 'valence')}")
+        unused = f"the weights of {listing(weighted)} are not used: each word counts once"
+        warn(worded(t"{table.file}: {unused}{keep}"))
     return seeds
 
 

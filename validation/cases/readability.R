@@ -1,0 +1,1 @@
+helpers$whole <- function(x) setNames(as.integer(x), names(x))
