@@ -21,6 +21,7 @@ nav:
       - Labelling topics: labelling.md
       - Shares and effects: findings.md
       - Wordscores, wordfish and affinity: scaling.md
+      - Positions: positions.md
       - Spectra: spectrum.md
       - Lattices: lattices.md
       - Dictionaries: dictionaries.md

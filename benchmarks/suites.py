@@ -11,6 +11,7 @@ SUITES = {
     "hmm": "benchmarks.hmm",
     "hmm-speed": "benchmarks.hmm_speed",
     "findings": "benchmarks.findings",
+    "positions": "benchmarks.positions",
     "labelling": "benchmarks.labelling",
     "spectrum": "benchmarks.spectrum",
     "spectrum-accuracy": "benchmarks.spectrum_accuracy",

@@ -132,6 +132,8 @@ from .io.lattices.cxt import read_cxt as read_cxt
 from .io.lattices.cxt import write_cxt as write_cxt
 from .io.lattices.write import write_lattice as write_lattice
 from .io.results import read_results as read_results
+from .io.scales import read_reference as read_reference
+from .io.scales import read_seedwords as read_seedwords
 from .io.sheets import read_sheet as read_sheet
 from .io.sheets import write_sheet as write_sheet
 from .io.stopwords import read_stopwords as read_stopwords
@@ -164,6 +166,11 @@ from .methods.lattice.lattice import ConceptLattice as ConceptLattice
 from .methods.lattice.lattice import concept_lattice as concept_lattice
 from .methods.lattice.prune import lattice_prune as lattice_prune
 from .methods.passages import corpus_passages as corpus_passages
+from .methods.positions.correlates import position_correlates as position_correlates
+from .methods.positions.groups import evaluate_positions as evaluate_positions
+from .methods.positions.groups import group_positions as group_positions
+from .methods.positions.result import ScaledTexts as ScaledTexts
+from .methods.positions.scale import scale_texts as scale_texts
 from .methods.prepare import Prepared as Prepared
 from .methods.prepare import prepare_texts as prepare_texts
 from .methods.prevalence import prevalence as prevalence
@@ -274,7 +281,9 @@ from .plots.dtm import textplot_period_terms as textplot_period_terms
 from .plots.dtm import textplot_word_path as textplot_word_path
 from .plots.evaluation import textplot_evaluation as textplot_evaluation
 from .plots.findings.charts import textplot_effects as textplot_effects
+from .plots.findings.charts import textplot_positions as textplot_positions
 from .plots.findings.charts import textplot_shares as textplot_shares
+from .plots.findings.positions import report_positions as report_positions
 from .plots.findings.report import report_shares as report_shares
 from .plots.frequency import textplot_frequency as textplot_frequency
 from .plots.keyatm import plot_alpha as plot_alpha

@@ -91,6 +91,7 @@ CALLS = [
     _command(f"seeds {{tenth}} {_SEEDED}"),
     _command(f"topics {{tenth}} {_TEXTS} --max-iter 100 --seed 1"),
     _command(f"lattice {{tenth}} {_TEXTS} --top 10"),
+    _command(f"scale {{tenth}} {_TEXTS}"),
     _command("evaluate {topics} --labels label --seed 1 --out {out}", values="command_outputs"),
     _command("label {model} --codebook {seeds} --out {out}", values="command_outputs"),
     _command("sample {topics} --seed 1 --out {out}", values="command_outputs"),

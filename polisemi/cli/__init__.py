@@ -15,6 +15,7 @@ from polisemi.cli.evaluate import evaluate
 from polisemi.cli.findings import sample, shares
 from polisemi.cli.label import label
 from polisemi.cli.lattice import lattice
+from polisemi.cli.scale import scale
 from polisemi.cli.seeds import seeds
 from polisemi.cli.spectrum import spectrum
 from polisemi.cli.topics import topics
@@ -28,6 +29,7 @@ _COMMANDS: list[Callable[..., None]] = [
     sample,
     evaluate,
     shares,
+    scale,
     topics,
     label,
     spectrum,

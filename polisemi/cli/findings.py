@@ -4,13 +4,14 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import BadParameter, Option
+from typer import Argument, BadParameter, Option
 
 import polisemi as ps
 from polisemi.cli.command import command
 from polisemi.cli.options import FormatOption, Out, Refit, Results, Seed, TopicField
 from polisemi.cli.outputs import Output
 from polisemi.storage.files import as_path
+from polisemi.storage.results import scaled_in
 
 _Encoding = Annotated[str, Option(metavar="NAME", help="That of the CSV files that you name.")]
 _MOST_SHOWN = 30  # rows
@@ -18,28 +19,45 @@ _MOST_SHOWN = 30  # rows
 
 @command
 def sample(
-    source: Results,
+    source: Annotated[
+        Path,
+        Argument(
+            metavar="RESULTS",
+            help="The folder of classify, topics, label or scale. Or a table with a column of "
+            "topics, or a model in an RDS file.",
+        ),
+    ],
     out: Out,
     n: Annotated[int, Option("--n", min=1, help="How many units to draw.")] = 400,
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMNS", help="For positions, draw equally from these groups."),
+    ] = None,
     topic_field: TopicField = "topic",
     seed: Seed = None,
     format: FormatOption = "xlsx",
     encoding: _Encoding = "utf-8",
 ) -> None:
-    """Draw units for a person to code, blind to their topics, to test and correct the results.
+    """Draw units for a person to code, blind to the results, to test and correct those.
 
     Writes sheet.xlsx and sample.json to DIR. Give each coder a copy of the sheet, to fill in from
-    the top, and pass the copies to evaluate and shares with --coded.
+    the top, and pass the copies with --coded to evaluate and shares, or to scale.
     """
     name = f"sheet.{format}"
-    output = Output(out, "sample", [name, "sample.json"], [source], format)
+    scaled = scaled_in(as_path(source))
+    output = Output(out, "sample", [name, "sample.json"], [scaled or source], format)
 
     from polisemi.io.sheets import save_sheet
 
-    sheet = ps.validation_sheet(_units(source, topic_field, encoding), n, seed=seed)
+    if scaled:
+        units = ps.read_table(scaled, ["doc_id", "text"])
+    else:
+        units = _units(source, topic_field, encoding)
+    sheet = ps.validation_sheet(units, n, by=_columns(by, units) or None, seed=seed)
     settings = {"input": as_path(source).resolve().name, "n": len(sheet), **sheet.attrs}
     wrote = output.write({name: partial(save_sheet, sheet), "sample.json": settings})
-    print(f"Drew {len(sheet):,} units. Any first part of the sheet is a valid sample.\n\n{wrote}")
+    drew = f"Drew {len(sheet):,} units{', to be scored from -2 to 2' * bool(scaled)}"
+    print(f"{drew}. Any first part of the sheet is a valid sample.\n\n{wrote}")
 
 
 @command
@@ -83,9 +101,7 @@ def shares(
     from polisemi.io.results import one_spelling
 
     units = _units(source, topic_field, encoding)
-    groups = [
-        name.strip() for text in by or [] for name in ([text] if text in units else text.split(","))
-    ]
+    groups = _columns(by, units)
     for name in units.columns.intersection([*groups, cluster]):
         if name != "doc_id" and units[name].dtype == "str":
             units[name] = one_spelling(units[name])
@@ -112,6 +128,12 @@ def shares(
     print(f"Shares ({table['basis'].iloc[0]}), with {confidence * 100:g}% intervals:")
     notes = [f"Some rows have {note}." for note in table["note"].unique() if note]
     print(*map(printing.escaped, lines), *notes, "", wrote, sep="\n")
+
+
+def _columns(by: list[str] | None, units: Any) -> list[str]:
+    """Split at commas, except in the name of a column."""
+    parts = ([text] if text in units else text.split(",") for text in by or [])
+    return [name.strip() for names in parts for name in names]
 
 
 def _units(source: Path, topic_field: str, encoding: str) -> Any:

@@ -74,8 +74,9 @@ class Reading(Options):
 
         If the `unit` is "rows", those that share an id are parts of one document.
         """
-        from polisemi.io.results import has_topic, results_corpus
+        from polisemi.io.results import results_corpus
         from polisemi.methods.prepare import subset_of
+        from polisemi.methods.unit_table import has_topic
 
         if self.topic_field != "topic" and not self.topic:
             raise ValueError("--topic-field says where --topic is to be found: give that too")

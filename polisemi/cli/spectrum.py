@@ -72,9 +72,10 @@ def spectrum(
         raise BadParameter("give either --by or --group, not both")
 
     from polisemi.cli.summaries import placed
-    from polisemi.io.results import has_topic, stored_units
+    from polisemi.io.results import stored_units
     from polisemi.io.tables.header import header_key
     from polisemi.methods.spectrum.tables import NAMES
+    from polisemi.methods.unit_table import has_topic
 
     output = Output(out, "spectrum", [*NAMES, "report.html", "settings.json"], [source], format)
     periods = _periods(period or [])

@@ -18,7 +18,7 @@ from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
 from polisemi.methods.spectrum.build import statement_table
 from polisemi.methods.spectrum.scopes import matching
-from polisemi.methods.unit_table import read_units, unit_table
+from polisemi.methods.unit_table import has_topic, read_units, unit_table
 from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike, as_path
 from polisemi.storage.results import beside, settings_of, units_in
@@ -132,17 +132,6 @@ def results_corpus(table: pd.DataFrame, held: str | None, wanted: str | None) ->
     if wanted == held and held in ("sentences", "paragraphs"):
         return replace(texts, metadata=texts.metadata.with_settings(unit=held))
     return corpus_group(texts, concatenator="\n\n" if held == "paragraphs" else " ")
-
-
-def has_topic(column: "pd.Series[Any]", topic: str | Sequence[str]) -> "pd.Series[bool]":
-    """Mark the units that have one of the topics that a user named."""
-    column = column.astype("category").cat.rename_categories(str)
-    names = column.cat.categories
-    for name in (wanted := check.texts("topic", topic)):
-        if name not in names:
-            fix = suggestion(name, names)
-            raise ValueError(worded(t"{arg('topic', name)} names no topic: {fix}"))
-    return column.isin(wanted)
 
 
 def _saved(

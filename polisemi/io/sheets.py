@@ -11,12 +11,17 @@ from polisemi.interface.types import OneOrMore
 from polisemi.io.tables.read import read_table
 from polisemi.io.tables.write import check_fits_excel, new_workbook, write_table, write_text
 from polisemi.methods.findings.codes import code_columns
+from polisemi.methods.findings.sheet import SCALE
 from polisemi.storage.files import PathLike, as_path, replacing
 
 _WIDTHS = {"number": 9, "doc_id": 18, "segment": 9, "before": 40, "text": 60, "after": 40, "key": 8}
 _CELL = 30_000  # characters. Excel holds 32,767, and counts an emoji as two.
+_FOR_TOPICS = ('Give each text one of the codes on the left, or "none" if no topic fits.',)
+_FOR_POSITIONS = (
+    "Before you start, agree on what -2 and 2 stand for. 0 is halfway between them.",
+    'Score each text from -2 to 2, or write "none" if it is about something else.',
+)
 _ADVICE = (
-    'Give each text one of the codes on the left, or "none" if no topic fits.',
     "The columns before and after are context. Code only the text itself.",
     "Work from the top and skip no row. You may then stop anywhere.",
     "Keep the column key as it is. If you sort, sort whole rows.",
@@ -95,8 +100,9 @@ def _write_workbook(sheet: pd.DataFrame, path: Path) -> None:
                 else:
                     write_text(page, row, place, str(value), style)
         guide.set_column(0, 0, 30)
-        guide.write_row(0, 0, ["Topics to choose from", "How to go about it"], bold)
-        for row, texts in enumerate(zip_longest(codes, _ADVICE, fillvalue=""), start=1):
+        guide.write_row(0, 0, ["Codes to choose from", "How to go about it"], bold)
+        advice = (_FOR_POSITIONS if codes[:-1] == SCALE else _FOR_TOPICS) + _ADVICE
+        for row, texts in enumerate(zip_longest(codes, advice, fillvalue=""), start=1):
             for place, text in enumerate(texts):
                 write_text(guide, row, place, text)
 

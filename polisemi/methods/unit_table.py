@@ -1,6 +1,6 @@
 """The one table that passes between methods: a row for each unit, with its topic or scores."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from polisemi.display.labels import label
 from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import listing
+from polisemi.interface.messages import arg, listing, suggestion, worded
 from polisemi.methods.themes import is_for_documents
 from polisemi.models.base import Model
 from polisemi.models.categorical import CategoricalModel, Scale, check_categorical
@@ -95,6 +95,17 @@ def mean_shares(table: pd.DataFrame, codes: Any, levels: int) -> Floats:
 def has_topics_by_unit(x: object) -> bool:
     """Tell a model, a classification or a table of units from other tables and objects."""
     return is_unit_table(x) or isinstance(x, Labelling)
+
+
+def has_topic(column: "pd.Series[Any]", topic: str | Sequence[str]) -> "pd.Series[bool]":
+    """Mark the units that have one of the topics that a user named."""
+    column = column.astype("category").cat.rename_categories(str)
+    names = column.cat.categories
+    for name in (wanted := check.texts("topic", topic)):
+        if name not in names:
+            fix = suggestion(name, names)
+            raise ValueError(worded(t"{arg('topic', name)} names no topic: {fix}"))
+    return column.isin(wanted)
 
 
 def unit_topics(x: HasTopics, name: str = "x") -> UnitTopics:

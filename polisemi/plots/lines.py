@@ -17,6 +17,7 @@ def share_lines(
     *,
     together: bool,
     dotted: bool = True,
+    y: alt.Y | None = None,
 ) -> style.Chart:
     """Draw each `value` at its `time`, with a band from `low` to `top`.
 
@@ -28,18 +29,21 @@ def share_lines(
         colors: Each topic's colour, if there are no groups.
         together: Draw all topics in one panel.
         dotted: Mark each value.
+        y: The axis of values that are no shares.
     """
     topics = frame["panel"].unique().tolist()
+    name, form = ("share", ".1%") if y is None else ("value", ".3~f")
+    if y is None:
+        y = alt.Y("value:Q", title=f"Share of {topics[0]}" if len(topics) == 1 else "Share")
+        y = y.axis(format="~%", tickCount=5 if together else 3)
     encodings: dict[str, Any] = {
         "x": time_axis(periods, 6 if together else 3),
-        "y": alt.Y("value:Q", title=f"Share of {topics[0]}" if len(topics) == 1 else "Share").axis(
-            format="~%", tickCount=5 if together else 3
-        ),
+        "y": y,
         "tooltip": [
             alt.Tooltip("label:N" if groups else "panel:N", title="name"),
             alt.Tooltip("period:N"),
-            alt.Tooltip("value:Q", title="share", format=".1%"),
-            *(alt.Tooltip(f"{end}:Q", format=".1%") for end in ("low", "high")),
+            alt.Tooltip("value:Q", title=name, format=form),
+            *(alt.Tooltip(f"{end}:Q", format=form) for end in ("low", "high")),
         ],
     }
     if groups:

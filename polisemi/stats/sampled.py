@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import Floats, Positions
+from polisemi.stats.clustered import summing
 
 _TINY = 1e-12
 
@@ -33,6 +34,21 @@ def draw(sizes: Floats, n: int, generator: np.random.Generator) -> tuple[Any, Fl
     drawn = others[np.searchsorted(np.cumsum(chances[others])[:-1], points, side="right")]
     rows = generator.permutation(np.append(np.flatnonzero(is_sure), drawn))
     return rows, chances[rows]
+
+
+def means(
+    values: Floats, weights: Floats, probabilities: Floats, groups: Positions, size: int
+) -> tuple[Floats, Floats, Floats]:
+    """Estimate each group's (rows) weighted means from the `values` of its sampled units.
+
+    Also return their variances, and the weight that the units stand for. All are 0 with no unit.
+    """
+    add, expanded = summing(groups, size), (weights / probabilities)[:, None]
+    stood_for = add @ expanded
+    part = expanded / np.maximum(stood_for[groups], _TINY)
+    found = add @ (part * values)
+    spread = (part * (values - found[groups])) ** 2 / np.maximum(1 - part, 1e-9)
+    return found, add @ (spread * (1 - probabilities[:, None])), stood_for
 
 
 def unseen(probabilities: Floats, sizes: Floats) -> Floats:

@@ -90,6 +90,13 @@ def units_in(folder: Path) -> Path | None:
     return result_in(folder, *(f"topics.{kind}" for kind in _FORMATS))
 
 
+def scaled_in(folder: Path) -> Path | None:
+    """Return the table of positions in a folder, unless it has newer topics."""
+    names = (f"{name}.{kind}" for name in ("scaled", "topics") for kind in _FORMATS)
+    newest = result_in(folder, *names)
+    return newest if newest and newest.stem == "scaled" else None
+
+
 def beside(result: Path, name: str) -> Path | None:
     """Return the file that the same run wrote as `name`, which a later command may have renamed."""
     record, folder = record_in(result.parent), result.parent

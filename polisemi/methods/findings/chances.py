@@ -54,9 +54,7 @@ def fitted_chances(
     from the codes of the others. So the errors on coded units are as large as on the rest.
     """
     odds = special.logit(prior_chances(units).clip(1 - _SUREST, _SUREST))
-    folds = np.empty(len(odds), dtype=np.int8)
-    # Unlike NumPy's newer generators, this one draws the same in every release.
-    folds[reading_order(units.documents)] = np.random.RandomState(0).randint(FOLDS, size=len(odds))
+    folds = folds_of(units)
     coded = None if features is None else features(codes.rows)
     chances = np.empty_like(odds)
     for fold in range(FOLDS):
@@ -75,6 +73,14 @@ def fitted_chances(
         advance(1)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
+
+
+def folds_of(units: UnitTopics) -> Positions:
+    """Deal the units into folds, in the same way however they are sorted."""
+    folds = np.empty(len(order := reading_order(units.documents)), dtype=np.int64)
+    # Unlike NumPy's newer generators, this one draws the same in every release.
+    folds[order] = np.random.RandomState(0).randint(FOLDS, size=len(order))
+    return folds
 
 
 def _components(features: Any, count: int) -> tuple[Floats, Floats]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -105,7 +105,25 @@ def code_columns(names: Iterable[Any]) -> list[Any]:
 
 def read_codes(units: UnitTopics, coded: Sheets) -> Codes:
     """Check a `coded` argument against the units that it was drawn from."""
-    sheet, topics = _one_table(coded), topic_names(units)
+    topics = topic_names(units)
+
+    def chosen(sheet: pd.DataFrame, column: str) -> Floats:
+        return np.asarray(_choices(sheet, column, topics)[:, None] == np.arange(len(topics) + 1))
+
+    rows, probabilities, votes, final = tallied(units, coded, chosen, listing([*topics, NONE]))
+    counted = np.where(final.any(axis=1, keepdims=True), np.sign(final), votes)
+    return Codes(rows, probabilities, votes, counted)
+
+
+def tallied(
+    units: UnitTopics, coded: Sheets, read: Callable[[pd.DataFrame, str], Floats], wanted: str
+) -> tuple[Positions, Floats, Floats, Floats]:
+    """Return the coded units, their probabilities, and the sums of their codes and final codes.
+
+    `read` turns a column into a row of counts for each cell, which are all 0 where it is blank.
+    `wanted` tells a coder what to fill in.
+    """
+    sheet = _one_table(coded)
     finals = list(filter(_FINAL_COLUMN.fullmatch, sheet.columns))
     columns = [name for name in code_columns(sheet) if name not in finals]
     if not columns + finals:
@@ -113,20 +131,22 @@ def read_codes(units: UnitTopics, coded: Sheets) -> Codes:
             f'the sheet has no column "code", but {listing(sheet.columns)}: call the coders\' '
             'columns "code", "code_ann" and so on'
         )
-    choices = np.column_stack([_choices(sheet, name, topics) for name in columns + finals])
-    if not (is_coded := (choices >= 0).any(axis=1)).any():
-        raise ValueError(
-            f'the sheet has no codes yet: fill its column "code" with {listing([*topics, NONE])}'
-        )
-    sheet, blank, choices = sheet[is_coded], sheet[~is_coded], choices[is_coded]
+    counts = np.stack([read(sheet, name) for name in columns + finals], axis=1)
+    if not (is_coded := counts.any(axis=(1, 2))).any():
+        raise ValueError(f'the sheet has no codes yet: fill its column "code" with {wanted}')
+    sheet, blank, counts = sheet[is_coded], sheet[~is_coded], counts[is_coded]
     found = drawn_rows(units, sheet) if "key" in sheet else own_rows(units, sheet)
     rows, first, nth = np.unique(found["row"], return_index=True, return_inverse=True)
-    chosen = choices[..., None] == np.arange(len(topics) + 1)
     total = summing(nth, len(rows))
-    votes, final = (total @ part.sum(axis=1) for part in np.hsplit(chosen, [len(columns)]))
-    counted = np.where(final.any(axis=1, keepdims=True), np.sign(final), votes)
-    probabilities = probabilities_when_coded(units, found.iloc[first], blank)
-    return Codes(rows, probabilities, votes, counted)
+    votes, final = (total @ part.sum(axis=1) for part in np.hsplit(counts, [len(columns)]))
+    return rows, probabilities_when_coded(units, found.iloc[first], blank), votes, final
+
+
+def cells_named(sheet: pd.DataFrame, column: str, code: str, is_meant: Any) -> str:
+    """Return where in a sheet a code stands, for a message."""
+    where = sheet.get("number", sheet.index.to_series() + 1)[is_meant].map(label)
+    coder = f', in the coder\'s column "{column}",' * (column != "code")
+    return f'the code "{code}" of number {listing(where, 3).replace('"', "")}{coder}'
 
 
 def _one_table(coded: Any) -> pd.DataFrame:
@@ -165,10 +185,7 @@ def _choices(sheet: pd.DataFrame, column: str, topics: list[str]) -> Positions:
         elif not code or code in BLANKS:
             places.append(-1)
         else:
-            where = sheet.get("number", sheet.index.to_series() + 1)[nth == i].map(label)
-            problem = f'the code "{code}" of number {listing(where, 3).replace('"', "")}'
-            if column != "code":
-                problem += f', in the coder\'s column "{column}",'
+            problem = cells_named(sheet, column, code, nth == i)
             fix = suggestion(code, [*topics, NONE])
             if sum(part in folded for part in map(_folded, re.split(r"[;,/+&|]", code))) > 1:
                 fix = "give each unit only its main topic"

@@ -73,7 +73,7 @@ def own_rows(units: UnitTopics, sheet: pd.DataFrame) -> pd.DataFrame:
     rows = known.get_indexer(pd.MultiIndex.from_arrays([names, segments]))
     if (rows < 0).any():
         lost = [f"{a}.{b}" for a, b in zip(names[rows < 0], segments[rows < 0], strict=True)]
-        raise ValueError(f"the coded units {listing(lost, 3)} are not among those with topics")
+        raise ValueError(f"the coded units {listing(lost, 3)} are not among those of the results")
     found = pd.DataFrame({"row": rows, "probability": probability})
     weights = 1 / found.drop_duplicates("row")["probability"].to_numpy()
     variance = max(float(weights @ weights), len(documents) ** 2 / len(weights))
@@ -112,7 +112,7 @@ def probabilities_when_coded(units: UnitTopics, coded: pd.DataFrame, blank: pd.D
         if _is_uneven(units, rows, probabilities) or _differ_in_topics(units, rows, passed):
             raise ValueError(
                 f"{problem}, and the coded ones are not a fair sample: sort the sheet by number "
-                'and fill in the gaps, with "none" where no topic fits'
+                'and fill in the gaps, with "none" where no other code fits'
             )
         warn(f"{problem}: code them too, because leaving out hard units biases the results")
     return np.asarray(probabilities)

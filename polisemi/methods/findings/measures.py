@@ -1,5 +1,6 @@
 """What shares and effects have in common: what is counted, with what weight, in which clusters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -20,6 +21,7 @@ type Weight = Literal["unit", "word", "document"]
 """What counts equally in a share."""
 
 CORRECTED = "corrected by codes"
+ONE_CLUSTER = "no interval: one cluster cannot show how clusters vary"
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,27 @@ def clusters_of(units: UnitTopics, cluster: Any) -> Positions:
     if missing := int((codes < 0).sum()):
         raise ValueError(worded(t"{arg('cluster')} is missing for {plural(missing, 'unit')}"))
     return codes
+
+
+def groups_of(units: UnitTopics, by: Any, taken: Iterable[str]) -> tuple[Positions, pd.DataFrame]:
+    """Check a `by` argument. Return each unit's group, and the groups, with no `taken` name."""
+    if by is None or isinstance(by, str):
+        by = [] if by is None else [by]
+    elif isinstance(by, pd.DataFrame):
+        by = [column for _, column in by.items()]
+    are_several = isinstance(by, list | tuple | pd.Index) and all(
+        isinstance(one, pd.Series | np.ndarray | list)
+        or (isinstance(one, str) and (len(by) != len(units.topic) or one in units.variables))
+        for one in by
+    )
+    columns: dict[str, pd.Series[Any]] = {}
+    for one in by if are_several else [by]:
+        name = one if isinstance(one, str) else str(getattr(one, "name", None) or "group")
+        while name in columns and not isinstance(one, str):
+            name += "_"
+        columns[name] = variable(units, "by", one)
+    table = pd.DataFrame(columns, index=units.topic.index)
+    return distinct_rows(table.rename(columns={name: f"{name}_input" for name in taken}))
 
 
 def distinct_rows(table: pd.DataFrame) -> tuple[Positions, pd.DataFrame]:

@@ -65,7 +65,7 @@ def refitted(units: UnitTopics, codes: Codes, features: Features) -> UnitTopics:
 
 def word_features(units: UnitTopics) -> Features:
     """Return a function that gives the words of some units, beside those around them."""
-    words, near = _words(units), _neighbours(units)
+    words, near = unit_words(units), _neighbours(units)
 
     def features(rows: Positions) -> Any:
         parts = _OWN * words[rows], _CONTEXT * _of_length_one(near[rows] @ words)
@@ -74,7 +74,7 @@ def word_features(units: UnitTopics) -> Features:
     return features
 
 
-def _words(units: UnitTopics) -> Any:
+def unit_words(units: UnitTopics) -> Any:
     """Return which words each unit has, weighted by their rarity."""
     if units.texts is not None:
         counts = dfm(tokens(corpus(strings.to_column(units.texts)), remove_punct=True))

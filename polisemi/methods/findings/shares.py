@@ -11,15 +11,15 @@ from polisemi.interface.calls import public
 from polisemi.interface.types import Groups, PerDocument
 from polisemi.methods.findings.codes import Codes, Sheets, read_codes
 from polisemi.methods.findings.measures import (
+    ONE_CLUSTER,
     Measure,
     Weight,
     by_topic,
     clusters_of,
     concentration,
-    distinct_rows,
-    variable,
+    groups_of,
 )
-from polisemi.methods.unit_table import HasTopics, UnitTopics, unit_topics
+from polisemi.methods.unit_table import HasTopics, unit_topics
 from polisemi.stats import clustered, sampled
 
 COLUMNS = ("topic", "share", "low", "high", "n", "clusters", "coded", "basis", "note")
@@ -69,7 +69,7 @@ def topic_shares(
         check.unused(reason, cluster=cluster is not None)
     units = unit_topics(x)
     measure = Measure.of(units, weight, None if coded is None else read_codes(units, coded))
-    groups, rows = distinct_rows(_variables(units, by))
+    groups, rows = groups_of(units, by, COLUMNS)
     if measure.codes is None:
         figures = uncorrected_shares(measure, groups, len(rows), clusters_of(units, cluster), level)
     else:
@@ -90,26 +90,6 @@ def grouping_of(x: Any) -> list[str]:
     return list(x.columns[: list(x.columns).index("topic")])
 
 
-def _variables(units: UnitTopics, by: Any) -> pd.DataFrame:
-    if by is None or isinstance(by, str):
-        by = [] if by is None else [by]
-    elif isinstance(by, pd.DataFrame):
-        by = [column for _, column in by.items()]
-    are_several = isinstance(by, list | tuple | pd.Index) and all(
-        isinstance(one, pd.Series | np.ndarray | list)
-        or (isinstance(one, str) and (len(by) != len(units.topic) or one in units.variables))
-        for one in by
-    )
-    columns: dict[str, pd.Series[Any]] = {}
-    for one in by if are_several else [by]:
-        name = one if isinstance(one, str) else str(getattr(one, "name", None) or "group")
-        while name in columns and not isinstance(one, str):
-            name += "_"
-        columns[name] = variable(units, "by", one)
-    table = pd.DataFrame(columns, index=units.topic.index)
-    return table.rename(columns={name: f"{name}_input" for name in COLUMNS})
-
-
 def uncorrected_shares(
     measure: Measure, groups: Positions, size: int, clusters: Positions, level: float
 ) -> dict[str, Any]:
@@ -118,7 +98,7 @@ def uncorrected_shares(
     means = clustered.group_means(cells, size)
     low, high = clustered.share_limits(means, level, concentration(cells))
     counts = np.bincount(cells.groups, minlength=size)[:, None]
-    note = np.where(counts == 1, "no interval: one cluster cannot show how clusters vary", "")
+    note = np.where(counts == 1, ONE_CLUSTER, "")
     return {"share": means.estimate, "low": low, "high": high, "clusters": counts, "note": note}
 
 
@@ -133,13 +113,9 @@ def corrected_shares(
 
     with np.errstate(divide="ignore", invalid="ignore"):
         whole = total(np.ones((len(groups), 1)))
-        sampling = 1 / codes.probabilities[:, None]
-        stood_for = total(sampling, codes.rows)
-        part = np.nan_to_num(weights[codes.rows, None] * sampling / stood_for[own])
-        errors, add = measure.errors(codes), clustered.summing(own, size)
-        bias = add @ (part * errors)
-        spread = (part * (errors - bias[own])) ** 2 / np.maximum(1 - part, 1e-9)
-        variance = add @ (spread * (1 - codes.probabilities[:, None]))
+        bias, variance, stood_for = sampled.means(
+            measure.errors(codes), weights[codes.rows], codes.probabilities, own, size
+        )
 
         # The coded units themselves are known, whatever the others are.
         least = total(codes.shares[:, :-1], codes.rows) / whole

@@ -1,4 +1,4 @@
-"""textplot_shares() and textplot_effects()."""
+"""textplot_shares(), textplot_effects() and textplot_positions()."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ from polisemi.plots.docvars import Split
 from polisemi.plots.lines import share_lines
 
 _PERCENT: dict[str, Any] = {"title": "Share", "axis": alt.Axis(format="~%", tickCount=4)}
+_POSITION: dict[str, Any] = {"title": "Position", "scale": alt.Scale(zero=False)}
 _PANEL_WIDTH = 250
 _MOST_ROWS, _MOST_TOPICS = 40, 30
 _FEW = 4  # numbers that are shown as rows, since a line would suggest values between them
@@ -75,6 +76,30 @@ def textplot_effects(
     return _shares(rows.rename(columns={"value": name}), by, title, notes, fitted=True)
 
 
+@public
+def textplot_positions(x: pd.DataFrame) -> style.Chart:
+    """Return a plot of groups' positions with their intervals, laid out as `textplot_shares()` is.
+
+    Args:
+        x: The result of `group_positions()`, or some of its rows.
+
+    >>> units = pd.DataFrame({"party": list("AABB"), "position": [-1.0, -0.8, 0.4, 0.8]})
+    >>> ps.save_plot(ps.textplot_positions(ps.group_positions(units, "party")), folder / "p.svg")
+    """
+    check.instance("x", x, pd.DataFrame, "call group_positions() first")
+    if not {"position", "low", "high", "n", "basis"} <= set(x) or x["position"].isna().all():
+        raise ValueError("x must have the columns of group_positions(), and some of its rows")
+    by = list(x.columns[: list(x.columns).index("position")])
+    title = "Positions" + f" by {' and '.join(by)}" * bool(by)
+    notes = _about(x["basis"].iloc[0], x.attrs.get("level"))[: 1 + x["low"].notna().any()]
+    # A docvar may be called as a column of shares.
+    names = {name: f"{name} " if name in ("share", "topic") else name for name in by}
+    rows = x.dropna(subset="position").rename(columns=names)
+    rows = rows.sort_values("position") if len(by) == 1 else rows
+    rows = rows.assign(share=rows["position"], topic="all")
+    return _shares(rows, list(names.values()), title, notes, _POSITION)
+
+
 def _about(basis: str, level: float | None) -> list[str]:
     return [basis.capitalize(), f"With {f'{level * 100:g}% ' if level else ''}intervals"]
 
@@ -107,14 +132,19 @@ def _shares(
         if len(sizes := table.groupby(column, sort=False)[size].sum()) > limit:
             table = table[table[column].isin(sizes.nlargest(limit).index)]
             notes = [*notes, f"{limit} of {len(sizes):,} {what}"]
-    if table["low"].hasnans:
-        notes = [*notes, "None for one cluster" + " (hollow)" * (not along)]
+    is_position = axis is _POSITION
+    if table["low"].hasnans and (table["low"].notna().any() or not is_position):
+        lacking = "too few scores" if is_position and "coded" in x else "one cluster"
+        notes = [*notes, f"None for {lacking}" + " (hollow)" * (not along)]
 
     if along:
         periods = Split.of(along, table["time"].sort_values())
         groups = Split.of(", ".join(others), table["label"]) if others else None
         colors = dict.fromkeys(table["panel"], palette.PRIMARY)
-        plot = share_lines(table, periods, groups, colors, together=False, dotted=not fitted)
+        y = alt.Y("value:Q", **axis) if is_position else None
+        plot = share_lines(
+            table, periods, groups, colors, together=is_position, dotted=not fitted, y=y
+        )
     else:
         plot = _ranges(table, "label" if by else "panel", axis)
     return style.finish(plot, title, ". ".join(notes))
@@ -131,9 +161,9 @@ def _ranges(table: pd.DataFrame, rows: str, axis: dict[str, Any]) -> style.Chart
     hollow = alt.condition("isValid(datum.low)", alt.value(palette.PRIMARY), alt.value("white"))
     points = base.mark_point(stroke=palette.PRIMARY, strokeWidth=1)
     layers = [ranges, points.encode(x=alt.X("value:Q", **axis), fill=hollow)]
-    if axis is not _PERCENT:
+    if axis is not _PERCENT and axis is not _POSITION:
         layers.append(style.chart().mark_rule(color=palette.NEUTRAL).encode(x=alt.datum(0)))
     plot = alt.layer(*layers, data=style.data(table))
-    if rows == "panel":
+    if rows == "panel" or axis is _POSITION:
         return plot
     return in_panels(plot.properties(width=_PANEL_WIDTH), table["panel"].nunique())

@@ -12,19 +12,10 @@ from polisemi.methods.findings.shares import grouping_of
 from polisemi.plots import report
 from polisemi.plots.report.layout import Part, Section
 
-_CLUSTERED = (
-    "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
-    "regression with multi-stage samples. Survey Methodology, 28(2), 169–181."
-)
 _PROPORTIONS = (
     "Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for proportions with small "
     "expected number of positive counts estimated from survey data. Survey Methodology, 24(2), "
     "193–201."
-)
-_DESIGN_BASED = (
-    "Egami, N., Hinck, M., Stewart, B. M. and Wei, H. (2023). Using imperfect surrogates for "
-    "downstream inference: Design-based supervised learning for social science applications of "
-    "large language models. Advances in Neural Information Processing Systems, 36."
 )
 _HEADINGS = {
     "n": "units",
@@ -65,7 +56,7 @@ def report_shares(
             f"corrected the model's shares{weight}{weight and ','} by a cross-fitted difference "
             f"estimator (Egami et al. 2023). {meaning}"
         )
-        cited = [_DESIGN_BASED]
+        cited = [report.citations.DESIGN_BASED]
     else:
         meaning = (
             f"{intervals} take the documents as a sample, and allow for the likeness of units "
@@ -77,7 +68,7 @@ def report_shares(
             f"errors. {meaning} They are those of Korn and Graubard (1998), from CR2 errors (Bell "
             "and McCaffrey 2002), and widened by the most influential cluster."
         )
-        cited = [_CLUSTERED, _PROPORTIONS]
+        cited = [report.citations.CLUSTERED, _PROPORTIONS]
     sections = []
     if effects is not None:
         sections = [_effects(check.instance("effects", effects, Effects, "call topic_effects()"))]
@@ -87,7 +78,7 @@ def report_shares(
             "and McCaffrey 2002). Intervals and p-values use the cluster jackknife, with the most "
             "influential cluster taken twice."
         )
-        cited.append(_CLUSTERED)
+        cited.append(report.citations.CLUSTERED)
     return report.page(
         "Shares of topics",
         report.facts(facts),
@@ -101,7 +92,7 @@ def report_shares(
             "Shares",
             f"Units with no topic count in the total. {meaning}",
             report.chart(textplot_shares(x)),
-            *_table(x.drop(columns="basis"), ["share", "low", "high"]),
+            *noted_table(x.drop(columns="basis"), ["share", "low", "high"]),
         ),
         *sections,
         report.methods(text, settings=settings, citations=cited),
@@ -122,11 +113,11 @@ def _effects(x: Effects) -> Section:
         f"units had that value. Intervals allow for the choice of documents{also}.",
         *(report.chart(textplot_effects(x, name)) for name in x.predicted["variable"].unique()),
         "The coefficients are in percentage points.",
-        *_table(x.coefficients.assign(**points), []),
+        *noted_table(x.coefficients.assign(**points), []),
     )
 
 
-def _table(frame: pd.DataFrame, percent: list[str]) -> list[Part]:
+def noted_table(frame: pd.DataFrame, percent: list[str]) -> list[Part]:
     """Return a table, with each of its notes once below it."""
     shown = frame.drop(columns="note")
     headings = [_HEADINGS.get(name, name) for name in shown.columns]

@@ -23,3 +23,12 @@ KEYATM = (
     "Eshima, S., Imai, K. and Sasaki, T. (2024). Keyword-assisted topic models. American Journal "
     "of Political Science, 68(2), 730–750. doi:10.1111/ajps.12779"
 )
+CLUSTERED = (
+    "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
+    "regression with multi-stage samples. Survey Methodology, 28(2), 169–181."
+)
+DESIGN_BASED = (
+    "Egami, N., Hinck, M., Stewart, B. M. and Wei, H. (2023). Using imperfect surrogates for "
+    "downstream inference: Design-based supervised learning for social science applications of "
+    "large language models. Advances in Neural Information Processing Systems, 36."
+)

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from polisemi._corpus.object import Corpus
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface.messages import NONE_OF_THESE, suggestion
+from polisemi.methods.unit_table import UnitTopics
 from polisemi.plots.palette import NEUTRAL
 
 MOST_UNITS = 300  # of a document in colour
@@ -21,6 +22,7 @@ _READABLE = 80, 400  # characters of a good example
 _LONGEST = 1000
 _HANDY = 80  # units of a document that is quickly read
 _POOL = 200
+_EXTREME = 100  # one unit in so many may stand for a pole
 _WORD = 30  # characters that a cut may give up to end at a space
 _LEAD = 150  # characters in which to look back for the start of a sentence
 
@@ -56,6 +58,18 @@ def typical(texts: Corpus, shares: Floats, words: list[str]) -> Markup:
     starts = (re.escape(word[:-1] if len(word) > 4 else word) for word in words)
     pattern = re.compile("|".join(starts), re.IGNORECASE)
     return _quoted(best.assign(text=[_excerpt(text, pattern) for text in best["text"]]))
+
+
+def furthest(units: UnitTopics, lean: Floats, count: int) -> Markup:
+    """Return the texts that lean furthest, of a readable length and from different documents."""
+    rows = highest(np.nan_to_num(lean, nan=-np.inf), _POOL)
+    rows = rows[: max(count, len(lean) // _EXTREME)]
+    texts = [] if units.texts is None else units.texts.take(rows).to_pylist()
+    best = pd.DataFrame({"doc_id": units.documents.docid[rows], "text": texts})
+    best = best.drop_duplicates("text")
+    is_short = best["text"].str.len() < _READABLE[0] // 2
+    order = np.lexsort([best["doc_id"].duplicated(), is_short])
+    return _quoted(best.iloc[order[:count]])
 
 
 def _excerpt(text: str, pattern: re.Pattern[str]) -> str:
