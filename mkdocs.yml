@@ -18,6 +18,7 @@ nav:
       - LDA, Newsmap and naive Bayes: models.md
       - Dynamic topics: topics.md
       - keyATM: keyatm.md
+      - The structural topic model: stm.md
       - Labelling topics: labelling.md
       - Shares and effects: findings.md
       - Wordscores, wordfish and affinity: scaling.md

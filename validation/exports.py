@@ -5,6 +5,7 @@ SPELT = {
     "coefficients.textmodel_wordfish": ("coef", "coef"),
     "coefficients.textmodel_ca": ("coef", "coef"),
     "coefficients.textmodel_lsa": ("coef", "coef"),
+    "plot.estimateEffect": ("textplot_estimateEffect", "textplot_estimateEffect"),
     "concat": ("concatenator", "concatenator"),
     "docnames<-": ("with_docnames", "x.with_docnames"),
     "rownames<-": ("with_docnames", "x.with_docnames"),
@@ -23,22 +24,30 @@ _LSX = """
 """
 
 _STM = """
-    alignCorpus asSTMCorpus calcfrex calclift calcscore checkBeta checkResiduals cloud
-    convertCorpus estimateEffect eval.heldout exclusivity findThoughts findTopic fitNewDocuments
-    js.estimate labelTopics make.dt make.heldout makeDesignMatrix manyTopics multiSTM
-    optimizeDocument permutationTest plot.STM plot.estimateEffect plot.searchK plot.topicCorr
-    plotModels plotQuote plotRemoved plotTopicLoess prepDocuments readCorpus readLdac s
-    sageLabels searchK selectModel semanticCoherence stm textProcessor thetaPosterior toLDAvis
-    toLDAvisJson topicCorr topicLasso topicQuality writeLdac
+    fitNewDocuments optimizeDocument stm
 """
 
 _KEYATM = " keyATM keyATM_read keyATMvb multiPGreg weightedLDA"
 
 NOT_PORTED = {
     **dict.fromkeys((_LSX + _STM + _KEYATM).split(), "it is not written"),
+    "checkBeta": "it is not written. `model.phi > 0.99` finds such words",
+    "cloud": "it is not written. `textplot_terms()` draws a topic's words",
+    "multiSTM": "its comparison of local modes is not written",
+    "permutationTest": "its refits on shuffled treatments are not written",
+    "plotQuote": "it is not written. `findThoughts()` prints the texts",
+    "plotRemoved": "it is not written. `prepDocuments()` counts what a threshold removes",
+    "plotTopicLoess": "it needs R's loess. `textplot_estimateEffect()` draws a spline",
+    "topicLasso": "its cross-validated lasso is not written",
+    **dict.fromkeys(("readLdac", "writeLdac"), "files of LDA-C are not supported"),
+    **dict.fromkeys(("toLDAvis", "toLDAvisJson"), "they need R's LDAvis"),
 }
 
 _REASONS = {
+    "Marked internal in R: parts of `labelTopics`.": "calcfrex calclift calcscore js.estimate",
+    "It is written within a [formula](stm.md#formulas).": "s",
+    "It calls R's tm. Use `tokens` and `dfm`, which `stm` takes.": "textProcessor",
+    "It converts other packages' matrices. Use `as_dfm`, which `stm` takes.": "readCorpus",
     "R's pipe. Use `x.pipe(f)`.": "%>%",
     "An S4 group of operators. A Dfm has Python's own.": "Compare",
     "Tokens here are always in compact form.": "as.tokens_xptr is.tokens_xptr",
@@ -69,6 +78,11 @@ NOT_APPLICABLE = {name: reason for reason, names in _REASONS.items() for name in
 PLOTS = {
     "textplot_influence": "textplot_influence",
     "save_fig": "save_plot",
+    "plot.STM": "textplot_stm",
+    "plot.searchK": "textplot_searchK",
+    "plot.topicCorr": "textplot_topicCorr",
+    "plotModels": "textplot_selectModel",
+    "topicQuality": "topicQuality",
     "textplot_keyness": "textplot_keyness",
     "textplot_network": "textplot_network",
     "textplot_scale1d": "textplot_scale1d",

@@ -77,6 +77,7 @@ def test_every_argument_has_a_case():
     # The scorecard shows that every ported function has cases. These options take what R has not.
     ours_alone = {"as_yaml": {"file"}, "as_dfm": {"docnames", "featnames"}, "dictionary": {"sheet"}}
     ours_alone["textstat_readability"] = {"syllable_dictionary", "wordlists"}
+    ours_alone["exclusivity"] = {"n", "weight"}
     missing = []
     for name in used.keys() & set(ps.__all__):
         function = getattr(ps, name)

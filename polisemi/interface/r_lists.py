@@ -21,6 +21,19 @@ class ClassedDict(RDict):
     """A list that was made here for R, where it has the class `r_class`."""
 
 
+class RResult(ClassedDict):
+    """A result that is a list with a class in R. Its items are attributes too, with _ for a dot.
+
+    Each subclass names its `r_class`, and is listed in `r/mapping/kinds.py`.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        for key in name, name.replace("_", "."):
+            if key in self:
+                return self[key]
+        raise AttributeError(f'{type(self).__name__} has no "{name}", only {", ".join(self)}')
+
+
 class RFormula(str):
     """A model's formula or call, which must not come back as a string."""
 

@@ -140,6 +140,7 @@ class Model(EqualByFields, Pipeable, ABC):
 
 
 def declared() -> list[type[Model]]:
-    """Return every model's class. To be listed here, it is a public name that ends in "Model"."""
-    kinds = (getattr(polisemi, name) for name in dir(polisemi) if name.endswith("Model"))
+    """Return every model's class. To be listed here, its public name ends in "Model"."""
+    names = (name for name in dir(polisemi) if name.endswith("Model") and name[0].isupper())
+    kinds = (getattr(polisemi, name) for name in names)
     return [kind for kind in kinds if kind.declaration.fitted_by]

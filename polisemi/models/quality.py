@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
@@ -42,14 +43,21 @@ def frex_terms(
     phi = model.word_probabilities()
     shares = _shares(phi.to_numpy())
     if shrink:
-        shares = _shrunk(shares, model.counts().match_features(phi.columns.tolist()).column_sums())
+        shares = shrunk(shares, model.counts().match_features(phi.columns.tolist()).column_sums())
     return top_terms(
-        pd.DataFrame(_harmonic(phi.to_numpy(), shares, weight), phi.index, phi.columns), n
+        pd.DataFrame(harmonic_rank(phi.to_numpy(), shares, weight), phi.index, phi.columns), n
     )
 
 
 @public
-def exclusivity(x: Labelling, n: int = 10, *, weight: float = 0.7) -> "pd.Series[float]":
+def exclusivity(
+    x: Labelling,
+    n: int = 10,
+    *,
+    weight: float = 0.7,
+    M: int | None = None,
+    frexw: float | None = None,
+) -> "pd.Series[float]":
     """Return how far each topic has its top features to itself. R: stm's `exclusivity()`.
 
     It is the sum of their FREX scores, so at most `n`.
@@ -58,6 +66,7 @@ def exclusivity(x: Labelling, n: int = 10, *, weight: float = 0.7) -> "pd.Series
         x: A fitted model, or the result of `classify()`.
         n: How many of the most likely features count.
         weight: From 0 to 1, the weight of exclusivity in FREX. The rest goes to frequency.
+        M: R's name for `n`, as `frexw` is for `weight`.
 
     >>> x = ps.dfm(ps.tokens(["tax tax budget", "war war army"]))
     >>> seeds = ps.dictionary({"economy": "tax", "defense": "war"})
@@ -65,8 +74,9 @@ def exclusivity(x: Labelling, n: int = 10, *, weight: float = 0.7) -> "pd.Series
     >>> ps.exclusivity(model, 1).to_dict()
     {'economy': 1.0, 'defense': 1.0}
     """
+    n, weight = n if M is None else M, weight if frexw is None else frexw
     phi = (model := check_categorical(x)).word_probabilities().to_numpy()
-    frex = _harmonic(_shares(phi), phi, check.number("weight", weight, 0, 1))
+    frex = harmonic_rank(_shares(phi), phi, check.number("weight", weight, 0, 1))
     top = _top(model.word_scores(), check.integer("n", n, 1))
     return pd.Series(np.take_along_axis(frex, top, axis=1).sum(axis=1), model.categories)
 
@@ -102,16 +112,21 @@ def semantic_coherence(
     if newdata is not None:
         check_amounts(check_dfm(newdata, "newdata"), "newdata")
     data = (model.counts() if newdata is None else newdata).match_features(scores.columns.tolist())
+    return pd.Series(coherence(top, data.matrix), model.categories)
+
+
+def coherence(top: Positions, counts: sparse.csr_array) -> Floats:
+    """Return the coherence of each row of features, in these documents."""
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
-    present = (data.matrix[:, words] > 0).astype(np.float64).T.tocsr()
+    present = (counts[:, words] > 0).astype(np.float64).T.tocsr()
     later, earlier = np.tril_indices(top.shape[1], -1)
     sums = []
     for own in np.sort(places.reshape(top.shape)):
         part = present[own]
         together = np.log((part @ part.T).toarray() + _SMOOTHING)
         sums.append((together[later, earlier] - together[earlier, earlier]).sum())
-    return pd.Series(sums, model.categories)
+    return np.array(sums)
 
 
 def _in_keyatm(ranked: Dfm) -> float:
@@ -134,7 +149,7 @@ def _shares(phi: Floats) -> Floats:
     return np.asarray(np.divide(phi, totals, out=equal, where=totals > 0))
 
 
-def _shrunk(shares: Floats, counts: Floats) -> Floats:
+def shrunk(shares: Floats, counts: Floats) -> Floats:
     """Move shares towards equality, by James and Stein's estimator."""
     equal = 1 / len(shares)
     noise = (shares * (1 - shares)).sum(axis=0)
@@ -143,7 +158,7 @@ def _shrunk(shares: Floats, counts: Floats) -> Floats:
     return np.asarray(pull * equal + (1 - pull) * shares)
 
 
-def _harmonic(first: Floats, second: Floats, weight: float) -> Floats:
+def harmonic_rank(first: Floats, second: Floats, weight: float) -> Floats:
     """Return the harmonic mean of two tables' ranks within each row, with `weight` on the first."""
     a, b = (pd.DataFrame(t).rank(axis=1).to_numpy() / t.shape[1] for t in (first, second))
     return np.asarray(1 / (weight / a + (1 - weight) / b))

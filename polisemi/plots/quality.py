@@ -31,10 +31,16 @@ def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
     """
     check.instance("x", x, pd.DataFrame, "make one with choose_k()")
     names = [name for name in MEASURES if name in x]
+    _require(x, names or list(MEASURES))
+    return against_k(x, {name: (name.capitalize(), MEASURES[name]) for name in names})
+
+
+def against_k(x: pd.DataFrame, measures: dict[str, tuple[str, bool]]) -> style.Chart:
+    """Draw a panel for each of some columns, from its title and whether higher is better."""
     parts = []
-    for order, name in enumerate(_require(x, names or list(MEASURES))):
-        higher, values = MEASURES[name], x[name]
-        panel = f"{name.capitalize()} ({'higher' if higher else 'lower'} is better)"
+    for order, (name, (title, higher)) in enumerate(measures.items()):
+        values = x[name]
+        panel = f"{title} ({'higher' if higher else 'lower'} is better)"
         best = values == (values.max() if higher else values.min())
         parts.append(x[["k"]].assign(panel=panel, order=order, value=values, best=best))
     sizes = sorted(set(x["k"].tolist()))
@@ -51,7 +57,7 @@ def textplot_choose_k(x: pd.DataFrame) -> style.Chart:
         rings.transform_filter("datum.best"),
         data=style.data(pd.concat(parts)),
     ).properties(width=200, height=130)
-    panels: style.Chart = in_panels(plot, len(names)).resolve_scale(y="independent")
+    panels: style.Chart = in_panels(plot, len(measures)).resolve_scale(y="independent")
     return style.finish(panels)
 
 
@@ -76,7 +82,11 @@ def textplot_quality(x: Labelling | pd.DataFrame) -> style.Chart:
     else:
         check.instance("x", x, pd.DataFrame, "pass a topic model, or the result of choose_k()")
         points, labels = x[_require(x, ["coherence", "exclusivity"])], [f"k = {k}" for k in x["k"]]
+    return labelled_points(points, labels, "Semantic coherence", "Exclusivity")
 
+
+def labelled_points(points: pd.DataFrame, labels: list[str], xlab: str, ylab: str) -> style.Chart:
+    """Draw the columns coherence and exclusivity, with a label at each point."""
     size, margin = (_WORDED_SIZE, 0.2) if max(map(len, labels)) > 16 else (_SIZE, 0.12)
     places, ends = lettering.in_pixels(points.to_numpy(float), size, margin, 0.01)
     points = points.assign(word=labels, diameter=8, size=style.FONT_SIZE, color=palette.INK)
@@ -84,8 +94,8 @@ def textplot_quality(x: Labelling | pd.DataFrame) -> style.Chart:
     across, up = (alt.Scale(domain=pair, nice=False, zero=False) for pair in ends.tolist())
     dots = style.chart(points).mark_point()
     dots = dots.encode(
-        x=alt.X("coherence:Q", title="Semantic coherence", scale=across),
-        y=alt.Y("exclusivity:Q", title="Exclusivity", scale=up),
+        x=alt.X("coherence:Q", title=xlab, scale=across),
+        y=alt.Y("exclusivity:Q", title=ylab, scale=up),
         tooltip=[alt.Tooltip("word:N", title="name"), "coherence:Q", "exclusivity:Q"],
     )
     plot = alt.layer(dots, *lettering.point_labels(points))

@@ -1,6 +1,6 @@
 """stm's form of a corpus: for each document, a matrix of words' numbers from 1 over counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +20,7 @@ from polisemi.models.topic_model import check_counts
 from polisemi.text.collation import alphabetical
 
 type StmDocuments = Dfm | Mapping[str, ArrayLike] | Sequence[ArrayLike] | sparse.sparray
-type Vocab = Sequence[str] | pd.Series[str] | pd.Index[str] | None
+type Vocab = Collection[str] | None
 
 
 def by_document(x: Dfm, origin: int = 1) -> dict[str, Any]:
@@ -33,9 +33,9 @@ def by_document(x: Dfm, origin: int = 1) -> dict[str, Any]:
     return documents
 
 
-def like(documents: StmDocuments, x: Dfm) -> Any:
+def like(documents: StmDocuments, x: Dfm, origin: int = 1) -> Any:
     """Return the matrices of `x`, under names only if these documents had any."""
-    named = by_document(x)
+    named = by_document(x, origin)
     return named if isinstance(documents, Dfm | Mapping) else RList(named.values())
 
 

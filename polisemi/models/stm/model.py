@@ -1,7 +1,7 @@
 """A fitted structural topic model."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.r_lists import RFormula
-from polisemi.interface.types import Prediction
+from polisemi.interface.types import OneOrMore, Prediction
 from polisemi.models.base import Call
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.formula.language import Apply, Name, deparse
@@ -22,6 +22,8 @@ from polisemi.models.stm.corpus import StmDocuments, aligned_counts
 from polisemi.models.topic_model import TopicModel
 
 R_VERSION = "1.3.7"
+type InitType = Literal["Spectral", "LDA", "Random", "Custom"]
+type TopicNumbers = OneOrMore[int] | None  # counted from 1, as in R
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -75,9 +77,7 @@ class StmModel(TopicModel):
 
         They have R's names and shapes. A formula is an `RFormula`, as in `Terms.code`.
         """
-        odds = np.column_stack([fields["eta"], np.zeros(len(data))])
-        odds = np.exp(odds - odds.max(axis=1, keepdims=True))
-        fields["theta"] = pd.DataFrame(odds / odds.sum(axis=1, keepdims=True))
+        fields["theta"] = pd.DataFrame(shares_of(fields["eta"]))
         fields |= {"invsigma": np.linalg.inv(fields["sigma"]), "version": R_VERSION}
         fields["vocab"] = list(data.features)
         given = {name.replace("_", "."): value for name, value in call.arguments.items()}
@@ -137,6 +137,11 @@ class StmModel(TopicModel):
         return np.array(_logbeta(self.beta))
 
     @property
+    def kappa(self) -> Floats:
+        """What each topic, then each group, then each pair of those adds to the log rates."""
+        return np.array(_items(self.beta["kappa"]["params"]))
+
+    @property
     def groups(self) -> Positions:
         """Each document's level of the content covariate, counted from 0."""
         return _groups(self.settings)
@@ -165,11 +170,17 @@ class StmModel(TopicModel):
             documents: The dfm, or the documents in stm's form.
             meta: The docvars, in place of a dfm's own.
         """
-        data = aligned_counts(documents, self.vocab, len(self.data))
+        data = self.counts_of(documents)
         data = data if meta is None else data.with_docvars(meta)
         if not np.array_equal(data.column_sums(), self.word_counts):
             raise ValueError("these documents have other counts than those the model was fitted to")
         return replace(self, data=data, theta=self.theta.set_axis(data.documents.index))
+
+    def counts_of(self, documents: StmDocuments | None) -> Dfm:
+        """Return the model's own counts, or the same from `documents`."""
+        if documents is None:
+            return self.counts()
+        return aligned_counts(documents, self.vocab, len(self.data))
 
     def counts(self) -> Dfm:
         if len(self.data) and not self.data.features:
@@ -226,6 +237,12 @@ class StmModel(TopicModel):
         """Return each document's topic or shares. New ones are fitted by `fitNewDocuments()`."""
         return super().predict(newdata, type=type)
 
+    def summary(self, n: int = 7) -> Any:
+        """Return `labelTopics()`, under a line on the model's size."""
+        labels = polisemi.labelTopics(self, n=n)
+        labels.heading = f"{self!r}\n"
+        return labels
+
     def __repr__(self) -> str:
         return (
             f"A topic model with {self.k} topics, {len(self.data)} documents and a "
@@ -238,8 +255,11 @@ def _numbered(k: int) -> list[str]:
 
 
 def _logbeta(beta: dict[str, Any]) -> list[Any]:
-    """Return the matrix of each group. R names them in some models."""
-    parts = beta["logbeta"]
+    return _items(beta["logbeta"])
+
+
+def _items(parts: Any) -> list[Any]:
+    """Return the items of a list, which R names in some models."""
     return list(parts.values() if isinstance(parts, dict) else parts)
 
 
@@ -251,6 +271,21 @@ def _group_shares(settings: dict[str, Any], count: int) -> Floats:
     if "shares" in settings["covariates"]:  # kept by without_documents()
         return np.ravel(settings["covariates"]["shares"])
     return np.bincount(groups := _groups(settings), minlength=count) / len(groups)
+
+
+def shares_of(eta: Floats) -> Floats:
+    """Return the shares of all topics from their log odds against the last, along the last axis."""
+    odds = np.concatenate([eta, np.zeros((*eta.shape[:-1], 1))], axis=-1)
+    odds = np.exp(odds - odds.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def topic_numbers(topics: TopicNumbers, k: int) -> Positions:
+    """Check for some of `k` topics. None stands for all."""
+    numbers = range(1, k + 1) if topics is None else check.vector(topics)
+    if not numbers:
+        raise ValueError("topics must have at least one number, or be None")
+    return np.array([check.integer("topics, counted from 1,", number, 1, k) for number in numbers])
 
 
 def check_stm(x: object, name: str = "model") -> StmModel:

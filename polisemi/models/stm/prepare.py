@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -142,3 +142,26 @@ def _check_meta(meta: object, x: Dfm) -> None:
         table = check.instance("meta", meta, pd.DataFrame, "make a table of it")
         if len(table) != len(x):
             raise ValueError(f"meta has {plural(len(table), 'row')} for {len(x):,} documents")
+
+
+@public
+def convertCorpus(
+    documents: StmDocuments, vocab: Vocab, type: Literal["slam", "lda", "Matrix"] = "slam"
+) -> Any:
+    """Return a corpus in stm's form as a sparse matrix, or in lda's. R: stm's `convertCorpus()`.
+
+    Args:
+        documents: The documents: see `asSTMCorpus()`.
+        vocab: The words that they number.
+        type: "slam" and "Matrix" give a SciPy array, which `as_dfm()` takes with its names. "lda"
+            gives a dict whose documents number words from 0.
+
+    >>> ps.featnames(ps.as_dfm(ps.convertCorpus([[[1, 2], [5, 3]]], ["tax", "war"])))
+    ['tax', 'war']
+    """
+    x = listed_counts(documents, vocab)
+    if type == "lda":
+        return {"documents": like(documents, x, 0), "vocab": list(x.features)}
+    matrix: Any = x.matrix.copy()
+    matrix.dimnames = None, list(x.features)
+    return matrix

@@ -9,6 +9,7 @@ from polisemi.r.mapping import (  # noqa: F401
     models,
     proximities,
     quanteda,
+    results,
     saved,
 )
 from polisemi.r.mapping.values import decode, encode

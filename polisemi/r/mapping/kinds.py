@@ -17,3 +17,16 @@ KINDS = {
     "Agreement": "polisemi.methods.labelling.experts",
     "TopicLabels": "polisemi.methods.labelling.result",
 }
+
+# The `RResult` that stands for each of these classes of R's.
+RESULTS = {
+    "estimateEffect": "polisemi.models.stm.effects:EstimateEffect",
+    "summary.estimateEffect": "polisemi.models.stm.effects:EffectSummary",
+    "findThoughts": "polisemi.models.stm.thoughts:Thoughts",
+    "heldout": "polisemi.models.stm.heldout:Heldout",
+    "labelTopics": "polisemi.models.stm.labels:LabelTopics",
+    "sageLabels": "polisemi.models.stm.labels:SageLabels",
+    "searchK": "polisemi.models.stm.search:SearchK",
+    "selectModel": "polisemi.models.stm.search:SelectedModels",
+    "topicCorr": "polisemi.models.stm.diagnostics:TopicCorr",
+}

@@ -11,7 +11,7 @@ import pandas as pd
 
 from polisemi._dfm.object import Dfm
 from polisemi.frames.tables import has_class
-from polisemi.interface.r_lists import ClassedDict
+from polisemi.interface.r_lists import ClassedDict, RList
 from polisemi.models.base import Call, Model, declared
 from polisemi.models.declaration import RClass
 from polisemi.patterns.dictionary import Dictionary
@@ -83,6 +83,9 @@ def _with_matrices(value: Any) -> Any:
     if isinstance(value, dict):
         value = copy.copy(value)
         value.update({name: _with_matrices(item) for name, item in value.items()})
+    if isinstance(value, RList):
+        value = copy.copy(value)
+        value[:] = map(_with_matrices, value)
     if not (isinstance(value, pd.DataFrame) and has_class(value, "matrix")):
         return value
     return RObject(_matrix_node(value))

@@ -1,0 +1,1 @@
+"""The plots of R's stm."""
