@@ -121,7 +121,10 @@ def _documents(frame: pd.DataFrame, groups: list[str], title: str) -> style.Char
         return style.finish(plot)
     header = alt.Header(labelAngle=0, labelAlign="left")
     panels = alt.Row("group:N", sort=groups, title=None, header=header)
-    return style.finish(plot.facet(row=panels, spacing=14).resolve_scale(y="independent"))
+    whole: style.Chart = style.finish(
+        plot.facet(row=panels, spacing=14).resolve_scale(y="independent")
+    )
+    return whole
 
 
 def _features(places: pd.DataFrame, chosen: Iterable[str], alpha: float, color: str) -> style.Chart:

@@ -117,5 +117,6 @@ def _bootstrapped(samples: Mapping[str, Dfm], y: PerDocument, **options: Any) ->
         for sample in others:
             shares.append(textmodel_affinity(sample, classes, **options).predict().coef())
             advance(1)
-    prediction["se"] = pd.DataFrame(np.std(shares, axis=0, ddof=1), *shares[0].axes)
+    spread = np.std(shares, axis=0, ddof=1)
+    prediction["se"] = pd.DataFrame(spread, shares[0].index, shares[0].columns)
     return prediction
