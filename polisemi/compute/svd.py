@@ -15,11 +15,12 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator
 
 from polisemi.compute.arrays import BLOCK, Floats, read_only
-from polisemi.compute.threads import in_spans
+from polisemi.compute.threads import in_spans, threaded_map
 
 type Operator = sparse.csr_array | sparse.csc_array | LinearOperator[Any]
 
 _RESIDUAL = 1e-11  # as a share of each eigenvalue. RSpectra stops at 1e-10.
+_LARGE_BASIS = 1 << 19  # numbers, from which BLAS is slow for so few rows
 _ROUNDING = 1e-14  # as a share of the largest eigenvalue
 _COMPILED_FROM = 1 << 21  # cells times dimensions. Less is not worth starting numba for.
 _SPAN = 1 << 20
@@ -157,7 +158,7 @@ def _lanczos(
 def _orthonormal(rows: Floats, basis: Floats, scale: float, random: np.random.Generator) -> Floats:
     """Return orthonormal rows that span what `rows` add to the basis, filled up at random."""
     while True:
-        rows = rows - (rows @ basis.T) @ basis
+        rows = _without(rows, basis)
         squares, turn = np.linalg.eigh(rows @ rows.T)
         if squares[0] > 1e-3 * squares[-1] and squares[0] > 1e-12 * scale**2:
             return np.asarray((turn / np.sqrt(squares)).T @ rows)
@@ -166,3 +167,17 @@ def _orthonormal(rows: Floats, basis: Floats, scale: float, random: np.random.Ge
         spent = sizes <= _ROUNDING * scale
         rows[spent] = random.standard_normal((spent.sum(), rows.shape[1])) / rows.shape[1] ** 0.5
         scale = 1.0
+
+
+def _without(rows: Floats, basis: Floats) -> Floats:
+    """Return what is left of `rows` at right angles to the basis."""
+    if basis.size < _LARGE_BASIS:
+        return rows - (rows @ basis.T) @ basis
+    from polisemi.compute.blocks import subtract_projection
+
+    def left_by(half: Floats) -> Floats:
+        subtract_projection(half, block := rows.T.copy())
+        return block.T
+
+    first, second = threaded_map(left_by, np.split(basis, 2))  # each a multiple of four rows
+    return first + (second - rows)
