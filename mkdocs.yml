@@ -23,6 +23,7 @@ nav:
       - Shares and effects: findings.md
       - Wordscores, wordfish and affinity: scaling.md
       - Positions: positions.md
+      - Latent semantic scaling: lss.md
       - Spectra: spectrum.md
       - Lattices: lattices.md
       - Dictionaries: dictionaries.md

@@ -235,11 +235,15 @@ from .models.lda.measures import perplexity as perplexity
 from .models.lda.measures import sizes as sizes
 from .models.lda.model import LdaModel as LdaModel
 from .models.lda.seeded import textmodel_seededlda as textmodel_seededlda
+from .models.lss.diagnostics import bootstrap_lss as bootstrap_lss
+from .models.lss.diagnostics import cohesion as cohesion
+from .models.lss.diagnostics import optimize_lss as optimize_lss
 from .models.lss.fit import textmodel_lss as textmodel_lss
 from .models.lss.model import LssModel as LssModel
 from .models.lss.polarity import as_textmodel_lss as as_textmodel_lss
 from .models.lss.seeds import as_seedwords as as_seedwords
 from .models.lss.seeds import seedwords as seedwords
+from .models.lss.smooth import smooth_lss as smooth_lss
 from .models.newsmap.fit import afe as afe
 from .models.newsmap.fit import textmodel_newsmap as textmodel_newsmap
 from .models.newsmap.model import NewsmapModel as NewsmapModel
@@ -315,6 +319,8 @@ from .plots.keyness import textplot_keyness as textplot_keyness
 from .plots.labelling import textplot_labels as textplot_labels
 from .plots.lattice.hasse import textplot_lattice as textplot_lattice
 from .plots.lattice.report import report_lattice as report_lattice
+from .plots.lss import textplot_components as textplot_components
+from .plots.lss import textplot_simil as textplot_simil
 from .plots.mosaic import textplot_mosaic as textplot_mosaic
 from .plots.network import textplot_network as textplot_network
 from .plots.prevalence import textplot_prevalence as textplot_prevalence
@@ -366,6 +372,8 @@ from .stats.accuracy import accuracy as accuracy
 from .stats.agreement import fleiss_kappa as fleiss_kappa
 from .stats.collocations import is_collocations as is_collocations
 from .stats.collocations import textstat_collocations as textstat_collocations
+from .stats.context import char_context as char_context
+from .stats.context import textstat_context as textstat_context
 from .stats.entropy import textstat_entropy as textstat_entropy
 from .stats.evaluation import Evaluation as Evaluation
 from .stats.frequency import textstat_frequency as textstat_frequency

@@ -6,6 +6,7 @@ SPELT = {
     "coefficients.textmodel_ca": ("coef", "coef"),
     "coefficients.textmodel_lsa": ("coef", "coef"),
     "plot.estimateEffect": ("textplot_estimateEffect", "textplot_estimateEffect"),
+    "coefficients.textmodel_lss": ("coef", "coef"),
     "concat": ("concatenator", "concatenator"),
     "docnames<-": ("with_docnames", "x.with_docnames"),
     "rownames<-": ("with_docnames", "x.with_docnames"),
@@ -17,12 +18,6 @@ SPELT = {
     "show": ("printed", "x.print"),
 }
 
-_LSX = """
-    as.seedwords as.textmodel_lss bootstrap_lss char_context coefficients.textmodel_lss cohesion
-    diagnosys optimize_lss rowMaxs seedwords smooth_lss textmodel_lss textplot_components
-    textplot_simil textstat_context
-"""
-
 _STM = """
     fitNewDocuments optimizeDocument stm
 """
@@ -30,7 +25,7 @@ _STM = """
 _KEYATM = " keyATM keyATM_read keyATMvb multiPGreg weightedLDA"
 
 NOT_PORTED = {
-    **dict.fromkeys((_LSX + _STM + _KEYATM).split(), "it is not written"),
+    **dict.fromkeys((_STM + _KEYATM).split(), "it is not written"),
     "checkBeta": "it is not written. `model.phi > 0.99` finds such words",
     "cloud": "it is not written. `textplot_terms()` draws a topic's words",
     "multiSTM": "its comparison of local modes is not written",
@@ -41,6 +36,12 @@ NOT_PORTED = {
     "topicLasso": "its cross-validated lasso is not written",
     **dict.fromkeys(("readLdac", "writeLdac"), "files of LDA-C are not supported"),
     **dict.fromkeys(("toLDAvis", "toLDAvisJson"), "they need R's LDAvis"),
+}
+
+# What a ported function lacks.
+IN_PART = {
+    "textmodel_lss": "on a dfm: it trains no GloVe or word2vec, for lack of a library",
+    "as.textmodel_lss": "not from the models of R's wordvector",
 }
 
 _REASONS = {
@@ -67,6 +68,8 @@ _REASONS = {
         "as.coefficients_textmodel as.statistics_textmodel as.summary.textmodel"
     ),
     "It makes a graph for R's packages. networkx takes an Fcm's `matrix`.": "as.igraph as.network",
+    "Deprecated in LSX. Use `textstat_summary`.": "diagnosys",
+    "Marked internal in R. NumPy has `max(axis=1)`.": "rowMaxs",
     "It reports on R's threading library.": "info_tbb",
     "Phrases are lists of lists of words.": "is.phrase",
     "There are no global options. Those that change results are arguments.": "quanteda_options",
@@ -86,6 +89,7 @@ PLOTS = {
     "textplot_keyness": "textplot_keyness",
     "textplot_network": "textplot_network",
     "textplot_scale1d": "textplot_scale1d",
+    "textplot_simil": "textplot_simil",
     "textplot_terms": "textplot_terms",
     "textplot_wordcloud": "textplot_wordcloud",
     "textplot_xray": "textplot_xray",

@@ -7,7 +7,7 @@ import polisemi as ps
 from validation import live
 from validation.cases import GROUPS, cases, part
 from validation.chain import EXPORTS, Call, calls
-from validation.exports import NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
+from validation.exports import IN_PART, NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 
 PAGE = Path(__file__).parents[1] / "docs" / "scorecard.md"
 
@@ -48,7 +48,8 @@ def page() -> str:
                 good = counts[name] > 0
                 equal += good
                 verdict, wrong = "yes" if good else "**no**", differences[name] or ""
-                rows.append(f"| `{export}` | `{spelling}` | {counts[name]} | {verdict} | {wrong} |")
+                shown = f"`{spelling}`" + (f", {IN_PART[export]}" if export in IN_PART else "")
+                rows.append(f"| `{export}` | {shown} | {counts[name]} | {verdict} | {wrong} |")
         version = next(
             v for name, v in live.RECORDED_VERSIONS.items() if name.split()[0] == package
         )

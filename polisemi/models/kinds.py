@@ -1,6 +1,6 @@
 """The kinds of model that place documents in a space. `categorical.py` has the third kind."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,6 +13,14 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import plural
 from polisemi.interface.types import Margin
 from polisemi.models.base import Model
+
+
+class CountsWords(ABC):
+    """A categorical model whose words `textplot_terms()` draws by their frequency, not as bars."""
+
+    @abstractmethod
+    def word_frequencies(self) -> Floats:
+        """Return the count of each feature that has a score."""
 
 
 class ScalingModel(Model):
@@ -29,10 +37,15 @@ class ScalingModel(Model):
     def word_weights(self) -> "pd.Series[float]":
         """Return how strongly each feature points to the upper end."""
 
+    def word_frequencies(self) -> Floats:
+        """Return the count of each feature that has a weight, which is 0 if it is not known."""
+        totals = self.data.by_feature(self.data.column_sums())
+        return totals.reindex(self.word_weights().index, fill_value=0).to_numpy(np.float64)
+
     def word_places(self) -> pd.DataFrame:
         """Return each feature's weight and how common it is, under the titles of a plot's axes."""
-        weights, totals = self.word_weights(), self.data.matrix.sum(axis=0)
-        counts = pd.Series(totals, pd.Index(self.data.features)).reindex(weights.index)
+        weights = self.word_weights()
+        counts = pd.Series(self.word_frequencies(), weights.index)
         logs = np.log(counts.where(counts > 0))
         return pd.DataFrame({"Word score": weights, "log(term frequency)": logs})
 

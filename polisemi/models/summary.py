@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from polisemi.display import printing
+from polisemi.interface import check
 
 _DIGITS = 4
 
@@ -38,6 +39,8 @@ class Summary(dict[str, Any]):
             return lines + _named(list(map(str, part.index)), _cells(part, _DIGITS))
         if isinstance(part, str):
             return [*lines, part]
+        if isinstance(part, list) and check.are_strings(part):
+            return lines + printing.string_vector(part)
         cells = printing.format_numbers(np.atleast_1d(part).tolist(), _DIGITS)
         size = max(map(len, cells))
         return lines + printing.string_vector([cell.rjust(size) for cell in cells], quote=False)

@@ -71,7 +71,7 @@ def fits(box: Floats, room: Floats) -> Flags:
     return np.asarray((room[0] >= box[0] / 2) | (room[1] >= box[1] / 2))
 
 
-def in_pixels(values: Floats, size: Any, margin: float, least: float) -> tuple[Floats, Floats]:
+def in_pixels(values: Floats, size: Any, margin: float, least: Any) -> tuple[Floats, Floats]:
     """Return where points fall in a plot of this size, and the low and high end of each axis.
 
     Labels are placed in pixels, so the scales must be known before anything is drawn. Each has a

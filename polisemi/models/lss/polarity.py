@@ -81,8 +81,9 @@ def as_textmodel_lss(
     )
     if not isinstance(x, LssModel):
         return model
-    counts = None if x.frequency is None else x.frequency[~x.frequency.index.duplicated()]
-    frequency = None if counts is None else counts.reindex(model.beta.index)
+    frequency = None
+    if x.frequency is not None:
+        frequency = x.frequency[~x.frequency.index.duplicated()].reindex(model.beta.index)
     return replace(model, data=x.data, frequency=frequency)
 
 

@@ -12,6 +12,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.models.base import Call
 from polisemi.models.declaration import Declaration, RClass
+from polisemi.models.kinds import CountsWords
 from polisemi.models.newsmap.model import NewsmapModel
 from polisemi.models.newsmap.training import Classes, Entropy, Training, as_classes
 
@@ -19,7 +20,7 @@ R_VERSION = "0.9.5"  # of wordmap
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class WordmapModel(NewsmapModel):
+class WordmapModel(CountsWords, NewsmapModel):
     """The result of `textmodel_wordmap()`. It answers the same verbs as a `NewsmapModel`."""
 
     declaration = Declaration(
@@ -41,6 +42,9 @@ class WordmapModel(NewsmapModel):
         is_added = (last := self.class_[-1]) not in as_classes(self.data, y).features
         residual = {"residual": is_added, "residual_name": last if is_added else "other"}
         return super().fit_arguments(y) | residual
+
+    def word_frequencies(self) -> Floats:
+        return self.data.match_features(self.feature).column_sums()
 
     @property
     def class_(self) -> list[str]:
