@@ -20,7 +20,7 @@ from polisemi.cli.outputs import Output
 
 _MOST = 1000  # topics
 _TABLES = ("topics", "terms", "overview", "period_terms", "prevalence", "choose_k")
-_EFFECTS = {"effects": "coefficients", "predicted": "predicted"}
+_EFFECTS = {"covariate_effects": "coefficients", "covariate_shares": "predicted"}
 _dynamic = panel("Dynamic topics")
 
 
@@ -99,7 +99,8 @@ def topics(
     """Find topics without seed words: by LDA, or by a structural or dynamic topic model.
 
     Writes topics.csv, terms.csv, overview.csv, report.html and model.rds to DIR. With --covariates
-    it adds effects.csv and predicted.csv, and with --time period_terms.csv and prevalence.csv.
+    it adds covariate_effects.csv and covariate_shares.csv, and with --time period_terms.csv and
+    prevalence.csv.
     """
     if finding.time is None and finding.given().keys() & {"interval", "chain_variance"}:
         raise BadParameter("--interval and --chain-variance need --time")

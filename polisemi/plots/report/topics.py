@@ -43,6 +43,10 @@ _MODELS = {
     "stm": ("Structural topics", _STM),
 }
 _MOST_FOLLOWED = 25  # topics whose changes are drawn
+_REPEATED = (
+    "If a speaker or a country has many texts, the intervals may be too narrow: polisemi shares "
+    "with --formula and --cluster allows for that."
+)
 _MOST_COEFFICIENTS = 1000
 _OPEN = 3  # topics whose examples show before a click
 _SOUGHT = 30  # words of a topic that mark the part of a long text to quote
@@ -147,6 +151,7 @@ def _effects(x: Effects, splits: Splits) -> Section:
         f"A topic's predicted share if all {splits.units} had one value of a covariate, and their "
         f"own of the others. {_assumed(x)} The differences are associations, and need not be "
         "causes.",
+        report.note(_REPEATED) if x.basis == DRAWN else None,
         splits.cut(),
         *(report.chart(ps.textplot_effects(named, name)) for name in rows["variable"].unique()),
         report.details(
