@@ -20,6 +20,7 @@ SUITES = {
     "dtm": "benchmarks.dtm",
     "dtm-size": "benchmarks.dtm_size",
     "wordfish": "benchmarks.wordfish",
+    "keyatm": "benchmarks.keyatm",
     "parallel": "benchmarks.parallel",
     "parallel-quality": "benchmarks.parallel_quality",
     "scale": "benchmarks.scale",

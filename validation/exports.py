@@ -22,10 +22,8 @@ _STM = """
     fitNewDocuments optimizeDocument stm
 """
 
-_KEYATM = " keyATM keyATM_read keyATMvb multiPGreg weightedLDA"
-
 NOT_PORTED = {
-    **dict.fromkeys((_STM + _KEYATM).split(), "it is not written"),
+    **dict.fromkeys(_STM.split(), "it is not written"),
     "checkBeta": "it is not written. `model.phi > 0.99` finds such words",
     "cloud": "it is not written. `textplot_terms()` draws a topic's words",
     "multiSTM": "its comparison of local modes is not written",
@@ -36,12 +34,15 @@ NOT_PORTED = {
     "topicLasso": "its cross-validated lasso is not written",
     **dict.fromkeys(("readLdac", "writeLdac"), "files of LDA-C are not supported"),
     **dict.fromkeys(("toLDAvis", "toLDAvisJson"), "they need R's LDAvis"),
+    "keyATMvb": "its authors mark it as experimental. Use `keyATM()`",
+    "multiPGreg": "its Pólya-Gamma draws turn on the rounding errors of R's weighted counts",
 }
 
 # What a ported function lacks.
 IN_PART = {
     "textmodel_lss": "on a dfm: it trains no GloVe or word2vec, for lack of a library",
     "as.textmodel_lss": "not from the models of R's wordvector",
+    "keyATM": 'not with `covariates_model = "PG"` (see `multiPGreg`), whose fits are only read',
 }
 
 _REASONS = {

@@ -11,7 +11,7 @@ from polisemi.cli.options import Rng, panel
 
 NOT_REPRODUCED = 3  # 1 is bad input, and 2 bad usage
 
-_lda, _newsmap = panel("LDA"), panel("Newsmap and wordmap")
+_lda, _newsmap, _keyatm = panel("LDA"), panel("Newsmap and wordmap"), panel("keyATM")
 
 
 @command
@@ -21,13 +21,16 @@ def verify(
     rng: Annotated[Rng | None, _lda("The only build of R to try.")] = None,
     y: Annotated[Path | None, _newsmap("The dfm of classes in the fit.", "Y.rds")] = None,
     smooth: Annotated[float | None, _newsmap("Its value, if R's call named a variable.")] = None,
+    data: Annotated[Path | None, _keyatm("The dfm that it was fitted to.", "X.rds")] = None,
 ) -> None:
     """Fit a model saved in R again, and say whether it is reproduced exactly.
 
     The exit status is 0 if it is, 3 if it is not, and 1 if it cannot be checked.
     """
-    classes = None if y is None else ps.read_rds(y)
-    result = ps.verify(model, seed=seed, rng=rng, y=classes, smooth=smooth, verbose=True)
+    classes, counts = (None if path is None else ps.read_rds(path) for path in (y, data))
+    result = ps.verify(
+        model, data=counts, seed=seed, rng=rng, y=classes, smooth=smooth, verbose=True
+    )
     print(result)
     if not result:
         raise Exit(NOT_REPRODUCED)

@@ -19,6 +19,7 @@ from polisemi.interface.calls import dispatch
 from polisemi.interface.messages import suggestion
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.format.nodes import NULL, Node
+from polisemi.r.mapping.models import with_formulas
 from polisemi.r.mapping.values import unpatched
 from polisemi.rng.rstream import RStream
 
@@ -64,7 +65,7 @@ class Request:
         self.warnings: list[str] = []
         with self._reporting():
             self._function = _public(name.replace(".", "_"))
-            given = list(zip(keys, map(receive, values), strict=True))
+            given = list(zip(keys, (with_formulas(receive(v)) for v in values), strict=True))
             self._args = [value for key, value in given if not key]
             self._kwargs = {key.replace(".", "_"): value for key, value in given if key}
             if len(self._args) + len(self._kwargs) < len(given):

@@ -9,6 +9,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.models.keyatm import resume
 from polisemi.models.keyatm.documents import Docs, spelt, warn_of_empty
+from polisemi.models.keyatm.keyword_tools import read_keywords
 from polisemi.models.keyatm.model import KeyatmModel, Variant
 from polisemi.models.keyatm.output import output
 from polisemi.models.keyatm.run import FIELDS, Run
@@ -22,6 +23,7 @@ from polisemi.models.keyatm.settings import (
     checked_settings,
 )
 from polisemi.models.keyatm.start import Keywords, checked_keywords
+from polisemi.patterns.dictionary import Dictionary
 from polisemi.rng.rstream import RStream, Seed, is_chosen, open_stream
 from polisemi.storage.files import as_path
 
@@ -34,7 +36,7 @@ def keyATM(
     docs: Docs,
     model: Variant,
     no_keyword_topics: int,
-    keywords: Keywords,
+    keywords: Keywords | Dictionary,
     *,
     model_settings: ModelSettings | None = None,
     priors: Priors | None = None,
@@ -49,7 +51,7 @@ def keyATM(
         model: "base"; "covariates", in which they predict a document's topics; or "dynamic", in
             which the topics' shares change at points in time.
         no_keyword_topics: How many topics to add that have no keywords.
-        keywords: The words of each other topic, by its name.
+        keywords: The words of each other topic by its name, or a dictionary for `read_keywords()`.
         model_settings: For "covariates", the "covariates_formula" and its "covariates_data" (by
             default the docvars), which to "standardize", and "mh_use" for Metropolis-Hastings. For
             "dynamic", "num_states" and a "time_index" that numbers the periods from 1. For all,
@@ -104,7 +106,7 @@ def _fit(
     docs: Docs,
     model: Variant,
     others: int,
-    keywords: Keywords | None,
+    keywords: Keywords | Dictionary | None,
     settings: Any,
     priors: Any,
     given: Any,
@@ -112,7 +114,7 @@ def _fit(
     seed: Seed,
 ) -> KeyatmModel:
     given = as_dict("options", given)
-    kept = [check.choice("keep", name, FIELDS) for name in check.texts("keep", keep or [])]
+    kept = [] if keep is None else [check.choice("keep", n, FIELDS) for n in check.vector(keep)]
     if given.get("seed") is None:
         given["seed"] = math.floor(open_stream(seed)[0].next_uniform() * _SEEDS)
     else:
@@ -123,6 +125,8 @@ def _fit(
         raise ValueError("the documents have no tokens to fit topics to: keep more, or trim less")
     if isinstance(docs, Dfm) or docs.get("doc_index") is None:  # or else keyATM_read() has warned
         warn_of_empty(text)
+    if isinstance(keywords, Dictionary):
+        keywords = read_keywords(docs=docs, dictionary=keywords)
     found = {} if keywords is None else checked_keywords(keywords, text.vocab, options["prune"])
     run = Run(
         text=text,

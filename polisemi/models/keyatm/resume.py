@@ -95,6 +95,10 @@ def _restore(run: Run, saved: Any, given: Mapping[str, Any]) -> list[str]:
         is_key[topic, own] = True
     if run.topics.min() < 0 or (run.switched > is_key[run.topics, text.words]).any():
         raise ValueError("its assignments do not fit its topics")
+    if run.model == "dynamic":
+        states = np.unique(run.stored["R_iter"][-1])
+        if not np.array_equal(states, np.arange(run.settings["num_states"])):
+            raise ValueError("its periods do not pass through all states")
     return []
 
 

@@ -183,9 +183,9 @@ def _move(
     """Add `weight` to a document's topic, and `plain` to its word. Return the topic's factor."""
     topic = counts.by_topic[slot]
     topic.plain += plain
-    topic.factor = _ordinary_factor(topic, prior.words_prior)
+    ordinary = topic.factor = _ordinary_factor(topic, prior.words_prior)
     counts.by_document[place[0] + slot] += weight
-    factor: float = topic.factor * _in_document(counts, prior, place, slot)
+    factor: float = ordinary * _in_document(counts, prior, place, slot)
     # Whole vectors are written, because loading one stalls after a store to part of it.
     lane = slot % np.uint64(LANES)
     at, unit = slot - lane, load(_UNITS, lane * np.uint64(LANES), VECTOR)

@@ -67,13 +67,13 @@ def _to_field(node: Node, annotation: Any, is_plain: bool = False) -> Any:
         if kind in types:
             return read(node)
     single = types & {bool, int, float, str}
-    return _single(node, single.pop()) if len(single) == 1 else _with_formulas(decode(node))
+    return _single(node, single.pop()) if len(single) == 1 else with_formulas(decode(node))
 
 
-def _with_formulas(value: Any) -> Any:
+def with_formulas(value: Any) -> Any:
     """Make strings of the formulas in a list, at any depth."""
     if isinstance(value, dict):
-        value.update({name: _with_formulas(item) for name, item in value.items()})
+        value.update({name: with_formulas(item) for name, item in value.items()})
     is_formula = isinstance(value, RObject) and value.node.classes == ["formula"]
     return to_formula(value.node) if is_formula else value
 
