@@ -24,8 +24,7 @@ def test_effects_are_those_of_estimate_effect_and_the_report_shows_them(frame):
     texts = pd.concat([frame, frame[:1].assign(text="It is.")], ignore_index=True)
     with pytest.warns(ps.PolisemiWarning, match='no word left: "text61"'):
         found = ps.find_topics(ps.corpus(texts), 2, **OPTIONS)
-    topic = found.model.phi["war"].idxmax()
-    shares = found.effects.predicted.query("topic == @topic")
+    shares = found.effects.predicted.set_index("topic").loc[found.model.phi["war"].idxmax()]
     np.testing.assert_allclose(shares["share"], frame.groupby("party")["war"].mean(), atol=0.1)
     assert shares["high"].iloc[0] < shares["low"].iloc[1]
 
