@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--repeat", type=int, default=3, help="runs of each; the median counts")
     parser.add_argument("--thorough", action="store_true", help="also the runs that take longest")
     parser.add_argument(
-        "--only", default="", metavar="REGEX", help="which calls of `everything`, or sets of `hmm`"
+        "--only", default="", metavar="REGEX", help="which calls, sets or rows of a suite"
     )
     parser.add_argument(
         "--inputs", nargs="+", choices=INPUTS, default=list(INPUTS), help="its inputs"

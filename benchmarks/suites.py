@@ -24,4 +24,5 @@ SUITES = {
     "parallel": "benchmarks.parallel",
     "parallel-quality": "benchmarks.parallel_quality",
     "scale": "benchmarks.scale",
+    "stm": "benchmarks.stm",
 }

@@ -81,8 +81,8 @@ def stm(
         control: R's further options under R's names, such as `{"maxV": 5000}`.
 
     >>> x = ps.dfm_trim(ps.dfm(ps.tokens(ps.data_corpus_inaugural[-12:])), min_termfreq=20)
-    >>> ps.stm(x, K=3, prevalence="~ Party", verbose=False)
-    A topic model with 3 topics, 12 documents and a 184 word dictionary.
+    >>> ps.stm(x, K=3, prevalence="~ Year", verbose=False)
+    A topic model with 3 topics, 12 documents and a 190 word dictionary.
     """
     call = Call.of(stm, locals())
     whole = gathered(documents)

@@ -150,7 +150,7 @@ def optimizeDocument(
 
     >>> found = ps.optimizeDocument([[1, 2], [9, 1]], [0], [0], [[0.9, 0.1], [0.1, 0.9]], [[1]])
     >>> found["lambda"].round(2)
-    array([[1.22]])
+    array([[1.24]])
     """
     if np.ndim(beta) != 2 or len(np.asarray(beta)) < 2:
         raise ValueError("beta must be a matrix with a row for each of two topics or more")

@@ -18,7 +18,8 @@ def refit(model: StmModel, compare: Compare, **given: Any) -> Outcome:
     x, settings = model.counts(), merged(default_settings(model.k), model.settings)
     # Rounding may put the end an iteration sooner or later, which says nothing about the model.
     until = {"max.em.its": np.size(model.convergence.get("bound", [])), "em.converge.thresh": 0}
-    settings = merged(settings, {"verbose": False, "convergence": until})
+    size = {"K": model.k, "A": len(model.logbeta)}  # which R keeps as floats
+    settings = merged(settings, {"dim": size, "verbose": False, "convergence": until})
     again = fitted(x, settings, model.call, RStream(model.seed or 0))
     again = again.with_topic_names(model.categories)
     if comparison := compare(_estimates(model), _estimates(again)):

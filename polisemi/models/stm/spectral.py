@@ -181,18 +181,21 @@ def _recovered(profiles: Profiles, k: int, totals: Floats, is_gradient: bool) ->
                 advance(done)
         weights = weights[:, :k]
     else:
-        weights = np.array([_nearest_mixture(corners - point) for point in points])
+        weights = _nearest_mixtures(corners, points)
     weights[weights <= 0] = np.finfo(float).eps
     weights[found] = np.eye(k)
     topics = weights.T * totals
     return np.asarray(topics / topics.sum(axis=1, keepdims=True))
 
 
-def _nearest_mixture(corners: Floats) -> Floats:
-    """Return the weights of the rows' mixture that is nearest to zero (Lawson and Hanson 1974)."""
-    k = len(corners)
-    weights = nnls(np.vstack([corners.T, np.ones(k)]), np.eye(k + 1)[k], maxiter=30 * k)[0]
-    return np.asarray(weights / weights.sum())
+def _nearest_mixtures(corners: Floats, points: Floats) -> Floats:
+    """Return the weights of the corners' mixture nearest to each point (Lawson and Hanson 1974)."""
+    k, weights = len(corners), np.empty_like(points)
+    system, target = np.ones((k + 1, k)), np.eye(k + 1)[k]
+    for word, point in enumerate(points):
+        system[:k] = (corners - point).T
+        weights[word] = nnls(system, target, maxiter=30 * k)[0]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 @bare_kernel
