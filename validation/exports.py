@@ -18,12 +18,7 @@ SPELT = {
     "show": ("printed", "x.print"),
 }
 
-_STM = """
-    fitNewDocuments optimizeDocument stm
-"""
-
 NOT_PORTED = {
-    **dict.fromkeys(_STM.split(), "it is not written"),
     "checkBeta": "it is not written. `model.phi > 0.99` finds such words",
     "cloud": "it is not written. `textplot_terms()` draws a topic's words",
     "multiSTM": "its comparison of local modes is not written",
