@@ -27,8 +27,8 @@ Draws = dict[str, Any]  # see lend_stream() in r-bridge/R/random.R
 
 
 def receive(value: Any) -> Any:
-    """Return the Python form of what R sent."""
-    return unserialize(bytes(value)) if isinstance(value, bytearray) else value
+    """Return the Python form of what R sent. A formula becomes the string that functions take."""
+    return with_formulas(unserialize(bytes(value))) if isinstance(value, bytearray) else value
 
 
 def send(value: Any) -> Any:

@@ -28,8 +28,8 @@ invoke <- function(name, arguments, call) {
   value <- unpack(request$value)
   if (startsWith(name, "textmodel_") && is.list(value) && "call" %in% names(value)) {
     value$call <- call
-    load_methods(value)
   }
+  load_methods(value)
   value
 }
 

@@ -72,11 +72,12 @@ class StmModel(TopicModel):
     time: float | None = field(default=None, compare=False)
 
     @classmethod
-    def of(cls, data: Dfm, call: Call, **fields: Any) -> Self:
+    def of(cls, data: Dfm, call: Call, **parts: object) -> Self:
         """Make the model of a fit's mu, sigma, beta, settings, convergence, eta and time.
 
         They have R's names and shapes. A formula is an `RFormula`, as in `Terms.code`.
         """
+        fields: dict[str, Any] = parts
         fields["theta"] = pd.DataFrame(shares_of(fields["eta"]))
         fields |= {"invsigma": np.linalg.inv(fields["sigma"]), "version": R_VERSION}
         fields["vocab"] = list(data.features)

@@ -9,6 +9,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import polisemi as ps
+from polisemi.interface.r_lists import RFormula
+from polisemi.r.bridge import Request, receive
+from polisemi.r.files import serialize
 
 SAVED = ps.read_rds(Path(__file__).with_name("saved.rds"))
 MODEL, DOCUMENTS, META = SAVED["prevalence"], SAVED["documents"], SAVED["meta"]
@@ -65,6 +68,15 @@ def test_effects_from_r_give_its_summary():
     assert ps.compare(ours.parameters, SAVED["results"]["effect"].parameters)
     summary = ps.summary(SAVED["results"]["effect"], seed=stream)
     assert repr(summary) == repr(SAVED["results"]["summary"])
+
+
+def test_r_may_pass_a_formula_through_the_bridge():
+    given = [bytearray(serialize(value)) for value in (RFormula("c(2) ~ party"), MODEL, META)]
+    request = Request("estimateEffect", given, ["", "", ""])
+    request.run(bytearray(ps.RStream(1).state.astype(np.uint32).tobytes()), None)
+    assert request.error is None
+    expected = ps.estimateEffect("2 ~ party", MODEL, META, seed=1)
+    assert ps.compare(receive(request.value).parameters, expected.parameters)
 
 
 def test_a_drawn_seed_is_kept():
