@@ -45,7 +45,7 @@ _MODELS = {
 }
 _WORDS, _PASSAGES = 30, 6
 _MUCH = 0.5  # of the variance
-_CLOSE = 0.8  # a correlation
+_CLOSE, _SURE = 0.8, 0.5  # a correlation, and the weak end of its interval
 _MOST_DRAWN = 40  # documents
 
 
@@ -128,10 +128,15 @@ class Findings:
                 f"{text} The model's own are still not validated, since too few documents or "
                 f"groups have {FEWEST_CODED} scored units."
             )
+        middle = np.arctanh(np.clip(correlation, -0.999, 0.999))
+        low, high = np.tanh(middle + np.array([-1.96, 1.96]) / np.sqrt(n - 3))  # Fisher's limits
+        ending = ", which is too unsure to rely on" * bool(max(low, -high) < _SURE)
+        if abs(correlation) < _CLOSE:
+            ending = ", so do not use those in their place"
         return (
             f"{text} Over {n:,.0f} {compared}, the model's own correlate with them at "
-            f"{correlation:.2f}"
-        ) + ("." if abs(correlation) >= _CLOSE else ", so do not use those in their place.")
+            f"{correlation:.2f} (95% interval {low:.2f} to {high:.2f}){ending}."
+        )
 
     def page(self, settings: report.Settings | None = None) -> report.Report:
         """Return the report, with further `settings` to list."""

@@ -162,3 +162,14 @@ def test_correlates_are_adjusted_r_squared(units):
     assert found.correlation["date"] == pytest.approx(r)
     assert found.explained["party"] == 0
     assert "tags" not in found.index
+
+
+def test_a_high_correlation_of_few_documents_is_not_passed_off_as_sure(units, monkeypatch):
+    monkeypatch.setattr("polisemi.plots.report.chart", lambda *_, **__: None)  # slow to draw
+    few = units[units.doc_id < "d4"]
+    few = few.assign(position=few.doc_id.map({"d0": -1, "d1": 1, "d2": -0.3, "d3": 0.4}))
+    sheet = scored(few, len(few))
+    found = stats.pearsonr(*few.groupby("doc_id")[["position", "truth"]].mean().to_numpy().T)
+    low, high = found.confidence_interval()
+    expected = f"{found.statistic:.2f} (95% interval {low:.2f} to {high:.2f}), which is too unsure"
+    assert expected in ps.report_positions(few, coded=sheet).html

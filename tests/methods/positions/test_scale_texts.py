@@ -170,6 +170,7 @@ def test_commands_give_the_figures_of_the_functions(capsys):
     assert "corrected by 30 coded units" in Path("o/report.html").read_text("utf-8")
 
 
+@pytest.mark.usefixtures("folder")
 def test_a_report_warns_of_a_dimension_that_follows_time():
     units = pd.DataFrame({"year": range(1990, 2000), "party": ["<b>", "B"] * 5})
     page = ps.report_positions(units.assign(position=np.arange(10.0) ** 1.1)).html
