@@ -1,6 +1,6 @@
 """The functions of a structural topic model, beside R on the same model."""
 
-from benchmarks.calls import Call, alone, beside_r
+from benchmarks.calls import Call, alone
 
 OBJECTS = {
     "stm_x": "dfm_trim(x[:2000], min_docfreq=5).assign(place=np.arange(len(x[:2000])))",
@@ -16,43 +16,36 @@ OBJECTS = {
 }
 _FEW = "max_em_its=2, verbose=False, seed=1"
 
+_INPUTS = ("un",)
+# R's code, where it is not the same.
+_BESIDE_R = {
+    "labelTopics(stm_model)": "",
+    "sageLabels(stm_model)": "",
+    "findThoughts(stm_model)": "",
+    "topicCorr(stm_model)": "",
+    "checkResiduals(stm_model, stm_documents)": "",
+    "semanticCoherence(stm_model, stm_documents)": "",
+    "asSTMCorpus(stm_x)": "",
+    "prepDocuments(stm_documents, stm_vocab, stm_meta)": "",
+    "thetaPosterior(stm_model, 10)": "",
+    "estimateEffect('~ s(place)', stm_model, stm_meta)": (
+        "estimateEffect(~ s(place), stm_model, stm_meta)"
+    ),
+    "estimateEffect('~ place', stm_model, stm_meta, uncertainty='Local', nsims=3)": (
+        "estimateEffect(~ place, stm_model, stm_meta, 'Local', stm_documents, 3)"
+    ),
+    "summary(stm_effect)": "",
+    "make_heldout(stm_documents, stm_vocab)": "make.heldout(stm_documents, stm_vocab)",
+    "eval_heldout(stm_model, stm_missing)": "eval.heldout(stm_model, stm_missing)",
+}
+
 CALLS = [
-    *beside_r(
-        """
-        labelTopics(stm_model)
-        sageLabels(stm_model)
-        findThoughts(stm_model)
-        topicCorr(stm_model)
-        checkResiduals(stm_model, stm_documents)
-        semanticCoherence(stm_model, stm_documents)
-        thetaPosterior(stm_model, 10, seed=1)
-        asSTMCorpus(stm_x)
-        prepDocuments(stm_documents, stm_vocab, stm_meta)
-        """,
-        agrees=False,
+    *(
+        Call(code, r=f"library(stm); {in_r or code}", agrees=False, inputs=_INPUTS)
+        for code, in_r in _BESIDE_R.items()
     ),
-    Call(
-        "estimateEffect('~ s(place)', stm_model, stm_meta, seed=1)",
-        r="estimateEffect(~ s(place), stm_model, stm_meta)",
-        agrees=False,
-    ),
-    Call(
-        "estimateEffect('~ place', stm_model, stm_meta, uncertainty='Local', nsims=3, seed=1)",
-        r="estimateEffect(~ place, stm_model, stm_meta, 'Local', stm_documents, 3)",
-        agrees=False,
-    ),
-    Call("summary(stm_effect, seed=1)", r="summary(stm_effect)", agrees=False),
-    Call(
-        "make_heldout(stm_documents, stm_vocab, seed=1)",
-        r="make.heldout(stm_documents, stm_vocab)",
-        agrees=False,
-    ),
-    Call(
-        "eval_heldout(stm_model, stm_missing)",
-        r="eval.heldout(stm_model, stm_missing)",
-        agrees=False,
-    ),
-    *alone(f"""
+    *alone(
+        f"""
         alignCorpus(stm_corpus, stm_vocab[::2], verbose=False)
         convertCorpus(stm_documents, stm_vocab)
         findTopic(stm_model, "peace", verbose=False)
@@ -67,5 +60,7 @@ CALLS = [
         textplot_searchK(stm_search)
         textplot_selectModel(stm_runs)
         topicQuality(stm_model)
-        """),
+        """,
+        inputs=_INPUTS,
+    ),
 ]
