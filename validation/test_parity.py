@@ -78,6 +78,7 @@ def test_every_argument_has_a_case():
     ours_alone = {"as_yaml": {"file"}, "as_dfm": {"docnames", "featnames"}, "dictionary": {"sheet"}}
     ours_alone["textstat_readability"] = {"syllable_dictionary", "wordlists"}
     ours_alone["exclusivity"] = {"n", "weight"}
+    ours_alone |= {"by_strata_DocTopic": {"seed"}, "semantic_coherence": {"newdata"}}
     missing = []
     for name in used.keys() & set(ps.__all__):
         function = getattr(ps, name)

@@ -57,7 +57,8 @@ CASES = [
     COV.predict(RIGHT, posterior_mean=False, raw_values=BOTH, seed=1).renumbered(),
     R.value(dict.fromkeys("ab", COV.predict(RIGHT, posterior_mean=False, seed=R.stream(2)))),
     PG.predict(RIGHT, burn_in=0, posterior_mean=BOTH, seed=1),
-    STRATA.printed(),
+    COV.by_strata_DocTopic("partyright", ["left", "right"], parallel=False).printed(),
+    R.read_keywords(R.yaml("a: [tax]"), DOCS, encoding="UTF-8"),
     STRATA.summary(),
     COV.by_strata_DocTopic(
         "year",
