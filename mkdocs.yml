@@ -1,5 +1,5 @@
 site_name: polisemi
-site_description: quanteda, seededlda and newsmap for Python, and methods for political text
+site_description: The quanteda family, keyATM and stm for Python, and methods for political text
 use_directory_urls: false # so that the pages also open from a folder
 exclude_docs: |
   *.py

@@ -1,4 +1,4 @@
-"""quanteda, seededlda and newsmap for Python.
+"""The quanteda family, keyATM and stm for Python.
 
 The public names are listed in `__init__.pyi`, and each loads its module on first use.
 """

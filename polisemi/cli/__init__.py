@@ -55,7 +55,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Analyse political texts, with the numbers of R's quanteda, seededlda and newsmap."""
+    """Analyse political texts, with the numbers of R's quanteda family, keyATM and stm."""
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -108,12 +108,15 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "factor": _used_factor,
     "as.factor": lambda x: factor(x),
     "relevel": _relevel,
+    # As Python's libraries spell those two: C(party) and C(party, Treatment("left")).
+    "C": lambda x, first=None: _used_factor(x) if first is None else _relevel(x, first),
+    "Treatment": lambda reference: reference,
     "as.numeric": lambda x: x.codes + 1.0 if isinstance(x, pd.Categorical) else _numbers(x),
     "log": lambda x, base=np.e: np.log(_numbers(x)) / np.log(base),
     **{n: _of_numbers(getattr(np, n)) for n in ("log2", "log10", "log1p", "exp", "sqrt", "abs")},
 }
 _LEARNING = {name: getattr(bases, name) for name in ("s", "bs", "ns", "poly", "scale", "center")}
-SPLITTING = ("factor", "as.factor", "relevel")
+SPLITTING = ("factor", "as.factor", "relevel", "C")
 
 
 class Evaluator:

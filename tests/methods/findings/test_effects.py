@@ -74,6 +74,7 @@ def test_formulas_may_be_written_as_in_r(units):
     pairs = {
         "~ I(year^2) + party.name": "~ I(year ** 2) + party",
         "~ log(`first day`)": "~ log(year)",
+        "~ C(party, Treatment('left')) + C(year)": "relevel(party, 'left') + factor(year)",
         "~ relevel(as.factor(year), ref = '1995')": "relevel(factor(year), 1995)",
         "~ poly(year, 2, raw = TRUE)": "~ year + I(year^2)",
     }
