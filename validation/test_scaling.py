@@ -27,6 +27,22 @@ def test_live_textmodels_uses_our_scaling_models(tmp_path):
         assert mismatch(run.answer(use(fit)), theirs) is None
 
 
+def test_live_textmodels_uses_our_predictions_and_influences(tmp_path):
+    live.require(name := "quanteda.textmodels")
+    found = scaling.AFFINITY.predict()
+    uses = [
+        (found, lambda x: x.rstandard()),
+        (found, lambda x: x.influence().summary()),
+        (found.influence(), lambda x: x.summary()),
+    ]
+    chains = []
+    for i, (result, use) in enumerate(uses):
+        ps.write_rds(run.result(result), tmp_path / f"{i}.rds")
+        chains.append(use(R.read(str(tmp_path / f"{i}.rds"))))
+    for (result, use), theirs in zip(uses, live.answers(chains, name), strict=True):
+        assert mismatch(run.answer(use(result)), theirs) is None
+
+
 def test_real_budget_speeches_are_scaled_as_in_r(data, tmp_path):
     live.require("quanteda.textmodels")
     (texts,) = ps.read_rdata(data / "r_examples" / "data_corpus_irishbudget2010.rda").values()

@@ -8,13 +8,24 @@ import pandas as pd
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import Flags, Floats
+from polisemi.frames.tables import classed
 from polisemi.interface import check
 from polisemi.interface.messages import arg, listing, plural, warn, worded
+from polisemi.interface.r_lists import RResult
 
 type Interval = Literal["none", "confidence"]
-type Estimates = pd.Series[float] | dict[str, pd.Series[float] | pd.DataFrame]
+type Estimates = pd.Series[float] | Estimated
 """Positions, or a dict of their "fit" and perhaps their "se.fit"."""
+
+
+class Estimated(RResult):
+    """Positions as "fit", which with an interval is a table, and perhaps their "se.fit"."""
+
+    r_class = ("predict.textmodel_wordscores", "list")  # which R gives to wordfish's too
+
+    def __repr__(self) -> str:
+        return "\n\n".join(f"{name}:\n{part}" for name, part in self.items())
 
 
 def matched(newdata: Dfm, features: pd.Index[str], *, signed: bool = False) -> Dfm:
@@ -25,15 +36,19 @@ def matched(newdata: Dfm, features: pd.Index[str], *, signed: bool = False) -> D
 
 def position_table(x: Dfm, position: Floats, error: Floats) -> pd.DataFrame:
     """Return what `positions()` does, and name the documents that had no words to go by."""
-    empty = x.matrix.sum(axis=1) == 0
+    name_unscored(x, empty := x.matrix.sum(axis=1) == 0)
+    values = np.where(empty, np.nan, [position, error]).T
+    return pd.DataFrame(values, x.documents.index, ["position", "error"])
+
+
+def name_unscored(x: Dfm, empty: Flags) -> None:
+    """Warn of the documents that have none of a model's features."""
     if empty.any():
         names = x.documents.name_index[empty]
         warn(
             f"{plural(len(names), 'document')} cannot be scored, for want of the model's "
             f"features: {listing(names)}"
         )
-    values = np.where(empty, np.nan, [position, error]).T
-    return pd.DataFrame(values, x.documents.index, ["position", "error"])
 
 
 def check_level(level: float) -> float:
@@ -50,4 +65,5 @@ def estimates(table: pd.DataFrame, se_fit: bool, interval: Interval, level: floa
     if not se_fit and interval == "none":
         return fit
     bounds = pd.DataFrame({"fit": fit, "lwr": fit - z * error, "upr": fit + z * error})
-    return {"fit": fit if interval == "none" else bounds, **({"se.fit": error} if se_fit else {})}
+    errors = {"se.fit": error} if se_fit else {}
+    return Estimated(fit=fit if interval == "none" else classed(bounds, "matrix"), **errors)

@@ -44,15 +44,21 @@ def refit(model: Model, compare: Compare, **given: Any) -> Outcome:
         for parameter in parameters
         if in_r and (choices := _choices(parameter)) and known.get(parameter.name) not in choices
     }
-    first = None
+    first, refusals = None, []
     for values in product(*tried.values()):
-        with quietly():
-            again = function(model.data, **known | dict(zip(tried, values, strict=True)))
+        try:
+            with quietly():
+                again = function(model.data, **known | dict(zip(tried, values, strict=True)))
+        except ValueError as error:  # which says only that this guess was wrong
+            refusals.append(error)
+            continue
         if isinstance(model, CategoricalModel) and "y" not in taken:  # labels may have renamed them
             again = again.with_topic_names(model.categories)
         if comparison := compare(model, again):
             return Outcome(None, (), comparison, again)
         first = first or (comparison, again)
+    if first is None:
+        raise refusals[0]
 
     causes = model.doubts(given.get("y"))
     if "y" in given:
@@ -62,7 +68,7 @@ def refit(model: Model, compare: Compare, **given: Any) -> Outcome:
     if in_r and "version" in in_r.fields.split() and model.version != in_r.version:
         causes.append(f"Another version: {made_by(model, in_r.package)}, not {in_r.version}.")
     otherwise = "The model was changed after the fit, or had an argument that it does not store."
-    return Outcome(None, tuple(causes or [otherwise]), *first or ())
+    return Outcome(None, tuple(causes or [otherwise]), *first)
 
 
 def _choices(parameter: Parameter) -> list[Any]:

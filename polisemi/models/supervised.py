@@ -1,5 +1,6 @@
 """What the classifiers share that learn from one given class for each document."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -9,12 +10,14 @@ import pandas as pd
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
 from polisemi.display.labels import as_factor
-from polisemi.interface.messages import plural, warn
+from polisemi.frames.alignment import has_names
+from polisemi.interface.messages import listing, plural, suggestion, warn
 from polisemi.interface.types import PerDocument
 from polisemi.models.categorical import CategoricalModel
 from polisemi.models.estimates import matched
 from polisemi.models.ranking import labelled
-from polisemi.objects.grouping import per_document
+from polisemi.objects.documents import Documents
+from polisemi.objects.grouping import per_document, with_gaps
 from polisemi.text import strings
 
 
@@ -62,9 +65,41 @@ class SupervisedModel(CategoricalModel):
         return pd.DataFrame(values, x.documents.index, self.categories, copy=False)
 
 
+def given_values(x: Dfm, y: PerDocument) -> "pd.Series[Any]":
+    """Check for each document's `y`. A dict or a labelled Series may leave documents out."""
+    documents = x.documents
+    if isinstance(y, Mapping):
+        y = pd.Series(list(y.values()), list(y))
+    elif not isinstance(y, pd.Series) or len(y) >= len(x) or _is_unlabelled(y, documents):
+        return per_document(documents, "y", y)
+    if len(twice := y.index[y.index.duplicated()]):
+        raise ValueError(f"y has more than one value for {listing(twice)}")
+    is_labelled = documents.own_index is not None and y.index.isin(documents.index).all()
+    rows = documents.index if is_labelled else documents.name_index
+    if len(unknown := y.index[~y.index.isin(rows)]):
+        raise KeyError(f'y names no document: "{unknown[0]}": {suggestion(str(unknown[0]), rows)}')
+    if rows.has_duplicates:
+        raise ValueError("the documents' index has repeats, so y must have a value for each")
+    return with_gaps(y, y.index.get_indexer(rows))
+
+
+def _is_unlabelled(y: "pd.Series[Any]", documents: Documents) -> bool:
+    is_named = has_names(y.index) or documents.own_index is not None
+    return not is_named or y.index.equals(pd.RangeIndex(len(y)))
+
+
+def as_classes(given: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return `y` as a factor, and warn of a class that is likely to be missing values as text."""
+    classes = _factor(given)
+    if blanks := [c for c in classes.dropna().unique() if c.strip() in ("", "nan", "None", "<NA>")]:
+        fix = "make those values None if the documents have no class"
+        warn(f"y has the text {listing(blanks)}, which is learnt as a class: {fix}")
+    return classes
+
+
 def given_classes(x: Dfm, y: PerDocument) -> "pd.Series[Any]":
     """Check for each document's class, of which there must be two, and return them as a factor."""
-    classes = _factor(per_document(x.documents, "y", y))
+    classes = as_classes(given_values(x, y))
     if classes.nunique() < 2:
         raise ValueError("y must have at least two different classes that are not missing")
     return x.documents.series(classes.array)

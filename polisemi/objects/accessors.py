@@ -10,13 +10,13 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import suggestion
 from polisemi.interface.types import OneOrMore
-from polisemi.objects.base import Collection, Described
+from polisemi.objects.base import Collection, Described, Fitted, data_of
 from polisemi.objects.documents import Documents
 
 
 def _documents(x: object) -> Documents:
-    if isinstance(x, Collection):
-        return x.documents
+    if isinstance(own := data_of(x), Collection):
+        return own.documents
     if isinstance(rows := getattr(x, "rows", None), Documents):  # an fcm, as in R
         return rows
     if isinstance(x, pd.DataFrame) and has_class(x, "spacyr_parsed"):
@@ -25,8 +25,8 @@ def _documents(x: object) -> Documents:
 
 
 @public
-def ndoc(x: Collection) -> int:
-    """Return the number of documents in a corpus, tokens or dfm. R: `ndoc()`.
+def ndoc(x: Collection | Fitted) -> int:
+    """Return the number of documents in a corpus, tokens, dfm or model. R: `ndoc()`.
 
     >>> ps.ndoc(ps.corpus(["Tax less.", "Spend more."]))
     2
@@ -35,8 +35,8 @@ def ndoc(x: Collection) -> int:
 
 
 @public
-def docnames(x: Collection) -> list[str]:
-    """Return the names of the documents in a corpus, tokens or dfm. R: `docnames()`.
+def docnames(x: Collection | Fitted) -> list[str]:
+    """Return the names of the documents in a corpus, tokens, dfm or model. R: `docnames()`.
 
     >>> ps.docnames(ps.corpus(["Tax less.", "Spend more."]))
     ['text1', 'text2']

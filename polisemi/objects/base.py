@@ -148,3 +148,17 @@ class Collection(Described):
         check.flags(unique_docnames=unique_docnames)
         renamed = Documents.create(len(self), docnames, unique=unique_docnames)
         return replace(self, documents=replace(renamed, variables=self.documents.variables))
+
+
+class Fitted(Protocol):
+    """A model, which has the dfm that it was fitted to."""
+
+    @property
+    def data(self) -> Collection: ...
+
+
+def data_of(x: object) -> object:
+    """Return a model's dfm, if it has kept that, or else `x` itself."""
+    data = getattr(x, "data", None)
+    features = getattr(data, "features", ()) if isinstance(data, Collection) else ()
+    return data if features else x

@@ -1,31 +1,35 @@
 """textplot_scale1d() and textplot_influence()."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
+from polisemi.compute.arrays import Floats
 from polisemi.display.labels import as_factor
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import listing, warn
 from polisemi.interface.types import Margin, OneOrMore, PerDocument
 from polisemi.models.affinity.influence import Influence, InfluenceSummary
 from polisemi.models.estimates import Estimates
 from polisemi.models.kinds import DecompositionModel, ScalingModel
 from polisemi.objects.documents import Documents
 from polisemi.objects.grouping import per_document
-from polisemi.plots import options, palette, style
+from polisemi.plots import lettering, options, palette, style
 
 _Z = 1.96
 _MOST_ROWS = 300  # beyond which documents are too many to label
+_MOST_LABELS = 100  # beyond which words stand at their points, and may overlap
+_SIZE = style.WIDTH, round(1.4 * style.HEIGHT)
 _FAINT = "#b3b3b3"
 
 
 @public
 def textplot_scale1d(
-    x: ScalingModel | DecompositionModel | Estimates,
+    x: ScalingModel | DecompositionModel | Estimates | pd.DataFrame,
     *,
     margin: Margin | None = None,
     doclabels: PerDocument | None = None,
@@ -41,8 +45,8 @@ def textplot_scale1d(
     name them.
 
     Args:
-        x: A scaling model, what `predict()` returns for wordscores or wordfish, or a
-            decomposition, whose first dimension is shown.
+        x: A scaling model, its `positions()`, what `predict()` returns for wordscores or wordfish,
+            or a decomposition, whose first dimension is shown.
         margin: "documents" or "features". By default features for a wordscores model, as in R,
             and otherwise documents.
         doclabels: A label for each document, or the name of a model's docvar.
@@ -94,6 +98,8 @@ def _intervals(x: object) -> pd.DataFrame:
         fit, error = table["position"], table["error"]
     elif isinstance(x, DecompositionModel):
         fit = x.coordinates().iloc[:, 0]
+    elif isinstance(x, pd.DataFrame) and "position" in x:
+        fit, error = x["position"], x.get("error", np.nan)
     elif isinstance(x, Mapping) and "fit" in x:
         fit, error = x["fit"], x.get("se.fit", np.nan)
         if isinstance(fit, pd.DataFrame):
@@ -127,26 +133,31 @@ def _documents(frame: pd.DataFrame, groups: list[str], title: str) -> style.Char
     return whole
 
 
-def _features(places: pd.DataFrame, chosen: Iterable[str], alpha: float, color: str) -> style.Chart:
+def _features(places: pd.DataFrame, chosen: list[str], alpha: float, color: str) -> style.Chart:
     frame = places.set_axis(["x", "y"], axis=1).assign(feature=places.index)
     frame = frame[np.isfinite(frame["x"]) & np.isfinite(frame["y"])]
     if frame.empty:
         raise ValueError("no feature can be plotted: the model was saved without its documents")
-    marked = frame["feature"].isin(list(chosen))
+    marked = frame["feature"].isin(chosen)
+    if absent := [word for word in chosen if word not in frame.index]:
+        warn(f"the model has no place for the highlighted {listing(absent)}")
     layers = [
         _scatter(frame[~marked], *places.columns).mark_text(color=_FAINT, opacity=alpha),
         _scatter(frame[marked], *places.columns).mark_text(color=color, fontWeight="bold"),
     ]
     plot = alt.layer(*(layer.encode(text="feature:N") for layer in layers))
-    return style.finish(plot.properties(width=style.WIDTH, height=1.4 * style.HEIGHT))
+    return style.finish(plot.properties(width=_SIZE[0], height=_SIZE[1]))
 
 
-def _scatter(frame: pd.DataFrame, across: str, up: str) -> alt.Chart:
+def _scatter(frame: pd.DataFrame, across: str, up: str, ends: Floats | None = None) -> alt.Chart:
+    """Place rows by "x" and "y". `ends` has a row for each axis."""
+    x: dict[str, Any] = {"padding": 40} if ends is None else {"domain": ends[0].tolist()}
+    y: dict[str, Any] = {"padding": 12} if ends is None else {"domain": ends[1].tolist()}
     numbers = {"x": across, "y": up}
     tips: list[Any] = [alt.Tooltip(f"{k}:Q", title=v, format=".3~f") for k, v in numbers.items()]
     return style.chart(frame).encode(
-        x=alt.X("x:Q", title=across).scale(zero=False, nice=False, padding=40).axis(grid=False),
-        y=alt.Y("y:Q", title=up).scale(zero=False, nice=False, padding=12).axis(grid=False),
+        x=alt.X("x:Q", title=across).scale(zero=False, nice=False, **x).axis(grid=False),
+        y=alt.Y("y:Q", title=up).scale(zero=False, nice=False, **y).axis(grid=False),
         tooltip=["feature:N", *tips],
     )
 
@@ -171,11 +182,24 @@ def textplot_influence(x: Influence | InfluenceSummary, *, n: int | None = 30) -
     words = words[words["count"] > 0].sort_values("median", ascending=False, kind="stable")
     columns = {"x": np.log10(words["rate"]), "y": 100 * words["median"], "side": words["direction"]}
     frame = pd.DataFrame(columns).assign(feature=words.index)
+    if frame.empty:
+        raise ValueError("the documents have none of the model's features")
     count = len(frame) if n is None else check.integer("n", n, 0)
-    titles = "log10(median rate)", "Median influence × 100"
-    colors = style.categories("side", words["direction"].cat.categories)
-    layers = [
-        _scatter(frame[count:], *titles).mark_point(size=12, opacity=0.6).encode(**colors),
-        _scatter(frame[:count], *titles).mark_text().encode(text="feature:N", **colors),
-    ]
-    return style.finish(alt.layer(*layers))
+    places, ends = lettering.in_pixels(frame[["x", "y"]].to_numpy(), _SIZE, 0.08, 1e-3)
+    sides, titles = (
+        words["direction"].cat.categories,
+        ("log10(median rate)", "Median influence × 100"),
+    )
+    rest, front = (
+        _scatter(part, *titles, ends).encode(**style.categories("side", sides, mark="point"))
+        for part in (frame[count:], frame[:count])
+    )
+    layers = [rest.mark_point(size=12, opacity=0.6), front.mark_point(size=24)]
+    if count > _MOST_LABELS:
+        layers[1] = front.mark_text().encode(text="feature:N")
+    else:
+        colors = frame["side"].astype(str).map(palette.colors(sides))
+        looks: dict[str, Any] = {"diameter": 6, "size": style.FONT_SIZE, "color": colors}
+        labels = frame.assign(x=places[:, 0], y=places[:, 1], word=frame["feature"], **looks)
+        layers += lettering.point_labels(labels[:count])
+    return style.finish(alt.layer(*layers).properties(width=_SIZE[0], height=_SIZE[1]))

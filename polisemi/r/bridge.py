@@ -8,6 +8,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from keyword import iskeyword
 from typing import Any, Self
 
 import numpy as np
@@ -67,7 +68,7 @@ class Request:
             self._function = _public(name.replace(".", "_"))
             given = list(zip(keys, (with_formulas(receive(v)) for v in values), strict=True))
             self._args = [value for key, value in given if not key]
-            self._kwargs = {key.replace(".", "_"): value for key, value in given if key}
+            self._kwargs = {_argument(key): value for key, value in given if key}
             if len(self._args) + len(self._kwargs) < len(given):
                 raise TypeError(f"{name}() got an argument twice")
             # To verify(), seed and rng describe a fit made elsewhere.
@@ -113,6 +114,11 @@ def _public(name: str) -> Callable[..., Any]:
         return found
 
     return found if callable(found) else data_set
+
+
+def _argument(name: str) -> str:
+    """Spell an argument as it is here: `se.fit` is se_fit, and `lambda` is lambda_."""
+    return f"{name}_" if iskeyword(name) else name.replace(".", "_")
 
 
 def _options(function: Any, args: list[Any], kwargs: dict[str, Any]) -> list[str]:

@@ -9,6 +9,7 @@ from scipy import sparse
 from polisemi._dfm.checks import checked_sparse
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
+from polisemi.frames.tables import classed
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, worded
@@ -58,8 +59,8 @@ def affinities(
     shares, cov = mixtures(supported(counts, support), p.to_numpy(np.float64), smooth)
     errors = np.sqrt(cov.diagonal(axis1=1, axis2=2).clip(0))
     return {
-        "coefficients": pd.DataFrame(shares, documents, p.columns),
-        "se": pd.DataFrame(errors, documents, p.columns),
+        "coefficients": classed(pd.DataFrame(shares, documents, p.columns), "matrix"),
+        "se": classed(pd.DataFrame(errors, documents, p.columns), "matrix"),
         "cov": cov.transpose(1, 2, 0),
         "smooth": smooth,
         "support": support,
@@ -90,7 +91,8 @@ def labelled(name: str, x: ByFeature) -> tuple[sparse.csr_array, pd.Index[Any], 
         matrix, axes = x.matrix, [x.documents.index, pd.Index(x.features)]
     elif sparse.issparse(x):
         matrix = checked_sparse(x)
-        axes = [pd.RangeIndex(size) for size in matrix.shape]
+        names = getattr(x, "dimnames", (None, None))  # of one that R saved
+        axes = [pd.Index(n or range(size)) for n, size in zip(names, matrix.shape, strict=True)]
     else:
         table = pd.DataFrame(x)
         matrix, axes = sparse.csr_array(table.to_numpy(np.float64)), table.axes

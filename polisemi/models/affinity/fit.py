@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.frames.tables import classed
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, worded
@@ -19,7 +20,7 @@ from polisemi.models.affinity.model import AffinityModel, classes_of
 from polisemi.models.affinity.prediction import AffinityPrediction
 from polisemi.models.base import Call
 from polisemi.models.rows import group_sums
-from polisemi.objects.grouping import per_document
+from polisemi.models.supervised import as_classes, given_values
 
 type Excluded = OneOrMore[str | int | np.bool_] | None
 
@@ -71,7 +72,7 @@ def textmodel_affinity(
         with insist_on_progress(verbose):
             return _bootstrapped(x, y, exclude=exclude, smooth=smooth, ref_smooth=ref_smooth)
     check_amounts(check_dfm(x), "x")
-    given = classes_of(per_document(x.documents, "y", y))
+    given = classes_of(as_classes(given_values(x, y)))
     used, rows = given.remove_unused_categories(), np.flatnonzero(given.codes >= 0)
     classes, features = used.categories, pd.Index(x.features)
     if len(classes) < 2:
@@ -110,7 +111,7 @@ def _bootstrapped(samples: Mapping[str, Dfm], y: PerDocument, **options: Any) ->
     if len(samples) < 2:
         raise ValueError("x must be a dfm, or bootstrap_dfm()'s result with at least one resample")
     original, *others = (check_dfm(sample) for sample in samples.values())
-    classes = per_document(original.documents, "y", y).array
+    classes = given_values(original, y).array
     prediction = textmodel_affinity(original, classes, **options).predict()
     shares = [prediction.coef()]
     with progress("Fitting the resamples", len(others)) as advance:
@@ -118,5 +119,5 @@ def _bootstrapped(samples: Mapping[str, Dfm], y: PerDocument, **options: Any) ->
             shares.append(textmodel_affinity(sample, classes, **options).predict().coef())
             advance(1)
     spread = np.std(shares, axis=0, ddof=1)
-    prediction["se"] = pd.DataFrame(spread, shares[0].index, shares[0].columns)
+    prediction["se"] = classed(pd.DataFrame(spread, shares[0].index, shares[0].columns), "matrix")
     return prediction

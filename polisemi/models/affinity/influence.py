@@ -11,19 +11,22 @@ from scipy import sparse
 from polisemi.compute.arrays import row_numbers
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
+from polisemi.interface.r_lists import RResult
 from polisemi.interface.types import Picks
-from polisemi.models.affinity.estimate import supported
+from polisemi.models.affinity.estimate import labelled, supported
 from polisemi.models.affinity.prediction import AffinityPrediction, rates_of
 from polisemi.models.summary import table_lines
 from polisemi.objects.generics import summary
 
 
-class InfluenceSummary(dict[str, Any]):
+class InfluenceSummary(RResult):
     """Each "word"'s influence over the "count" of documents that have it, as R's list.
 
     The parts are its "mean", "median", "sd" and "max", the "direction" of that maximum, the word's
     median "rate" in those documents, and whether it is in the "support".
     """
+
+    r_class = ("summary.influence.predict.textmodel_affinity",)
 
     def to_pandas(self) -> pd.DataFrame:
         """Return a table with a row for each word."""
@@ -43,12 +46,14 @@ class InfluenceSummary(dict[str, Any]):
         return self.format()
 
 
-class Influence(dict[str, Any]):
+class Influence(RResult):
     """The result of `influence()`, as R's list.
 
     "norm" is a dfm of the influences. For each of its cells, word by word, there is the word's
     "count" and "rate", and as "mode" which of the "levels" it favours most, counted from 1.
     """
+
+    r_class = ("influence.predict.textmodel_affinity",)
 
     def summary(self) -> InfluenceSummary:
         """Return the statistics of each word's influence."""
@@ -102,7 +107,8 @@ def influence(model: AffinityPrediction, *, subset: Picks | None = None) -> Infl
 
 def summarized(x: Mapping[str, Any]) -> InfluenceSummary:
     """Return the summary of influences."""
-    norm = x["norm"].matrix.tocsc()
+    matrix, _, features = labelled("norm", x["norm"])
+    norm = matrix.tocsc()
     words, cells = (
         pd.RangeIndex(norm.shape[1]),
         pd.DataFrame({"norm": norm.data, "rate": x["rate"]}),
@@ -114,7 +120,7 @@ def summarized(x: Mapping[str, Any]) -> InfluenceSummary:
     codes = np.full(len(words), -1)
     codes[highest.index] = np.asarray(x["mode"])[highest] - 1
     return InfluenceSummary(
-        word=list(x["norm"].features),
+        word=features.tolist(),
         **{str(name): column.to_numpy() for name, column in found.items()},
         direction=pd.Categorical.from_codes(codes, x["levels"]),
         rate=by_word["rate"].median().reindex(words, fill_value=0).to_numpy(),

@@ -10,6 +10,7 @@ from polisemi._dfm.coerce import Matrix
 from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Floats
 from polisemi.display.labels import as_factor
+from polisemi.frames.tables import classed
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, plural, warn
 from polisemi.models.affinity.estimate import affinities
@@ -89,9 +90,9 @@ class AffinityModel(ScalingModel):
         if len(empty := x.documents.name_index[x.matrix @ self.support.to_numpy() == 0]):
             problem = f"{plural(len(empty), 'document')} cannot be scored, and got only the prior"
             warn(f"{problem}, for want of the model's features: {listing(empty)}")
-        support = found.pop("support")
+        support, p = found.pop("support"), classed(self.p.copy(deep=False), "matrix")
         return AffinityPrediction(
-            found, newdata=x, train=train, level=check_level(level), p=self.p, support=support
+            found, newdata=x, train=train, level=check_level(level), p=p, support=support
         )
 
     def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:

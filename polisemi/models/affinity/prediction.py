@@ -1,25 +1,25 @@
 """The affinities that a model predicts, and their residuals."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
+from polisemi.interface.r_lists import RResult
 from polisemi.models.affinity.estimate import labelled
 from polisemi.models.verbs import coef
 
-_PARTS = {"coefficients", "cov", "newdata", "train", "p", "support"}
 
-
-class AffinityPrediction(dict[str, Any]):
+class AffinityPrediction(RResult):
     """What `predict()` returns for an affinity model, as R's list.
 
     It has the parts that `affinity()` gives, the documents as "newdata", which of them were used
     to "train" the model, the model's "p", and the "level".
     """
+
+    r_class = ("predict.textmodel_affinity", "list")
 
     def coef(self) -> pd.DataFrame:
         """Return each document's (rows) affinity to each class (columns)."""
@@ -34,7 +34,7 @@ register(coef, AffinityPrediction)(AffinityPrediction.coef)
 
 def rates_of(name: str, prediction: object) -> pd.DataFrame:
     """Check for predicted affinities, which R may have saved, and return their `p`."""
-    if not (isinstance(prediction, Mapping) and prediction.keys() >= _PARTS):
+    if not isinstance(prediction, AffinityPrediction):
         raise TypeError(
             f"{name} must be what predict() returns for textmodel_affinity(), got "
             f"{check.shown(prediction)}"

@@ -11,7 +11,7 @@ from polisemi._dfm.object import Dfm
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.display import printing
 from polisemi.models.declaration import Declaration, RClass
-from polisemi.models.estimates import matched
+from polisemi.models.estimates import matched, name_unscored
 from polisemi.models.kinds import DecompositionModel
 
 
@@ -42,7 +42,9 @@ class CaModel(DecompositionModel):
         ),
         by_document=("rowmass", "rowdist", "rowinertia", "rowcoord"),
         arguments=("nd",),
-        # RSpectra stops at a residual of 1e-10, which left vectors over 1e-8 from LAPACK's.
+        # RSpectra stops at a residual of 1e-10 of an eigenvalue. A vector can be off by that over
+        # the relative gap to the next, which in sets of speeches was down to 0.004, giving 3e-8.
+        # R's own vectors moved by less, at most 8e-11, when it was made to go on to 1e-15.
         tolerance=1e-7,
     )
 
@@ -98,6 +100,7 @@ class CaModel(DecompositionModel):
         smooth = self.call.arguments.get("smooth", 0)
         sums = x.matrix @ places + smooth * places.sum(axis=0)
         sizes = x.row_sums() + smooth * len(places)
+        name_unscored(x, sizes == 0)
         means = sums / np.where(sizes, sizes, np.nan)[:, None]
         centre = self.colmass[self.colmass > 0].to_numpy() @ places  # 0 unless it is `sparse`
         return pd.DataFrame((means - centre) / self.sv, x.documents.index, words.columns)

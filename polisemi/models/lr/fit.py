@@ -117,10 +117,13 @@ def textmodel_lr(
     )
     mean, error = folds.assess([steps for _, steps in parts], fit["lambda"], type_measure)
     used = {"foldid": folds.ids, "lambda_": problem.lambdas, "weights": amounts}
+    fitted = cv_glmnet(fit, mean, error, type_measure)
+    if not fit["df"][fit["lambda"] == fitted["lambda.1se"]].any():
+        warn("no feature clearly predicts the classes: at lambda.1se, all documents get the same")
     return LogisticModel(
         data=x,
         y=given,
-        lrfitted=cv_glmnet(fit, mean, error, type_measure),
+        lrfitted=fitted,
         seed=number,
         vectors={name: value for name, value in used.items() if value is not None},
         call=call,
@@ -212,6 +215,8 @@ def _weights(x: Dfm, weights: PerDocument | None) -> Floats:
     values = column.to_numpy(np.float64, na_value=np.nan) if column.dtype.kind in "biuf" else None
     if values is None or not ((values >= 0) & (values < np.inf)).all():
         raise ValueError("weights must be numbers from 0 up, with none missing")
+    if not values.any():
+        raise ValueError("weights must not all be 0")
     return values
 
 

@@ -47,8 +47,8 @@ class LogisticModel(SupervisedModel):
         ),
         by_document=("y",),
         arguments=("y",),
-        # Both solvers stop short of the optimum. On film reviews and on inaugural sentences, the
-        # errors of the losses differed by up to 0.007 of the largest, and probabilities by 0.0003.
+        # Going on from thresh=1e-7 to 1e-13 moved glmnet's probabilities by up to 0.006, on film
+        # reviews and inaugural sentences. We stop as far short, so the gap can be twice that.
         tolerance=0.02,
     )
     scale: ClassVar[Scale] = "probabilities"

@@ -73,7 +73,7 @@ class LsaModel(DecompositionModel):
         ),
         by_document=("docs",),
         arguments=("nd", "margin"),
-        tolerance=1e-7,  # R's solver is the same as for correspondence analysis
+        tolerance=1e-7,  # as measured for both this and correspondence analysis: see CaModel
     )
 
     sk: Floats

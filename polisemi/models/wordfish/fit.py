@@ -13,7 +13,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import arg, if_possible, listing, plural, warn, worded
+from polisemi.interface.messages import arg, if_possible, listing, plural, suggestion, warn, worded
 from polisemi.interface.progress import progress
 from polisemi.models.base import Call
 from polisemi.models.wordfish.estimate import (
@@ -168,7 +168,8 @@ def _ends(x: Dfm, given: object) -> list[int]:
     names, ends = x.documents.name_index, []
     for end in check.vector(given):
         if isinstance(end, str) and end not in names:
-            raise KeyError(worded(t'{arg("dir")} names no document that has tokens: "{end}"'))
+            problem = f'names no document that has tokens: "{end}": {suggestion(end, names)}'
+            raise KeyError(worded(t"{arg('dir')} {problem}"))
         ends.append(
             names.tolist().index(end)
             if isinstance(end, str)

@@ -144,7 +144,14 @@ class WordfishModel(ScalingModel):
         return Summary({"call": str(self.call)} | parts)
 
     def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
-        return super().fit_arguments(y) | ({} if self.tol is None else {"tol": self.tol})
+        known: dict[str, Any] = {} if self.tol is None else {"tol": self.tol}
+        # R's call may name a variable for the floor, but no estimate is so round a number.
+        if round(least := float(self.phi.min()), 6) == least and self.dispersion != "poisson":
+            known["dispersion_floor"] = min(least, 1)
+        return known | super().fit_arguments(y)
+
+    def doubts(self, y: Matrix | None) -> list[str]:
+        return ["The model was changed after the fit, or had another tol, which R does not store."]
 
     def without_documents(self) -> Self:
         return replace(super().without_documents(), standards=self._standards())

@@ -13,8 +13,8 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.types import PerDocument
 from polisemi.models.base import Call
+from polisemi.models.supervised import given_values
 from polisemi.models.wordscores.model import WordscoresModel
-from polisemi.objects.grouping import per_document
 
 
 @public
@@ -76,7 +76,7 @@ def textmodel_wordscores(
 
 
 def _scores(x: Dfm, y: PerDocument) -> Floats:
-    given = per_document(x.documents, "y", y)
+    given = given_values(x, y)
     known = given.dropna().astype(object)
     if pd.api.types.infer_dtype(known) not in (
         "integer",

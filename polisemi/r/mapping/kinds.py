@@ -24,6 +24,12 @@ RESULTS = {
     "summary.estimateEffect": "polisemi.models.stm.effects:EffectSummary",
     "findThoughts": "polisemi.models.stm.thoughts:Thoughts",
     "heldout": "polisemi.models.stm.heldout:Heldout",
+    "influence.predict.textmodel_affinity": "polisemi.models.affinity.influence:Influence",
+    "summary.influence.predict.textmodel_affinity": (
+        "polisemi.models.affinity.influence:InfluenceSummary"
+    ),
+    "predict.textmodel_affinity": "polisemi.models.affinity.prediction:AffinityPrediction",
+    "predict.textmodel_wordscores": "polisemi.models.estimates:Estimated",
     "labelTopics": "polisemi.models.stm.labels:LabelTopics",
     "sageLabels": "polisemi.models.stm.labels:SageLabels",
     "searchK": "polisemi.models.stm.search:SearchK",

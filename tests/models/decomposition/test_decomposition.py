@@ -104,7 +104,8 @@ def test_empty_rows_and_columns_are_named_and_change_nothing():
     assert len(caught) == 2
     clean = ps.textmodel_ca(x[[0, 2, 3], 1:])
     pd.testing.assert_frame_equal(model.rowcoord.dropna(), clean.rowcoord)
-    pd.testing.assert_frame_equal(ps.predict(model, x), model.rowcoord)
+    with pytest.warns(UserWarning, match='1 document cannot be scored.*"text2"'):
+        pd.testing.assert_frame_equal(ps.predict(model, x), model.rowcoord)
 
 
 def test_what_cannot_be_decomposed_is_explained():

@@ -10,6 +10,7 @@ from sklearn.svm import LinearSVC
 
 import polisemi as ps
 from polisemi.models.lr import path
+from polisemi.r.bridge import Request, receive
 from polisemi.r.format import container
 from polisemi.r.mapping import decode, encode, patch
 
@@ -47,6 +48,7 @@ def test_an_svm_that_r_saved_gives_the_answers_of_r():
     assert "fit it again" in ps.verify(MODELS["shifted"]).causes[0]
 
 
+@pytest.mark.filterwarnings("ignore:no feature clearly")
 @settings(max_examples=8)
 @given(st.integers(0, 2**32 - 1), st.sampled_from([2, 3]), st.sampled_from([0, 0.5, 1]))
 def test_no_coefficient_can_improve_the_penalized_likelihood(seed, classes, alpha):
@@ -108,6 +110,7 @@ def test_renamed_classes_survive_a_file(tmp_path):
         ({"y": ["rare"] * 2 + ["a", "b"] * 29}, 'too few documents have the class "rare"'),
         ({"foldid": [1, 2, 3]}, "cover the 60 documents"),
         ({"weights": [-1] * 60}, "weights must be numbers from 0 up"),
+        ({"weights": [0] * 60}, "weights must not all be 0"),
         ({"type_measure": "auc"}, "needs two classes"),
         ({"x": ps.dfm(ps.tokens(["same"] * 60))}, "no feature tells the classes apart"),
     ],
@@ -122,3 +125,16 @@ def test_a_path_that_does_not_converge_is_cut_short(monkeypatch):
     with pytest.warns(UserWarning, match="did not converge"):
         model = ps.textmodel_lr(X, Y, **QUICK)
     assert np.isfinite(ps.predict(model, type="all").to_numpy()).all()
+
+
+def test_a_regression_that_keeps_no_feature_says_so():
+    x = ps.as_dfm(np.random.default_rng(1).poisson(1, (60, 5)))
+    with pytest.warns(UserWarning, match="all documents get the same"):
+        model = ps.textmodel_lr(x, ["a", "b"] * 30, **QUICK)
+    assert ps.predict(model).nunique() == 1
+
+
+def test_r_passes_lambda_by_its_own_name():
+    request = Request("textmodel_svmlin", [X, Y.iloc[0] == Y, 2], ["", "", "lambda"])
+    request.run(None, None)
+    assert receive(request.value).call.arguments == {"lambda_": 2}

@@ -1,5 +1,6 @@
 """The scaling models against brute force, and as R saved them. validation/ has R's answers."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -199,3 +200,72 @@ def test_chosen_and_influential_words_are_spelt_out():
     found = ps.influence(ps.predict(SAVED["affinity"]))
     (word,) = ps.textplot_influence(found, n=1).layer[1].data["values"]
     assert word["feature"] == ps.summary(found).to_pandas()["median"].idxmax()
+
+
+def test_unknown_highlighted_words_are_named():
+    with pytest.warns(ps.PolisemiWarning, match='highlighted "taks"$'):
+        ps.textplot_scale1d(SAVED["wordscores"], highlighted=["tax", "taks"])
+
+
+def test_a_table_of_positions_is_plotted_as_its_model_is():
+    model = SAVED["wordfish"]
+    assert ps.textplot_scale1d(model.positions()).data == ps.textplot_scale1d(model).data
+
+
+def test_influential_words_at_one_point_are_set_apart():
+    x = ps.dfm(ps.tokens(["tax cuts now", "public services", "tax cuts now services"]))
+    plot = ps.textplot_influence(ps.influence(ps.predict(ps.textmodel_affinity(x, [1, 2, None]))))
+    assert len(rows_of(plot.layer[1])[["x", "y"]].drop_duplicates()) == 2
+    assert len(rows_of(plot.layer[-1])[["x", "y"]].drop_duplicates()) == 4
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_model_tells_its_documents_and_features(name):
+    for verb in ps.ndoc, ps.nfeat, ps.docnames, ps.featnames:
+        assert verb(SAVED[name]) == verb(X)
+
+
+def test_a_prediction_that_r_saved_keeps_its_classes():
+    found = SAVED["predicted"]
+    assert ps.influence(found)["levels"] == ps.coef(found).columns.tolist() == ["left", "right"]
+
+
+def test_results_keep_their_kind_in_a_file():
+    found = ps.predict(SAVED["affinity"])
+    influences = ps.influence(found)
+    interval = ps.predict(SAVED["wordscores"], interval="confidence")
+    for result in found, influences, ps.summary(influences), interval:
+        again = decode(node := encode(result))
+        assert (type(again), repr(again)) == (type(result), repr(result))
+        assert "data.frame" not in [c for item in node.value for c in item.classes]
+
+
+def test_verify_finds_a_floor_that_the_call_does_not_give():
+    x = ps.as_dfm(simulated()[1])
+    model = ps.textmodel_wordfish(x, dispersion="quasipoisson", dispersion_floor=0.9)
+    assert ps.verify(replace(model, call=replace(model.call, arguments={})))
+
+
+def test_verify_goes_on_after_a_guess_that_cannot_be_fitted():
+    model = ps.textmodel_wordfish(ps.as_dfm(np.array([[1, 2], [2, 1]])))
+    found = ps.verify(replace(model, dispersion="quasi", theta=model.theta * 2))
+    assert "changed after the fit" in found.causes[0]
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_scores_by_name_may_leave_documents_out(form):
+    model = ps.textmodel_wordscores(X, form({"b": -1, "a": 1}), smooth=0.5)
+    assert ps.compare(model, SAVED["wordscores"])
+    with pytest.raises(KeyError, match='y names no document: "zebra"'):
+        ps.textmodel_wordscores(X, form({"a": 1, "zebra": -1}))
+
+
+@pytest.mark.parametrize("fit", [ps.textmodel_affinity, ps.textmodel_svmlin, ps.textmodel_nb])
+def test_classes_by_label_may_leave_documents_out(fit):
+    frame = pd.DataFrame({"text": ["tax", "now", "war"], "y": ["a", None, "b"]}, [2, 1, 0])
+    x = ps.dfm(ps.tokens(ps.corpus(frame)))
+    assert fit(x, frame["y"].dropna().sort_index()).y.equals(fit(x, "y").y)
+    with pytest.raises(ValueError, match="each of 3 documents, got 2"):
+        fit(x, pd.Series(["a", "b"]))
+    with pytest.warns(ps.PolisemiWarning, match='"nan", which is learnt as a class'):
+        fit(x, np.array(["a", np.nan, "a"]))
