@@ -9,6 +9,7 @@ from typing import Any
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import arg, worded
 from polisemi.interface.progress import insist_on_progress
 from polisemi.interface.types import Rng
 from polisemi.methods.seeds.classified import Classified
@@ -107,7 +108,8 @@ def verify(
     if isinstance(data, Dfm) and not model.declaration.refit:
         model, data = replace(model, data=data), None
     if not (len(model.data) and (model.data.features or model.declaration.refit)):
-        raise ValueError("the model was saved without its data: pass its dfm as data= to refit it")
+        fix = worded(t"pass its dfm as {arg('data', ...)} to refit it")
+        raise ValueError(worded(t"the model was saved without its data: {fix}"))
     given = {"data": data, "seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}
     wider = model.declaration.tolerance
