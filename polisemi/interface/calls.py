@@ -55,11 +55,13 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
     listed = {given: members for given, members in types.items() if _lists_values(members)}
     listed_by_position = [(i, given) for i, given in enumerate(positional) if given in listed]
 
+    options = [given for given in parameters if given != "self"]
+
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for given in kwargs:
             if given not in parameters and inspect.Parameter.VAR_KEYWORD not in kinds:
-                fix = _RETIRED.get(name, {}).get(given) or suggestion(given, parameters)
+                fix = _RETIRED.get(name, {}).get(given) or suggestion(given, options)
                 raise TypeError(f'{name}() has no argument "{given}": {fix}')
             if given in listed:
                 _check_listed(given, kwargs[given], listed[given])

@@ -5,7 +5,12 @@ pack <- function(x) {
     return(x)
   }
   if (is.function(x)) {
-    return(r_to_py(x, convert = TRUE))
+    # reticulate has no Python form for a dense Matrix, which arithmetic on a dfm often gives.
+    called <- function(...) {
+      value <- x(...)
+      if (inherits(value, "denseMatrix")) as.matrix(value) else value
+    }
+    return(r_to_py(called, convert = TRUE))
   }
   if (inherits(x, "tokens_xptr")) {
     x <- quanteda::as.tokens(x)

@@ -67,3 +67,11 @@ test_that("Python's warnings are R's, each time", {
     )
   }
 })
+
+test_that("a function of R's may give a dense Matrix", {
+  moods <- quanteda::dictionary(list(up = "good", down = "bad"))
+  moods@meta$object$polarity <- list(pos = "up", neg = "down")
+  logit <- function(x) log(x[, "pos"] + 1) - log(x[, "neg"] + 1)
+  found <- call_polisemi("textstat_polarity", "good good bad", moods, logit)
+  expect_equal(found$sentiment, log(3 / 2))
+})
