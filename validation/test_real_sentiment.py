@@ -40,6 +40,7 @@ def test_real_readability_with_the_lists_of_textstats(debate):
     ("verb", "name"),
     [("polarity", "LSD2015"), ("polarity", "HuLiu"), ("valence", "AFINN"), ("valence", "ANEW")],
 )
+@pytest.mark.filterwarnings("ignore:.*scales are mixed")  # as they are in R, for ANEW
 def test_real_sentiment(debate, tmp_path, verb, name):
     live.require("quanteda.sentiment")
     texts, there = debate

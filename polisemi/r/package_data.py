@@ -54,7 +54,9 @@ def r_data(name: str, package: PathLike) -> Any:
                 "package must be the name of an R package, or the path of its folder or archive, "
                 f"got {check.shown(package)}"
             )
-    with _data_folder(path := existing(package)) as folder:
+    if (path := existing(package)).suffix.lower() in _WORKSPACES and path.is_file():
+        raise ValueError(f"{path} is one data file, and no package: read it with read_rdata()")
+    with _data_folder(path) as folder:
         known: list[str] = []
         if (folder / "Rdata.rdx").is_file():
             index = read_rds(folder / "Rdata.rdx")

@@ -1,5 +1,6 @@
 """R's `sample()`, for a script's own draws."""
 
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,16 @@ def sample(stream: RStream, x: Any, size: float | None, replace: bool, prob: Any
     if not check.is_vector(x):
         count = int(check.number("x", x, 1, LARGEST_INTEGER))
         return _positions(stream, count, size, replace, prob) + 1
+    if isinstance(x, pd.DataFrame | Set):
+        raise TypeError(
+            f"x must be a number or a sequence, got {check.shown(x)}: draw from a list of its "
+            "names, or from range(len(x))"
+        )
     picked = _positions(stream, len(x), size, replace, prob)
     if isinstance(x, pd.Series | pd.Index):
         return x.take(picked)
+    if hasattr(x, "documents"):  # a corpus, tokens or a dfm
+        return x[picked]
     return np.asarray(x)[picked] if isinstance(x, np.ndarray | range) else [x[i] for i in picked]
 
 

@@ -71,7 +71,7 @@ def textstat_readability(
     measures = list(FORMULAS) if "all" in asked else [_SHORT_FOR.get(m, m) for m in asked]
     lists = {
         check.choice("wordlists", name, ["dalechall", "spache"]): {
-            word.lower() for word in check.texts("wordlists", list(words))
+            word.lower() for word in check.texts("wordlists", check.vector(words))
         }
         for name, words in (wordlists or {}).items()
     }

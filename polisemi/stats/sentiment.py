@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
@@ -25,6 +26,8 @@ from polisemi.patterns.weights import checked_poles
 from polisemi.stats.tables import plain_table
 
 type Scored = Corpus | Tokens | Dfm | Texts
+
+_MOST = 0.9  # of a dictionary's words, for a key to be a whole scale
 
 
 @public
@@ -119,7 +122,8 @@ def textstat_polarity(
     order: list[str] = [pole for pole in ("pos", "neg", "neut") if pole in poles]
     words = {pole: dictionary[check.vector(poles[pole])].patterns() for pole in order}
     counts = _counts(x, words, again=True)
-    scores = np.asarray(fun(counts, **options), np.float64)
+    found = fun(counts, **options)
+    scores = np.asarray(found.toarray() if sparse.issparse(found) else found, np.float64)
     if scores.size != len(counts):
         raise ValueError(f"fun must give one number for each document, got {scores.size:,}")
     if len(undefined := np.flatnonzero(np.isnan(scores))):
@@ -150,14 +154,21 @@ def textstat_valence(
     text1  text1        0.5
     """
     words: dict[str, list[str]] = {}
-    for key, weights in (valence(dictionary) or {}).items():
-        if key in dictionary:  # picking keys keeps the weights of the others
-            for word, weight in zip(weights.index.tolist(), weights.tolist(), strict=True):
-                words.setdefault(f"{weight + 0:.15g}", []).append(word)
+    # Picking keys keeps the weights of the others.
+    scales = {key: own for key, own in (valence(dictionary) or {}).items() if key in dictionary}
+    for weights in scales.values():
+        for word, weight in zip(weights.index.tolist(), weights.tolist(), strict=True):
+            words.setdefault(f"{weight + 0:.15g}", []).append(word)
     if not words:
         raise ValueError(
             "the dictionary has no weights: use dictionary.with_valence(), or read its table with "
             'format="valence"'
+        )
+    distinct = len(set().union(*words.values()))
+    if len(ample := [key for key, own in scales.items() if len(own) > _MOST * distinct]) > 1:
+        warn(
+            f"the keys {listing(ample, 3)} weight the same words, so their scales are mixed: "
+            f'pick one, as in dictionary[["{ample[0]}"]]'
         )
     counts = _counts(x, words)
     totals = counts.matrix @ np.array([*map(float, words), 0])

@@ -48,3 +48,13 @@ def test_each_topic_is_a_key(tmp_path):
 def test_what_is_no_weight_is_named(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text, format="valence")
+
+
+def test_spellings_of_a_topic_or_an_accent_are_one(tmp_path):
+    text = "topic,word,weight\nup,cafe\u0301,1\nUP.,good,2\nTotal,,3\n"
+    assert read(tmp_path, text, format="valence") == {"up": {"caf\xe9": 1, "good": 2}}
+
+
+def test_a_table_without_words_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="no row with both"):
+        read(tmp_path, "word,valence\n,1\n,2\n", format="valence")

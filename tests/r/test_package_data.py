@@ -56,3 +56,8 @@ def test_asking_for_example_data_tells_how_to_load_it(name, package):
         AttributeError, match=rf'r_data\("{name}", "{package}"\).*folder or archive'
     ):
         getattr(ps, name)
+
+
+def test_one_data_file_is_sent_to_its_reader(source):
+    with pytest.raises(ValueError, match="read_rdata"):
+        ps.r_data("blog.year", source / "data" / "blog.RData")

@@ -43,3 +43,16 @@ def test_the_weights_that_are_returned_are_a_copy():
     weights = ps.valence(MOODS)["mood"]
     weights["good"] = 99
     assert ps.valence(MOODS)["mood"]["good"] == 2
+
+
+def test_several_scales_of_the_same_words_are_not_mixed_quietly():
+    norms = ps.dictionary({"mean": ["good", "bad"], "sd": ["good", "bad"]})
+    norms = norms.with_valence({"mean": [8, 2], "sd": [1, 1.5]})
+    with pytest.warns(ps.PolisemiWarning, match="scales are mixed"):
+        ps.textstat_valence("good", norms)
+    assert ps.textstat_valence("good", norms[["mean"]]).sentiment.tolist() == [8]
+
+
+def test_a_formula_may_give_a_sparse_column():
+    found = ps.textstat_polarity("good good bad", POLES, lambda x: x[:, ["pos"]].matrix)
+    assert found.sentiment.tolist() == [2]

@@ -115,12 +115,12 @@ def _from_rows(table: Table) -> dict[str, Any]:
     if not (columns := [*named, *unnamed] or numbered):
         table.find(WORDS)
     # A topic may be written only beside its first word.
-    keys = _spelt_alike(cells.trimmed(frame.iloc[:, key])).ffill()
+    keys = cells.spelt_alike(cells.trimmed(frame.iloc[:, key])).ffill()
     if keys.hasnans:
         raise ValueError(f'{table.file}: the first row has no "{header[key]}": fill it in')
     subkeys = [""] * len(keys)
     if table.has(_SUBKEY):
-        below = _spelt_alike(cells.trimmed(frame.iloc[:, table.find(_SUBKEY)]))
+        below = cells.spelt_alike(cells.trimmed(frame.iloc[:, table.find(_SUBKEY)]))
         subkeys = below.groupby(frame.iloc[:, key].notna().cumsum()).ffill().fillna("").tolist()
     seeds: dict[str, dict[str, list[str]]] = {}
     rows = frame.iloc[:, columns].itertuples(index=False)
@@ -153,13 +153,6 @@ def _members(
         # Beside X, a blank means no. Beside 0 or among weights, it is only not filled in.
         kept &= weights.notna() if not is_amount and (weights.dropna() == 1).all() else weights != 0
     return kept.tolist()
-
-
-def _spelt_alike(topics: "pd.Series[str]") -> "pd.Series[str]":
-    """Give "Economy", "economy" and "economy." the spelling that comes first."""
-    return (
-        topics.str.normalize("NFC").groupby(cells.folded(topics), dropna=False).transform("first")
-    )
 
 
 def _from_columns(table: Table) -> dict[str, Any]:

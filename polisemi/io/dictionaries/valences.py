@@ -36,18 +36,21 @@ def read_valences(table: Table) -> Dictionary:
     scales = [i for i in others if _are_numbers(frame.iloc[:, i], share=0.5)]
     if not scales:
         raise ValueError(f"{table.file} has no column of numbers beside its words")
-    words = cells.trimmed(frame.iloc[:, word]).str.lower()
+    words = cells.trimmed(frame.iloc[:, word]).str.lower().str.normalize("NFC")
     weights = {str(frame.columns[i]): table.numbers(i) for i in scales}
     if table.has(KEY) and (key := table.find(KEY)) not in (word, *scales):
         if len(scales) > 1:
             raise ValueError(f"{table.file} has topics and several columns of numbers: keep one")
-        topics = cells.trimmed(frame.iloc[:, key])
+        topics = cells.spelt_alike(cells.trimmed(frame.iloc[:, key]))
         weights = {str(k): part for k, part in table.numbers(scales[0]).groupby(topics, sort=False)}
     by_word = {}
     for name, values in weights.items():
         rows = pd.DataFrame({"word": words, "weight": values}).dropna().drop_duplicates()
         # A dictionary lists a pattern once, and VADER gives a few words two weights.
-        by_word[name] = rows.groupby("word", sort=False)["weight"].mean().rename(None)
+        if len(rows):
+            by_word[name] = rows.groupby("word", sort=False)["weight"].mean().rename(None)
+    if not by_word:
+        raise ValueError(f"{table.file} has no row with both a word and a number")
     found = dictionary({name: list(values.index) for name, values in by_word.items()})
     return found.with_valence({name: values.rename_axis(None) for name, values in by_word.items()})
 

@@ -154,3 +154,8 @@ def _values(texts: Strings, keep_codes: bool, choose: MarkChooser) -> Any:
 def _decimal(point: str, thousands: str) -> str:
     whole = f"[0-9]{{1,15}}|[1-9][0-9]{{0,2}}([{_SPACES}{thousands}][0-9]{{3}}){{1,4}}"
     return f"[-+]?((({whole})([{point}][0-9]+)?|[{point}][0-9]+)([eE][-+]?[0-9]{{1,3}})?|[iI]nf)"
+
+
+def spelt_alike(names: "pd.Series[str]") -> "pd.Series[str]":
+    """Give "Economy", "economy" and "economy." the spelling that comes first."""
+    return names.str.normalize("NFC").groupby(folded(names), dropna=False).transform("first")
