@@ -131,10 +131,12 @@ class Output:
         in_the_way = self._in_the_way(record, names)
         spent = [n for n in in_the_way if n not in theirs and self._is_replaceable(record, n)]
         now = dict.fromkeys(spent) | {entry.name: entry.sha256 for entry in new}
+        # A sheet that this very run has used still fits, whatever model it was drawn from.
+        in_use = {entry.command for entry in others if self._is_input(entry.name)} & {"sample"}
         outdated = {
             entry.name
             for entry in others
-            if entry.command != self._command
+            if entry.command not in (self._command, *in_use)
             and any(now.get(name, was) != was for name, was in entry.sources.items())
         }
         moved: dict[str, str] = {}

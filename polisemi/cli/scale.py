@@ -20,8 +20,11 @@ _MOST_SHOWN = 30  # rows
 def _pair(text: str | None) -> list[str] | None:
     if text is None:
         return None
-    if len(names := [name.strip() for name in text.split(",")]) != 2:
-        raise BadParameter(f'--poles takes two names with a comma between them, got "{text}"')
+    if len(names := [name.strip() for name in text.split(";" if ";" in text else ",")]) != 2:
+        raise BadParameter(
+            "give two names with a comma between them, or a semicolon if they have commas, "
+            f'got "{text}"'
+        )
     return names
 
 
@@ -121,7 +124,9 @@ def scale(
         "settings.json": settings,
     }
     wrote = output.write(files)
-    first = next(iter(found.tables.values())).drop(columns=["basis", "note"])
+    first = next(iter(found.tables.values()))
+    notes = [f"Some rows have {note}." for note in first["note"].unique() if note]
+    first = first.drop(columns=["basis", "note"])
     shown = first.to_string(index=False, max_rows=_MOST_SHOWN, float_format="{:.3f}".format)
-    lines = "\n".join(map(printing.escaped, shown.splitlines()))
+    lines = "\n".join(map(printing.escaped, [*shown.splitlines(), *notes]))
     print(result, lines, printing.escaped(found.verdict), wrote, sep="\n\n")

@@ -21,7 +21,7 @@ from polisemi.methods.spectrum.scopes import matching
 from polisemi.methods.unit_table import has_topic, read_units, unit_table
 from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike, as_path
-from polisemi.storage.results import beside, settings_of, units_in
+from polisemi.storage.results import beside, scaled_in, settings_of, units_in
 
 _PLACE = ["doc_id", "segment"]
 
@@ -112,6 +112,11 @@ def stored_units(
 def units_file(folder: Path) -> Path:
     """Return the table of topics in a folder of results."""
     if (file := units_in(folder)) is None:
+        if scaled_in(folder):
+            raise ValueError(
+                f"{folder} has positions, and no topics: to check and correct those, run "
+                "polisemi scale again with --coded"
+            )
         raise ValueError(
             f"{folder} has no topics.csv that polisemi wrote: give the folder of classify, topics "
             "or label, or name a table"

@@ -14,7 +14,10 @@ from polisemi.methods.unit_table import UnitTopics, read_units, texts_of
 from polisemi.models.kinds import ScalingModel
 from polisemi.objects.immutable import Immutable
 
+CONTEXT = {-1: "text_before", 1: "text_after"}  # columns, for units whose neighbours are left out
+
 _BANDS = 5
+_ENDLESS = (-np.inf, np.inf)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,6 +25,9 @@ class ScaledUnits(Immutable):
     """A result that holds a table of units with their positions."""
 
     units: pd.DataFrame
+
+    def _ends(self) -> tuple[float, float]:
+        return _ENDLESS
 
 
 type HasPositions = ScalingModel | ScaledUnits | pd.DataFrame
@@ -38,12 +44,14 @@ class UnitPositions:
         position: That of the unit, or of its whole document. It may be missing.
         lean: How far its own words point to the upper end, or else its position.
         tokens: Its length in the dfm, if it came from a model.
+        ends: The lowest and the highest position that the scale has.
     """
 
     units: UnitTopics
     position: Floats
     lean: Floats
     tokens: Floats | None = None
+    ends: tuple[float, float] = _ENDLESS
 
 
 def has_positions(x: object) -> bool:
@@ -71,7 +79,8 @@ def unit_positions(x: Any, texts: Corpus | None = None) -> UnitPositions:
     position, lean = (np.where(np.isfinite(own), own, np.nan) for own in (position, lean))
     if np.isnan(position).all():
         raise ValueError("no unit has a position, so there is nothing to estimate")
-    return UnitPositions(units, position, lean, tokens)
+    ends = x._ends() if isinstance(x, ScaledUnits) else _ENDLESS
+    return UnitPositions(units, position, lean, tokens, ends)
 
 
 def _taken_apart(table: Any) -> tuple[UnitTopics, Floats, Floats]:

@@ -17,7 +17,7 @@ from polisemi.methods.findings.chances import prior_chances
 from polisemi.methods.findings.codes import NONE, topic_names
 from polisemi.methods.findings.keys import Key, fingerprint, reading_order, text_mark
 from polisemi.methods.findings.measures import groups_of, weights_of
-from polisemi.methods.unit_positions import HasPositions, has_positions, unit_positions
+from polisemi.methods.unit_positions import CONTEXT, HasPositions, has_positions, unit_positions
 from polisemi.methods.unit_table import HasTopics, UnitTopics, texts_of, unit_topics
 from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.sampled import draw
@@ -85,6 +85,9 @@ def validation_sheet(
     codes = documents.id_codes[order]
 
     def text_at(step: int) -> Any:
+        if is_scale and (name := CONTEXT.get(step)) in documents.variables:
+            known = documents.variables[name].iloc[order[places]].reset_index(drop=True)
+            return known.astype(strings.PANDAS_STRING).fillna("")
         near = (places + step).clip(0, len(order) - 1)
         is_absent = (near != places + step) | (codes[near] != codes[places])
         if is_scale:  # of one topic's units, the next is often far away

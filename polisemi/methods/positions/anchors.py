@@ -118,7 +118,27 @@ def seed_matches(seeds: dict[str, float], prepared: Prepared) -> "pd.Series[Any]
     for sign, end in (-1, "lower"), (1, "upper"):
         if not any(matches[seed] for seed in seeds if seeds[seed] * sign > 0):
             lost = listing([seed for seed in seeds if seeds[seed] * sign > 0])
-            raise ValueError(f"the cleaned texts have no seed of the {end} pole ({lost}): add some")
+            raise ValueError(
+                f"the texts have no seed of the {end} pole ({lost}), once stopwords and rare "
+                "words are removed: add some"
+            )
     if lost_seeds := [seed for seed, words in matches.items() if not words]:
         warn(f"the seeds {listing(lost_seeds)} are not in the texts, or are stopwords or too rare")
-    return pd.Series(matches, dtype=object).explode().dropna()
+    return _closest(pd.Series(matches, dtype=object).explode().dropna(), seeds)
+
+
+def _closest(matches: "pd.Series[Any]", seeds: dict[str, float]) -> "pd.Series[Any]":
+    """A word that both poles match goes to the longer seed: "tax cut*" and not "tax*"."""
+    own = matches.index.to_series()
+    lengths, words = own.str.replace("*", "").str.len(), matches.to_numpy()
+    is_upper = (own.map(seeds) > 0).to_numpy()
+    longest = lengths.groupby([words, is_upper]).transform("max").to_numpy()
+    return pd.Series(matches[longest == lengths.groupby(words).transform("max").to_numpy()])
+
+
+def phrases_of(words: Sequence[str], stem: bool) -> Dictionary | None:
+    """Return the phrases among a model's words, which new texts need to have joined too."""
+    phrases = [word.replace("_", " ") for word in words if re.fullmatch(r"[^_]+(_[^_]+)+", word)]
+    # A phrase was stemmed as one word, which may have changed its last letter.
+    phrases = [f"{phrase.removesuffix('i')}*" for phrase in phrases] if stem else phrases
+    return dictionary({"phrases": phrases}) if phrases else None

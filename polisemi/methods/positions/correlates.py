@@ -14,6 +14,7 @@ from polisemi.methods.unit_positions import HasPositions, UnitPositions, unit_po
 LENGTH = "length (log)"
 _FEWEST = 4  # documents
 _PER_LEVEL = 3  # documents for each value of a number, for it to count as a category too
+_PER_CATEGORY = 1.5  # with fewer, two namesakes that lie together make first names explain it all
 
 
 @public
@@ -23,7 +24,8 @@ def position_correlates(x: HasPositions) -> pd.DataFrame:
     The columns are variable, `explained`, `correlation` and n, the number of documents, with the
     closest variable first. `explained` is an adjusted R squared, which chance leaves near 0.
     Numbers and dates have a correlation. They are fitted by a line or, where they have few values
-    and that explains more, as categories. Categories that vary within a document are left out.
+    and that explains more, as categories. Categories are left out if they vary within a document,
+    or if nearly every document has its own.
 
     Args:
         x: A scaling model, the result of `scale_texts()`, or a table of units with a "position".
@@ -49,7 +51,7 @@ def correlates(x: UnitPositions) -> pd.DataFrame:
         is_number = own["x"].dtype.kind == "f"
         correlation = y.corr(own["x"]) if is_number else np.nan
         unexplained = [(1 - correlation**2) / (n - 2)] if is_number else []
-        if levels <= (n / _PER_LEVEL if is_number else n - 2):
+        if levels <= n / (_PER_LEVEL if is_number else _PER_CATEGORY):
             gaps = y - y.groupby(own["x"]).transform("mean")
             unexplained.append(gaps.var() / y.var() / (n - levels))
         if unexplained:

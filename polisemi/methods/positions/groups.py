@@ -120,6 +120,7 @@ class Evidence:
         figures = uncorrected(self.x.position, weights, groups, clusters, level)
         if self.coded is None:
             self._check_whole(groups)
+            figures |= {end: figures[end].clip(*self.x.ends) for end in ("low", "high")}
         else:
             weights, own = weights_of(units, weight), figures["position"]
             figures = corrected(*self.coded, weights, groups, level) | {"uncorrected": own}
@@ -163,7 +164,11 @@ def uncorrected(
     cells = clustered.cells_of(np.nan_to_num(positions)[:, None], groups, clusters, weights)
     means, counts = clustered.group_means(cells, size), np.bincount(cells.groups, minlength=size)
     low, high = (end[:, 0] for end in clustered.limits(means, level))
-    note = np.select([counts == 0, counts == 1], ["no unit with a position", ONE_CLUSTER], "")
+    # As when a few documents have only the seeds of one pole, which is no sign of certainty.
+    are_tied = high - low <= clustered.ROUNDING * np.abs(positions[weights > 0]).max(initial=0)
+    low, high = (np.where(are_tied, np.nan, end) for end in (low, high))
+    notes = ["no unit with a position", ONE_CLUSTER, "no interval: all documents are tied"]
+    note = np.select([counts == 0, counts == 1, are_tied], notes, "")
     figures = {"position": means.estimate[:, 0], "low": low, "high": high, "clusters": counts}
     return figures | {"basis": UNCORRECTED, "note": note}
 

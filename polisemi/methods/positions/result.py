@@ -14,6 +14,7 @@ from polisemi.methods.unit_positions import ScaledUnits
 from polisemi.models.kinds import ScalingModel
 
 _WORDS_SHOWN, _VARIABLES_SHOWN = 10, 3
+_FEW = 10  # of the model's words in a document
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,10 +23,11 @@ class ScaledTexts(ScaledUnits):
 
     Attributes:
         units: A row for each unit: doc_id, segment, text, its document's `position`, how far its
-            own words `lean` to the upper end, and its docvars.
+            own words `lean` to the upper end, and its docvars. With a topic, `text_before` and
+            `text_after` hold its neighbours, whatever their topic.
         model: The fitted model, which is the part to save.
-        documents: A row for each document: doc_id, position, the model's standard `error`, its
-            number of units `n`, and its docvars.
+        documents: A row for each document: doc_id, position, the model's standard `error`, how
+            many of the model's `words` it rests on, its number of units `n`, and its docvars.
         words: A row for each word: its `weight`, its `frequency`, and its `pull`, which is its
             distance from the mean weight times the root of its frequency. The highest is first.
         settings: Every choice that was made.
@@ -35,6 +37,14 @@ class ScaledTexts(ScaledUnits):
     documents: pd.DataFrame
     words: pd.DataFrame
     settings: dict[str, Any]
+
+    def _ends(self) -> tuple[float, float]:
+        """Counts and wordscores are means of the given scores. Other scales have no ends."""
+        name = {"counts": "seed_words", "wordscores": "reference_scores"}.get(
+            self.settings["model"]
+        )
+        scores = self.settings[name].values() if name else super()._ends()
+        return min(scores), max(scores)
 
     def __repr__(self) -> str:
         documents, follows = self.documents, position_correlates(self).head(_VARIABLES_SHOWN)
@@ -50,7 +60,20 @@ class ScaledTexts(ScaledUnits):
         if len(follows):
             shares = follows["variable"] + follows["explained"].map(" {:.0%}".format)
             lines.append(f"  variance explained by: {', '.join(shares)}")
+        if caution := too_few_words(documents):
+            lines += ["", caution]
         return "\n".join(map(printing.escaped, lines))
+
+
+def too_few_words(documents: pd.DataFrame) -> str | None:
+    """Return a sentence on the positions that one word more or less would move far, if any."""
+    words = documents["words"][documents["position"].notna()]
+    if not (few := (words < _FEW).sum()):
+        return None
+    return (
+        f"The model has fewer than {_FEW} words to go on in {few:,} of "
+        f"{plural(len(words), 'document')}, so chance has a large part in where it puts them."
+    )
 
 
 def word_table(model: ScalingModel, x: Dfm) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from polisemi._dfm.object import Dfm
 from polisemi._dfm.select import dfm_remove
 from polisemi._dfm.trim import dfm_trim
 from polisemi.compute.arrays import Floats
+from polisemi.frames.foreign import from_foreign
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, plural, warn, worded
@@ -22,6 +23,7 @@ from polisemi.methods.positions.anchors import (
     Anchors,
     as_patterns,
     found_among,
+    phrases_of,
     reference_scores,
     seed_matches,
     seed_scores,
@@ -36,13 +38,16 @@ from polisemi.methods.prepare import (
     subset_of,
     symbols_in,
 )
-from polisemi.methods.unit_table import HasTopics, has_topic, laid_out, unit_topics
+from polisemi.methods.unit_positions import CONTEXT
+from polisemi.methods.unit_table import HasTopics, UnitTopics, has_topic, laid_out, unit_topics
 from polisemi.models.kinds import ScalingModel
 from polisemi.models.lss.fit import textmodel_lss
 from polisemi.models.lss.polarity import as_textmodel_lss
 from polisemi.models.wordfish.fit import textmodel_wordfish
 from polisemi.models.wordscores.fit import textmodel_wordscores
+from polisemi.objects.documents import Documents
 from polisemi.patterns.dictionary import Dictionary
+from polisemi.stats.confusion import Labelling
 from polisemi.text import strings
 
 type Method = Literal["wordfish", "wordscores", "lss", "counts"]
@@ -95,14 +100,18 @@ def scale_texts(
     [1.0, -0.33]
     """
     name = _method(model, seeds, reference, poles)
-    texts = subset_of(_texts(x, topic), subset)
+    given = x if isinstance(x, Corpus) else _units(x)
+    texts = subset_of(_texts(given, topic), subset)
     scores = None if seeds is None else seed_scores(seeds, poles)
     is_cut = len(texts.documents.id_levels) < len(texts)
     if is_cut and unit in ("sentences", "paragraphs") and not isinstance(x, Corpus):
         raise ValueError(worded(t"the units are cut up already: leave out {arg('unit')}"))
+    phrases = None if scores is None else as_patterns(scores)
+    if isinstance(model, ScalingModel):
+        phrases = phrases_of(list(model.word_weights().index), stem)
     prepared = prepare_texts(
         texts,
-        None if scores is None else as_patterns(scores),
+        phrases,
         unit=unit or ("rows" if is_cut else "sentences"),
         language=language,
         stopwords=stopwords,
@@ -128,7 +137,9 @@ def scale_texts(
     else:
         fitted, settings["poles"] = _wordfish(whole, poles)
         settings["min_docfreq"] = 2
-    return _result(fitted, prepared, whole, known, settings)
+    has_gaps = isinstance(given, UnitTopics) and topic is not None and settings["unit"] == "rows"
+    context = _neighbours(prepared.units, given) if has_gaps else {}
+    return _result(fitted, prepared, whole, known, settings, context)
 
 
 def _method(model: Any, seeds: Any, reference: Any, poles: Any) -> str:
@@ -147,13 +158,21 @@ def _method(model: Any, seeds: Any, reference: Any, poles: Any) -> str:
     return name
 
 
-def _texts(x: Any, topic: Any) -> Corpus:
+def _units(x: Any) -> UnitTopics:
+    if isinstance(x := from_foreign(x), Labelling) or "topic" in getattr(x, "columns", ()):
+        return unit_topics(x)
+    raise TypeError(
+        "x must be a corpus, the result of classify() or a table of units with their topics, got "
+        f"{check.shown(x)}: make a corpus of the texts with corpus()"
+    )
+
+
+def _texts(x: Corpus | UnitTopics, topic: Any) -> Corpus:
     """Return the texts of the units that have the topic, which keep their places in documents."""
     if isinstance(x, Corpus):
         check.unused("with a corpus: pass the result of classify()", topic=topic is not None)
         return x
-    units = unit_topics(x)
-    if units.texts is None:
+    if (units := x).texts is None:
         raise ValueError("x has no texts: pass the result of classify(), or a table with them")
     documents = replace(units.documents, labels=None)
     texts = replace(corpus(strings.to_column(units.texts)), documents=documents)
@@ -172,6 +191,20 @@ def _texts(x: Any, topic: Any) -> Corpus:
     variables = documents.variables.rename(columns={"salience": "salience_input"})
     documents = replace(documents, variables=variables.assign(salience=shares[codes]))
     return replace(texts, documents=documents)[is_kept]
+
+
+def _neighbours(kept: Corpus, among: Any) -> dict[str, Any]:
+    """Return the texts on each side of the kept units, for a coder to read them in context."""
+    texts = pd.Series(strings.to_column(among.texts), _places(among.documents, 0))
+    texts = texts[~texts.index.duplicated()]
+    return {
+        name: texts.reindex(_places(kept.documents, step), fill_value="")
+        for step, name in CONTEXT.items()
+    }
+
+
+def _places(documents: Documents, step: int) -> pd.MultiIndex:
+    return pd.MultiIndex.from_arrays([documents.docid, documents.segments + step])
 
 
 def _from_seeds(name: str, scores: dict[str, float], prepared: Prepared) -> ScalingModel:
@@ -202,6 +235,7 @@ def _result(
     whole: Dfm,
     known: "pd.Series[float] | None",
     settings: dict[str, Any],
+    context: dict[str, Any],
 ) -> ScaledTexts:
     words, names = word_table(model, whole), whole.documents.name_index
     if "poles" in settings:  # wordfish has placed them in fitting
@@ -222,9 +256,11 @@ def _result(
         "position": placed["position"].to_numpy()[rows],
         "lean": _lean(prepared.dfm, words),
     }
+    placed["error"] = placed["error"].where(placed["error"] > 0)  # a few words agree by chance
+    placed["words"] = whole.match_features(list(words["word"])).row_sums().astype(np.int64)
     placed["n"] = np.bincount(rows, minlength=len(names))
     documents = laid_out(whole.documents, dict(placed.items())).drop(columns="segment")
-    table = laid_out(units, own).reset_index(drop=True)
+    table = laid_out(units, own | context).reset_index(drop=True)
     return ScaledTexts(table, model, documents.reset_index(drop=True), words, settings)
 
 

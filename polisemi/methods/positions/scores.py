@@ -20,6 +20,7 @@ from polisemi.stats.coded import BLANKS, means_none
 
 _NUMBER = re.compile(r"[-+]?(\d{1,9}\.?\d*|\.\d+)(e-\d+)?")
 _WANTED = 'a number, such as -2 to 2, or "none" if the unit takes no position'
+_OFFERED = 2  # the sheet's own scores reach this far, and are never a slip
 _NARROWEST = 3  # the least width that a coder's scale is taken to have
 _WORDS, _MODEL = 0.7, 0.2  # how far a word, and a standard deviation of the model, may move a guess
 
@@ -62,7 +63,7 @@ def _counts(sheet: pd.DataFrame, column: str) -> Floats:
     if (is_number := ~np.isnan(numbers)).any():
         low = np.quantile(numbers[is_number], 0.05, method="higher")
         high = np.quantile(numbers[is_number], 0.95, method="lower")
-        beyond = np.maximum(low - numbers, numbers - high)
+        beyond = np.maximum(low - numbers, numbers - high) * (np.abs(numbers) > _OFFERED)
         # A few scores cannot show how wide the scale is.
         for code in typed[(beyond >= max(high - low, _NARROWEST)) & (is_number.sum() >= 20)]:
             raise ValueError(

@@ -135,6 +135,7 @@ def _shares(
     is_position = axis is _POSITION
     if table["low"].hasnans and (table["low"].notna().any() or not is_position):
         lacking = "too few scores" if is_position and "coded" in x else "one cluster"
+        lacking += " or tied ones" * (is_position and "clusters" in x and _has_ties(x))
         notes = [*notes, f"None for {lacking}" + " (hollow)" * (not along)]
 
     if along:
@@ -148,6 +149,10 @@ def _shares(
     else:
         plot = _ranges(table, "label" if by else "panel", axis)
     return style.finish(plot, title, ". ".join(notes))
+
+
+def _has_ties(x: pd.DataFrame) -> bool:
+    return bool((x["low"].isna() & (x["clusters"] > 1)).any())
 
 
 def _ranges(table: pd.DataFrame, rows: str, axis: dict[str, Any]) -> style.Chart:

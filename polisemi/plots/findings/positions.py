@@ -12,7 +12,7 @@ from polisemi.interface.messages import listing, plural
 from polisemi.methods.findings.codes import Sheets
 from polisemi.methods.positions.correlates import LENGTH, correlates
 from polisemi.methods.positions.groups import FEWEST_CODED, Evidence
-from polisemi.methods.positions.result import ScaledTexts, pole_words, word_table
+from polisemi.methods.positions.result import ScaledTexts, pole_words, too_few_words, word_table
 from polisemi.methods.unit_positions import HasPositions, unit_positions
 from polisemi.models.kinds import ScalingModel
 from polisemi.objects.grouping import grouping
@@ -114,8 +114,10 @@ class Findings:
                 "of the texts, and not their position. Before you publish it, score the sheet of "
                 "polisemi sample, and run polisemi scale again with --coded."
             )
+        placed = self.evidence.coded[0].placed
+        none = f' ({(placed == 0).sum():,} of them "none")' * (not placed.all())
         text = (
-            f"Positions are corrected by {plural(len(self.evidence.coded[0].rows), 'coded unit')}, "
+            f"Positions are corrected by {plural(len(placed), 'coded unit')}{none}, "
             "and are on the coders' scale."
         )
         n, correlation = self.evidence.agreement("doc_id").to_numpy()[1]
@@ -152,6 +154,7 @@ class Findings:
             "and the words' weights as given. They do not say that the scale measures a position."
         )
         own = x.settings if isinstance(x, ScaledTexts) else {}
+        caution = too_few_words(x.documents) if isinstance(x, ScaledTexts) else None
         text, cited = _methods(own, is_coded)
         titles = {"groups": f"By {self.by}", "periods": f"By {self.time}"}
         titles |= {"trends": f"By {self.by} and {self.time}", "documents": "By document"}
@@ -159,6 +162,7 @@ class Findings:
             "Positions",
             report.facts(facts),
             report.notice(self.verdict),
+            report.notice(caution) if caution else None,
             self._follows(),
             self._ends(own),
             *(
@@ -187,9 +191,10 @@ class Findings:
             "(adjusted R²).",
             *alarms[:1],
             report.table(
-                follows.round({"correlation": 2}),
+                follows,
                 percent=["explained"],
                 bars=["explained"],
+                bar_end=1,
                 headings=["variable", "explained", "correlation", "documents"],
             ),
         )

@@ -28,6 +28,7 @@ def table(
     headings: Sequence[str] | None = None,
     max_rows: int = 200,
     bar_rows: int | None = None,
+    bar_end: float = 0,
 ) -> Markup:
     """Return a table, without its index. Rows beyond `max_rows` are counted in a note.
 
@@ -41,6 +42,7 @@ def table(
         intervals: The low and the high ends for some columns of numbers.
         headings: What to call the columns. By default their names.
         bar_rows: Only so many rows have a bar, so that a last one for the rest dwarfs no other.
+        bar_end: The least value that a full bar stands for.
     """
     shown = frame.head(max_rows)
     darkest = max((_largest(shown[name]) for name in shades), default=1.0)
@@ -54,7 +56,7 @@ def table(
         ends = np.array((intervals or {}).get(name, ends), float)[:, :max_rows]
         figures = list(map(partial(_with_interval, name in percent), texts, *ends, strict=True))
         if name in bars:
-            kind, cells = "bar", _bars(figures, _sizes(values)[:bar_rows], ends)
+            kind, cells = "bar", _bars(figures, _sizes(values)[:bar_rows], ends, bar_end)
         elif name in shades:
             kind, cell = "shade", '<td class="shade" style="--size:{:.0f}%">{}</td>'
             sizes = _sizes(values) / darkest * _DARKEST
@@ -93,9 +95,9 @@ def _with_interval(in_percent: bool, text: Markup, low: float, high: float) -> s
     return f"{text}<small>{'–'.join(ends)}</small>"
 
 
-def _bars(figures: list[str], sizes: Floats, ends: Floats) -> list[str]:
+def _bars(figures: list[str], sizes: Floats, ends: Floats, least: float) -> list[str]:
     ends = ends[:, : len(sizes)]
-    scale = max(np.nanmax(ends, initial=0), sizes.max(initial=0)) or 1
+    scale = max(np.nanmax(ends, initial=0), sizes.max(initial=least)) or 1
     marks = [
         f'<i style="--size:{size:.3f}"></i>'
         + f'<b style="--low:{low:.3f};--size:{high - low:.3f}"></b>' * bool(high >= 0)

@@ -173,3 +173,20 @@ def test_a_high_correlation_of_few_documents_is_not_passed_off_as_sure(units, mo
     low, high = found.confidence_interval()
     expected = f"{found.statistic:.2f} (95% interval {low:.2f} to {high:.2f}), which is too unsure"
     assert expected in ps.report_positions(few, coded=sheet).html
+
+
+def test_a_rare_score_that_the_sheet_offers_is_no_slip(units):
+    sheet = ps.validation_sheet(units, 60, seed=1).assign(code=[-2] * 59 + [2])
+    assert ps.group_positions(units, coded=sheet).coded[0] == 60
+
+
+def test_two_namesakes_do_not_make_names_explain_the_scale():
+    units = pd.DataFrame({"name": list("AABBCDEFGH"), "position": [5, 5, 0, 0, *range(6)]})
+    assert ps.position_correlates(units).empty
+
+
+def test_tied_documents_get_no_interval_of_no_width():
+    units = pd.DataFrame({"party": list("AAABB"), "position": [1.0, 1, 1, 0, 0.5]})
+    found = ps.group_positions(units, "party")
+    assert found.low.isna().tolist() == [True, False]
+    assert "tied" in found.note[0]

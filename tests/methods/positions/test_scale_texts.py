@@ -169,6 +169,11 @@ def test_commands_give_the_figures_of_the_functions(capsys):
     assert_allclose(ps.read_table(groups)[figures], expected[figures], atol=1e-6)
     assert "corrected by 30 coded units" in Path("o/report.html").read_text("utf-8")
 
+    Path("o/sheet.xlsx").unlink()
+    ps.write_sheet(sheet, "o/sheet.xlsx")
+    run(f"{line} --poles market,state --coded o/sheet.xlsx")
+    assert Path("o/sheet.xlsx").exists()
+
 
 @pytest.mark.usefixtures("folder")
 def test_a_report_warns_of_a_dimension_that_follows_time():
@@ -176,3 +181,55 @@ def test_a_report_warns_of_a_dimension_that_follows_time():
     page = ps.report_positions(units.assign(position=np.arange(10.0) ** 1.1)).html
     assert "mostly follows year" in page
     assert "&lt;b&gt;" in page
+
+
+def test_a_sheet_of_one_topic_shows_neighbours_of_any():
+    units = scaled().units[["doc_id", "segment", "text"]]
+    units["topic"] = np.where(units.text.str.contains("taxes"), "economy", None)
+    result = ps.scale_texts(units, seeds=POLES, topic="economy", language="en")
+    sheet = ps.validation_sheet(result, seed=1).set_index(["doc_id", "segment"])
+    around = sheet.loc[[("007", 1), ("007", 4), ("007", 9)], ["before", "after"]]
+    thanks = "Thank you, dear friends."
+    assert around.to_numpy().tolist() == [["", thanks], [thanks, STATE], [STATE, ""]]
+
+
+@pytest.mark.parametrize("stem", [False, True])
+def test_a_model_finds_its_phrases_in_new_texts(stem):
+    first = scaled(seeds=POLES, stem=stem)
+    assert_allclose(positions(scaled(first.model, stem=stem)), positions(first))
+
+
+def test_a_word_of_both_poles_goes_to_the_longer_seed():
+    texts = ps.corpus(["Tax cuts, tax cuts and taxes.", "Freedom and taxes, free."])
+    seeds = {"market": ["tax cut*", "freedom"], "state": ["tax*", "free*"]}
+    found = ps.scale_texts(texts, seeds=seeds, language="en").documents
+    assert_allclose(found.position, [1 / 3, -1 / 3])
+
+
+def test_counts_show_how_little_they_rest_on():
+    texts = ps.corpus([MARKET, STATE, f"{MARKET} {STATE} " * 3])
+    result = ps.scale_texts(texts, seeds=POLES, language="en")
+    assert result.documents.words.tolist() == [2, 2, 12]
+    assert result.documents.error.isna().tolist() == [True, True, False]
+    assert "fewer than 10 words to go on in 2 of 3 documents" in repr(result)
+    assert ps.group_positions(result)[["low", "high"]].to_numpy().tolist() == [[-1, 1]]
+
+
+def test_a_table_of_texts_is_sent_to_corpus():
+    with pytest.raises(TypeError, match=r"with corpus\(\)"):
+        ps.scale_texts(TEXTS)
+
+
+@pytest.mark.usefixtures("folder")
+def test_poles_may_have_commas_and_results_are_no_topics():
+    ps.write_table(TEXTS.assign(doc_id=TEXTS.doc_id.str.replace(" ", ",")), "texts.csv")
+    run("scale texts.csv --poles Con,2;Lab,1 --language en --out o")
+    assert ps.read_table("o/documents.csv").position.is_monotonic_decreasing
+    with pytest.raises(ValueError, match="scale again with --coded"):
+        ps.read_results("o")
+
+
+@pytest.mark.usefixtures("folder")
+def test_a_small_share_has_a_short_bar():
+    units = pd.DataFrame({"party": list("AAABBB"), "position": [0.0, 1, 2, 1.5, 2.5, 3.5]})
+    assert "--size:0.322" in ps.report_positions(units).html  # 1 - (4 / 4) / (7.375 / 5)
