@@ -186,7 +186,13 @@ def _unit_in(folder: Path) -> str | None:
 def read_dictionary(path: Path) -> "ps.Dictionary":
     """Read a dictionary from YAML, a spreadsheet, or any other format that `dictionary()` takes."""
     with advice_as_options({}):  # --encoding and --sheet are for INPUT, and --format for results
-        return ps.dictionary(file=result_or_file(path, "dictionary.yml", "seeds.yml"))
+        found = ps.dictionary(file=result_or_file(path, "dictionary.yml", "seeds.yml"))
+    if any(weights.min() < 0 < weights.max() for weights in (ps.valence(found) or {}).values()):
+        raise ValueError(
+            f"{path} scores words from negative to positive, and has no topics: give each word a "
+            "topic, or pass the file to polisemi scale as --seeds"
+        )
+    return found
 
 
 def read_classifier(path: Path) -> "ps.Classifier":

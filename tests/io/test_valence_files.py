@@ -1,6 +1,7 @@
 import pytest
 
 import polisemi as ps
+from polisemi.cli.inputs import read_dictionary
 
 WEIGHTS = {"good": 2.5, "not bad": 1, "awful": -3}
 
@@ -58,3 +59,9 @@ def test_spellings_of_a_topic_or_an_accent_are_one(tmp_path):
 def test_a_table_without_words_is_refused(tmp_path):
     with pytest.raises(ValueError, match="no row with both"):
         read(tmp_path, "word,valence\n,1\n,2\n", format="valence")
+
+
+def test_commands_take_no_scale_for_a_topic(tmp_path):
+    (path := tmp_path / "words.csv").write_text("word,score\ngood,3\nbad,-2\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="has no topics"):
+        read_dictionary(path)

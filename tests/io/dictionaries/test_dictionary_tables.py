@@ -163,7 +163,7 @@ def test_subtopics_nest():
         ("aihe,sana,huomio\ntalous,vero*,uusi\nsota,ase,\n", "the topics may be"),
         ("aihe,sana,huomio\ntalous,vero,\n,velka,uusi\nsota,ase,\n", "the topics may be"),
         ("sana,aihe,huomio,kuka\nvero*,talous,,AB\nase,sota,uusi,\n", "the topics may be"),
-        ("word,score\ngood,3\nbad,-2\n", '"score" holds marks or weights'),
+        ("word,score\ngood,3\nbad,1\n", '"score" holds marks or weights'),
         ("area,tax,war\neconomy,1,0\ndefence,0,1\n", '"tax" holds marks or weights'),
     ],
 )
