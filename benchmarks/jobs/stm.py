@@ -25,7 +25,8 @@ if library == "topica":
     figures = {"seconds": time.perf_counter() - started, "bound": peer.bound}
 else:
     small = ps.dfm_trim(x[:30], min_termfreq=2).pipe(ps.dfm_subset, min_ntoken=1)
-    ps.stm(small, K=3, max_em_its=1, verbose=False)  # compiles, or loads, the kernels
+    # This loads the code, as R's library() does, and compiles or loads the kernels.
+    ps.stm(small.assign(i=range(len(small))), K=3, prevalence="~ i", max_em_its=1, verbose=False)
     options = {"max_em_its": 0} if library == "start" else {"prevalence": "~ factor(year)"}
     options["control"] = {"recoverEG": unit == "speeches"}
     started = time.perf_counter()

@@ -77,7 +77,7 @@ def verify(
     Args:
         model: A fitted model, the result of `classify()`, or an .rds file that holds either.
         data: For a keyATM from R, which stores no documents, their dfm or `keyATM_read()`.
-            Likewise the dfm of a correspondence analysis.
+            Likewise the documents of an STM, or the dfm of a correspondence analysis.
         seed: For LDA, the number given to `set.seed()` just before the fit, or an `RStream` at
             that point. R does not store it; a model fitted here does. So too for `textmodel_lr()`.
         rng: For LDA, the only build of R to try. By default the likely ones are tried.

@@ -110,7 +110,8 @@ def test_every_model_answers_the_three_verbs(model):
     assert predicted(model).index.equals(model.data.documents.index)
     assert predicted(model, model.data[:20]).index.tolist() == ps.docnames(model.data)[:20]
     assert len(ps.coef(model))
-    assert re.search(f"{model.call.function}|keyATM_output", repr(ps.summary(model)))
+    heading = f"{model.call.function}|keyATM_output|^A topic model with"
+    assert re.search(heading, repr(ps.summary(model)))
     with pytest.raises(TypeError, match='no argument "newdat": did you mean "newdata"'):
         ps.predict(model, newdat=model.data)
 

@@ -142,7 +142,21 @@ ERRORS = [
     R.optimizeDocument(*ONE, BETA),
 ]
 
+SHORT = (
+    SPEECHES.rows([1, 2])
+    .corpus_reshape()
+    .tokens(remove_punct=True)
+    .dfm()
+    .dfm_trim(min_termfreq=6)
+    .dfm_subset(min_ntoken=1)
+)
+
 DIFFERENCES = [
+    Difference(
+        "Chaotic start in stm",
+        estimates(SHORT, max_em_its=1),
+        estimates(SHORT, max_em_its=1, control={"recoverEG": False}),
+    ),
     Difference(
         "Groups in stm",
         fit(ngroups=2, seed=1).stm_is_aligned(LISTED),

@@ -50,6 +50,22 @@ def as_stm_has_it(x: Dfm) -> Dfm:
     return x.take(filled).take_features(order[used[order]])
 
 
+def kept(value: Any, whole: object) -> Any:
+    """Drop a covariate's rows for a dfm's empty documents, unless they are gone already."""
+    if not isinstance(whole, Dfm) or whole.row_sums().all():
+        return value
+    if isinstance(value, str | None) or np.shape(value)[:1] != (len(whole),):
+        return value
+    rows = np.flatnonzero(whole.row_sums() > 0)
+    if isinstance(value, pd.Series):
+        return whole.documents.column("a covariate", value).array.take(rows)
+    return (
+        value.take(rows)
+        if isinstance(value, pd.DataFrame | pd.Categorical)
+        else np.asarray(value)[rows]
+    )
+
+
 def cells_of(documents: Any, width: int | None, origin: int | None = 1) -> sparse.csr_array:
     """Return the matrices as rows, with words in their given order. `origin` None is 0 or 1."""
     if isinstance(documents, Mapping) and {"documents", "vocab"} <= documents.keys():

@@ -137,15 +137,18 @@ def estimateEffect(
     ['(Intercept)', 'year']
     """
     model, nsims = check_stm(stmobj, "stmobj"), check.integer("nsims", nsims, 1)
-    if metadata is not None:
-        data = model.documents.with_variables(metadata).variables
-    else:
-        data = (
-            model.counts_of(documents) if isinstance(documents, Dfm) else model
-        ).documents.variables
+    own = (model.counts_of(documents) if isinstance(documents, Dfm) else model).documents
+    if isinstance(metadata, pd.DataFrame) and len(metadata) != len(own):
+        raise ValueError(
+            f"the model has {plural(len(own), 'document')}, and metadata has {len(metadata):,}: "
+            "leave out any that were dropped as empty"
+        )
+    data = (own if metadata is None else own.with_variables(metadata)).variables
+    if data.columns.empty and names_in(parse(check.text("formula", formula))):
+        raise ValueError("the model has no docvars: pass the table of covariates as metadata")
     terms = Terms(formula, data.columns.tolist(), two_sided=True)
     topics = topic_numbers(_response(terms.response), model.k)
-    design = Design(terms, data)
+    design = Design(terms, data.set_axis(own.name_index))
     regression, (stream, number) = _Regression(design, prior), open_stream(seed)
     if uncertainty == "None":
         fits = [regression.fit(model.theta.to_numpy()[:, topics - 1])]

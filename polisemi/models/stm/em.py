@@ -147,7 +147,12 @@ def _converge(state: State, iterate: Callable[[], float], settings: Settings) ->
         while (count := len(state.bounds) + 1) <= most:
             state.bounds = bounds = (*state.bounds, iterate())
             gain = (bounds[-1] - bounds[-2]) / abs(bounds[-2]) if count > 1 else np.inf
-            if least and gain < least and (gain > 0 or rule["allow.neg.change"]):
+            # On short documents the bound often dips at first, which R takes for convergence.
+            is_dip = gain <= -least and not (np.diff(bounds) > 0).any()
+            may_fall = rule["allow.neg.change"] and not (is_dip and state.must_rise)
+            if least and gain < least and (gain > 0 or may_fall):
+                if is_dip:
+                    tell("The bound fell at once, which ends the fit, as in R. emtol=0 goes on.")
                 tell(f"Converged after {count} iterations, with a bound of {bounds[-1]:,.0f}.")
                 return True
             if count % settings["topicreportevery"] == 0:

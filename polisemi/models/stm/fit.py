@@ -19,7 +19,7 @@ from polisemi.interface.types import PerDocument
 from polisemi.models.base import Call
 from polisemi.models.formula.design import INTERCEPT, Design, collinear
 from polisemi.models.formula.terms import Terms
-from polisemi.models.stm.corpus import StmDocuments, Vocab, stm_counts
+from polisemi.models.stm.corpus import StmDocuments, Vocab, kept, stm_counts
 from polisemi.models.stm.em import fitted
 from polisemi.models.stm.model import StmModel, check_stm
 from polisemi.models.stm.settings import controlled, default_settings, merged
@@ -78,7 +78,8 @@ def stm(
             `sklearn`.
         sigma_prior: From 0 to 1, how far the topics' correlations are shrunk to zero.
         kappa_prior: The prior of the deviations.
-        control: R's further options under R's names, such as `{"maxV": 5000}`.
+        control: R's further options under R's names, such as `{"maxV": 5000}`. Unless it is
+            given, "recoverEG" is turned off where rounding would decide the start.
 
     >>> x = ps.dfm_trim(ps.dfm(ps.tokens(ps.data_corpus_inaugural[-12:])), min_termfreq=20)
     >>> ps.stm(x, K=3, prevalence="~ Year", verbose=False)
@@ -88,8 +89,7 @@ def stm(
     whole = gathered(documents)
     x = stm_counts(whole, vocab, data)
     k = _topic_count(K, x)
-    if isinstance(whole, Dfm) and len(whole) > len(x):  # values go with the documents that stay
-        prevalence, content = (_kept(value, whole) for value in (prevalence, content))
+    prevalence, content = kept(prevalence, whole), kept(content, whole)
     design, (groups, levels) = _design(prevalence, x, gamma_prior), _groups(content, x)
     totals = {"Group.1": np.arange(1, x.shape[1] + 1), "x": x.column_sums().astype(np.int64)}
     settings = {
@@ -146,20 +146,6 @@ def _topic_count(k: int | None, x: Dfm) -> int:
     if len(x) < 2:
         raise ValueError("stm() needs two documents or more: split the text with corpus_reshape()")
     return check.integer("K", k, 2)
-
-
-def _kept(value: Any, whole: Dfm) -> Any:
-    """Drop the rows of empty documents, unless they are gone already."""
-    if isinstance(value, str | None) or np.shape(value)[:1] != (len(whole),):
-        return value
-    rows = np.flatnonzero(whole.row_sums() > 0)
-    if isinstance(value, pd.Series):
-        return whole.documents.column("a covariate", value).array.take(rows)
-    return (
-        value.take(rows)
-        if isinstance(value, pd.DataFrame | pd.Categorical)
-        else np.asarray(value)[rows]
-    )
 
 
 def _formula(text: str) -> RFormula:

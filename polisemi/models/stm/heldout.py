@@ -31,7 +31,7 @@ class Heldout(RResult):
 
 def split(x: Dfm, N: int | None, proportion: float, stream: RStream) -> tuple[Dfm, dict[str, Any]]:
     """Return the counts that are left, without the features that have none, and the others."""
-    size = check.integer("N", len(x) // 10 if N is None else N, 1, len(x))
+    size = check.integer("N", max(len(x) // 10, 1) if N is None else N, 1, len(x))
     if not 0 < check.number("proportion", proportion) < 1:
         raise ValueError(f"proportion must be above 0 and below 1, got {proportion}")
     rows: Positions = np.sort(draw_in_runs(stream, np.array([0, len(x)]), np.array([size]), False))

@@ -10,6 +10,7 @@ from polisemi.display.labels import label
 from polisemi.interface import check
 from polisemi.interface.messages import suggestion
 from polisemi.models.formula.design import Design
+from polisemi.models.formula.language import names_in
 from polisemi.models.formula.values import covariate as as_covariate
 from polisemi.models.stm.effects import EstimateEffect
 from polisemi.rng.rstream import RStream
@@ -36,9 +37,12 @@ def design_at(x: EstimateEffect, fixed: dict[str, Any]) -> Floats:
         elif _is_number(as_covariate(column)) and given.dtype.kind not in "iuf":
             raise ValueError(f'"{name}" is a number, got "{label(given[0])}"')
         rows[name] = given if len(given) > 1 else given[0]
-    typical = {name: _typical(as_covariate(column)) for name, column in data.items()}
+    design = Design(x["formula"], data)
+    parts = zip(design.terms.factors, design.frame.values(), strict=True)
+    levelled = {n for part, v in parts if isinstance(v, pd.Categorical) for n in names_in(part)}
+    typical = {n: _typical(as_covariate(column), n in levelled) for n, column in data.items()}
     count = max(np.size(value) for value in rows.values())
-    return Design(x["formula"], data).of(pd.DataFrame(typical | rows, range(count)))
+    return design.of(pd.DataFrame(typical | rows, range(count)))
 
 
 def intervals(
@@ -63,5 +67,8 @@ def _is_number(values: Any) -> bool:
     return isinstance(values, np.ndarray) and values.dtype.kind == "f"
 
 
-def _typical(values: Any) -> Any:
-    return np.median(values) if _is_number(values) else pd.Series(values).mode()[0]
+def _typical(values: Any, is_level: bool) -> Any:
+    """A number within factor() must be one that occurs."""
+    if _is_number(values):
+        return np.quantile(values, 0.5, method="lower") if is_level else np.median(values)
+    return pd.Series(values).mode()[0]

@@ -159,6 +159,11 @@ class StmModel(TopicModel):
         return [] if levels is None else check.vector(levels)
 
     @property
+    def is_applied(self) -> bool:
+        """Whether the documents are others than it was fitted to, or gone."""
+        return "sigma" in self.settings["covariates"]
+
+    @property
     def word_counts(self) -> Floats:
         """How often each feature occurred."""
         return np.asarray(self.settings["dim"]["wcounts"]["x"], dtype=np.float64)

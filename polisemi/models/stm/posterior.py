@@ -209,14 +209,15 @@ def _spread(size: int, tokens: float, precision: Floats, desk: Desk) -> float:
             cell = theta[i] * theta[j] * (spare[j] - tokens) + precision[i, j]
             hessian[i, j] = hessian[j, i] = cell
         hessian[i, i] -= theta[i] * (expected[i] - tokens)
-    for _ in range(2):
+    for attempt in range(3):
         if cholesky(hessian, n, lower, spare):
             break
         for i in range(n):  # R's remedy: let the diagonal dominate
             others = -abs(hessian[i, i])
             for j in range(n):
                 others += abs(hessian[i, j])
-            hessian[i, i] = max(hessian[i, i], others)
+            # That can leave it singular, where R fails. Then the prior is counted once more.
+            hessian[i, i] = max(hessian[i, i], others) + attempt * precision[i, i]
     half = 0.0
     for i in range(n):
         half -= math.log(lower[i, i])

@@ -15,7 +15,7 @@ from polisemi.interface.r_lists import RFormula, RList, RResult
 from polisemi.interface.types import OneOrMore
 from polisemi.models.formula.language import Apply, Name, deparse
 from polisemi.models.quality import exclusivity
-from polisemi.models.stm.corpus import StmDocuments, Vocab, by_document, stm_counts
+from polisemi.models.stm.corpus import StmDocuments, Vocab, by_document, kept, stm_counts
 from polisemi.models.stm.diagnostics import checkResiduals, semanticCoherence
 from polisemi.models.stm.heldout import eval_heldout, split
 from polisemi.models.stm.model import InitType, StmModel
@@ -28,7 +28,7 @@ class SearchK(RResult):
     r_class = ("searchK",)
 
     def __repr__(self) -> str:
-        return repr(self.table)
+        return self.table.to_string()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -87,12 +87,15 @@ def searchK(
     >>> list(ps.searchK(x, K=[3, 4], max_em_its=5, verbose=False, seed=1).results)
     ['K', 'exclus', 'semcoh', 'heldout', 'residual', 'bound', 'lbound', 'em.its']
     """
+    if K is None:
+        raise TypeError("searchK() needs the numbers of topics, such as K=[5, 10]")
     sizes, _ = check.integers("K", K, 2), check.integer("cores", cores, 1)
     stream, number = open_stream(seed)
     if heldout_seed is not None:
         stream.state = RStream(heldout_seed).state
     given: dict[str, Any] = options | {"init_type": init_type}
     x, missing = split(stm_counts(documents, vocab, given.pop("data", None)), N, proportion, stream)
+    given |= {name: kept(given.get(name), documents) for name in ("prevalence", "content")}
     given |= {"data": x.documents.variables, "seed": number if is_chosen(seed) else stream}
     left, rows = by_document(x), []
     with progress("Fitting each K", len(sizes)) as advance:

@@ -99,7 +99,7 @@ def default_settings(k: int) -> Settings:
             "s": 0.05,
             "p": 3000,
             "d.group.size": 2000,
-            "recoverEG": True,
+            "recoverEG": None,  # R's True, unless the start finds that to be chaotic
             "tSNE_init.dims": 50,
             "tSNE_perplexity": 30,
         },

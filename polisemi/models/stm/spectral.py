@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.optimize import nnls
+from scipy.spatial.distance import pdist
 
 from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
 from polisemi.compute.jit import bare_kernel
@@ -34,6 +35,8 @@ from polisemi.rng.draws import draw_in_runs
 from polisemi.rng.rstream import RStream
 
 _TIE = 1e-12  # rows whose lengths differ by less are equal but for rounding, and the first wins
+_STEP = 100.0  # R's, in the search for a word's mixture
+_CHAOS = 0.001  # the share of all words' mixtures that rounding may move
 
 
 class Profiles(NamedTuple):
@@ -45,26 +48,34 @@ class Profiles(NamedTuple):
 
 
 def spectral_topics(
-    counts: sparse.csr_array, k: int, most: int | None, is_gradient: bool
-) -> Floats:
-    """Return topics by words, from the `most` frequent words."""
+    counts: sparse.csr_array, k: int, most: int | None, is_gradient: bool | None
+) -> tuple[Floats, bool]:
+    """Return topics by words from the `most` frequent words, and whether R's steps mixed them.
+
+    With `is_gradient` None they do, unless they are chaotic.
+    """
     totals = np.asarray(counts.sum(axis=0))
     kept = np.argsort(-totals, kind="stable")[:most] if most else np.arange(len(totals))
     table = counts[:, kept]
     table = table[table.sum(axis=1) >= 2]
     has_company = table.sum(axis=0) > 0
     table, kept = table[:, has_company], kept[has_company]
-    topics = _recovered(_profiles(table), k, totals[kept], is_gradient)
+    topics, is_gradient = _recovered(_profiles(table), k, totals[kept], is_gradient)
     if not most and has_company.all():
-        return topics
+        return topics, is_gradient
     beta = np.full((k, len(totals)), 0.001 / len(totals))
     beta[:, kept] += topics
-    return np.asarray(beta / beta.sum(axis=1, keepdims=True))
+    return beta / beta.sum(axis=1, keepdims=True), is_gradient
 
 
 def projected_topics(
-    counts: sparse.csr_array, k: int, share: float, size: int, is_gradient: bool, stream: RStream
-) -> Floats:
+    counts: sparse.csr_array,
+    k: int,
+    share: float,
+    size: int,
+    is_gradient: bool | None,
+    stream: RStream,
+) -> tuple[Floats, bool]:
     """Return the same from a random projection of the table on `size` sparse columns."""
     projection, each = np.zeros((counts.shape[1], size)), math.ceil(share * size)
     for row in projection:
@@ -165,27 +176,45 @@ def _too_few(k: int, found: int) -> ValueError:
     )
 
 
-def _recovered(profiles: Profiles, k: int, totals: Floats, is_gradient: bool) -> Floats:
+def _recovered(
+    profiles: Profiles, k: int, totals: Floats, is_gradient: bool | None
+) -> tuple[Floats, bool]:
     found, corners, points = anchors(profiles, k)
-    if is_gradient:
-        products, targets = padded_copy(-corners @ corners.T), padded_copy(points @ corners.T)
-        weights = padded(len(points), k)
-
-        def solve(start: int) -> int:
-            rows = slice(start, start + 128)
-            _exponentiated_gradient(products, targets[rows], padded(k), weights[rows])
-            return len(weights[rows])
-
-        with progress("Mixing anchor words", len(points)) as advance:
-            for done in threaded_map(solve, range(0, len(points), 128)):
-                advance(done)
-        weights = weights[:, :k]
-    else:
+    weights = None if is_gradient is False else _stepped(corners, points, is_gradient is None)
+    is_gradient = weights is not None
+    if weights is None:
         weights = _nearest_mixtures(corners, points)
     weights[weights <= 0] = np.finfo(float).eps
     weights[found] = np.eye(k)
     topics = weights.T * totals
-    return np.asarray(topics / topics.sum(axis=1, keepdims=True))
+    return topics / topics.sum(axis=1, keepdims=True), is_gradient
+
+
+def _stepped(corners: Floats, points: Floats, is_wary: bool) -> Floats | None:
+    """Return the mixtures at which R's steps end. If wary, give None where rounding decides that.
+
+    The steps can overshoot only if they are too long for the distance between some two corners.
+    """
+    products, targets = padded_copy(-corners @ corners.T), padded_copy(points @ corners.T)
+    weights, moved = padded(len(points), k := len(corners)), 0.0
+    is_wary &= _STEP * float(pdist(corners, "sqeuclidean").max()) > 8
+
+    def solve(start: int) -> tuple[int, float]:
+        own, aims = weights[start : start + 128], targets[start : start + 128]
+        _exponentiated_gradient(products, aims, padded(k), own)
+        if not is_wary:
+            return len(own), 0.0
+        _exponentiated_gradient(
+            products * (1 + 1e-14), aims, padded(k), other := padded(*own.shape)
+        )
+        return len(own), np.abs(own - other).sum() / 2
+
+    with progress("Mixing anchor words", len(points)) as advance:
+        for done, move in threaded_map(solve, range(0, len(points), 128)):
+            if (moved := moved + move) > _CHAOS * len(points):
+                return None
+            advance(done)
+    return weights[:, :k]
 
 
 def _nearest_mixtures(corners: Floats, points: Floats) -> Floats:
@@ -213,7 +242,7 @@ def _exponentiated_gradient(products: Floats, targets: Floats, slope: Floats, ou
             for i in range(k):
                 steepest = max(steepest, slope[i])
             for j in range(0, k, LANES):
-                factor = exp(same(100.0) * (at(slope, j) - same(steepest)))
+                factor = exp(same(_STEP) * (at(slope, j) - same(steepest)))
                 store(weights, j, at(weights, j) * factor)
             for i in range(k):
                 mass += weights[i]

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats, Ids, Offsets
 from polisemi.compute.jit import bare_kernel
+from polisemi.interface.messages import note
 from polisemi.interface.progress import progress
 from polisemi.models.stm.content import Kappa, first_kappa
 from polisemi.models.stm.model import StmModel
@@ -30,21 +31,24 @@ class State:
     gamma: Floats | None = None
     kappa: Kappa | None = None
     bounds: tuple[float, ...] = ()
+    must_rise: bool = False  # a fall of the bound ends the fit only once it has risen
 
 
 def first_state(counts: sparse.csr_array, settings: Settings, stream: RStream) -> State:
-    """Return the start that the settings ask for."""
+    """Return the start that the settings ask for, and fill in their "recoverEG" if it is None."""
     (n, words), k, start = counts.shape, settings["dim"]["K"], settings["init"]
     shape = settings["dim"]["A"], k, words
     eta, sigma = np.zeros((n, k - 1)), 20 * np.eye(k - 1)
+    asked = start["recoverEG"]
+    is_gradient = asked is not False
     match start["mode"]:
         case "Spectral" | "SpectralRP" if k >= words:
             raise ValueError(f"the spectral start needs K below the {words} features, got {k}")
         case "Spectral":
-            beta = spectral_topics(counts, k, int(start.get("maxV", 0)), start["recoverEG"])
+            beta, is_gradient = spectral_topics(counts, k, int(start.get("maxV", 0)), asked)
         case "SpectralRP":
             size = int(start["p"])
-            beta = projected_topics(counts, k, start["s"], size, start["recoverEG"], stream)
+            beta, is_gradient = projected_topics(counts, k, start["s"], size, asked, stream)
         case "LDA":
             if n < k:
                 raise ValueError(f"the LDA start needs at least K documents, got {n}: lower K")
@@ -55,9 +59,16 @@ def first_state(counts: sparse.csr_array, settings: Settings, stream: RStream) -
             beta /= beta.sum(axis=1, keepdims=True)
             if mode == "Custom":
                 beta = _custom(start.get("custom"), shape)
+    start["recoverEG"] = is_gradient
+    is_changed = asked is None and not is_gradient
+    if is_changed and settings["verbose"]:
+        note(
+            "R's default start would depend on rounding here, so this one is solved exactly. In R, "
+            "control = list(recoverEG = FALSE) starts the same."
+        )
     kappa = None if settings["kappa"]["LDAbeta"] else first_kappa(settings)
     mu = eta.mean(axis=0, keepdims=True)
-    return State(np.broadcast_to(beta, shape), eta, mu, sigma, kappa=kappa)
+    return State(np.broadcast_to(beta, shape), eta, mu, sigma, kappa=kappa, must_rise=is_changed)
 
 
 def resumed_state(model: StmModel, settings: Settings) -> State:
@@ -72,6 +83,7 @@ def resumed_state(model: StmModel, settings: Settings) -> State:
     bounds = tuple(np.ravel(model.convergence.get("bound", [])).tolist())
     if settings["convergence"]["max.em.its"] <= len(bounds):
         raise ValueError(f"max_em_its counts the model's {len(bounds)} iterations too: raise it")
+    settings["init"]["recoverEG"] = model.settings.get("init", {}).get("recoverEG", True)
     kappa = model.beta.get("kappa") or {}
     if "kappasum" not in kappa:  # only Jeffreys' prior goes on from the last kappa
         kappa = first_kappa(settings)

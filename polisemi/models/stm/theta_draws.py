@@ -1,7 +1,7 @@
 """thetaPosterior(): draws of each document's shares of the topics."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,7 +23,9 @@ def sampler(
     """Return a function that draws so many shares, by document, draw and topic."""
     if not len(model.data):
         model.counts()  # which explains that there are none
-    modes, roots = _local(model, documents) if kind == "Local" else _global(model)
+    # The fit's sigma tells the mean covariance of only its own documents.
+    is_local = kind == "Local" or model.is_applied
+    modes, roots = _local(model, documents) if is_local else _global(model)
     count, width = modes.shape
 
     def draw(stream: RStream, nsims: int) -> Floats:
@@ -50,6 +52,8 @@ def _local(model: StmModel, documents: StmDocuments | None) -> tuple[Floats, Flo
     counts, modes = model.counts_of(documents).matrix, model.eta.copy()
     beta, groups = np.exp(model.logbeta).swapaxes(1, 2).copy(), model.groups
     priors, precision = np.broadcast_to(np.asarray(model.mu["mu"]).T, modes.shape), model.invsigma
+    if model.is_applied:  # as these documents were fitted
+        beta, precision = model.phi.to_numpy().T[None], np.linalg.inv(model.average_prior()[1])
     roots = np.empty((len(modes), *precision.shape))
     offsets, words, cells = counts.indptr, counts.indices, counts.data
     with progress("Finding each document's uncertainty", len(modes)) as advance:
@@ -57,10 +61,9 @@ def _local(model: StmModel, documents: StmDocuments | None) -> tuple[Floats, Flo
             own = slice(offsets[i], offsets[i + 1])
             document = _Document(beta[groups[i], words[own]], cells[own], priors[i], precision)
             if (root := _root(np.linalg.inv(document.curvature(eta)))) is None:
-                modes[i] = document.mode(eta)  # the last M step has moved it
-                root = _root(np.linalg.inv(document.curvature(modes[i])))
-            if root is None:
-                raise ValueError(f'document {i + 1} has no local uncertainty: choose "Global"')
+                found = document.optimized(eta)  # the last M step has moved its mode
+                modes[i] = np.ravel(found["lambda"])
+                root = np.linalg.cholesky(found["nu"], upper=True)
             roots[i] = root
             advance(1)
     return modes, roots
@@ -86,11 +89,10 @@ class _Document:
         whole += np.diag(tokens * theta - self.counts @ parts)
         return np.asarray(whole[:-1, :-1] + self.precision)
 
-    def mode(self, eta: Floats) -> Floats:
+    def optimized(self, eta: Floats) -> dict[str, Any]:
         cells = [np.arange(len(self.counts)) + 1, self.counts]
         prior = {"sigmainv": self.precision, "sigmaentropy": 0.0}
-        found = ps.optimizeDocument(cells, eta, self.prior, self.beta.T, posterior=False, **prior)  # type: ignore[arg-type]
-        return np.ravel(found["lambda"])
+        return ps.optimizeDocument(cells, eta, self.prior, self.beta.T, **prior)  # type: ignore[arg-type]
 
 
 @public
@@ -107,7 +109,8 @@ def thetaPosterior(
     Args:
         model: A structural topic model.
         nsims: How many draws.
-        type: "Global" gives all documents their mean covariance, and "Local" each its own.
+        type: "Global" gives all documents their mean covariance, and "Local" each its own. Those
+            that a model was `applied()` to always have their own.
         documents: For "Local", those that the model was fitted to, if R fitted it.
         seed: A number or an `RStream`.
 

@@ -191,7 +191,7 @@ def cholesky(matrix: Floats, n: int, lower: Floats, spare: Floats) -> bool:
     for j in range(n):
         dots(lower[j:], j, lower[j], spare[j:])
         pivot = matrix[j, j] - spare[j]
-        if not pivot > 0:
+        if not pivot > 1e-12 * abs(matrix[j, j]):  # less is 0 but for rounding
             return False
         lower[j, j] = root = math.sqrt(pivot)
         inverse = 1 / root

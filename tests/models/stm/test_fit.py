@@ -1,7 +1,9 @@
 """stm() against R's single steps, which make_steps.R saved, and against brute force."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -151,3 +153,84 @@ def test_collinear_columns_and_no_convergence_are_reported(monkeypatch):
     monkeypatch.setattr(em, "MOST_ITERATIONS", 3)
     with pytest.warns(PolisemiWarning, match="did not converge in 3"):
         fit()
+
+
+@cache
+def sentences():
+    toks = ps.tokens(ps.corpus_reshape(ps.data_corpus_inaugural[-8:]), remove_punct=True)
+    x = ps.dfm_trim(ps.dfm(ps.tokens_remove(toks, ps.stopwords("en"))), min_termfreq=4)
+    return ps.dfm_subset(x, min_ntoken=1)
+
+
+def test_a_chaotic_start_is_solved_exactly_unless_rs_steps_are_asked_for(capsys):
+    def start(x, **control):
+        return ps.stm(x, K=3, max_em_its=0, control=control)
+
+    ours, stepped = start(sentences()), start(sentences(), recoverEG=True)
+    assert capsys.readouterr().err.count("recoverEG = FALSE") == 1
+    assert_array_equal(ours.logbeta, start(sentences(), recoverEG=False).logbeta)
+    assert (ours.settings["init"]["recoverEG"], stepped.settings["init"]["recoverEG"]) == (0, 1)
+    assert ps.verify(ours)
+    (cause, *_) = ps.verify(replace(stepped, phi=ours.phi)).causes
+    assert "rounding decides" in cause
+    assert fit(max_em_its=0).settings["init"]["recoverEG"] is True
+
+
+@pytest.mark.parametrize(("must_rise", "iterations"), [(True, 5), (False, 2)])
+def test_an_early_dip_ends_only_a_fit_that_follows_r(must_rise, iterations):
+    state = SimpleNamespace(bounds=(), must_rise=must_rise)
+    settings = fit(max_em_its=9).settings
+    assert em._converge(state, iter([-90, -92, -93, -80, -81, -70]).__next__, settings)
+    assert len(state.bounds) == iterations
+
+
+def test_verify_takes_the_documents_that_r_does_not_save():
+    model, corpus = saved()["models"]["whole"], {n: saved()[n] for n in ("documents", "vocab")}
+    for data in corpus, corpus["documents"], fit(max_em_its=0).data:
+        assert ps.verify(model, data=data)
+    with pytest.raises(ValueError, match="give them as data="):
+        ps.verify(model)
+    with pytest.raises(ValueError, match="applied to other documents"):
+        ps.verify(model.applied(fit(max_em_its=0).data))
+
+
+def test_new_documents_are_drawn_from_their_own_posteriors():
+    model = fit(prevalence="~ year + party", content="~ party")
+    new = model.data[:2]
+    nu = ps.fitNewDocuments(model, new, returnPosterior=True, verbose=False)["nu"]
+    draws = ps.thetaPosterior(model.applied(new), 40_000, seed=1)
+    for own, expected in zip(draws, nu, strict=True):
+        found = np.cov(np.log(own[:, :-1] / own[:, -1:]).T)
+        assert_allclose(found, expected, 0, 0.03 * expected.max())
+
+
+def test_searchk_drops_the_covariates_of_empty_documents_and_prints_every_column():
+    x = ps.dfm(ps.tokens(["tax tax budget", "war war army", "farm farm wheat"] * 3 + [""]))
+    with pytest.warns(PolisemiWarning, match="1 empty document"):
+        found = ps.searchK(x, K=2, prevalence=np.arange(10), max_em_its=2, verbose=False, seed=1)
+    assert repr(found).split()[:8] == list(found.results)
+
+
+def test_effects_name_what_their_covariates_lack():
+    x = sentences()[:100].pipe(ps.dfm_trim)
+    model = ps.stm(x.assign(a=[1, 2] * 50, b=range(100)), K=2, max_em_its=1, verbose=False)
+    table = ps.docvars(model.data)
+    with pytest.raises(ValueError, match=ps.docnames(x)[0]):
+        ps.estimateEffect("~ b", model, table.assign(b=[None, *range(99)]))
+    with pytest.raises(ValueError, match="100 documents, and metadata has 99"):
+        ps.estimateEffect("~ b", model, table[1:])
+    with pytest.raises(ValueError, match="as metadata"):
+        ps.estimateEffect("~ b", saved()["models"]["whole"])
+    # The median of "a" is no level of it.
+    effects = ps.estimateEffect("~ factor(a) + b", model, uncertainty="None")
+    means = ps.textplot_estimateEffect(effects, "b", omit_plot=True, nsims=20_000)["means"]
+    assert means[0][0] == pytest.approx(effects.parameters[0][0]["est"].iloc[0], abs=0.003)
+
+
+@pytest.mark.parametrize("pull", np.linspace(0.01, 0.2, 8))
+def test_a_document_at_a_saddle_has_a_moderate_covariance(pull):
+    beta = [[0.1, 0.9], [0.1, 0.9], [0.5, 0.5]]
+    prior = {"sigmainv": np.eye(2) * pull, "sigmaentropy": 0, "control": {"maxit": 0}}
+    found = ps.optimizeDocument([[2], [30]], [2, 2], [0, 0], beta, **prior)
+    assert np.isfinite(found["bound"])
+    assert 0 < np.linalg.eigvalsh(found["nu"]).min() <= found["nu"].max() <= 1.01 / pull
