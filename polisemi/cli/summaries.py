@@ -26,8 +26,9 @@ def classified(result: Classification) -> str:
     size = max(len(name) for name, _, _ in rows)
     seed = f", seed {settings['seed']}" if "seed" in settings else ""
     model = settings["model"] + ", smoothed" * bool(settings["smooth"])
+    whose = "" if settings["unit"] == "documents" else f"of {plural(documents, 'document')} "
     lines = [
-        f"Classified {plural(total, settings['unit'][:-1])} of {plural(documents, 'document')} "
+        f"Classified {plural(total, settings['unit'][:-1])} {whose}"
         f"({model}{seed}; {plural(len(result.model.data.features), 'word')} "
         f"with a frequency of {settings['min_termfreq']} or more).",
         "",

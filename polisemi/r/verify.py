@@ -109,6 +109,8 @@ def verify(
         model, data = replace(model, data=data), None
     if not (len(model.data) and (model.data.features or model.declaration.refit)):
         fix = worded(t"pass its dfm as {arg('data', ...)} to refit it")
+        if model.declaration.refit:  # whose results for each document have gone too
+            fix = worded(t"verify the whole model or classification, which write_rds() saves")
         raise ValueError(worded(t"the model was saved without its data: {fix}"))
     given = {"data": data, "seed": seed, "rng": rng, "y": y, "smooth": smooth}
     given = {name: value for name, value in given.items() if value is not None}

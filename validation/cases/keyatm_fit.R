@@ -23,4 +23,5 @@ helpers$keyatm_file <- function(text, encoding) {
 }
 helpers$keyatm_words <- function(docs) vapply(docs$W_raw, paste, "", collapse = " ")
 helpers$keyatm_topics_used <- function(x) sum(x$topic_counts > 0) > 2
+helpers$keyatm_states_used <- function(x) length(unique(x$values_iter$R_iter_last))
 helpers$keyatm_matrix <- function(x) unname(as.matrix(x))

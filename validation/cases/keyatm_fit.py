@@ -57,6 +57,7 @@ HELPERS = {
     "keyatm_file": _file,
     "keyatm_matrix": lambda x: x.to_numpy(),
     "keyatm_words": lambda docs: [" ".join(words) for words in docs["W_raw"]],
+    "keyatm_states_used": lambda x: len(set(x.values_iter["R_iter_last"])),
     "keyatm_topics_used": lambda x: bool((x.topic_counts > 0).sum() > 2),
 }
 
@@ -81,7 +82,9 @@ COVARIATES = {"covariates_data": _DATA, "covariates_formula": R.formula("~ party
 _SMALL = COVARIATES | {"covariates_formula": R.formula("~ party * I(year > 1995)")}
 _UNSCALED = {"covariates_data": R.frame(_NUMBERS), "covariates_formula": R.formula("~ size + new")}
 _YEAR = {"covariates_data": R.frame({"year": _YEARS}), "covariates_formula": R.formula("~ year")}
+_COUNT = _YEAR | {"covariates_formula": R.formula("~ I(year - 1984)")}
 DYNAMIC = {"time_index": [1, 1, 2, 3, 3, 3, 4, 5, 5, 6, 7, 7], "num_states": 3}
+_LONG_PERIODS = {"time_index": [1 + i // 80 for i in range(560)], "num_states": 7}
 _ETAS = {"eta_1": 2.0, "eta_2": 0.5, "eta_1_regular": 1.5, "eta_2_regular": 3.0}
 _GAMMA = R.frame({"a": [2.0, 0.5, 1.0], "b": [1.0, 3.0, 1.0]}).keyatm_matrix()
 _WEIGHTS = ("information-theory-normalized", "inv-freq", "inv-freq-normalized")
@@ -128,6 +131,8 @@ CASES = [
             COVARIATES | {"standardize": "all", "mh_use": True, "covariates_model": "DirMulti"},
             _SMALL | {"standardize": "none", "slice_min": -1.0, "slice_max": 2.0},
             _UNSCALED,
+            _COUNT | {"mh_use": True},
+            _COUNT | {"slice_min": -0.5, "slice_max": 0.5},
             {"covariates_data": R.frame(_NUMBERS)},
         ),
         options=SHORT | {"slice_shape": 0.8},
@@ -180,6 +185,15 @@ DIFFERENCES = [
         "Large covariates in keyATM",
         _keyatm("covariates", model_settings=_YEAR),
         _keyatm("covariates", model_settings=_YEAR | {"standardize": "all"}),
+    ),
+    Difference(
+        "Skipped states in keyATM",
+        R.tokens([f"{word} {word}" for word in _WORDS] * 40)
+        .dfm()
+        .keyATM_read()
+        .keyATM("dynamic", 9, KEYWORDS, model_settings=_LONG_PERIODS, options=SHORT)
+        .keyatm_states_used(),
+        R.value(7),
     ),
     Difference(
         "Line breaks in keyATM's texts",

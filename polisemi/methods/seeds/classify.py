@@ -153,6 +153,8 @@ def classify(
         others = 0 if exhaustive else max(_LDA_TOPICS - len(keyed), 2)
         lda = {"residual": others, **_SAMPLERS[model], **lda}
         name = "(none) " if lda["residual"] and not exhaustive else "other"  # which may be a key
+        if model == "keyatm":  # where a fitted prior lets one broad topic win most short units
+            lda["estimate_alpha"] = exhaustive
         fit: Any = ps.textmodel_seededlda if model == "seededlda" else seeded_keyatm
         fitted = sampled = fit(prepared.dfm, seeds, levels=levels, residual_name=name, **lda)
         settings |= lda | {"seed": sampled.seed}

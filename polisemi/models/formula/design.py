@@ -154,7 +154,9 @@ def collinear(matrix: Floats, names: Sequence[str]) -> list[str]:
 def check_rank(matrix: Floats, names: Sequence[str]) -> None:
     """Refuse a design in which some columns add nothing to those before them."""
     if bad := collinear(matrix, names):
+        cause = "has no documents: leave a term out, or merge some levels"
+        if bad[0].startswith(("s(", "bs(", "ns(")):
+            cause = "has too few distinct values for a spline: use the docvar itself, or factor()"
         raise ValueError(
-            f"{listing(bad, 3)} cannot be told apart from the formula's other terms, or has no "
-            "documents: leave a term out, or merge some levels"
+            f"{listing(bad, 3)} cannot be told apart from the formula's other terms, or {cause}"
         )

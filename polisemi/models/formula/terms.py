@@ -45,6 +45,8 @@ class Terms:
             self.terms = sorted(self._expand(right, True), key=len)
         except SyntaxError as error:
             cause = str(error)
+            if cause.startswith(","):
+                cause += ", as terms are joined by +"
             for name in known:
                 if deparse(Name(name)) != name and name in re.sub(r"`.*?`", "", formula):
                     cause = f"write the docvar in backticks, as `{name}`"

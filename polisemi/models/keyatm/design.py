@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from polisemi.compute.arrays import Flags
 from polisemi.interface.messages import listing, warn
 from polisemi.models.formula.design import INTERCEPT, Design, check_rank
 from polisemi.models.keyatm.documents import Spelt
@@ -12,9 +13,10 @@ from polisemi.objects.accessors import docvars
 
 type Standardize = Literal["all", "none", "non-factor"]
 
-# Alpha is exp(covariates x coefficients), and coefficients up to 5 are tried. If a column is
-# typically above the first size, rounding decides R's draws. Beyond the second, alpha overflows.
-_WIDE, _TOO_WIDE = 10, 300
+# Alpha is exp(covariates x coefficients). If a column's typical size times the largest coefficient
+# that is tried is above the first number, rounding soon gives R's documents all to one topic. With
+# a value beyond the second, alpha overflows.
+_WIDE, _TOO_WIDE = 50, 300
 
 
 def covariate_settings(settings: dict[str, Any], text: Spelt) -> dict[str, Any]:
@@ -36,11 +38,12 @@ def covariate_settings(settings: dict[str, Any], text: Spelt) -> dict[str, Any]:
     else:
         made = Design(formula, data)
         design = pd.DataFrame(made.matrix, columns=made.names)
+        settings = settings | {"covariates_formula": made.terms.code}  # as R's file spells it
     if not design.shape[1]:
         raise ValueError("the covariates model needs at least one covariate, or an intercept")
     check_rank(design.to_numpy(), design.columns.tolist())
     if formula is not None:
-        design = _standardized(design, data, settings["standardize"])
+        design = _standardized(design, data, settings)
     if len(wide := design.columns[design.abs().max() > _TOO_WIDE]):
         raise ValueError(
             f"the values of {listing(wide, 3)} are too large for the model, which takes their "
@@ -48,6 +51,15 @@ def covariate_settings(settings: dict[str, Any], text: Spelt) -> dict[str, Any]:
         )
     made_here = {"covariates_data": data.reset_index(drop=True), "covariates_data_use": design}
     return settings | made_here
+
+
+def beyond_r(settings: dict[str, Any]) -> str:
+    """Say which covariate made the sampler try an alpha that is too large for R."""
+    sizes = pd.DataFrame(settings["covariates_data_use"]).abs().max()
+    return (
+        f'the covariate "{sizes.idxmax()}" has values as large as {sizes.max():,.0f}, so the chain '
+        "may settle slowly, and rounding can ruin R's: rescale it, or take its log"
+    )
 
 
 def _as_it_is(data: pd.DataFrame) -> pd.DataFrame:
@@ -60,15 +72,29 @@ def _as_it_is(data: pd.DataFrame) -> pd.DataFrame:
     return numbers.astype(np.float64).reset_index(drop=True)
 
 
-def _standardized(design: pd.DataFrame, data: pd.DataFrame, which: str) -> pd.DataFrame:
-    factors = tuple(map(str, data.select_dtypes("category")))
+def _standardized(design: pd.DataFrame, data: pd.DataFrame, settings: Any) -> pd.DataFrame:
+    which, factors = settings["standardize"], tuple(map(str, data.select_dtypes("category")))
     chosen = (design.columns != INTERCEPT) & (which != "none")
     if which == "non-factor":
-        # R takes every column for a factor's if the data has none, and so standardizes nothing.
-        wide = np.sqrt((design**2).mean()).to_numpy() > _WIDE
-        chosen &= ~design.columns.str.startswith(factors) if factors else wide
+        # R leaves the columns that start like a factor's name, or with no factor all columns.
+        left = chosen & design.columns.str.startswith(factors or "")
+        chosen[left] = _wide(design.loc[:, left], settings)
     part = design.loc[:, chosen]
     if len(constant := part.columns[part.nunique() < 2]):
         raise ValueError(f"{listing(constant, 3)} is the same for all documents: leave it out")
     design.loc[:, chosen] = (part - part.mean()) / part.std()
     return design
+
+
+def _wide(design: pd.DataFrame, settings: Any) -> Flags:
+    """Tell which columns R cannot fit as they are, and warn that they are standardized."""
+    bounds = () if settings["mh_use"] else (settings["slice_min"], settings["slice_max"])
+    reach = max([1, *map(abs, bounds)])  # the first coefficients and the proposals are within 1
+    wide = (np.sqrt((design**2).mean()) * reach > _WIDE) | (design.abs().max() > _TOO_WIDE)
+    if wide.any():
+        warn(
+            f"the values of {listing(design.columns[wide], 3)} are too large for the model, so "
+            "they are standardized. R leaves them, and rounding ruins its fit: for the same model "
+            'in both, pass "standardize": "all"'
+        )
+    return np.asarray(wide, np.bool_)

@@ -7,7 +7,9 @@ from typing import Any
 from polisemi._dfm.object import Dfm
 from polisemi.interface import check
 from polisemi.interface.calls import public
+from polisemi.interface.messages import warn
 from polisemi.models.keyatm import resume
+from polisemi.models.keyatm.design import beyond_r
 from polisemi.models.keyatm.documents import Docs, spelt, warn_of_empty
 from polisemi.models.keyatm.keyword_tools import read_keywords
 from polisemi.models.keyatm.model import KeyatmModel, Variant
@@ -147,6 +149,8 @@ def _fit(
     else:
         run.start()
     run.iterate(options["iterations"])
+    if run.is_beyond_r:
+        warn(beyond_r(run.settings))
     if path:
         resume.save(run, path)
     if type(seed) is RStream:  # R seeds its session's stream for the fit, and leaves it there

@@ -33,7 +33,8 @@ def word_weights(counts: Floats, options: Mapping[str, Any]) -> Floats:
 def topic_counts(counts: sparse.csr_array, phi: Floats, alpha: Floats, weights: Floats) -> Floats:
     """Return the expected tokens of each document (rows) in each topic (columns)."""
     weighted = phi * weights  # as the sampler counts, which phi does not
-    by_word = np.ascontiguousarray((weighted / weighted.sum(axis=1, keepdims=True)).T)
+    weighted /= weighted.sum(axis=1, keepdims=True)
+    by_word = np.ascontiguousarray(np.nan_to_num(weighted).T)  # R's empty topics have NaN
     starts, words = read_only(counts.indptr, np.int64), read_only(counts.indices, np.int32)
     fixed = words, *(read_only(a, np.float64) for a in (counts.data, by_word, alpha, weights))
     parts = in_spans(lambda rows: _fold_in(starts[rows], *fixed), starts, _CELLS)

@@ -22,6 +22,7 @@ class Prevalence(ABC):
     alpha: Floats
     rows: Positions
     is_drawn = True
+    is_beyond_r = False  # whether a value was tried at which rounding decides R's draws
 
     @abstractmethod
     def draw(self, cells: Cells, stream: RStream) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 from polisemi.compute.arrays import offsets_of
 from polisemi.interface import check
 from polisemi.interface.messages import arg, quietly, worded
+from polisemi.models.keyatm.design import beyond_r
 from polisemi.models.keyatm.documents import Docs, Spelt, from_numbers, spelt
 from polisemi.models.keyatm.model import R_VERSION, KeyatmModel
 from polisemi.models.keyatm.output import output
@@ -56,7 +57,9 @@ def refit(model: KeyatmModel, compare: Compare, data: Docs | None = None, **give
     again = again.with_topic_names(model.categories)
     if comparison := compare(_results(model), _results(again)):
         return Outcome(None, (), comparison, replace(again, options=model.options))
-    causes = []
+    causes = [f"Rounding in R: {beyond_r(settings)}."] if run.is_beyond_r else []
+    if len(np.unique(model.values_iter.get("R_iter_last", ()))) < settings.get("num_states", 0):
+        causes.append("Underflow in R: its chain skips some states, which the model rules out.")
     if "model_settings" not in model.kept_values:
         causes.append(
             'Another "slice_min" or "slice_max", which R stores only if asked to keep them.'

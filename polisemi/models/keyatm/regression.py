@@ -18,6 +18,7 @@ from polisemi.rng.rstream import RStream
 _FIRST_SPREAD, _STEP_SPREAD = 0.3, 0.4  # of the starting coefficients, and of Metropolis proposals
 _NARROWEST = 1e-9
 _LARGEST_LOG = 600.0  # of alpha, so that sums and products of it stay finite
+_BEYOND_R = 1e16  # an alpha to which adding a count changes nothing, so that R's likelihood fails
 
 
 class Regression(Prevalence):
@@ -51,7 +52,7 @@ class Regression(Prevalence):
                 now, own[covariate] = float(own[covariate]), 0
                 at = self._affected[covariate]  # the terms of other documents do not change
                 parts = self._columns[covariate], self._logs(topic), others, counts, cells.lengths
-                density = _density(*(part[at] for part in parts))
+                density = self._density(*(part[at] for part in parts))
                 own[covariate] = self._drawn(density, now, stream)
             self._by_topic[topic] = _exp(self._logs(topic))
 
@@ -81,20 +82,21 @@ class Regression(Prevalence):
 
         return value(slice_draw(of_share, self._share(now), self._bounds, stream, _NARROWEST))
 
+    def _density(self, *parts: Floats) -> Callable[[float], float]:
+        """Return a coefficient's log density, given `logs` without it and the `others`' alpha."""
+        column, logs, others, counts, lengths = parts
+        present = np.flatnonzero(counts)
+        steps, size = np.append(lengths, counts[present]), len(lengths)
+        reach = (math.log(_BEYOND_R) - logs.max()) / np.abs(column).max()
 
-def _density(
-    column: Floats, logs: Floats, others: Floats, counts: Floats, lengths: Floats
-) -> Callable[[float], float]:
-    """Return the log density of a coefficient, given `logs` without it and the `others`' alpha."""
-    present = np.flatnonzero(counts)
-    steps, size = np.append(lengths, counts[present]), len(lengths)
+        def density(value: float) -> float:
+            alpha = _exp(logs + value * column)
+            if abs(value) > reach and alpha.max() > _BEYOND_R:
+                self.is_beyond_r = True
+            terms = rising(np.concatenate((others + alpha, alpha[present])), steps)
+            return float(np.add.reduce(terms[size:]) - np.add.reduce(terms[:size])) - value**2 / 2
 
-    def density(value: float) -> float:
-        alpha = _exp(logs + value * column)
-        terms = rising(np.concatenate((others + alpha, alpha[present])), steps)
-        return float(np.add.reduce(terms[size:]) - np.add.reduce(terms[:size])) - value * value / 2
-
-    return density
+        return density
 
 
 def _exp(logs: Floats) -> Floats:

@@ -45,6 +45,7 @@ class Run:
     stored: dict[str, Any] = field(default_factory=dict)
     model_fit: list[Floats] = field(default_factory=RList)
     used_iter: list[int] = field(default_factory=list)
+    is_beyond_r: bool = False
 
     @property
     def k(self) -> int:
@@ -91,6 +92,7 @@ class Run:
                     self._store(iteration, chain, prevalence)
                 step(1)
         self.topics, self.switched = chain.assignments()
+        self.is_beyond_r |= prevalence.is_beyond_r
 
     def document_tokens(self, topics: Positions) -> Floats:
         """Return how many tokens each document (rows) has in each topic (columns)."""

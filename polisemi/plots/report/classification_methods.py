@@ -70,7 +70,8 @@ def _model(settings: dict[str, Any]) -> tuple[str, list[str]]:
         return (
             "Topics were assigned by the base keyATM (Eshima, Imai and Sasaki 2024), with "
             f"{plural(settings['residual'], 'further topic')} without keywords and "
-            f"{settings['max_iter']:,} sweeps of Gibbs sampling.",
+            f"{settings['max_iter']:,} sweeps of Gibbs sampling"
+            f"{'' if settings.get('estimate_alpha', True) else ', and alpha held at 1 / K'}.",
             [citations.KEYATM],
         )
     name = settings.get("embeddings")

@@ -1,6 +1,7 @@
 """Fitting keyATM: what R's recorded answers cannot tell."""
 
 import math
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -17,7 +18,7 @@ X = ps.dfm(ps.tokens(TEXTS * 2)).assign(year=range(2001, 2009), side=list("lrrl"
 KEYWORDS = {"economy": ["tax", "wages"], "defense": ["war", "army"]}
 SETTINGS = {
     "base": {"slice_max": 3},
-    "covariates": {"covariates_formula": "~ side + year"},
+    "covariates": {"covariates_formula": "~ side + year", "standardize": "all"},
     "dynamic": {"time_index": [1, 1, 2, 2, 3, 4, 4, 5], "num_states": 2},
 }
 
@@ -165,6 +166,35 @@ def test_what_is_left_out_is_named():
         fit(keywords={"economy": ["tax", "zebra"]})
 
 
+def test_covariates_that_ruin_rs_fit_are_named():
+    def design(values, **settings):
+        settings |= {"covariates_formula": "~ n", "standardize": "non-factor"}
+        return ps.covariates_get(fit("covariates", X.assign(n=values), settings=settings))["n"]
+
+    counts = list(range(9, 17))
+    with pytest.warns(ps.PolisemiWarning, match='"n" are too large .* standardized'):
+        assert design(counts).std() == pytest.approx(1)
+    assert design(counts, mh_use=True).tolist() == counts
+    assert design(counts, slice_min=-1, slice_max=1).tolist() == counts
+    with pytest.warns(ps.PolisemiWarning, match='"n" has values as large as 28'):
+        assert design([0] * 7 + [28]).max() == 28
+    x = X.assign(side=pd.Categorical(list("lrrl") * 2))
+    how = {"covariates_formula": "~ side * year", "standardize": "non-factor"}
+    with pytest.warns(ps.PolisemiWarning, match='"sider:year" are too large'):
+        fit("covariates", x, settings=how)
+
+
+def test_a_saved_covariate_model_equals_the_fit(tmp_path):
+    ps.write_rds(model := fit("covariates"), tmp_path / "model.rds")
+    assert ps.compare(ps.read_rds(tmp_path / "model.rds"), model)
+
+
+def test_a_topic_that_r_left_without_words_takes_no_new_tokens():
+    phi = (model := fit()).phi.copy()
+    phi.iloc[-1] = np.nan
+    assert ps.predict(replace(model, phi=phi), X, type="all").notna().all(axis=None)
+
+
 @pytest.mark.parametrize(
     ("model", "change", "message"),
     [
@@ -175,6 +205,12 @@ def test_what_is_left_out_is_named():
         ("covariates", {"settings": {"covariates_formula": "~ sied"}}, "sied"),
         ("covariates", {"x": X.assign(year=[None, *range(7)])}, '"year" is missing.*"text1"'),
         ("covariates", {"x": X.assign(year=[0, 1, 1, 0] * 2)}, '"year" cannot be told apart'),
+        ("covariates", {"settings": {"covariates_formula": "side, year"}}, "joined by"),
+        (
+            "covariates",
+            {"x": X.assign(n=[1, 2, 3, 3] * 2), "settings": {"covariates_formula": "~ s(n)"}},
+            "too few distinct values for a spline",
+        ),
         ("covariates", {"settings": {"standardize": "none"}}, '"year" are too large'),
         ("covariates", {"settings": {"covariates_data": {"a": [1]}}}, "there are 8 documents"),
         ("covariates", {"settings": {"covariates_model": "PG"}}, "Gamma model is not ported"),

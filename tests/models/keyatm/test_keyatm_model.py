@@ -133,7 +133,10 @@ def test_a_classification_leaves_units_without_a_topic_and_takes_new_ones(tmp_pa
     assert result.topics["topic"].tolist() == ["economy", "defense", np.nan] * 20 + [np.nan]
     assert "keyATM (Eshima" in ps.report_classification(result).html
     assert ps.verify(result)
+    assert result.model.alpha == pytest.approx([1 / 3] * 3)
     ps.write_rds(result.classifier, tmp_path / "model.rds")
+    with pytest.raises(ValueError, match="verify the whole model"):
+        ps.verify(tmp_path / "model.rds")
     new = ps.corpus(["A tax, and more taxes.", "The army won.", "Dear friends!"])
     again = ps.predict(ps.read_rds(tmp_path / "model.rds"), new)
     assert again.topics["topic"].tolist() == ["economy", "defense", np.nan]
@@ -142,3 +145,11 @@ def test_a_classification_leaves_units_without_a_topic_and_takes_new_ones(tmp_pa
         pytest.warns(match="wheat"),
     ):
         ps.classify(new, ps.dictionary({"economy": "tax*", "farming": "wheat"}), model="keyatm")
+
+
+def test_a_topic_that_strays_from_its_seeds_is_named():
+    texts = [" ".join(f"w{i}x{j}" for j in range(30)) for i in range(2)] * 30
+    seeds = ps.dictionary({"rare": "zebra", "common": "w1x*"})
+    x = ps.corpus([*texts, "zebra"])
+    with pytest.warns(ps.PolisemiWarning, match='no seed of "rare" is among'):
+        ps.classify(x, seeds, model="keyatm", exhaustive=True, language=None, max_iter=20, seed=1)
