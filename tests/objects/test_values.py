@@ -28,7 +28,7 @@ def spoil(value):
     """Change everything that can be reached from a value, in every way that is not refused."""
     if dataclasses.is_dataclass(value) and not isinstance(value, ps.Dictionary):
         for name in dir(value):
-            if not name.startswith("_") and name not in ("classifier", "arrays"):
+            if not name.startswith("_") and name not in ("classifier", "arrays", "T"):
                 spoil(getattr(value, name))
     elif sparse.issparse(value):
         for part in (value.data, value.indices):
