@@ -13,7 +13,7 @@ OURS = [
     (BASE, lambda x: x.top_words()),
     (BASE, lambda x: x.plot_pi().values_fig()),
     (BASE, lambda x: x.by_strata_TopicWord(DOCS, HALVES).top_words()),
-    (COV, lambda x: x.printout("covariates_info")),
+    (COV, lambda x: x.covariates_info()),
     (COV, lambda x: x.predict(RAW, transform=True)),
     (COV, lambda x: x.plot_topicprop().values_fig()),
     (HMM, lambda x: x.plot_alpha().values_fig()),

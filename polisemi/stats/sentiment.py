@@ -88,8 +88,10 @@ def sent_relpropdiff(x: Dfm) -> "pd.Series[float]":
 
 
 def _formula(x: Dfm, formula: Callable[[Floats, Floats], Floats]) -> "pd.Series[float]":
+    if not {"pos", "neg"} <= {*check_dfm(x).features}:
+        raise ValueError('x needs the features "pos" and "neg": see textstat_polarity()')
     with np.errstate(all="ignore"):
-        return x.documents.series(formula(*np.asarray(check_dfm(x)[:, ["pos", "neg"]]).T))
+        return x.documents.series(formula(*np.asarray(x[:, ["pos", "neg"]]).T))
 
 
 @public

@@ -54,10 +54,11 @@ def test_error_names_the_cause_and_the_fix(call, message):
 def test_every_public_function_refuses_unknown_arguments(name):
     function = getattr(ps, name)
     # cbind() names columns by keyword, and dictionary_tokenize() passes them on to tokens().
-    # choose_k() leaves them to whichever function fits its models.
+    # The others leave them to whichever function fits their models, or scores their counts.
     # A generic leaves them to its methods.
     is_plain = inspect.isfunction(function) and dispatch(function, None) is function
-    if is_plain and name not in ("cbind", "dictionary_tokenize", "choose_k"):
+    others = ("choose_k", "searchK", "selectModel", "manyTopics", "textstat_polarity")
+    if is_plain and name not in ("cbind", "dictionary_tokenize", *others):
         with pytest.raises(TypeError, match=rf'{name}\(\) has no argument "zzz"'):
             function(zzz=1)
     if callable(function):

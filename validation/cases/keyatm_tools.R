@@ -4,6 +4,7 @@ helpers$fitted_keyatm <- function(name) {
 }
 helpers$plot_strata_doctopic <- function(x, ...) plot(x, ...)
 helpers$printout <- function(x, name) paste(capture.output(invisible(get(name)(x))), collapse = "\n")
+helpers$covariates_info <- function(x) helpers$printout(x, "covariates_info")
 helpers$renumbered <- function(x) `rownames<-`(x, NULL)
 helpers$last_row <- function(x) unname(x[nrow(x), ])
 helpers$with_column <- function(x, name, value) {

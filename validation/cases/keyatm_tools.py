@@ -50,7 +50,7 @@ CASES = [
     GROUPED.top_words(n=4, measure=each("probability", "lift"), show_keyword=BOTH),
     BASE.by_strata_TopicWord(DOCS, HALVES).field("phi"),
     each(COV, LDA_COV).covariates_get(),
-    each(COV, LDA_COV).printout("covariates_info"),
+    each(COV, LDA_COV).covariates_info(),
     COV.predict(RIGHT, method=METHODS, point=POINTS, ci=each(0.5, 0.999), label="right"),
     COV.predict(RIGHT, burn_in=36, raw_values=True, parallel=False),
     COV.predict(RAW, transform=True),
