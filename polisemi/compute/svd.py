@@ -1,4 +1,4 @@
-"""The leading singular values and vectors of a sparse matrix, which is never made dense.
+"""The leading singular values and vectors of a sparse matrix, which is never dense as a whole.
 
 They come from the eigenvectors of the Gram matrix of the shorter side, by Lanczos' method on eight
 vectors at once. One pass over the cells then serves all eight, and LAPACK does the rest. SciPy's
@@ -63,7 +63,7 @@ def truncated_svd(
     wide = matrix.shape[0] < matrix.shape[1]
     tall = matrix.T if wide else matrix
     size = tall.shape[1]
-    if size <= _room(k) // 2:
+    if size <= _room(k) // 2 or (size <= min(12 * k, 640) and _is_filled(tall)):
         squares, vectors = _leading(_gram(tall), k)
     else:
         squares, vectors = _lanczos(_gram_product(tall, k), size, k, advance)
@@ -91,7 +91,16 @@ def _leading(symmetric: Floats, k: int) -> tuple[Floats, Floats]:
     return values[::-1][:k], np.ascontiguousarray(vectors[:, ::-1][:, :k])
 
 
+def _is_filled(tall: Any) -> bool:
+    """Tell a sparse matrix that BLAS multiplies sooner, in dense blocks, than SciPy does."""
+    return bool(sparse.issparse(tall) and tall.nnz > 0.05 * tall.shape[0] * tall.shape[1])
+
+
 def _gram(tall: Any) -> Floats:
+    if _is_filled(tall):
+        rows, step = tall.tocsr(), _SPAN // tall.shape[1]
+        blocks = (rows[top : top + step].toarray() for top in range(0, tall.shape[0], step))
+        return np.asarray(sum(block.T @ block for block in blocks), np.float64)
     if sparse.issparse(tall):
         return np.asarray((tall.T @ tall).toarray(), np.float64)
     units = np.array_split(np.eye(tall.shape[1]), -(-tall.shape[1] // BLOCK), axis=1)

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.create import dfm
-from polisemi._tokens.case import char_tolower
 from polisemi._tokens.create import tokens
 from polisemi._tokens.summary import count_sentences
 from polisemi.compute.arrays import Floats
@@ -17,7 +16,6 @@ from polisemi.data.words import familiar
 from polisemi.stats.lexdiv import textstat_lexdiv
 from polisemi.stats.scrabble import mean_points
 from polisemi.stats.syllables import Syllables, count_syllables
-from polisemi.text import strings
 
 _CONJUNCTIONS = "and but for nor or so yet"
 _PREPOSITIONS = """
@@ -44,9 +42,10 @@ class Counts:
         wordlists: Mapping[str, Collection[str]],
     ) -> None:
         self.sentences: Floats = count_sentences(x.texts).astype(np.float64)
-        self._lower = replace(x, texts=strings.from_python(char_tolower(x.texts.to_pylist())))
+        # Only the case of ASCII letters can move a word's ends, as in "WWW.", so the rest can wait.
+        self._lower = replace(x, texts=pc.ascii_lower(x.texts))
         words = tokens(self._lower, remove_punct=True, split_hyphens=split_hyphens)
-        self._counts = dfm(words, tolower=False)
+        self._counts = dfm(words)
         self._syllables, self._wordlists = syllables, wordlists
         self._lengths = np.asarray(pc.utf8_length(self._counts.column_names))
         self.words = self._counts.row_sums()

@@ -61,9 +61,9 @@ def nsyllable(
     >>> ps.nsyllable(["Peace", "sovereignty"], use_names=True).to_dict()
     {'Peace': 1, 'sovereignty': 3}
     """
-    words = strings.from_python(["", *x.types]) if isinstance(x, Tokens) else plain_texts(x)[0]
+    words, index = plain_texts(["", *x.types] if isinstance(x, Tokens) else x)
     counts = count_syllables(words, syllable_dictionary)
-    names = strings.to_index(words) if use_names else None
+    names = strings.to_index(words) if use_names else index
     found: pd.Series[int] = pd.Series(pd.arrays.IntegerArray(counts, counts == 0), names)
     if not isinstance(x, Tokens):
         return found
