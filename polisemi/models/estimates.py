@@ -15,7 +15,7 @@ from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.r_lists import RResult
 
 type Interval = Literal["none", "confidence"]
-type Estimates = pd.Series[float] | Estimated
+type Estimates = Any  # a Series or, as the options decide, a dict with the "fit"
 """Positions, or a dict of their "fit" and perhaps their "se.fit"."""
 
 

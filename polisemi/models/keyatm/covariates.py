@@ -43,13 +43,15 @@ class StrataDocTopic(EqualByFields):
     by_var: str
     labels: list[str]
 
+    def summary(self) -> dict[str, pd.DataFrame]:
+        """Return the `tables`."""
+        return self.tables
+
     def __repr__(self) -> str:
         return f"strata_doctopic object for the {self.by_var}"
 
 
-@register(summary, StrataDocTopic)
-def _summary(object: StrataDocTopic) -> dict[str, pd.DataFrame]:
-    return object.tables
+register(summary, StrataDocTopic)(StrataDocTopic.summary)
 
 
 @public

@@ -1,7 +1,7 @@
 """keyATM() and weightedLDA()."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from polisemi._dfm.object import Dfm
@@ -40,9 +40,9 @@ def keyATM(
     no_keyword_topics: int,
     keywords: Keywords | Dictionary,
     *,
-    model_settings: ModelSettings | None = None,
-    priors: Priors | None = None,
-    options: Options | None = None,
+    model_settings: ModelSettings | Mapping[str, object] | None = None,
+    priors: Priors | Mapping[str, object] | None = None,
+    options: Options | Mapping[str, object] | None = None,
     keep: str | Sequence[str] | None = None,
     seed: Seed = None,
 ) -> KeyatmModel:
@@ -82,9 +82,9 @@ def weightedLDA(
     model: Variant,
     number_of_topics: int,
     *,
-    model_settings: ModelSettings | None = None,
-    priors: Priors | None = None,
-    options: Options | None = None,
+    model_settings: ModelSettings | Mapping[str, object] | None = None,
+    priors: Priors | Mapping[str, object] | None = None,
+    options: Options | Mapping[str, object] | None = None,
     keep: str | Sequence[str] | None = None,
     seed: Seed = None,
 ) -> KeyatmModel:
