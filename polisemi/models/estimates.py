@@ -1,7 +1,7 @@
 """Positions with their errors, in the forms that R's `predict()` gives them."""
 
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.r_lists import RResult
 
 type Interval = Literal["none", "confidence"]
-type Estimates = Any  # a Series or, as the options decide, a dict with the "fit"
-"""Positions, or a dict of their "fit" and perhaps their "se.fit"."""
+type Estimates = Any
+"""A Series of positions or, as the options decide, an `Estimated`."""
 
 
 class Estimated(RResult):

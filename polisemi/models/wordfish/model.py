@@ -107,7 +107,7 @@ class WordfishModel(ScalingModel):
         return position_table(x, *found)
 
     @public
-    def predict(  # type: ignore[override]
+    def predict(
         self,
         newdata: Dfm | None = None,
         *,

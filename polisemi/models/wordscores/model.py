@@ -67,7 +67,7 @@ class WordscoresModel(ScalingModel):
         return self._placed(self.data if newdata is None else newdata, with_errors=True)
 
     @public
-    def predict(  # type: ignore[override]
+    def predict(
         self,
         newdata: Dfm | None = None,
         *,
