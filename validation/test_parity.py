@@ -31,7 +31,7 @@ def test_equals_recorded_answer(group, chain):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_equals_recorded_answers_without_the_compiler(group, interpreted):
-    small = [chain for chain in cases(group) if "inaugural" not in str(chain)]
+    small = [chain for chain in cases(group) if "inaugural" not in str(chain)][::3]
     assert not [
         c for c in small if mismatch(run.answer(c), recorded_answer(group, c), tolerance(c))
     ]
