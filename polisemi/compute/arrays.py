@@ -13,7 +13,7 @@ Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Positions = NDArray[np.int64]
 
-BLOCK = 8  # how many Floats fill a line of the processor's cache
+LANES = 8  # the numbers in one vector. So many Floats fill a line of the processor's cache.
 
 
 def offsets_of(lengths: ArrayLike) -> Offsets:
@@ -57,3 +57,17 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 def read_only(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     """Return a locked view, so that a kernel is not compiled again for another kind of array."""
     return frozen(np.ascontiguousarray(array, dtype).view())
+
+
+def aligned_zeros(dtype: type[np.generic], *shape: int) -> NDArray[Any]:
+    """Return zeros that start on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape))
+    spare = np.zeros(size + 16, dtype)
+    skip = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[skip : skip + size].reshape(shape)
+
+
+def arrays_of(matrix: Any) -> tuple[Offsets, Ids, Floats]:
+    """Return the arrays of a CSR or CSC matrix, in the form for which kernels are compiled."""
+    offsets, places = read_only(matrix.indptr, np.int64), read_only(matrix.indices, np.int32)
+    return offsets, places, read_only(matrix.data, np.float64)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator
 
-from polisemi.compute.arrays import BLOCK, Floats, read_only
+from polisemi.compute.arrays import LANES, Floats, arrays_of
 from polisemi.compute.threads import in_spans, threaded_map
 
 type Operator = sparse.csr_array | sparse.csc_array | LinearOperator[Any]
@@ -83,7 +83,7 @@ def _other_side(matrix: Any, vectors: Floats, values: Floats) -> Floats:
 
 def _room(k: int) -> int:
     """Return how many vectors the basis may hold. On texts, that seldom forces a restart."""
-    return (5 * k + 240) // BLOCK * BLOCK
+    return (5 * k + 240) // LANES * LANES
 
 
 def _leading(symmetric: Floats, k: int) -> tuple[Floats, Floats]:
@@ -103,7 +103,7 @@ def _gram(tall: Any) -> Floats:
         return np.asarray(sum(block.T @ block for block in blocks), np.float64)
     if sparse.issparse(tall):
         return np.asarray((tall.T @ tall).toarray(), np.float64)
-    units = np.array_split(np.eye(tall.shape[1]), -(-tall.shape[1] // BLOCK), axis=1)
+    units = np.array_split(np.eye(tall.shape[1]), -(-tall.shape[1] // LANES), axis=1)
     return np.hstack([tall.T @ (tall @ block) for block in units])
 
 
@@ -114,13 +114,11 @@ def _gram_product(tall: Any, k: int) -> Callable[[Floats], Floats]:
         return lambda block: turned @ (tall @ block)
     from polisemi.compute.blocks import add_gram_product
 
-    rows = tall.tocsr()
-    starts = read_only(rows.indptr, np.int64)
-    cells = read_only(rows.indices, np.int32), read_only(rows.data, np.float64)
+    starts, columns, values = arrays_of(tall.tocsr())
 
     def part(block: Floats, span: slice) -> Floats:
         product = np.zeros_like(block)
-        add_gram_product(starts[span], *cells, block, product)
+        add_gram_product(starts[span], columns, values, block, product)
         return product
 
     return lambda block: np.add.reduce(in_spans(partial(part, block), starts, _SPAN))
@@ -131,37 +129,37 @@ def _lanczos(
 ) -> tuple[Floats, Floats]:
     """Return the `k` leading eigenvalues and vectors. A full basis is cut to its best part."""
     random = np.random.default_rng(0)  # the start changes the answer only by rounding
-    room = min(_room(k), size // BLOCK * BLOCK - BLOCK)
-    basis, projected = np.empty((room + BLOCK, size)), np.zeros((room + BLOCK, room + BLOCK))
-    basis[:BLOCK] = _orthonormal(random.standard_normal((BLOCK, size)), basis[:0], 0, random)
+    room = min(_room(k), size // LANES * LANES - LANES)
+    basis, projected = np.empty((room + LANES, size)), np.zeros((room + LANES, room + LANES))
+    basis[:LANES] = _orthonormal(random.standard_normal((LANES, size)), basis[:0], 0, random)
     used = near = found = 0
     due = min(3 * k + 56, room)
     while True:
-        new = slice(used, used + BLOCK)
+        new = slice(used, used + LANES)
         image = multiply(np.ascontiguousarray(basis[new].T)).T
         used, scale = new.stop, float(np.linalg.norm(image))
         # In exact arithmetic only the last two blocks have a part in the image.
         projected[new, near:used] = image @ basis[near:used].T
         rest = image - projected[new, near:used] @ basis[near:used]
-        basis[used : used + BLOCK] = _orthonormal(rest, basis[:used], scale, random)
+        basis[used : used + LANES] = _orthonormal(rest, basis[:used], scale, random)
         near = new.start
         if used < due:
             continue
         values, weights = _leading(projected[:used, :used], used)
-        misses = np.linalg.norm(basis[used : used + BLOCK] @ rest.T @ weights[new, :k], axis=0)
+        misses = np.linalg.norm(basis[used : used + LANES] @ rest.T @ weights[new, :k], axis=0)
         done = int((misses <= _RESIDUAL * values[:k] + _ROUNDING * values[0]).sum())
         advance(max(done - found, 0))
         found = max(done, found)
         if done == k:
             return values[:k], basis[:used].T @ weights[:, :k]
         if used == room:
-            kept = (k + (room - k) // 3) // BLOCK * BLOCK + BLOCK
+            kept = (k + (room - k) // 3) // LANES * LANES + LANES
             basis[:kept] = weights[:, :kept].T @ basis[:used]
-            basis[kept : kept + BLOCK] = basis[used:]
+            basis[kept : kept + LANES] = basis[used:]
             projected[:] = 0
             projected[:kept, :kept] = np.diag(values[:kept])
             used, near = kept, 0
-        due = min(used + 3 * (k - done) + 2 * BLOCK, room)
+        due = min(used + 3 * (k - done) + 2 * LANES, room)
 
 
 def _orthonormal(rows: Floats, basis: Floats, scale: float, random: np.random.Generator) -> Floats:

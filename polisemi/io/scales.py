@@ -9,7 +9,7 @@ from polisemi.interface.messages import listing
 from polisemi.io.dictionaries.read import dictionary
 from polisemi.io.sources import one_file
 from polisemi.io.tables import cells
-from polisemi.io.tables.header import Name
+from polisemi.io.tables.header import Name, header_as_row
 from polisemi.io.tables.read import TABLE_SUFFIXES, Table, load_table
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.stats.coded import BLANKS
@@ -73,7 +73,7 @@ def _scores(table: Table, key: Name) -> "pd.Series[float]":
         is_reversed = table.find(key) == 1 if table.has(key) else frame.columns[0] in _SCORE
         frame = frame.iloc[:, ::-1] if is_reversed else frame
         if _FIGURE.fullmatch(str(frame.columns[1])) and not table.has(key):  # there is no header
-            frame = pd.concat([frame.columns.to_frame().T, frame], ignore_index=True)
+            frame = header_as_row(frame)
     else:
         frame = frame.iloc[:, [table.find(key), table.find(_SCORE)]]
     names, typed = (cells.trimmed(frame.iloc[:, place]) for place in range(2))

@@ -12,7 +12,7 @@ from polisemi.interface.messages import plural
 from polisemi.objects.base import Collection
 from polisemi.objects.documents import Documents
 from polisemi.objects.grouping import Grouping, grouping, per_document
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from, draw_in_runs
 from polisemi.rng.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
 from polisemi.rng.weighted_draws import draw_weighted
 
@@ -63,7 +63,7 @@ def _from_all(
     if size > count and not replace:
         raise _too_many(size, count, "")
     if prob is None:
-        return draw_in_runs(stream, np.array([0, count]), np.array([size]), replace)
+        return draw_from(stream, count, size, replace)
     weights = _weights(documents, prob)
     if size > (possible := int(np.count_nonzero(weights))) and not replace:
         raise _too_many(size, possible, " with a prob above 0")

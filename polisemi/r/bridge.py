@@ -29,7 +29,7 @@ Draws = dict[str, Any]  # see lend_stream() in r-bridge/R/random.R
 
 def receive(value: Any) -> Any:
     """Return the Python form of what R sent. A formula becomes the string that functions take."""
-    return with_formulas(unserialize(bytes(value))) if isinstance(value, bytearray) else value
+    return with_formulas(unserialize(bytes(value)) if isinstance(value, bytearray) else value)
 
 
 def send(value: Any) -> Any:
@@ -66,7 +66,7 @@ class Request:
         self.warnings: list[str] = []
         with self._reporting():
             self._function = _public(name.replace(".", "_"))
-            given = list(zip(keys, (with_formulas(receive(v)) for v in values), strict=True))
+            given = list(zip(keys, map(receive, values), strict=True))
             self._args = [value for key, value in given if not key]
             self._kwargs = {_argument(key): value for key, value in given if key}
             if len(self._args) + len(self._kwargs) < len(given):

@@ -46,6 +46,11 @@ def _draw_below(words: Positions, bounds: Positions, out: Positions, done: int) 
     return done, used
 
 
+def draw_from(stream: RStream, count: int, size: int, replace: bool = False) -> Positions:
+    """Draw `size` of `count` positions."""
+    return draw_in_runs(stream, np.array([0, count]), np.array([size]), replace)
+
+
 def draw_in_runs(stream: RStream, offsets: Offsets, sizes: Positions, replace: bool) -> Positions:
     """Draw `sizes[i]` of the positions from `offsets[i]` up to `offsets[i + 1]`, for each `i`."""
     counts = np.diff(offsets)

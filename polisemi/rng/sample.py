@@ -8,7 +8,7 @@ import pandas as pd
 
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from
 from polisemi.rng.rstream import LARGEST_INTEGER, RStream
 from polisemi.rng.weighted_draws import draw_weighted
 
@@ -42,7 +42,7 @@ def _positions(
         fix = "lower size, or pass replace=True"
         raise ValueError(f"cannot draw {size:,} from {possible:,} that can be drawn: {fix}")
     if weights is None:
-        return draw_in_runs(stream, np.array([0, count]), np.array([size]), replace)
+        return draw_from(stream, count, size, replace)
     return draw_weighted(stream, weights, size, replace)
 
 

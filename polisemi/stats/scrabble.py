@@ -55,9 +55,9 @@ def nscrabble(
     """
     function = FUN if callable(FUN) else _NAMED[check.choice("FUN", FUN, Summary)]
     texts, index = plain_texts(x)
-    data, offsets = strings.buffers(_without_marked_letters(texts))
     if function is np.mean:
         return pd.Series(mean_points(texts), index=index)
+    data, offsets = strings.buffers(_without_marked_letters(texts))
     if function in (sum, np.sum):
         totals = _totals(data, offsets, _POINTS)
         return pd.Series(pd.arrays.IntegerArray(totals, totals == 0), index=index)

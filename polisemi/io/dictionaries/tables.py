@@ -22,7 +22,7 @@ from polisemi.io.dictionaries.layouts import (
 from polisemi.io.dictionaries.valences import has_scale, read_valences
 from polisemi.io.sources import one_file
 from polisemi.io.tables import cells
-from polisemi.io.tables.header import header_key, is_for_notes, places
+from polisemi.io.tables.header import header_as_row, header_key, is_for_notes, places
 from polisemi.io.tables.read import Table, load_table
 from polisemi.patterns.dictionary import Dictionary
 
@@ -48,10 +48,7 @@ def read_seed_table(
         return read_valences(Table(table.file, frame, table.is_typed, table.separator))
     frame = frame.loc[:, [layout == "cross" or not is_for_notes(name) for name in frame.columns]]
     if layout is None and is_bare_lexicon(frame):
-        top = frame.columns.to_frame().T
-        frame = pd.concat([top, frame], ignore_index=True).set_axis(
-            ["word", "topic", "value"], axis=1
-        )
+        frame = header_as_row(frame).set_axis(["word", "topic", "value"], axis=1)
     table = Table(table.file, frame := _without_headers(frame), table.is_typed)
     if layout == "rows" and not is_table(frame.columns):
         names = ["topic", *(f"word {i}" for i in range(1, frame.shape[1]))]

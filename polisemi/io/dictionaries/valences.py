@@ -6,7 +6,7 @@ from polisemi._tokens.dictionary import dictionary
 from polisemi.frames.numbers import to_numbers
 from polisemi.io.dictionaries.layouts import KEY, WORDS
 from polisemi.io.tables import cells
-from polisemi.io.tables.header import header_key, is_for_notes
+from polisemi.io.tables.header import header_as_row, header_key, is_for_notes
 from polisemi.io.tables.read import Table
 from polisemi.patterns.dictionary import Dictionary
 
@@ -29,7 +29,7 @@ def read_valences(table: Table) -> Dictionary:
     """Return a key for each column of numbers, or for each topic in a column of those."""
     frame = table.frame
     if not _has_header(frame):
-        rows = pd.concat([frame.columns.to_frame().T, frame], ignore_index=True).iloc[:, :2]
+        rows = header_as_row(frame).iloc[:, :2]
         table = Table(table.file, frame := rows.set_axis(["word", "valence"], axis=1), False)
     word = table.find(WORDS) if table.has(WORDS) else 0
     others = [i for i, name in enumerate(frame.columns) if i != word and not is_for_notes(name)]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import pandas as pd
+
 from polisemi.display.labels import made_unique
 from polisemi.text.strings import nfc
 
@@ -79,3 +81,8 @@ def _first_below_titles(rows: Sequence[Sequence[str]], widths: list[int]) -> int
         if filled > 1 and all(widths[i:widest]) and not re.match(r"#.", rows[i][0]):
             return i
     return widest
+
+
+def header_as_row(frame: pd.DataFrame) -> pd.DataFrame:
+    """Put back among the rows a first one that was mistaken for a header."""
+    return pd.concat([frame.columns.to_frame().T, frame], ignore_index=True)

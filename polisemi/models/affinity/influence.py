@@ -87,7 +87,8 @@ def influence(model: AffinityPrediction, *, subset: Picks | None = None) -> Infl
         )
     picked = data.documents.name_index.get_indexer(x.documents.name_index)
     counts = supported(x.matrix, model["support"])
-    cells, columns = counts.tocsc(), row_numbers(counts.tocsc().indptr)
+    cells = counts.tocsc()
+    columns = row_numbers(cells.indptr)
     rows, rates = picked[cells.indices], p.to_numpy()[columns]
     rates /= np.vecdot(rates, np.asarray(model["coefficients"])[rows])[:, None]
     moves = np.column_stack([np.vecdot(rates, cov.T[rows]) for cov in np.asarray(model["cov"])])

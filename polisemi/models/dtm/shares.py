@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Positions, batches, offsets_of
+from polisemi.compute.arrays import LANES, Floats, Positions, batches, offsets_of
 from polisemi.compute.jit import kernel
+from polisemi.compute.lanes import VECTOR, accumulate, first, full, load, scan, store
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.progress import progress
-from polisemi.models.lda.lanes import VECTOR, accumulate, first, full, load, scan, store
-from polisemi.models.lda.state import LANES, Singles
+from polisemi.models.lda.state import Singles
 
 _PASSES = 3  # over a document while the topics are still changing
 _MOST_PASSES = 300

@@ -9,6 +9,7 @@ from polisemi.compute.arrays import (
     Floats,
     Offsets,
     Positions,
+    aligned_zeros,
     batches,
     offsets_of,
     row_numbers,
@@ -25,7 +26,7 @@ from polisemi.models.keyatm.sweep import (
     shuffle,
     sweep,
 )
-from polisemi.models.lda.state import LOOKAHEAD, aligned_zeros, slot_count, topic_slots
+from polisemi.models.lda.state import LOOKAHEAD, slot_count, topic_slots
 from polisemi.rng.rstream import RStream
 from polisemi.rng.twister import lent
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Ids, Offsets, read_only
+from polisemi.compute.arrays import Floats, Ids, Offsets, arrays_of, read_only
 from polisemi.compute.jit import kernel
 from polisemi.compute.threads import in_spans
 
@@ -35,9 +35,9 @@ def topic_counts(counts: sparse.csr_array, phi: Floats, alpha: Floats, weights: 
     weighted = phi * weights  # as the sampler counts, which phi does not
     weighted /= weighted.sum(axis=1, keepdims=True)
     by_word = np.ascontiguousarray(np.nan_to_num(weighted).T)  # R's empty topics have NaN
-    starts, words = read_only(counts.indptr, np.int64), read_only(counts.indices, np.int32)
-    fixed = words, *(read_only(a, np.float64) for a in (counts.data, by_word, alpha, weights))
-    parts = in_spans(lambda rows: _fold_in(starts[rows], *fixed), starts, _CELLS)
+    starts, words, cells = arrays_of(counts)
+    fixed = [read_only(a, np.float64) for a in (by_word, alpha, weights)]
+    parts = in_spans(lambda rows: _fold_in(starts[rows], words, cells, *fixed), starts, _CELLS)
     return np.concatenate([np.zeros((0, len(phi))), *parts])
 
 

@@ -46,7 +46,8 @@ class Regression(Prevalence):
         for topic in topics:
             self._by_topic[topic] = 0
             others, counts = self._by_topic.sum(axis=0), np.zeros(len(self.rows))
-            counts[cells.of(topic)[1]] = cells.of(topic)[0]
+            amounts, documents = cells.of(topic)
+            counts[documents] = amounts
             own = self._coefficients[topic]
             for covariate in covariates:
                 now, own[covariate] = float(own[covariate]), 0

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.compute.arrays import Bytes, Flags, Floats, Offsets, Positions
+from polisemi.compute import lanes
+from polisemi.compute.arrays import LANES, Bytes, Flags, Floats, Offsets, Positions
 from polisemi.compute.jit import bare_kernel, inner_kernel
+from polisemi.compute.lanes import VECTOR, full, load, store
 from polisemi.compute.prefetch import prefetch
-from polisemi.models.lda import lanes
-from polisemi.models.lda.lanes import VECTOR, full, load, store
-from polisemi.models.lda.state import LANES, LOOKAHEAD
+from polisemi.models.lda.state import LOOKAHEAD
 from polisemi.rng.twister import Twister, draw
 
 # A topic's tokens from its ordinary words and from its keywords, the priors of those two sources,

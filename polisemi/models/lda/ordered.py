@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Flags, Floats, Positions
+from polisemi.compute.arrays import Flags, Floats, Positions, aligned_zeros
 from polisemi.models.lda.documents import document_lengths, document_links
 from polisemi.models.lda.engines import ENGINES, UNSEEDED, starting_topics
 from polisemi.models.lda.priors import round_priors
@@ -16,7 +16,6 @@ from polisemi.models.lda.state import (
     Priors,
     Rounded,
     Text,
-    aligned_zeros,
     make_room,
     row_shape,
     slot_count,

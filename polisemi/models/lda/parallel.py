@@ -13,18 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions, aligned_zeros
 from polisemi.compute.threads import Team, team, thread_count
 from polisemi.models.lda.partition import Partition, block_numbers, z_order
 from polisemi.models.lda.priors import combine, tabulate_powers
-from polisemi.models.lda.state import (
-    UNLINKED,
-    Counts,
-    Priors,
-    aligned_zeros,
-    row_shape,
-    slot_count,
-)
+from polisemi.models.lda.state import UNLINKED, Counts, Priors, row_shape, slot_count
 from polisemi.models.lda.sweep_blocks import Sequence, Tables, carry_into, sweep_blocks
 
 _STAGES = 4  # in a sweep. With fewer, the totals lag enough to spread the topics' sizes

@@ -3,16 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats
-from polisemi.models.lda.state import (
-    LANES,
-    Assignments,
-    Counts,
-    Powers,
-    Priors,
-    Rounded,
-    aligned_zeros,
-)
+from polisemi.compute.arrays import LANES, Floats, aligned_zeros
+from polisemi.models.lda.state import Assignments, Counts, Powers, Priors, Rounded
 
 # Powers are tabulated for documents shorter than this. Longer ones repay their own calls of pow.
 _TABULATED = 128

@@ -5,17 +5,16 @@ lane t // B of vector t % B. A running sum over the vectors then gives the cumul
 each lane, and only the eight lane totals remain to be summed across. Padding has no weight.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polisemi.compute.arrays import Floats
+from polisemi.compute.arrays import LANES, Floats, aligned_zeros
 
 Singles = NDArray[np.float32]
 Counts = NDArray[np.int32]
 
-LANES = 8
 UNLINKED = -1
 UNDERFLOW = np.float32(2.0**-60)  # added to the margin of error: see priors.py
 LOOKAHEAD = 4  # how many tokens ahead a word's counts are fetched into the cache
@@ -111,14 +110,6 @@ def topic_slots(k: int) -> NDArray[np.uint16]:
     """Return the slot of each topic."""
     lane, vector = np.divmod(np.arange(k), slot_count(k) // LANES)
     return np.array(vector * LANES + lane, np.uint16)
-
-
-def aligned_zeros(dtype: type[np.generic], *shape: int) -> NDArray[Any]:
-    """Return zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    spare = np.zeros(size + 16, dtype)
-    skip = -spare.ctypes.data % 64 // spare.itemsize
-    return spare[skip : skip + size].reshape(shape)
 
 
 def make_room(k: int) -> Room:

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polisemi.compute.arrays import Positions
+from polisemi.compute import lanes
+from polisemi.compute.arrays import LANES, Positions
 from polisemi.compute.jit import bare_kernel, inner_kernel
-from polisemi.models.lda import lanes
+from polisemi.compute.lanes import VECTOR, floats, full, load, scratch, store
 from polisemi.models.lda.documents import carried_factor
-from polisemi.models.lda.lanes import VECTOR, floats, full, load, scratch, store
 from polisemi.models.lda.partition import WIDEST, Tokens
-from polisemi.models.lda.state import LANES, NEXT, UNLINKED, Counts, Powers, Singles
+from polisemi.models.lda.state import NEXT, UNLINKED, Counts, Powers, Singles
 
 _ONE, _WHOLE = np.float32(1), np.int32(0)
 _LANE_NUMBERS = np.arange(LANES, dtype=np.int32)

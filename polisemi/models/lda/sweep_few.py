@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
+from polisemi.compute import lanes
+from polisemi.compute.arrays import LANES
 from polisemi.compute.jit import bare_kernel
-from polisemi.models.lda import lanes
+from polisemi.compute.lanes import VECTOR, floats, full, load, store
 from polisemi.models.lda.engines import Engine, next_draw
-from polisemi.models.lda.lanes import VECTOR, floats, full, load, store
 from polisemi.models.lda.state import (
     AHEAD,
-    LANES,
     NEXT,
     UNDERFLOW,
     Assignments,

@@ -8,9 +8,9 @@ import numpy as np
 
 from polisemi.compute.arrays import Floats
 from polisemi.compute.jit import inner_kernel
+from polisemi.compute.lanes import full, load, store
 from polisemi.models.lda.documents import carried_factor
 from polisemi.models.lda.engines import Engine, uniform
-from polisemi.models.lda.lanes import full, load, store
 from polisemi.models.lda.state import UNLINKED, Assignments, Powers, Priors, Singles
 
 

@@ -26,7 +26,7 @@ from polisemi.models.lr.model import LogisticModel
 from polisemi.models.lr.path import Fit, Path, Problem
 from polisemi.models.supervised import given_classes
 from polisemi.objects.grouping import per_document
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from
 from polisemi.rng.rstream import Seed, open_stream
 
 
@@ -87,8 +87,7 @@ def textmodel_lr(
     number = None
     if foldid is None:
         stream, number = open_stream(seed)
-        count = np.array([len(codes)])
-        order = draw_in_runs(stream, np.append(0, count), count, replace=False)
+        order = draw_from(stream, len(codes), len(codes))
         foldid = order % check.integer("nfolds", nfolds, 3) + 1
     folds = _Folds(_checked_folds(foldid, len(codes)), codes, amounts[known])
     folds.check(classes, type_measure)

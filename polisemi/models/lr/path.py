@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Ids, Offsets, read_only
+from polisemi.compute.arrays import Floats, Ids, Offsets, arrays_of
 from polisemi.models.lr.descent import descend, steepness
 
 _PASSES = 100_000  # for one path
@@ -43,12 +43,7 @@ class Problem:
 
     @cached_property
     def columns(self) -> tuple[Offsets, Ids, Floats]:
-        x = self.counts
-        return (
-            read_only(x.indptr, np.int64),
-            read_only(x.indices, np.int32),
-            read_only(x.data, np.float64),
-        )
+        return arrays_of(self.counts)
 
 
 class Path:

@@ -20,7 +20,7 @@ from polisemi.models.stm.model import StmModel
 from polisemi.models.stm.prevalence import Lasso, Pooled
 from polisemi.models.stm.settings import MOST_ITERATIONS, Settings
 from polisemi.models.stm.starts import State, first_state, resumed_state
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from
 from polisemi.rng.rstream import RStream
 
 
@@ -115,7 +115,7 @@ class _Rounds:
         self._latest: dict[int, tuple[float, Floats, Floats]] = {}
 
     def _shuffled(self, count: int) -> Positions:
-        return draw_in_runs(self._stream, np.array([0, count]), np.array([count]), False)
+        return draw_from(self._stream, count, count)
 
     def run(self, state: State, maximize: Maximize) -> float:
         """Make one pass, and return its bound."""

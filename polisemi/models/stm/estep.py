@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Offsets, Positions, batches
+from polisemi.compute.arrays import Floats, Offsets, Positions, arrays_of, batches
 from polisemi.compute.threads import threaded_map
+from polisemi.models.stm.model import shares_of
 from polisemi.models.stm.posterior import Desk, assign, infer
-from polisemi.models.stm.vectors import arrays_of, padded, padded_copy
+from polisemi.models.stm.vectors import padded, padded_copy
 
 RELTOL = float(np.sqrt(np.finfo(float).eps))  # optim()'s
 _BATCH = 1 << 18  # cells times topics in one piece of work
@@ -102,14 +103,9 @@ def posteriors(
     return Posteriors(eta, bounds - priors.entropy, sums)
 
 
-def shares(eta: Floats) -> Floats:
-    """Return theta."""
-    return np.asarray(special.softmax(np.pad(eta, [(0, 0), (0, 1)]), axis=1))
-
-
 def topic_counts(by_word: sparse.csr_array, eta: Floats, beta: Floats) -> Floats:
     """Return the expected tokens of each word (rows) in each topic, from the transposed counts."""
-    (offsets, documents, cells), theta = arrays_of(by_word), padded_copy(shares(eta))
+    (offsets, documents, cells), theta = arrays_of(by_word), padded_copy(shares_of(eta))
     out = padded(*beta.shape)
 
     def run(span: tuple[int, int]) -> None:

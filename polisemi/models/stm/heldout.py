@@ -15,7 +15,7 @@ from polisemi.interface.messages import plural
 from polisemi.interface.r_lists import RList, RResult
 from polisemi.models.stm.corpus import StmDocuments, Vocab, by_document, cells_of, like, stm_counts
 from polisemi.models.stm.model import StmModel, check_stm
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from, draw_in_runs
 from polisemi.rng.rstream import RStream, Seed, open_stream
 
 
@@ -34,7 +34,7 @@ def split(x: Dfm, N: int | None, proportion: float, stream: RStream) -> tuple[Df
     size = check.integer("N", max(len(x) // 10, 1) if N is None else N, 1, len(x))
     if not 0 < check.number("proportion", proportion) < 1:
         raise ValueError(f"proportion must be above 0 and below 1, got {proportion}")
-    rows: Positions = np.sort(draw_in_runs(stream, np.array([0, len(x)]), np.array([size]), False))
+    rows: Positions = np.sort(draw_from(stream, len(x), size))
     rows = rows[np.diff(x.matrix.indptr)[rows] > 1]  # a document of one word keeps it
     picked = x.matrix[rows]
     lengths = picked.sum(axis=1).astype(np.int64)

@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from polisemi.compute.arrays import Floats, Offsets, Positions, offsets_of
+from polisemi.compute.arrays import LANES, Floats, Offsets, Positions, offsets_of
 from polisemi.compute.jit import bare_kernel, called_kernel
+from polisemi.compute.lanes import store
 from polisemi.compute.threads import threaded_map
-from polisemi.models.lda.lanes import store
-from polisemi.models.lda.state import LANES
 from polisemi.models.stm.vectors import at, dot, exp, padded, padded_copy
 
 _WORDS = 64  # in one piece of work

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 import polisemi
-from polisemi._dfm.coerce import Matrix, bare_dfm
+from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.interface import check
@@ -231,10 +231,6 @@ class StmModel(TopicModel):
             eta=np.log(theta[:, :-1] / theta[:, -1:]),
             settings=settings,
         )
-
-    def fit_arguments(self, y: Matrix | None) -> dict[str, Any]:
-        self.counts()
-        return super().fit_arguments(y)
 
     @public
     def predict(  # type: ignore[override]

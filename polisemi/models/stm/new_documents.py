@@ -21,7 +21,7 @@ from polisemi.models.formula.design import Design
 from polisemi.models.stm import estep
 from polisemi.models.stm.corpus import StmDocuments, cells_of
 from polisemi.models.stm.fit import gathered
-from polisemi.models.stm.model import StmModel, check_stm
+from polisemi.models.stm.model import StmModel, check_stm, shares_of
 from polisemi.models.stm.vectors import padded_copy
 from polisemi.models.topic_model import check_counts
 from polisemi.objects.grouping import per_document
@@ -108,7 +108,7 @@ def fitNewDocuments(
             parts.append(_found(some, own, np.zeros_like(own), priors, returnPosterior))
             advance(len(own))
     eta = np.concatenate([part.eta for part in parts])
-    theta = estep.shares(eta)
+    theta = shares_of(eta)
     result: dict[str, Any] = {"theta": theta, "eta": RList(), "nu": RList(), "phi": RList()}
     result |= {"bound": None, "beta": RList(), "betaindex": None, "mu": None, "sigma": None}
     if returnPosterior:
@@ -177,7 +177,7 @@ def optimizeDocument(
     found = _found(counts, mean, start, priors, posterior)
     if not posterior:
         return {"lambda": found.eta[0], "phi": None, "nu": None, "bound": None}
-    phi = _phi(counts, estep.shares(found.eta)[0], priors)
+    phi = _phi(counts, shares_of(found.eta)[0], priors)
     return {"lambda": found.eta.T, "phi": phi, "nu": found.covariance(), "bound": found.bounds[0]}
 
 

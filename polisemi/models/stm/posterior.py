@@ -11,10 +11,9 @@ So the search takes R's steps (Nash 1990, algorithm 21), which a better optimise
 import math
 from typing import NamedTuple
 
-from polisemi.compute.arrays import Floats, Ids, Offsets
+from polisemi.compute.arrays import LANES, Floats, Ids, Offsets
 from polisemi.compute.jit import bare_kernel, called_kernel
-from polisemi.models.lda.lanes import store
-from polisemi.models.lda.state import LANES
+from polisemi.compute.lanes import store
 from polisemi.models.stm.vectors import (
     at,
     cholesky,

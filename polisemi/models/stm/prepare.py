@@ -12,7 +12,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, note, plural
 from polisemi.models.stm.corpus import StmDocuments, Vocab, like, listed_counts, stm_counts
-from polisemi.rng.draws import draw_in_runs
+from polisemi.rng.draws import draw_from
 from polisemi.rng.rstream import Seed, open_stream
 
 
@@ -56,8 +56,8 @@ def prepDocuments(
     _check_meta(meta, x)
     rows = np.arange(len(x))
     if subsample is not None:
-        size = np.array([check.integer("subsample", subsample, 1, len(x))])
-        rows = draw_in_runs(open_stream(seed)[0], np.array([0, len(x)]), size, False)
+        size = check.integer("subsample", subsample, 1, len(x))
+        rows = draw_from(open_stream(seed)[0], len(x), size)
         x = x.take(rows)
     if (is_empty := x.row_sums() == 0).any():
         raise ValueError(f"document {listing(x.documents.name_index[is_empty])} has no words")

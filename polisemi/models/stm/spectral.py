@@ -13,25 +13,22 @@ from scipy import sparse
 from scipy.optimize import nnls
 from scipy.spatial.distance import pdist
 
-from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
+from polisemi.compute.arrays import (
+    LANES,
+    Floats,
+    Ids,
+    Offsets,
+    Positions,
+    arrays_of,
+    batches,
+    offsets_of,
+)
 from polisemi.compute.jit import bare_kernel
+from polisemi.compute.lanes import store
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.progress import progress
-from polisemi.models.lda.lanes import store
-from polisemi.models.lda.state import LANES
-from polisemi.models.stm.vectors import (
-    arrays_of,
-    at,
-    clear,
-    dot,
-    exp,
-    mix,
-    padded,
-    padded_copy,
-    same,
-    scale,
-)
-from polisemi.rng.draws import draw_in_runs
+from polisemi.models.stm.vectors import at, clear, dot, exp, mix, padded, padded_copy, same, scale
+from polisemi.rng.draws import draw_from
 from polisemi.rng.rstream import RStream
 
 _TIE = 1e-12  # rows whose lengths differ by less are equal but for rounding, and the first wins
@@ -79,8 +76,8 @@ def projected_topics(
     """Return the same from a random projection of the table on `size` sparse columns."""
     projection, each = np.zeros((counts.shape[1], size)), math.ceil(share * size)
     for row in projection:
-        places = draw_in_runs(stream, np.array([0, size]), np.array([each]), False)
-        row[places] = 2 * draw_in_runs(stream, np.array([0, 2]), np.array([each]), True) - 1
+        places = draw_from(stream, size, each)
+        row[places] = 2 * draw_from(stream, 2, each, replace=True) - 1
     totals, lengths = np.asarray(counts.sum(axis=0)), counts.sum(axis=1)
     if (lengths < 2).any():
         raise ValueError("SpectralRP needs two tokens or more in every document: leave it out")

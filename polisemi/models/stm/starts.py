@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Ids, Offsets
+from polisemi.compute.arrays import Floats, Ids, Offsets, arrays_of
 from polisemi.compute.jit import bare_kernel
 from polisemi.interface.messages import note
 from polisemi.interface.progress import progress
@@ -15,7 +15,6 @@ from polisemi.models.stm.content import Kappa, first_kappa
 from polisemi.models.stm.model import StmModel
 from polisemi.models.stm.settings import Settings
 from polisemi.models.stm.spectral import projected_topics, spectral_topics
-from polisemi.models.stm.vectors import arrays_of
 from polisemi.rng.gamma import rgamma
 from polisemi.rng.rstream import RStream
 

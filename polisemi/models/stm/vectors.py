@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Ids, Offsets, read_only
+from polisemi.compute.arrays import LANES, Floats, aligned_zeros
 from polisemi.compute.jit import called_kernel
-from polisemi.models.lda.lanes import Row, operation, store
-from polisemi.models.lda.state import LANES
+from polisemi.compute.lanes import Row, full, load, operation, store
 
 _FLOATS, _BITS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
 _VECTOR = Row(types.float64, 1)
+_ONE = ir.ArrayType(ir.IntType(1), 1)(None)  # the shape of one vector, as the compiler has it
 _FUSE = ("contract",)
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to an integer, which then stands in the lowest bits
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
@@ -26,10 +25,7 @@ _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 
 def padded(*shape: int) -> Floats:
     """Return zeros whose rows are long enough for whole vectors, and start on a cache line."""
-    shape = (*shape[:-1], -(-shape[-1] // LANES) * LANES)
-    memory = np.zeros(math.prod(shape) + LANES)
-    start = -memory.ctypes.data // 8 % LANES
-    return memory[start : start + math.prod(shape)].reshape(shape)
+    return aligned_zeros(np.float64, *shape[:-1], -(-shape[-1] // LANES) * LANES)
 
 
 def padded_copy(values: Floats) -> Floats:
@@ -37,12 +33,6 @@ def padded_copy(values: Floats) -> Floats:
     out = padded(*values.shape)
     out[..., : values.shape[-1]] = values
     return out
-
-
-def arrays_of(matrix: sparse.csr_array) -> tuple[Offsets, Ids, Floats]:
-    """Return a matrix's arrays in the one form for which the kernels are compiled."""
-    offsets, places = read_only(matrix.indptr, np.int64), read_only(matrix.indices, np.int32)
-    return offsets, places, read_only(matrix.data, np.float64)
 
 
 def _all(value: float) -> Any:
@@ -114,16 +104,13 @@ def log(builder: Any, row: Any) -> Any:
 @operation(lambda array, index: _VECTOR)
 def at(builder: Any, array: Any, index: Any) -> Any:
     """Return the vector that starts at a flat index."""
-    return [
-        builder.load(builder.bitcast(builder.gep(array, [index]), _FLOATS.as_pointer()), align=8)
-    ]
+    return load(builder, array, index, _ONE)
 
 
 @operation(lambda value: _VECTOR)
 def same(builder: Any, value: Any) -> Any:
     """Return a vector of one float."""
-    first = builder.insert_element(_FLOATS(None), value, ir.IntType(32)(0))
-    return [builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))]
+    return full(builder, value, _ONE)
 
 
 @called_kernel

@@ -19,7 +19,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from polisemi.models.lda.state import LANES
+from polisemi.compute.arrays import LANES
 
 VECTOR = (True,)  # the shape of a row of one vector
 
