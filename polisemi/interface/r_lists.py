@@ -1,7 +1,7 @@
 """Lists that were read from R, which have more to them than a list or a dict can say."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 
 class RList(list[Any]):
@@ -20,6 +20,12 @@ class RDict(dict[str, Any]):
 class ClassedDict(RDict):
     """A list that was made here for R, where it has the class `r_class`."""
 
+    @classmethod
+    def of(cls, items: Mapping[str, Any], *r_class: str) -> Self:
+        made = cls(items)
+        made.r_class = r_class
+        return made
+
 
 class RResult(ClassedDict):
     """A result that is a list with a class in R. Its items are attributes too, with _ for a dot.
@@ -36,14 +42,6 @@ class RResult(ClassedDict):
 
 class RFormula(str):
     """A model's formula or call, which must not come back as a string."""
-
-
-class ClassedList(RDict):
-    """A list that is made here for R's methods, and so is written with its `r_class`."""
-
-    def __init__(self, items: Mapping[str, Any], *r_class: str) -> None:
-        super().__init__(items)
-        self.r_class = r_class
 
 
 def named_items(x: object) -> list[tuple[Any, Any]] | None:

@@ -20,19 +20,21 @@ _DEFAULT_GENERATORS = 10403  # the first number of R's .Random.seed
 
 def save(run: Run, path: Path) -> None:
     """Write a run, replacing an earlier file only once the new one is whole."""
-    model = ClassedDict({name: run.part(name) for name in FIELDS})
-    model.r_class = "keyATM_fitted", "keyATM_model", run.variant, "list"
+    parts = {name: run.part(name) for name in FIELDS}
+    model = ClassedDict.of(parts, "keyATM_fitted", "keyATM_model", run.variant, "list")
     settings = model["model_settings"] = dict(run.settings)
     if "covariates_data_use" in settings:
         settings["covariates_data_use"] = classed(settings["covariates_data_use"].copy(), "matrix")
     if "covariates_formula" in settings:
         settings["covariates_formula"] = RFormula(settings["covariates_formula"])
     state = np.append(_DEFAULT_GENERATORS, run.stream.state).astype(np.int32)
-    saved = ClassedDict(
-        model=model, model_name=run.variant, used_iter=np.array(run.used_iter), rand_state=state
-    )
-    saved.r_class = "keyATM_resume", "list"
-    polisemi.write_rds(saved, path)
+    saved = {
+        "model": model,
+        "model_name": run.variant,
+        "used_iter": np.array(run.used_iter),
+        "rand_state": state,
+    }
+    polisemi.write_rds(ClassedDict.of(saved, "keyATM_resume", "list"), path)
 
 
 def restore(run: Run, path: Path, given: Mapping[str, Any]) -> None:

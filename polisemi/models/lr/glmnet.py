@@ -8,7 +8,7 @@ from scipy import sparse
 
 from polisemi.compute.arrays import Floats
 from polisemi.frames.tables import classed
-from polisemi.interface.r_lists import ClassedList
+from polisemi.interface.r_lists import ClassedDict
 from polisemi.models.lr.folds import NAMES, Measure
 from polisemi.models.lr.path import Fit
 
@@ -42,7 +42,7 @@ def glmnet_fit(
         "classnames": classes,
         **({} if count == 1 else {"grouped": False}),
     }
-    return ClassedList(fields, "lognet" if count == 1 else "multnet", "glmnet")
+    return ClassedDict.of(fields, "lognet" if count == 1 else "multnet", "glmnet")
 
 
 def cv_glmnet(fit: dict[str, Any], mean: Floats, error: Floats, measure: Measure) -> dict[str, Any]:
@@ -66,4 +66,4 @@ def cv_glmnet(fit: dict[str, Any], mean: Floats, error: Floats, measure: Measure
         "lambda.1se": float(lambdas[sparest]),
         "index": classed(index, "matrix"),
     }
-    return ClassedList(fields, "cv.glmnet")
+    return ClassedDict.of(fields, "cv.glmnet")

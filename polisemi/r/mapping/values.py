@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from polisemi.frames.alignment import as_in_r
-from polisemi.interface.r_lists import ClassedList, RDict, RList
+from polisemi.interface.r_lists import RDict, RList
 from polisemi.objects.base import Described
 from polisemi.r.format.nodes import (
     NA_INTEGER,
@@ -277,11 +277,6 @@ def _from_mapping(value: Mapping[Any, Any]) -> Node:
     if len(items) < len(value):
         raise ValueError("a dict's keys must be distinct as text, which R's names are")
     return named_list(items).with_attributes({"names": character(*items)})  # also if it is empty
-
-
-@unpatched.register
-def _from_classed(value: ClassedList) -> Node:
-    return _from_mapping(value).with_attributes({"class": character(*value.r_class)})
 
 
 def column_node(column: "pd.Series[Any]") -> Node:

@@ -89,6 +89,14 @@ def test_threads_do_not_change_a_regression(monkeypatch):
     np.testing.assert_array_equal(*losses)
 
 
+def test_a_glmnet_fit_on_its_own_keeps_its_matrices():
+    node = encode(ps.textmodel_lr(X, Y, **QUICK).lrfitted)
+    fit = node.fields()["glmnet.fit"]
+    assert (node.classes, fit.classes) == (["cv.glmnet"], ["multnet", "glmnet"])
+    for matrix in node.fields()["index"], fit.fields()["a0"], fit.fields()["dfmat"]:
+        assert set(matrix.attributes) == {"dim", "dimnames"}
+
+
 def test_terms_are_only_words_that_speak_for_a_class():
     model = MODELS["multinomial"]
     for name, words in ps.terms(model, 8).items():
