@@ -12,7 +12,7 @@ import pytest
 
 import polisemi
 from polisemi._tokens import rows
-from polisemi.compute import jit
+from polisemi.compute import compiler, jit
 
 PIPELINE = """
 import sys, polisemi as ps
@@ -103,23 +103,59 @@ def test_a_kernel_is_pickled_by_name():
     assert pickle.loads(pickle.dumps(rows._gather)) is rows._gather
 
 
-def test_a_damaged_or_stale_cache_is_compiled_again(installed, monkeypatch):
-    from polisemi.compute.compiler import compile_on_call
+@pytest.fixture
+def add(tmp_path, monkeypatch):
+    """Write a kernel into a folder. Return what a new process gets, and whether from a file."""
 
-    def call(step):
-        """Return what a new process would get, and whether that came from the cache."""
-        source.write_text(f"def add(n): return n + {step}\n") if step else None
+    def call(step, folder="here"):
+        (source := tmp_path / folder / "add.py").parent.mkdir(exist_ok=True)
+        source.write_text(f"def add(n): return n + {step}\n", "utf-8")
+        compiler._source.cache_clear()
         exec(compile(source.read_text("utf-8"), source, "exec"), scope := {"__name__": __name__})
-        compiled = compile_on_call(scope["add"])
+        compiled = compiler.compile_on_call(scope["add"])
         return compiled(0), bool(compiled.stats.cache_hits)
 
-    source = installed / "add.py"
-    monkeypatch.setattr("numba.config.CACHE_DIR", str(installed))
-    assert call(1000) == (1000, False)
-    for kind in ("nbi", "nbc"):
-        next(installed.rglob(f"*.{kind}")).write_bytes(b"")
-        assert [call(None), call(None)] == [(1000, False), (1000, True)]
-    older = (code := next(installed.rglob("*.nbc"))).read_bytes()
-    assert call(20000) == (20000, False)
-    code.write_bytes(older)  # as if the index had been written, and then the disk was full
-    assert call(None) == (20000, False)
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(compiler, "PRECOMPILED", tmp_path / "precompiled")
+    return call
+
+
+def test_a_damaged_or_stale_cache_is_compiled_again(add, tmp_path):
+    assert add(1000) == (1000, False)
+    (file,) = tmp_path.rglob("*.nbc")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:-100], whole[:-100] + bytes([whole[-100] ^ 1]) + whole[-99:]):
+        file.write_bytes(damaged)
+        assert [add(1000), add(1000)] == [(1000, False), (1000, True)]
+    assert add(2000) == (2000, False)
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_kernel_from_the_build_is_used_only_where_it_fits(add, tmp_path, monkeypatch):
+    add(1, "built")
+    next((tmp_path / "cache").iterdir()).rename(compiler.PRECOMPILED)
+    assert add(1, "installed") == (1, True)
+    assert add(2, "edited") == (2, False)
+    with monkeypatch.context() as patch:
+        patch.setattr("numba.__version__", "0.1")
+        assert add(1, "upgraded") == (1, False)
+    (file,) = compiler.PRECOMPILED.iterdir()
+    label, (system, _, features), code = pickle.loads(file.read_bytes())
+    file.write_bytes(pickle.dumps((label, (system, "future", features + ",+new"), code)))
+    assert [add(1, "older"), add(1, "older")] == [(1, False), (1, True)]
+
+
+@pytest.mark.parametrize(
+    ("system", "features", "fits"),
+    [
+        ("x86_64-linux", "+avx,+avx2,-avx512f", True),
+        ("x86_64-linux", "+avx,-avx2,-avx512f", True),
+        ("x86_64-linux", "+avx,+avx2,+avx512f", False),
+        ("x86_64-linux", "+avx", False),  # the processor's name may imply others
+        ("x86_64-linux", "", False),
+        ("x86_64-windows", "+avx,+avx2,-avx512f", False),
+    ],
+)
+def test_code_for_another_processor_needs_all_its_instructions(system, features, fits):
+    here = "x86_64-linux", "ours", "+avx,+avx2,-avx512f"
+    assert compiler.runs_on((system, "theirs", features), here) is fits
