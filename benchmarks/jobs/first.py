@@ -22,5 +22,19 @@ tasks = {
     "textstat_simil": lambda: ps.as_matrix(ps.textstat_simil(x)).sum(axis=None),
     "fcm": lambda: ps.fcm(x).sum(),
     "textmodel_lda": lambda: ps.textmodel_lda(x, 5, seed=1).theta.iloc[:, 0].sum(),
+    "textstat_keyness": lambda: ps.textstat_keyness(ps.dfm_group(x)).chi2.sum(),
+    "textmodel_wordfish": lambda: abs(ps.textmodel_wordfish(ps.dfm_group(x)).theta).sum(),
+    "stm": lambda: ps.stm(ps.dfm_trim(x, min_docfreq=2), K=3, verbose=False).theta.size,
+    "keyATM": lambda: (
+        ps.keyATM(
+            ps.keyATM_read(x),
+            model="base",
+            no_keyword_topics=2,
+            keywords={"un": ["united", "nations"], "peace": ["peace", "security"]},
+            options={"seed": 1},
+        )
+        .theta.iloc[:, 0]
+        .sum()
+    ),
 }
 print(json.dumps({"result": float(tasks[task]())}))
