@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Any
 
 import regex
-import snowballstemmer
 
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.interface import check
@@ -135,6 +134,8 @@ def _snowball(language: str) -> Callable[[str], str]:
         likely = closest(language, _CODES)
         fix = f'did you mean "{likely}"?' if likely else f"choose from {listing(_CODES, 99)}"
         raise ValueError(f'there is no stemmer for the language "{language}": {fix}')
+    import snowballstemmer  # which loads every language
+
     stemmer = snowballstemmer.stemmer(_ALGORITHMS[language])
     stemmer.maxCacheSize = 0  # PyStemmer's cache only slows down words that come once
     stem: Callable[[str], str] = stemmer.stemWord

@@ -1,19 +1,24 @@
 """What commands print of results whose own printing is one line."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
 
 from polisemi.display import printing
 from polisemi.interface.messages import NONE_OF_THESE, plural
-from polisemi.methods.lattice.labels import abridged
-from polisemi.methods.lattice.lattice import ConceptLattice
-from polisemi.methods.seeds.classification import Classification, count_documents
-from polisemi.methods.spectrum.result import Spectrum
+
+if TYPE_CHECKING:  # each command loads only its own method
+    from polisemi.methods.lattice.lattice import ConceptLattice
+    from polisemi.methods.seeds.classification import Classification
+    from polisemi.methods.spectrum.result import Spectrum
 
 _TOPICS_SHOWN, _CONCEPTS_SHOWN = 25, 10
 
 
 def classified(result: Classification) -> str:
     """Return the size and the top terms of each topic."""
+    from polisemi.methods.seeds.classification import count_documents
+
     settings, total = result.settings, len(result.topics)
     documents, counts = count_documents(result.topics), result.counts
     shown = counts if len(counts) <= _TOPICS_SHOWN else counts.nlargest(_TOPICS_SHOWN)
@@ -44,6 +49,8 @@ def classified(result: Classification) -> str:
 
 def most_stable(drawn: ConceptLattice) -> str:
     """Return the concepts that are most worth a look."""
+    from polisemi.methods.lattice.labels import abridged
+
     concepts = drawn.concepts
     concepts = concepts[concepts["intent"].map(bool) & (concepts["support"] > 0)]
     best = concepts.nlargest(_CONCEPTS_SHOWN, "log_stability")

@@ -16,7 +16,6 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import arg, listing, suggestion, warn, worded
 from polisemi.io.tables.cells import folded
 from polisemi.io.tables.read import read_table
-from polisemi.methods.spectrum.build import statement_table
 from polisemi.methods.spectrum.scopes import matching
 from polisemi.methods.unit_table import has_topic, read_units, unit_table
 from polisemi.stats.confusion import Labelling
@@ -82,7 +81,11 @@ def stored_units(
     """
     source, groups = as_path(path), check.texts("groups", groups)
     file = units_file(source) if source.is_dir() else source
-    of_model = partial(statement_table, topic=topic_field) if as_statements else unit_table
+    of_model: Callable[[Any], pd.DataFrame] = unit_table
+    if as_statements:  # every command imports this module, and few need a spectrum's
+        from polisemi.methods.spectrum.build import statement_table
+
+        of_model = partial(statement_table, topic=topic_field)
     is_cut = as_statements and file is not source and settings_of(file).get("unit") == "passages"
     model = beside(file, "model.rds") if is_cut and topic_field == "topic" else None
     if model or file.suffix.lower() == ".rds":
