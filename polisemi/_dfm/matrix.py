@@ -81,7 +81,7 @@ class FeatureMatrix(MadeOfWords):
     @property
     def shape(self) -> tuple[int, int]:
         """The numbers of rows and columns. R: `dim(x)`."""
-        return self.matrix.shape[0], len(self.features)
+        return vars(self)["matrix"].shape[0], len(self.features)
 
     def size_in_words(self) -> str:
         return (

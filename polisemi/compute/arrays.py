@@ -50,7 +50,7 @@ def highest(values: Floats, n: int | None = None) -> Positions:
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """Lock an array that objects share against changes in place."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

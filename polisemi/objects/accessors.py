@@ -89,7 +89,7 @@ def docvars(x: Collection, field: OneOrMore[str] | None = None) -> Any:
     documents = _documents(x)
     if field is None:
         return documents.docvars()
-    known, fields = documents.variables.columns, check.texts("field", field)
+    known, fields = documents.fields, check.texts("field", field)
     for name in fields:
         if name not in known:
             raise KeyError(f'no docvar is named "{name}": {suggestion(name, known)}')

@@ -14,7 +14,7 @@ from polisemi.interface.calls import P, R
 from polisemi.interface.messages import note
 from polisemi.interface.types import Docvars, OneOrMore, Picks
 from polisemi.objects.documents import Documents
-from polisemi.objects.immutable import Immutable
+from polisemi.objects.immutable import Immutable, replaced
 from polisemi.objects.indexing import positions
 from polisemi.objects.metadata import Metadata
 
@@ -74,7 +74,7 @@ class MadeOfWords(Described):
     @property
     def concatenator(self) -> str:
         """What joins the words of a compound."""
-        return str(self.metadata.object["concatenator"])
+        return str(vars(self.metadata)["object"]["concatenator"])
 
     @abstractmethod
     def size_in_words(self) -> str:
@@ -119,7 +119,7 @@ class Collection(Described):
     if not TYPE_CHECKING:  # which would then accept any name
 
         def __getattr__(self, name: str) -> NoReturn:
-            known = "documents" in vars(self) and name in self.documents.variables
+            known = "documents" in vars(self) and name in self.documents.fields
             hint = f': for the docvar, use docvars(x, "{name}")' if known else ""
             raise AttributeError(f'a {type(self).__name__} has no attribute "{name}"{hint}')
 
@@ -147,7 +147,7 @@ class Collection(Described):
         """Rename the documents. R: `docnames(x) <- value`."""
         check.flags(unique_docnames=unique_docnames)
         renamed = Documents.create(len(self), docnames, unique=unique_docnames)
-        return replace(self, documents=replace(renamed, variables=self.documents.variables))
+        return replace(self, documents=replaced(renamed, variables=self.documents.variables))
 
 
 class Fitted(Protocol):
@@ -159,6 +159,8 @@ class Fitted(Protocol):
 
 def data_of(x: object) -> object:
     """Return a model's dfm, if it has kept that, or else `x` itself."""
+    if isinstance(x, Described):
+        return x
     data = getattr(x, "data", None)
     features = getattr(data, "features", ()) if isinstance(data, Collection) else ()
     return data if features else x

@@ -1,7 +1,7 @@
 """The names and variables of documents, which Corpus, Tokens and Dfm share."""
 
 from collections.abc import Mapping, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from polisemi.frames.alignment import has_names as has_names
 from polisemi.frames.alignment import names_of, places, standing_for
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
-from polisemi.objects.immutable import Immutable, detached
+from polisemi.objects.immutable import Immutable, detached, replaced
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
@@ -57,8 +57,9 @@ class Documents(Immutable):
                 f"document names must be unique, but {listing(repeated)} repeat: rename them, or "
                 "pass unique_docnames=False to treat them as segments of one document"
             )
-        variables = pd.DataFrame(index=pd.RangeIndex(count))
-        documents = cls(levels, levels, codes, np.ones(count, dtype=np.int32), variables)
+        documents = cls(
+            levels, levels, codes, np.ones(count, dtype=np.int32), variables_of({}, count)
+        )
         return documents if unique else documents.numbered()
 
     @classmethod
@@ -71,7 +72,7 @@ class Documents(Immutable):
         are_names = has_names(index) and index.equals(documents.name_index)
         if are_names or (names is not None and not unique):
             return documents
-        return replace(documents, labels=index.copy(deep=True), split=False)
+        return replaced(documents, labels=index.copy(deep=True), split=False)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -86,6 +87,16 @@ class Documents(Immutable):
             and list(ours := self.variables) == list(theirs := other.variables)
             and all(ours[name].equals(theirs[name]) for name in ours)
         )
+
+    @property
+    def fields(self) -> "pd.Index[Any]":
+        """The names of the user's variables, which take less time to read than `variables`."""
+        columns: pd.Index[Any] = vars(self)["variables"].columns
+        return columns.view()
+
+    def columns(self) -> dict[Any, "pd.Series[Any]"]:
+        """Return the user's variables without a copy, for code that only reads them."""
+        return dict(vars(self)["variables"].items())
 
     @property
     def index(self) -> "pd.Index[Any]":
@@ -114,32 +125,38 @@ class Documents(Immutable):
 
     def table(self, table: pd.DataFrame) -> pd.DataFrame:
         """Label a table that has a row for each document."""
+        return table.set_axis(self._index_for(table))
+
+    def _index_for(self, table: pd.DataFrame) -> "pd.Index[Any]":
         index = self.index
         # pandas would refuse to group or sort by a name that both a level and a column have.
-        index.names = [None if name is None or name in table else name for name in index.names]
-        return table.set_axis(index)
+        if any(name is not None for name in index.names):
+            index.names = [None if name is None or name in table else name for name in index.names]
+        return index
 
     def docvars(self, fields: list[str] | None = None) -> pd.DataFrame:
         """Return the variables as a table that the user may change."""
-        table = vars(self)["variables"]
-        return self.table(detached(table if fields is None else table[fields]))
+        own = vars(self)["variables"]
+        table: pd.DataFrame = detached(own if fields is None else own[fields])
+        table.index = self._index_for(table)
+        return table
 
     def take(self, rows: Positions, *, drop_docid: bool = True) -> "Documents":
         """Pick documents. If a name then repeats, all are renamed `docid.1`, `docid.2` ..."""
         levels, codes = self.id_levels, self.id_codes[rows]
-        if drop_docid:
-            used = np.bincount(codes, minlength=len(levels)) > 0
+        if drop_docid and not (used := np.bincount(codes, minlength=len(levels)) > 0).all():
             levels, codes = levels.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        variables = vars(self)["variables"].take(rows).reset_index(drop=True)  # one copy, not two
+        variables = vars(self)["variables"].take(rows)
+        variables.index = pd.RangeIndex(len(rows))
         labels = None if self.labels is None else self.labels.take(rows)
         segments = self.segments[rows]
-        repeats = bool(len(rows)) and np.bincount(rows).max() > 1
+        repeats = not (rows[1:] > rows[:-1]).all() and np.bincount(rows).max() > 1
         names = self.names if repeats else self.names.take(rows)
         taken = Documents(names, levels, codes, segments, variables, labels, self.split)
         if repeats:
             return taken.numbered()
         if self._names_repeat and taken._names_repeat:
-            return replace(taken.numbered(), split=self.split)
+            return replaced(taken.numbered(), split=self.split)
         return taken
 
     @cached_property
@@ -150,7 +167,7 @@ class Documents(Immutable):
 
     def named_by_docid(self) -> "Documents":
         """Name each document after its original."""
-        return replace(self, names=self.id_levels.take(self.id_codes), split=False)
+        return replaced(self, names=self.id_levels.take(self.id_codes), split=False)
 
     def numbered(self) -> "Documents":
         """Name the documents docid.1, docid.2 ..."""
@@ -159,11 +176,11 @@ class Documents(Immutable):
         segments = np.empty(len(order), dtype=np.int32)
         segments[order] = np.arange(1, len(order) + 1) - starts[self.id_codes[order]]
         names = strings.paste(self.id_levels.take(self.id_codes), segments, separator=".")
-        return replace(self, names=names, segments=segments, split=True)
+        return replaced(self, names=names, segments=segments, split=True)
 
     def with_variables(self, table: Any, *, recycle: bool = False) -> "Documents":
         """Replace all the user's variables by a DataFrame, a dict of columns, a matrix or None."""
-        bare = replace(self, variables=pd.DataFrame(index=pd.RangeIndex(len(self))))
+        bare = replaced(self, variables=variables_of({}, len(self)))
         if table is None:
             return bare
         if isinstance(table, np.ndarray) and table.ndim == 2:
@@ -180,7 +197,7 @@ class Documents(Immutable):
 
     def assign(self, columns: Mapping[str, Any], *, recycle: bool = False) -> "Documents":
         """Add or change variables. None removes one. With `recycle`, a few values may fill one."""
-        merged: dict[Any, Any] = dict(self.variables.items())
+        merged = self.columns()
         for name, value in columns.items():
             if name in SYSTEM_FIELDS:
                 raise ValueError(f'"{name}" is reserved: give the docvar another name')
@@ -188,8 +205,8 @@ class Documents(Immutable):
                 merged.pop(name, None)
             else:
                 values = _recycled(value, len(self)) if recycle else value
-                merged[name] = detached(self.column(f'docvar "{name}"', values))
-        return replace(self, variables=pd.DataFrame(merged, index=pd.RangeIndex(len(self))))
+                merged[name] = self.column(f'docvar "{name}"', values)
+        return replaced(self, variables=detached(variables_of(merged, len(self))))
 
     def column(self, name: str, value: Any) -> "pd.Series[Any]":
         """Check for a value for each document, or one for all.
@@ -222,6 +239,13 @@ class Documents(Immutable):
         return np.array(column.astype("boolean").fillna(False), dtype=bool)
 
 
+def variables_of(columns: Mapping[Any, Any], count: int) -> pd.DataFrame:
+    """Make a table of variables from columns of `count` rows, which it may share."""
+    if not columns:
+        return pd.DataFrame(np.empty((count, 0)), copy=False)
+    return pd.DataFrame(columns, index=pd.RangeIndex(count), copy=False)
+
+
 def _recycled(value: Any, count: int) -> Any:
     """Repeat values that go into `count` evenly, as R does, unless they belong to certain rows."""
     if not (check.is_vector(value) and isinstance(value, Sized)):
@@ -237,11 +261,15 @@ def _recycled(value: Any, count: int) -> Any:
 def _as_names(names: Any, count: int) -> Strings:
     if isinstance(names, pa.LargeStringArray):
         return names
+    if type(names) in (list, tuple) and len(names) == count and check.are_strings(names):
+        return strings.from_python(names)
     column = pd.Series(names if check.is_vector(names) else [names])
     if len(column) != count:
         raise ValueError(f"docnames must name {plural(count, 'document')}, got {len(column):,}")
-    if len(missing := np.flatnonzero(column.isna())):
+    if len(missing := np.flatnonzero(column.array.isna())):
         raise ValueError(f"document {missing[0] + 1} has no name: fill in the missing names")
+    if column.dtype == strings.PANDAS_STRING:
+        return strings.from_pandas(column)
     if column.dtype.kind == "f" and (column % 1 == 0).all():
         column = column.astype(np.int64)  # ids that were read as 1.0, 2.0 ...
     values = column.cat.categories if column.dtype == "category" else column

@@ -10,7 +10,8 @@ from polisemi.compute.arrays import Offsets, Positions, offsets_of
 from polisemi.display.labels import as_factor
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural, suggestion, warn
-from polisemi.objects.documents import Documents
+from polisemi.objects.documents import Documents, variables_of
+from polisemi.objects.immutable import replaced
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
@@ -48,13 +49,13 @@ class Grouping:
         leaders = np.repeat(firsts, sizes)
         columns = {
             name: with_gaps(column, firsts)
-            for name, column in documents.variables.items()
+            for name, column in documents.columns().items()
             if _equal_at(column, self.rows, leaders)
         }
         if self.field is not None:
             names = strings.to_index(self.levels)
             columns[self.field] = pd.Series(pd.Categorical(names, names))
-        variables = pd.DataFrame(columns, index=pd.RangeIndex(len(self)))
+        variables = variables_of(columns, len(self))
         labels = documents.labels
         are_originals = (  # so that each group is again one row of the user's table
             labels is not None
@@ -63,7 +64,9 @@ class Grouping:
             and labels.take(self.rows).equals(labels.take(leaders))
         )
         labels = labels.take(firsts) if labels is not None and are_originals else None
-        return replace(Documents.create(len(self), self.levels), variables=variables, labels=labels)
+        return replaced(
+            Documents.create(len(self), self.levels), variables=variables, labels=labels
+        )
 
 
 def grouping(
@@ -83,7 +86,7 @@ def grouping(
     if (
         isinstance(groups, list | tuple)
         and len(groups) > 1
-        and all(isinstance(item, str) and item in documents.variables for item in groups)
+        and all(isinstance(item, str) and item in documents.fields for item in groups)
     ):
         groups = _interaction([documents.variables[str(item)] for item in groups])
     column = per_document(documents, name, groups)
@@ -95,20 +98,20 @@ def grouping(
         names = listing(documents.names.take(missing).to_pylist(), 3)
         warn(f"left out {plural(len(missing), 'document')} whose group is missing: {names}")
     result = Grouping.from_codes(codes, levels, fill=fill)
-    is_docvar = isinstance(groups, str) and groups in documents.variables
+    is_docvar = isinstance(groups, str) and groups in documents.fields
     return replace(result, field=groups) if is_docvar and column.dtype == "category" else result
 
 
 def per_document(documents: Documents, name: str, value: Any) -> "pd.Series[Any]":
     """Check for a docvar's name, or a value for each document."""
     if isinstance(value, str):
-        if value in documents.variables:
+        if value in documents.fields:
             return documents.variables[value]
         if value == "docid_":
             return pd.Series(documents.docid)
         if value in ("docname_", "segid_"):
             return pd.Series(documents.segments if value == "segid_" else documents.name_index)
-        fix = suggestion(value, documents.variables.columns)
+        fix = suggestion(value, documents.fields)
         raise KeyError(f'{name}="{value}" names no docvar: {fix}')
     if not check.is_vector(value) and len(documents) != 1:
         raise TypeError(
@@ -121,12 +124,15 @@ def with_gaps(column: "pd.Series[Any]", rows: Positions) -> "pd.Series[Any]":
     """Take these rows, with a missing value for each -1. Integers and flags keep their kind."""
     if column.dtype.kind in "iub" and (rows < 0).any():
         column = column.convert_dtypes()
-    return pd.Series(column.array.take(rows, allow_fill=True), dtype=column.dtype)
+    return pd.Series(column.array.take(rows, allow_fill=True), dtype=column.dtype, copy=False)
 
 
 def _equal_at(column: "pd.Series[Any]", rows: Positions, others: Positions) -> bool:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iub":
+        values = column.to_numpy()
+        return np.array_equal(values[rows], values[others])
     try:
-        codes, _ = pd.factorize(column)
+        codes, _ = column.array.factorize()
     except TypeError, NotImplementedError:  # a column of lists, which R never keeps
         return False
     return np.array_equal(codes[rows], codes[others])

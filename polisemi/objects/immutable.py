@@ -1,7 +1,11 @@
 """Keeping the arrays and tables inside an object out of the reach of those who read them."""
 
 import copy
-from typing import TYPE_CHECKING, Any
+import math
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -14,6 +18,7 @@ _SMALL = 50_000  # cells, which take no time to copy
 _PLAIN = frozenset({str, int, float, bool, tuple, type(None)})
 _CONTAINERS = (list, dict, set, np.ndarray)
 _SPARSE_PARTS = ("data", "indices", "indptr")
+_read = object.__getattribute__
 
 
 class Immutable(AsOnPandas3):
@@ -25,46 +30,79 @@ class Immutable(AsOnPandas3):
     if not TYPE_CHECKING:  # which would then accept any name
 
         def __getattribute__(self, name: str) -> Any:
-            value = object.__getattribute__(self, name)
-            if type(value) in _PLAIN or name[0] == "_":
+            value = _read(self, name)
+            lend = _lender(type(value))
+            if lend is None or name[0] == "_" or name not in _read(self, "__dict__"):
                 return value
-            return lent(value) if name in object.__getattribute__(self, "__dict__") else value
+            return lend(value)
+
+
+def replaced[T: Immutable](x: T, **changes: Any) -> T:
+    """Do `dataclasses.replace()`, without lending each field that stays only to store it again."""
+    own = vars(x)
+    return type(x)(**{name: own[name] for name in _field_names(cast("type", type(x)))} | changes)
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 def lent(value: Any) -> Any:
     """Return a stand-in through which `value` cannot be changed: a locked view, or a copy."""
-    if type(value) in _PLAIN:
-        return value
-    if isinstance(value, np.ndarray):
-        if isinstance(value.base, np.ndarray):
-            frozen(value.base)  # or else the view could be unlocked
-        return frozen(value).view()
-    if isinstance(value, dict | list):
-        result: Any = copy.copy(value)  # of the same class, with whatever it has from R
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if type(item) not in _PLAIN:
-                result[key] = lent(item)
-        return result
-    if isinstance(value, pd.DataFrame | pd.Series):
-        return detached(value) if value.size <= _SMALL or IS_OLD else _lazy_copy(value)
-    if isinstance(value, pd.Index | pd.Categorical | set | RStream):
-        return value.copy()
-    if "indptr" in getattr(value, "__dict__", ()):  # sparse, without the cost of importing SciPy
-        view = copy.copy(value)  # as `*=` and `resize()` put other arrays into a matrix
-        vars(view).update({part: lent(getattr(value, part)) for part in _SPARSE_PARTS})
-        return view
-    return value
+    lend = _lender(cast("type", type(value)))
+    return value if lend is None else lend(value)
+
+
+@cache  # as pandas' classes are slow to ask
+def _lender(kind: type) -> Callable[[Any], Any] | None:
+    if issubclass(kind, np.ndarray):
+        return _locked_view
+    if issubclass(kind, dict | list):
+        return _with_lent_items
+    if issubclass(kind, pd.DataFrame | pd.Series):
+        return _lent_table
+    if issubclass(kind, pd.Index | pd.Categorical | set | RStream):
+        return kind.copy
+    return _with_lent_arrays if hasattr(kind, "tocsr") else None  # as importing SciPy takes time
+
+
+def _locked_view(array: Any) -> Any:
+    if isinstance(array.base, np.ndarray):
+        frozen(array.base)  # or else the view could be unlocked
+    return frozen(array).view()
+
+
+def _with_lent_items(items: Any) -> Any:
+    result = copy.copy(items)  # of the same class, with whatever it has from R
+    for key, item in items.items() if isinstance(items, dict) else enumerate(items):
+        if type(item) not in _PLAIN:
+            result[key] = lent(item)
+    return result
+
+
+def _lent_table(table: Any) -> Any:
+    return detached(table) if IS_OLD or math.prod(table.shape) <= _SMALL else _lazy_copy(table)
+
+
+def _with_lent_arrays(matrix: Any) -> Any:
+    if "indptr" not in (own := vars(matrix)):
+        return matrix
+    view = object.__new__(type(matrix))  # as `*=` and `resize()` put other arrays into a matrix
+    vars(view).update(own, **{part: _locked_view(own[part]) for part in _SPARSE_PARTS})
+    return view
 
 
 def detached(table: Any) -> Any:
     """Return a table that shares nothing with this one, not even the lists in its cells."""
     result = table.copy()
-    result.index = table.index.copy(deep=True)
+    if not isinstance(table.index, pd.RangeIndex):
+        result.index = table.index.copy(deep=True)
     vars(result.index).update(_notes(table.index))
     if isinstance(result, pd.Series):
         if _holds_containers(result):
             result[:] = _cells(result)
-    elif object in result.dtypes.tolist():
+    elif any(kind.type is np.object_ for kind in table.dtypes.to_numpy()):
         for place, (_, column) in enumerate(table.items()):
             if _holds_containers(column):
                 result.isetitem(place, _cells(column))

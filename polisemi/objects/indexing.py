@@ -26,6 +26,11 @@ def positions(
         return _labelled(key, index, noun)
     if isinstance(key, slice):
         return np.arange(*key.indices(count))
+    if type(key) is np.ndarray and key.ndim == 1:  # as verbs pass it, with nothing to work out
+        if key.dtype == bool and len(key) == count:
+            return np.flatnonzero(key)
+        if key.dtype.kind == "i":
+            return _within(key.astype(np.int64, copy=False), count, noun)
     items = key if isinstance(key, np.ndarray | pd.Series | pd.Index) else check.vector(key)
     column = pd.Series(items)
     kind = pd.api.types.infer_dtype(column)
@@ -43,7 +48,12 @@ def positions(
         return np.asarray(found, dtype=np.int64)
     if kind != "integer":
         raise TypeError(f"pick {noun}s by position, name or mask, got {check.shown(key)}")
-    rows = column.to_numpy(dtype=np.int64)
+    return _within(column.to_numpy(dtype=np.int64), count, noun)
+
+
+def _within(rows: Positions, count: int, noun: str) -> Positions:
+    if not len(rows) or (rows.min() >= 0 and rows.max() < count):
+        return rows
     if len(outside := rows[(rows < -count) | (rows >= count)]):
         raise IndexError(f"there is no position {outside[0]} in {plural(count, noun)}, from 0")
     return rows % count

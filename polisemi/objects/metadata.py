@@ -2,14 +2,14 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from icu4py import icu_version
 
 from polisemi.interface import check
 from polisemi.objects.equality import same
-from polisemi.objects.immutable import Immutable
+from polisemi.objects.immutable import Immutable, replaced
 from polisemi.version import __version__
 
 
@@ -35,14 +35,15 @@ class Metadata(Immutable):
 
     def with_settings(self, **settings: Any) -> "Metadata":
         """Return a copy in which these settings are changed."""
-        return replace(self, object=self.object | settings)
+        return replaced(self, object=vars(self)["object"] | settings)
 
     def inherited(self, defaults: Mapping[str, Any]) -> "Metadata":
         """Return the metadata for another kind of object, whose settings are `defaults`' keys."""
-        return replace(self, object={key: self.object.get(key, v) for key, v in defaults.items()})
+        own = vars(self)["object"]
+        return replaced(self, object={key: own.get(key, v) for key, v in defaults.items()})
 
     def with_notes(self, notes: Mapping[str, Any] | None) -> "Metadata":
         """Return a copy in which `notes` are all of the user's notes."""
         if notes is not None and not isinstance(notes, Mapping):
             raise TypeError(f"meta must be a dict, got {check.shown(notes)}")
-        return replace(self, user=copy.deepcopy(dict(notes or {})))
+        return replaced(self, user=copy.deepcopy(dict(notes or {})))

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from polisemi.compute.arrays import offsets_of
 from polisemi.display.labels import label
-from polisemi.objects.documents import Documents
+from polisemi.objects.documents import Documents, variables_of
 from polisemi.objects.grouping import with_gaps
 from polisemi.text import strings
 
@@ -19,14 +19,14 @@ def stacked(parts: Sequence[Documents]) -> Documents:
     levels = pa.concat_arrays([part.id_levels for part in parts]).dictionary_encode()
     starts = offsets_of([len(part.id_levels) for part in parts])
     codes = np.concatenate([p.id_codes + start for p, start in zip(parts, starts, strict=False)])
-    tables = [part.variables for part in parts]
-    fields = dict.fromkeys(name for table in tables for name in table)
+    tables = [(part.columns(), len(part)) for part in parts]
+    fields = dict.fromkeys(name for table, _ in tables for name in table)
     return Documents(
         pa.concat_arrays([part.names for part in parts]),
         levels.dictionary,
         levels.indices.to_numpy()[codes],
         np.concatenate([part.segments for part in parts]),
-        pd.DataFrame({name: _column(tables, name) for name in fields}, pd.RangeIndex(len(codes))),
+        variables_of({name: _column(tables, name) for name in fields}, len(codes)),
         _labels([part.labels for part in parts if len(part)] or [parts[0].labels]),
         any(part.split for part in parts if len(part)),
     )
@@ -40,15 +40,15 @@ def _labels(parts: "list[Any]") -> "pd.Index[Any] | None":
     return joined
 
 
-def _column(tables: Sequence[pd.DataFrame], name: Any) -> "pd.Series[Any]":
-    present = [table[name] for table in tables if name in table]
+def _column(tables: Sequence[tuple[dict[Any, Any], int]], name: Any) -> "pd.Series[Any]":
+    present = [table[name] for table, _ in tables if name in table]
     typed = [c for c in present if c.dtype != object or c.notna().any()] or present
     model = next((column for column in typed if len(column)), typed[0])
     columns = [
         table[name]
         if name in table and (table[name].dtype == model.dtype or table[name].notna().any())
-        else with_gaps(model, np.full(len(table), -1))
-        for table in tables
+        else with_gaps(model, np.full(count, -1))
+        for table, count in tables
     ]
     if any(column.dtype != model.dtype for column in columns):
         columns = _of_one_kind(columns)

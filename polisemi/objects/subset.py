@@ -53,4 +53,4 @@ def _evaluate(documents: Documents, query: str) -> Any:
     table = documents.variables.assign(docname_=documents.name_index, segid_=documents.segments)
     if "docid_" in query:
         table["docid_"] = documents.docid
-    return answer(query, table, f'"{query}"', "docvars", documents.variables.columns)
+    return answer(query, table, f'"{query}"', "docvars", documents.fields)

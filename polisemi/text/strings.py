@@ -90,8 +90,11 @@ def in_batches(strings: Strings, label: str) -> Iterator[Strings]:
 
 def paste(*parts: Any, separator: str = "") -> Strings:
     """Join strings, arrays of strings and arrays of integers element by element."""
-    columns = [pa.scalar(p) if isinstance(p, str) else pa.array(p) for p in (*parts, separator)]
-    return pc.binary_join_element_wise(*(column.cast(STRING) for column in columns))
+    items = (*parts, separator)
+    columns = (
+        pa.scalar(p, STRING) if isinstance(p, str) else pa.array(p).cast(STRING) for p in items
+    )
+    return pc.binary_join_element_wise(*columns)
 
 
 def join_runs(strings: Strings, offsets: Offsets, separator: str) -> Strings:
@@ -108,7 +111,7 @@ def to_index(strings: Strings) -> "pd.Index[Any]":
 
 def to_column(strings: Strings) -> Any:
     """View the strings as a column for pandas."""
-    return PANDAS_STRING.__from_arrow__(strings.cast(STRING))  # type: ignore[attr-defined]
+    return PANDAS_STRING.__from_arrow__(strings)  # type: ignore[attr-defined]
 
 
 def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any:
@@ -130,6 +133,8 @@ def nfc(text: str) -> str:
 def compose(strings: Strings) -> Strings:
     """Compose accents in each string."""
     data, _ = buffers(strings)
+    if data.max(initial=0) < 0x80:
+        return strings
     if np.count_nonzero(beyond_ascii := data >= 0x80) < len(data) / 8:
         rest = data[beyond_ascii]  # is far quicker to search
         as_one = from_buffers(rest, offsets_of([len(rest)]))
