@@ -1,5 +1,9 @@
-"""The parallel sampler on two threads, beside tomotopy and seededlda on two."""
+"""The parallel sampler on two threads, beside tomotopy and seededlda on two.
 
+`--only` picks rows by a name such as "documents k=500", and leaves out seededlda, which is slow.
+"""
+
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -21,12 +25,16 @@ def run(setup: Setup) -> None:
 
 
 def _rows(setup: Setup, unit: str) -> Iterator[list[Any]]:
-    for first, sizes in FIRST_YEARS.items():
+    for first, all_sizes in FIRST_YEARS.items():
+        sizes = [k for k in all_sizes if re.search(setup.only, f"{unit} k={k}")]
+        if not sizes:
+            continue
         arguments = setup.speeches(first, 2017), unit, THREADS, setup.scratch / "theta", *sizes
-        figures = setup.medians(
-            polisemi=partial(job, "gibbs.py", "polisemi", *arguments),
-            tomotopy=partial(job, "gibbs.py", "tomotopy", *arguments),
-            r=partial(job, "gibbs.R", *arguments),
-        )
+        contestants = {
+            name: partial(job, "gibbs.py", name, *arguments) for name in ("polisemi", "tomotopy")
+        }
+        if not setup.only:
+            contestants["r"] = partial(job, "gibbs.R", *arguments)
+        figures = setup.medians(**contestants)
         years = f"{first}-2017".removeprefix("2017-")
         yield from ([years, *beside_peers(figures, k)] for k in sizes)

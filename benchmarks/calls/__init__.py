@@ -13,7 +13,7 @@ R gets the objects that its code names as RDS files, and `folder` and `data` as 
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
@@ -49,6 +49,12 @@ def beside_r(lines: str, **options: object) -> list[Call]:
 def alone(lines: str, **options: object) -> list[Call]:
     """Return a call for each line, with nothing to time it beside."""
     return [Call(code, **options) for code in map(str.strip, lines.strip().splitlines())]
+
+
+def with_library(package: str, calls: list[Call]) -> list[Call]:
+    """Have R attach a package before each of these calls."""
+    attach = f"suppressPackageStartupMessages(library({package}))"
+    return [replace(call, r=call.r and f"{attach}; {call.r}") for call in calls]
 
 
 def areas() -> list[ModuleType]:

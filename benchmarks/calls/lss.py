@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from benchmarks.calls import Call, alone, beside_r
+from benchmarks.calls import Call, alone, beside_r, with_library
 
 OBJECTS = {
-    "lss_x": "dfm_trim(x[-159_944:], min_termfreq=10)",  # of the UN speeches, 2008 to 2017
+    "lss_x": "dfm_trim(dfm_some, min_termfreq=10)",
     "lss_poles": "seedwords('sentiment')",
     "lss_fit": "textmodel_lss(lss_x, lss_poles, k=100)",
     "lss_dated": "pd.DataFrame({'fit': np.sin(np.arange(5000)), "
@@ -21,14 +21,14 @@ _FITTED = [  # on the UN speeches alone, as other inputs lack the seed words
     Call(
         "as_textmodel_lss(lss_fit, lss_poles).beta", r="as.textmodel_lss(lss_fit, lss_poles)$beta"
     ),
-    Call("smooth_lss(lss_dated)", r="smooth_lss(lss_dated)", agrees=False),
+    Call("smooth_lss(lss_dated)", r="smooth_lss(lss_dated)"),
     *beside_r("""
-        predict(lss_fit, lss_x, se_fit=True)
+        predict(lss_fit, lss_x, se_fit=TRUE)
         bootstrap_lss(lss_fit, mode='coef')
         optimize_lss(lss_fit, newdata=lss_x)
         cohesion(lss_fit)
-        textstat_context(words, 'secur*')
-        char_context(words, 'secur*')
+        textstat_context(some, 'secur*')
+        char_context(some, 'secur*')
     """),
     *alone("""
         textplot_simil(lss_fit)
@@ -41,7 +41,4 @@ _ANYWHERE = [
     Call("seedwords('sentiment')", r="seedwords('sentiment')"),
 ]
 
-CALLS = [
-    replace(call, r=call.r and f"suppressPackageStartupMessages(library(LSX)); {call.r}")
-    for call in (*(replace(call, inputs=("un",)) for call in _FITTED), *_ANYWHERE)
-]
+CALLS = with_library("LSX", [*(replace(call, inputs=("un",)) for call in _FITTED), *_ANYWHERE])

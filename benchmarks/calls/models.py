@@ -26,16 +26,20 @@ def tomotopy_dtm(documents: list[list[str]], years: list[int], k: int) -> Any:
     return model
 
 
-def gensim_coherence(x: Any) -> Any:
+def tomotopy_coherence(x: Any) -> Any:
     """Return a function from a table of terms to their UMass coherence in the documents of `x`."""
-    from gensim.corpora import Dictionary
-    from gensim.models import CoherenceModel
+    from tomotopy.coherence import Coherence
+    from tomotopy.utils import Corpus
 
-    vocabulary = Dictionary(documents := as_word_lists(x))
-    bags = list(map(vocabulary.doc2bow, documents))
-    return lambda top: CoherenceModel(
-        topics=top.T.to_numpy().tolist(), corpus=bags, dictionary=vocabulary, coherence="u_mass"
-    ).get_coherence_per_topic()
+    corpus = Corpus()
+    for document in as_word_lists(x):
+        corpus.add_doc(document)
+
+    def scores(top: Any) -> list[float]:
+        measure = Coherence(corpus, "u_mass", targets=set(top.to_numpy().ravel()))
+        return [measure.get_score(top[topic].tolist()) for topic in top]
+
+    return scores
 
 
 OBJECTS = {
@@ -54,7 +58,7 @@ OBJECTS = {
     "dtm_fit": "textmodel_dtm(dated_x, 5, time=dated_years, seed=1)",
     "rough_lda": "textmodel_lda(some_x, 8, max_iter=100, batch_size=0.1, seed=1)",
     "rough_terms": "terms(rough_lda)",
-    "umass": "gensim_coherence(some_x)",
+    "umass": "tomotopy_coherence(some_x)",
     "few_sentences": "list(sentences[:30])",
 }
 
@@ -80,7 +84,7 @@ CALLS = [
         peer="tomotopy: tomotopy_dtm(dated_lists, dated_years, 5)",
         agrees=False,
     ),
-    Call("semantic_coherence(rough_lda)", peer="gensim: umass(rough_terms)", agrees=False),
+    Call("semantic_coherence(rough_lda)", peer="tomotopy: umass(rough_terms)", agrees=False),
     *alone("""
         textmodel_seededhmm(seed_x, seed_y)
         predict(hmm_fit, seed_x)

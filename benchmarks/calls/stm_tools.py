@@ -1,9 +1,10 @@
 """The functions of a structural topic model, beside R on the same model."""
 
-from benchmarks.calls import Call, alone
+from benchmarks.calls import Call, alone, with_library
 
 OBJECTS = {
-    "stm_x": "dfm_trim(x[:2000], min_docfreq=5).assign(place=np.arange(len(x[:2000])))",
+    "stm_x": "dfm_trim(x[:2000], min_docfreq=1 if name == 'short' else 5)"
+    ".assign(place=np.arange(len(x[:2000])))",
     "stm_corpus": "convert(stm_x, to='stm')",
     "stm_documents": "stm_corpus['documents']",
     "stm_vocab": "stm_corpus['vocab']",
@@ -16,7 +17,7 @@ OBJECTS = {
 }
 _FEW = "max_em_its=2, verbose=False, seed=1"
 
-_INPUTS = ("un",)
+_INPUTS = ("short", "un")
 # R's code, where it is not the same.
 _BESIDE_R = {
     "labelTopics(stm_model)": "",
@@ -40,9 +41,9 @@ _BESIDE_R = {
 }
 
 CALLS = [
-    *(
-        Call(code, r=f"library(stm); {in_r or code}", agrees=False, inputs=_INPUTS)
-        for code, in_r in _BESIDE_R.items()
+    *with_library(
+        "stm",
+        [Call(code, in_r or code, inputs=_INPUTS) for code, in_r in _BESIDE_R.items()],
     ),
     *alone(
         f"""
