@@ -14,6 +14,7 @@ from polisemi.io.tables.header import distinct_names, header_key, places
 from polisemi.io.tables.read import load_table
 from polisemi.patterns.icu_regex import compile_icu
 from polisemi.storage.files import PathLike
+from polisemi.text import strings
 
 _FILE_COLUMN = ("doc_id", "file", "filename")
 
@@ -43,7 +44,7 @@ def from_names(names: list[str], dvsep: str, docvarnames: list[str] | None) -> p
         named = f"{len(labels)} of the {count} parts of {listing(names[:1])}"
         warn(worded(t"{arg('docvarnames')} names only {named}"))
     labels += [f"docvar{i + 1}" for i in range(len(labels), count)]
-    columns = (cells.as_series(list(column)) for column in zip(*parts, strict=True))
+    columns = (cells.as_series(strings.from_python(column)) for column in zip(*parts, strict=True))
     # The 01 of GBR_01_1946.txt is only there to sort the files.
     values = [cells.typed(column, keep_codes=False) for column in columns]
     return pd.DataFrame(dict(zip(labels, values, strict=True)))

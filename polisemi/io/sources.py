@@ -37,6 +37,15 @@ class File:
     path: PurePath
     read: Callable[[], bytes]
     root: PurePath | None = None
+    is_plain: bool = False  # on disk, and not compressed
+
+    def for_arrow(self) -> Any:
+        """Return the contents in Arrow's memory, which is also quicker to fill than `bytes`."""
+        if not (self.is_plain and (path := Path(self.path)).is_file()):
+            return for_arrow(self.read())
+        with path.open("rb") as stream:
+            buffer = pa.allocate_buffer(os.fstat(stream.fileno()).st_size)
+            return buffer[: stream.readinto(buffer)]
 
     @cached_property
     def suffix(self) -> str:
@@ -151,7 +160,7 @@ _UNPACKERS: dict[str, Callable[..., Any]] = {
 
 def _on_disk(path: Path, root: Path | None) -> File:
     if path.suffix.lower() not in _UNPACKERS:
-        return File(path, path.read_bytes, root)
+        return File(path, path.read_bytes, root, is_plain=True)
 
     def read() -> bytes:
         data = io.BytesIO()

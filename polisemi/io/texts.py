@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from polisemi.compute.threads import threaded_map
 from polisemi.interface import check
@@ -259,37 +261,38 @@ def text_columns(table: Table, text_field: Field, docid_field: Field) -> tuple[i
 
 
 def texts_in(table: Table, text_field: Field, docid_field: Field) -> pd.DataFrame:
-    """Return a table's `text`, its `doc_id` if it has one, and its docvars."""
+    """Return a table's `doc_id` if it has one, its `text`, and its docvars."""
     file, (text, docid) = table.file, text_columns(table, text_field, docid_field)
-    if table.frame.empty:
+    if not len(texts := _texts(table, text)):
         raise ValueError(f"{file} has a header but no rows")
-    columns = {"text": _texts(table, text)}
+    columns = {}
     if docid is not None:
-        columns["doc_id"] = ids = cells.trimmed(table.frame.iloc[:, docid])
-        if ids.hasnans:
+        columns["doc_id"] = ids = cells.trimmed(table.column(docid))
+        if (missing := ids.array.isna()).any():
             raise ValueError(
-                f"{file}: row {int(ids.isna().argmax()) + 1} below the header has no "
-                f'"{table.frame.columns[docid]}": fill it in'
+                f"{file}: row {int(missing.argmax()) + 1} below the header has no "
+                f'"{table.header[docid]}": fill it in'
             )
-    others = [i for i in range(table.frame.shape[1]) if i not in (text, docid)]
-    each: Any = threaded_map if len(table.frame) >= _WORTH_THREADS else map
-    names = distinct_names(table.frame.columns[others], ["doc_id", *columns])
+    columns["text"] = texts
+    others = [i for i in range(len(table.header)) if i not in (text, docid)]
+    each: Any = threaded_map if len(texts) >= _WORTH_THREADS else map
+    names = distinct_names([table.header[i] for i in others], ["doc_id", "text"])
     columns.update(zip(names, each(table.values, others), strict=True))
-    return pd.DataFrame(columns, copy=len(columns) > 50)  # pandas warns of many loose columns
+    return cells.side_by_side(columns)
 
 
 def _place(table: Table, field: str | int, option: str) -> int:
     if isinstance(field, str):
         return table.find(field, option)
-    return check.integer(option, field, 1, table.frame.shape[1]) - 1
+    return check.integer(option, field, 1, len(table.header)) - 1
 
 
 def _text_place(table: Table, docid: int | None) -> int:
     if not table.has(_TEXT):
-        places = (i for i in range(table.frame.shape[1]) if i != docid)
+        places = (i for i in range(len(table.header)) if i != docid)
         wordy = [i for i in places if _holds_words(table.values(i))]
         if len(wordy) == 1 and table.values(wordy[0]).str.contains(r"[\s.!?]|[^\x00-\x7f]").any():
-            if not _SENTENCE.search(name := table.frame.columns[wordy[0]]):
+            if not _SENTENCE.search(name := table.header[wordy[0]]):
                 return wordy[0]
             raise ValueError(
                 worded(
@@ -308,12 +311,12 @@ def _holds_words(column: "pd.Series[Any]") -> bool:
 
 
 def _texts(table: Table, place: int) -> "pd.Series[Any]":
-    column = table.frame.iloc[:, place]
-    if column.count() and pd.api.types.infer_dtype(column) not in ("string", "categorical"):
+    column = table.column(place)
+    if pd.api.types.infer_dtype(column) not in ("string", "categorical") and column.count():
         raise ValueError(
             worded(
-                t'{table.file}: the column "{column.name}" does not hold text: choose one of '
-                t"{listing(table.frame.columns, 20)} with {arg('text_field')}"
+                t'{table.file}: the column "{table.header[place]}" does not hold text: choose '
+                t"one of {listing(table.header, 20)} with {arg('text_field')}"
             )
         )
     return cells.as_text(column)
@@ -322,17 +325,21 @@ def _texts(table: Table, place: int) -> "pd.Series[Any]":
 def _combined(files: list[File], parts: list[str | pd.DataFrame], origin: Any) -> pd.DataFrame:
     """Put the files' documents in one table, and name those that have no id as R does."""
     if all(isinstance(part, str) for part in parts):
-        result = pd.DataFrame({"text": cells.as_series(strings.from_python(map(str, parts)))})
-    else:
-        result = stacked([pd.DataFrame({"text": [p]}) if isinstance(p, str) else p for p in parts])
+        columns = {"doc_id": file_names(files), "text": parts}
+        return pd.DataFrame(
+            {k: strings.to_column(pa.array(own, strings.STRING)) for k, own in columns.items()}
+        )
+    result = stacked([pd.DataFrame({"text": [p]}) if isinstance(p, str) else p for p in parts])
+    if len(parts) == 1 and result.columns[0] == "doc_id":
+        return result
     ids = result.pop("doc_id") if "doc_id" in result else None
-    if ids is None or ids.hasnans or (len(files) > 1 and not ids.is_unique):
+    if ids is None or ids.hasnans or not ids.is_unique:
         names = strings.from_python(file_names(files)).take(origin)
         if ids is not None and not ids.dropna().is_unique:
             ids = cells.as_series(names) + "/" + ids
         row = np.arange(len(origin)) - np.searchsorted(origin, origin) + 1
-        numbered = cells.as_series(strings.paste(names, row, separator="."))
-        made = numbered.where(np.bincount(origin)[origin] > 1, cells.as_series(names))
+        numbered = strings.paste(names, row, separator=".")
+        made = cells.as_series(pc.if_else(np.bincount(origin)[origin] > 1, numbered, names))
         ids = made if ids is None else ids.fillna(made)
     result.insert(0, "doc_id", ids)
     return result

@@ -94,7 +94,7 @@ def spans(groups: list[RowGroup], cuts: Offsets) -> Iterator[list[Span]]:
 def text_column(first: RowGroup, text_field: Field, docid_field: Field) -> str:
     """Name the column of texts once, since partitions might each guess another."""
     (table,) = _tables([(first, 0, min(first.rows, _ROWS_TO_GUESS))])
-    return str(table.frame.columns[text_columns(table, text_field, docid_field)[0]])
+    return table.header[text_columns(table, text_field, docid_field)[0]]
 
 
 def read_runs(runs: list[list[Span]], text_field: Field, docid_field: Field) -> list[pd.DataFrame]:

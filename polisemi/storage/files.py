@@ -52,9 +52,6 @@ def read_text(path: Path, encoding: str) -> str:
 
 def decode(data: bytes, encoding: str, path: object) -> str:
     """Return the text of bytes that came from `path`."""
-    other = "utf-16" if b"\0" in data[:100] else "cp1252"
-    naming = if_possible(t", or name its encoding ({arg('encoding', other)})")
-    fix = worded(t"save it as UTF-8{naming}")
     if encoding != "utf-8" and (file := Path(str(path))).name in record_in(file.parent):
         # A command's results are UTF-8, unless a spreadsheet has saved them since.
         with suppress(UnicodeDecodeError):
@@ -63,16 +60,18 @@ def decode(data: bytes, encoding: str, path: object) -> str:
         text = data.decode(_R_ENCODINGS.get(encoding.lower(), encoding))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(
-            worded(t"{path} is not valid {encoding.upper()} at line {line}: {fix}")
-        ) from None
+        raise _undecodable(data, f"{path} is not valid {encoding.upper()} at line {line}") from None
     except LookupError:
         raise ValueError(f'encoding "{encoding}" is unknown: try "utf-8" or "cp1252"') from None
     if "\0" in text:
-        raise ValueError(
-            worded(t"{path} has NUL bytes, so it is not {encoding.upper()} text: {fix}")
-        )
+        raise _undecodable(data, f"{path} has NUL bytes, so it is not {encoding.upper()} text")
     return text.removeprefix("\ufeff")
+
+
+def _undecodable(data: bytes, problem: str) -> ValueError:
+    other = "utf-16" if b"\0" in data[:100] else "cp1252"
+    naming = if_possible(t", or name its encoding ({arg('encoding', other)})")
+    return ValueError(worded(t"{problem}: save it as UTF-8{naming}"))
 
 
 @contextmanager

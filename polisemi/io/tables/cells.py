@@ -2,19 +2,22 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polisemi.compute.arrays import Bytes
 from polisemi.frames.dates import MONTHS_LIKE_DECIMALS
 from polisemi.frames.foreign import pandas_column
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
 _MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
+_EMPTY = pa.scalar("", strings.STRING)
 _TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"
 _WHOLE = r"-?[0-9]{1,18}"
 _CODE = r"-?0[0-9].*|\+[0-9]+|[0-9]+[eE][0-9]+"  # 007, +4420 and 12E3
@@ -35,10 +38,10 @@ def cell_text(value: Any) -> str:
     """Spell a cell as a spreadsheet shows it: 6.0 is "6", and a day has no time."""
     if isinstance(value, str):
         return value
-    if pd.api.types.is_bool(value):
-        return str(value).upper()
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    if pd.api.types.is_bool(value):
+        return str(value).upper()
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     return str(value)
@@ -46,6 +49,8 @@ def cell_text(value: Any) -> str:
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return any column as strings. Missing values stay missing."""
+    if column.dtype == strings.PANDAS_STRING:
+        return column
     if not isinstance(column.dtype, pd.StringDtype):
         column = column.astype(object).map(cell_text, na_action="ignore")
     return column.astype(strings.PANDAS_STRING)
@@ -53,7 +58,13 @@ def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def as_series(texts: Any) -> "pd.Series[Any]":
     """View Arrow strings as a column."""
-    return pd.Series(pd.array(texts, dtype=strings.PANDAS_STRING), copy=False)
+    return pd.Series(strings.to_column(texts), copy=False)
+
+
+def side_by_side(columns: Mapping[str, "pd.Series[Any]"]) -> pd.DataFrame:
+    """Make a table of columns whose rows are numbered alike, and so need not be aligned."""
+    # pandas would guess anew the type of a bare array of objects.
+    return pd.DataFrame({k: c if c.dtype == object else c.array for k, c in columns.items()})
 
 
 def nullable(table: pd.DataFrame) -> pd.DataFrame:
@@ -64,13 +75,43 @@ def nullable(table: pd.DataFrame) -> pd.DataFrame:
 
 def trimmed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return a column as strings without space around them. Those left empty are missing."""
-    return as_series(_trimmed(strings.from_pandas(as_text(column))))
+    return as_series(_trimmed(_chunks(as_text(column))))
 
 
 def _trimmed(texts: Strings) -> Strings:
-    texts = strings.trim(texts)
-    empty = pc.equal(texts, "")
-    return pc.if_else(empty, None, texts) if empty.true_count else texts
+    edges = np.concatenate([edge_bytes(texts), edge_bytes(texts, last=True)])
+    if edges.view(np.int8).min(initial=127) <= ord(" "):  # a space, or what is not ASCII
+        texts = strings.trim(whole(texts))
+    return empty_as_missing(texts)
+
+
+def empty_as_missing(texts: Strings) -> Strings:
+    """Make missing the texts that have no characters."""
+    empty = pc.equal(texts, _EMPTY)
+    return pc.if_else(empty, None, texts) if pc.any(empty).as_py() else texts
+
+
+def edge_bytes(texts: Strings, *, last: bool = False) -> Bytes:
+    """Return the first or the last byte of each text. An empty one may give its neighbour's.
+
+    That rules out most columns far sooner than any of Arrow's searches.
+    """
+    parts = [np.empty(0, np.uint8)]
+    for chunk in texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]:
+        data, offsets = strings.buffers(chunk)
+        if len(data):
+            parts.append(data.take(offsets[1:] - 1 if last else offsets[:-1], mode="clip"))
+    return np.concatenate(parts)
+
+
+def whole(array: Any) -> Any:
+    """Return an Arrow array in one piece."""
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def _chunks(column: "pd.Series[Any]") -> Any:
+    """Return a column of strings in the pieces that Arrow has it in."""
+    return pa.array(column.array).cast(strings.STRING)
 
 
 def folded(names: "pd.Series[str]") -> "pd.Series[str]":
@@ -93,13 +134,13 @@ def typed(
     (11.2019), numbers that would become equal (1.1 and 1.10), and those for which `choose` finds
     no decimal mark (1,234).
     """
-    texts = strings.from_pandas(column)
+    texts = _chunks(as_text(column))
     first = strings.strip(texts[0].as_py() or "") if len(texts) else ""
     if not MAY_BE_VALUE.fullmatch(first[:100]):  # which spares most columns of words
         return as_series(_trimmed(texts))
-    encoded = texts.dictionary_encode()
+    encoded = whole(texts).dictionary_encode()
     distinct = _trimmed(encoded.dictionary)
-    values = _values(pc.if_else(_matching(distinct, _MISSING), None, distinct), keep_codes, choose)
+    values = _values(distinct, keep_codes, choose)
     if values is None:
         return as_series(distinct.take(encoded.indices))
     return pandas_column(values.take(encoded.indices))
@@ -122,6 +163,8 @@ def _all_match(texts: Strings, pattern: str) -> bool:
 
 def _values(texts: Strings, keep_codes: bool, choose: MarkChooser) -> Any:
     """Return an array of values, or None if the texts are to stay as they are."""
+    if pc.ascii_is_decimal(texts).false_count:
+        texts = pc.if_else(_matching(texts, _MISSING), None, texts)
     if pc.string_is_ascii(texts).false_count and _all_match(texts, r"[\pN\pP\pS\pZe]+"):
         texts = pa.array([t and t.translate(_PLAIN_SIGNS) for t in texts.to_pylist()], texts.type)
     if texts.null_count == len(texts) or (keep_codes and _matching(texts, _CODE).true_count):
@@ -152,8 +195,8 @@ def _values(texts: Strings, keep_codes: bool, choose: MarkChooser) -> Any:
 
 
 def _decimal(point: str, thousands: str) -> str:
-    whole = f"[0-9]{{1,15}}|[1-9][0-9]{{0,2}}([{_SPACES}{thousands}][0-9]{{3}}){{1,4}}"
-    return f"[-+]?((({whole})([{point}][0-9]+)?|[{point}][0-9]+)([eE][-+]?[0-9]{{1,3}})?|[iI]nf)"
+    units = f"[0-9]{{1,15}}|[1-9][0-9]{{0,2}}([{_SPACES}{thousands}][0-9]{{3}}){{1,4}}"
+    return f"[-+]?((({units})([{point}][0-9]+)?|[{point}][0-9]+)([eE][-+]?[0-9]{{1,3}})?|[iI]nf)"
 
 
 def spelt_alike(names: "pd.Series[str]") -> "pd.Series[str]":

@@ -17,7 +17,7 @@ from polisemi.frames.foreign import pandas_table
 from polisemi.frames.tables import has_class, index_as_columns
 from polisemi.interface import check
 from polisemi.interface.extras import import_extra
-from polisemi.io.sources import File, for_arrow
+from polisemi.io.sources import File
 from polisemi.io.tables.cells import cell_text
 from polisemi.objects.documents import has_names
 from polisemi.text import strings
@@ -35,7 +35,7 @@ def read_parquet(file: File, encoding: str) -> pd.DataFrame:
     with parquet_errors(file):
         if Path(file.path).is_dir():
             return parquet_frame(file, _without_null_levels(pq.read_table(file.path)))
-        return parquet_frame(file, pq.ParquetFile(for_arrow(file.read())).read())
+        return parquet_frame(file, pq.ParquetFile(file.for_arrow()).read())
 
 
 def _without_null_levels(table: Any) -> Any:

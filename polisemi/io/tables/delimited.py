@@ -10,18 +10,18 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from polisemi.compute.arrays import Bytes, Positions
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.messages import plural
 from polisemi.io.sources import File, for_arrow
+from polisemi.io.tables import cells
 from polisemi.io.tables.formulas import restored
 from polisemi.io.tables.header import SEARCHED_ROWS, Name, extent, find_header, places
 from polisemi.io.tables.rows import Grid
@@ -35,8 +35,11 @@ _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r
 _SPACED_BY_R = re.compile(rf'{_QUOTED_CELL.pattern}(?: |\r?\n"1" )"')
 _NAME = re.compile(r"(?:[^\W\d][^\s.:!?]*(?:[ .][^\s.:!?]+){0,2})?")  # of a column
 _HEAD_BYTES = 30_000
-_PIECE_BYTES = 1 << 21  # for one thread
+_PIECE_BYTES = 1 << 22  # for one thread. Arrow speeds up after a piece's first thousands of rows
 _QUOTE, _RETURN = b'"\r'
+_LINE_FEED, _ANY_QUOTE = re.compile(b"\n"), re.compile(b'"')
+
+type _Buffer = Any  # Arrow's, of which Arrow reads a slice without a copy
 
 
 @dataclass(frozen=True)
@@ -63,15 +66,17 @@ def read_delimited(file: File, wanted: Sequence[Name], encoding: str, *, ragged:
         if (columns := _standard_columns(data, layout, _is_from_r(head))) is not None:
             break
     else:
-        text = decode(data, "utf-8", file)[len(layout.top) :]
+        text = decode(bytes(data), "utf-8", file)[len(layout.top) :]
         body = _line_feeds(text.encode()).decode() if layout.is_from_windows else text
         columns = _any_columns(body, layout, ragged, file)
     ours = bool(_OUR_HEADER.fullmatch(layout.top))
-    names = strings.from_python(name.replace("\r\n", "\n") for name in layout.header)
+    names = [name.replace("\r\n", "\n") for name in layout.header]
+    if "'" in layout.top:
+        names = restored(strings.from_python(names), ours).to_pylist()
     columns = [restored(column, ours) for column in columns]
     # Other programs that quote the header quote numbers too.
     is_exact = ours and _is_from_r(head) and not re.search(r',"[1-9]\d*"[,\r\n]', head)
-    return Grid(restored(names, ours).to_pylist(), columns, layout.separator, is_exact)
+    return Grid(names, columns, layout.separator, is_exact)
 
 
 def is_tabular(text: str, is_alone: bool) -> bool:
@@ -91,43 +96,57 @@ def is_tabular(text: str, is_alone: bool) -> bool:
     return is_even and ((is_alone and are_names and len(rows) > 1) or bool(places(header, "text")))
 
 
-def _head(data: bytes, file: File) -> str:
-    return decode(data[: data.find(b"\n", _HEAD_BYTES) + 1 or len(data)], "utf-8", file)
+def _head(data: _Buffer, file: File) -> str:
+    return decode(bytes(data[: _after(_LINE_FEED, data, _HEAD_BYTES)]), "utf-8", file)
 
 
-def _spellings(data: bytes) -> Iterator[bytes]:
+def _after(sign: re.Pattern[bytes], data: _Buffer, start: int) -> int:
+    """Return the place that follows the next sign, or else the end."""
+    return found.end() if (found := sign.search(data, start)) else len(data)
+
+
+def _spellings(buffer: _Buffer) -> Iterator[_Buffer]:
     """Yield the file, and then as it is meant if backslashes escape its quotes.
 
     The last is the one to find fault with.
     """
-    yield data
-    if b'\\"' not in data:
+    yield buffer
+    if b'\\"' not in (data := bytes(buffer)):
         return
     doubled = data.replace(b'\\"', b'""')
     if _is_from_r(doubled[:_HEAD_BYTES].decode(errors="ignore")):  # which escapes no backslash
-        yield doubled
+        yield for_arrow(doubled)
     else:
-        yield re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], data)
-        yield data
+        yield for_arrow(re.sub(rb'\\(["\\])', lambda s: b'""' if s[1] == b'"' else s[1], data))
+        yield buffer
 
 
-def _without_marks(data: bytes, layout: _Layout) -> bytes:
+def _without_marks(buffer: _Buffer, layout: _Layout) -> _Buffer:
     """Take out the top of each further file that starts with a byte order mark."""
-    if codecs.BOM_UTF8[:1] not in data or codecs.BOM_UTF8 not in data:  # one byte is found sooner
-        return data
-    data = data.replace(codecs.BOM_UTF8 + layout.top.encode(), b"\n")
-    return data.replace(b'\n%b"' % codecs.BOM_UTF8, b'\n"')
+    view, mark = np.frombuffer(buffer, np.uint8), codecs.BOM_UTF8
+
+    def marks(start: int) -> list[int]:  # several times as fast as the search of `bytes`
+        at = np.flatnonzero(view[:-2][start : start + _PIECE_BYTES] == mark[0]) + start
+        return list(at[(view[at + 1] == mark[1]) & (view[at + 2] == mark[2])])
+
+    top = mark + layout.top.encode()
+    found = chain.from_iterable(threaded_map(marks, range(0, len(view), _PIECE_BYTES)))
+    if not any(bytes(view[i : i + len(top)]).startswith((top, mark + b'"')) for i in found):
+        return buffer
+    return for_arrow(bytes(buffer).replace(top, b"\n").replace(b'\n%b"' % mark, b'\n"'))
 
 
-def _utf8(file: File, encoding: str) -> bytes:
+def _utf8(file: File, encoding: str) -> _Buffer:
     """Return the file as UTF-8, not yet checked, whose rows end in a line feed."""
-    data = file.read()
-    if encoding.lower() not in ("utf-8", "utf8"):
-        data = decode(data, encoding, file).encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if data.startswith(b"```"):  # pasted from Markdown. The opening fence passes for a title.
-        data = data.rstrip().removesuffix(b"```")
-    return _line_feeds(data) if re.match(rb"[^\r\n]*+\r(?!\n)", data) else data
+    if encoding.lower() in ("utf-8", "utf8"):
+        data = file.for_arrow()
+    else:
+        data = for_arrow(decode(file.read(), encoding, file).encode())
+    if re.match(codecs.BOM_UTF8, data):
+        data = data[len(codecs.BOM_UTF8) :]
+    if re.match(b"```", data):  # pasted from Markdown. The opening fence passes for a title.
+        data = for_arrow(bytes(data).rstrip().removesuffix(b"```"))
+    return for_arrow(_line_feeds(bytes(data))) if re.match(rb"[^\r\n]*+\r(?!\n)", data) else data
 
 
 def _line_feeds(data: bytes) -> bytes:
@@ -160,7 +179,10 @@ def _find_layout(head: str, wanted: Sequence[Name], prefer_tabs: bool) -> _Layou
     usual = "\t" if prefer_tabs else ","
     others = [other for other in _SEPARATORS if other != usual and other in head]
     others += [" "] * bool(_SPACED_BY_R.match(head))
-    return max(map(tried, [usual, *others]), key=lambda trial: trial[0])[1]
+    (named, *fits, above, _), layout = first = tried(usual)
+    if (named or not wanted) and all(fits) and not above:  # only a wider header could do better
+        others = [other for other in others if other in layout.top]
+    return max([first, *map(tried, others)], key=lambda trial: trial[0])[1]
 
 
 def _has_row_names(rows: list[list[str]], head: str, separator: str) -> bool:
@@ -176,11 +198,13 @@ def _has_row_names(rows: list[list[str]], head: str, separator: str) -> bool:
 
 def _is_from_r(head: str) -> bool:
     """Spot a file in which all words have quotes, so that NA without them is a missing value."""
+    if not head.startswith('"'):
+        return False
     bare = _QUOTED_CELL.sub("", head).partition('"')[0]
-    return head.startswith('"') and not re.sub(r"NaN|NA|TRUE|FALSE|Inf|e[-+]|[\W\d]", "", bare)
+    return not re.sub(r"NaN|NA|TRUE|FALSE|Inf|e[-+]|[\W\d]", "", bare)
 
 
-def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[Strings] | None:
+def _standard_columns(data: _Buffer, layout: _Layout, from_r: bool) -> list[Strings] | None:
     """Return the columns as Arrow reads them, or None if the file is not standard."""
     separator = layout.separator
     if f"{separator} " in layout.top.splitlines()[-1]:
@@ -194,12 +218,13 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
         strings_can_be_null=True,
     )
 
-    def read(piece: Bytes) -> Any:
-        quotes = np.flatnonzero(piece == _QUOTE)
+    def read(cut: tuple[_Buffer, Positions]) -> Any:
+        source, quotes = cut
+        piece = np.frombuffer(source, np.uint8)
         if not (piece.min() and _are_standard(quotes, piece, separator)):  # or it has a NUL
             raise pa.ArrowInvalid
-        in_cells = layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes)
-        source = for_arrow(_line_feeds(piece.tobytes()) if in_cells else piece)
+        if layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes):
+            source = for_arrow(_line_feeds(bytes(source)))
         reading = pyarrow.csv.ReadOptions(  # in one block, as no row may be longer than that
             use_threads=False, block_size=min(len(source) + 1, 2**31 - 1), column_names=names
         )
@@ -210,20 +235,25 @@ def _standard_columns(data: bytes, layout: _Layout, from_r: bool) -> list[String
     except pa.ArrowException:
         return None
     if from_r:
-        return [pc.if_else(pc.equal(column, ""), None, column) for column in table.columns]
+        return list(map(cells.empty_as_missing, table.columns))
     return list(table.columns)
 
 
-def _pieces(data: bytes, start: int) -> Iterator[Bytes]:
-    """Cut the data between rows. Arrow's own threads would wait for a slow search for those."""
+def _pieces(data: _Buffer, start: int) -> Iterator[tuple[_Buffer, Positions]]:
+    """Cut the data between rows, and yield each piece with the places of its quotes.
+
+    Arrow's own threads would wait for a slow search for rows.
+    """
     view = np.frombuffer(data, np.uint8)
     while start < len(data):
-        end = data.find(b"\n", start + _PIECE_BYTES) + 1 or len(data)
-        quotes = int(np.count_nonzero(view[start:end] == _QUOTE))
-        while quotes % 2 and (closing := data.find(b'"', end)) >= 0:
-            end = data.find(b"\n", closing) + 1 or len(data)
-            quotes += data.count(b'"', closing, end)
-        yield view[start:end]
+        end = _after(_LINE_FEED, data, start + _PIECE_BYTES)
+        quotes = [np.flatnonzero(view[start:end] == _QUOTE)]
+        count = len(quotes[0])
+        while count % 2 and end < len(data):
+            last, end = end, _after(_LINE_FEED, data, _after(_ANY_QUOTE, data, end))
+            quotes.append(np.flatnonzero(view[last:end] == _QUOTE) + (last - start))
+            count += len(quotes[-1])
+        yield data[start:end], np.concatenate(quotes)
         start = end
 
 
@@ -259,8 +289,8 @@ def _has_plain_tabs(body: str) -> bool:
     lines = [line for line in re.split(r"\r\n?|\n", body) if line.strip()]
     if len({line.count("\t") for line in lines}) != 1 or "\t" not in lines[0]:
         return False
-    cells = (cell for line in lines for cell in line.split("\t") if cell.startswith('"'))
-    return not all(_QUOTED_CELL.fullmatch(cell) for cell in cells)
+    quoted = (cell for line in lines for cell in line.split("\t") if cell.startswith('"'))
+    return not all(_QUOTED_CELL.fullmatch(cell) for cell in quoted)
 
 
 def _rows(body: str, layout: _Layout, file: File) -> Iterator[tuple[int, list[str]]]:

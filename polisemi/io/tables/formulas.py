@@ -1,11 +1,10 @@
 """The apostrophe that keeps text in a CSV file from running as a formula."""
 
 from collections.abc import Callable
-from typing import Any
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from polisemi.io.tables.cells import edge_bytes, whole
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
@@ -19,7 +18,7 @@ def defused(texts: Strings) -> Strings:
     def marked(few: Strings) -> Strings:
         return pc.if_else(_starts_formula(few, "'*"), strings.paste("'", few), few)
 
-    return _where_risky(texts, marked)
+    return _where_risky(texts, marked) if edge_bytes(texts).min(initial=255) < ord("A") else texts
 
 
 def restored(texts: Strings, ours: bool) -> Strings:
@@ -29,26 +28,25 @@ def restored(texts: Strings, ours: bool) -> Strings:
     """
 
     def unmarked(few: Strings) -> Strings:
-        if not pc.starts_with(few, "'").true_count or _starts_formula(few, "").true_count:
+        if _starts_formula(few, "").true_count:
             return few
         marked = _starts_formula(few, "'+")
         if not ours:
             marked = pc.and_not(marked, pc.match_substring_regex(few, r"[^\s']'(\W|$)"))
         return pc.if_else(marked, pc.utf8_slice_codeunits(few, 1), few)
 
-    return _where_risky(texts, unmarked) if pc.any(pc.starts_with(texts, "'")).as_py() else texts
+    if ord("'") not in edge_bytes(texts):
+        return texts
+    quoted = whole(texts.filter(pc.starts_with(texts, "'")))
+    return _where_risky(texts, unmarked) if _starts_formula(quoted, "'+").true_count else texts
 
 
 def _where_risky(texts: Strings, change: Callable[[Strings], Strings]) -> Strings:
     """Change only the texts that sort before "A", as all do that start a formula or hide one."""
     risky = pc.less(texts, "A")
-    if not len(few := _whole(texts.filter(risky))) or (changed := change(few)).equals(few):
+    if not len(few := whole(texts.filter(risky))) or (changed := change(few)).equals(few):
         return texts
-    return pc.replace_with_mask(_whole(texts), _whole(risky), changed)
-
-
-def _whole(array: Any) -> Any:
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    return pc.replace_with_mask(whole(texts), whole(risky), changed)
 
 
 def _starts_formula(texts: Strings, before: str) -> Strings:

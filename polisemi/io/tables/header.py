@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
@@ -18,7 +19,12 @@ _GAPS = re.compile(r"[\s_.\-\ufeff\u200b]+")
 
 def header_key(name: object) -> str:
     """Reduce a column's name to what counts when it is looked for: "Doc ID " is doc_id."""
-    return _GAPS.sub("", nfc(str(name)).casefold())
+    return _key(str(name))
+
+
+@lru_cache(maxsize=1024)  # a header is gone through for each column that is looked for
+def _key(name: str) -> str:
+    return _GAPS.sub("", nfc(name).casefold())
 
 
 def is_for_notes(name: object) -> bool:

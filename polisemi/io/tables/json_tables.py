@@ -11,7 +11,7 @@ import pyarrow.json
 
 from polisemi.frames.foreign import pandas_column, pandas_table
 from polisemi.io.sources import File, for_arrow
-from polisemi.io.tables.cells import as_series, cell_text
+from polisemi.io.tables.cells import as_series, cell_text, side_by_side
 from polisemi.io.tables.header import Name
 from polisemi.io.tables.json_layouts import asks_for_text, json_columns
 from polisemi.io.tables.platforms import X_ARCHIVE, with_texts
@@ -38,7 +38,7 @@ def read_json(file: File, encoding: str, wanted: Sequence[Name]) -> pd.DataFrame
 def _table(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
     try:
         columns = json_columns(list(_json_values(text)), file, wanted)
-        return pd.DataFrame({name: _json_column(cells) for name, cells in columns.items()})
+        return side_by_side({name: _json_column(cells) for name, cells in columns.items()})
     except json.JSONDecodeError as error:
         raise ValueError(f"{file} is not valid JSON at line {error.lineno}: {error.msg}") from None
     except RecursionError:

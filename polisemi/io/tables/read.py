@@ -17,7 +17,7 @@ from polisemi.io.tables.delimited import read_delimited
 from polisemi.io.tables.header import Name, distinct_names, header_key, places, spellings
 from polisemi.io.tables.json_tables import read_json
 from polisemi.io.tables.platforms import X_ARCHIVE
-from polisemi.io.tables.rows import data_frame, is_qualtrics
+from polisemi.io.tables.rows import Grid, is_qualtrics, only_data
 from polisemi.storage.files import PathLike
 
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -69,17 +69,17 @@ def read_table(
     for name in (*columns, *optional):
         if name in columns or table.has(name):
             names[table.find(name)] = spellings(name)[0]
-    labels = [label for i, label in enumerate(table.frame.columns) if i not in names]
+    labels = [label for i, label in enumerate(table.header) if i not in names]
     others = iter(distinct_names(labels, names.values()))
     result: dict[str, Any] = {}
-    for i in range(table.frame.shape[1]):
+    for i in range(len(table.header)):
         if i not in names:
             result[next(others)] = table.values(i)
         elif names[i] in numbers:
             result[names[i]] = table.numbers(i)
         else:
-            result[names[i]] = cells.trimmed(table.frame.iloc[:, i])
-    return pd.DataFrame(result)
+            result[names[i]] = cells.trimmed(table.column(i))
+    return cells.side_by_side(result)
 
 
 @dataclass(frozen=True)
@@ -87,21 +87,37 @@ class Table:
     """A file's table as it is stored. Unless it `is_typed`, all its cells are text."""
 
     file: File
-    frame: pd.DataFrame
+    stored: pd.DataFrame | Grid  # of which a DataFrame is made only on demand, as that is slow
     is_typed: bool
     separator: str = ""  # of a CSV file
 
     def __post_init__(self) -> None:
-        if self.frame.columns.empty:
+        if not self.header:
             raise ValueError(f"{self.file} is empty")
+
+    @cached_property
+    def header(self) -> list[str]:
+        """The names of the columns."""
+        return self.stored.header if isinstance(self.stored, Grid) else self.stored.columns.tolist()
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """All columns as they are stored."""
+        return self.stored.frame() if isinstance(self.stored, Grid) else self.stored
+
+    def column(self, place: int) -> "pd.Series[Any]":
+        """Return a column as it is stored."""
+        if isinstance(self.stored, Grid):
+            return cells.as_series(self.stored.columns[place])
+        return self.stored.iloc[:, place]
 
     def has(self, name: Name) -> bool:
         """Tell whether some column has this name."""
-        return bool(places(list(self.frame.columns), name))
+        return bool(places(self.header, name))
 
     def find(self, name: Name, option: str | None = None) -> int:
         """Return the place of a column. `option` is how the user can name another."""
-        header = list(self.frame.columns)
+        header = self.header
         if len(found := places(header, name)) == 1:
             return found[0]
         problem = f'{"several columns" if found else "no column"} named "{spellings(name)[0]}"'
@@ -116,17 +132,17 @@ class Table:
 
     def values(self, place: int) -> "pd.Series[Any]":
         """Return a column in its own type."""
-        column = self.frame.iloc[:, place]
+        column = self.column(place)
         return column if self.is_typed else cells.typed(column, choose=self._decimal_mark)
 
     def typed(self) -> pd.DataFrame:
         """Return all columns in their own types, under distinct names."""
-        names = distinct_names(self.frame.columns)
-        return pd.DataFrame({name: self.values(place) for place, name in enumerate(names)})
+        names = distinct_names(self.header)
+        return cells.side_by_side({name: self.values(place) for place, name in enumerate(names)})
 
     def numbers(self, place: int) -> "pd.Series[Any]":
         """Return a column that must hold numbers."""
-        if (column := self.frame.iloc[:, place]).dtype.kind in "iuf":
+        if (column := self.column(place)).dtype.kind in "iuf":
             return column
         texts = cells.trimmed(column)
         if not texts.count():
@@ -135,14 +151,14 @@ class Table:
         if values.dtype.kind not in "iuf":
             row = int((texts.notna() & to_numbers(texts).isna()).argmax())
             raise ValueError(
-                f'{self.file}: "{column.name}" must hold plain numbers, such as 1234.5, but row '
-                f'{row + 1} below the header has "{texts[row]}"'
+                f'{self.file}: "{self.header[place]}" must hold plain numbers, such as 1234.5, but '
+                f'row {row + 1} below the header has "{texts[row]}"'
             )
         return values
 
     @cached_property
     def _shown_marks(self) -> set[str]:
-        if self.separator != ";" and is_qualtrics(list(self.frame.columns)):
+        if self.separator != ";" and is_qualtrics(self.header):
             return {"."}
         columns = self.frame.items() if self.separator else ()
         return {mark for _, column in columns for mark in cells.decimal_marks(column)}
@@ -197,8 +213,9 @@ def load_table(
             f"cannot tell the format of the table {file} from its extension: "
             f"use {listing(TABLE_SUFFIXES, 20)}"
         )
-    frame = stacked([data_frame(grid, file, wanted, only_words) for grid in grids])
-    return Table(file, frame, is_typed=False, separator=grids[0].separator if grids else "")
+    grids = [only_data(grid, file, wanted, only_words) for grid in grids]
+    stored = grids[0] if len(grids) == 1 else stacked([grid.frame() for grid in grids])
+    return Table(file, stored, is_typed=False, separator=grids[0].separator if grids else "")
 
 
 def is_script(file: File) -> bool:
@@ -208,8 +225,10 @@ def is_script(file: File) -> bool:
 
 def typed_table(file: File, frame: pd.DataFrame) -> Table:
     """Wrap a table whose file states its types. Names of rows become the column doc_id."""
-    frame = frame.rename(columns=lambda name: str(name).strip())
-    if frame.index.inferred_type == "string" and not places(list(frame.columns), "doc_id"):
+    names = frame.columns.tolist()
+    if (plain := [str(name).strip() for name in names]) != names:
+        frame = frame.set_axis(plain, axis=1)
+    if frame.index.inferred_type == "string" and not places(plain, "doc_id"):
         frame = frame.reset_index(names="doc_id")
     return Table(file, frame.reset_index(drop=True), is_typed=True)
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,14 +56,19 @@ class Grid:
         """Return the cells of one row, without the spaces around them."""
         return [strings.strip(column[i].as_py() or "") for column in self.columns]
 
+    def frame(self) -> pd.DataFrame:
+        """Return the cells as a table."""
+        table = pd.DataFrame(dict(enumerate(map(strings.to_column, self.columns))))
+        return table.set_axis(self.header, axis=1)
 
-def data_frame(grid: Grid, file: File, wanted: Sequence[Name], only_words: bool) -> pd.DataFrame:
+
+def only_data(grid: Grid, file: File, wanted: Sequence[Name], only_words: bool) -> Grid:
     """Return the rows that hold data, less empty columns with no name.
 
     In a table of `only_words`, no row is a total or a header, since any word may be listed.
     """
     if not grid.columns:
-        return pd.DataFrame()
+        return grid
     names = [strings.strip(name) for name in grid.header]
     rows = np.delete(np.arange(len(grid.columns[0])), _blank_rows(grid))
     if len(rows) and not only_words:
@@ -84,8 +89,8 @@ def data_frame(grid: Grid, file: File, wanted: Sequence[Name], only_words: bool)
             kept = column if len(rows) == len(column) else column.take(rows)
             if not grid.is_exact:
                 kept = _without_errors(kept, names[i], i in asked, file)
-            columns[i] = cells.as_series(kept)
-    return pd.DataFrame(columns).set_axis([names[i] for i in columns], axis=1)
+            columns[i] = kept
+    return replace(grid, header=[names[i] for i in columns], columns=list(columns.values()))
 
 
 def is_qualtrics(header: Sequence[str]) -> bool:
@@ -94,7 +99,7 @@ def is_qualtrics(header: Sequence[str]) -> bool:
 
 
 def _is_blank(column: Strings) -> Any:
-    return pc.utf8_is_space(column).fill_null(True).to_numpy(zero_copy_only=False)
+    return np.asarray(pc.or_kleene(pc.utf8_is_space(column), column.is_null()))
 
 
 def _blank_rows(grid: Grid) -> Any:
@@ -133,9 +138,8 @@ def _repeats(grid: Grid, header: list[str], file: File) -> list[int]:
     spelt = [form(name.strip()) for name in header if name for form in (str, str.lower, str.title)]
     likely = strings.from_python(start + name for name in spelt for start in ("", " ", "\ufeff"))
     first = grid.columns[next(i for i, key in enumerate(keys) if key)]
-    found = pc.indices_nonzero(
-        pc.less_equal(pc.binary_length(first), 4 * max(map(len, header)) + 4)
-    )
+    longest = pa.scalar(4 * max(map(len, header)) + 4, pa.int64())
+    found = pc.indices_nonzero(pc.less_equal(pc.binary_length(first), longest))
     found = found.filter(pc.is_in(first if len(found) == len(first) else first.take(found), likely))
     if not len(found):
         return []
@@ -229,7 +233,7 @@ def _check_first_row(grid: Grid, rows: Any, file: File) -> None:
 
 def _without_errors(column: Strings, name: str, is_asked: bool, file: File) -> Strings:
     """Make missing the cells that hold a spreadsheet's error, and tell where words were lost."""
-    if not pc.any(pc.starts_with(column, "#")).as_py():
+    if ord("#") not in cells.edge_bytes(column):
         return column
     failed = pc.is_in(column, pa.array(_ERRORS, strings.STRING))
     rest = pc.if_else(failed, None, column)

@@ -218,6 +218,12 @@ def test_quotes_in_plain_tab_separated_text_stay_text():
     assert ps.readtext(name)["text"].tolist() == ['"Tax, he said', "War", 'and "tax"']
 
 
+def test_a_table_that_was_read_can_be_edited():
+    table = ps.readtext(saved("text,year,share\nTax,1990,0.5\nWar,1991,0.25\n"))
+    table.loc[0, ["text", "year", "share"]] = "Peace", 1989, 0.75
+    assert table.iloc[0, 1:].tolist() == ["Peace", 1989, 0.75]
+
+
 def test_a_cell_may_hold_a_book():
     book = 'A "long", long\nspeech. ' * 500_000
     assert ps.readtext(saved(delimited([["text", "n"], [book, 1], ["b", 2]])))["text"][0] == book
