@@ -1,7 +1,7 @@
 """R's values as a tree, close to how they are stored."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -119,7 +119,7 @@ class Node:
         node = self.attributes.get(attribute)
         if node is None or node.type is not Type.CHARACTER or isinstance(node.value, Undecoded):
             return []
-        return list((node.value.fill_null("NA") if node.value.null_count else node.value).tolist())
+        return ["NA" if text is None else text for text in node.value.to_pylist()]
 
     @property
     def classes(self) -> list[str]:
@@ -136,7 +136,7 @@ class Node:
 
     def with_attributes(self, attributes: Mapping[str, "Node"]) -> "Node":
         """Return a copy with more attributes."""
-        return replace(self, attributes={**self.attributes, **attributes})
+        return Node(self.type, self.value, {**self.attributes, **attributes}, self.is_s4)
 
 
 NULL = Node(Type.NULL)

@@ -64,13 +64,16 @@ class Source:
 
     def take(self, size: int) -> bytes:
         """Return the next `size` bytes."""
-        data = self.window(size)[:size]
+        if len(self._buffer) - self._position < size:
+            self.window(size)
         self._position += size
-        return bytes(data)
+        return self._buffer[self._position - size : self._position].tobytes()
 
     def integer(self) -> int:
         """Read a 32-bit integer."""
-        value: int = _INTEGERS[self.big_endian].unpack_from(self.window(4))[0]
+        if len(self._buffer) - self._position < 4:
+            self.window(4)
+        value: int = _INTEGERS[self.big_endian].unpack_from(self._buffer, self._position)[0]
         self._position += 4
         return value
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from polisemi.compute.arrays import Flags, Floats
+from polisemi.compute.arrays import Flags, Floats, Ids
 from polisemi.interface.messages import arg, worded
 from polisemi.r.format.nodes import (
     NA_INTEGER,
@@ -54,7 +54,7 @@ def to_column(node: Node) -> Any:
     if node.type is Type.LOGICAL:
         return pd.arrays.BooleanArray(values != 0, missing) if missing.any() else values != 0
     if "factor" in classes and node.type is Type.INTEGER:
-        return _factor(node, missing)
+        return strings.categorical(*levels_and_codes(node), ordered="ordered" in classes)
     if is_integer64(node):
         whole = values.view(np.int64)
         return pd.arrays.IntegerArray(whole.copy(), whole == _NA_INTEGER64)
@@ -73,14 +73,13 @@ def is_integer64(node: Node) -> bool:
     return node.type is Type.DOUBLE and "integer64" in (*node.classes, *node.texts(".S3Class"))
 
 
-def _factor(node: Node, missing: Flags) -> Any:
-    levels = texts(node.attributes.get("levels", character()))
-    codes = np.where(missing, 1, node.value) - 1
-    if not missing.all() and not 0 <= codes.min() <= codes.max() < len(levels):
+def levels_and_codes(node: Node) -> tuple[strings.Strings, Ids]:
+    """Return a factor's levels, and its codes from 0, with -1 for NA."""
+    levels, missing = texts(node.attributes.get("levels", character())), node.value == NA_INTEGER
+    codes = np.where(missing, 0, node.value) - 1
+    if codes.max(initial=-1) >= len(levels) or not np.array_equal(codes < 0, missing):
         raise InvalidData("it is malformed (a factor has a code with no level)")
-    return strings.categorical(
-        levels, np.where(missing, -1, codes), ordered="ordered" in node.classes
-    )
+    return levels, codes
 
 
 def _times(node: Node, values: Floats) -> Any:
@@ -119,7 +118,12 @@ def from_column(column: "pd.Series[Any]") -> Node | None:
     if isinstance(dtype, np.dtype) and dtype.kind == "c":
         return numbers(Type.COMPLEX, column)
     if isinstance(dtype, np.dtype) and dtype.kind == "f" and dtype.itemsize <= 8:
-        return _doubles(column.to_numpy(np.float64), column.isna().to_numpy())
+        return _doubles(values := column.to_numpy(np.float64), np.isnan(values))
+    if isinstance(dtype, np.dtype) and dtype.kind in "biu":
+        values = column.to_numpy()
+        return numbers(Type.LOGICAL, values) if dtype.kind == "b" else _integers(values, np.False_)
+    if isinstance(dtype, pd.StringDtype) and dtype.storage == "pyarrow":
+        return Node(Type.CHARACTER, strings.from_pandas(column))
     if isinstance(column.array, pd.arrays.FloatingArray):
         return _doubles(column.to_numpy(np.float64, na_value=0), column.isna().to_numpy())
     try:
@@ -178,12 +182,11 @@ def _from_objects(column: "pd.Series[Any]") -> Node | None:
 
 
 def _from_factor(column: "pd.Series[Any]") -> Node:
-    levels = column.cat.categories.astype(strings.PANDAS_STRING)
+    values: Any = column.array
+    levels = values.categories.astype(strings.PANDAS_STRING, copy=False)
     if not levels.is_unique:
         raise ValueError("the categories are not distinct as text, which R's levels must be")
-    return factor(
-        column.cat.codes.to_numpy(), strings.from_pandas(levels), bool(column.cat.ordered)
-    )
+    return factor(values.codes, strings.from_pandas(levels), bool(values.ordered))
 
 
 def factor(codes: Any, levels: strings.Strings, ordered: bool = False) -> Node:
@@ -193,11 +196,11 @@ def factor(codes: Any, levels: strings.Strings, ordered: bool = False) -> Node:
     return node.with_attributes({"levels": Node(Type.CHARACTER, levels), "class": classes})
 
 
-def _doubles(values: Any, missing: Flags) -> Node:
+def _doubles(values: Any, missing: Flags | np.bool_) -> Node:
     return numbers(Type.DOUBLE, np.where(missing, NA_REAL, values))
 
 
-def _integers(values: Any, missing: Flags) -> Node:
+def _integers(values: Any, missing: Flags | np.bool_) -> Node:
     largest = max(-int(values.min(initial=0)), int(values.max(initial=0)))
     if largest >= 2**63:
         raise ValueError(
@@ -210,7 +213,7 @@ def _integers(values: Any, missing: Flags) -> Node:
     return numbers(Type.INTEGER, np.where(missing, NA_INTEGER, values.astype(np.int32)))
 
 
-def _integer64(values: Any, missing: Flags) -> Node:
+def _integer64(values: Any, missing: Flags | np.bool_) -> Node:
     bits = np.where(missing, _NA_INTEGER64, values.astype(np.int64)).view(np.float64)
     return numbers(Type.DOUBLE, bits).with_attributes({"class": character("integer64")})
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
+from polisemi.compute.arrays import Ids
 from polisemi.display.labels import made_unique
 from polisemi.objects.documents import SYSTEM_FIELDS, Documents
 from polisemi.objects.metadata import Metadata
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
-from polisemi.r.mapping.columns import factor
-from polisemi.r.mapping.frames import columns_of, frame_node, to_frame
+from polisemi.r.mapping.columns import factor, levels_and_codes
+from polisemi.r.mapping.frames import column_of, columns_of, frame_node, names_and_index, table_of
 from polisemi.r.mapping.values import decode, encode, naming
 from polisemi.text import strings
 
@@ -24,35 +24,48 @@ _VERSIONS = {"package-version": (), "r-version": ("R_system_version",)}
 
 def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Documents:
     """Read the docvars of `count` documents. Older objects have their `names` elsewhere."""
-    table = to_frame(docvars).reset_index(drop=True) if "data.frame" in docvars.classes else None
-    if table is None or table.columns.empty:
-        table = pd.DataFrame(index=pd.RangeIndex(count))
-    if len(table) != count or (names is not None and len(names) != count):
+    fields, count_there = [], count
+    if "data.frame" in docvars.classes:
+        fields, index = names_and_index(docvars)
+        count_there = len(index) if fields else count
+    if count_there != count or (names is not None and len(names) != count):
         raise InvalidData("it is malformed (docvars or names do not match the documents)")
-    if not table.columns.is_unique:
-        table.columns = pd.Index(made_unique(list(table.columns)))
-    if all(name in table for name in SYSTEM_FIELDS):
-        names, docid, segid = _texts(table["docname_"]), table["docid_"], table["segid_"]
+    nodes = dict(zip(made_unique(fields), docvars.value if fields else (), strict=True))
+    if all(name in nodes for name in SYSTEM_FIELDS):
+        names = _texts(nodes["docname_"], count)
+        docid, segid = nodes["docid_"], nodes.get("segid_")
     else:
         names = Documents.create(count).names if names is None else names.fill_null("NA")
-        docid = table.get("_document", pd.Series(strings.to_index(names)))
-        segid = table.get("_segid", pd.Series(np.ones(count, dtype=np.int32)))
-        table = table.drop(columns=list(_OLD_FIELDS), errors="ignore")
-    if isinstance(docid.dtype, pd.CategoricalDtype) and not docid.hasnans:
-        levels = strings.from_pandas(docid.cat.categories)
-        codes = np.asarray(docid.cat.codes, dtype=np.int32)
-    else:
-        encoded = pc.dictionary_encode(_texts(docid))
-        levels, codes = encoded.dictionary, encoded.indices.to_numpy()
-    if segid.dtype.kind not in "iuf":
+        docid, segid = nodes.get("_document", Node(Type.CHARACTER, names)), nodes.get("_segid")
+        nodes = {name: node for name, node in nodes.items() if name not in _OLD_FIELDS}
+    nodes = {name: node for name, node in nodes.items() if name not in SYSTEM_FIELDS}
+    variables = table_of(list(nodes), nodes.values(), count)
+    return Documents(names, *_ids(docid, count), _segments(segid, count), variables)
+
+
+def _texts(node: Node, count: int) -> strings.Strings:
+    column = pd.Series(column_of(node, count), copy=False)
+    found = strings.from_pandas(column.astype(strings.PANDAS_STRING))
+    return found.fill_null("NA") if found.null_count else found
+
+
+def _ids(docid: Node, count: int) -> tuple[strings.Strings, Ids]:
+    if docid.type is Type.INTEGER and "factor" in docid.classes and len(docid.value) == count:
+        levels, codes = levels_and_codes(docid)
+        if len((distinct := levels.dictionary_encode()).dictionary) < len(levels):
+            codes = np.append(distinct.indices.fill_null(-1), np.int32(-1))[codes]  # as R allows
+        if codes.min(initial=0) >= 0:
+            return distinct.dictionary, codes
+    encoded = _texts(docid, count).dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _segments(segid: Node | None, count: int) -> Ids:
+    column = np.ones(count) if segid is None else column_of(segid, count)
+    if column.dtype.kind not in "iuf":
         raise InvalidData("it is malformed (segid is not numeric)")
-    segments = np.nan_to_num(segid.to_numpy(np.float64, na_value=1)).clip(0, 2**31 - 1)
-    variables = table.drop(columns=list(SYSTEM_FIELDS), errors="ignore")
-    return Documents(names, levels, codes, segments.astype(np.int32), variables)
-
-
-def _texts(column: "pd.Series[Any]") -> strings.Strings:
-    return strings.from_pandas(column.astype(strings.PANDAS_STRING)).fill_null("NA")
+    known = np.where(pd.isna(column), 1, np.asarray(column, np.float64))
+    return np.asarray(np.fmax(known, 0).clip(max=2**31 - 1), np.int32)
 
 
 def documents_node(documents: Documents) -> Node:

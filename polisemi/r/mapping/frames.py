@@ -32,27 +32,47 @@ _OWN_CLASSES |= {"textmodel_wordmap_accuracy", "collocations", "spacyr_parsed"}
 _TEXT_ROWS = {"frequency", "collocations", "entropy"}  # whose row numbers R keeps as text
 _BY_DOCUMENT = {"lexdiv", "entropy", "summary.corpus"}
 _FRAME_ATTRIBUTES = ("names", "class", "row.names")
+_UNEVEN = "it is malformed (a data frame's columns differ in length)"
 _MAX_BARE_ROWS = 2**28  # of a frame with no columns, whose length nothing in the file bounds
 
 
 @decodes("data.frame")
 def to_frame(node: Node) -> pd.DataFrame:
     """Return a data frame, with its row names as the index."""
+    names, index = names_and_index(node)
+    frame = table_of(names, node.value, len(index))
+    if not isinstance(index, pd.RangeIndex):
+        frame.index = index
+    if _OWN_CLASSES.intersection(node.classes):
+        return _with_class(frame, node)
+    return frame
+
+
+def names_and_index(node: Node) -> tuple[list[str], "pd.Index[Any]"]:
+    """Return the names of a data frame's columns and of its rows."""
     names = node.texts("names")
     if names:  # a column whose name is NA has none
-        names = texts(node.attributes["names"]).fill_null("").to_pylist()
+        names = [name or "" for name in texts(node.attributes["names"]).to_pylist()]
     if node.type is not Type.LIST or len(names) != len(node.value):
         raise InvalidData("it is malformed (a data frame without its column names)")
     index = _index(node.attributes.get("row.names", NULL))
     if len(index) > _MAX_BARE_ROWS:
-        raise InvalidData("it is malformed (a data frame's columns differ in length)")
-    columns = [to_cells(column, len(index)) for column in node.value]
-    if any(len(column) != len(index) for column in columns):
-        raise InvalidData("it is malformed (a data frame's columns differ in length)")
-    frame = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)), copy=False)
-    frame.index, frame.columns = index, pd.Index(names)
-    if _OWN_CLASSES.intersection(node.classes):
-        return _with_class(frame, node)
+        raise InvalidData(_UNEVEN)
+    return names, index
+
+
+def column_of(node: Node, count: int) -> Any:
+    """Return a column of a data frame that has `count` rows, as the array for a Series."""
+    if len(column := to_cells(node, count)) != count:
+        raise InvalidData(_UNEVEN)
+    return column
+
+
+def table_of(names: list[str], nodes: Iterable[Node], count: int) -> pd.DataFrame:
+    """Return columns from R as a table whose rows are numbered."""
+    columns = {i: column_of(node, count) for i, node in enumerate(nodes)}
+    frame = pd.DataFrame(columns, pd.RangeIndex(count), copy=False)
+    frame.columns = strings.to_index(strings.from_python(names))
     return frame
 
 

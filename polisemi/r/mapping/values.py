@@ -1,8 +1,9 @@
 """decode() and encode(), and the plain values: single ones, vectors and lists."""
 
 import datetime as dt
+import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any, Self
@@ -32,6 +33,7 @@ _DECODERS: dict[str, Callable[[Node], Any]] = {}
 _ATTRS_KEY = "polisemi"
 _NO_STRINGS = pd.Series([], dtype=strings.PANDAS_STRING)
 _SINGLES = {Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.CHARACTER}
+_EPOCH = dt.date(1970, 1, 1)
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,15 +109,24 @@ def decode(node: Node) -> Any:
 
 
 def _single(node: Node) -> Any:
-    """Return a plain string, number or flag. Metadata has dozens, and pandas is slow for one."""
-    if node.type not in _SINGLES or node.attributes or node.is_s4 or len(node.value) != 1:
+    """Return a plain string, number, flag or day. Metadata has dozens, and pandas is slow."""
+    if node.type not in _SINGLES or node.is_s4 or len(node.value) != 1:
         return None
+    if node.attributes:
+        is_date = node.type is Type.DOUBLE and node.classes == ["Date"]
+        is_plain = is_date and patch.diff(_date_node(node.value), node) is None
+        day = node.value.item() if is_plain else math.nan
+        return _EPOCH + dt.timedelta(day) if day.is_integer() and 0 < day < 1e6 else None
     if node.type is Type.CHARACTER:
         return texts(node)[0].as_py()
     value = node.value.item()
     if node.type is Type.LOGICAL:
         return {0: False, 1: True}.get(value)
     return None if value != value or value == NA_INTEGER else value
+
+
+def _date_node(days: Any) -> Node:
+    return Node(Type.DOUBLE, np.asarray(days, np.float64), {"class": character("Date")})
 
 
 def _index(vector: Node) -> "pd.Index[Any] | None":
@@ -140,13 +151,13 @@ def _bare(node: Node) -> Any:
         return node.value.tobytes()
     if node.attributes.keys() - {"class", "tzone", "units"} or "factor" in node.classes:
         return None
-    column = pd.Series(to_column(node), copy=False)
-    if column.hasnans or (node.attributes and len(column) != 1):
+    if node.attributes and len(node.value) != 1:
         return None
-    if len(column) == 1 or node.type is Type.CHARACTER:
-        items = column.tolist()
-        return items[0] if len(items) == 1 else items
-    return column.to_numpy(copy=True)
+    if pd.isna(column := to_column(node)).any():
+        return None
+    if len(column) == 1:
+        return pd.Series(column, copy=False).tolist()[0]
+    return column.tolist() if node.type is Type.CHARACTER else np.asarray(column)
 
 
 def _carrying(value: Any, found: patch.Patch | None) -> Any:
@@ -233,6 +244,8 @@ def _from_scalar(value: str | int | complex | np.generic | dt.date | dt.timedelt
         return character(value)
     if isinstance(value, int) and abs(value) < 2**31:
         return numbers(Type.LOGICAL if isinstance(value, bool) else Type.INTEGER, [value])
+    if type(value) is dt.date:
+        return _date_node([(value - _EPOCH).days])
     if (node := from_column(pd.Series([value], dtype=object).infer_objects())) is None:
         raise TypeError(f"R has no type for a {type(value).__name__}: convert it to text")
     return node
@@ -262,6 +275,9 @@ def _from_series(value: "pd.Series[Any]") -> Node:
 @unpatched.register(tuple)
 @unpatched.register(range)
 def _from_sequence(value: Any) -> Node:
+    if set(map(type, value)) == {str} and not isinstance(value, RList):
+        with suppress(UnicodeError):  # which is worded below
+            return character(*value)
     singles = all(map(pd.api.types.is_scalar, value)) and any(item is not None for item in value)
     if singles and not isinstance(value, RList):
         return column_node(pd.Series(value, dtype=object))
@@ -294,4 +310,4 @@ def is_numbering(index: "pd.Index[Any]") -> bool:
 def labels(index: "pd.Index[Any]") -> Node:
     """Return an index as R's names."""
     flat = index.to_flat_index() if isinstance(index, pd.MultiIndex) else index
-    return Node(Type.CHARACTER, strings.from_pandas(flat.astype(strings.PANDAS_STRING)))
+    return Node(Type.CHARACTER, strings.from_pandas(flat.astype(strings.PANDAS_STRING, copy=False)))
