@@ -1,18 +1,18 @@
 """A table as JSON, spelt as R's jsonlite spells it."""
 
 import datetime
-import json
 import math
-from collections.abc import Iterable
+from json.encoder import encode_basestring
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from polisemi.interface import check
+from polisemi.text import strings
 
 _DECIMALS = 4
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def json_records(table: pd.DataFrame, pretty: bool) -> str:
@@ -20,27 +20,43 @@ def json_records(table: pd.DataFrame, pretty: bool) -> str:
     if not len(table):
         return "[]"
     colon, outer, inner = (": ", "\n  ", "\n    ") if pretty else (":", "", "")
-    columns = [
-        _members(column, inner + _value(str(name)) + colon) for name, column in table.items()
-    ]
-    rows = (",".join(filter(None, members)) for members in zip(*columns, strict=True))
-    return "[" + ",".join(f"{outer}{{{row}{outer}}}" for row in rows) + outer[:1] + "]"
+    # The texts are copied only once, when all pieces are joined.
+    pieces = np.full((len(table), 2 * table.shape[1] + 1), "", object)
+    begun = np.zeros(len(table), np.intp)
+    for i, (name, column) in enumerate(table.items()):
+        key = inner + _value(str(name)) + colon
+        values = _values(column)
+        has = values != "null"
+        keys = np.array([f"{outer}{{{key}", f",{key}"], object)
+        pieces[has, 2 * i], pieces[has, 2 * i + 1] = keys[begun[has]], values[has]
+        begun[has] = 1
+    pieces[:, -1] = np.array([f"{outer}{{{outer}}},", f"{outer}}},"], object)[begun]
+    pieces[-1, -1] = pieces[-1, -1][:-1] + outer[:1] + "]"
+    return "".join(["[", *pieces.ravel().tolist()]).replace("</", "<\\/")
 
 
-def _members(column: "pd.Series[Any]", key: str) -> Iterable[str | None]:
-    """Spell `"key":value` for each row that has a value."""
+def _values(column: "pd.Series[Any]") -> Any:
+    """Spell each row's value."""
+    if isinstance(column.dtype, pd.StringDtype):
+        texts = strings.from_pandas(column)
+        data = strings.buffers(texts)[0]
+        # A search for each sign that is there takes far less than a look at each character.
+        for sign in "\\", '"', *map(chr, np.unique(data[data < ord(" ")])):
+            if (data == ord(sign)).any():
+                texts = pc.replace_substring(texts, sign, encode_basestring(sign)[1:-1])
+        return strings.paste('"', texts, '"').fill_null("null").to_numpy(zero_copy_only=False)
+    if column.dtype == object:
+        return np.array(list(map(_value, column.tolist())), object)
     # R gives times of day unless all are midnight.
     if column.dtype.kind == "M" and column.equals(column.dt.normalize()):
         column = column.dt.date
-    may_hold_lists = column.dtype == object
-    codes, values = (range(len(column)), column) if may_hold_lists else pd.factorize(column)
-    members = [None if text == "null" else key + text for text in map(_value, values.tolist())]
-    return np.array([*members, None], object)[codes]
+    codes, values = pd.factorize(column)
+    return np.array([*map(_value, values.tolist()), "null"], object)[codes]
 
 
 def _value(value: Any) -> str:
     if isinstance(value, str):
-        return _quoted(value).replace("</", "<\\/")
+        return encode_basestring(value)
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     if isinstance(value, int | float | np.number):
