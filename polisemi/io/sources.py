@@ -30,7 +30,7 @@ _JUNK = re.compile(r"\.(?!\.?$)|~\$|(.*~|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r
 _ZIP_NAME_IS_UTF8 = 0x800
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     """A file on disk or in an archive. `root` is the folder or archive that it was found in."""
 
@@ -117,9 +117,14 @@ def _expanded(path: Path, root: Path | None, above: tuple[Path, ...] = ()) -> It
         if (real := path.resolve()) in above:
             return
         results = record_in(path)
-        for inner in path.iterdir():
-            if not (_JUNK.match(inner.name) or inner.name in results):
+        for entry in list(os.scandir(path)):
+            if _JUNK.match(entry.name) or entry.name in results:
+                continue
+            inner = path / entry.name
+            if entry.is_dir() or entry.name.lower().endswith(_PACKED):
                 yield from _expanded(inner, root or path, (*above, real))
+            else:
+                yield _plain(inner, root or path)
     elif path.suffix.lower() == ".zip":
         yield from _own_members(path, _zip_members(path, root or path))
     elif _TAR.search(path.name):
@@ -158,9 +163,16 @@ _UNPACKERS: dict[str, Callable[..., Any]] = {
 }
 
 
+_PACKED = (".zip", ".tar", ".tgz", ".tar.bz", *_UNPACKERS)
+
+
+def _plain(path: Path, root: Path | None) -> File:
+    return File(path, path.read_bytes, root, is_plain=True)
+
+
 def _on_disk(path: Path, root: Path | None) -> File:
     if path.suffix.lower() not in _UNPACKERS:
-        return File(path, path.read_bytes, root, is_plain=True)
+        return _plain(path, root)
 
     def read() -> bytes:
         data = io.BytesIO()

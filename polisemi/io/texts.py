@@ -9,7 +9,6 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi.compute.threads import threaded_map
@@ -325,10 +324,8 @@ def _texts(table: Table, place: int) -> "pd.Series[Any]":
 def _combined(files: list[File], parts: list[str | pd.DataFrame], origin: Any) -> pd.DataFrame:
     """Put the files' documents in one table, and name those that have no id as R does."""
     if all(isinstance(part, str) for part in parts):
-        columns = {"doc_id": file_names(files), "text": parts}
-        return pd.DataFrame(
-            {k: strings.to_column(pa.array(own, strings.STRING)) for k, own in columns.items()}
-        )
+        doc_id, text = map(strings.from_python, (file_names(files), list(map(str, parts))))
+        return pd.DataFrame({"doc_id": strings.to_column(doc_id), "text": strings.to_column(text)})
     result = stacked([pd.DataFrame({"text": [p]}) if isinstance(p, str) else p for p in parts])
     if len(parts) == 1 and result.columns[0] == "doc_id":
         return result

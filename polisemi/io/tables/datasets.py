@@ -18,7 +18,7 @@ from polisemi.frames.tables import has_class, index_as_columns
 from polisemi.interface import check
 from polisemi.interface.extras import import_extra
 from polisemi.io.sources import File
-from polisemi.io.tables.cells import cell_text
+from polisemi.io.tables.cells import as_series, cell_text, empty_as_missing, side_by_side
 from polisemi.objects.documents import has_names
 from polisemi.text import strings
 
@@ -91,23 +91,37 @@ def read_labelled(file: File, encoding: str) -> pd.DataFrame:
         raise ValueError(
             f"cannot read {file} ({error}): export it again, or set encoding"
         ) from None
-    for name, column in table.items():
-        labels = about.variable_value_labels.get(name, {})
-        shown = re.match(r"%-?(?:t([cCdwmqh])|(d))", about.original_variable_types[name] or "")
-        if shown and column.dtype.kind in "iufO" and pd.api.types.infer_dtype(column) != "string":
-            table[name] = _stata_dates(column, (shown[1] or shown[2]).lower())
-        elif _are_categories(column, labels):
-            codes, values = pd.factorize(column, sort=True)
-            spelt = (labels.get(value) or cell_text(value) for value in values)
-            names = pa.array([text or None for text in spelt], strings.STRING)
-            table[name] = strings.categorical(names, codes)
-        elif column.dtype == object and pd.api.types.infer_dtype(column) == "integer":
-            table[name] = column.astype("Int64")
-        elif column.dtype.kind == "f" and column.equals(column.clip(-(2**53), 2**53).round()):
-            table[name] = column.astype("Int64" if column.hasnans else "int64")  # SPSS has none
-        elif isinstance(column.dtype, pd.StringDtype):
-            table[name] = column.mask(column == "")  # which is how both spell missing text
-    return pd.DataFrame(table)
+    return side_by_side(
+        {
+            name: _as_meant(
+                column,
+                about.variable_value_labels.get(name, {}),
+                about.original_variable_types[name] or "",
+            )
+            for name, column in table.items()
+        }
+    )
+
+
+def _as_meant(column: "pd.Series[Any]", labels: dict[Any, str], form: str) -> "pd.Series[Any]":
+    """Give a column the type that its labels, its display format or its values show."""
+    shown = re.match(r"%-?(?:t([cCdwmqh])|(d))", form)
+    if shown and column.dtype.kind in "iufO" and pd.api.types.infer_dtype(column) != "string":
+        return _stata_dates(column, (shown[1] or shown[2]).lower())
+    if _are_categories(column, labels):
+        codes, values = pd.factorize(column, sort=True)
+        spelt = (labels.get(value) or cell_text(value) for value in values)
+        names = pa.array([text or None for text in spelt], strings.STRING)
+        return pd.Series(strings.categorical(names, codes))
+    if isinstance(column.dtype, pd.StringDtype):  # both programs spell missing text as ""
+        return as_series(empty_as_missing(strings.from_pandas(column)))
+    if column.dtype == object and pd.api.types.infer_dtype(column) == "integer":
+        return column.astype("Int64")
+    if column.dtype.kind == "f":  # SPSS has no type for whole numbers
+        numbers = column.to_numpy()
+        if np.array_equal(numbers, numbers.clip(-(2**53), 2**53).round(), equal_nan=True):
+            return column.astype("Int64" if np.isnan(numbers).any() else "int64")
+    return column
 
 
 def _are_categories(column: "pd.Series[Any]", labels: dict[Any, str]) -> bool:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 from polisemi.interface import check
 from polisemi.interface.messages import arg, listing, worded
 from polisemi.io.sources import File
 from polisemi.io.tables.header import Name, header_key, places, spellings
-from polisemi.io.tables.platforms import TREE_SIGNS, platform_of, posts_in
+from polisemi.io.tables.platforms import platform_of, posts_in
 
 type Columns = dict[str, list[Any]]
 
@@ -40,7 +39,7 @@ def json_columns(values: list[Any], file: File, wanted: Sequence[Name]) -> Colum
         return _flat(rows)
     items = [item for value in values for item in (value if isinstance(value, list) else [value])]
     records = [record for item in items for record in _records(item)]
-    if set(map(type, records)) - {dict}:
+    if not all(isinstance(record, dict) for record in records):
         raise ValueError(f'{file} must hold records, such as [{{"text": "..."}}]')
     columns = _flat(records)
     if _has(columns, wanted):
@@ -49,8 +48,6 @@ def json_columns(values: list[Any], file: File, wanted: Sequence[Name]) -> Colum
 
 
 def _records(item: Any) -> list[Any]:
-    if isinstance(item, dict) and len(item) > 1 and item.keys().isdisjoint(TREE_SIGNS):
-        return [item]
     if isinstance(item, str):
         return [{"text": item}]
     if isinstance(item, dict) and len(item) == 1:
@@ -194,7 +191,7 @@ def _last(path: str) -> str:
 
 def _flat(records: list[dict[str, Any]], prefix: str = "") -> Columns:
     columns: Columns = {}
-    for name in dict.fromkeys(chain.from_iterable(records)):
+    for name in dict.fromkeys(name for record in records for name in record):
         cells = [record.get(name) for record in records]
         kinds = set(map(type, cells)) - {type(None)}
         if kinds != {dict}:

@@ -19,7 +19,7 @@ from polisemi.storage.files import decode
 from polisemi.text import strings
 
 _HEAD = 100_000  # bytes
-_BETWEEN_LINES = re.compile(rb"}\r?\n{")
+_BETWEEN_LINES, _BETWEEN_ITEMS = re.compile(rb"}\r?\n{"), re.compile(rb"}, ?{")
 _VALUES = (pa.bool_(), pa.int64(), pa.float64())
 
 
@@ -28,7 +28,7 @@ def read_json(file: File, encoding: str, wanted: Sequence[Name]) -> pd.DataFrame
     data = file.read()
     if script := X_ARCHIVE.match(data):
         data = data[script.end() :]
-    if encoding != "utf-8" or (table := _flat_lines(data)) is None:
+    if encoding != "utf-8" or (table := _flat_lines(_as_lines(data))) is None:
         table = _table(decode(data, encoding, file), file, wanted)
     if script:
         table = table.rename(columns=lambda name: name.removeprefix("tweet."))
@@ -46,6 +46,13 @@ def _table(text: str, file: File, wanted: Sequence[Name]) -> pd.DataFrame:
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
         raise ValueError(f"{file} holds half a character, {half}: export it again") from None
+
+
+def _as_lines(data: bytes) -> bytes:
+    """Give each record of an array a line. A break in any other place makes the JSON invalid."""
+    if not (data.startswith(b"[{") and (end := re.search(rb"}]\s*\Z", data[-10:]))):
+        return data
+    return _BETWEEN_ITEMS.sub(b"}\n{", memoryview(data)[1 : 1 - len(end[0])])
 
 
 def _flat_lines(data: bytes) -> pd.DataFrame | None:

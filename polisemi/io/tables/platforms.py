@@ -16,7 +16,6 @@ from polisemi.io.tables.cells import as_text
 type Texts = pd.Series[Any]
 
 X_ARCHIVE = re.compile(rb"window\.YTD\.\w+\.part\d+ *= *")  # which makes a script of JSON
-TREE_SIGNS = ("kind", "messages", "chats")  # one of which is a field of whatever `posts_in` reads
 
 
 def _unescaped(texts: Texts) -> Texts:

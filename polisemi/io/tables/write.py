@@ -86,6 +86,8 @@ def check_fits_excel(table: pd.DataFrame) -> None:
 
 
 def _texts(column: "pd.Series[Any]") -> strings.Strings:
+    if column.dtype == strings.PANDAS_STRING:
+        return strings.from_pandas(column)
     if column.dtype == "category" and column.cat.categories.dtype == "str":
         codes = column.cat.codes.to_numpy()
         return strings.from_pandas(column.cat.categories).take(pa.array(codes, mask=codes < 0))
@@ -97,7 +99,8 @@ def _texts(column: "pd.Series[Any]") -> strings.Strings:
 def _write_csv(table: pd.DataFrame, path: Path) -> None:
     names = defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
     # pandas shows times of day only if a column has some, which a part of it may not.
-    table = table.astype({name: "str" for name, kind in table.dtypes.items() if kind.kind == "M"})
+    if times := {name: "str" for name, kind in table.dtypes.items() if kind.kind == "M"}:
+        table = table.astype(times)
 
     def spelt(start: int) -> tuple[Any, int]:
         part = table.iloc[start : start + _ROWS_AT_ONCE]

@@ -130,6 +130,14 @@ def test_labelled_codes_become_their_labels():
         assert ps.read_table(name)["party"].tolist() == ["Right", "Left", "9"]
 
 
+@pytest.mark.parametrize("last", ["Tax.", 'a},{"text":"b', "a}, {b", None])
+def test_a_long_json_array_is_read_as_it_was_written(last):
+    texts = ["War and peace. " * 20] * 400 + [last]
+    records = [{"text": text, "day": "2020-01-01", "n": i} for i, text in enumerate(texts)]
+    table = ps.read_table(saved(json.dumps(records), "a.json"))
+    pd.testing.assert_frame_equal(table, pd.DataFrame(records))
+
+
 def test_json_keeps_long_ids_and_flattens_fields():
     records = [{"id": 2**62 + 1, "user": {"name": "Ann"}}, {"id": None, "user": None}]
     table = ps.read_table(saved(json.dumps({"count": 2, "results": records}), "a.json"))
