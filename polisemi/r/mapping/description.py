@@ -24,7 +24,7 @@ _VERSIONS = {"package-version": (), "r-version": ("R_system_version",)}
 
 def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Documents:
     """Read the docvars of `count` documents. Older objects have their `names` elsewhere."""
-    fields, count_there = [], count
+    fields, count_there = list[str](), count
     if "data.frame" in docvars.classes:
         fields, index = names_and_index(docvars)
         count_there = len(index) if fields else count
