@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
-from icu4py.breakers import LineBreaker
 
 from polisemi._corpus.object import Corpus, check_corpus
 from polisemi.compute.arrays import offsets_of
@@ -13,6 +12,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.messages import note, plural
 from polisemi.text import strings
 from polisemi.text.breaks import split_by
+from polisemi.text.icu import LINES
 from polisemi.text.wrap import wrap
 
 
@@ -37,7 +37,7 @@ def corpus_chunk(
     size = check.integer("size", size, 0, 2**31 - 1)
     parts, counts = [], [np.empty(0, dtype=np.int64)]
     for batch in strings.in_batches(x.texts, "Cutting texts"):
-        words = np.maximum(np.diff(split_by(LineBreaker, batch)[1]), 1)
+        words = np.maximum(np.diff(split_by(LINES, batch)[1]), 1)
         widths = size * (pc.utf8_length(batch).to_numpy() / words)
         lines, count = wrap(batch, np.minimum(widths, 2**31 - 1).astype(np.int64))
         parts.append(lines.take(offsets_of(count)[:-1]) if truncate else lines)

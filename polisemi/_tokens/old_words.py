@@ -6,11 +6,11 @@ They hide hyphens, tags and addresses inside stand-ins that those rules keep wit
 from collections.abc import Sequence
 
 import regex
-from icu4py.breakers import WordBreaker
 
 from polisemi.compute.arrays import Offsets
 from polisemi.text import strings
 from polisemi.text.breaks import split_by
+from polisemi.text.icu import WORDS
 from polisemi.text.strings import Strings
 from polisemi.text.words import WordRules
 
@@ -35,7 +35,7 @@ class _Hiding:
     def split(self, texts: Strings) -> tuple[Strings, Offsets]:
         """Return all pieces, and where each text's pieces start."""
         hidden = [without_marks(self._hide(text)) for text in texts.to_pylist()]
-        return split_by(WordBreaker, strings.from_python(hidden))
+        return split_by(WORDS, strings.from_python(hidden))
 
 
 class Word1(_Hiding):

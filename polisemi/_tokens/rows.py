@@ -103,10 +103,11 @@ def expand(ids: Ids, offsets: Offsets, parts: Ids, part_offsets: Offsets) -> tup
     offsets, ends = read_only(offsets, np.int64), np.zeros(len(offsets), dtype=np.int64)
     in_spans(lambda rows: _expanded_sizes(ids, offsets[rows], part_offsets, ends[rows]), offsets)
     out = np.empty(np.cumsum(ends, out=ends)[-1], dtype=np.int32)
+    parts = np.append(parts, np.zeros(2, np.int32))
 
     def fill(rows: slice) -> None:
         first, last = offsets[rows][[0, -1]]
-        _expand(ids[first:last], parts, part_offsets, out[ends[rows.start] :])
+        _expand(ids[first:last], parts, part_offsets, out[ends[rows.start] : ends[rows][-1]])
 
     in_spans(fill, offsets)
     return out, ends
@@ -123,12 +124,17 @@ def _expanded_sizes(ids: Ids, offsets: Offsets, part_offsets: Offsets, sizes: Of
 
 @linear_kernel
 def _expand(ids: Ids, parts: Ids, part_offsets: Offsets, out: Ids) -> None:
+    """Most runs have up to two parts, which are copied in any case, to spare a branch."""
     size = 0
     for run in ids:
         part, stop = part_offsets[np.uint32(run)], part_offsets[np.uint32(run + 1)]
-        while part < stop:
+        if (stop - part <= 2) & (size + 2 <= len(out)):
             out[np.uint64(size)] = parts[np.uint64(part)]
-            size, part = size + 1, part + 1
+            out[np.uint64(size + 1)] = parts[np.uint64(part + 1)]
+        else:
+            for i in range(stop - part):
+                out[size + i] = parts[part + i]
+        size += stop - part
 
 
 def dropping(ids: Ids, flags: Flags) -> Ids:

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import chain
 
 import regex
-from icu4py.breakers import WordBreaker
 
 from polisemi._tokens.old_words import DROPPED_MARKS, Word1, Word2
 from polisemi.compute.arrays import Offsets, offsets_of
 from polisemi.interface.types import SplitterName
 from polisemi.text import strings
 from polisemi.text.breaks import characters, split_by
+from polisemi.text.icu import WORDS
 from polisemi.text.sentences import split_texts
 from polisemi.text.strings import Strings
 from polisemi.text.words import WordRules, split_words
@@ -39,7 +39,7 @@ class Splitter:
     unsafe: str | None = None
 
 
-STOCK_WORDS = Splitter("stock words", partial(split_by, WordBreaker))
+STOCK_WORDS = Splitter("stock words", partial(split_by, WORDS))
 
 
 def splitter(what: SplitterName, rules: WordRules) -> Splitter:

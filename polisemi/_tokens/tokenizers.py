@@ -22,10 +22,8 @@ from polisemi.interface.messages import note, plural
 from polisemi.interface.types import Texts
 from polisemi.objects.characters import is_missing, unpack
 from polisemi.text import strings
-from polisemi.text.breaks import characters, stock_words
+from polisemi.text.breaks import characters
 from polisemi.text.words import WordRules
-
-_MUCH = 100_000  # characters, from which it pays to cut only the distinct chunks
 
 Rows = list[list[str]]
 Pieces = Rows | dict[str, list[str]]
@@ -155,10 +153,7 @@ def _words(cutter: Splitter, texts: Iterable[str]) -> Rows:
 
 
 def _stock_words(texts: Iterable[str]) -> Rows:
-    plain = list(map(without_marks, texts))
-    return (
-        _words(STOCK_WORDS, plain) if sum(map(len, plain)) > _MUCH else [*map(stock_words, plain)]
-    )
+    return _words(STOCK_WORDS, map(without_marks, texts))
 
 
 def _units(unit: str, texts: Iterable[str]) -> Rows:

@@ -5,22 +5,18 @@ from string import ascii_letters
 
 import numpy as np
 import pyarrow.compute as pc
-from icu4py.breakers import SentenceBreaker
 
-from polisemi.compute.arrays import Bytes, Offsets, Positions
+from polisemi.compute.arrays import Bytes, Flags, Offsets, Positions, offsets_of, row_numbers
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.text import strings
+from polisemi.text.icu import SENTENCES, breaks
 from polisemi.text.strings import Strings
 
-LOCALE = "en_US@ss=standard"  # "ss" keeps "Mr." and the like from ending a sentence
-_LF, _SPACE = 10, 32
-
-# What a byte of UTF-8 starts: surely a letter, perhaps a sign that ends a sentence, or neither.
-_LETTER, _STOP = 1, 2
-_KINDS = np.zeros(256, dtype=np.uint8)
-_KINDS[[*b"\n\r.!?\xc2", *range(0xCA, 0x100)]] = _STOP
-_KINDS[[*ascii_letters.encode(), 0xD0, 0xD1]] = _LETTER  # the last two start Cyrillic ones
+_LF, _CR, _SPACE, _DOT, _BANG, _QUERY = b"\n\r .!?"
+_CYRILLIC = 0xD1  # this byte of UTF-8, and the one before it, start such letters
+_STARTS_LETTER = np.zeros(256, dtype=np.bool_)
+_STARTS_LETTER[[*ascii_letters.encode(), _CYRILLIC - 1, _CYRILLIC]] = True
 
 
 def split_texts(
@@ -52,58 +48,74 @@ def _paragraphs(texts: Strings) -> tuple[Strings, Offsets]:
 
 
 def _sentences(texts: Strings) -> tuple[Strings, Offsets]:
-    # One breaker serves many texts, because making it takes as long as reading a speech.
     data, offsets = strings.buffers(texts)
     starts = offsets + np.arange(len(offsets))
-    joined = np.empty(starts[-1], dtype=np.uint8)
-    _unwrap(data, offsets, joined)
-    outline, places = np.empty_like(joined), np.empty(len(joined) + 1, dtype=np.int64)
-    size = _outline(joined, _KINDS, outline, places)
-    found = SentenceBreaker(str(outline[:size].data, "utf-8"), LOCALE)
-    cuts = np.append(0, places[np.fromiter(map(len, found), dtype=np.int64).cumsum()])
+    joined, is_sign = np.empty(starts[-1], dtype=np.uint8), np.empty(starts[-1], dtype=np.bool_)
+    _unwrap(data, offsets, joined, is_sign)
+    signs, outline = np.flatnonzero(is_sign), np.empty_like(joined)
+    places, ends = np.zeros((2, len(signs) + 2), dtype=np.int64)
+    count = _excerpts(joined, signs, outline, places, ends)
+    excerpts = pc.dictionary_encode(strings.from_buffers(outline, ends[: count + 1]))
+
+    # The distinct excerpts, one after the other, are again a text that ICU can read.
+    distinct, bounds = strings.buffers(excerpts.dictionary)
+    found = np.flatnonzero(breaks(SENTENCES, distinct))
+    firsts, numbers = np.searchsorted(found, bounds, side="right"), excerpts.indices.to_numpy()
+    before = offsets_of(np.diff(firsts)[numbers])
+    rows = row_numbers(before)
+    cuts = found[(firsts[numbers] - before[:-1])[rows] + np.arange(len(rows))]
+    cuts = np.append(0, cuts + (places[:count] - bounds[numbers])[rows])
     # A break just before the line feed that follows a text would add a sentence.
     cuts = cuts[starts[np.searchsorted(starts, cuts)] != cuts + 1]
     return strings.from_buffers(joined, cuts), np.searchsorted(cuts, starts)
 
 
 @linear_kernel
-def _unwrap(data: Bytes, offsets: Offsets, joined: Bytes) -> None:
-    """Copy texts, each followed by a line feed, so that only blank lines force a break in them."""
+def _unwrap(data: Bytes, offsets: Offsets, joined: Bytes, is_sign: Flags) -> None:
+    """Copy texts, each followed by a line feed, so that only blank lines force a break in them.
+
+    Flag each byte that may start a sign that ends a sentence.
+    """
     for row in range(len(offsets) - 1):
         text = data[offsets[row] : offsets[row + 1]]
         out, size = joined[offsets[row] + row :], len(text)
-        for i in range(size):
-            out[i] = _SPACE if text[i] == _LF else text[i]
-        for i in range(1, size):
-            if text[i] == _LF and text[i - 1] == _LF and (i + 1 == size or text[i + 1] != _LF):
-                out[i] = _LF
+        for i in range(size - 2):  # with no branch, so that it is done in vectors
+            wraps = (text[i + 1] == _LF) & ((text[i] != _LF) | (text[i + 2] == _LF))
+            out[i + 1] = _SPACE if wraps else text[i + 1]
+        if size:
+            ends_blank = size > 1 and text[size - 2] == _LF
+            out[0] = _SPACE if text[0] == _LF else text[0]
+            out[size - 1] = _SPACE if text[size - 1] == _LF and not ends_blank else text[size - 1]
         out[size] = _LF
+    for i in range(len(joined)):
+        byte = joined[i]
+        stops = (byte == _LF) | (byte == _CR) | (byte == _DOT) | (byte == _BANG) | (byte == _QUERY)
+        is_sign[i] = stops | (byte == 0xC2) | (byte >= 0xCA) & (byte | 1 != _CYRILLIC)
 
 
 @linear_kernel
-def _outline(text: Bytes, kinds: Bytes, out: Bytes, places: Positions) -> int:
-    """Copy the text, which ends in a line feed, without the words that cannot move a break.
+def _excerpts(text: Bytes, signs: Positions, out: Bytes, places: Positions, ends: Offsets) -> int:
+    """Copy the parts of the text, which ends in a line feed, that can move a break. Count them.
 
-    ICU decides by the word that holds a stop, and by what follows up to the next word. So between
-    two signs that might be stops, only the first and the last word are kept. `places` gets each
-    character's position in `text`. Return the number of bytes.
+    ICU decides by the word that holds a stop, and by what follows up to the next letter. So an
+    excerpt runs from the space before one of the `signs` to the first letter after it, unless the
+    next sign is in that letter's word. `places` gets where each starts in `text`.
     """
-    size, count, start = 0, 0, 0
-    while start < len(text):
-        sign = start
-        while kinds[text[sign]] != _STOP:
-            sign += 1
-        head, tail = start, sign
-        while head < sign and kinds[text[head]] != _LETTER:
-            head += 1
-        while head < sign and text[head] != _SPACE:
-            head += 1
-        while tail > head and text[tail] != _SPACE:
-            tail -= 1
-        while start <= sign:
-            start = tail if start == head else start
-            out[size], places[count] = text[start], start
-            size, count = size + 1, count + int(text[start] & 0xC0 != 0x80)
-            start += 1
-    places[count] = len(text)
-    return size
+    size, count, start, done = 0, 0, 0, 0
+    for sign in signs:
+        letter, space = done, sign
+        while letter < sign and not _STARTS_LETTER[text[letter]]:
+            letter += 1
+        while space > letter and text[space] != _SPACE:
+            space -= 1
+        done = sign + 1
+        if space > letter:
+            stop = letter + (2 if text[letter] >= 0x80 else 1)
+            for i in range(stop - start):
+                out[size + i] = text[start + i]
+            size, count, start = size + stop - start, count + 1, space
+            places[count], ends[count] = start, size
+    for i in range(len(text) - start):
+        out[size + i] = text[start + i]
+    ends[count + 1] = size + len(text) - start
+    return count + 1

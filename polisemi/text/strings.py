@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.compute.arrays import Bytes, Offsets, batches, offsets_of
+from polisemi.compute.arrays import Bytes, Offsets, batches
 from polisemi.interface.progress import progress
 
 type Strings = pa.LargeStringArray
@@ -78,12 +78,15 @@ def concatenate(arrays: Iterable[Strings], room: int = 0) -> Strings:
     return from_buffers(data, np.concatenate(offsets))
 
 
-def in_batches(strings: Strings, label: str) -> Iterator[Strings]:
-    """Yield views of one to four megabytes, which keeps working copies small. Show the progress."""
+def in_batches(strings: Strings, label: str, finer: int = 1) -> Iterator[Strings]:
+    """Yield views of one to four megabytes, which keeps working copies small. Show the progress.
+
+    They are `finer` times smaller, for slow work or for work that should stay in the cache.
+    """
     data, offsets = buffers(strings)
     size = min(max(len(data) // 16, _BATCH_BYTES), 4 * _BATCH_BYTES)  # enough for all threads
     with progress(label, len(data)) as advance:
-        for first, last in batches(offsets, size):
+        for first, last in batches(offsets, size // finer):
             yield strings[first:last]
             advance(int(offsets[last] - offsets[first]))
 
@@ -132,15 +135,15 @@ def nfc(text: str) -> str:
 
 def compose(strings: Strings) -> Strings:
     """Compose accents in each string."""
-    data, _ = buffers(strings)
+    data, offsets = buffers(strings)
     if data.max(initial=0) < 0x80:
         return strings
+    searched = strings
     if np.count_nonzero(beyond_ascii := data >= 0x80) < len(data) / 8:
-        rest = data[beyond_ascii]  # is far quicker to search
-        as_one = from_buffers(rest, offsets_of([len(rest)]))
-        if not pc.match_substring_regex(as_one, _MAY_COMPOSE).true_count:
-            return strings
-    candidates = pc.match_substring_regex(strings, _MAY_COMPOSE)
+        places = np.flatnonzero(beyond_ascii)  # these alone are far quicker to search
+        searched = from_buffers(data[places], places.searchsorted(offsets))
+    if not (candidates := pc.match_substring_regex(searched, _MAY_COMPOSE)).true_count:
+        return strings
     before = strings.filter(candidates).to_pylist()
     after = [nfc(text) for text in before]
     if after == before:

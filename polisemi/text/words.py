@@ -12,10 +12,10 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 import regex
-from icu4py.breakers import WordBreaker
 
 from polisemi.compute.arrays import Flags, Offsets
 from polisemi.text.breaks import WALL, boundaries, split_where
+from polisemi.text.icu import WORDS
 from polisemi.text.strings import Strings
 
 _ATTACHED = r"[[\p{WB=Extend}--\p{Han}]\p{WB=Format}\p{WB=ZWJ}]"
@@ -47,7 +47,8 @@ _PROTECTED = regex.compile(
     rf"(?:\G|(?<![-+a-zA-Z0-9_.])){EMAIL}|{_URL}|{_TAG.pattern}"
     rf"|(?P<no_url>[-a-zA-Z0-9+.]{{2}}://[{_URL_PART}/]*+)"
 )
-_MAY_BE_PROTECTED = r"[@#]|://|www\."
+_PROTECTING = ("@", "#", "://", "www.")
+_MAY_BE_PROTECTED = "|".join(map(regex.escape, _PROTECTING))
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def split_words(texts: Strings, rules: WordRules) -> tuple[Strings, Offsets]:
 
 def _boundaries(rules: WordRules, texts: Strings, text: str, starts: Offsets) -> Flags:
     protected = [] if rules.split_tags else _protected_spans(texts, text, starts)
-    boundary = boundaries(WordBreaker, _stand_in(text, protected, rules))
+    boundary = boundaries(WORDS, _stand_in(text, protected, rules))
     for start, stop in protected:
         boundary[start + 1 : stop] = False
     _split_prefixes(text, boundary, rules)
@@ -75,6 +76,8 @@ def _boundaries(rules: WordRules, texts: Strings, text: str, starts: Offsets) ->
 
 def _protected_spans(texts: Strings, text: str, starts: Offsets) -> list[tuple[int, int]]:
     """Find the e-mail addresses, URLs, @names and #tags."""
+    if not any(sign in text for sign in _PROTECTING):
+        return []
     rows = np.flatnonzero(pc.match_substring_regex(texts, _MAY_BE_PROTECTED))
     return [
         span

@@ -3,12 +3,12 @@
 import numpy as np
 import pyarrow.compute as pc
 import regex
-from icu4py.breakers import LineBreaker
 
 from polisemi.compute.arrays import Flags, Offsets, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.text import strings
 from polisemi.text.breaks import split_by
+from polisemi.text.icu import LINES
 from polisemi.text.strings import Strings
 
 _GAP = r"[ \t-\r\x{85}\x{2028}\x{2029}]"
@@ -26,7 +26,7 @@ _DOUBLE_WIDTH = regex.compile(r"[\p{EA=W}\p{EA=F}\p{So}\p{Emoji_Presentation}]")
 def wrap(texts: Strings, widths: Positions) -> tuple[Strings, Positions]:
     """Return the lines of all texts, and how many each text has. An empty text has one."""
     texts = strings.trim(pc.replace_substring_regex(texts, _ODD_GAP, " "))
-    pieces, offsets = split_by(LineBreaker, texts)
+    pieces, offsets = split_by(LINES, texts)
     encoded = pc.dictionary_encode(pieces)
     numbers, distinct = encoded.indices.to_numpy(), encoded.dictionary
     bare = pc.replace_substring_regex(distinct, _LAST_SPACE, "")

@@ -1,7 +1,7 @@
 """The shortcuts around ICU find the boundaries that it finds."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 from unittest import mock
 
 from hypothesis import given, settings
@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from icu4py.breakers import CharacterBreaker, SentenceBreaker
 
 import polisemi as ps
-from polisemi.text import breaks, sentences, strings
+from polisemi._tokens.chunks import chunked
+from polisemi.text import breaks, icu, strings
 from polisemi.text.words import WordRules, split_words
 
 PIECES = [*"aB1 -.'\n\t@#:\u00e9\u0301\u200d\u2003\u3000\u4e2d\u0e01\U0001f600", "Mr. ", "www.a.b"]
@@ -25,7 +26,7 @@ def test_sentences_of_joined_texts_equal_those_of_each_alone(texts):
     expected = []
     for text in ps.corpus(texts):
         unwrapped = re.sub(r"\n+", "\n", re.sub(r"(?<!\n)\n", " ", text))
-        expected += [s.strip() for s in SentenceBreaker(unwrapped, sentences.LOCALE)] or [""]
+        expected += [s.strip() for s in SentenceBreaker(unwrapped, icu.SENTENCES.locale)] or [""]
     assert list(ps.corpus_reshape(ps.corpus(texts))) == expected
 
 
@@ -55,3 +56,15 @@ def test_tokenizing_by_chunk_equals_tokenizing_whole_texts(texts, split_hyphens,
     toks = list(ps.tokens(x, remove_separators=False, **options))
     assert toks == [pieces[a:b].to_pylist() for a, b in pairwise(offsets)]
     assert ["".join(document) for document in toks] == list(x)
+
+
+@given(
+    st.lists(st.text("ab \0", max_size=60) | st.text("a", max_size=40), max_size=30),
+    st.integers(1, 400),
+)
+def test_chunks_are_numbered_by_first_use_while_their_table_grows(texts, size):
+    rows = [re.findall("^[^ ]+| +[^ ]*", text) for text in texts]
+    with mock.patch.object(strings, "_BATCH_BYTES", size):
+        ids, offsets, distinct = chunked(strings.from_python(texts), ord(" "), None)
+    assert distinct.to_pylist() == list(dict.fromkeys(chain.from_iterable(rows)))
+    assert [distinct.take(ids[a:b]).to_pylist() for a, b in pairwise(offsets)] == rows
