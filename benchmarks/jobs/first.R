@@ -18,7 +18,7 @@ result <- switch(given[2],
   stm = length(stm::stm(dfm_trim(x, min_docfreq = 2), K = 3, verbose = FALSE)$theta),
   keyATM = sum(keyATM::keyATM(
     keyATM::keyATM_read(x), model = "base", no_keyword_topics = 2,
-    keywords = list(un = c("united", "nations"), peace = c("peace", "security")),
+    keywords = list(un = c("united", "nations"), world = c("world", "people")),
     options = list(seed = 1)
   )$theta[, 1])
 )

@@ -30,7 +30,7 @@ tasks = {
             ps.keyATM_read(x),
             model="base",
             no_keyword_topics=2,
-            keywords={"un": ["united", "nations"], "peace": ["peace", "security"]},
+            keywords={"un": ["united", "nations"], "world": ["world", "people"]},
             options={"seed": 1},
         )
         .theta.iloc[:, 0]
