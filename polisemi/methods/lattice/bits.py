@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from polisemi.compute.arrays import Ids, Offsets
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import bare_kernel, inner_kernel
 
 Words = NDArray[np.int64]
 
@@ -25,7 +25,7 @@ def popcount(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, words: builder.ctpop(words[0])
 
 
-@kernel
+@inner_kernel
 def lowest(word: int) -> int:
     """Return the position of a word's lowest bit."""
     return popcount(~word & (word - 1))  # type: ignore[no-any-return]
@@ -50,7 +50,7 @@ class Levels(NamedTuple):
         return cls(words, places, np.full(depth + 1, width))
 
 
-@kernel
+@inner_kernel
 def narrow(levels: Levels, level: int, columns: Words, column: int) -> None:
     """Make the set at `level` the intersection of the one above it with a column."""
     words, places, lengths = levels
@@ -63,7 +63,7 @@ def narrow(levels: Levels, level: int, columns: Words, column: int) -> None:
     lengths[level] = length
 
 
-@kernel
+@inner_kernel
 def is_within(levels: Levels, level: int, columns: Words, column: int) -> bool:
     """Tell whether the set at `level` is a subset of a column."""
     words, places, lengths = levels
@@ -73,13 +73,13 @@ def is_within(levels: Levels, level: int, columns: Words, column: int) -> bool:
     return bool(i == length)
 
 
-@kernel
+@inner_kernel
 def first_member(levels: Levels, level: int) -> int:
     """Return the lowest number in the set at `level`, which must not be empty."""
     return as_int(64 * levels.places[level, 0] + lowest(levels.words[level, 0]))
 
 
-@kernel
+@inner_kernel
 def list_members(levels: Levels, level: int, out: Ids, at: int) -> int:
     """Write the numbers in the set at `level` to `out` from `at`, and return where they end."""
     words, places, lengths = levels
@@ -92,7 +92,7 @@ def list_members(levels: Levels, level: int, out: Ids, at: int) -> int:
     return at
 
 
-@kernel
+@bare_kernel
 def fill_columns(offsets: Offsets, items: Ids, column_of: Ids, columns: Words) -> None:
     """Set each row's bit in the columns of its items. An item's column of -1 is none."""
     for row in range(len(offsets) - 1):

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.compute.arrays import Ids, Offsets, Positions, batches, offsets_of
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import bare_kernel, called_kernel
 from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import (
     Levels,
@@ -36,7 +36,7 @@ class Trail(NamedTuple):
         return cls(Levels.under(size, depth), np.zeros(depth + 1, np.int64))
 
 
-@kernel
+@called_kernel
 def visit(trail: Trail, tree: Tree, columns: Words, concept: int) -> int:
     """Intersect the columns of a concept's generators. Return the level that holds the result."""
     sets, concepts = trail
@@ -85,7 +85,7 @@ def _collect(
     return sparse.csr_array((np.ones(len(items), bool), items, offsets), (len(concepts), width))
 
 
-@kernel
+@bare_kernel
 def _extents(
     incidence: Incidence, tree: Tree, trail: Trail, concepts: Positions, out: Ids, lengths: Offsets
 ) -> None:
@@ -96,7 +96,7 @@ def _extents(
         at += lengths[i]
 
 
-@kernel
+@bare_kernel
 def _intents(
     incidence: Incidence, tree: Tree, trail: Trail, concepts: Positions, out: Ids, lengths: Offsets
 ) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.compute.arrays import Ids, Positions
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import bare_kernel
 from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import STEPS_AT_ONCE, Words, fill_columns, lowest
 from polisemi.methods.lattice.members import Trail, visit
@@ -29,17 +29,18 @@ def covers(incidence: Incidence, tree: Tree, chosen: Positions, intents: sparse.
 
     trail, out = Trail.through(tree, len(chosen)), np.empty((2 * len(chosen) + 2**16, 2), np.int32)
     parts, start = [out[:0]], 0
+    room = trail.sets.words[0].copy(), trail.sets.places[0].copy(), trail.concepts.copy()
     # Nothing is below the last concept.
     with progress("Finding covers", len(chosen) - 1) as advance:
         while start < len(chosen) - 1:
-            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, out)
+            stop, count = _covers(tree, trail, columns, chosen, start, STEPS_AT_ONCE, room, out)
             parts.append(out[:count].copy())
             advance(stop - start)
             start = stop
     return np.concatenate(parts)
 
 
-@kernel
+@bare_kernel
 def _covers(
     tree: Tree,
     trail: Trail,
@@ -47,12 +48,13 @@ def _covers(
     chosen: Positions,
     upper: int,
     budget: int,
+    room: tuple[Words, Ids, Positions],
     out: Ids,
 ) -> tuple[int, int]:
     """Take some `budget` steps from `upper`. Return where to resume, and the rows written."""
     parents, generators, depths, _ = tree
     words, places, lengths = trail.sets
-    left, spots, path = words[0].copy(), places[0].copy(), trail.concepts.copy()
+    left, spots, path = room
     count, steps = 0, 0
     while upper < len(chosen) - 1 and count + len(chosen) <= len(out) and steps < budget:
         level = visit(trail, tree, columns, chosen[upper])

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from polisemi.compute.arrays import Flags, Ids, Offsets
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import bare_kernel
 from polisemi.interface.messages import arg, worded
 from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import (
@@ -146,7 +146,7 @@ class _Stack(NamedTuple):
         return _Stack(Levels(*extents), candidates, verdicts, frames, self.in_intent, self.level)
 
 
-@kernel
+@bare_kernel
 def _search(
     incidence: Incidence, min_support: int, stack: _Stack, found: int, budget: int, out: Ids
 ) -> int:

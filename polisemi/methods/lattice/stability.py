@@ -10,11 +10,12 @@ Only the context is needed, so concepts under `min_support` count without having
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from polisemi.compute.arrays import Floats, Ids, Offsets, Positions
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import called_kernel, inner_kernel, kernel
 from polisemi.interface.progress import progress
 from polisemi.methods.lattice.bits import STEPS_AT_ONCE, Words, as_int, list_members, popcount
 from polisemi.methods.lattice.members import Trail, visit
@@ -32,17 +33,38 @@ class OutOfReach(Exception):
     """One concept's stability takes more steps than allowed."""
 
 
+class _Room(NamedTuple):
+    """Working space, which is made here because each kind of array is slow to compile."""
+
+    members: Ids
+    seen: Ids
+    tally: Offsets
+    frames: Offsets
+    sums: Floats
+
+    @classmethod
+    def within(cls, incidence: Incidence) -> "_Room":
+        width, depth = len(incidence.original), _WINDOW + 3
+        return cls(
+            np.empty(len(incidence.offsets), np.int32),
+            np.empty(width, np.int32),
+            np.zeros(width, np.int64),
+            np.empty((depth, 5), np.int64),
+            np.empty((depth, 3)),
+        )
+
+
 def stabilities(incidence: Incidence, tree: Tree, concepts: Positions, max_steps: int) -> Floats:
     """Return a row of (stability, -log2(1 - stability)) for each concept.
 
     With `max_steps=0` return quick upper bounds instead, from each extent's largest part alone.
     """
     trail, out = Trail.through(tree, len(incidence.offsets) - 1), np.empty((len(concepts), 2))
-    done = 0
+    room, done = _Room.within(incidence), 0
     with progress("Measuring stability", len(concepts)) as advance:
         while done < len(concepts):
             count = _measure(
-                incidence, tree, trail, concepts[done:], STEPS_AT_ONCE, max_steps, out[done:]
+                incidence, tree, trail, room, concepts[done:], STEPS_AT_ONCE, max_steps, out[done:]
             )
             if count < 0:
                 raise OutOfReach
@@ -56,16 +78,15 @@ def _measure(
     incidence: Incidence,
     tree: Tree,
     trail: Trail,
+    room: _Room,
     concepts: Positions,
     budget: int,
     max_steps: int,
     out: Floats,
 ) -> int:
     """Take some `budget` steps. Return the concepts done, or -1 if one is out of reach."""
-    offsets, items, columns, _, original = incidence
-    members, seen = np.empty(len(offsets), np.int32), np.empty(len(original), np.int32)
-    tally = np.zeros(len(original), np.int64)
-    frames, sums = np.empty((_WINDOW + 3, 5), np.int64), np.empty((_WINDOW + 3, 3))
+    offsets, items, columns, _, _ = incidence
+    members, seen, tally, frames, sums = room
     done, steps = 0, 0
     while done < len(concepts) and steps < budget:
         level = visit(trail, tree, columns, concepts[done])
@@ -92,7 +113,7 @@ def _measure(
     return done
 
 
-@kernel
+@called_kernel
 def _count(
     offsets: Offsets, items: Ids, members: Ids, tally: Offsets, seen: Ids
 ) -> tuple[int, int, int]:
@@ -180,24 +201,27 @@ def _chances(
         start, whole = frames[level, _START], frames[level, _STOP]
         end, part = frames[level, _END], frames[level, _NEXT]
         if whole + part - start + 1 > len(sets):
-            sets = np.concatenate((sets, np.zeros_like(sets)))
+            full, sets = sets, np.zeros((2 * len(sets), sets.shape[1]), np.int64)
+            for row in range(len(full)):  # np.concatenate() takes seconds to compile
+                for column in range(full.shape[1]):
+                    sets[row, column] = full[row, column]
         stop, end = _overlaps(sets, start, part, end, whole, largest - _WINDOW)
         steps += (part - start) * end + 20
         level += 1
 
 
-@kernel
+@inner_kernel
 def _half_to(power: int) -> float:
     return 1 / (1 << power) if power < 63 else math.ldexp(1.0, -power)
 
 
-@kernel
+@inner_kernel
 def _swap(sets: Words, a: int, b: int, end: int) -> None:
     for column in range(end):
         sets[a, column], sets[b, column] = sets[b, column], sets[a, column]
 
 
-@kernel
+@called_kernel
 def _keep_maximal(sets: Words, start: int, stop: int, end: int) -> tuple[int, int]:
     """Sort these rows by falling size, without any that is within another.
 
@@ -230,7 +254,7 @@ def _keep_maximal(sets: Words, start: int, stop: int, end: int) -> tuple[int, in
     return stop, steps
 
 
-@kernel
+@called_kernel
 def _set_apart(sets: Words, whole: int, stop: int, end: int) -> int:
     """Put first the parts that lack only objects which all other parts have.
 
@@ -255,7 +279,7 @@ def _set_apart(sets: Words, whole: int, stop: int, end: int) -> int:
     return start
 
 
-@kernel
+@called_kernel
 def _overlaps(
     sets: Words, start: int, part: int, end: int, whole: int, least: int
 ) -> tuple[int, int]:
