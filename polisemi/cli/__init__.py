@@ -5,6 +5,7 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any
 
 import typer
@@ -36,6 +37,7 @@ _COMMANDS: list[Callable[..., None]] = [
     lattice,
     verify,
 ]
+_DRAWING = ("shares", "scale", "topics", "label", "spectrum", "lattice")  # nearly always
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in _COMMANDS:
@@ -62,6 +64,16 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     print(f"Warning: {message}", file=sys.stderr)
 
 
+def _head_start(words: list[str]) -> AbstractContextManager[None]:
+    """Let a spare core start the renderer while a command that draws charts loads and works."""
+    if len(words) < 2 or words[0] not in _DRAWING or "--help" in words:
+        return nullcontext()
+    from polisemi.compute.threads import thread_count
+    from polisemi.plots.engine import started_early
+
+    return started_early() if thread_count() > 1 else nullcontext()
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input gives one line on standard error, and exit status 1."""
     if arguments is None:  # the process is ours
@@ -75,8 +87,9 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = _show_warning
         warnings.simplefilter("default", UserWarning)
         try:
-            # Commands match wildcards themselves, and `tax*` in an option is no name of files.
-            app(arguments, prog_name="polisemi", windows_expand_args=False)
+            with _head_start(sys.argv[1:] if arguments is None else []):
+                # Commands match wildcards themselves, and `tax*` in an option is no name of files.
+                app(arguments, prog_name="polisemi", windows_expand_args=False)
         except (ValueError, TypeError, OSError, ImportError) as error:
             print(f"Error: {error}", file=sys.stderr)
             raise SystemExit(1) from None

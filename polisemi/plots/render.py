@@ -3,8 +3,6 @@
 import json
 import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -17,6 +15,7 @@ import numpy as np
 import vl_convert
 
 from polisemi.compute.arrays import Floats
+from polisemi.plots.engine import has_room, in_javascript
 from polisemi.plots.escaping import JOINER, as_text
 from polisemi.plots.palette import FONT
 from polisemi.storage.files import replacing
@@ -27,16 +26,6 @@ _ARABIC = re.compile("[\u0600-\u06ff]")
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _REGIONS = {"JP": re.compile("[\u3040-\u30ff]"), "KR": re.compile("[\uac00-\ud7af]"), "SC": _CJK}
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
-_TRIAL = """
-import resource, vl_convert
-resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-resource.setrlimit(resource.RLIMIT_AS, ({0}, {0}))
-vl_convert.vega_to_svg(dict())
-"""
-
-
-class CannotDraw(OSError):
-    """The renderer cannot run in this process."""
 
 
 class Drawing:
@@ -53,7 +42,7 @@ class Drawing:
         """The chart as SVG."""
         quick = _with_cjk(FONT, _region(self._json))
         spec = self._json.replace(FONT, quick)
-        drawn: str = _in_javascript("vegalite_to_svg", spec, vl_version=_VERSION)
+        drawn: str = in_javascript("vegalite_to_svg", spec, vl_version=_VERSION)
         drawn = drawn.replace(quick, FONT).replace(JOINER, "")
         return _TEXT.sub(lambda text: _font_for(text[2], text[1]) + text[2], drawn)
 
@@ -65,30 +54,6 @@ class Drawing:
     def embeddable(self) -> str:
         """Return the chart as JSON that cannot end the script element that holds it."""
         return self._json.replace(f"<{JOINER}", "<").replace("<", "\\u003c")
-
-
-def _in_javascript(function: str, *args: Any, **options: Any) -> Any:
-    """Call one of vl-convert's functions that start V8, which ends the process if it cannot."""
-    if not _has_room():
-        raise CannotDraw(
-            "charts need 70 GB of address space (though little memory), which is more than this "
-            "job may reserve: run it without ulimit -v"
-        )
-    return getattr(vl_convert, function)(*args, **options)
-
-
-@cache
-def _has_room() -> bool:
-    """Under a limit on addresses, let another process try V8 in the space that is left to us."""
-    if sys.platform != "linux":  # no other system enforces one
-        return True
-    import resource
-
-    if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY:
-        return True
-    used = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-    trial = [sys.executable, "-P", "-c", _TRIAL.format(limit - used)]
-    return subprocess.run(trial, capture_output=True, check=False).returncode == 0
 
 
 def _font_for(text: str, fonts: str, region: str | None = None) -> str:
@@ -116,7 +81,7 @@ def size(svg: str) -> tuple[float, float]:
 
 def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
     """Return the width of each text as the renderer draws it, in units of the font's size."""
-    if not _has_room():  # a guess, so that a notebook can still show the plot
+    if not has_room():  # a guess, so that a notebook can still show the plot
         return np.array([0.55 * len(text) for text in texts], dtype=float)
     rows = [{"text": text, "font": _font_for(text, font, _region(text))} for text in texts]
     drawn = {"text": {"field": "text"}, "font": {"field": "font"}, "fontSize": {"value": 100}}
@@ -133,7 +98,7 @@ def text_widths(texts: Iterable[str], font: str = FONT) -> Floats:
             {"type": "rect", "from": {"data": "drawn"}, "encode": {"enter": measured}},
         ],
     }
-    scene = _in_javascript("vega_to_scenegraph", as_text(spec))
+    scene = in_javascript("vega_to_scenegraph", as_text(spec))
     boxes = scene["scenegraph"]["items"][0]["items"][1]
     return np.array([box["width"] for box in boxes["items"]], dtype=float)
 
@@ -150,7 +115,7 @@ def libraries() -> str:
     """Return the JavaScript of Vega, Vega-Lite and Vega-Embed. Bundling is slow, so keep it."""
     with suppress(OSError, RuntimeError):  # the latter if the user has no home folder
         return _kept_libraries().read_bytes().decode()
-    script: str = _in_javascript("javascript_bundle", vl_version=_VERSION)
+    script: str = in_javascript("javascript_bundle", vl_version=_VERSION)
     with suppress(OSError, RuntimeError):
         _kept_libraries().parent.mkdir(parents=True, exist_ok=True)
         with replacing(_kept_libraries()) as draft:

@@ -14,7 +14,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import polisemi as ps
-from polisemi.plots import palette, render, style
+from polisemi.plots import engine, palette, render, style
 
 AWKWARD = [
     *("a.b[0]", '"q"', "it's", "back\\", 'a\\"b', "</script><b>", "<!--<script>", "&amp;", "$x$"),
@@ -162,3 +162,14 @@ def test_the_scripts_of_a_page_are_kept_where_they_can_be(tmp_path, monkeypatch,
     with mock.patch.object(vl_convert, "javascript_bundle", return_value="é\r\n") as bundle:
         assert [render.libraries.__wrapped__() for _ in range(2)] == ["é\r\n"] * 2
     assert bundle.call_count == bundled
+
+
+def test_an_engine_that_starts_early_draws_the_same_and_may_fail():
+    spec = {"mark": "text", "data": {"values": [{"a": "é"}]}, "encoding": {"text": {"field": "a"}}}
+    expected = vl_convert.vegalite_to_svg(spec)
+    with engine.started_early():
+        with mock.patch.object(vl_convert, "vegalite_to_svg", None):  # so not in this process
+            assert engine.in_javascript("vegalite_to_svg", spec) == expected
+        with pytest.raises(ValueError, match="conversion failed"):
+            engine.in_javascript("vegalite_to_svg", {"mark": "none"})
+        assert engine.in_javascript("vegalite_to_svg", spec) == expected

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from polisemi.interface.messages import warn
+from polisemi.plots.engine import CannotDraw
 
 _LIVE = Markup('<div class="live"><script type="application/json">')
 _DRAW = Markup("""
@@ -29,7 +30,7 @@ def chart(plot: Any, caption: str | None = None, *, interactive: bool = False) -
     else:
         try:
             drawing = Markup(_MARK.sub(_with_tooltip, drawn.svg))
-        except render.CannotDraw as error:
+        except CannotDraw as error:
             warn(f"the report has no charts, because {error}")
             drawing = Markup("<p>This chart is missing, because {}.</p>").format(error)
     below = Markup("<figcaption>{}</figcaption>").format(caption) if caption else ""
