@@ -82,7 +82,7 @@ _SCENES: list[Callable[[], None]] = [
         "label d --codebook seeds.yml --out e",
     ),
     partial(_commands, f"classify {_SEEDED} --model keyatm {_FEW} --out a"),
-    partial(_commands, "topics texts.csv --k 5 --time Year --max-iter 2 --out a"),
+    partial(_commands, "topics texts.csv --k 10 --time Year --max-iter 2 --out a"),
     partial(
         _commands,
         "scale texts.csv --out a",
