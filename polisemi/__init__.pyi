@@ -363,8 +363,10 @@ from .r.live import r_converter as r_converter
 from .r.live import to_r as to_r
 from .r.mapping.values import RObject as RObject
 from .r.package_data import r_data as r_data
-from .r.verify import Verification as Verification
+from .r.refitting import Verification as Verification
+from .r.scripts.report import ScriptVerification as ScriptVerification
 from .r.verify import verify as verify
+from .r.workspaces import WorkspaceVerification as WorkspaceVerification
 from .rng.rstream import RStream as RStream
 from .scale.create import partition as partition
 from .scale.partitioned import Partitioned as Partitioned

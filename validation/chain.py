@@ -5,12 +5,10 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-EXPORTS: dict[str, list[str]] = json.loads(
-    (Path(__file__).with_name("answers") / "exports.json").read_text("utf-8")
-)
+from polisemi.r.scripts.exports import EXPORTS
+
 # Each of these gets an R of its own, because some replace the methods of other packages.
 APART = ("LSX", "stm", "keyATM", "quanteda.sentiment", "quanteda.textplots")
 _TOGETHER = {name for package in EXPORTS.keys() - APART for name in EXPORTS[package]}

@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 import polisemi as ps
+from polisemi.r.scripts.exports import IN_PART, NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 from validation import live
 from validation.cases import GROUPS, cases, part
 from validation.chain import EXPORTS, Call, calls
-from validation.exports import IN_PART, NOT_APPLICABLE, NOT_PORTED, PLOTS, SPELT
 
 PAGE = Path(__file__).parents[1] / "docs" / "scorecard.md"
 
@@ -44,7 +44,9 @@ def page() -> str:
             else:
                 name, spelling = SPELT.get(export) or (export.replace(".", "_"),) * 2
                 if export not in SPELT and name not in ps.__all__:
-                    raise LookupError(f"{export} is not ported: list it in validation/exports.py")
+                    raise LookupError(
+                        f"{export} is not ported: list it in polisemi/r/scripts/exports.py"
+                    )
                 good = counts[name] > 0
                 equal += good
                 verdict, wrong = "yes" if good else "**no**", differences[name] or ""

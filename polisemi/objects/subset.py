@@ -10,6 +10,7 @@ from polisemi.compute.arrays import Flags
 from polisemi.frames.query import evaluate
 from polisemi.interface import check
 from polisemi.interface.messages import caller, listing
+from polisemi.interface.sealed import allow_query
 from polisemi.objects.documents import Documents
 
 
@@ -38,6 +39,7 @@ def answer(query: str, table: pd.DataFrame, subject: str, noun: str, names: Coll
 
     An error calls the query `subject`, and offers the `names` of the table's `noun`.
     """
+    allow_query()
     frame, _ = caller()
     try:
         return evaluate(query, table, {**frame.f_globals, **frame.f_locals})

@@ -90,7 +90,7 @@ def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
         return
     a, b = _plain(a), _plain(b)
     if _kind(a) != _kind(b):
-        found.add(part, f"a is {_kind(a)} and b is {_kind(b)}")
+        found.add(part, found.each("is", _kind(a), _kind(b)))
     elif isinstance(a, Corpus | Tokens | Dfm | Fcm | Dictionary):
         _contents(found, part, a, b)
         _metadata(found, part, a, b)
@@ -101,9 +101,8 @@ def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
     elif isinstance(a, pd.DataFrame):
         _tables(found, part, a, b)
     elif isinstance(a, pd.Series):
-        by_position = _is_numbered(a.index) == _is_numbered(b.index) and _go_by_position(
-            a.index, b.index
-        )
+        alike = _is_numbered(a.index) == _is_numbered(b.index) or not found.needs_names
+        by_position = alike and _go_by_position(a.index, b.index)
         labels = (pd.RangeIndex(len(x)) if by_position else x.index for x in (a, b))
         _vectors(found, part, a, b, _names(found, part, "items", *labels))
     elif _kind(a) == _SPARSE:

@@ -44,17 +44,24 @@ class Findings:
     """Collects mismatches, each with up to `n` examples.
 
     `tolerance` is a share of the larger of two numbers or, with `of_largest`, of the largest in
-    their vector or column.
+    their vector or column. `sides` are what the two objects are called. With `needs_names` off,
+    a vector that has no names is compared by position with one that has.
     """
 
     tolerance: float
     n: int
     of_largest: bool = False
+    sides: tuple[str, str] = ("a", "b")
+    needs_names: bool = True
     found: list[Mismatch] = field(default_factory=list)
 
     def add(self, part: str, summary: str, examples: Sequence[str] = ()) -> None:
         """Record a mismatch."""
         self.found.append(Mismatch(part, summary, tuple(examples[: self.n])))
+
+    def each(self, verb: str, a: object, b: object) -> str:
+        """Say what each side is, has or holds."""
+        return f"{self.sides[0]} {verb} {a} and {self.sides[1]} {verb} {b}"
 
     def count(
         self, part: str, noun: str, places: Positions, total: int, example: Callable[[int], str]
@@ -71,11 +78,11 @@ class Findings:
         if a.equals(b) or not (len(a) or len(b)):
             return Pairing(leading, leading, a)
         in_b, in_a = b.unique().get_indexer(a), a.unique().get_indexer(b)
-        extras = {"a": a[in_b < 0], "b": b[in_a < 0]}
+        extras = dict(zip(self.sides, (a[in_b < 0], b[in_a < 0]), strict=True))
         lines = [f"only in {k}: {listing(v, self.n)}" for k, v in extras.items() if len(v)]
         changed = self.unequal(a[leading], b[leading])
         if len(a) != len(b):
-            summary = f"a has {len(a):,} and b has {len(b):,}"
+            summary = self.each("has", f"{len(a):,}", f"{len(b):,}")
         else:
             summary = "the names differ" if lines else "the order differs"
         if not lines:
@@ -119,7 +126,7 @@ class Findings:
             return
         kinds = _kind(a), _kind(b)
         if kinds[0] != kinds[1] and all(kinds):
-            self.add(part, f"a holds {kinds[0]} and b holds {kinds[1]}")
+            self.add(part, self.each("holds", *kinds))
         elif a.dtype == "category" and b.dtype == "category":
             self.pair(f"{part} levels".strip(), a.cat.categories, b.cat.categories)
 

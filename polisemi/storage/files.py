@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from polisemi.interface.messages import arg, if_possible, worded
+from polisemi.interface.sealed import allow_path
 from polisemi.storage.results import record_in
 
 PathLike = str | os.PathLike[str]
@@ -34,7 +35,7 @@ def as_path(path: PathLike) -> Path:
 
         raise TypeError(f"expected the path of a file, got {check.shown(path)}")
     # Unlike Path's method, this leaves a name such as "~results" alone, as a shell does.
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    return allow_path(Path(os.path.expanduser(path)))  # noqa: PTH111
 
 
 def existing(path: PathLike) -> Path:

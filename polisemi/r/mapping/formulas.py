@@ -10,18 +10,19 @@ _SINGLES = {Type.LOGICAL: bool, Type.INTEGER: float, Type.DOUBLE: float}
 
 def to_formula(node: Node) -> RFormula:
     """Return a formula or a call as R prints it."""
-    return RFormula(deparse(_expression(node)))
+    return RFormula(deparse(to_expression(node)))
 
 
-def _expression(node: Node) -> Expression:
+def to_expression(node: Node) -> Expression:
+    """Return R code as a tree."""
     if node.type is Type.SYMBOL:
         return Name(node.value)
     if node.type is Type.CALL:
         head, *cells = node.value.cells
         is_named = head.value.type is Type.SYMBOL
-        function = head.value.value if is_named else deparse(_expression(head.value))
+        function = head.value.value if is_named else deparse(to_expression(head.value))
         names = tuple(cell.tag.value if cell.tag else None for cell in cells)
-        return Apply(function, tuple(_expression(cell.value) for cell in cells), names)
+        return Apply(function, tuple(to_expression(cell.value) for cell in cells), names)
     if node.type in (*_SINGLES, Type.CHARACTER) and len(node.value) == 1:
         single: Expression = _SINGLES.get(node.type, str)(node.value[0])
         return single

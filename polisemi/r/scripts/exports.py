@@ -1,4 +1,42 @@
-"""R's exports, of those in answers/exports.json, that have no Python function of the same name."""
+"""What the ported packages export, and which of that has no Python function of the same name."""
+
+import json
+from pathlib import Path
+
+EXPORTS: dict[str, list[str]] = json.loads(Path(__file__).with_suffix(".json").read_text("utf-8"))
+
+# The releases whose answers polisemi gives.
+VERSIONS = {
+    "quanteda": "4.4",
+    "stopwords": "2.3",
+    "newsmap": "0.9.2",
+    "seededlda": "1.4.4",
+    "quanteda.textstats": "0.97.3",
+    "wordmap": "0.9.5",
+    "quanteda.textmodels": "0.9.10",
+    "LSX": "1.5.2",
+    "quanteda.textplots": "0.96.1",
+    "quanteda.sentiment": "0.4",
+    "nsyllable": "1.0.1",
+    "stm": "1.3.7",
+    "keyATM": "0.5.4",
+}
+
+# R's settings as they are unless a script changes them.
+DEFAULTS = {
+    "RNGkind": "Mersenne-Twister, Inversion, Rejection",
+    "quanteda_base_compname": "comp",
+    "quanteda_base_docname": "text",
+    "quanteda_base_featname": "feat",
+    "quanteda_language_stemmer": "english",
+    "quanteda_pattern_hashtag": r"#[\p{L}\p{N}_]+#?",
+    "quanteda_pattern_username": "@[a-zA-Z0-9_]+",
+    "quanteda_tokens_block_size": "100000",
+    "quanteda_tokens_locale": "en_US@ss=standard",
+    "quanteda_tokens_tokenizer_word": "word4",
+    "seededlda_residual_name": "other",
+    "wordmap_residual_name": "other",
+}
 
 # For each: the function or helper that its cases call, and how it is written in Python.
 SPELT = {

@@ -1,0 +1,198 @@
+# What is recorded of one call: where it is, its arguments, the random stream, and its result.
+
+# The arguments that R evaluates among the docvars.
+AMONG_DOCVARS <- c(
+  corpus_subset = "subset", tokens_subset = "subset", dfm_subset = "subset",
+  corpus_group = "groups", tokens_group = "groups", dfm_group = "groups",
+  textstat_frequency = "groups", topfeatures = "groups",
+  corpus_sample = "by", tokens_sample = "by", dfm_sample = "by", findThoughts = "where"
+)
+
+the <- new.env()
+the$busy <- FALSE # whether a ported function is running, so that any call is its own
+the$calls <- 0L
+NOTHING <- new.env()
+
+# The first step of each watched function.
+enter <- function(name, package) {
+  if (the$busy) return()
+  frame <- parent.frame()
+  depth <- sys.parent()
+  caller <- parent.frame(2)
+  if (name %in% SILENT) return(until_exit(frame, function(value) NULL))
+  if (!is_scripts(name, caller, depth)) return()
+  if (Sys.getpid() != the$process) {
+    file.create(the$forked)
+    return()
+  }
+
+  if (name %in% c("Arith", "Compare")) name <- as.vector(frame$.Generic)
+  written <- sys.call(depth)
+  quietly(note_variables())
+  arguments <- arguments_of(name, sys.function(depth), written, frame, caller)
+  where <- quietly(place_of(name, written, depth))
+  settings <- quietly(stored(current_settings()))
+  before <- if (is.null(the$stream)) current_stream() else the$stream
+  the$stream <- NULL
+  earlier_error <- geterrmessage()
+  .Internal(seterrmessage(""))
+  started <- Sys.time()
+
+  until_exit(frame, function(value) {
+    seconds <- as.numeric(Sys.time() - started, units = "secs")
+    failed <- identical(value, NOTHING)
+    error <- if (failed) geterrmessage() else .Internal(seterrmessage(earlier_error))
+    after <- current_stream()
+    drew <- !identical(before, after)
+    is_picture <- inherits(value, c("ggplot", "keyATM_fig"))
+    result <- if (!failed && !is_picture) stored(value)
+    the$calls <- the$calls + 1L
+    write_event(
+      "call", name = name, package = package, file = where$file, line = where$line,
+      arguments = arguments, count = length(written) - 1L, result = result, error = if (failed) error, seconds = seconds,
+      settings = settings, seed = the$seed, before = if (drew) stored(before),
+      after = if (drew) stored(after)
+    )
+  })
+}
+
+until_exit <- function(frame, finish) {
+  the$busy <- TRUE
+  leave <- function(value) {
+    on.exit(the$busy <- FALSE)
+    finish(value)
+  }
+  step <- as.call(list(leave, as.call(list(returnValue, NOTHING))))
+  do.call(on.exit, list(step, TRUE), envir = frame)
+}
+
+# The recorder's own use of an object must not be recorded.
+quietly <- function(code) {
+  was <- the$busy
+  the$busy <- TRUE
+  on.exit(the$busy <- was)
+  code
+}
+
+# Another package indexes and converts objects for ends of its own, as all.equal() and str() do.
+# That counts only in a function that the script called, such as head() or lapply().
+is_scripts <- function(name, caller, depth) {
+  home <- topenv(caller)
+  if (!isNamespace(home)) return(TRUE)
+  if (getNamespaceName(home) %in% PORTED) return(FALSE)
+  if (!is.primitive(get0(name, baseenv())) && !startsWith(name, "as.")) return(TRUE)
+  parents <- sys.parents()
+  !isNamespace(topenv(sys.frame(max(0, parents[parents[depth]]))))
+}
+
+arguments_of <- function(name, f, written, frame, caller) {
+  one <- function(key, code, symbol) {
+    if (identical(code[[1]], quote(expr = ))) return(list(name = key))
+    if (identical(key, unname(AMONG_DOCVARS[name]))) return(among_docvars(key, code, frame, caller))
+    argument(key, code, symbol, frame)
+  }
+  matched <- match.call(f, written, expand.dots = FALSE, envir = caller)
+  found <- list()
+  for (key in intersect(names(formals(f)), names(matched))) {
+    if (key == "...") {
+      codes <- as.list(eval(quote(substitute(list(...))), frame))[-1]
+      symbols <- lapply(paste0("..", seq_along(codes)), as.name)
+      keys <- names_in_dots(name, f, symbols, names(codes))
+      for (i in seq_along(codes)) found <- c(found, list(one(keys[i], codes[i], symbols[[i]])))
+    } else {
+      code <- list(eval(call("substitute", as.name(key)), frame))
+      found <- c(found, list(one(key, code, as.name(key))))
+    }
+  }
+  found
+}
+
+# A method such as tokens_group.tokens(x, ...) leaves it to its generic to name the arguments.
+names_in_dots <- function(name, f, symbols, given) {
+  keys <- if (is.null(given)) character(length(symbols)) else given
+  generic <- get0(name, environment(f), inherits = FALSE)
+  if (is.function(generic) && identical(names(formals(f)), c("x", "..."))) {
+    marks <- as.list(seq_along(keys))
+    names(marks) <- keys
+    matched <- tryCatch(match.call(generic, as.call(c(quote(f), 0L, marks))), error = function(e) NULL)
+    places <- unlist(as.list(matched)[-1])
+    if (!is.null(names(places))) keys[places[places > 0]] <- names(places)[places > 0]
+  }
+  keys
+}
+
+# `code` is in a list, as it may be the empty symbol.
+argument <- function(key, code, symbol, frame) {
+  found <- list(name = key)
+  # An argument that the script's own function passes on may be missing there.
+  value <- if (eval(call("missing", symbol), frame)) {
+    tryCatch(eval(symbol, frame), error = function(error) NOTHING)
+  } else {
+    eval(symbol, frame)
+  }
+  if (identical(value, NOTHING)) return(found)
+  quietly(c(found, described(code[[1]], value), attachment(key, value)))
+}
+
+described <- function(code, value) {
+  found <- list(value = stored(value))
+  if (is.language(code) && utils::object.size(code) < LARGE) {
+    found$code <- code
+    found$text <- paste(trimws(deparse(code, nlines = 5)), collapse = " ")
+  }
+  if (is.function(value) && isNamespace(home <- topenv(environment(value)))) {
+    found$package <- getNamespaceName(home)[[1]]
+  } else if (is.name(code) && !exists(as.character(code), globalenv(), inherits = FALSE)) {
+    homes <- sub("^package:", "", utils::find(as.character(code)))
+    if (any(homes %in% PORTED)) found$package <- homes[homes %in% PORTED][1]
+  }
+  found
+}
+
+# A dictionary's file goes into the record, to be read where the script's folder is not.
+attachment <- function(key, path) {
+  if (key == "file" && is.character(path) && length(path) == 1 && utils::file_test("-f", path)) {
+    list(contents = stored(readBin(path, "raw", file.size(path))))
+  }
+}
+
+# The function evaluates the code again, so any draws in it must be there to make again.
+among_docvars <- function(key, code, frame, caller) {
+  is_thoughts <- key == "where"
+  force(if (is_thoughts) list(frame$model, frame$meta) else frame$x)
+  scope <- if (is.environment(frame$env)) frame$env else caller
+  stream <- current_stream()
+  columns <- NULL
+  value <- tryCatch(
+    suppressWarnings({
+      columns <- quietly(
+        if (is_thoughts) stm::make.dt(frame$model, frame$meta) else attr(frame$x, "docvars")
+      )
+      eval(code[[1]], columns, scope)
+    }),
+    error = function(error) NOTHING
+  )
+  the$stream <- current_stream()
+  assign(".Random.seed", stream, globalenv())
+  found <- quietly(described(code[[1]], if (!identical(value, NOTHING)) value))
+  used <- intersect(all.vars(code[[1]]), names(columns))
+  c(list(name = key, docvars = as.list(used), failed = identical(value, NOTHING)), found)
+}
+
+# With no stream yet, R starts one from the clock at the first draw. That is done now, to record it.
+current_stream <- function() {
+  if (!exists(".Random.seed", globalenv(), inherits = FALSE)) {
+    quietly(set.seed(NULL))
+    the$seed <- NULL
+  }
+  globalenv()$.Random.seed
+}
+
+current_settings <- function() {
+  own <- grep("^(quanteda|seededlda|wordmap)_", names(.Options), value = TRUE)
+  own <- sort(own[!grepl("_print_|_verbose$|_initialized$", own)], method = "radix")
+  found <- list(RNGkind = paste(RNGkind(), collapse = ", "), locale = Sys.getlocale("LC_COLLATE"))
+  if (isNamespaceLoaded("seededlda")) found$seededlda_threads <- asNamespace("seededlda")$get_threads()
+  found[own] <- lapply(own, getOption)
+  lapply(found, function(value) paste(value, collapse = ", "))
+}

@@ -1,0 +1,86 @@
+# The record's file: a first line, and then entries. Each is a letter, its length as a
+# little-endian double, and an .rds file. "E" is an event. "V" is a value, and "P" a value in parts,
+# which are values too. Values count from 1, and each is written once.
+
+LARGE <- 2^18 # bytes from which a value is stored in parts, so that others can share them
+REMEMBERED <- 40 # the latest values, which are known again without being written out
+
+store <- new.env()
+
+open_store <- function(path) {
+  writeBin(charToRaw("polisemi record 1\n"), path)
+  store$path <- normalizePath(path)
+  store$draft <- tempfile()
+  store$count <- 0L
+  store$by_digest <- new.env()
+  store$latest <- list()
+}
+
+write_event <- function(event, ...) {
+  draft(list(event = event, ...))
+  append_draft("E")
+}
+
+# Format 2 writes every vector in full. Environments, which can hold anything, are left out.
+draft <- function(x) {
+  force(x) # which may store other values
+  connection <- gzfile(store$draft, "wb", compression = 1)
+  on.exit(close(connection))
+  serialize(x, connection, version = 2, refhook = function(environment) "environment")
+}
+
+# No connection stays open, as scripts call closeAllConnections().
+append_draft <- function(letter) {
+  connection <- file(store$path, "ab")
+  writeBin(c(charToRaw(letter), writeBin(file.size(store$draft), raw(), endian = "little")), connection)
+  close(connection)
+  if (!file.append(store$path, store$draft)) stop("cannot write the record: is the disk full?")
+}
+
+# Returns the number of a value.
+stored <- function(x) {
+  if (inherits(x, "tokens_xptr")) {
+    x <- quanteda::as.tokens(quanteda::as.tokens_xptr(x)) # a copy, as verbs change it in place
+  }
+  place <- recent_place(x)
+  entry <- if (place) store$latest[[place]] else list(value = x, id = written(x))
+  others <- if (place) store$latest[-place] else store$latest
+  store$latest <- c(list(entry), others[seq_len(min(length(others), REMEMBERED))])
+  entry$id
+}
+
+recent_place <- function(x) {
+  for (place in seq_along(store$latest)) {
+    if (identical(x, store$latest[[place]]$value, attrib.as.set = FALSE)) return(place)
+  }
+  0L
+}
+
+written <- function(x) {
+  has_parts <- (is.atomic(x) && !is.null(attributes(x))) || typeof(x) %in% c("list", "S4")
+  in_parts <- has_parts && !is.null(attributes(x)) && utils::object.size(x) > LARGE
+  content <- if (in_parts) parts(x) else x
+  draft(content)
+  digest <- paste(in_parts, tools::md5sum(store$draft))
+  if (is.null(store$by_digest[[digest]])) {
+    append_draft(if (in_parts) "P" else "V")
+    store$by_digest[[digest]] <- store$count <- store$count + 1L
+  }
+  store$by_digest[[digest]]
+}
+
+parts <- function(x) {
+  found <- list(s4 = isS4(x))
+  notes <- attributes(x)
+  if (!is.null(notes$row.names)) notes$row.names <- .row_names_info(x, 0L)
+  found$attributes <- lapply(notes, stored)
+  if (typeof(x) != "S4") {
+    attributes(x) <- NULL
+    if (is.list(x) && length(x) <= 100 && !is.null(notes$names) && !"types" %in% names(notes)) {
+      found$items <- lapply(x, stored)
+    } else {
+      found$data <- stored(asS4(x, FALSE, FALSE))
+    }
+  }
+  found
+}
