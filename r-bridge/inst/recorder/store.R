@@ -24,6 +24,7 @@ write_event <- function(event, ...) {
 # Format 2 writes every vector in full. Environments, which can hold anything, are left out.
 draft <- function(x) {
   force(x) # which may store other values
+  unlink(store$draft) # a file that is overwritten would be flushed to the disk
   connection <- gzfile(store$draft, "wb", compression = 1)
   on.exit(close(connection))
   serialize(x, connection, version = 2, refhook = function(environment) "environment")
