@@ -15,6 +15,7 @@ from polisemi.interface.types import Texts
 from polisemi.objects.base import reported
 from polisemi.objects.characters import elementwise
 from polisemi.objects.metadata import Metadata
+from polisemi.text.stems import snowball
 
 Language = str | Callable[[str], str]
 
@@ -134,9 +135,4 @@ def _snowball(language: str) -> Callable[[str], str]:
         likely = closest(language, _CODES)
         fix = f'did you mean "{likely}"?' if likely else f"choose from {listing(_CODES, 99)}"
         raise ValueError(f'there is no stemmer for the language "{language}": {fix}')
-    import snowballstemmer  # which loads every language
-
-    stemmer = snowballstemmer.stemmer(_ALGORITHMS[language])
-    stemmer.maxCacheSize = 0  # PyStemmer's cache only slows down words that come once
-    stem: Callable[[str], str] = stemmer.stemWord
-    return stem
+    return snowball(_ALGORITHMS[language])

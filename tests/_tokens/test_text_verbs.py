@@ -7,12 +7,10 @@ from itertools import combinations, pairwise, product
 import numpy as np
 import pandas as pd
 import pytest
-import snowballstemmer
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.stem import LancasterStemmer
 from nltk.tokenize import TreebankWordTokenizer, TweetTokenizer
-from snowballstemmer.english_stemmer import EnglishStemmer
 
 import polisemi as ps
 from polisemi._tokens.splitters import splitter
@@ -129,13 +127,6 @@ def test_nltk_stemmers_plug_in():
     assert ps.char_wordstem(ps.as_character(TOKS), language=stem) == stems
     assert ps.featnames(ps.dfm_wordstem(ps.dfm(TOKS), stem)) == list(dict.fromkeys(stems))
     assert ps.types(ps.tokens_wordstem(ps.tokens_ngrams(TOKS["b"]), stem)) == ["tax_hurt"]
-
-
-def test_stems_are_the_same_without_pystemmer(monkeypatch):
-    words = ps.types(ps.tokens(ps.data_corpus_inaugural[:2]))
-    expected = ps.char_wordstem(words)
-    monkeypatch.setattr(snowballstemmer, "stemmer", {"english": EnglishStemmer()}.get)
-    assert ps.char_wordstem(words) == expected
 
 
 def test_a_kwic_is_a_data_frame():
