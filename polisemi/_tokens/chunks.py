@@ -14,9 +14,7 @@ from polisemi.compute.arrays import Bytes, Flags, Ids, Offsets
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.text import strings
-from polisemi.text.strings import Strings
-
-Eights = NDArray[np.uint64]
+from polisemi.text.strings import Eights, Strings, eights
 
 _KEY = 16  # bytes of a chunk in its key. So many are read, whatever its length.
 _MASKS = (255 * np.tri(_KEY + 1, _KEY, -1, dtype=np.uint8)).view(np.uint64)  # of the first n bytes
@@ -106,9 +104,9 @@ class _Table:
         return strings.from_buffers(self._data, self._offsets[: self._count + 1])
 
     def _add(self, data: Bytes, cuts: Offsets, out: Ids) -> None:
-        table = self._slots, self._keys, _eights(self._data), self._offsets
+        table = self._slots, self._keys, eights(self._data), self._offsets
         with np.errstate(over="ignore"):  # as hashing is meant to
-            self._count = _number(_eights(data), cuts, out, *table, self._count)
+            self._count = _number(eights(data), cuts, out, *table, self._count)
 
 
 def _at_least(array: NDArray[Any], size: int) -> NDArray[Any]:
@@ -117,11 +115,6 @@ def _at_least(array: NDArray[Any], size: int) -> NDArray[Any]:
     longer = np.empty((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
-
-
-def _eights(data: Bytes) -> Eights:
-    """View the eight bytes from each position on as one number."""
-    return np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
 
 
 @linear_kernel

@@ -1,7 +1,8 @@
 """as_tokens(), for words that another tool has cut."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, count
 from typing import Any, Literal
 
 import numpy as np
@@ -135,8 +136,7 @@ def _words(document: Any, fields: list[str], glue: str) -> list[str]:
 def numbered(rows: list[list[str]]) -> tuple[Ids, Offsets, tuple[str, ...]]:
     """Return ids, offsets and types for lists of words, leaving out empty words."""
     offsets = offsets_of([len(row) for row in rows])
-    words = np.fromiter(chain.from_iterable(rows), dtype=object, count=offsets[-1])
-    codes, distinct = pd.factorize(words)
-    check.texts("each document", words[codes < 0])
-    types = [word or None for word in check.texts("each document", distinct)]
-    return renumber(codes.astype(np.int32) + 1, offsets, types)
+    numbers = defaultdict[str, int](count(1).__next__)
+    ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32, offsets[-1])
+    types = [word or None for word in check.texts("each document", list(numbers))]
+    return renumber(ids, offsets, types)

@@ -8,8 +8,8 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered, dropping, insert, relabel, spell
-from polisemi.compute.arrays import Flags, Ids, Positions
+from polisemi._tokens.rows import covered, dropping, insert, relabel, spell
+from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, offsets_of
 from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -78,17 +78,17 @@ def tokens_lookup(
         labels, names = key_of[found.patterns], keys
 
     accepted, used = outermost(x, found, labels, scope)
-    starts, labels = found.starts[accepted], labels[accepted]
+    if not accepted.all():
+        found, labels = found.where(accepted), labels[accepted]
+    starts = found.starts
     order = np.argsort(starts * len(names) + labels, kind="stable")  # by key, at one position
-    starts, labels = starts[order], labels[order] + 1
+    labels = labels[order] + 1
 
     if not exclusive:
-        ids = dropping(x.ids, used)
-        result = x.rebuilt(
-            *insert(ids, x.offsets, starts, labels + len(x.types)), [*x.types, *names]
-        )
+        ids, offsets = _placed(dropping(x.ids, used), x.offsets, starts, labels + len(x.types))
+        result = x.rebuilt(ids, offsets, [*x.types, *names])
     else:
-        result = _keys_alone(x, starts, labels, names, used, nomatch)
+        result = _keys_alone(x, found, labels, names, used, nomatch)
         result = result.rebuilt() if append_key else result
     return reported("tokens_lookup", x, result, verbose)
 
@@ -165,17 +165,27 @@ def _appended(x: Tokens, found: Matches, suffixes: list[str], glue: str) -> tupl
     return labels.astype(np.int32), names
 
 
+def _placed(ids: Ids, offsets: Offsets, starts: Positions, labels: Ids) -> tuple[Ids, Offsets]:
+    """Write labels over the ids at `starts`, and insert those that find their place taken."""
+    later = np.flatnonzero(starts[1:] == starts[:-1]) + 1
+    if not len(later):
+        ids[starts] = labels
+        return ids, offsets
+    ids[np.delete(starts, later)] = np.delete(labels, later)
+    return insert(ids, offsets, starts[later], labels[later])
+
+
 def _keys_alone(
-    x: Tokens, starts: Positions, ids: Ids, keys: list[str], used: Flags, nomatch: str | None
+    x: Tokens, found: Matches, ids: Ids, keys: list[str], used: Flags, nomatch: str | None
 ) -> Tokens:
     """Return tokens whose types are all the keys, found or not, in the dictionary's order."""
     if nomatch is None:
-        offsets = np.searchsorted(starts, x.offsets)
+        offsets = offsets_of(np.bincount(found.rows, minlength=len(x)))
     else:
         keys = [*keys, nomatch]
-        others = np.where(used, np.int32(DROPPED), np.int32(len(keys)))
+        others = dropping(np.int32(len(keys)), used)
         unchanged = np.arange(len(keys) + 1, dtype=np.int32)
-        ids, offsets = relabel(*insert(others, x.offsets, starts, ids), unchanged)
+        ids, offsets = relabel(*_placed(others, x.offsets, found.starts, ids), unchanged)
     metadata = x.metadata.with_settings(what="dictionary")
     return replace(x, ids=ids, offsets=offsets, types=tuple(keys), tidy=False, metadata=metadata)
 

@@ -49,6 +49,7 @@ class Matches(NamedTuple):
 
     def where(self, picked: Flags | Positions) -> "Matches":
         """Return some of the occurrences."""
+        picked = np.flatnonzero(picked) if picked.dtype == bool else picked  # quicker than masks
         return Matches(*(column[picked] for column in self))  # type: ignore[arg-type]
 
     def sorted_by(self, key: Positions) -> "Matches":

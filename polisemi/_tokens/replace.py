@@ -75,12 +75,17 @@ def tokens_replace(
 
 def replace_types(x: Tokens, changes: Mapping[int, Sequence[str]], apply_if: Any = None) -> Tokens:
     """Replace each token whose id is in `changes` by any number of words."""
+    if apply_if is None and 0 not in changes and all(len(run) == 1 for run in changes.values()):
+        respelt = list(x.types)
+        for i, (word,) in changes.items():
+            respelt[i - 1] = word
+        return x.rebuilt(types=respelt)
     count = len(x.types) + 1
     changed = np.fromiter(changes, dtype=np.int64, count=len(changes))
     new_ids, new_offsets, types = _new_words(x, list(changes.values()))
     run_of = np.arange(count, dtype=np.int32)
     run_of[changed] = count + np.arange(len(changed))
-    runs = run_of[x.ids]
+    runs = run_of.take(x.ids)
     if apply_if is not None:
         chosen = x.documents.mask("apply_if", apply_if)
         runs = np.where(np.repeat(chosen, np.diff(x.offsets)), runs, x.ids)

@@ -4,6 +4,7 @@ The kernels index with unsigned integers, which spares numba's test for counting
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -26,20 +27,19 @@ def renumber(
 
     Unused types go and equal ones merge. A type of "" becomes padding, and one of None is dropped.
     """
-    distinct: dict[str | None, int] = {None: 0, "": 1}
-    places = [distinct.setdefault(word, len(distinct)) for word in types]
-    group = np.array([1, *places, 0], np.int32)
-    number = np.full(len(distinct), _UNSEEN, dtype=np.int32)
+    words = [None, "", *types]
+    firsts: dict[str | None, int] = {}
+    places = np.fromiter(map(firsts.setdefault, words, count()), np.int32, len(words))
+    number = np.full(len(words), _UNSEEN, dtype=np.int32)
     number[:2] = DROPPED, 0
-    ids, offsets = _run_relabel(ids, offsets, group, number)
-    names = np.array(list(distinct), dtype=object)
-    return ids, offsets, tuple(names[_in_order(number)].tolist())
+    ids, offsets = _run_relabel(ids, offsets, places, number)
+    return ids, offsets, tuple(np.fromiter(words, object, len(words))[_in_order(number)].tolist())
 
 
 def renumber_groups(ids: Ids, offsets: Offsets, group: Ids) -> tuple[Ids, Offsets, Positions]:
     """Number `group[id]` by first use, from 1. Also return the groups in that order."""
     number = np.full(len(group), _UNSEEN, dtype=np.int32)
-    return *_run_relabel(ids, offsets, group, number), _in_order(number)
+    return *_run_relabel(ids, offsets, np.append(np.int32(0), group), number), _in_order(number)
 
 
 def _in_order(number: Ids) -> Positions:
@@ -51,31 +51,35 @@ def _in_order(number: Ids) -> Positions:
 
 def relabel(ids: Ids, offsets: Offsets, new_ids: Ids) -> tuple[Ids, Offsets]:
     """Replace each id by `new_ids[id]`, and leave out those that are or become `DROPPED`."""
-    number = np.append(new_ids, DROPPED).astype(np.int32)
+    number = np.append(DROPPED, new_ids).astype(np.int32)
     return _run_relabel(ids, offsets, np.arange(len(number), dtype=np.int32), number)
 
 
 def _run_relabel(ids: Ids, offsets: Offsets, group: Ids, number: Ids) -> tuple[Ids, Offsets]:
+    """`group` starts with that of `DROPPED`, which is followed by that of padding."""
     out, out_offsets = np.empty(len(ids), dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
     source = read_only(ids, np.int32), read_only(offsets, np.int64)
-    group = np.concatenate([group[-1:], group])  # DROPPED has the last group
-    _relabel(*source, group, number, out, out_offsets)
+    _relabel(*source, group, number, number[group], out, out_offsets)
     out.resize(out_offsets[-1], refcheck=False)
     return out, out_offsets
 
 
 @linear_kernel
 def _relabel(
-    ids: Ids, offsets: Offsets, group: Ids, number: Ids, out: Ids, out_offsets: Offsets
+    ids: Ids, offsets: Offsets, group: Ids, number: Ids, known: Ids, out: Ids, out_offsets: Offsets
 ) -> None:
-    size, count = 0, 0
+    """`known` is what has been found of `number[group]`, which spares each token a look-up."""
+    size, used = 0, 0
     for row in range(1, len(offsets)):
         for i in range(np.uint64(offsets[row - 1]), np.uint64(offsets[row])):
-            slot = np.uint32(group[np.uint32(ids[i] + 1)])
-            if number[slot] == _UNSEEN:
-                count += 1
-                number[slot] = count
-            new = number[slot]
+            old = np.uint32(ids[i] + 1)
+            new = known[old]
+            if new == _UNSEEN:
+                slot = np.uint32(group[old])
+                if number[slot] == _UNSEEN:
+                    used += 1
+                    number[slot] = used
+                new = known[old] = number[slot]
             out[np.uint64(size)] = new
             size += new != DROPPED
         out_offsets[row] = size
@@ -137,7 +141,7 @@ def _expand(ids: Ids, parts: Ids, part_offsets: Offsets, out: Ids) -> None:
         size += stop - part
 
 
-def dropping(ids: Ids, flags: Flags) -> Ids:
+def dropping(ids: Ids | np.int32, flags: Flags) -> Ids:
     """Return a copy of the ids in which the flagged ones are `DROPPED`."""
     return ids | -flags.view(np.int8)  # which sets all bits
 
@@ -159,7 +163,7 @@ def _cover(flags: Flags, starts: Positions, stops: Positions) -> None:
     done = 0
     for run in range(len(starts)):
         for i in range(max(done, starts[run]), stops[run]):
-            flags[i] = True
+            flags[np.uint64(i)] = True
         done = max(done, stops[run])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from polisemi._tokens.matches import Matches, TypePatterns, check_window, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
-from polisemi._tokens.rows import DROPPED, covered, dropping
+from polisemi._tokens.rows import covered, dropping
 from polisemi.compute.arrays import Flags, Positions
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
@@ -76,17 +76,23 @@ def tokens_select(
         wanted = TypePatterns([range(1, len(x.types) + 1)], [(0,)])
     wanted = _with_lengths(wanted, outside_lengths(x.types, min_nchar, max_nchar), keep)
 
-    everywhere = apply_if is None and bool(np.all(first == 1) and np.all(last == -1))
-    if everywhere and not (left or right) and all(len(p) == 1 for p in wanted.patterns):
+    whole = bool(np.all(first == 1) and np.all(last == -1))
+    if (
+        whole
+        and apply_if is None
+        and not (left or right)
+        and all(len(p) == 1 for p in wanted.patterns)
+    ):
         result = _select_types(x, wanted, keep, padding)
     else:
-        found = _between(x, find_matches(x, wanted, apply_if), first, last)
+        found = find_matches(x, wanted, apply_if)
+        found = found if whole else _between(x, found, first, last)
         starts = np.maximum(found.starts - left, x.offsets[found.rows])
         stops = np.minimum(found.stops + right, x.offsets[found.rows + 1])
         removed = covered(len(x.ids), starts, stops) != keep
         if apply_if is not None:
             removed &= np.repeat(x.documents.mask("apply_if", apply_if), np.diff(x.offsets))
-        result = x.rebuilt(np.where(removed, np.int32(0 if padding else DROPPED), x.ids))
+        result = x.rebuilt(x.ids * ~removed if padding else dropping(x.ids, removed))
     return reported(f"tokens_{selection}", x, result, verbose)
 
 
@@ -138,14 +144,18 @@ def _select_types(x: Tokens, wanted: TypePatterns, keep: bool, padding: bool) ->
     """Select by type alone, where position does not matter."""
     matched = {i for ids in wanted.words for i in ids}
     gone = "" if padding else None
-    types = [word if (i in matched) == keep else gone for i, word in enumerate(x.types, start=1)]
+    types: list[str | None] = [gone] * len(x.types) if keep else list(x.types)
+    words = x.types
+    for i in matched - {0}:
+        types[i - 1] = words[i - 1] if keep else gone
     if not padding and (0 in matched) != keep and not x.ids.all():
         return x.rebuilt(dropping(x.ids, x.ids == 0), types=types)
     return x.rebuilt(types=types)
 
 
 def _between(x: Tokens, found: Matches, first: Positions, last: Positions) -> Matches:
-    first, last = np.resize(first, len(x)), np.resize(last, len(x))  # recycled, as in R
+    # Fewer values than documents are recycled, as in R.
+    first, last = (np.tile(side, len(x) // len(side) + 1)[: len(x)] for side in (first, last))
     lowest = np.where(first < 0, x.offsets[1:] + first, x.offsets[:-1] + first - 1)
     highest = np.where(last < 0, x.offsets[1:] + last + 1, x.offsets[:-1] + last)
     return found.where((found.starts >= lowest[found.rows]) & (found.stops <= highest[found.rows]))

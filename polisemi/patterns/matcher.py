@@ -1,22 +1,22 @@
 """The one matcher: from glob, regex and fixed patterns to positions in a list of types."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from fnmatch import translate
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from polisemi.compute.arrays import Flags
 from polisemi.interface import check
 from polisemi.interface.types import ValueType
 from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
-from polisemi.text.strings import from_python, nfc
+from polisemi.text.strings import buffers, eights, from_python, nfc
 
 _WILDCARD = re.compile(r"[*?]")
+_FIRST_BYTES = np.array([2**64 - 256 ** (8 - count) for count in range(9)], dtype=np.uint64)
 
 
 class Verbatim(str):
@@ -28,24 +28,38 @@ class Cased(str):
 
 
 class _Sorted:
-    """Strings in sorted order, where all that share a beginning are neighbours."""
+    """Strings in sorted order, where all that share a beginning are neighbours.
+
+    They are sorted by their first eight bytes, as numbers, and by the rest only where one looks.
+    """
 
     def __init__(self, items: Sequence[str]) -> None:
-        self._items = items
-        self._order: list[int] = pc.array_sort_indices(from_python(items)).to_numpy().tolist()
+        data, offsets = buffers(from_python(items))
+        heads = eights(np.append(data, np.zeros(8, np.uint8)))[offsets[:-1]].view(">u8")
+        heads = heads & _FIRST_BYTES[np.minimum(np.diff(offsets), 8)]
+        self._items, self._order = items, np.argsort(heads)
+        self._heads = memoryview(heads[self._order])
+        self._runs: dict[tuple[int, int], list[int]] = {}
 
     def equal_to(self, text: str) -> list[int]:
-        return self._from(text, text.__ne__)
+        return self._from(text, b"\0", text.__ne__)
 
     def starting_with(self, prefix: str) -> list[int]:
-        return sorted(self._from(prefix, lambda item: not item.startswith(prefix)))
+        return self._from(prefix, b"\xff", lambda item: not item.startswith(prefix))
 
-    def _from(self, first: str, is_past: Callable[[str], bool]) -> list[int]:
-        items, order = self._items, self._order
+    def _from(self, first: str, filler: bytes, is_past: Callable[[str], bool]) -> list[int]:
+        items, head = self._items, first.encode(errors="surrogatepass")[:8]
+        low = bisect_left(self._heads, int.from_bytes(head.ljust(8, b"\0")))
+        high = bisect_right(self._heads, int.from_bytes(head.ljust(8, filler)), low)
+        if low == high:
+            return []
+        if (order := self._runs.get((low, high))) is None:
+            order = sorted(self._order[low:high].tolist(), key=items.__getitem__)
+            self._runs[low, high] = order
         start = stop = bisect_left(order, first, key=items.__getitem__)
         while stop < len(order) and not is_past(items[order[stop]]):
             stop += 1
-        return order[start:stop]
+        return sorted(order[start:stop])
 
 
 class Matcher:

@@ -125,6 +125,8 @@ def textstat_polarity(
     words = {pole: dictionary[check.vector(poles[pole])].patterns() for pole in order}
     counts = _counts(x, words, again=True)
     found = fun(counts, **options)
+    if isinstance(found, pd.Series):  # NumPy's probing for attributes would hash all its labels
+        found = found.to_numpy()
     scores = np.asarray(found.toarray() if sparse.issparse(found) else found, np.float64)
     if scores.size != len(counts):
         raise ValueError(f"fun must give one number for each document, got {scores.size:,}")

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from polisemi.compute.arrays import Bytes, Offsets, batches
 from polisemi.interface.progress import progress
 
 type Strings = pa.LargeStringArray
+type Eights = NDArray[np.uint64]
 STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
@@ -58,6 +60,11 @@ def buffers(strings: Strings) -> tuple[Bytes, Offsets]:
     view = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
     view.flags.writeable = False
     return view, starts - starts[0]
+
+
+def eights(data: Bytes) -> Eights:
+    """View the eight bytes from each position on as one number."""
+    return np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
 
 
 def concatenate(arrays: Iterable[Strings], room: int = 0) -> Strings:
