@@ -8,6 +8,7 @@ import pandas as pd
 
 from polisemi._dfm import fcm_object
 from polisemi._dfm.arithmetic import with_values
+from polisemi._dfm.cells import transposed
 from polisemi._dfm.coerce import bare_dfm
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
@@ -90,4 +91,4 @@ def t(x: FeatureMatrix) -> FeatureMatrix:
     """
     if isinstance(x, Fcm):
         return replace(x.transposed(), metadata=Metadata(object=dict(fcm_object.SETTINGS)))
-    return bare_dfm(check_matrix(x).matrix.T.tocsr(), x.features, x.rows.names.to_pylist())
+    return bare_dfm(transposed(check_matrix(x).matrix), x.features, x.rows.names.to_pylist())

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polisemi.compute.arrays import Flags, Floats
+from polisemi._dfm.cells import from_dense
+from polisemi.compute.arrays import Flags
 
 Operation = Callable[[Any, Any], Any]
 
@@ -18,16 +19,6 @@ def with_values(matrix: sparse.csr_array, values: Any) -> sparse.csr_array:
     result = sparse.csr_array(cells, shape=matrix.shape)
     result.has_canonical_format = matrix.has_canonical_format
     return result
-
-
-def column_sums(matrix: sparse.csr_array) -> Floats:
-    """Return the total of each column."""
-    return np.asarray(np.ones(matrix.shape[0]) @ matrix)
-
-
-def by_row(matrix: sparse.csr_array, values: Floats) -> Floats:
-    """Repeat each row's value for each of its stored cells."""
-    return np.repeat(values, np.diff(matrix.indptr))
 
 
 def combined(
@@ -55,15 +46,6 @@ def combined(
         cells = matrix.tocoo(copy=False).coords
         other = np.broadcast_to(other, matrix.shape)[cells]
     return with_values(matrix, apply(matrix.data, other.ravel()))
-
-
-def from_dense(values: Any) -> sparse.csr_array:
-    """Store the cells that are not zero. SciPy's own way takes several times the memory."""
-    stored = values != 0
-    kind = sparse.get_index_dtype(maxval=max(values.size, *values.shape))
-    indices = np.broadcast_to(np.arange(values.shape[1], dtype=kind), values.shape)[stored]
-    indptr = np.append(0, np.cumsum(stored.sum(axis=1))).astype(kind)
-    return sparse.csr_array((values[stored], indices, indptr), values.shape, dtype=np.float64)
 
 
 def _storing(matrix: sparse.csr_array, wanted: Flags) -> sparse.csr_array:

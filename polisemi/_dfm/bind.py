@@ -1,18 +1,21 @@
 """rbind() and cbind()."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from polisemi._dfm.cells import moved, side_by_side, submatrix
 from polisemi._dfm.coerce import as_dfm
-from polisemi._dfm.create import renamed
+from polisemi._dfm.create import distinct
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi.compute.arrays import Positions
 from polisemi.frames.alignment import places, reordering
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
@@ -37,14 +40,20 @@ def rbind(x: Dfm, /, *others: Dfm) -> Dfm:
     parts = [check_dfm(part, "each argument") for part in (x, *others)]
     if not others:
         return x
-    features = tuple(dict.fromkeys(name for part in parts for name in part.features))
-    matrix = sparse.vstack([_widened(part, features) for part in parts], format="csr")
+    columns, features = distinct(list(chain.from_iterable(part.features for part in parts)))
+    targets = np.split(columns, np.cumsum([part.shape[1] for part in parts[:-1]]))
+    blocks = map(partial(_widened, ncol=len(features)), parts, targets, strict=True)
+    matrix = sparse.vstack(list(blocks), format="csr")
+    matrix.has_canonical_format = True
     documents = stacked([part.documents for part in parts])
-    return replace(x, matrix=matrix, features=features, documents=documents)
+    return replace(x, matrix=matrix, features=tuple(features), documents=documents)
 
 
-def _widened(x: Dfm, features: Sequence[str]) -> sparse.csr_array:
-    return renamed(x, x.features).match_features(features).matrix
+def _widened(x: Dfm, columns: Positions, ncol: int) -> sparse.csr_array:
+    matrix = x.matrix
+    if np.array_equal(columns, np.arange(len(columns))):
+        return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (len(x), ncol))
+    return moved(matrix, columns, ncol, zeros=np.bincount(columns).max() == 1)
 
 
 @public
@@ -77,12 +86,20 @@ def cbind(*parts: Dfm | ArrayLike, **columns: ArrayLike) -> Dfm:
     paired = list(zip(rest, orders, strict=True))
     if not all(o is not None or x.documents.names.equals(first.documents.names) for x, o in paired):
         warn("the documents' names differ: rows are paired by position, and keep the first names")
-    owners = Counter(chain.from_iterable(dict.fromkeys(x.features) for x in dfms))
-    if shared := [name for name, count in owners.items() if count > 1]:
+    if shared := _shared([x.features for x in dfms]):
         warn(f"the features {listing(shared)} now repeat: dfm_compress() adds them up")
-    later = (x.matrix if order is None else x.matrix[order] for x, order in paired)
-    matrix = sparse.hstack([first.matrix, *later], format="csr")
+    later = (x.matrix if order is None else submatrix(x.matrix, order) for x, order in paired)
+    matrix = side_by_side([first.matrix, *later])
     return replace(first, matrix=matrix, features=tuple(chain(*(x.features for x in dfms))))
+
+
+def _shared(lists: list[tuple[str, ...]]) -> list[str]:
+    """Return the names that are in several lists, in order of first use."""
+    *others, longest = sorted(lists, key=len)
+    owners = Counter(chain.from_iterable(map(set, others)))
+    owners.update(owners.keys() & longest)
+    shared = {name for name, count in owners.items() if count > 1}
+    return list(dict.fromkeys(filter(shared.__contains__, chain(*lists)))) if shared else []
 
 
 def _as_columns(part: Any, name: str | None, model: Dfm) -> Dfm:

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm import fcm_object
-from polisemi._dfm.arithmetic import from_dense
+from polisemi._dfm.cells import from_dense
 from polisemi._dfm.checks import checked_sparse
 from polisemi._dfm.fcm_object import Fcm
 from polisemi._dfm.matrix import FeatureMatrix
@@ -97,7 +97,7 @@ def as_dfm(
 
 def _id_column(table: pd.DataFrame) -> Any:
     """Return the name of the column that identifies the documents, if one does."""
-    found = [name for name in table.columns if _ID_COLUMN.fullmatch(str(name))]
+    found = [name for name in table.columns.tolist() if _ID_COLUMN.fullmatch(str(name))]
     if names_of(table.index) is not None:  # as from to_pandas(), where such a column is a word
         found = [name for name in found if table.dtypes[[name]].iloc[0].kind != "f"]
     if len(found) > 1:
@@ -216,7 +216,8 @@ def _names(index: "pd.Index[Any]") -> Names:
 
 def _numbers(table: pd.DataFrame) -> Any:
     kinds = table.dtypes
-    if other := [name for name, kind in kinds.items() if not pd.api.types.is_numeric_dtype(kind)]:
+    if not all(map(pd.api.types.is_numeric_dtype, set(kinds.to_numpy()))):
+        other = [name for name, kind in kinds.items() if not pd.api.types.is_numeric_dtype(kind)]
         raise TypeError(
             f"every column must hold numbers, unlike {listing(other)}: "
             "move names to the index with set_index(), and drop the rest"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import TypedDict
 
 import numpy as np
@@ -12,6 +13,7 @@ from polisemi._dfm.object import SETTINGS, Dfm
 from polisemi._tokens.case import lowered
 from polisemi._tokens.frequencies import countable
 from polisemi._tokens.object import Tokens
+from polisemi.compute.arrays import Positions
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import note
@@ -69,13 +71,15 @@ def renamed[M: FeatureMatrix](x: M, names: Sequence[str]) -> M:
     """Give the features new names, and add up those that then share one."""
     if len(set(names)) == len(names):
         return replace(x, features=tuple(names))
-    columns, features = _distinct(names)
+    columns, features = distinct(names)
     return x.sum_features(np.arange(len(names)), columns, features)
 
 
-def _distinct(names: Sequence[str]) -> tuple[list[int], list[str]]:
+def distinct(names: Sequence[str]) -> tuple[Positions, list[str]]:
+    """Return each name's place among the distinct ones, and those, in order of first use."""
     seen: dict[str, int] = {}
-    return [seen.setdefault(name, len(seen)) for name in names], list(seen)
+    firsts = np.fromiter(map(seen.setdefault, names, count()), np.int64, len(names))
+    return np.cumsum(firsts == np.arange(len(names)))[firsts] - 1, list(seen)
 
 
 def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
@@ -83,8 +87,8 @@ def _from_tokens(x: Tokens, tolower: bool, remove_padding: bool) -> Dfm:
     are_keys = x.metadata.object["what"] == "dictionary"
     x = countable(x)
     types = lowered(x.types) if tolower else x.types
-    columns, features = (list(range(len(types))), list(types)) if are_keys else _distinct(types)
-    column_of = np.array([NOWHERE, *columns])
+    columns, features = (np.arange(len(types)), list(types)) if are_keys else distinct(types)
+    column_of = np.append(NOWHERE, columns)
     if not (remove_padding or x.ids.all()):
         column_of, features = column_of + 1, ["", *features]
     matrix = counted(x.ids, x.offsets, column_of, len(features))

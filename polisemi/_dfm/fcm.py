@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm import pairs
-from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.create import dfm
 from polisemi._dfm.fcm_object import SETTINGS, Fcm
 from polisemi._dfm.frequencies import document_frequencies, featfreq
 from polisemi._dfm.object import Dfm
+from polisemi._dfm.rows import revalued
+from polisemi._dfm.totals import column_sums
 from polisemi._tokens.frequencies import countable, id_frequencies
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import Floats
@@ -104,8 +105,7 @@ def _weights(count: str, window: int, weights: Any) -> Floats:
 def _operands(x: Dfm, boolean: bool) -> tuple[Dfm, Floats]:
     """Return the counts to multiply, and how often each feature occurs with itself."""
     if not boolean:
-        counts = x.matrix.data
-        return x, with_values(x.matrix, counts * (counts - 1) / 2).sum(axis=0)
+        return x, column_sums(revalued(x.matrix, lambda rows: rows.values * (rows.values - 1) / 2))
     if x.is_weighted:
         raise ValueError('count="boolean" needs counts, but the dfm is weighted')
     return x > 0, document_frequencies(x, 1).astype(np.float64)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from polisemi._dfm.cells import submatrix, transposed
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi.display import printing
 from polisemi.interface import check
@@ -50,12 +51,12 @@ class Fcm(FeatureMatrix):
     def take(self, rows: Picks) -> Self:
         """Pick rows by position, name or mask. R: `x[i, ]`."""
         picked = positions(rows, strings.from_python(self.row_features), "feature")
-        names = tuple(self.row_features[i] for i in picked.tolist())
-        return replace(self, matrix=self.matrix[picked], row_features=names)
+        names = tuple(map(self.row_features.__getitem__, picked.tolist()))
+        return replace(self, matrix=submatrix(self.matrix, picked), row_features=names)
 
     def transposed(self) -> Self:
         """Swap the rows and the columns."""
-        matrix = self.matrix.T.tocsr()
+        matrix = transposed(self.matrix)
         return replace(self, matrix=matrix, row_features=self.features, features=self.row_features)
 
     @public

@@ -7,11 +7,12 @@ from typing import Unpack
 import numpy as np
 from scipy import sparse
 
-from polisemi._dfm.create import renamed
+from polisemi._dfm.cells import added_up, submatrix
+from polisemi._dfm.create import distinct, renamed
 from polisemi._dfm.fcm_object import Fcm, check_fcm
 from polisemi._dfm.select import selected
 from polisemi._tokens.case import lowered
-from polisemi.compute.arrays import Positions
+from polisemi.compute.arrays import Positions, offsets_of
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.types import Selection, SelectOptions, ValueType
 from polisemi.objects.base import reported
@@ -58,8 +59,13 @@ def fcm_select(
 
 def _taken(x: Fcm, pick: Callable[[Sequence[str]], Positions]) -> Fcm:
     columns = pick(x.features)
-    rows = columns if x.row_features == x.features else pick(x.row_features)
-    return x.take(rows).take_features(columns)
+    names = tuple(map(x.features.__getitem__, columns.tolist()))
+    rows, row_names = columns, names
+    if x.row_features != x.features:
+        rows = pick(x.row_features)
+        row_names = tuple(map(x.row_features.__getitem__, rows.tolist()))
+    matrix = submatrix(x.matrix, rows, columns)
+    return replace(x, matrix=matrix, row_features=row_names, features=names)
 
 
 @public
@@ -97,10 +103,13 @@ def fcm_sort(x: Fcm) -> Fcm:
         return _taken(x, alphabetical)
     order = alphabetical(x.features)
     places = np.argsort(order).astype(np.int32)
-    rows, columns = np.repeat(places, np.diff(x.matrix.indptr)), places[x.matrix.indices]
+    rows, columns = np.repeat(places, np.diff(x.matrix.indptr)), places.take(x.matrix.indices)
     cells = np.minimum(rows, columns), np.maximum(rows, columns)
     names = tuple(x.features[i] for i in order.tolist())
-    matrix = sparse.csr_array((x.matrix.data, cells), shape=x.shape)
+    unsorted = sparse.coo_array((x.matrix.data, cells), shape=x.shape)
+    unsorted.has_canonical_format = True  # which keeps SciPy from sorting, as we do that sooner
+    each = np.arange(len(order) + 1)
+    matrix = added_up(unsorted.tocsr(), each[:-1], each, zeros=True)
     return replace(x, matrix=matrix, row_features=names, features=names)
 
 
@@ -152,5 +161,10 @@ def _merged(x: Fcm, rename: Callable[[Sequence[str]], Sequence[str]]) -> Fcm:
             'features can be merged only in an fcm with context="document": '
             "change the tokens before fcm()"
         )
-    x = renamed(x, rename(x.features)).transposed()
-    return renamed(x, rename(x.features)).transposed()
+    x = renamed(x, rename(x.features))
+    targets, names = distinct(rename(x.row_features))
+    matrix = x.matrix
+    if len(names) < len(targets):
+        bounds = offsets_of(np.bincount(targets))
+        matrix = added_up(matrix, np.argsort(targets, kind="stable"), bounds)
+    return replace(x, matrix=matrix, row_features=tuple(names))

@@ -6,17 +6,19 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
+from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.group import dfm_group
 from polisemi._dfm.matrix import FeatureMatrix, check_matrix
 from polisemi._dfm.object import check_dfm
+from polisemi._dfm.totals import counts_above
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import warn
 from polisemi.interface.types import Groups
 from polisemi.objects.ends import leading
+from polisemi.text import strings
 
 type DocumentScheme = Literal["count", "inverse", "inversemax", "inverseprob", "unary"]
 
@@ -49,7 +51,7 @@ def docfreq(
     if not scheme.startswith("inverse") and (base, smoothing, k) != (10, 0, 0):
         warn(f'base, smoothing and k have no effect with scheme="{scheme}"')
     weights = document_weights(check_matrix(x), scheme, base, smoothing, k, threshold)
-    return x.by_feature(weights)[: None if len(x) else 0]
+    return x.by_feature(weights) if len(x) else x.by_feature(weights)[:0]
 
 
 def document_weights(
@@ -83,12 +85,11 @@ def log_of_base(base: float) -> float:
 @singledispatch
 def document_frequencies(x: FeatureMatrix, threshold: float = 0) -> Positions:
     """Return the number of documents in which each feature's value is above `threshold`."""
-    values = x.matrix.data
+    matrix = x.matrix
+    if threshold >= 0:
+        return counts_above(matrix, threshold)
     # Below zero the cells that are not stored count too, so count those that fail instead.
-    flags = values > threshold if threshold >= 0 else values <= threshold
-    flagged = sparse.csr_array((flags, x.matrix.indices, x.matrix.indptr), shape=x.shape)
-    counts = np.asarray(np.ones(len(x), dtype=np.int32) @ flagged, dtype=np.int64)
-    return counts if threshold >= 0 else len(x) - counts
+    return len(x) - counts_above(with_values(matrix, matrix.data <= threshold), 0)
 
 
 @public
@@ -126,12 +127,11 @@ def topfeatures(
     size = leading(n, check_matrix(x).shape[1])
     if 0 in x.shape:
         return x.by_feature(0.0)[:0]
-    names = x.by_feature(0.0).index
 
     def top(values: Any) -> "pd.Series[Any]":
         picked = ranked(values, decreasing, size)
         picked = picked[~np.isnan(values[picked])]
-        return pd.Series(values[picked], index=names[picked])
+        return pd.Series(values[picked], strings.to_index(x.column_names.take(picked)), copy=False)
 
     if groups is None:
         return top(x.column_sums() if scheme == "count" else document_frequencies(x))

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
-from polisemi._dfm.cells import in_column_order
+from polisemi._dfm.cells import added_up
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.interface.calls import public
 from polisemi.interface.types import Groups
@@ -52,11 +51,9 @@ def dfm_group(
 
 def summed(x: Dfm, groups: Grouping) -> Dfm:
     """Add up each group's rows."""
-    if (np.diff(groups.offsets) == 1).all() and x.matrix.data.all():
-        matrix = x.matrix[groups.rows]
-    else:
-        kind = x.matrix.indices.dtype  # a wider one would make SciPy copy the dfm's indices
-        cells = np.ones(len(groups.rows)), groups.rows.astype(kind), groups.offsets.astype(kind)
-        matrix = in_column_order(sparse.csr_array(cells, shape=(len(groups), len(x))) @ x.matrix)
+    matrix = x.matrix
+    stay = len(groups) == len(x) and np.array_equal(groups.rows, groups.offsets[1:] - 1)
+    if not (stay and np.array_equal(groups.rows, np.arange(len(x))) and matrix.data.all()):
+        matrix = added_up(matrix, groups.rows, groups.offsets)
     metadata = x.metadata.with_settings(unit="documents")
     return replace(x, matrix=matrix, documents=groups.describe(x.documents), metadata=metadata)

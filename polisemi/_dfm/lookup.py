@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.lookup import LEVELS, lookup_keys
 from polisemi.interface.calls import public
@@ -62,7 +64,8 @@ def dfm_lookup(
     pairs = [
         (column, key) for key, matched in zip(keys, columns, strict=True) for column in matched
     ]
-    others = sorted(set(range(len(x.features))) - {column for column, _ in pairs})
+    unmatched = np.delete(np.arange(x.shape[1]), [column for column, _ in pairs])
+    others = [] if exclusive and nomatch is None else unmatched.tolist()
     if not exclusive:
         pairs = sorted([*pairs, *((i, x.features[i]) for i in others)], key=lambda pair: pair[0])
         keys = [name for _, name in pairs]

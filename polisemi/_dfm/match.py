@@ -28,8 +28,8 @@ def dfm_match(x: Dfm, features: OneOrMore[str | float], *, verbose: bool = False
     if isinstance(features, Dfm):
         raise TypeError("features must be names, got a Dfm: pass its featnames()")
     # Years and codes are features too.
-    names = [
-        label(f) if isinstance(f, Real | np.bool_) and f == f else f for f in check.vector(features)
-    ]
-    result = check_dfm(x).match_features(check.texts("features", names))
+    if not check.are_strings(names := check.vector(features)):
+        spelt = [label(f) if isinstance(f, Real | np.bool_) and f == f else f for f in names]
+        names = check.texts("features", spelt)
+    result = check_dfm(x).match_features(names)
     return reported("dfm_match", x, result, verbose)

@@ -14,9 +14,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 import polisemi
-from polisemi._dfm.arithmetic import Operation, column_sums, combined
+from polisemi._dfm.arithmetic import Operation, combined
 from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi._dfm.checks import checked_sparse
+from polisemi._dfm.rows import Rows, per_row
+from polisemi._dfm.totals import column_sums
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.display import notebook, printing
 from polisemi.frames.alignment import has_names, reordering
@@ -96,7 +98,7 @@ class FeatureMatrix(MadeOfWords):
 
     def row_sums(self) -> Floats:
         """Return each row's total."""
-        return np.asarray(self.matrix @ np.ones(self.shape[1]))
+        return per_row(self.matrix, Rows.sums)
 
     def column_sums(self) -> Floats:
         """Return each feature's total."""
@@ -130,12 +132,13 @@ class FeatureMatrix(MadeOfWords):
         column_of = np.full(self.shape[1], NOWHERE)
         column_of[sources] = targets
         if np.count_nonzero(column_of != NOWHERE) == len(sources):
-            matrix = moved(self.matrix, column_of, len(features))
-            matrix.eliminate_zeros()
-        else:
-            shape = self.shape[1], len(features)
+            matrix = moved(self.matrix, column_of, len(features), zeros=False)
+        else:  # some column goes to several
+            used, sources = np.unique(sources, return_inverse=True)
+            column_of[used] = np.arange(len(used))
+            shape = len(used), len(features)
             adder = sparse.csr_array((np.ones(len(sources)), (sources, targets)), shape=shape)
-            matrix = in_column_order(self.matrix @ adder)
+            matrix = in_column_order(moved(self.matrix, column_of, len(used)) @ adder)
         return replace(self, matrix=matrix, features=tuple(features))
 
     def match_features(self, features: Sequence[str]) -> Self:
@@ -148,15 +151,17 @@ class FeatureMatrix(MadeOfWords):
     def _from_columns(self, columns: Positions, features: tuple[str, ...]) -> Self:
         """Return these columns, in which the one past the last stands for a column of zeros."""
         nrow, ncol = self.shape
-        cells = self.matrix.data, self.matrix.indices, self.matrix.indptr
+        matrix = self.matrix
+        cells = matrix.data, matrix.indices, matrix.indptr
         if np.array_equal(columns, np.arange(max(ncol, len(columns))).clip(max=ncol)):
             matrix = sparse.csr_array(cells, shape=(nrow, len(columns)))
+            matrix.has_canonical_format = True
         elif np.bincount(columns)[:ncol].max(initial=0) > 1:
             matrix = in_column_order(sparse.csr_array(cells, shape=(nrow, ncol + 1))[:, columns])
         else:
             column_of = np.full(ncol + 1, NOWHERE)
             column_of[columns] = np.arange(len(columns))
-            matrix = moved(self.matrix, column_of[:ncol], len(columns))
+            matrix = moved(matrix, column_of[:ncol], len(columns))
         return replace(self, matrix=matrix, features=features)
 
     def __getitem__(self, key: Any) -> Self:

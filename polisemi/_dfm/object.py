@@ -1,13 +1,14 @@
 """The Dfm object."""
 
 from dataclasses import dataclass, replace
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
 
-from polisemi._dfm.arithmetic import with_values
+from polisemi._dfm.cells import submatrix
 from polisemi._dfm.matrix import FeatureMatrix
+from polisemi._dfm.rows import Rows, per_row
 from polisemi._tokens import object as tokens_object
 from polisemi._tokens.counts import ntoken, ntype
 from polisemi.compute.arrays import Positions
@@ -52,7 +53,7 @@ class Dfm(FeatureMatrix, Collection):
         return Collection.take(self, rows, drop_docid=drop_docid)
 
     def _take(self, rows: Positions, documents: Documents) -> Self:
-        return replace(self, matrix=self.matrix[rows], documents=documents)
+        return replace(self, matrix=submatrix(self.matrix, rows), documents=documents)
 
     @public
     def format(self, *, max_ndoc: int = 6, max_nfeat: int = 10, show_summary: bool = True) -> str:
@@ -63,7 +64,7 @@ class Dfm(FeatureMatrix, Collection):
         lines = [
             f"Document-feature matrix of: {plural(ndoc, 'document')}, {plural(nfeat, 'feature')} "
             f"({_sparsity(self.matrix.nnz, ndoc * nfeat)} sparse) "
-            f"and {plural(self.documents.variables.shape[1], 'docvar')}."
+            f"and {plural(len(self.documents.fields), 'docvar')}."
         ] * show_summary
         lines += self._corner("docs", nrow, ncol)
         if max_ndoc and (ndoc or max_ndoc > 0):
@@ -93,5 +94,12 @@ def _ntoken(x: FeatureMatrix) -> "pd.Series[int]":
 
 @register(ntype, FeatureMatrix)
 def _ntype(x: FeatureMatrix, *, remove_padding: bool = False) -> "pd.Series[int]":
-    counted = np.array([bool(name) or not remove_padding for name in x.features], np.float64)
-    return x.rows.series((with_values(x.matrix, x.matrix.data > 0) @ counted).astype(np.int64))
+    counted = np.fromiter(map(bool, x.features), bool) if remove_padding else None
+
+    def count(rows: Rows) -> Any:
+        present = rows.values > 0
+        if counted is not None:
+            present &= counted[rows.columns]
+        return np.diff(rows.starts) if present.all() else rows.sums(present)
+
+    return x.rows.series(per_row(x.matrix, count).astype(np.int64))

@@ -11,13 +11,16 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
-from polisemi._dfm.cells import from_rows
-from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, batches, offsets_of
+from polisemi._dfm.arithmetic import with_values
+from polisemi._dfm.cells import from_rows, transposed
+from polisemi._dfm.totals import column_sums
+from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, arrays_of, batches, offsets_of
 from polisemi.compute.jit import kernel
 from polisemi.compute.prefetch import prefetch
+from polisemi.compute.threads import threaded_map
 from polisemi.interface.progress import progress
 
-_BATCH = 1 << 21  # pairs between returns to Python
+_BATCH = 1 << 20  # pairs between returns to Python
 _AHEAD = 8  # a feature's tokens lie far apart, so each is fetched this many steps early
 
 # A row's totals, a bit for each that is in use, and a bit for each word of those that is.
@@ -51,9 +54,9 @@ def in_windows(
     documents = np.empty(starts[-1], dtype=np.int32)
     _locate(ids, offsets, starts.copy(), places, documents)
     index = starts, places, documents
-    last_seen = np.full(len(totals) if boolean else 0, -1)
 
     def fill(first: int, last: int, row: Row, out: Output) -> None:
+        last_seen = np.full(len(totals) if boolean else 0, -1)
         _window_rows(ids, offsets, index, weights, ordered, upper, last_seen, first, last, row, out)
 
     return _by_rows(totals * len(weights) * (1 if ordered else 2), fill)
@@ -61,15 +64,12 @@ def in_windows(
 
 def in_documents(counts: sparse.csr_array, diagonal: Floats, *, upper: bool) -> sparse.csr_array:
     """Return `counts.T @ counts` with the given diagonal; if `upper`, with nothing below it."""
-    columns = counts.tocsc()
-    by_row = counts.data, counts.indices, counts.indptr
-    by_column = columns.data, columns.indices, columns.indptr
-    cursors = counts.indptr.copy()
-    sizes = np.diff(counts.indptr)
-    work = np.bincount(counts.indices, np.repeat(sizes, sizes), counts.shape[1]).astype(np.int64)
+    by_row, sizes = arrays_of(counts), np.diff(counts.indptr)
+    by_column = arrays_of(transposed(with_values(counts, np.arange(float(counts.nnz)))))
+    work = column_sums(with_values(counts, np.repeat(sizes, sizes))).astype(np.int64)
 
     def fill(first: int, last: int, row: Row, out: Output) -> None:
-        _document_rows(by_row, by_column, diagonal, work, cursors, upper, first, last, row, out)
+        _document_rows(by_row, by_column, diagonal, work, upper, first, last, row, out)
 
     return _by_rows(work, fill)
 
@@ -77,18 +77,26 @@ def in_documents(counts: sparse.csr_array, diagonal: Floats, *, upper: bool) -> 
 def _by_rows(work: Positions, fill: Callable[[int, int, Row, Output], None]) -> sparse.csr_array:
     """Build a square matrix in batches of rows. `work` is the most pairs that each row can have."""
     size, done = len(work), offsets_of(work)
-    row = np.zeros(size), np.zeros(size // 64 + 1, np.int64), np.zeros(size // 4096 + 1, np.int64)
+
+    def computed(batch: tuple[int, int]) -> tuple[int, int, Output]:
+        first, last = batch
+        bits, words = np.zeros(size // 64 + 1, np.int64), np.zeros(size // 4096 + 1, np.int64)
+        room = work[first:last].clip(max=size).sum()
+        out = np.empty(room), np.empty(room, np.int32), np.zeros(last - first + 1, np.int64)
+        fill(first, last, (np.zeros(size), bits, words), out)
+        return first, last, out
+
     values, indices, indptr = np.empty(0), np.empty(0, np.int32), np.zeros(size + 1, np.int64)
     with progress("Counting pairs", int(done[-1])) as advance:
-        for first, last in batches(done, _BATCH):
-            room = indptr[first] + work[first:last].clip(max=size).sum()
-            if room > len(values):
-                values.resize(room, refcheck=False)
-                indices.resize(room, refcheck=False)
-            fill(first, last, row, (values, indices, indptr))
+        for first, last, (own_values, own_indices, starts) in threaded_map(
+            computed, batches(done, _BATCH)
+        ):
+            indptr[first : last + 1] = indptr[first] + starts
+            values.resize(indptr[last], refcheck=False)
+            indices.resize(indptr[last], refcheck=False)
+            values[indptr[first] :] = own_values[: starts[-1]]
+            indices[indptr[first] :] = own_indices[: starts[-1]]
             advance(int(done[last] - done[first]))
-    values.resize(indptr[-1], refcheck=False)
-    indices.resize(indptr[-1], refcheck=False)
     return from_rows(values, indices, indptr, size)
 
 
@@ -142,7 +150,7 @@ def _window_rows(
                 words[column >> 12] |= 1 << (column >> 6 & 63)
         if len(last_seen) and not ordered:
             totals[feature] *= 2  # R counts a type beside itself from both ends, even here
-        _write(row, out, feature, feature if upper else 0)
+        _write(row, out, feature - first, feature if upper else 0)
 
 
 @kernel
@@ -151,40 +159,37 @@ def _document_rows(
     by_column: Any,
     diagonal: Floats,
     work: Positions,
-    cursors: Any,
     upper: bool,
     first: int,
     last: int,
     row: Row,
     out: Output,
 ) -> None:
-    """If `upper`, each document's cursor moves past the features whose rows are done."""
-    counts, columns, offsets = by_row
-    own_counts, documents, starts = by_column
+    """`by_column` has, in place of each count, where it is in `by_row`."""
+    offsets, columns, counts = by_row
+    starts, documents, places = by_column
     totals, bits, words = row
     for feature in range(first, last):
         crowded = work[feature] > 4 * len(totals)  # so that one scan is cheaper than marking
         for slot in range(starts[feature], starts[feature + 1]):
-            later = documents[min(slot + 2 * _AHEAD, len(documents) - 1)]
-            prefetch(cursors, later)
-            prefetch(offsets, later)
-            soon = cursors[documents[min(slot + _AHEAD, len(documents) - 1)]]
-            prefetch(columns, soon)
-            prefetch(counts, soon)
-            prefetch(counts, soon + 8)
-            document, own_count = documents[slot], own_counts[slot]
-            for cell in range(np.uint64(cursors[document]), np.uint64(offsets[document + 1])):
+            soon = min(slot + _AHEAD, len(documents) - 1)
+            prefetch(offsets, documents[soon])
+            prefetch(columns, int(places[soon]))
+            prefetch(counts, int(places[soon]))
+            prefetch(counts, int(places[soon]) + 8)
+            document, own = documents[slot], int(places[slot])
+            own_count, start = counts[own], own if upper else offsets[document]
+            for cell in range(np.uint64(start), np.uint64(offsets[document + 1])):
                 column = np.uint32(columns[cell])
                 if not crowded:
                     bits[column >> 6] |= 1 << (column & 63)
                     words[column >> 12] |= 1 << (column >> 6 & 63)
                 totals[column] += own_count * counts[cell]
-            cursors[document] += upper
         for other in range(len(totals) if crowded else 0):
             bits[other >> 6] |= (totals[other] != 0) << (other & 63)
             words[other >> 12] |= 1 << (other >> 6 & 63)
         totals[feature] = diagonal[feature]
-        _write(row, out, feature, 0)
+        _write(row, out, feature - first, 0)
 
 
 @kernel

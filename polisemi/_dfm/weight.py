@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from polisemi._dfm.arithmetic import by_row, with_values
 from polisemi._dfm.frequencies import DocumentScheme, document_weights, log_of_base
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.rows import Rows, revalued
 from polisemi.compute.arrays import Floats
 from polisemi.interface import check
 from polisemi.interface.calls import public
@@ -66,36 +65,29 @@ def dfm_weight(
     if scheme == "count":
         return x
 
-    with np.errstate(all="ignore"):  # only forced weights reach NaN or Inf, as they do in R
-        matrix = with_values(x.matrix, _weighted(x, scheme, scale, k))
+    matrix = revalued(x.matrix, lambda rows: _weighted(rows, scheme, scale, k))
     used = {"base": float(base)} if scheme.startswith("log") else {}
     used |= {"k": k} if scheme == "augmented" else {}
     metadata = x.metadata.with_settings(weight_tf=settings | {"scheme": scheme} | used)
     return replace(x, matrix=matrix, metadata=metadata)
 
 
-def _weighted(x: Dfm, scheme: str, scale: float, k: float) -> Any:
-    matrix, counts = x.matrix, x.matrix.data
+def _weighted(rows: Rows, scheme: str, scale: float, k: float) -> Any:
+    counts = rows.values
     if scheme == "boolean":
         return counts > 0
     if scheme == "prop":
-        return counts / by_row(matrix, x.row_sums())
+        return counts / rows.spread(rows.sums())
     if scheme == "propmax":
-        return counts / _largest(matrix)
+        return counts / rows.spread(rows.largest())
     if scheme == "augmented":
-        return k + (1 - k) * counts / _largest(matrix)
+        return k + (1 - k) * counts / rows.spread(rows.largest())
     logs = 1 + np.log(counts) / scale
     if scheme == "logcount":
-        return np.where(np.isinf(logs), 0, logs)
-    means = x.row_sums() / with_values(matrix, counts > 0).sum(axis=1)
-    return logs / by_row(matrix, 1 + np.log(means) / scale)
-
-
-def _largest(matrix: sparse.csr_array) -> Floats:
-    """Return, for each stored cell, the largest in its row."""
-    sizes = np.diff(matrix.indptr)
-    filled = sizes > 0
-    return np.repeat(np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled]), sizes[filled])
+        logs[np.isinf(logs)] = 0
+        return logs
+    means = rows.sums() / rows.sums(counts > 0)
+    return logs / rows.spread(1 + np.log(means) / scale)
 
 
 def _factors(x: Dfm, weights: Any) -> Floats:
@@ -114,8 +106,8 @@ def _factors(x: Dfm, weights: Any) -> Floats:
 
 
 def _scaled(x: Dfm, factors: Floats) -> Dfm:
-    with np.errstate(invalid="ignore"):
-        return replace(x, matrix=with_values(x.matrix, x.matrix.data * factors[x.matrix.indices]))
+    matrix = revalued(x.matrix, lambda rows: rows.values * factors.take(rows.columns))
+    return replace(x, matrix=matrix)
 
 
 @public

@@ -32,22 +32,34 @@ def thread_count(useful: int | None = None) -> int:
     return int(given)
 
 
-def threaded_map[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`. It works only a few items ahead, so memory stays small and Ctrl-C is prompt."""
+def threaded_map[T, R](
+    function: Callable[[T], R], items: Iterable[T], ahead: int = 1
+) -> Iterator[R]:
+    """Like `map`. Each thread is given only `ahead` items, so memory stays small."""
     items, threads = iter(items), thread_count(_USEFUL)
     first = list(islice(items, 2))
     if threads == 1 or len(first) < 2:
         yield from map(function, chain(first, items))
         return
     with ThreadPoolExecutor(threads) as pool:
-        yield from pool.map(function, chain(first, items), buffersize=threads)
+        yield from pool.map(function, chain(first, items), buffersize=threads * ahead)
 
 
 def in_spans[R](function: Callable[[slice], R], offsets: Offsets, size: int = 0) -> list[R]:
     """Call `function` with slices of `offsets`, each around rows that hold about `size` values."""
-    return list(
-        threaded_map(function, (slice(a, b + 1) for a, b in batches(offsets, size or _SPAN)))
-    )
+    spans = (slice(a, b + 1) for a, b in batches(offsets, size or _SPAN))
+    return list(threaded_map(function, spans, ahead=4))  # so that no thread waits for another
+
+
+def share_of(total: int) -> int:
+    """Return the size of a piece, for work in which each piece has a large table of its own."""
+    return max(2 * _SPAN, total // thread_count(_USEFUL) + 1)
+
+
+def in_shares[R](function: Callable[[slice], R], total: int) -> list[R]:
+    """Call `function` with slices of `range(total)`: one, or one for each thread that helps."""
+    size = share_of(total)
+    return list(threaded_map(function, (slice(i, i + size) for i in range(0, total or 1, size))))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.cells import transposed
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.interface import check
@@ -156,7 +157,7 @@ def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:
 
 
 def _triplets(x: FeatureMatrix) -> dict[str, Any]:
-    columns = x.matrix.tocsc()  # R lists the cells feature by feature
+    columns = transposed(x.matrix)  # R lists the cells feature by feature
     features = np.repeat(np.arange(x.shape[1], dtype=np.int32), np.diff(columns.indptr))
     return {
         "document": strings.categorical(x.rows.names, columns.indices),

@@ -1,6 +1,7 @@
 """The names and variables of documents, which Corpus, Tokens and Dfm share."""
 
 from collections.abc import Mapping, Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -46,21 +47,30 @@ class Documents(Immutable):
     def create(cls, count: int, names: Any = None, *, unique: bool = True) -> "Documents":
         """Describe `count` documents. Unless `unique`, equal names mark parts of one document."""
         if names is None:
-            levels = strings.paste("text", np.arange(1, count + 1))
-            codes = np.arange(count, dtype=np.int32)
-        else:
-            encoded = pc.dictionary_encode(strings.compose(_as_names(names, count)))
-            levels, codes = encoded.dictionary, encoded.indices.to_numpy()
+            return cls._whole(strings.paste("text", np.arange(1, count + 1)))
+        encoded = pc.dictionary_encode(strings.compose(_as_names(names, count)))
+        levels, codes = encoded.dictionary, encoded.indices.to_numpy()
         if unique and len(levels) < count:
             repeated = levels.filter(np.bincount(codes) > 1).to_pylist()
             raise ValueError(
                 f"document names must be unique, but {listing(repeated)} repeat: rename them, or "
                 "pass unique_docnames=False to treat them as segments of one document"
             )
-        documents = cls(
-            levels, levels, codes, np.ones(count, dtype=np.int32), variables_of({}, count)
-        )
-        return documents if unique else documents.numbered()
+        if unique:
+            return cls._whole(levels)
+        segments = np.ones(count, dtype=np.int32)
+        return cls(levels, levels, codes, segments, variables_of({}, count)).numbered()
+
+    @classmethod
+    def named(cls, distinct: Strings) -> "Documents":
+        """Do what `create()` does, for names that are known to differ."""
+        is_composed = strings.compose(distinct) is distinct
+        return cls._whole(distinct) if is_composed else cls.create(len(distinct), distinct)
+
+    @classmethod
+    def _whole(cls, names: Strings) -> "Documents":
+        codes, segments = np.arange(len(names), dtype=np.int32), np.ones(len(names), dtype=np.int32)
+        return cls(names, names, codes, segments, variables_of({}, len(names)))
 
     @classmethod
     def of_rows(
@@ -217,13 +227,15 @@ class Documents(Immutable):
             if isinstance(value, Mapping):
                 raise TypeError(f"{name} must be a list or a Series, got {check.shown(value)}")
             return pd.Series(value, index=pd.RangeIndex(len(self)))
-        column = value if isinstance(value, pd.Series) else pd.Series(value)
+        column = series_of(value)
         if len(column) != len(self):
             raise ValueError(
                 f"{name} must have one value for each of {plural(len(self), 'document')}, "
                 f"got {len(column):,}"
             )
-        if column is value and (rows := places(self.index, column.index, name)) is not None:
+        if not isinstance(value, pd.Series):
+            return column
+        if (rows := places(self.index, column.index, name)) is not None:
             column = column.take(rows)
         return column.reset_index(drop=True)
 
@@ -237,6 +249,14 @@ class Documents(Immutable):
         if pd.api.types.infer_dtype(column) != "boolean" and column.notna().any():
             raise TypeError(f"{name} must hold True or False for each document, got {column.dtype}")
         return np.array(column.astype("boolean").fillna(False), dtype=bool)
+
+
+def series_of(values: Any) -> "pd.Series[Any]":
+    """Return the values as a Series. Arrow reads a list of strings several times sooner."""
+    if type(values) is list and values and type(values[0]) is str:
+        with suppress(pa.ArrowTypeError):
+            return pd.Series(strings.to_column(strings.from_python(values)), copy=False)
+    return values if isinstance(values, pd.Series) else pd.Series(values)
 
 
 def variables_of(columns: Mapping[Any, Any], count: int) -> pd.DataFrame:

@@ -15,6 +15,8 @@ from polisemi.objects.immutable import replaced
 from polisemi.text import strings
 from polisemi.text.strings import Strings
 
+_GLANCE = 1000  # pairs of documents
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -47,10 +49,12 @@ class Grouping:
         sizes = np.diff(self.offsets)
         firsts = np.where(sizes > 0, np.append(self.rows, -1)[self.offsets[:-1]], -1)
         leaders = np.repeat(firsts, sizes)
+        later = self.rows != leaders
+        rows, leaders = self.rows[later], leaders[later]
         columns = {
             name: with_gaps(column, firsts)
             for name, column in documents.columns().items()
-            if _equal_at(column, self.rows, leaders)
+            if _equal_at(column, rows, leaders)
         }
         if self.field is not None:
             names = strings.to_index(self.levels)
@@ -61,12 +65,10 @@ class Grouping:
             labels is not None
             and sizes.all()
             and self.levels.equals(documents.id_levels.take(documents.id_codes[firsts]))
-            and labels.take(self.rows).equals(labels.take(leaders))
+            and labels.take(rows).equals(labels.take(leaders))
         )
         labels = labels.take(firsts) if labels is not None and are_originals else None
-        return replaced(
-            Documents.create(len(self), self.levels), variables=variables, labels=labels
-        )
+        return replaced(Documents.named(self.levels), variables=variables, labels=labels)
 
 
 def grouping(
@@ -131,6 +133,12 @@ def _equal_at(column: "pd.Series[Any]", rows: Positions, others: Positions) -> b
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iub":
         values = column.to_numpy()
         return np.array_equal(values[rows], values[others])
+    if isinstance(column.dtype, pd.StringDtype):  # where a few pairs often spare hashing them all
+        some = slice(None, None, len(rows) // _GLANCE + 1)
+        if not column.array.take(rows[some]).equals(column.array.take(others[some])):
+            return False
+        if len(rows) < _GLANCE:
+            return True
     try:
         codes, _ = column.array.factorize()
     except TypeError, NotImplementedError:  # a column of lists, which R never keeps

@@ -41,10 +41,12 @@ def accuracy(x: Iterable[object], y: Iterable[object]) -> pd.DataFrame:
     tp = confusion.diagonal()
     fp, fn = confusion.sum(axis=0)[:k] - tp, confusion.sum(axis=1) - tp
     tn = confusion.sum() - tp - fp - fn
-    table = pd.DataFrame({"tp": tp, "fp": fp, "tn": tn, "fn": fn}, index=labels)
-    precision, recall = table.tp / (tp + fp), table.tp / (tp + fn)
-    f1 = 2 * precision * recall / (precision + recall)
-    return classed(table.assign(precision=precision, recall=recall, f1=f1), _CLASSES[0])
+    with np.errstate(invalid="ignore"):
+        precision, recall = tp / (tp + fp), tp / (tp + fn)
+        f1 = 2 * precision * recall / (precision + recall)
+    counts = {"tp": tp, "fp": fp, "tn": tn, "fn": fn}
+    table = pd.DataFrame(counts | {"precision": precision, "recall": recall, "f1": f1}, labels)
+    return classed(table, _CLASSES[0])
 
 
 @register(summary, pd.DataFrame)

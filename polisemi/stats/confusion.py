@@ -9,7 +9,7 @@ import pandas as pd
 from polisemi.compute.arrays import Positions
 from polisemi.frames.alignment import as_in_r, by_name
 from polisemi.interface import check
-from polisemi.objects.documents import has_names
+from polisemi.objects.documents import has_names, series_of
 from polisemi.stats.units import documents_of, is_unit_table
 from polisemi.text.collation import sort_key
 
@@ -31,7 +31,7 @@ def as_columns(x: Any, y: Any) -> "tuple[pd.Series[Any], pd.Series[Any]]":
         raise TypeError(f"x and y must list classes, got {check.shown(x)} and {check.shown(y)}")
     if isinstance(x, pd.Series):
         x, y = as_in_r(x), by_name(y, x.index, "y")
-    return pd.Series(x), pd.Series(y)
+    return series_of(x), series_of(y)
 
 
 def paired(predicted: "pd.Series[Any]", true: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -45,6 +45,8 @@ def paired(predicted: "pd.Series[Any]", true: "pd.Series[Any]") -> "pd.Series[An
 
 def classes_of(column: "pd.Series[Any]", *, unused: bool = False) -> list[str]:
     """Return the classes that occur, in the order of a categorical or else of R's `factor()`."""
+    if isinstance(column.dtype, pd.StringDtype):
+        return sorted(sorted(column.array.factorize()[1].tolist()), key=sort_key)
     values = pd.Categorical(column)
     found = (values if unused else values.remove_unused_categories()).categories
     if column.dtype != "category" and found.inferred_type == "string":
@@ -54,10 +56,10 @@ def classes_of(column: "pd.Series[Any]", *, unused: bool = False) -> list[str]:
 
 def codes_of(column: "pd.Series[Any]", classes: list[str]) -> Positions:
     """Return each value's place in `classes`: -1 if it is missing, `len(classes)` if not there."""
-    values = pd.Categorical(column)
+    codes, values = column.array.factorize()
     place = {label: i for i, label in enumerate(classes)}
-    places = [place.get(_label(value), len(classes)) for value in values.categories]
-    return np.array([*places, -1], dtype=np.int64).take(values.codes)
+    places = [place.get(_label(value), len(classes)) for value in values.tolist()]
+    return np.asarray(np.array([*places, -1], dtype=np.int64).take(codes))
 
 
 def confusion_counts(true: Positions, predicted: Positions, k: int) -> Positions:

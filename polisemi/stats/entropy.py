@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.rows import Rows, per_row, revalued
+from polisemi._dfm.totals import column_sums
+from polisemi.compute.arrays import Floats
 from polisemi.frames.tables import classed
 from polisemi.interface.calls import public
 from polisemi.interface.types import Margin
@@ -27,19 +30,20 @@ def textstat_entropy(x: Dfm, *, margin: Margin = "documents", base: float = 2) -
     text2    text2      0.0
     """
     matrix = check_dfm(x).matrix
-    of_documents = margin == "documents"
     base = check_base("base", base)
-    if of_documents:
-        totals = np.repeat(x.row_sums(), np.diff(matrix.indptr))
+    if of_documents := margin == "documents":
+        sums = per_row(matrix, lambda rows: rows.sums(_terms(rows, rows.spread(rows.sums()))))
     else:
-        totals = x.column_sums()[matrix.indices]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        shares = np.divide(matrix.data, totals, out=totals)
-        terms = np.log(shares, out=np.zeros(len(shares)), where=matrix.data != 0)
-        np.multiply(terms, shares, out=terms, where=matrix.data != 0)
-    weighted = type(matrix)((terms, matrix.indices, matrix.indptr), shape=x.shape)
-    sums = weighted @ np.ones(x.shape[1]) if of_documents else np.ones(len(x)) @ weighted
+        totals = x.column_sums()
+        sums = column_sums(revalued(matrix, lambda rows: _terms(rows, totals.take(rows.columns))))
     column = {"entropy": 0.0 - sums / math.log(base)}
     if of_documents:
         return classed(by_document(x.documents, column), "entropy", "textstat")
     return textstat("entropy", {"feature": x.column_names} | column)
+
+
+def _terms(rows: Rows, totals: Floats) -> Floats:
+    shares = rows.values / totals
+    terms: Floats = np.log(shares) * shares
+    terms[rows.values == 0] = 0
+    return terms

@@ -5,20 +5,24 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from polisemi._dfm.arithmetic import with_values
-from polisemi._dfm.group import summed
+from polisemi._dfm.cells import added_up, from_rows, submatrix
 from polisemi._dfm.object import Dfm
-from polisemi._dfm.weight import dfm_weight
-from polisemi.compute.arrays import row_numbers
+from polisemi._dfm.rows import revalued
+from polisemi._dfm.totals import column_counts, counts_above
+from polisemi.compute.arrays import Floats, Positions, offsets_of, row_numbers
 from polisemi.interface.calls import public
 from polisemi.interface.types import Groups
 from polisemi.objects.base import reported
+from polisemi.objects.documents import Documents
 from polisemi.objects.ends import leading
 from polisemi.objects.grouping import grouping
 from polisemi.rng.rstream import Seed, open_stream
 from polisemi.stats.tables import check_filled, check_no_tfidf, textstat
+from polisemi.text import strings
 from polisemi.text.collation import alphabetical
+from polisemi.text.strings import Strings
 
 
 @public
@@ -56,38 +60,62 @@ def textstat_frequency(
     check_filled(x)
     if not force:
         check_no_tfidf(x, "pass force=True to add up the weights")
-    if groups is None:
-        groups = pd.Categorical.from_codes(np.zeros(len(x), dtype=np.int8), pd.Index(["all"]))
-    found, x = grouping(x.documents, groups, fill=fill), x.with_docvars(None)
-    totals = reported("textstat_frequency", x, summed(x, found), verbose)
-    docfreq = summed(dfm_weight(x, "boolean", force=True), found).matrix
-
-    by_name = alphabetical(totals.documents.names.to_pylist())
-    matrix = totals.matrix[by_name]
-    if not (x.matrix.data > 0).all():  # R lists a feature that a group has, even with a total of 0
-        stored = replace(x, matrix=with_values(x.matrix, np.ones(x.matrix.nnz)))
-        cells = summed(stored, found).matrix[by_name]
-        sums = matrix[row_numbers(cells.indptr), cells.indices] if cells.nnz else np.empty(0)
-        matrix = with_values(cells, sums)
+    matrix, present, names = _totals(x, groups, fill)
+    if verbose:
+        totals = replace(x, matrix=matrix, documents=Documents.named(names))
+        reported("textstat_frequency", x, totals, verbose)
     rows = row_numbers(matrix.indptr)
     keys = [-matrix.data, rows]
     if ties_method == "random":
         keys.insert(0, open_stream(seed)[0].runif(len(rows)))
     order = np.lexsort(keys)
-    ranked = pd.Series(matrix.data[order]).groupby(rows)
-    method = "first" if ties_method == "random" else ties_method  # which the order has settled
-    ranks = ranked.rank(method, ascending=False, na_option="bottom")
-
-    sizes = np.diff(matrix.indptr).tolist()
-    most = np.array([size if n is None else leading(n, size) for size in sizes], dtype=np.int64)
-    kept = np.arange(len(rows)) - matrix.indptr[rows] < most[rows]
-    order, rows = order[kept], by_name[rows[kept]]
-    features = matrix.indices[order]
+    places = np.arange(len(rows)) - matrix.indptr[rows]
+    ranks = _ranks(matrix.data[order], places, ties_method)
+    if n is not None:
+        most = np.array([leading(n, size) for size in np.diff(matrix.indptr).tolist()], np.int64)
+        kept = places < most[rows]
+        order, rows, ranks = order[kept], rows[kept], ranks[kept]
     columns = {
-        "feature": x.column_names.take(features),
-        "frequency": matrix.data[order],
-        "rank": ranks.to_numpy()[kept],
-        "docfreq": docfreq[rows, features] if len(rows) else np.empty(0),
-        "group": totals.documents.names.take(rows),
+        "feature": x.column_names.take(matrix.indices[order]),
+        "frequency": matrix.data[order] + 0.0,
+        "rank": ranks,
+        "docfreq": present[order],
+        "group": names.take(rows),
     }
     return textstat("frequency", columns)
+
+
+def _totals(x: Dfm, groups: Groups | None, fill: bool) -> tuple[sparse.csr_array, Floats, Strings]:
+    """Return the groups' totals, the number of documents for each stored total, and the groups.
+
+    R lists a feature that a group has, even with a total of 0.
+    """
+    matrix = x.matrix
+    if groups is None:
+        present = counts_above(matrix, 0)
+        is_plain = present.sum() == matrix.nnz
+        listed = np.flatnonzero(present if is_plain else column_counts(matrix.indices, x.shape[1]))
+        cells = x.column_sums()[listed], listed.astype(np.int32), offsets_of([len(listed)])
+        documents = present[listed].astype(np.float64)
+        return from_rows(*cells, x.shape[1]), documents, strings.from_python(["all"])
+    found = grouping(x.documents, groups, fill=fill)
+    by_name = alphabetical(found.levels.to_pylist())
+    totals, having = (
+        submatrix(added_up(values, found.rows, found.offsets, zeros=True), by_name)
+        for values in (matrix, revalued(matrix, lambda rows: rows.values > 0))
+    )
+    return totals, having.data, found.levels.take(by_name)
+
+
+def _ranks(totals: Floats, places: Positions, ties_method: str) -> Floats:
+    """Rank sorted totals, whose `places` start again from 0 in each group. NaNs are tied."""
+    if ties_method in ("first", "random"):  # which the order has settled
+        return (places + 1).astype(np.float64)
+    before = np.roll(totals, 1)
+    opens = (places == 0) | ((totals != before) & ~(np.isnan(totals) & np.isnan(before)))
+    ties = np.cumsum(opens) - 1
+    if ties_method == "dense":
+        return np.asarray(ties - ties[np.arange(len(places)) - places] + 1.0)
+    low = places[opens] + 1.0
+    high = low + np.bincount(ties) - 1
+    return np.asarray({"min": low, "max": high, "average": (low + high) / 2}[ties_method][ties])

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from polisemi._dfm.group import dfm_group
 from polisemi._dfm.object import Dfm
+from polisemi._dfm.totals import column_sums_within
 from polisemi.compute.arrays import Flags, Floats
 from polisemi.interface.calls import public
 from polisemi.interface.messages import plural, warn
@@ -56,7 +56,7 @@ def textstat_keyness(
     if measure in ("exact", "pmi") and correction in ("yates", "williams"):
         warn(f'correction has no effect with measure="{measure}"')
 
-    a, b = dfm_group(x.with_docvars(None), np.where(chosen, 0, 1)).matrix.toarray()
+    a, b = column_sums_within(x.matrix, [chosen, ~chosen])
     c, d = a.sum() - a, b.sum() - b
     if measure == "exact":
         scores, p = fisher_tests(np.column_stack([a, b, c, d]))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from polisemi._dfm.arithmetic import with_values
+from polisemi._dfm.cells import transposed
 from polisemi.compute.arrays import Floats, Offsets, batches, offsets_of
-from polisemi.compute.jit import kernel
+from polisemi.compute.jit import bare_kernel, kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.progress import progress
 
@@ -54,8 +55,9 @@ def blocks(
     y = x if y is None else _prepared(y, method)
     rows = _parts(y)
     if method in _FORMULAS:
-        formula, others = _FORMULAS[method], _parts(x.tocsc())
-        own_x, own_y = _own(x, formula), _own(y, formula)
+        formula, others = _FORMULAS[method], _parts(transposed(x))
+        own_x = _own(x, formula)
+        own_y = own_x if half else _own(y, formula)
         work = with_values(y, np.ones(y.nnz)) @ np.diff(others[0])
     else:
         others, power = _parts(x), np.inf if method == "maximum" else p
@@ -73,7 +75,8 @@ def blocks(
             _minkowski(*rows, *others, np.zeros(x.shape[1]), power, powers, half, low, block)
         return low, block
 
-    tasks = batches(offsets_of(work + x.shape[0] * (_WORK // _BLOCK)), _WORK)
+    steps = offsets_of(work + x.shape[0] * (_WORK // _BLOCK))
+    tasks = batches(steps, min(_WORK, max(_WORK // 32, int(steps[-1]) // 16)))  # for all threads
     with progress("Comparing", y.shape[0]) as advance:
         for low, block in threaded_map(computed, tasks):
             yield low, block
@@ -87,7 +90,7 @@ def _prepared(matrix: sparse.csr_array, method: str) -> sparse.csr_array:
     return with_values(matrix, np.ones(matrix.nnz)) if method in _ON_PRESENCE else matrix
 
 
-def _parts(matrix: sparse.csr_array | sparse.csc_array) -> Parts:
+def _parts(matrix: sparse.csr_array) -> Parts:
     """Unsigned indices spare the kernels a test for negative ones."""
     values = np.require(matrix.data, requirements="W")
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), values
@@ -112,7 +115,7 @@ def _own(matrix: sparse.csr_array, formula: int) -> Floats:
     return np.stack([np.sqrt(sizes) if formula == _COSINE else sizes, means])
 
 
-@kernel
+@bare_kernel
 def _add_shared(
     row_starts: Offsets,
     features: Indices,
@@ -127,22 +130,20 @@ def _add_shared(
 ) -> None:
     """Sum over shared features. For a distance, that is the overlap which `_finish` takes off."""
     for row in range(low, low + len(block)):
-        sums = block[row - low]
+        sums, last = block[row - low], row if half else block.shape[1] - 1
         for cell in range(row_starts[row], row_starts[row + 1]):
             feature, b = features[cell], values[cell]
-            start, stop = feature_starts[feature], feature_starts[feature + 1]
-            if half:
-                stop = start + np.searchsorted(others[start:stop], row, "right")
-            found, a = others[start:stop], other_values[start:stop]
-            if formula == _MANHATTAN:
-                for i in range(len(found)):
-                    sums[found[i]] += abs(a[i]) + abs(b) - abs(a[i] - b)
-            elif formula == _CANBERRA:
-                for i in range(len(found)):
-                    sums[found[i]] += 2 - abs(a[i] - b) / (abs(a[i]) + abs(b))
-            else:
-                for i in range(len(found)):
-                    sums[found[i]] += a[i] * b
+            start, stop = np.uint64(feature_starts[feature]), np.uint64(feature_starts[feature + 1])
+            for i in range(start, stop):
+                other, a = others[i], other_values[i]
+                if other > last:
+                    break
+                if formula == _MANHATTAN:
+                    sums[other] += abs(a) + abs(b) - abs(a - b)
+                elif formula == _CANBERRA:
+                    sums[other] += 2 - abs(a - b) / (abs(a) + abs(b))
+                else:
+                    sums[other] += a * b
 
 
 @kernel

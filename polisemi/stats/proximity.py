@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from polisemi._dfm.cells import transposed
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats, offsets_of
 from polisemi.interface import check
@@ -142,12 +143,14 @@ def _names(x: Dfm, margin: str) -> Strings:
 def _aligned(x: Dfm, y: Dfm, margin: str) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Return two matrices with the same columns, and a row for each item to compare."""
     if margin == "documents":
+        if x.features == y.features and len(set(x.features)) == len(x.features):
+            return x.matrix, y.matrix
         features = list(dict.fromkeys(x.features + y.features))
         return x.match_features(features).matrix, y.match_features(features).matrix
     if not x.documents.names.equals(y.documents.names):
         raise ValueError("to compare features, x and y must have the same documents in one order")
-    left = x.matrix.T.tocsr()
-    return left, left if x is y else y.matrix.T.tocsr()
+    left = transposed(x.matrix)
+    return left, left if x is y else transposed(y.matrix)
 
 
 def _dense(blocks: Iterable[tuple[int, Floats]], shape: tuple[int, int], symmetric: bool) -> Floats:

@@ -1,5 +1,6 @@
 """textstat_summary()."""
 
+from itertools import compress
 from typing import Any, Unpack
 
 import numpy as np
@@ -56,7 +57,11 @@ def textstat_summary(x: Corpus | Tokens | Dfm, **options: Unpack[DfmOptions]) ->
     columns |= {"tokens": ntoken(counts).to_numpy(), "types": ntype(counts).to_numpy()}
 
     special = counts.take_features(np.flatnonzero([not f.isalpha() for f in counts.features]))
-    kinds = {name: of_kinds(special.features, **{kind: True}) for name, kind in _REMOVABLE.items()}
+    removable = of_kinds(special.features, **dict.fromkeys(_REMOVABLE.values(), True))
+    suspects = list(compress(special.features, removable))
+    kinds = {name: removable.copy() for name in _REMOVABLE}
+    for name, kind in _REMOVABLE.items():
+        kinds[name][removable] = of_kinds(suspects, **{kind: True})
     find = Matcher(special.features, "regex", False).find
     for name, pattern in _PATTERNS.items():
         kinds[name] = np.isin(np.arange(special.shape[1]), find(pattern))

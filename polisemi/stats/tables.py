@@ -46,7 +46,7 @@ def by_document(documents: Documents, columns: dict[str, Any]) -> pd.DataFrame:
 def plain_table(columns: dict[str, Any]) -> pd.DataFrame:
     """Make a table from arrays, of which those from Arrow hold text."""
     return pd.DataFrame(
-        {n: strings.to_index(c) if isinstance(c, pa.Array) else c for n, c in columns.items()},
+        {n: strings.to_column(c) if isinstance(c, pa.Array) else c for n, c in columns.items()},
         copy=False,
     )
 
@@ -61,7 +61,8 @@ def best_first(scores: Floats, names: Strings) -> Positions:
 def check_filled(x: object) -> Dfm:
     """Check for a dfm that has something to count."""
     checked = check_dfm(x)
-    if not checked.matrix.data.any():
+    values = checked.matrix.data
+    if not (values[:1].any() or values.any()):
         raise ValueError("the dfm has only zeros: check what earlier steps removed")
     return checked
 

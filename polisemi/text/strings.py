@@ -132,7 +132,15 @@ def categorical(names: Strings, positions: Any, *, ordered: bool = False) -> Any
     distinct = names.dictionary_encode()
     if len(distinct.dictionary) < len(names):
         positions = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))[positions]
-    return pd.Categorical.from_codes(positions, to_index(distinct.dictionary), ordered)
+    return pd.Categorical.from_codes(positions, distinct_index(distinct.dictionary), ordered)
+
+
+def distinct_index(strings: Strings) -> "pd.Index[Any]":
+    """View strings that are known to differ as an index."""
+    index = to_index(strings)
+    # To find this out, pandas would make a Python object of each. It does no harm if it is ignored.
+    vars(index).setdefault("_cache", {})["is_unique"] = True
+    return index
 
 
 def nfc(text: str) -> str:

@@ -4,19 +4,29 @@ import datetime
 import json
 import operator
 from collections import Counter
-from itertools import combinations
+from contextlib import contextmanager
+from itertools import combinations, pairwise
 from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import sparse
 
 import polisemi as ps
 from polisemi._dfm import pairs
-from polisemi._dfm.cells import NOWHERE, moved
+from polisemi._dfm.cells import (
+    NOWHERE,
+    added_up,
+    from_dense,
+    moved,
+    side_by_side,
+    submatrix,
+    transposed,
+)
+from polisemi._dfm.frequencies import document_frequencies
 from polisemi.rng import draws, weighted_draws
 
 documents = st.lists(st.lists(st.sampled_from("abcdx"), max_size=9), min_size=1, max_size=5)
@@ -201,3 +211,78 @@ def test_moving_columns_equals_a_product(seed, nrow, ncol, width, batch):
         expected = sparse.csr_array(dense @ (column_of[:, None] == np.arange(size)))
         for name in ("data", "indices", "indptr"):
             assert getattr(result, name).tolist() == getattr(expected, name).tolist()
+
+
+@st.composite
+def matrices(draw, values=(0.0, 0.0, 1.0, 2.0, -1.0, 0.1, 2.0**60)):
+    shape = draw(st.integers(0, 7)), draw(st.integers(0, 7))
+    return np.random.default_rng(draw(seeds)).choice(values, shape)
+
+
+@contextmanager
+def in_tiny_batches(long):
+    with (
+        mock.patch.multiple("polisemi._dfm.cells", _CELLS=1, _LONG=long, _DIGIT=2),
+        mock.patch("polisemi._dfm.rows._CELLS", 3),
+        mock.patch("polisemi.compute.threads._SPAN", 1),
+    ):
+        yield
+
+
+def assert_stores(matrix, dense):
+    expected = sparse.csr_array(dense)
+    assert matrix.shape == dense.shape
+    for name in ("data", "indices", "indptr"):
+        assert getattr(matrix, name).tolist() == getattr(expected, name).tolist()
+
+
+@given(matrices(), seeds, st.sampled_from([0, 100]))
+def test_rearranged_cells_equal_those_of_a_dense_matrix(dense, seed, long):
+    random, matrix = np.random.default_rng(seed), sparse.csr_array(dense)
+    nrow, ncol = dense.shape
+    rows = random.integers(nrow or 1, size=2 * nrow)
+    bounds = np.sort([0, len(rows), *random.integers(len(rows) + 1, size=3)])
+    totals = np.array([sum(dense[rows[a:b]], np.zeros(ncol)) for a, b in pairwise(bounds)])
+    columns = random.permutation(ncol)[: random.integers(ncol + 1)]
+    with in_tiny_batches(long):
+        assert_stores(added_up(matrix, rows, bounds), totals)
+        for picks in (columns, np.sort(columns)):
+            assert_stores(submatrix(matrix, rows, picks), dense[rows][:, picks])
+        assert_stores(transposed(matrix), dense.T)
+        assert_stores(side_by_side([matrix, matrix[:, :2]]), np.hstack([dense, dense[:, :2]]))
+        assert_stores(from_dense(dense), dense)
+        assert_stores(from_dense(np.asfortranarray(dense)), dense)
+
+
+@given(matrices() | matrices(values=(0.0, 1.0, 3.0)))
+def test_totals_are_added_in_order_on_any_threads(dense):
+    x = ps.as_dfm(dense)
+    with in_tiny_batches(0):
+        assert x.column_sums().tolist() == sum(dense, np.zeros(dense.shape[1])).tolist()
+        assert x.row_sums().tolist() == sum(dense.T, np.zeros(len(dense))).tolist()
+        assert document_frequencies(x, 1).tolist() == (dense > 1).sum(axis=0).tolist()
+        assert ps.ntype(x).tolist() == (dense > 0).sum(axis=1).tolist()
+
+
+@given(matrices(values=(0.0, 1.0, 2.0)), st.sampled_from(["min", "max", "average", "dense"]))
+def test_frequencies_are_ranked_as_pandas_ranks_them(dense, ties):
+    assume(dense.any())
+    groups = np.arange(len(dense)) % 3
+    table = ps.textstat_frequency(ps.as_dfm(dense), groups=groups, ties_method=ties)
+    ranks = table.groupby("group")["frequency"].rank(ties, ascending=False)
+    assert table["rank"].tolist() == ranks.tolist()
+
+
+def test_similarities_in_many_blocks_equal_a_product(monkeypatch):
+    monkeypatch.setattr("polisemi.stats.pairs._WORK", 1 << 18)
+    dense = np.random.default_rng(1).poisson(np.geomspace(3, 0.01, 30), (120, 30)) + np.eye(120, 30)
+    x, lengths = ps.as_dfm(dense), np.linalg.norm(dense, axis=1)
+    cosines = dense @ dense.T / np.outer(lengths, lengths)
+    assert np.allclose(ps.textstat_simil(x, method="cosine").matrix, cosines)
+    assert np.allclose(ps.textstat_simil(x[:7], x, method="cosine").matrix, cosines[:7])
+
+
+def test_few_columns_of_many_are_moved_in_another_order():
+    dense, column_of = np.arange(60.0).reshape(2, 30), np.full(30, NOWHERE)
+    column_of[[3, 9, 20]] = 1, 0, 1
+    assert_stores(moved(sparse.csr_array(dense), column_of, 2), np.array([[9, 23], [39, 83]]))

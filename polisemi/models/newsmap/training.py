@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polisemi._dfm.arithmetic import column_sums
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.coerce import Matrix, as_dfm
 from polisemi._dfm.object import Dfm, check_dfm
+from polisemi._dfm.totals import column_sums
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.compute.jit import linear_kernel
 from polisemi.display import labels
