@@ -81,7 +81,6 @@ class _Replayer:
             self._stream_at = call.after or self._stream_at
 
     def _judged(self, row: CheckedCall, call: Call, found: Translation, place: int) -> CheckedCall:
-        settings = self._record.value(call.settings)
         seed, setup = self._seed(call, place) if found.takes("seed") else (None, "")
         attempt = self._best(call, found, seed)
         self._translate.speller.remember(call, attempt.code)
@@ -92,24 +91,24 @@ class _Replayer:
             python=f"{setup}{target}{attempt.code.text}",
             notes=(*attempt.code.notes, *self._remarks(call, found)),
         )
-        verdict, detail = self._verdict(call, found, attempt, settings)
+        verdict, detail = self._verdict(call, found, attempt, seed)
         refused = ("R " * (call.error is not None) + "polisemi" * bool(attempt.error)).split()
         return replace(row, verdict=verdict, detail=detail, refused_by=tuple(refused))
 
     def _verdict(
-        self, call: Call, found: Translation, attempt: _Attempt, settings: dict[str, str]
+        self, call: Call, found: Translation, attempt: _Attempt, seed: Code | None
     ) -> tuple[Verdict, str]:
         if not attempt.difference:
             if call.error is not None:
                 return "equal", f"both refuse it: {attempt.error}"
             return ("plot" if _is_plot(call, found) else "equal"), ""
+        settings = self._record.value(call.settings)
         if obstacle := _obstacle(call, found, settings):
             return "not checkable", obstacle
         for option in _FIXED:
             if settings.get(key := f"quanteda_{option}", DEFAULTS[key]) != DEFAULTS[key]:
                 return "not ported", f"there is no quanteda_options({option}). {attempt.difference}"
-        theirs = self._record.value(call.result) if call.result else None
-        case = Case(call, found, settings, theirs, attempt.value, attempt.error, attempt.difference)
+        case = Case(call, found, settings, self._record.value, seed, attempt.value, attempt.error)
         if subject := deliberate(case):
             return (
                 "deliberate",
