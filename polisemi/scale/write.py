@@ -1,8 +1,5 @@
 """write_table() for partitions. The workers encode them, and the driver holds one at a time."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +9,13 @@ import pyarrow.parquet as pq
 
 from polisemi.interface import check
 from polisemi.interface.parts import documents_before
-from polisemi.io.tables.write import check_fits_excel, write_table
+from polisemi.io.tables.write import (
+    as_written,
+    check_fits_excel,
+    csv_lines,
+    for_parquet,
+    write_table,
+)
 from polisemi.scale import tasks
 from polisemi.scale.partitioned import Partitioned, mapped
 from polisemi.storage.files import PathLike, as_path, replacing
@@ -33,13 +36,6 @@ def write_partitions(table: Partitioned, path: PathLike) -> None:
         write_table(pd.DataFrame(), target)  # which names the formats
 
 
-@contextmanager
-def _written(table: pd.DataFrame, suffix: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        write_table(table, path := Path(folder, f"part{suffix}"))
-        yield path
-
-
 def _write_csv(table: Partitioned, path: Path) -> None:
     table = table.persist()
     times = tasks.reduced(mapped(_finest_times, table).parts, _finest_of_both)
@@ -54,8 +50,7 @@ def _csv(table: pd.DataFrame, times: dict[Any, Any], start: int) -> bytes:
     for name, finest in times.items():
         spelt = pd.concat([table[name], finest]).astype("str")
         table[name] = spelt.array[: len(table)]
-    with _written(table, ".csv") as whole, _written(table.iloc[:0], ".csv") as heading:
-        return whole.read_bytes()[heading.stat().st_size if start else 0 :]
+    return b"".join(csv_lines(as_written(table), header=not start))
 
 
 def _finest_times(table: pd.DataFrame) -> dict[Any, Any]:
@@ -84,8 +79,8 @@ def _write_parquet(table: Partitioned, path: Path) -> None:
 
 
 def _arrow(table: pd.DataFrame) -> Any:
-    with _written(table, ".parquet") as path, pq.ParquetFile(path) as file:
-        return file.read()
+    check.instance("table", table, pd.DataFrame, "call compute() first")
+    return for_parquet(as_written(table))
 
 
 def _widened(first: Any, second: Any) -> Any:

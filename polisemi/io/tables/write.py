@@ -57,12 +57,16 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
     target = as_path(path)
     if (write := _WRITERS.get(target.suffix.lower())) is None:
         raise ValueError(f"cannot tell the format of {target}: end it in {listing(_WRITERS)}")
+    with replacing(target) as draft:
+        write(as_written(table), draft)
+
+
+def as_written(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table whose columns hold all that is saved of it."""
     if is_named_twice(table):
         table = table.reset_index(drop=True)
-    if any(table.index.names) or table.index.dtype.kind not in "iu":
-        table = index_as_columns(table)
-    with replacing(target) as draft:
-        write(table, draft)
+    has_labels = any(table.index.names) or table.index.dtype.kind not in "iu"
+    return index_as_columns(table) if has_labels else table
 
 
 def check_fits_excel(table: pd.DataFrame) -> None:
@@ -97,6 +101,12 @@ def _texts(column: "pd.Series[Any]") -> strings.Strings:
 
 
 def _write_csv(table: pd.DataFrame, path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(csv_lines(table))
+
+
+def csv_lines(table: pd.DataFrame, *, header: bool = True) -> Iterator[Any]:
+    """Yield the bytes of a CSV file, many lines at a time."""
     names = defused(strings.from_python([str(name) for name in table.columns])).to_pylist()
     # pandas shows times of day only if a column has some, which a part of it may not.
     if times := {name: "str" for name, kind in table.dtypes.items() if kind.kind == "M"}:
@@ -106,12 +116,13 @@ def _write_csv(table: pd.DataFrame, path: Path) -> None:
         part = table.iloc[start : start + _ROWS_AT_ONCE]
         cells = pa.table([_csv_cells(column) for _, column in part.items()], names)
         lines = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(cells, lines, pyarrow.csv.WriteOptions(include_header=start == 0))
+        options = pyarrow.csv.WriteOptions(include_header=header and start == 0)
+        pyarrow.csv.write_csv(cells, lines, options)
         return lines.getvalue(), len(part)
 
-    with path.open("wb") as file, progress("Writing the table", len(table)) as advance:
+    with progress("Writing the table", len(table)) as advance:
         for lines, count in threaded_map(spelt, range(0, max(len(table), 1), _ROWS_AT_ONCE)):
-            file.write(lines)
+            yield lines
             advance(count)
 
 
@@ -122,6 +133,14 @@ def _csv_cells(column: "pd.Series[Any]") -> Any:
 
 
 def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+    import pyarrow.parquet as pq
+
+    with path.open("wb") as file:
+        pq.write_table(for_parquet(table), file)
+
+
+def for_parquet(table: pd.DataFrame) -> Any:
+    """Return the Arrow table that a Parquet file is to hold."""
     table = table.rename(columns=str)
     table.attrs = {}
     for name in table.columns[table.dtypes == "object"]:
@@ -130,7 +149,7 @@ def _write_parquet(table: pd.DataFrame, path: Path) -> None:
                 pa.array(table[name], from_pandas=True)
             except pa.ArrowException:  # a column has one type
                 table[name] = table[name].map(str, na_action="ignore")
-    table.to_parquet(path, index=False)
+    return pa.Table.from_pandas(table, preserve_index=False)
 
 
 @contextmanager
