@@ -86,7 +86,7 @@ def _classified(setup: Setup, source: Path, options: list[str], kill_at: float =
     seconds: dict[int, float] = {}
     while driver.poll() is None:
         with suppress(psutil.Error):
-            workers = driver.children()
+            workers = driver.children(recursive=True)
             for process in (driver, *workers):
                 peaks[process.pid] = max(peaks.get(process.pid, 0), process.memory_info().rss)
                 seconds[process.pid] = sum(process.cpu_times()[:2])

@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -17,13 +18,23 @@ from polisemi.version import __version__
 _LOOPBACK = "127.0.0.1"
 _CONNECTING, _UNSTAFFED = 5, 20  # seconds to wait for a scheduler, and for a worker
 _RESTARTS = 3  # of one worker in one step, as many as Dask allows a task
-_LEAVE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # to the driver
+# Ctrl-C is left to the driver. The collector would go through the libraries again and again.
+_WORKER_START = """
+import gc, signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+gc.freeze()
+gc.set_threshold(100_000)
+"""
+_LIBRARIES = ["distributed", "polisemi.scale.verbs", "polisemi.compute.compiler"]
 _LOCAL = {
     # These feed only the dashboard, and would wake each process hundreds of times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.system-monitor.disk": False,
+    "distributed.deploy.cluster-repr-interval": "1h",
+    "distributed.client.scheduler-info-interval": "1h",
     # Dask would move a partition to spare a worker half a second that most tasks never take.
     "distributed.scheduler.unknown-task-duration": "20ms",
     # With Dask's own limit, glibc hands back every small array, and faults its pages in again.
@@ -54,6 +65,7 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
             worded(t'{arg("worker_memory")} must be 500MB or more, such as 2GB, got "{memory}"')
         )
     with (
+        _shared_imports(),
         tempfile.TemporaryDirectory(prefix="polisemi-", ignore_cleanup_errors=True) as spill,
         dask.config.set(_LOCAL | {"temporary-directory": spill}),
         LocalCluster(
@@ -65,11 +77,22 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
             env={"POLISEMI_THREADS": "1"},
-            preload=[_LEAVE_CTRL_C],
+            preload=[_WORKER_START],
         ) as cluster,
         Client(cluster) as client,
     ):
         yield client
+
+
+@contextmanager
+def _shared_imports() -> Iterator[None]:
+    """On Linux, where that is safe, fork the workers from a process that has the libraries."""
+    from distributed.utils import get_mp_context
+
+    method = "forkserver" if sys.platform == "linux" else "spawn"
+    with library().config.set({"distributed.worker.multiprocessing-method": method}):
+        get_mp_context().set_forkserver_preload(_LIBRARIES)
+        yield
 
 
 @contextmanager

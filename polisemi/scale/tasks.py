@@ -2,12 +2,13 @@
 
 import asyncio
 import dataclasses
+import inspect
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 import pyarrow as pa
@@ -37,25 +38,36 @@ _FAN_IN = 4  # values that one task joins
 _POLL = 0.5  # seconds between looks at the progress
 
 
-@dataclasses.dataclass(frozen=True)
 class _Call:
-    """A function, and those of its arguments that all partitions share, by their places."""
+    """A function, and those of its arguments that all partitions share, by their places.
 
-    function: Callable[..., Any]
-    shared: dict[int, Any]
-    version: str
+    It is no dataclass, as Dask would take one apart.
+    """
+
+    def __init__(self, function: Callable[..., Any], shared: dict[int, Any], version: str) -> None:
+        self.function, self.shared, self.version = function, shared, version
 
 
 def task_maker(function: Callable[..., Any], shared: dict[int, Any] | None = None) -> Any:
     """Return a function that makes a task from the arguments that are not `shared`.
 
-    The shared ones are one node of the graph, so each worker receives them only once.
+    The shared ones are one node of the graph, so each worker receives them only once. If they are
+    small, they go with each task, which is quicker than fetching them from another worker.
     """
     delayed = library().delayed
-    call = delayed(_Call(function, shared or {}, __version__), traverse=False)
+    call = _Call(function, shared or {}, __version__)
+    if not all(map(_is_small, [function, *call.shared.values()])):
+        call = delayed(call, traverse=False)
     # Dask learns how long tasks take by their names, and from that whether to move their data.
     name, run = getattr(getattr(function, "func", function), "__name__", "call"), delayed(_run)
     return lambda *own: run(call, *own, dask_key_name=f"{name}-{uuid.uuid4().hex}")
+
+
+def _is_small(value: Any) -> bool:
+    if isinstance(value, partial):
+        return all(map(_is_small, [value.func, *value.args, *value.keywords.values()]))
+    is_plain = inspect.isfunction(value) and "<locals>" not in value.__qualname__
+    return is_plain or value is None or isinstance(value, int | float | type)
 
 
 def constant(value: Any) -> Task:
