@@ -45,6 +45,7 @@ _OPTIONS = {
     "wordmap_residual_name": ("residual_name", "_wordmap"),
 }
 _UNUSED = ("verbose", "env", "cache", "netverbose")  # none changes a result
+_UNUSED_BY = dict.fromkeys(("lengths", "unlist"), ("use.names", "recursive"))
 
 
 class NotPorted(Exception):
@@ -89,7 +90,7 @@ class Translator:
     def __call__(self, call: Call) -> Translation:
         """Return a call as it is written here, or raise `NotPorted` or `NotCheckable`."""
         name = self._name(call)
-        arguments = [a for a in call.arguments if a.name not in _UNUSED]
+        arguments = [a for a in call.arguments if a.name not in (*_UNUSED, *_UNUSED_BY.get(call.name, ()))]
         unnamed = iter(range(1, len(arguments) + 1))
         places = [a.name or str(next(unnamed)) for a in arguments]
         given = {
@@ -237,8 +238,8 @@ def _as_taken(code: Code, parameter: inspect.Parameter | None) -> Code:
     choices = check.literals(parameter.annotation)
     if set(members) - {None} == {bool} and type(value) in (int, float):
         return known(str(bool(value)), bool(value))
-    if choices and isinstance(value, list) and len(value) > 1 and len(members) <= len(choices) + 1:
-        value = value[0] if {*value} <= {*choices} else value  # R's whole default
+    if isinstance(value, list) and value and {*members} - {None} == {*choices} >= {*map(str, value)}:
+        value = value[0]  # R's whole default
     if isinstance(value, str) and value and value not in choices:
         fitting = [choice for choice in choices if choice.startswith(value)]
         value = fitting[0] if len(fitting) == 1 else value
