@@ -77,7 +77,8 @@ def cbind(*parts: Dfm | ArrayLike, **columns: ArrayLike) -> Dfm:
     model = next((part for _, part in given if isinstance(part, Dfm)), None)
     if model is None:
         raise TypeError("cbind() needs at least one dfm: make one with dfm() or as_dfm()")
-    first, *rest = dfms = [_as_columns(part, name, model) for name, part in given]
+    dfms = [_as_columns(part, name, model) for name, part in given]
+    first, *rest = dfms = [x for x in dfms if x.shape != (0, 0)] or dfms
     if len(sizes := dict.fromkeys(map(len, dfms))) > 1:
         raise ValueError(
             f"cbind() needs equal numbers of rows, got {' and '.join(map(str, sizes))}"

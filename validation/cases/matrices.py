@@ -108,6 +108,7 @@ CASES = [
     R.cbind(SMALL, each(OTHER, SMALL, 2, [1, 0, 2.5], SMALL.as_matrix(), SMALL.dfm_match([]))),
     R.cbind(each(1, [1, 2, 3]), SMALL, OTHER),
     R.cbind(SMALL, R.array([1, 2, 3, 4, 5, 6], 3)),
+    R.cbind(SMALL, SMALL.cells([], [])),
     R.cbind(SMALL, length=SMALL.ntoken()),
     R.cbind(SMALL),
     *(

@@ -92,6 +92,15 @@ def known(text: str, value: Any, *notes: str) -> Code:
     return Code(text, lambda: value, notes)
 
 
+def refused(text: str, reason: str) -> Code:
+    """Return code for what neither language can do."""
+
+    def run() -> Any:
+        raise TypeError(reason)
+
+    return Code(text, run)
+
+
 def ours(name: str) -> Code:
     """`ps.name`"""
     return known(f"ps.{name}", getattr(polisemi, name))

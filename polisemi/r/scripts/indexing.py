@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.matrix import FeatureMatrix
+from polisemi._tokens.kwic_table import Kwic
 from polisemi._tokens.object import Tokens
 from polisemi.models.formula.language import Name
 from polisemi.patterns.dictionary import Dictionary
-from polisemi.r.scripts.code import Code, known, literal, ours
+from polisemi.r.scripts.code import Code, known, literal, ours, refused
 from polisemi.r.scripts.record import Argument
 
 _ALL = known(":", slice(None))
@@ -23,11 +24,21 @@ def single_brackets(x: Code, given: Given, count: int) -> Code:
     value, options = x.run(), {}
     if "drop_docid" in given:
         options["drop_docid"] = given["drop_docid"][1]
-    unnamed = [given[key] for key in ("i", "j", "1", "2") if key in given]
     keys = [given.get("i") or given.get("1"), given.get("j") or given.get("2")]
+    has_comma = count - len(given.keys() - {"i", "j", "1", "2"}) > 2
+    if isinstance(value, Kwic):  # of which R picks only rows, and numbers them anew
+        rows = _of_table(x, value, keys[0], None)
+        return rows.dot("reset_index").call(drop=known("True", True))
     if isinstance(value, pd.DataFrame):
-        by_column = count - len(given) + len(unnamed) == 2 and len(unnamed) == 1
-        return _of_table(x, value, *((None, unnamed[0]) if by_column else keys))
+        return (
+            _of_table(x, value, *keys, drop=True)
+            if has_comma
+            else _of_table(x, value, None, keys[0])
+        )
+    if isinstance(value, FeatureMatrix) and any(keys) and not has_comma:
+        if keys[0] and keys[0][1].run() is True:
+            return x
+        return refused(f"{x.atom}[...]", "R indexes a dfm by rows and columns")
     if isinstance(value, Dictionary):
         return x.item(_key(keys[0], len(value), many=True))
     rows = _key(keys[0], len(value))
@@ -45,18 +56,26 @@ def double_brackets(x: Code, given: Given) -> Code:
         return x.item(key[1])
     if isinstance(value, Dictionary):
         return x.item(known("list", list).call(x).item(_key(key, len(value))))
-    if isinstance(value, Tokens):
-        return ours("as_character").call(x.item(_key(key, len(value))))
-    return x.item(_key(key, len(value)))
+    if not isinstance(value, Tokens):
+        return refused(f"{x.atom}[...]", "only tokens and dictionaries have items")
+    first = _key(key, len(value))
+    if np.size(picked := first.run()) and not np.isscalar(picked):  # R takes the first of several
+        places = np.arange(len(value))[picked] if isinstance(picked, slice) else picked
+        first = literal(np.asarray(places)[0].item()) or first
+    return ours("as_character").call(x.item(first))
 
 
-def _of_table(x: Code, table: pd.DataFrame, *keys: tuple[Argument, Code] | None) -> Code:
+def _of_table(
+    x: Code, table: pd.DataFrame, *keys: tuple[Argument, Code] | None, drop: bool = False
+) -> Code:
     rows, columns = (
         _key(key, size, many=True) for key, size in zip(keys, table.shape, strict=True)
     )
     if columns is not _ALL:
         names = columns.run()
         is_named = isinstance(names, list) and all(isinstance(name, str) for name in names)
+        if drop and isinstance(names, list) and len(names) == 1:
+            columns = literal(names[0]) or columns
         x = x.item(columns) if is_named else x.dot("iloc").item(_ALL, columns)
     return x if rows is _ALL else x.dot("iloc").item(rows)
 
@@ -92,19 +111,19 @@ def _key(given: tuple[Argument, Code] | None, size: int, *, many: bool = False) 
     if len(places) and (places < 0).all():
         if (-places > size).any():  # R ignores these
             places = places[-places <= size]
-        return _positions(np.delete(np.arange(size), -places - 1), code, many=True)
+        return _positions(np.delete(np.arange(size), -places - 1), code, size, many=True)
     places = np.where(places < 0, 2**53, places - 1)  # R refuses a mix, and so must we
     if isinstance(argument.code, Name) and value is not None and len(places) == np.size(value):
         one = np.isscalar(value)
         text = f"[{code.text} - 1]" if one and many else f"{code.text} - 1"
         return known(text, int(places[0]) if one and not many else places, *code.notes)
-    return _positions(places, code, many=many)
+    return _positions(places, code, size, many=many)
 
 
-def _positions(places: Any, code: Code, *, many: bool) -> Code:
+def _positions(places: Any, code: Code, size: int, *, many: bool) -> Code:
     if len(places) == 1 and not many:
         return known(str(places[0]), int(places[0]))
-    if len(places) > 1 and (np.diff(places) == 1).all():
+    if len(places) > 1 and (np.diff(places) == 1).all() and places[-1] < size:
         first, end = int(places[0]), int(places[-1]) + 1
         return known(f"{first}:{end}", slice(first, end))
     note = f"positions is R's index {code.text}, counted from 0"

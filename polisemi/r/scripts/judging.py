@@ -3,6 +3,11 @@
 from functools import cache
 from typing import Any
 
+import numpy as np
+from scipy import sparse
+
+from polisemi._dfm.coerce import as_dfm
+from polisemi._dfm.matrix import FeatureMatrix
 from polisemi.models.base import Model, declared
 from polisemi.r.compare import TOLERANCE, compare_with
 from polisemi.r.mismatches import Findings
@@ -14,10 +19,34 @@ def first_difference(function: str, theirs: Any, ours: Any) -> str:
     """Return where R's value first differs from ours, or "". `function` made both, if known."""
     wider = ours.declaration.tolerance if isinstance(ours, Model) else _tolerances().get(function)
     found = Findings(wider or TOLERANCE, 1, of_largest=bool(wider), sides=_SIDES, needs_names=False)
-    differences = compare_with(found, theirs, ours).differences
-    return (
-        "; ".join(line.strip() for line in str(differences[0]).splitlines()) if differences else ""
-    )
+    for difference in compare_with(found, *_alike(function, theirs, ours)).differences:
+        return "; ".join(line.strip() for line in str(difference).splitlines())
+    return ""
+
+
+def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
+    """Give one form to what the two languages hold in different ones."""
+    if isinstance(ours, FeatureMatrix) and sparse.issparse(theirs):  # as after `x > 0`
+        return as_dfm(theirs), as_dfm(
+            ours.matrix, docnames=ours.rows.names, featnames=ours.features
+        )
+    match function:
+        case "meta":
+            return _without_versions(theirs), _without_versions(ours)
+        case "phrase" | "as.phrase" if isinstance(theirs, dict):
+            return list(theirs.values()), ours
+        case "convert" if isinstance(ours, dict) and "frequency" in ours:
+            return theirs, {key: np.asarray(column) for key, column in ours.items()}
+    return theirs, ours
+
+
+def _without_versions(notes: Any) -> Any:
+    if not isinstance(notes, dict):
+        return None if isinstance(notes, list) and not notes else notes
+    kept = (key for key in notes if not key.endswith("-version") and key != "summary")
+    return {
+        key: note for key in kept if (note := _without_versions(notes[key])) is not None
+    } or None
 
 
 @cache

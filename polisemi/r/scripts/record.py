@@ -56,6 +56,7 @@ class Call:
     seed: int | None = None  # what set.seed() was last given
     before: int | None = None  # `.Random.seed`, if the call drew from it
     after: int | None = None
+    lists: Mapping[str, int] | None = None  # R's syllables and familiar words, where it used them
     target: str = ""  # the global variable that the result went to
 
 

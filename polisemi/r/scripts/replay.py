@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -30,6 +31,11 @@ from polisemi.rng.rstream import RStream
 _REFUSALS = (ValueError, TypeError, LookupError, OSError)
 # Those of quanteda_options() that change results and are no argument here.
 _FIXED = ("base_docname", "base_featname", "pattern_hashtag", "pattern_username", "tokens_locale")
+_LISTS = {
+    "syllable_dictionary": '"data_syllables_en", "nsyllable"',
+    "wordlists": '"data_char_wordlists", "quanteda.textstats"',
+}
+_LISTS_DIFFER = "equal as written here, with R's word lists. With polisemi's own:"
 
 
 @dataclass(frozen=True)
@@ -92,6 +98,11 @@ class _Replayer:
             notes=(*attempt.code.notes, *self._remarks(call, found)),
         )
         verdict, detail = self._verdict(call, found, attempt, seed)
+        if attempt.difference and (lists := self._word_lists(call, found)):
+            with_rs = self._attempt(call, found, seed, lists)
+            if not with_rs.difference:
+                verdict, detail = "deliberate", f"{_LISTS_DIFFER} {attempt.difference}"
+                row = replace(row, python=f"{target}{with_rs.code.text}")
         refused = ("R " * (call.error is not None) + "polisemi" * bool(attempt.error)).split()
         return replace(row, verdict=verdict, detail=detail, refused_by=tuple(refused))
 
@@ -115,6 +126,13 @@ class _Replayer:
                 f'see "{subject}" in the manual\'s differences. {attempt.difference}',
             )
         return "different", attempt.difference
+
+    def _word_lists(self, call: Call, found: Translation) -> dict[str, Code]:
+        return {
+            key: known(f"ps.r_data({_LISTS[key]})", self._record.value(number))
+            for key, number in (call.lists or {}).items()
+            if found.takes(key)
+        }
 
     def _seed(self, call: Call, place: int) -> tuple[Code | None, str]:
         """Return `seed=`, and any statement that must come before it."""
@@ -206,6 +224,8 @@ def _obstacle(call: Call, found: Translation, settings: dict[str, str]) -> str:
     size = found.kwargs.get("batch_size")
     if size and size.run() != 1 and settings.get("seededlda_threads") != "1":
         return "R cannot repeat it either: with batch_size < 1, its threads race"
+    if re.search("must install|no package called|install the package", call.error or ""):
+        return f"R lacks a package: {call.error}"
     if call.before and settings.get("RNGkind") != DEFAULTS["RNGkind"]:
         return f"R drew with RNGkind({settings.get('RNGkind')}), and polisemi has only the default"
     return ""

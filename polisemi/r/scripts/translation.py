@@ -6,14 +6,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import polisemi
 from polisemi._dfm.fcm_object import Fcm
 from polisemi.interface import check
 from polisemi.interface.calls import dispatch
-from polisemi.objects.base import Pipeable
+from polisemi.objects.base import Described, Pipeable
 from polisemi.r.scripts import indexing
 from polisemi.r.scripts.arguments import NotCheckable, Speller
-from polisemi.r.scripts.code import OPERATORS, PUBLIC, Code, known, literal, ours, quoted, variable
+from polisemi.r.scripts.code import (
+    OPERATORS,
+    PUBLIC,
+    Code,
+    known,
+    literal,
+    ours,
+    quoted,
+    refused,
+    variable,
+)
 from polisemi.r.scripts.exports import DEFAULTS, EXPORTS, NOT_APPLICABLE, NOT_PORTED, PLOTS
 from polisemi.r.scripts.record import Argument, Call, Record
 
@@ -90,7 +103,9 @@ class Translator:
     def __call__(self, call: Call) -> Translation:
         """Return a call as it is written here, or raise `NotPorted` or `NotCheckable`."""
         name = self._name(call)
-        arguments = [a for a in call.arguments if a.name not in (*_UNUSED, *_UNUSED_BY.get(call.name, ()))]
+        arguments = [
+            a for a in call.arguments if a.name not in (*_UNUSED, *_UNUSED_BY.get(call.name, ()))
+        ]
         unnamed = iter(range(1, len(arguments) + 1))
         places = [a.name or str(next(unnamed)) for a in arguments]
         given = {
@@ -146,7 +161,11 @@ def _operation(call: Call, given: indexing.Given) -> Code:
     x, *others = codes.values()
     nothing = known("None", None)
     value, field = codes.get("value", nothing), codes.get("field") or codes.get("name")
+    if not isinstance(x.run(), Described | pd.DataFrame) and call.name not in _SIGNS:
+        return refused(x.text, f"`{call.name}` takes one of quanteda's objects")
     match call.name:
+        case "$" | "$<-" if isinstance(x.run(), Fcm):
+            return refused(x.text, "an fcm has no docvars")
         case "[":
             return indexing.single_brackets(x, dict(list(given.items())[1:]), call.count)
         case "[[":
@@ -169,7 +188,8 @@ def _operation(call: Call, given: indexing.Given) -> Code:
         case "rownames<-" if isinstance(x.run(), Fcm):
             raise NotPorted("an Fcm's rows keep their names. `with_featnames()` renames both sides")
         case setter if setter in _SETTERS:
-            return x.dot(_SETTERS[setter]).call(value)
+            options = {key: codes[key] for key in codes.keys() & {"unique_docnames"}}
+            return x.dot(_SETTERS[setter]).call(value, **options)
     raise NotPorted(f"polisemi has nothing for this use of `{call.name}`")
 
 
@@ -236,9 +256,15 @@ def _as_taken(code: Code, parameter: inspect.Parameter | None) -> Code:
         return code
     value, members = code.run(), check.members(parameter.annotation)
     choices = check.literals(parameter.annotation)
+    if parameter.name == "apply_if" and np.asarray(value).dtype.kind in "fi":
+        return code.operate(">", known("0", 0)) if np.nanmin(value, initial=0) >= 0 else code
     if set(members) - {None} == {bool} and type(value) in (int, float):
         return known(str(bool(value)), bool(value))
-    if isinstance(value, list) and value and {*members} - {None} == {*choices} >= {*map(str, value)}:
+    if (
+        isinstance(value, list)
+        and value
+        and {*members} - {None} == {*choices} >= {*map(str, value)}
+    ):
         value = value[0]  # R's whole default
     if isinstance(value, str) and value and value not in choices:
         fitting = [choice for choice in choices if choice.startswith(value)]

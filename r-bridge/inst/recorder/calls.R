@@ -51,7 +51,7 @@ enter <- function(name, package) {
       "call", name = name, package = package, file = where$file, line = where$line,
       arguments = arguments, count = length(written) - 1L, result = result, error = if (failed) error, seconds = seconds,
       settings = settings, seed = the$seed, before = if (drew) stored(before),
-      after = if (drew) stored(after)
+      after = if (drew) stored(after), lists = word_lists(name)
     )
   })
 }
@@ -80,7 +80,8 @@ is_scripts <- function(name, caller, depth) {
   home <- topenv(caller)
   if (!isNamespace(home)) return(TRUE)
   if (getNamespaceName(home) %in% PORTED) return(FALSE)
-  if (!is.primitive(get0(name, baseenv())) && !startsWith(name, "as.")) return(TRUE)
+  if (name == "docnames<-") return(FALSE) # which another package's `names<-` leads to
+  if (!is.primitive(get0(name, baseenv())) && !grepl("^as[.]|<-$", name)) return(TRUE)
   parents <- sys.parents()
   !isNamespace(topenv(sys.frame(max(0, parents[parents[depth]]))))
 }
@@ -177,6 +178,15 @@ among_docvars <- function(key, code, frame, caller) {
   found <- quietly(described(code[[1]], if (!identical(value, NOTHING)) value))
   used <- intersect(all.vars(code[[1]]), names(columns))
   c(list(name = key, docvars = as.list(used), failed = identical(value, NOTHING)), found)
+}
+
+# polisemi has its own editions of these. With R's, a difference can be traced to them.
+word_lists <- function(name) {
+  if (name %in% c("textstat_readability", "nsyllable")) {
+    found <- list(syllable_dictionary = stored(nsyllable::data_syllables_en))
+    if (name != "nsyllable") found$wordlists <- stored(quanteda.textstats::data_char_wordlists)
+    found
+  }
 }
 
 # With no stream yet, R starts one from the clock at the first draw. That is done now, to record it.
