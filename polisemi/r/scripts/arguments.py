@@ -15,6 +15,7 @@ from polisemi.r.scripts.queries import as_query
 from polisemi.r.scripts.record import Argument, Call, Record
 
 _SHORT = 12  # items of a computed vector that are worth spelling out
+_LONGEST = 2000  # characters of code, beyond which a name stands for it
 _UNNAMED = (".", "*tmp*", "...", "X")  # what pipes, setters and lapply() call a value
 _LITERAL = ("c", "list", ":", "-", "(")
 _FUNCTIONS = ("sum", "mean", "median", "min", "max")
@@ -34,7 +35,7 @@ class Speller:
 
     def remember(self, call: Call, code: Code) -> None:
         """Take note of how a call was written."""
-        if call.result:
+        if call.result and len(code.text) < _LONGEST:
             self._by_result[call.result] = call.name, replace(code, run=lambda: None)
         if call.name.startswith("textmodel_") or call.name in ("stm", "keyATM", "weightedLDA"):
             self._models.add(call.target)
@@ -42,10 +43,9 @@ class Speller:
     def __call__(self, argument: Argument, call: Call) -> Code:
         """Return an argument as code."""
         if argument.failed:
-            name = argument.code.text if isinstance(argument.code, Name) else None
-            if name is None:
+            if argument.docvars is None or not isinstance(argument.code, Name):
                 raise NotCheckable(f"R could not evaluate {argument.text}")
-            return known(quoted(name), name)
+            return known(quoted(argument.code.text), argument.code.text)
         value = self._record.value(argument.value) if argument.value else None
         code = argument.code
         if isinstance(value, RObject):
@@ -58,12 +58,14 @@ class Speller:
                 query := as_query(code, argument.docvars)
             ):
                 return known(quoted(query), value)
-        if (code is None or _is_literal(code)) and (spelt := _constant(value)):
+        if code is not None and _is_literal(code) and (spelt := _constant(value)):
             return spelt
         if written := self._written(argument, call):
             return replace(written, run=lambda: value)
-        if spelt := _constant(value, _SHORT):
-            return spelt
+        if (spelt := _constant(value, _SHORT)) and len(spelt.text) < _LONGEST:
+            is_computed = isinstance(code, Apply) and not _is_unnamed(argument.text)
+            note = f"{spelt.text[:30]}{'...' * (len(spelt.text) > 30)} is `{argument.text}` in R"
+            return replace(spelt, notes=(note,) * is_computed)
         name = variable(argument.name or "x")
         source = f"`{argument.text}` in R" if argument.text not in ("", *_UNNAMED) else "R's value"
         return known(name, value, f"{name} is {source}")

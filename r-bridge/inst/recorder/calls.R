@@ -112,7 +112,7 @@ arguments_of <- function(name, f, written, frame, caller) {
 names_in_dots <- function(name, f, symbols, given) {
   keys <- if (is.null(given)) character(length(symbols)) else given
   generic <- get0(name, environment(f), inherits = FALSE)
-  if (is.function(generic) && identical(names(formals(f)), c("x", "..."))) {
+  if (is.function(generic) && identical(names(formals(f))[1:2], c("x", "..."))) {
     marks <- as.list(seq_along(keys))
     names(marks) <- keys
     matched <- tryCatch(match.call(generic, as.call(c(quote(f), 0L, marks))), error = function(e) NULL)
@@ -125,13 +125,17 @@ names_in_dots <- function(name, f, symbols, given) {
 # `code` is in a list, as it may be the empty symbol.
 argument <- function(key, code, symbol, frame) {
   found <- list(name = key)
-  # An argument that the script's own function passes on may be missing there.
-  value <- if (eval(call("missing", symbol), frame)) {
+  # An argument that the script's own function passes on may be missing there, and a function need
+  # not evaluate its dots.
+  is_missing <- eval(call("missing", symbol), frame)
+  value <- if (is_missing || startsWith(as.character(symbol), "..")) {
     tryCatch(eval(symbol, frame), error = function(error) NOTHING)
   } else {
     eval(symbol, frame)
   }
-  if (identical(value, NOTHING)) return(found)
+  if (identical(value, NOTHING)) {
+    return(if (is_missing) found else c(found, failed = TRUE, described(code[[1]], NULL)))
+  }
   quietly(c(found, described(code[[1]], value), attachment(key, value)))
 }
 

@@ -57,7 +57,24 @@ recent_place <- function(x) {
   0L
 }
 
+# quanteda notes the user's name and folder in each object, and a record is made to be passed on.
+anonymous <- function(x) {
+  if (typeof(x) == "list" && !is.object(x) && all(c("directory", "system") %in% names(x))) {
+    x[c("directory", "system")] <- NULL
+  } else if (typeof(x) == "list" && !inherits(x, "tokens") && length(unclass(x)) <= 1000) {
+    items <- asS4(x, FALSE, FALSE)
+    attributes(items) <- NULL
+    if (!identical(items, changed <- lapply(items, anonymous))) {
+      attributes(changed) <- attributes(x)
+      x <- asS4(changed, isS4(x), FALSE)
+    }
+  }
+  if (!is.environment(x) && is.list(attr(x, "meta", exact = TRUE))) attr(x, "meta") <- anonymous(attr(x, "meta"))
+  x
+}
+
 written <- function(x) {
+  x <- anonymous(x)
   has_parts <- (is.atomic(x) && !is.null(attributes(x))) || typeof(x) %in% c("list", "S4")
   in_parts <- has_parts && !is.null(attributes(x)) && utils::object.size(x) > LARGE
   content <- if (in_parts) parts(x) else x

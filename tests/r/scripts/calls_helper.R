@@ -1,0 +1,3 @@
+commonest <- function(x, n = 2) {
+  topfeatures(dfm(tokens(x)), n)
+}

@@ -1,0 +1,1 @@
+money: [tax, debt]
