@@ -35,6 +35,7 @@ _LISTS = {
     "syllable_dictionary": '"data_syllables_en", "nsyllable"',
     "wordlists": '"data_char_wordlists", "quanteda.textstats"',
 }
+_OTHER_KIND = "polisemi has only R's default RNGkind()"
 _LISTS_DIFFER = "equal as written here, with R's word lists. With polisemi's own:"
 
 
@@ -116,6 +117,8 @@ class _Replayer:
         settings = self._record.value(call.settings)
         if obstacle := _obstacle(call, found, settings):
             return "not checkable", obstacle
+        if call.before and settings["RNGkind"] != DEFAULTS["RNGkind"]:
+            return "not ported", f"{_OTHER_KIND}, and R drew with {settings['RNGkind']}"
         for option in _FIXED:
             if settings.get(key := f"quanteda_{option}", DEFAULTS[key]) != DEFAULTS[key]:
                 return "not ported", f"there is no quanteda_options({option}). {attempt.difference}"
@@ -140,7 +143,7 @@ class _Replayer:
             return None, ""
         state = self._state(call.before)
         if len(state) != 625:
-            raise NotCheckable("polisemi has only R's default generator, the Mersenne Twister")
+            raise NotPorted(_OTHER_KIND)
         stream = Code("stream", lambda: RStream.from_state(state))
         if not self._is_fresh(call):
             return stream, ""
@@ -226,6 +229,4 @@ def _obstacle(call: Call, found: Translation, settings: dict[str, str]) -> str:
         return "R cannot repeat it either: with batch_size < 1, its threads race"
     if re.search("must install|no package called|install the package", call.error or ""):
         return f"R lacks a package: {call.error}"
-    if call.before and settings.get("RNGkind") != DEFAULTS["RNGkind"]:
-        return f"R drew with RNGkind({settings.get('RNGkind')}), and polisemi has only the default"
     return ""
