@@ -166,10 +166,10 @@ def floats(builder: Any, row: Any) -> Any:
     return [builder.sitofp(vector, _FLOATS) for vector in row]
 
 
-@operation(lambda left, right: left)
-def plus(builder: Any, left: Any, right: Any) -> Any:
-    """Add two float32 rows, never fused with a product, so that all processors round alike."""
-    return list(map(builder.fadd, left, right, strict=True))
+@operation(lambda vector, row: vector)
+def plus(builder: Any, vector: Any, row: Any) -> Any:
+    """Add a row's vectors to one, in turn. Nothing is fused, so all processors round alike."""
+    return [reduce(builder.fadd, row, *vector)]
 
 
 @operation(lambda mask, chosen, other: chosen)

@@ -66,5 +66,12 @@ def in_shares[R](function: Callable[[slice], R], total: int) -> list[R]:
 def team(size: int) -> Iterator[Team]:
     """Yield `size` threads that stay ready for many short bursts of compiled work."""
     with ThreadPoolExecutor(size) as pool:
-        mapped: Any = pool.map if size > 1 else map
-        yield lambda function, items: list(mapped(function, items))
+
+        def run(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+            items = list(items)
+            # If each item has a thread, the caller is one of them, and so need not be woken.
+            own = len(items) if size == 1 else int(len(items) <= size)
+            others = pool.map(function, items[own:])
+            return [*map(function, items[:own]), *others]
+
+        yield run

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from polisemi.compute.arrays import Floats, Positions, aligned_zeros
+from polisemi.compute.arrays import LANES, Floats, Positions, aligned_zeros
 from polisemi.compute.threads import Team, team, thread_count
 from polisemi.models.lda.partition import Partition, block_numbers, z_order
 from polisemi.models.lda.priors import combine, tabulate_powers
@@ -21,6 +20,7 @@ from polisemi.models.lda.state import UNLINKED, Counts, Priors, row_shape, slot_
 from polisemi.models.lda.sweep_blocks import Sequence, Tables, carry_into, sweep_blocks
 
 _STAGES = 4  # in a sweep. With fewer, the totals lag enough to spread the topics' sizes
+_FEW = 128  # topics. With more, all the running sums would not fit the nearest cache
 _WORK = 2**27  # tokens x topics in one call of a kernel: Ctrl-C is noticed only between calls
 # In float32, a smaller prior would be lost beside a count, and larger ones could overflow.
 _PRIOR_RANGE = 2.0**-20, 2.0**40
@@ -66,7 +66,7 @@ class ParallelSampler:
         tokens = partition.tokens._replace(topics=partition.tokens.topics.copy())
         self.partition = replace(partition, tokens=tokens)
         self._team, self._stages, self._blocks = run, stages, block_numbers(partition.side)
-        n_features, width = len(partition.features), slot_count(partition.k)
+        n_features, width = len(partition.features), _layout(partition.k)[0]
         self._tables = Tables(
             by_word=aligned_zeros(np.float32, n_features, width),
             by_document=aligned_zeros(np.float32, len(partition.lengths), width),
@@ -104,10 +104,10 @@ class ParallelSampler:
         sequence = self._sequence(alpha, priors.gamma) if priors.gamma else None
         self._fill_words(priors, others)
         self._team(partial(self._fill_documents, alpha, sequence), range(part.side))
-        heads, shape = part.cuts[part.cuts < len(part.lengths)], row_shape(part.k)
+        heads, shapes = part.cuts[part.cuts < len(part.lengths)], [*map(row_shape, _layout(part.k))]
 
         def sweep(key: int, span: _Span) -> int:
-            return sweep_blocks(part.tokens, tables, sequence, shape, part.k, key, *span)
+            return sweep_blocks(part.tokens, tables, sequence, *shapes, part.k, key, *span)
 
         for number in range(part.sweeps, part.sweeps + sweeps):
             key = int(np.random.SeedSequence([part.random, number]).generate_state(1)[0])
@@ -116,8 +116,7 @@ class ParallelSampler:
                 if sequence is not None:
                     carry_into(heads, part.links, tables.by_document, sequence)
                 for phase in stage:
-                    each: Any = self._team if len(phase) > 1 else map
-                    moved += sum(each(partial(sweep, key), phase))
+                    moved += sum(self._team(partial(sweep, key), phase))
                 self._sizes += (tables.totals - self._sizes).sum(axis=0, dtype=np.int32)
             advance(1)
         self.partition = replace(part, sweeps=part.sweeps + sweeps)
@@ -158,24 +157,32 @@ class ParallelSampler:
         return Sequence(carried, links[1:], tabulate_powers(alpha, gamma))
 
 
+def _layout(k: int) -> tuple[int, int]:
+    """Return the width of the tables, and how many topics lie between two sums that are kept."""
+    stride = LANES if k <= _FEW else 4 * LANES
+    return -(-k // stride) * stride, stride
+
+
 def _stages(partition: Partition, threads: int) -> list[list[_Phase]]:
     """Cut a sweep into stages, which the data alone decides, and those into phases."""
     n_stages = min(_STAGES, partition.side)
     side = 1 << (threads - 1).bit_length()
     if side != threads:
         side *= 2  # smaller spans are shared out more evenly
+    joined = 2 if side < n_stages else 1  # in a step, each pair of runs lies together
     side = min(max(side, n_stages), partition.side)
     return [
-        [phase for runs in steps for phase in _phases(partition, runs)]
+        [phase for runs in steps for phase in _phases(partition, runs, joined)]
         for steps in np.split(z_order(side), n_stages)
     ]
 
 
-def _phases(partition: Partition, runs: Positions) -> Iterator[_Phase]:
-    """Cut the runs of blocks of one step into phases of bounded work."""
+def _phases(partition: Partition, runs: Positions, joined: int) -> Iterator[_Phase]:
+    """Cut the runs of blocks of one step into phases of bounded work, `joined` runs to a span."""
     starts = partition.tokens.starts
     bounds = starts[:: (partition.side // len(runs)) ** 2]
-    begins, lengths = bounds[runs], bounds[runs + 1] - bounds[runs]
+    begins = bounds[runs[::joined]]
+    lengths = bounds[runs[::joined] + joined] - begins
     pieces = -(-int(lengths.max()) * slot_count(partition.k) // _WORK)
     for piece in range(pieces):
         low, high = (begins + lengths * n // pieces for n in (piece, piece + 1))

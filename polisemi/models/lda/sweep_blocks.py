@@ -47,6 +47,7 @@ def sweep_blocks(
     tables: Tables,
     sequence: Sequence | None,
     shape: tuple[bool, ...],
+    stride: tuple[bool, ...],
     k: int,
     key: int,
     block: int,
@@ -56,10 +57,12 @@ def sweep_blocks(
     """Draw new topics for the bundles that start from token `begin`, in `block`, until `end`.
 
     A token's random number is a hash of its position plus `key`. Return how many changed topic.
+    `shape` is that of the tables' rows, and `stride` that of the weights between two kept sums.
     """
     words, documents, topics, starts, bundles, groups = tokens
     by_word, by_document, all_totals, other_totals = tables
     width, last = len(shape) * LANES, np.uint64(len(words) - 1)
+    reach, kept, strided = len(stride) * LANES, width // len(stride), len(stride) > 1
     if sequence is not None:
         carried, onward, powers = sequence
         movers, moves = scratch(_WHOLE, VECTOR, _BUNDLE), scratch(_WHOLE, VECTOR, _BUNDLE)
@@ -72,47 +75,85 @@ def sweep_blocks(
         lanes.add_to(by_word, words[token] * width + topic, np.float32(step))
         lanes.add_to(by_document, documents[token] * width + topic, np.float32(step))
         totals[topic] += step
+        if strided:
+            inverse[topic] = _ONE / (np.float32(totals[topic]) + other_totals[topic])
+
+    def invert() -> None:
+        for at in range(0, width, LANES):
+            total = floats(load(totals, at, VECTOR)) + load(other_totals, at, VECTOR)
+            store(inverse, at, full(_ONE, VECTOR) / total)
+
+    def rows(token: Any) -> tuple[int, int]:
+        return words[token] * width, documents[token] * width
+
+    def weigh(running: Any, own: tuple[int, int], coming: tuple[int, int], at: int) -> Any:
+        for ahead in range(at, at + reach, LANES):
+            if ahead % (2 * LANES) == 0:  # a line of the cache
+                lanes.prefetch(by_word, coming[0] + ahead, VECTOR)
+                lanes.prefetch(by_document, coming[1] + ahead, VECTOR)
+                if sequence is not None:
+                    lanes.prefetch(carried, coming[1] + ahead, VECTOR)
+                    lanes.prefetch(carried, coming[1] + width + ahead, VECTOR)
+        weights = load(by_word, own[0] + at, stride) * load(inverse, at, stride)
+        weights = weights * load(by_document, own[1] + at, stride)
+        if sequence is not None:
+            weights = weights * load(carried, own[1] + at, stride)
+        return lanes.plus(running, weights)
 
     while block < len(bundles) and starts[block] < end:
         start, stop, bundle = starts[block], starts[block + 1], bundles[block]
         store(totals, 0, load(all_totals, groups[block] * width, shape))
+        if strided:  # from here on, count() keeps them current
+            invert()
         for first in range(max(start, begin + (start - begin) % bundle), min(stop, end), bundle):
             low, size = np.uint64(first), np.uint64(min(bundle, stop - first))
             for token in range(low, low + size):
                 count(token, topics[token], -1)
-            for at in range(0, width, LANES):
-                total = floats(load(totals, at, VECTOR)) + load(other_totals, at, VECTOR)
-                store(inverse, at, full(_ONE, VECTOR) / total)
+            if not strided:
+                invert()
 
-            for i in range(size):
-                word, document = words[low + i] * width, documents[low + i] * width
-                coming = documents[min(low + size + i, last)] * width
-                lanes.prefetch(by_document, coming, shape)
-                if sequence is not None:
-                    lanes.prefetch(carried, coming, shape)
-                    lanes.prefetch(carried, coming + width, shape)
-                running = full(np.float32(-0.0), VECTOR)  # adding this is free, unlike 0.0
-                for at in range(0, width, LANES):
-                    weights = load(by_word, word + at, VECTOR) * load(inverse, at, VECTOR)
-                    weights = weights * load(by_document, document + at, VECTOR)
-                    if sequence is not None:
-                        weights = weights * load(carried, document + at, VECTOR)
-                    running = lanes.plus(running, weights)
-                    store(sums, np.int64(i) * width + at, running)
-                store(ends, np.int64(i) * LANES, running)
+            # Two tokens at a time, as each sum waits for the one before.
+            for i in range(0, np.int64(size), 2):
+                one, two = np.uint64(first + i), min(np.uint64(first + i + 1), last)
+                rows_one, next_one = rows(one), rows(min(one + size, last))
+                rows_two, next_two = rows(two), rows(min(two + size, last))
+                sum_one = sum_two = full(np.float32(-0.0), VECTOR)  # adding this is free, unlike 0
+                for at in range(0, width, reach):
+                    sum_one = weigh(sum_one, rows_one, next_one, at)
+                    sum_two = weigh(sum_two, rows_two, next_two, at)
+                    store(sums, i * kept + at // len(stride), sum_one)
+                    store(sums, i * kept + kept + at // len(stride), sum_two)
+                store(ends, i * LANES, sum_one)
+                store(ends, i * LANES + LANES, sum_two)
 
             for at in range(0, np.int64(size), LANES):
                 numbers = full(np.int32(key + first + at), VECTOR) + load(_LANE_NUMBERS, 0, VECTOR)
                 lane, rest = lanes.pick(load(ends, at * LANES, _SQUARE), lanes.uniform(numbers))
                 store(drawn, at, lane)
                 store(rests, at, rest)
-            vectors = len(shape)
+            vectors = kept // LANES
             while vectors > 1:
                 step = vectors // 2 * LANES
                 for i in range(size):
-                    below = sums[np.uint64(np.int64(i) * width + drawn[i] + step - LANES)]
+                    below = sums[np.uint64(np.int64(i) * kept + drawn[i] + step - LANES)]
                     drawn[i] += (below < rests[i]) * step
                 vectors -= vectors // 2
+            # The sums within a stride were not kept, so those of one lane are made again.
+            for i in range(size if strided else np.uint64(0)):
+                word, document = words[low + i], documents[low + i]
+                place, lane = np.uint64(drawn[i]), np.uint64(drawn[i] & (LANES - 1))
+                running = sums[np.uint64(max(np.int64(i) * kept + drawn[i] - LANES, 0))]
+                running *= np.float32(place != lane)
+                top = (place - lane) * np.uint64(len(stride)) + lane
+                found = np.int64(top)
+                for vector in range(len(stride) - 1):
+                    topic = top + np.uint64(vector * LANES)
+                    weight = by_word[word, topic] * inverse[topic] * by_document[document, topic]
+                    if sequence is not None:
+                        weight *= carried[document, topic]
+                    running += weight
+                    found += (running < rests[i]) * LANES
+                drawn[i] = min(found, (k - 1) // LANES * LANES + np.int64(lane))
 
             moved = 0
             for i in range(size):
