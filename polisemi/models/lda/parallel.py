@@ -104,10 +104,11 @@ class ParallelSampler:
         sequence = self._sequence(alpha, priors.gamma) if priors.gamma else None
         self._fill_words(priors, others)
         self._team(partial(self._fill_documents, alpha, sequence), range(part.side))
-        heads, shapes = part.cuts[part.cuts < len(part.lengths)], [*map(row_shape, _layout(part.k))]
+        heads = part.cuts[part.cuts < len(part.lengths)]
+        shape, stride = map(row_shape, _layout(part.k))
 
         def sweep(key: int, span: _Span) -> int:
-            return sweep_blocks(part.tokens, tables, sequence, *shapes, part.k, key, *span)
+            return sweep_blocks(part.tokens, tables, sequence, shape, stride, part.k, key, *span)
 
         for number in range(part.sweeps, part.sweeps + sweeps):
             key = int(np.random.SeedSequence([part.random, number]).generate_state(1)[0])

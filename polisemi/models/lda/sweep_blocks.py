@@ -147,10 +147,10 @@ def sweep_blocks(
                 top = (place - lane) * np.uint64(len(stride)) + lane
                 found = np.int64(top)
                 for vector in range(len(stride) - 1):
-                    topic = top + np.uint64(vector * LANES)
-                    weight = by_word[word, topic] * inverse[topic] * by_document[document, topic]
+                    slot = top + np.uint64(vector * LANES)
+                    weight = by_word[word, slot] * inverse[slot] * by_document[document, slot]
                     if sequence is not None:
-                        weight *= carried[document, topic]
+                        weight *= carried[document, slot]
                     running += weight
                     found += (running < rests[i]) * LANES
                 drawn[i] = min(found, (k - 1) // LANES * LANES + np.int64(lane))

@@ -154,6 +154,13 @@ def test_one_result_on_any_number_of_threads_which_verify_repeats(fit, sentences
     assert ps.verify(models[0], seed=2).causes[0].startswith("Another seed")
 
 
+def test_keeping_fewer_sums_for_many_topics_changes_no_draw(sentences, monkeypatch):
+    force_side(monkeypatch, 4)
+    every_sum = ps.textmodel_lda(sentences[:400], 50, gamma=0.5, **QUICK)
+    monkeypatch.setattr(parallel, "_FEW", 0)
+    assert ps.textmodel_lda(sentences[:400], 50, gamma=0.5, **QUICK) == every_sum
+
+
 def test_only_the_seed_matters(sentences, tmp_path):
     def fit(**options):
         return ps.textmodel_lda(sentences[:100], 3, **QUICK | options)
