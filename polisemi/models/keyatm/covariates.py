@@ -247,6 +247,6 @@ def share_table(
 def _settings(x: KeyatmModel) -> dict[str, Any]:
     if check_keyatm(x).model != "covariates":
         raise ValueError(f'this is the {x.model} model: fit one with model="covariates"')
-    if "model_settings" not in (kept := x.kept_values):
+    if (settings := x.kept("model_settings")) is None:
         raise ValueError("the model was saved without its documents, whose covariates this needs")
-    return dict(kept["model_settings"])
+    return dict(settings)

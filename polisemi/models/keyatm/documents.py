@@ -57,12 +57,6 @@ class Spelt(NamedTuple):
         """Cut values for the tokens into a vector for each document."""
         return RList(np.split(values, self.starts[1:-1]))
 
-    def is_like(self, other: Spelt) -> bool:
-        """Tell whether both have the same tokens."""
-        return self.vocab == other.vocab and all(
-            map(np.array_equal, self[:2], other[:2], strict=True)
-        )
-
 
 @public
 def keyATM_read(
@@ -104,7 +98,7 @@ def keyATM_read(
     docs = KeyatmDocs(W_raw=lists, W_split=aside, doc_index=None, wd_names=None, docnames=names)
     docs.dfm = source
     if check:
-        found = spelt(docs)
+        found = spelt(docs if source is None else source)
         warn_of_empty(found)
         docs.update(doc_index=found.used + 1, wd_names=found.vocab)
     return docs
@@ -124,14 +118,21 @@ def spelt(docs: Docs, name: str = "docs") -> Spelt:
         raise TypeError(
             f"{name} must be a dfm or the result of keyATM_read(), got {checks.shown(docs)}"
         )
-    lists = [checks.vector(words) for words in docs["W_raw"]]
-    words, first = pd.factorize(np.array(checks.texts("W_raw", chain(*lists)), object))
+    lists = [words if type(words) is list else checks.vector(words) for words in docs["W_raw"]]
+    tokens, starts = list(chain(*lists)), offsets_of(list(map(len, lists)))
+    if (source := getattr(docs, "dfm", None)) is not None:  # the words may have been changed since
+        columns, own = _columns(source)
+        if np.array_equal(starts, own) and tokens == _words(source, columns):
+            return spelt(source)
+    words, first = pd.factorize(np.array(checks.texts("W_raw", tokens), object))
     names = None if docs.get("docnames") is None else checks.vector(docs["docnames"])
-    found = from_numbers(words, offsets_of(list(map(len, lists))), list(map(str, first)), names)
-    source = getattr(docs, "dfm", None)
-    if source is not None and len(source) == len(lists) and (own := spelt(source)).is_like(found):
-        return own
-    return found
+    return from_numbers(words, starts, list(map(str, first)), names)
+
+
+def vocabulary(docs: Docs) -> list[str]:
+    """Return the distinct words. As in R, those that `keyATM_read()` has listed are trusted."""
+    listed = docs.get("wd_names") if isinstance(docs, Mapping) else None
+    return spelt(docs).vocab if listed is None else checks.texts("wd_names", listed)
 
 
 def from_numbers(words: Any, starts: Offsets, vocab: list[str], names: list[str] | None) -> Spelt:
@@ -157,9 +158,14 @@ def _columns(x: Dfm) -> tuple[Positions, Offsets]:
     return np.repeat(counts.indices.astype(np.int64), repeats), offsets_of(repeats)[counts.indptr]
 
 
+def _words(x: Dfm, columns: Positions) -> list[str]:
+    words: list[str] = np.array(x.features, object)[columns].tolist()
+    return words
+
+
 def _word_lists(x: Dfm) -> RList:
     columns, starts = _columns(x)
-    words = np.array(x.features, object)[columns].tolist()
+    words = _words(x, columns)
     return RList(words[a:b] for a, b in pairwise(starts.tolist()))
 
 

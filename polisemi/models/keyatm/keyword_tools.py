@@ -1,7 +1,8 @@
 """read_keywords(), refine_keywords(), and how frequent keywords are."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
 from polisemi.interface.r_lists import named_items
-from polisemi.models.keyatm.documents import Docs, spelt
+from polisemi.models.keyatm.documents import Docs, spelt, vocabulary
 from polisemi.models.keyatm.start import Keywords, checked_keywords
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.storage.files import PathLike
@@ -57,11 +58,18 @@ def read_keywords(
         warn("without docs, wildcards are not resolved")
         return dictionary.flat()
     vocab, between = spelt(docs).vocab, dictionary.metadata.object.get("separator", " ")
+    by_initial = defaultdict[str, list[str]](list)
+    for word in vocab:
+        by_initial[word[:1]].append(word)
+
+    def matching(glob: str) -> Iterable[str]:
+        pattern = re.compile("".join(_WILDCARDS.get(c) or re.escape(c) for c in glob))
+        return filter(pattern.fullmatch, vocab if glob[:1] in _WILDCARDS else by_initial[glob[:1]])
 
     def matches(pattern: str) -> list[str]:
-        words = pattern.split(between) if split else [pattern]
-        globs = ("".join(_WILDCARDS.get(c) or re.escape(c) for c in word) for word in words)
-        return [found for glob in globs for found in filter(re.compile(glob).fullmatch, vocab)]
+        return [
+            w for glob in (pattern.split(between) if split else [pattern]) for w in matching(glob)
+        ]
 
     return {key: [w for p in own for w in matches(p)] for key, own in dictionary.flat().items()}
 
@@ -77,7 +85,7 @@ def refine_keywords[K: Keywords](keywords: K, docs: Docs) -> K:
     >>> ps.refine_keywords({"economy": ["tax"], "defense": []}, ps.dfm(ps.tokens("a tax")))
     {'economy': ['tax']}
     """
-    known, lists = set(spelt(docs).vocab), _lists(keywords)
+    known, lists = set(vocabulary(docs)), _lists(keywords)
     if absent := dict.fromkeys(w for _, words in lists for w in words if w not in known):
         warn(f"keywords that never occur in the documents: {listing(absent)}")
     if not (kept := [(name, words) for name, words in lists if known.intersection(words)]):

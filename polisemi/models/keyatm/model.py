@@ -22,6 +22,7 @@ from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.keyatm.intervals import Interval, Point
 from polisemi.models.keyatm.new_documents import topic_counts, word_weights
 from polisemi.models.topic_model import TopicModel, check_counts
+from polisemi.objects.immutable import lent
 from polisemi.rng.rstream import Seed, is_chosen, open_stream
 
 R_VERSION = "0.5.4"  # of keyATM
@@ -120,6 +121,10 @@ class KeyatmModel(TopicModel):
         }
         return cls(**fields | known)
 
+    def kept(self, name: str) -> Any:
+        """Return one of `kept_values`, or None. Reading them all takes long with "Z" or "S"."""
+        return lent(vars(self)["kept_values"].get(name))
+
     @property
     def V(self) -> int:
         """The number of words."""
@@ -169,7 +174,7 @@ class KeyatmModel(TopicModel):
             return np.asarray(by_state.loc[states.astype(np.int64)].mean(), np.float64)
         if "alpha" in self.priors:
             return np.array(self.priors["alpha"], np.float64, ndmin=1)
-        settings = self.kept_values["model_settings"]
+        settings = self.kept("model_settings")
         if settings["covariates_model"] == "PG":  # whose prior is no Dirichlet
             return np.asarray(self.theta.mean(), np.float64)
         design = np.asarray(settings["covariates_data_use"], np.float64)

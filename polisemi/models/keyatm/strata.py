@@ -49,7 +49,7 @@ def by_strata_TopicWord(x: KeyatmModel, keyATM_docs: Docs, by: Groups) -> Strata
     >>> list(ps.top_words(ps.by_strata_TopicWord(model, x, ["a", "b", "a", "b"]), 2))
     ['a', 'b']
     """
-    kept, text = check_keyatm(x).kept_values, spelt(keyATM_docs, "keyATM_docs")
+    kept, text = vars(check_keyatm(x))["kept_values"], spelt(keyATM_docs, "keyATM_docs")
     if not ("Z" in kept and "S" in kept and x.keywords_raw):
         raise ValueError('this needs every token\'s topic: fit with keyATM(keep=["Z", "S"])')
     if text.vocab != x.vocab or not np.array_equal(np.diff(text.starts), x.doc_lens):

@@ -61,9 +61,12 @@ def _words(
     table = top_terms(phi.div(totals / totals.sum()) if measure == "lift" else phi, n)
     lists = list(keywords.values())
     numbered = {w: f"{w} [{i + 1}]" for i in reversed(range(len(lists))) for w in lists[i]}
-    for place, topic in enumerate(table if lists else ()):
-        marks = numbered | {w: f"{w} [✓]" for own in lists[place : place + 1] for w in own}
-        table[topic] = [marks.get(word, word) for word in table[topic]]
+    if lists:
+        columns = table.to_numpy().T.tolist()
+        for place, column in enumerate(columns):
+            marks = numbered | {w: f"{w} [✓]" for own in lists[place : place + 1] for w in own}
+            column[:] = [marks.get(word, word) for word in column]
+        table = pd.DataFrame(np.array(columns, object).T, columns=table.columns)
     return table.reindex(range(n))
 
 
@@ -102,7 +105,8 @@ def top_docs(x: KeyatmModel, n: int | None = 10) -> pd.DataFrame:
     (2, 3)
     """
     theta, count = check_keyatm(x).theta, _count(n, x)
-    table = pd.DataFrame({t: highest(shares.to_numpy(), count) + 1 for t, shares in theta.items()})
+    best = np.array([highest(shares, count) for shares in theta.to_numpy().T])
+    table = pd.DataFrame(best.T + 1, columns=theta.columns.tolist())
     return table if count <= len(theta) else table.astype("Int64").reindex(range(count))
 
 
