@@ -1,4 +1,4 @@
-"""The two products in which a large SVD spends its time, on LANES columns at once.
+"""The products in which a large SVD or prediction spends its time, on LANES columns at once.
 
 A row of such a block is one value here, held in vector registers. Nothing checks bounds.
 """
@@ -7,7 +7,23 @@ import numpy as np
 
 from polisemi.compute.arrays import LANES, Floats, Ids, Offsets
 from polisemi.compute.jit import bare_kernel
-from polisemi.compute.lanes import VECTOR, full, load, store
+from polisemi.compute.lanes import VECTOR, full, load, plus, prefetch, store
+
+_AHEAD = np.uint64(24)  # cells
+
+
+@bare_kernel
+def multiply(starts: Offsets, columns: Ids, values: Floats, table: Floats, out: Floats) -> None:
+    """Write `rows @ table` to `out`. The table may be any number of blocks wide."""
+    width, end = table.shape[1], np.uint64(len(columns) - 1)
+    for row in range(len(out)):
+        for at in range(0, width, LANES):
+            sums = full(0.0, VECTOR)
+            for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+                prefetch(table, columns[min(cell + _AHEAD, end)] * width + at, VECTOR)
+                item = load(table, columns[cell] * width + at, VECTOR)
+                sums = plus(sums, full(values[cell], VECTOR) * item)
+            store(out, row * width + at, sums)
 
 
 @bare_kernel

@@ -5,7 +5,7 @@ A row is one or more vectors of eight lanes. Its length is part of its type, and
 to whatever the processor has. They exist only inside kernels, check no bounds and assume no
 alignment. `+ - * / ^ |` work lane by lane, and a product may be fused with the sum that it feeds.
 A *mask* is an int32 row of -1 (set) and 0. Rows of float64 have the operators, `load`, `store`,
-`prefetch`, `full`, `scan` and `count_below`.
+`prefetch`, `full`, `plus`, `scan` and `count_below`.
 """
 
 import itertools

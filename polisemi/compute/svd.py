@@ -64,7 +64,8 @@ def truncated_svd(
     tall = matrix.T if wide else matrix
     size = tall.shape[1]
     if size <= _room(k) // 2 or (size <= min(12 * k, 640) and _is_filled(tall)):
-        squares, vectors = _leading(_gram(tall), k)
+        # SciPy's eigh() has its own threads, which would compete with those of NumPy's products.
+        squares, vectors = _leading(*np.linalg.eigh(_gram(tall)), k)
     else:
         squares, vectors = _lanczos(_gram_product(tall, k), size, k, advance)
     real = squares > squares[0] * _ROUNDING * 10
@@ -86,8 +87,7 @@ def _room(k: int) -> int:
     return (5 * k + 240) // LANES * LANES
 
 
-def _leading(symmetric: Floats, k: int) -> tuple[Floats, Floats]:
-    values, vectors = linalg.eigh(symmetric, driver="evd", check_finite=False)
+def _leading(values: Floats, vectors: Floats, k: int) -> tuple[Floats, Floats]:
     return values[::-1][:k], np.ascontiguousarray(vectors[:, ::-1][:, :k])
 
 
@@ -145,7 +145,8 @@ def _lanczos(
         near = new.start
         if used < due:
             continue
-        values, weights = _leading(projected[:used, :used], used)
+        pairs = linalg.eigh(projected[:used, :used], driver="evd", check_finite=False)
+        values, weights = _leading(*pairs, used)
         misses = np.linalg.norm(basis[used : used + LANES] @ rest.T @ weights[new, :k], axis=0)
         done = int((misses <= _RESIDUAL * values[:k] + _ROUNDING * values[0]).sum())
         advance(max(done - found, 0))

@@ -134,7 +134,9 @@ class CategoricalModel(Model, Labelling):
     def top_words(self, n: int = 10, select: Categories = None) -> "dict[str, pd.Series[float]]":
         """Return the scores of each category's `n` best features."""
         n, table = check.integer("n", n, 0), self.word_scores()
-        return _best_words(table.iloc[selected(table.index, select)], n)
+        return _best_words(
+            table if select is None else table.iloc[selected(table.index, select)], n
+        )
 
     def coef(self, n: int = 10, *, select: Categories = None) -> Any:
         """Return the scores of each category's `n` best features."""
@@ -204,9 +206,12 @@ def selected(labels: Collection[str], select: Any) -> Positions:
 def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
     """Return the names of each row's `n` highest columns, with a column for each row."""
     n = check.integer("n", n, 0)
-    best = np.array([highest(row, n) for row in scores.to_numpy()])
-    table = pd.DataFrame(scores.columns.to_numpy()[best.T], columns=scores.index)
-    return table.mask(np.isnan(np.take_along_axis(scores.to_numpy(), best, axis=1)).T)
+    values = scores.to_numpy()
+    best = np.array([highest(row, n) for row in values])
+    names = scores.columns.take(best.ravel()).to_numpy().reshape(best.shape)
+    table = pd.DataFrame(names.T, columns=scores.index)
+    missing = np.isnan(np.take_along_axis(values, best, axis=1)).T
+    return table.mask(missing) if missing.any() else table
 
 
 def term_table(scores: pd.DataFrame, n: int, value: str = "score") -> pd.DataFrame:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm
-from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions, read_only
+from polisemi.compute.jit import linear_kernel
 from polisemi.interface import check
 from polisemi.models.rows import by_rows
 from polisemi.models.ties import max_col
@@ -64,11 +65,29 @@ def _ranked(scores: Floats, rank: int, stream: RStream | None = None) -> tuple[P
             scores[rows[best >= 0], best[best >= 0]] = -math.inf
         best = max_col(scores, stream)
     elif rank == 1:
-        best = scores.argmax(axis=1)  # which stops at a NaN
-        return best, scores[rows, best]
+        return highest_scores(scores)
     else:
         best = np.argsort(-scores, kind="stable")[:, rank - 1]
     return best, np.where(np.isnan(scores).any(axis=1), np.nan, scores[rows, best])
+
+
+def highest_scores(scores: Floats) -> tuple[Positions, Floats]:
+    """Return each row's first highest column and its score, which is NaN if any in the row is."""
+    best, highest = np.empty(len(scores), np.int64), np.empty(len(scores))
+    _find_highest(read_only(scores, np.float64), best, highest)
+    return best, highest
+
+
+@linear_kernel
+def _find_highest(scores: Floats, best: Positions, highest: Floats) -> None:
+    for row in range(len(scores)):
+        place, top, is_missing = 0, -np.inf, False
+        for column in range(scores.shape[1]):
+            score = scores[row, np.uint64(column)]
+            place = column if score > top else place
+            top = score if score > top else top
+            is_missing |= score != score
+        best[row], highest[row] = place, np.nan if is_missing else top
 
 
 def top_categories(scores: pd.DataFrame) -> "pd.Series[Any]":

@@ -7,11 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from polisemi.compute.arrays import Floats, Ids, Positions, read_only
+from polisemi.compute.arrays import (
+    LANES,
+    Floats,
+    Ids,
+    Positions,
+    aligned_zeros,
+    arrays_of,
+    read_only,
+)
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 
 CELLS_AT_ONCE = 2**17  # of a dense table, which then stay in the processor's cache
+_COMPILED_FROM = 2**17  # cells of a matrix. Fewer are not worth starting numba for.
 
 
 def by_rows[R](work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
@@ -20,13 +29,28 @@ def by_rows[R](work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
     return list(threaded_map(work, (slice(i, i + step) for i in range(0, shape[0] or 1, step))))
 
 
-def rows_of(matrix: sparse.csr_array, rows: slice) -> sparse.csr_array:
-    """Return a view of a run of rows. SciPy's slicing and its constructor would copy them."""
-    starts = matrix.indptr[rows.start : rows.stop + 1]
-    view, cells = sparse.csr_array((len(starts) - 1, matrix.shape[1])), slice(starts[0], starts[-1])
-    view.data, view.indices = matrix.data[cells], matrix.indices[cells]
-    view.indptr = starts - starts[0]
-    return view
+def multiplier(matrix: sparse.csr_array, table: Floats) -> Callable[[slice], Floats]:
+    """Return a function that gives `matrix[rows] @ table`, added up in the order of the cells."""
+    height, width = table.shape
+    if matrix.nnz < _COMPILED_FROM:
+        table = np.ascontiguousarray(table)
+        return lambda rows: _rows_of(matrix, rows) @ table
+    from polisemi.compute.blocks import multiply
+
+    padded = aligned_zeros(np.float64, height, -(-width // LANES) * LANES)
+    padded[:, :width] = table
+    starts, columns, values = arrays_of(matrix)
+
+    def product(rows: slice) -> Floats:
+        own = starts[rows.start : rows.stop + 1]
+        multiply(own, columns, values, padded, result := np.empty((len(own) - 1, padded.shape[1])))
+        return result[:, :width]
+
+    return product
+
+
+def _rows_of(matrix: sparse.csr_array, rows: slice) -> sparse.csr_array:
+    return matrix if rows.start == 0 and rows.stop >= matrix.shape[0] else matrix[rows]
 
 
 def group_sums(

@@ -75,9 +75,10 @@ class TopicModel(CategoricalModel):
         self, *, min_prob: float = 0, select: Categories = None, seed: Seed = None
     ) -> "pd.Series[Any]":
         check.number("min_prob", min_prob, 0, 1)
-        columns = slice(None) if select is None else selected(self.categories, select)
+        table = self.all_scores()
+        if select is not None:
+            table = table.iloc[:, selected(self.categories, select)]
         stream = open_stream(seed)[0] if seed is not None else self.tie_breaker()
-        table = self.all_scores().iloc[:, columns]
         theta = table.to_numpy()
         best = max_col(theta, stream)
         best[self.unit_lengths() == 0] = -1

@@ -102,7 +102,7 @@ def detached(table: Any) -> Any:
     if isinstance(result, pd.Series):
         if _holds_containers(result):
             result[:] = _cells(result)
-    elif any(kind.type is np.object_ for kind in table.dtypes.to_numpy()):
+    elif any(kind.type is np.object_ for kind in _kinds(table)):
         for place, (_, column) in enumerate(table.items()):
             if _holds_containers(column):
                 result.isetitem(place, _cells(column))
@@ -115,12 +115,17 @@ def _lazy_copy(table: Any) -> Any:
         result = table.copy(deep=not isinstance(table.dtype, np.dtype))
     else:
         result = table.copy(deep=False)
-        if not all(isinstance(kind, np.dtype) for kind in set(table.dtypes.to_numpy())):
+        if not all(isinstance(kind, np.dtype) for kind in _kinds(table)):
             for place, (_, column) in enumerate(table.items()):
                 if not isinstance(column.dtype, np.dtype | pd.StringDtype):
                     result.isetitem(place, column.array.copy())
     vars(result.index).update(_notes(table.index))
     return result
+
+
+def _kinds(table: Any) -> list[Any]:
+    """Return the types of a table's columns. `dtypes` would list them for each of many features."""
+    return [block.dtype for block in table._mgr.blocks]
 
 
 def _notes(index: "pd.Index[Any]") -> dict[str, Any]:

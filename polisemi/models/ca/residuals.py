@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
 from polisemi.compute.arrays import Floats, row_numbers
+from polisemi.models.rows import multiplier
 
 
 class Residuals:
@@ -52,13 +53,16 @@ class Residuals:
 
     def operator(self) -> LinearOperator[np.float64]:
         """Return the matrix as something to multiply blocks of columns by."""
-        terms, turned = [(self._base, -0.5), (-1.0, 0.5)], self._cells.T
+        terms, turned = [(self._base, -0.5), (-1.0, 0.5)], self._cells.T.tocsr()
+        rows, columns = (slice(0, size) for size in self.shape)
 
         def times(block: Floats) -> Floats:
-            return np.asarray(self._cells @ block + self._background(terms, block, turned=False))
+            cells = multiplier(self._cells, block)(rows)
+            return np.asarray(cells + self._background(terms, block, turned=False))
 
         def turned_times(block: Floats) -> Floats:
-            return np.asarray(turned @ block + self._background(terms, block, turned=True))
+            cells = multiplier(turned, block)(columns)
+            return np.asarray(cells + self._background(terms, block, turned=True))
 
         return LinearOperator(
             self.shape,

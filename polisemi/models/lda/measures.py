@@ -1,12 +1,13 @@
 """sizes(), divergence() and perplexity(), which describe a fitted topic model."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi.compute.arrays import Floats
+from polisemi.compute.threads import threaded_map
 from polisemi.interface import check
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.messages import listing
@@ -122,12 +123,18 @@ def _jensen_shannon(phi: Floats) -> Floats:
         # Adding the smallest float changes only zeros, whose terms then vanish as they should.
         phi = phi / phi.sum(axis=1, keepdims=True) + np.finfo(np.float64).tiny
         own = _entropies(phi)
-        for i in range(k):
+
+        @np.errstate(all="ignore")  # which each thread has for itself
+        def compare(i: int) -> int:
             for begin in range(i + 1, k, step):
                 others = slice(begin, begin + step)
                 mixed = _entropies((phi[i] + phi[others]) / 2)
                 result[i, others] = mixed - (own[i] + own[others]) / 2
-            advance(k - 1 - i)
+            return k - 1 - i
+
+        each: Any = threaded_map if phi.size > 2**16 else map
+        for done in each(compare, range(k)):
+            advance(done)
     return result
 
 

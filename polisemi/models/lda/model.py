@@ -155,4 +155,4 @@ class LdaModel(TopicModel):
 
     def tie_breaker(self) -> RStream | None:
         """Return R's random stream as the fit left it."""
-        return self.stream and self.stream.copy()
+        return self.stream  # which is a copy, as with every field

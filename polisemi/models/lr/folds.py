@@ -28,21 +28,20 @@ def losses(
     `links` has the held-out documents' linear predictors at each step of that path. The area under
     the curve is one number, which is given for every document.
     """
-    result = np.empty((len(lambdas), len(codes)))
-    for row, penalty in zip(result, lambdas, strict=True):
-        chances = probabilities(class_links(between(own, penalty) @ links.swapaxes(0, 1)).T)
-        errors = chances - (codes[:, None] == np.arange(chances.shape[1]))
-        match measure:
-            case "class":
-                row[:] = chances.argmax(axis=1) != codes
-            case "auc":
-                row[:] = _area(chances[:, 1], codes, weights)
-            case "mse" | "mae":
-                row[:] = (np.abs(errors) ** (2 if measure == "mse" else 1)).sum(axis=1)
-            case _:
-                right = chances[np.arange(len(codes)), codes]
-                row[:] = -2 * np.log(right.clip(_SUREST, 1 - _SUREST))
-    return result
+    by_class = links.swapaxes(0, 1)
+    logs = np.hstack([class_links(between(own, penalty) @ by_class) for penalty in lambdas])
+    chances = probabilities(logs.T).reshape(len(lambdas), len(codes), -1)
+    match measure:
+        case "class":
+            return np.asarray(chances.argmax(axis=2) != codes, np.float64)
+        case "auc":
+            areas = [_area(table[:, 1], codes, weights) for table in chances]
+            return np.repeat(np.array(areas)[:, None], len(codes), axis=1)
+        case "mse" | "mae":
+            errors = chances - (codes[:, None] == np.arange(chances.shape[2]))
+            return np.asarray((np.abs(errors) ** (2 if measure == "mse" else 1)).sum(axis=2))
+    right = chances[:, np.arange(len(codes)), codes]
+    return np.ascontiguousarray(-2 * np.log(right.clip(_SUREST, 1 - _SUREST)))
 
 
 def _area(scores: Floats, codes: Positions, weights: Floats) -> float:

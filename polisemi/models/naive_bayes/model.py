@@ -17,8 +17,8 @@ from polisemi.interface.calls import public
 from polisemi.interface.types import TopicNames
 from polisemi.models.categorical import Scale, checked_names
 from polisemi.models.declaration import Declaration, RClass
-from polisemi.models.ranking import labelled
-from polisemi.models.rows import by_rows, rows_of
+from polisemi.models.ranking import highest_scores, labelled
+from polisemi.models.rows import by_rows, multiplier
 from polisemi.models.summary import Summary
 from polisemi.models.supervised import SupervisedModel, probabilities
 
@@ -124,8 +124,8 @@ class NaiveBayesModel(SupervisedModel):
                 for logs in weights, absent:  # one feature must not rule a class out
                     logs[np.isinf(logs)] = np.log(sys.float_info.epsilon)
                 weights, base = weights - absent, base + absent.sum(axis=0)
-        counts, shape = evidence(x, self.distribution), (len(x), len(base))
-        runs = by_rows(lambda rows: then(rows_of(counts, rows) @ weights + base), shape)
+        sums_of = multiplier(evidence(x, self.distribution), weights)
+        runs = by_rows(lambda rows: then(sums_of(rows) + base), (len(x), len(base)))
         return np.concatenate(runs)
 
     def _classes(self, x: Dfm) -> "pd.Series[Any]":
@@ -149,5 +149,5 @@ def evidence(x: Dfm, distribution: str) -> sparse.csr_array:
 
 
 def _likeliest(logs: Floats) -> Positions:
-    best = logs.argmax(axis=1)  # which stops at a NaN
-    return np.where(np.isnan(logs[np.arange(len(best)), best]), -1, best)
+    best, highest = highest_scores(logs)
+    return np.where(np.isnan(highest), -1, best)

@@ -1,6 +1,7 @@
 """A fitted Newsmap model, and its predictions."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -19,7 +20,7 @@ from polisemi.models.categorical import CategoricalModel, checked_names
 from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.newsmap.training import as_classes
 from polisemi.models.ranking import ranked_by_rows, ranked_classes
-from polisemi.models.rows import by_rows, rows_of
+from polisemi.models.rows import by_rows, multiplier
 from polisemi.rng.rstream import Seed, open_stream
 
 R_VERSION = "0.9.2"  # of newsmap
@@ -69,7 +70,8 @@ class NewsmapModel(CategoricalModel):
         return self.model.columns.tolist()
 
     def word_scores(self) -> pd.DataFrame:
-        return self.model if self.weight is None else self.model * self.weight.to_numpy()
+        weight = self.weight
+        return self.model if weight is None else self.model * weight.to_numpy()
 
     def unit_scores(self) -> pd.DataFrame:
         scores: pd.DataFrame = self.predict(type="all")
@@ -100,16 +102,15 @@ class NewsmapModel(CategoricalModel):
         """Return each document's class, or with `type="all"` its scores."""
         stream = None if seed is None else open_stream(seed)[0]
         data = self.data if newdata is None else self.applied(newdata).data
-        data, min_n = data.match_features(self.feature), check.integer("min_n", min_n, 0)
+        min_n, table = check.integer("min_n", min_n, 0), self.word_scores()
+        data = data.match_features(table.columns.tolist())
         # A last column of ones gives each document's length in the same pass as its scores.
-        by_word = np.ascontiguousarray(
-            np.vstack([self.word_scores().to_numpy(), np.ones(data.shape[1])]).T
-        )
-        scores_of = partial(_scores, data, by_word, min_n)
-        axes = [data.documents.index, self.model.index]
+        by_word = np.vstack([table.to_numpy(), np.ones(data.shape[1])]).T
+        scores_of = partial(_scores, multiplier(data.matrix, by_word), min_n)
+        axes = [data.documents.index, table.index]
         if type == "top" and not rescale:
             return ranked_by_rows(scores_of, axes, rank, min_conf, confidence, stream)
-        scores = np.empty((len(data), len(self.model)))
+        scores = np.empty((len(data), len(table)))
         by_rows(lambda rows: scores_of(rows, scores[rows]), scores.shape)
         table = pd.DataFrame(scores, axes[0], axes[1], copy=False)
         table = (table - table.mean()) / table.std() if rescale else table
@@ -122,8 +123,8 @@ class NewsmapModel(CategoricalModel):
 
 
 def _scores(
-    data: Dfm, by_word: Floats, min_n: int, rows: slice, out: Floats | None = None
+    sums_of: Callable[[slice], Floats], min_n: int, rows: slice, out: Floats | None = None
 ) -> Floats:
-    sums = rows_of(data.matrix, rows) @ by_word
+    sums = sums_of(rows)
     lengths = np.where(sums[:, -1] == 0, np.nan, np.maximum(sums[:, -1], min_n))
     return np.asarray(np.divide(sums[:, :-1], lengths[:, None], out=out))
