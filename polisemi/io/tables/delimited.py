@@ -129,11 +129,13 @@ def _without_marks(buffer: _Buffer, layout: _Layout) -> _Buffer:
         at = np.flatnonzero(view[:-2][start : start + _PIECE_BYTES] == mark[0]) + start
         return list(at[(view[at + 1] == mark[1]) & (view[at + 2] == mark[2])])
 
-    top = mark + layout.top.encode()
+    top, cell = mark + layout.top.encode(), b'\n%b"' % mark
     found = chain.from_iterable(threaded_map(marks, range(0, len(view), _PIECE_BYTES)))
-    if not any(bytes(view[i : i + len(top)]).startswith((top, mark + b'"')) for i in found):
+    if not any(
+        bytes(view[i : i + len(top)]) == top or bytes(view[i - 1 : i + 4]) == cell for i in found
+    ):
         return buffer
-    return for_arrow(bytes(buffer).replace(top, b"\n").replace(b'\n%b"' % mark, b'\n"'))
+    return for_arrow(bytes(buffer).replace(top, b"\n").replace(cell, b'\n"'))
 
 
 def _utf8(file: File, encoding: str) -> _Buffer:
