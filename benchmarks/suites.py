@@ -2,6 +2,7 @@
 
 SUITES = {
     "un": "benchmarks.un_job",
+    "recording": "benchmarks.recording",
     "gibbs": "benchmarks.gibbs",
     "startup": "benchmarks.startup",
     "bridge": "benchmarks.bridge",

@@ -7,7 +7,7 @@ from pathlib import Path
 from polisemi.r.installation import find_rscript
 from polisemi.storage.files import replacing
 
-_RECORDER = Path(__file__).with_name("recorder") / "main.R"
+RECORDER = Path(__file__).with_name("recorder") / "main.R"
 
 
 def record_script(script: Path, record: Path) -> None:
@@ -18,7 +18,7 @@ def record_script(script: Path, record: Path) -> None:
             f'Or run polisemi::record("{script.name}") where R is, and verify its record'
         )
     with replacing(record) as draft:
-        command = [rscript, *map(str, (_RECORDER, script.absolute(), draft))]
+        command = [rscript, *map(str, (RECORDER, script.absolute(), draft))]
         with subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,

@@ -14,6 +14,9 @@ open_store <- function(path) {
   store$count <- 0L
   store$by_digest <- new.env()
   store$latest <- list()
+  # zstd packs four times as fast as gzip, but only some builds of R 4.5 and later have it.
+  has_zstd <- !inherits(try(close(zstdfile(store$draft, "wb")), silent = TRUE), "try-error")
+  store$for_large <- if (has_zstd) zstdfile else gzfile
 }
 
 write_event <- function(event, ...) {
@@ -22,12 +25,12 @@ write_event <- function(event, ...) {
 }
 
 # Format 2 writes every vector in full. Environments, which can hold anything, are left out.
-draft <- function(x) {
+draft <- function(x, packed = gzfile) {
   force(x) # which may store other values
   unlink(store$draft) # a file that is overwritten would be flushed to the disk
-  connection <- gzfile(store$draft, "wb", compression = 1)
+  connection <- packed(store$draft, "wb", compression = 1)
   on.exit(close(connection))
-  serialize(x, connection, version = 2, refhook = function(environment) "environment")
+  serialize(x, connection, xdr = FALSE, version = 2, refhook = function(place) "environment")
 }
 
 # No connection stays open, as scripts call closeAllConnections().
@@ -75,10 +78,9 @@ anonymous <- function(x) {
 
 written <- function(x) {
   x <- anonymous(x)
-  has_parts <- (is.atomic(x) && !is.null(attributes(x))) || typeof(x) %in% c("list", "S4")
-  in_parts <- has_parts && !is.null(attributes(x)) && utils::object.size(x) > LARGE
-  content <- if (in_parts) parts(x) else x
-  draft(content)
+  is_large <- (is.vector(x) && length(x) > LARGE / 8) || utils::object.size(x) > LARGE
+  in_parts <- is_large && !is.null(attributes(x)) && (is.atomic(x) || typeof(x) %in% c("list", "S4"))
+  if (in_parts) draft(parts(x)) else draft(x, if (is_large) store$for_large else gzfile)
   digest <- paste(in_parts, tools::md5sum(store$draft))
   if (is.null(store$by_digest[[digest]])) {
     append_draft(if (in_parts) "P" else "V")
