@@ -56,5 +56,6 @@ def _joined(x: Corpus, separator: str) -> Corpus:
     groups, _ = pd.factorize(x.documents.id_codes)
     order = np.argsort(groups, kind="stable")
     offsets = offsets_of(np.bincount(groups))
-    texts = strings.join_runs(x.texts.take(order), offsets, separator)
+    parts = x.texts if (groups[1:] >= groups[:-1]).all() else x.texts.take(order)
+    texts = strings.join_runs(parts, offsets, separator)
     return replace(x, texts=texts, documents=x.documents.take(order[offsets[:-1]]).named_by_docid())

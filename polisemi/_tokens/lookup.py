@@ -113,11 +113,12 @@ def check_scope(nested_scope: str | None, dictionary: Dictionary) -> str:
 
 def keyed_words(x: Tokens, values: Iterable[list[str]], rules: Rules) -> list[tuple[int, Words]]:
     """Return each way to find the patterns of some keys in `x`, with the number of its key."""
+    glue = x.concatenator
     return [
         (key, words)
         for key, patterns in enumerate(values)
         for pattern in patterns
-        for words in spellings(pattern, x.concatenator, rules.cased)
+        for words in spellings(pattern, glue, rules.cased)
     ]
 
 

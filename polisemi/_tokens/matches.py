@@ -86,21 +86,22 @@ def find_matches(x: Tokens, wanted: TypePatterns, apply_if: Any = None) -> Match
     tree, opens = _tree(wanted, len(x.types) + 1)
     chosen = x.documents.mask("apply_if", True if apply_if is None else apply_if)
     lengths = np.array([len(pattern) for pattern in wanted.patterns], dtype=np.int64)
+    counts = np.zeros(len(x), dtype=np.int64)
 
-    def find(span: slice) -> Matches:
+    def find(span: slice) -> tuple[Positions, Ids]:
         offsets, stack = x.offsets[span], np.empty((len(tree.pattern_offsets), 2), dtype=np.int64)
         room, count = -1, offsets[-1] - offsets[0]  # pages that are never written cost no memory
         while count > room:
             room = count
-            out = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
-            count = _scan(x.ids, offsets, chosen[span], opens, *tree, stack, *out)
-        starts, patterns, rows = (column[:count] for column in out)
-        return Matches(
-            starts.copy(), starts + lengths[patterns], patterns.copy(), rows + span.start
-        )
+            out = np.empty(room, np.int64), np.empty(room, np.int32)
+            count = _scan(x.ids, offsets, chosen[span], opens, *tree, stack, *out, counts[span])
+        return out[0][:count].copy(), out[1][:count].copy()
 
     parts = in_spans(find, x.offsets) or [find(slice(0, 1))]
-    return Matches(*map(np.concatenate, zip(*parts, strict=True)))
+    starts, patterns = map(np.concatenate, zip(*parts, strict=True))
+    stops = lengths.take(patterns)
+    stops += starts
+    return Matches(starts, stops, patterns, np.repeat(np.arange(len(x)), counts))
 
 
 def check_window(window: Any) -> tuple[int, int]:
@@ -129,7 +130,8 @@ def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
     )
     last = np.array(sorted(ends), dtype=np.int32).reshape(-1, 2)
     opens = np.zeros(nids, dtype=np.bool_)
-    opens[ids[np.isin(words, edges[edges[:, 0] == 0, 1])]] = True
+    is_first = np.bincount(edges[edges[:, 0] == 0, 1], minlength=len(wanted.words)) > 0
+    opens[ids[is_first[words]]] = True
     tree = _Tree(
         offsets_of(np.bincount(ids, minlength=nids)),
         words[np.argsort(ids, kind="stable")],
@@ -158,12 +160,12 @@ def _scan(
     stack: Positions,
     out_starts: Positions,
     out_patterns: Ids,
-    out_rows: Positions,
+    row_counts: Positions,
 ) -> int:
     """Walk the tree from each token. Return the number of matches, even if some did not fit."""
     count = 0
     for row in range(len(offsets) - 1):
-        stop = offsets[row + 1] if chosen[row] else 0
+        stop, before = offsets[row + 1] if chosen[row] else 0, count
         for start in range(offsets[row], stop):
             if not opens[np.uint32(ids[np.uint64(start)])]:
                 continue
@@ -174,7 +176,6 @@ def _scan(
                 for i in range(pattern_offsets[node], pattern_offsets[node + 1]):
                     if count < len(out_starts):
                         out_starts[count], out_patterns[count] = start, patterns[i]
-                        out_rows[count] = row
                     count += 1
                 if position == stop or branch_offsets[node] == branch_offsets[node + 1]:
                     continue
@@ -190,4 +191,5 @@ def _scan(
                     if branch_words[branch] == words[i]:
                         stack[depth, 0], stack[depth, 1] = branch_nodes[branch], position + 1
                         depth += 1
+        row_counts[row] = count - before
     return count

@@ -1,6 +1,7 @@
 """Passes over plain arrays of type ids, which the tokens verbs are built from.
 
 The kernels index with unsigned integers, which spares numba's test for counting from the end.
+Renumbering and relabelling use up ids that are not locked, as an object's own always are.
 """
 
 from collections.abc import Iterator, Sequence
@@ -57,7 +58,9 @@ def relabel(ids: Ids, offsets: Offsets, new_ids: Ids) -> tuple[Ids, Offsets]:
 
 def _run_relabel(ids: Ids, offsets: Offsets, group: Ids, number: Ids) -> tuple[Ids, Offsets]:
     """`group` starts with that of `DROPPED`, which is followed by that of padding."""
-    out, out_offsets = np.empty(len(ids), dtype=np.int32), np.zeros(len(offsets), dtype=np.int64)
+    is_spare = ids.flags.writeable and ids.flags.owndata and ids.dtype == np.int32
+    out = ids if is_spare else np.empty(len(ids), dtype=np.int32)
+    out_offsets = np.zeros(len(offsets), dtype=np.int64)
     source = read_only(ids, np.int32), read_only(offsets, np.int64)
     _relabel(*source, group, number, number[group], out, out_offsets)
     out.resize(out_offsets[-1], refcheck=False)

@@ -186,3 +186,13 @@ def test_doubtful_input_warns(call, message):
 def test_long_texts_are_lowered_like_short_ones(rest):
     text = "We The People " * 20 + f"A{rest} B"
     assert ps.char_tolower(text) == text.lower()
+
+
+def test_renumbering_in_place_leaves_the_given_tokens_alone():
+    x = pickle.loads(pickle.dumps(ps.tokens("we cut the Tax , the tax")))
+    before = list(x)
+    ps.tokens_tolower(x)
+    ps.tokens_remove(x, "we")
+    ps.tokens_compound(x, ps.phrase("the tax"), keep_unigrams=True)
+    ps.tokens_trim(x, min_termfreq=2)
+    assert list(x) == before
