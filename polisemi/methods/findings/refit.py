@@ -77,7 +77,7 @@ def word_features(units: UnitTopics) -> Features:
 def unit_words(units: UnitTopics) -> Any:
     """Return which words each unit has, weighted by their rarity."""
     if units.texts is not None:
-        counts = dfm(tokens(corpus(strings.to_column(units.texts)), remove_punct=True))
+        counts = dfm(tokens(corpus(units.texts), remove_punct=True))
     elif units.model is not None:
         counts = units.model.counts()
     else:

@@ -168,6 +168,7 @@ def keywords(
     words, forms = stems(units, language, remove, stopwords=stopwords, stem=False), {}
     if stem is not False and (code := stemmer_for(language)):
         rising = [words.features[i] for i in np.argsort(words.column_sums(), kind="stable")]
-        forms = dict(zip(char_wordstem(rising, code), rising, strict=True))
-        words = dfm_remove(dfm_wordstem(words, code), remove)
+        stem_of = dict(zip(rising, char_wordstem(rising, code), strict=True))
+        forms = {root: word for word, root in stem_of.items()}
+        words = dfm_remove(dfm_wordstem(words, stem_of.__getitem__), remove)
     return replace(Counts.of_dfm(words[:, ~evenly_used(words)]), words=forms)

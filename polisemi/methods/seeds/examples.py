@@ -1,5 +1,7 @@
 """What a reader needs to judge a candidate seed: its figures, matches and lines of context."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -38,13 +40,17 @@ def _examples(hits: SeedHits, corpus: Corpus | None, lines: int) -> list[str]:
 
     needed = np.unique(np.concatenate(shown))
     sources = [hits.toks[needed], *([] if corpus is None else [tokens(corpus[needed])])]
-    result = []
-    for seed, rows in zip(hits.candidates.tolist(), shown, strict=True):
-        pattern = dictionary({"seed": hits.seeds[seed].pattern})
-        found: dict[str, str] = {}
-        for source in sources:  # the whole text's line replaces that of the tokens, if it has one
-            table = kwic(source[np.searchsorted(needed, rows)], pattern, _WINDOW)
-            parts = table[["docname", "pre", "keyword", "post"]].to_numpy()
-            found |= {name: f"{pre} [{word}] {post}".strip() for name, pre, word, post in parts}
-        result.append("\n".join(found.values()))
-    return result
+    patterns = {str(i): hits.seeds[seed].pattern for i, seed in enumerate(hits.candidates.tolist())}
+    # Each phrase is searched for alone, because it would hide the words inside it.
+    words = {key: pattern for key, pattern in patterns.items() if len(pattern.split()) == 1}
+    searches = [words, *({key: patterns[key]} for key in patterns if key not in words)]
+    found: list[dict[int, str]] = [{} for _ in shown]
+    # The whole text's line replaces that of the tokens, if it has one.
+    for source, search in product(sources, filter(None, searches)):
+        table = kwic(source, dictionary(search), _WINDOW)
+        rows = needed[source.documents.name_index.get_indexer(pd.Index(table["docname"]))]
+        parts = table[["pattern", "pre", "keyword", "post"]].to_numpy()
+        for row, (key, pre, word, post) in zip(rows.tolist(), parts, strict=True):
+            if row in shown[int(key)]:
+                found[int(key)][row] = f"{pre} [{word}] {post}".strip()
+    return ["\n".join(own.values()) for own in found]
