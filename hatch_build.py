@@ -63,7 +63,8 @@ class Precompile(BuildHookInterface):
         environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(folder / "kernels")}
         self.app.display_info("Compiling polisemi's loops. POLISEMI_PRECOMPILE=0 skips this.")
         command = [sys.executable, "-m", "polisemi.cli.rehearsal"]
-        if subprocess.run(command, cwd=folder, env=environment).returncode:
+        strict = bool(os.environ.get("POLISEMI_REQUIRE_PRECOMPILE"))  # as in CI
+        if subprocess.run(command, cwd=folder, env=environment, check=strict).returncode:
             self.app.display_warning("Some loops are left to be compiled when they are needed.")
         for file in folder.glob("kernels/*/*.nbc"):
             build_data["force_include"][str(file)] = f"polisemi/compute/precompiled/{file.name}"

@@ -45,6 +45,7 @@ COMMANDS = [
     "classify --example --model newsmap --out newsmap",
     "lattice --example --out lattice",
     f"classify {_SEEDED} --out classified",
+    f"classify {_SEEDED} --exhaustive --out exhaustive",
     f"classify {_SEEDED} --model newsmap --smooth --exhaustive --out smoothed",
     f"classify {_SEEDED} --model seededlda --max-iter 100 --seed 1 --out seededlda",
     f"classify {_SEEDED} --model keyatm --max-iter 100 --seed 1 --out keyatm",

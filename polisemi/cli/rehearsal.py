@@ -61,6 +61,7 @@ _SCENES: list[Callable[[], None]] = [
     partial(
         _commands,
         f"classify {_SEEDED} --out a",
+        f"classify {_SEEDED} --exhaustive --out a",
         f"classify {_SEEDED} --model newsmap --out b",
         f"seeds {_SEEDED} --out c",
         "sample a --n 20 --seed 1 --out d",
