@@ -10,6 +10,7 @@ A command reads 40 UN speeches, or the results of a command above it.
 
 import json
 import math
+import shutil
 import statistics
 import sys
 import tempfile
@@ -68,8 +69,9 @@ COMMANDS = [
 def run(setup: Setup) -> None:
     corpora.write("short", setup.data, setup.scratch / "short")
     write_inputs(setup)
-    python, seconds = _install(setup.scratch / "venv")
-    plain = _install(setup.scratch / "plain", POLISEMI_PRECOMPILE=0)[1]
+    python, seconds = _install(setup.scratch / "venv", XDG_CACHE_HOME=setup.scratch / "cache")
+    bare = {"POLISEMI_PRECOMPILE": 0, "XDG_CACHE_HOME": setup.scratch / "other"}
+    plain = _install(setup.scratch / "plain", **bare)[1]
     table(
         "Installing, in seconds",
         ["`pip install .`", "with `POLISEMI_PRECOMPILE=0`"],
@@ -122,11 +124,12 @@ def _command(setup: Setup, python: Path, words: str) -> list[Any]:
 
 
 def _first_and_later(setup: Setup, *command: Any) -> tuple[float, float, int, str]:
-    """Run something with empty caches, and then again with what it left in them.
+    """Run something with the caches as installing left them, and then again.
 
     Return both times, and how many kernels the first run compiled and what it printed.
     """
     cache = Path(tempfile.mkdtemp(dir=setup.scratch))
+    shutil.copytree(setup.scratch / "cache" / "polisemi", cache / "polisemi")  # Vega's scripts
     start = partial(timed, *command, NUMBA_CACHE_DIR=cache, XDG_CACHE_HOME=cache, PYTHONPATH="")
 
     def compiled() -> dict[Path, int]:
