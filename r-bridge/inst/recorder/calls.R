@@ -140,6 +140,7 @@ argument <- function(key, code, symbol, frame) {
 }
 
 described <- function(code, value) {
+  if (inherits(value, "formula") && length(value) == 3) value[[2]] <- spelt_topics(value)
   found <- list(value = stored(value))
   if (is.language(code) && utils::object.size(code) < LARGE) {
     found$code <- code
@@ -152,6 +153,13 @@ described <- function(code, value) {
     if (any(homes %in% PORTED)) found$package <- homes[homes %in% PORTED][1]
   }
   found
+}
+
+# In estimateEffect(1:K ~ party), K is a variable of the script's.
+spelt_topics <- function(formula) {
+  topics <- tryCatch(eval(formula[[2]], environment(formula)), error = function(error) NULL)
+  is_computed <- length(all.vars(formula[[2]])) > 0 && is.numeric(topics) && length(topics) < 1000
+  if (is_computed) as.call(c(as.name("c"), as.numeric(topics))) else formula[[2]]
 }
 
 # A dictionary's file goes into the record, to be read where the script's folder is not.

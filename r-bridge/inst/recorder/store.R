@@ -78,7 +78,7 @@ anonymous <- function(x) {
 
 written <- function(x) {
   x <- anonymous(x)
-  is_large <- (is.vector(x) && length(x) > LARGE / 8) || utils::object.size(x) > LARGE
+  is_large <- ((is.atomic(x) || is.list(x)) && length(x) > LARGE / 8) || utils::object.size(x) > LARGE
   in_parts <- is_large && !is.null(attributes(x)) && (is.atomic(x) || typeof(x) %in% c("list", "S4"))
   if (in_parts) draft(parts(x)) else draft(x, if (is_large) store$for_large else gzfile)
   digest <- paste(in_parts, tools::md5sum(store$draft))

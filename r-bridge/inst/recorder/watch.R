@@ -41,6 +41,8 @@ watch_package <- function(package, ...) {
     # A generic is left to its methods, which know the arguments' names.
     if (is_own(f) && !isS4(f) && !"UseMethod" %in% all.names(body(f))) {
       rebind(name, watched(f, name, package), space)
+      attached <- paste0("package:", package) # already, if a profile loaded it
+      if (attached %in% search()) rebind(name, space[[name]], as.environment(attached))
     }
   }
 
