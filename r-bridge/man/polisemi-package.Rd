@@ -28,7 +28,7 @@ Bad input is an error of class \code{polisemi_error}, and a warning has the clas
 }
 \seealso{
 \code{\link{textmodel_lda}}, \code{\link{textmodel_newsmap}}, \code{\link{call_polisemi}},
-\code{\link{conversion}}
+\code{\link{conversion}}, \code{\link{record}}
 }
 \examples{
 has_polisemi()
