@@ -37,6 +37,7 @@ nav:
       - R's files: r-files.md
       - A live R: mixed-lab.md
       - Checking results: verify.md
+      - Checking a port: ports.md
       - Differences: differences.md
       - Scorecard: scorecard.md
   - Validation: validation.md

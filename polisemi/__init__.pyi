@@ -364,6 +364,7 @@ from .r.live import to_r as to_r
 from .r.mapping.values import RObject as RObject
 from .r.package_data import r_data as r_data
 from .r.refitting import Verification as Verification
+from .r.scripts.checking import assert_port_equals as assert_port_equals
 from .r.scripts.report import ScriptVerification as ScriptVerification
 from .r.verify import verify as verify
 from .r.workspaces import WorkspaceVerification as WorkspaceVerification

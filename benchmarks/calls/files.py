@@ -21,6 +21,7 @@ from benchmarks.corpora import INPUTS
 
 RPY2_PYTHON = os.environ.get("POLISEMI_RPY2_PYTHON") or (find_spec("rpy2") and sys.executable)
 LIVE_JOB = Path(__file__).parents[1] / "jobs" / "live.py"
+RECORD = Path(__file__).parents[2] / "tests" / "r" / "scripts" / "ported" / "study.record"
 
 _SIZES = ("short", "un", "un10")
 _BUT_TENFOLD = tuple(name for name in INPUTS if name != "un10")  # for what takes gigabytes there
@@ -30,6 +31,10 @@ _DICTIONARIES = ("un", "ja", "ru", "patterns")
 def saved_as(write: Callable[[Any, Path], Any], x: Any, path: Path, **options: Any) -> str:
     write(x, path, **options)
     return str(path)
+
+
+def write_port(code: str, path: Path) -> None:
+    path.write_text(code, "utf-8")
 
 
 def write_seeds(keys: dict[str, list[str]], path: Path) -> None:
@@ -132,6 +137,8 @@ OBJECTS = {
     "refit_y": "dfm(tokens_lookup(some, seeds))",
     "saved_newsmap": "textmodel_newsmap(dfm_some, refit_y)",
     "saved_lda": "textmodel_lda(tenth(dfm_some), 6, max_iter=100, seed=1)",
+    "port_file": "saved_as(write_port, 'n_docs = 6', folder / 'port.py')",
+    "port_record": repr(str(RECORD)),
     "cross_table": "formal_context(dfm_weight(top_x, 'boolean')[:, :50])",
     "cross_lattice": "concept_lattice(dfm_weight(top_x, 'boolean')[:, -6:])",
     "cross_cxt": "saved_as(write_cxt, cross_table, folder / 'cross.cxt')",
@@ -195,6 +202,7 @@ CALLS = [
         verify(saved_newsmap, y=refit_y)
         verify(saved_lda)
     """),
+    Call("assert_port_equals(port_file, port_record)", inputs=("short",)),
     _live("table", "to_r and from_r"),
     _live("data", "r_data and r_converter"),
     *beside_r("""

@@ -16,6 +16,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _GENERICS: dict[Callable[..., Any], Any] = {}  # each one's functools.singledispatch
+WATCHERS: list[Callable[..., None]] = []  # which see each call, when a port is checked
 
 _TOKEN_OPTIONS = ("remove_punct", "remove_numbers", "remove_symbols", "remove_url", "what")
 
@@ -73,6 +74,8 @@ def public(function: Callable[P, R], name: str | None = None) -> Callable[P, R]:
         for place, given in listed_by_position:
             if place < len(args):
                 _check_listed(given, args[place], listed[given])
+        for watcher in WATCHERS:
+            watcher(name, function, args, kwargs)
         subject = args[0] if args else kwargs.get(positional[0] if positional else "")
         if _is_on_dask(subject) or _holds_partitions(subject, *args, *kwargs.values()):
             named = () if args else (kwargs.pop(positional[0]),)

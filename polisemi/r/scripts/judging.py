@@ -17,7 +17,7 @@ _SIDES = "R", "Python"
 
 def first_difference(function: str, theirs: Any, ours: Any) -> str:
     """Return where R's value first differs from ours, or "". `function` made both, if known."""
-    wider = ours.declaration.tolerance if isinstance(ours, Model) else _tolerances().get(function)
+    wider = ours.declaration.tolerance if isinstance(ours, Model) else tolerances().get(function)
     found = Findings(wider or TOLERANCE, 1, of_largest=bool(wider), sides=_SIDES, needs_names=False)
     for difference in compare_with(found, *_alike(function, theirs, ours)).differences:
         return "; ".join(line.strip() for line in str(difference).splitlines())
@@ -50,6 +50,7 @@ def _without_versions(notes: Any) -> Any:
 
 
 @cache
-def _tolerances() -> dict[str, float | None]:
+def tolerances() -> dict[str, float | None]:
+    """Return the tolerance that each fitting function declares."""
     declarations = (kind.declaration for kind in declared())
     return {name: d.tolerance for d in declarations for name in d.fitted_by}

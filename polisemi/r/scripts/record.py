@@ -69,6 +69,9 @@ class Variable:
     file: str
     line: int
     calls: int  # how many had been made by then
+    uses: list[str] = field(default_factory=list)  # the functions and variables in its code
+    seed: int | None = None  # what set.seed() was last given
+    counts: bool = False  # whether it is a loop's counter
 
 
 @dataclass
@@ -85,7 +88,8 @@ class Record:
     calls: list[Call] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)  # in the order in which R made them
     error: str | None = "the record ends early: R crashed or was stopped, or the file is cut short"
-    line: int | None = None  # at which the script ended
+    file: str | None = None  # in which the script ended, and at which line
+    line: int | None = None
     forked: bool = False  # whether other processes made calls, which are not recorded
 
     def __post_init__(self) -> None:

@@ -15,7 +15,7 @@ record_script <- function(script, record) {
   pose_as(script)
   the$error <- tryCatch(
     {
-      run_statements(read_script(script))
+      run_script(script)
       NULL
     },
     error = function(error) {
@@ -31,20 +31,28 @@ current_encoding <- function() {
   if (found$`UTF-8`) "UTF-8" else c(found$codeset, paste0("cp", found$codepage))[1]
 }
 
-read_script <- function(script) {
-  parse(script, keep.source = TRUE)
+run_script <- function(script) {
+  switch(tolower(tools::file_ext(script)),
+    ipynb = run_jupyter(script),
+    rmd = , qmd = run_markdown(script),
+    run_statements(parse(script, keep.source = TRUE))
+  )
 }
 
-run_statements <- function(statements) {
-  for (i in seq_along(statements)) {
+run_statements <- function(statements, may_fail = FALSE, chosen = seq_along(statements)) {
+  for (i in chosen) {
     the$statement <- attr(statements, "srcref")[[i]]
     the$code <- statements[[i]]
-    the$depth <- sys.nframe() + 3L
-    result <- withVisible(eval(statements[i], globalenv()))
-    if (result$visible) eval(quote(print(value)), result, globalenv())
+    if (may_fail) try(run_statement(statements[i])) else run_statement(statements[i])
     if (the$busy) stop("the recorder lost track of a call")
     quietly(note_variables())
   }
+}
+
+run_statement <- function(statement) {
+  the$depth <- sys.nframe() + 3L
+  result <- withVisible(eval(statement, globalenv()))
+  if (result$visible) eval(quote(print(value)), result, globalenv())
 }
 
 finish <- function(error) {
@@ -54,7 +62,10 @@ finish <- function(error) {
   write_variables()
   where <- if (!is.null(the$statement)) place(attr(the$statement, "srcfile"), the$statement[7])
   icu <- if (isNamespaceLoaded("stringi")) suppressWarnings(stringi::stri_info()$ICU.version)
-  write_event("end", error = error, line = where$line, forked = file.exists(the$forked), icu = icu)
+  write_event(
+    "end", error = error, file = where$file, line = where$line, forked = file.exists(the$forked),
+    icu = icu
+  )
 }
 
 # stm() sets the seed itself. A seed that it drew from an unseeded stream repeats nothing.
