@@ -162,9 +162,9 @@ def _merged(x: Fcm, rename: Callable[[Sequence[str]], Sequence[str]]) -> Fcm:
             "change the tokens before fcm()"
         )
     x = renamed(x, rename(x.features))
-    targets, names = distinct(rename(x.row_features))
-    matrix = x.matrix
-    if len(names) < len(targets):
+    matrix, names = x.matrix, rename(x.row_features)
+    if len(set(names)) < len(names):
+        targets, names = distinct(names)
         bounds = offsets_of(np.bincount(targets))
         matrix = added_up(matrix, np.argsort(targets, kind="stable"), bounds)
     return replace(x, matrix=matrix, row_features=tuple(names))

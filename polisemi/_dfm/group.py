@@ -51,9 +51,9 @@ def dfm_group(
 
 def summed(x: Dfm, groups: Grouping) -> Dfm:
     """Add up each group's rows."""
-    matrix = x.matrix
-    stay = len(groups) == len(x) and np.array_equal(groups.rows, groups.offsets[1:] - 1)
-    if not (stay and np.array_equal(groups.rows, np.arange(len(x))) and matrix.data.all()):
+    matrix, each = x.matrix, np.arange(len(x) + 1)
+    stay = np.array_equal(groups.offsets, each) and np.array_equal(groups.rows, each[:-1])
+    if not (stay and matrix.data.all()):
         matrix = added_up(matrix, groups.rows, groups.offsets)
     metadata = x.metadata.with_settings(unit="documents")
     return replace(x, matrix=matrix, documents=groups.describe(x.documents), metadata=metadata)
