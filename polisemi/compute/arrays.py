@@ -33,7 +33,7 @@ def batches(offsets: Offsets, size: int) -> Iterator[tuple[int, int]]:
     """Yield (first row, row after the last) for runs of rows that hold about `size` values."""
     start, count = 0, len(offsets) - 1
     while start < count:
-        stop = int(np.searchsorted(offsets, offsets[start] + size, side="right")) - 1
+        stop = int(offsets.searchsorted(offsets[start] + size, "right")) - 1
         stop = max(stop, start + 1)
         yield start, stop
         start = stop

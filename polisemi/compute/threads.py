@@ -36,9 +36,9 @@ def threaded_map[T, R](
     function: Callable[[T], R], items: Iterable[T], ahead: int = 1
 ) -> Iterator[R]:
     """Like `map`. Each thread is given only `ahead` items, so memory stays small."""
-    items, threads = iter(items), thread_count(_USEFUL)
+    items = iter(items)
     first = list(islice(items, 2))
-    if threads == 1 or len(first) < 2:
+    if len(first) < 2 or (threads := thread_count(_USEFUL)) == 1:
         yield from map(function, chain(first, items))
         return
     with ThreadPoolExecutor(threads) as pool:
@@ -53,7 +53,8 @@ def in_spans[R](function: Callable[[slice], R], offsets: Offsets, size: int = 0)
 
 def share_of(total: int) -> int:
     """Return the size of a piece, for work in which each piece has a large table of its own."""
-    return max(2 * _SPAN, total // thread_count(_USEFUL) + 1)
+    least = 2 * _SPAN
+    return least if total <= least else max(least, total // thread_count(_USEFUL) + 1)
 
 
 def in_shares[R](function: Callable[[slice], R], total: int) -> list[R]:
