@@ -75,6 +75,7 @@ DIFFERENCES = [
         TOKS.tokens_lookup(KEYS, append_key=True).types(),
         TOKS.tokens_lookup(KEYS, append_key=True).rows([0, 1, 2, 3]).types(),
     ),
+    Difference("Unused types", R.tokens("c").tokens_remove("c").types(), R.tokens("").types()),
     Difference(
         "Lookups that match nothing",
         CASED.dfm_lookup(R.dictionary({"k": "zebra"}), nomatch="rest").featnames(),

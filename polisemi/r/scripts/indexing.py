@@ -35,7 +35,7 @@ def single_brackets(x: Code, given: Given, count: int) -> Code:
             if has_comma
             else _of_table(x, value, None, keys[0])
         )
-    if isinstance(value, FeatureMatrix) and any(keys) and not has_comma:
+    if isinstance(value, FeatureMatrix) and any(keys) and count == 2:
         if keys[0] and keys[0][1].run() is True:
             return x
         return refused(f"{x.atom}[...]", "R indexes a dfm by rows and columns")

@@ -1,5 +1,6 @@
 """Whether a value from R and one from Python are the same answer."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,9 +10,11 @@ from scipy import sparse
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi.models.base import Model, declared
+from polisemi.objects.base import Described
 from polisemi.r.compare import TOLERANCE, compare_with
 from polisemi.r.mismatches import Findings
 
+_EDITIONS = ("word1", "word2", "word3", "word4")
 _SIDES = "R", "Python"
 
 
@@ -30,6 +33,8 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
         return as_dfm(theirs), as_dfm(
             ours.matrix, docnames=ours.rows.names, featnames=ours.features
         )
+    if _what(theirs) == "word" and _what(ours) in _EDITIONS:  # R's was chosen by an option
+        ours = replace(ours, metadata=ours.metadata.with_settings(what="word"))
     match function:
         case "meta":
             return _without_versions(theirs), _without_versions(ours)
@@ -38,6 +43,10 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
         case "convert" if isinstance(ours, dict) and "frequency" in ours:
             return theirs, {key: np.asarray(column) for key, column in ours.items()}
     return theirs, ours
+
+
+def _what(x: Any) -> object:
+    return x.metadata.object.get("what") if isinstance(x, Described) else None
 
 
 def _without_versions(notes: Any) -> Any:

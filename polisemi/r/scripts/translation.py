@@ -44,6 +44,7 @@ _GENERICS = {
 }
 _PLOTTED = {"STM": "plot.STM", "strata_doctopic": "plot_strata_doctopic"}
 _SIGNS = {sign: sign for sign in OPERATORS} | {"^": "**", "%%": "%", "%/%": "//"}
+_BRACKETS = ("[", "[[", "$", "[<-", "[[<-", "$<-")
 _SETTERS = {
     **dict.fromkeys(("docnames<-", "names<-", "rownames<-"), "with_docnames"),
     "polarity<-": "with_polarity",
@@ -121,17 +122,7 @@ class Translator:
     def _name(self, call: Call) -> str:
         """Return the public function for a call, or "" for an operator or a setter."""
         name = call.name
-        if name in (
-            "[",
-            "[[",
-            "$",
-            "$<-",
-            "docvars<-",
-            "meta<-",
-            "as.tokens_xptr",
-            *_SETTERS,
-            *_SIGNS,
-        ):
+        if name in (*_BRACKETS, *_SETTERS, *_SIGNS, "docvars<-", "meta<-", "as.tokens_xptr"):
             return ""
         if name == "plot" and call.arguments and call.arguments[0].value:
             kind = next(iter(self._record.node(call.arguments[0].value).classes), "")
@@ -181,6 +172,8 @@ def _operation(call: Call, given: indexing.Given) -> Code:
         case "$<-" | "docvars<-" | "meta<-" if field:
             method = x.dot("with_meta" if call.name == "meta<-" else "assign")
             return method.call(**_by_field(field.run(), value))
+        case "[<-" | "[[<-":
+            return refused(f"{x.atom}[...] = ...", "tokens cannot be assigned to")
         case "as.tokens_xptr":
             return ours("as_tokens").call(x)
         case sign if sign in _SIGNS and others:
@@ -222,6 +215,8 @@ def _bound(name: str, given: Mapping[str, Code], settings: Mapping[str, str]) ->
             args.append(_as_taken(code, parameters.get(slot or "")))
         else:
             kwargs[key] = _as_taken(code, parameters.get(key))
+    if name == "tokens" and len(args) > 1 and args[1].run() == "word":  # which an option defines
+        args.pop()
     left = parameters.keys() - {*slots[: len(args)], *kwargs}
     for option, (key, ending) in _OPTIONS.items():
         value = settings.get(option, DEFAULTS[option])

@@ -35,8 +35,8 @@ def _same_letters(theirs: list[str], ours: list[str]) -> bool:
 
 
 def _only_types_differ(c: Case) -> bool:
-    """Tell whether R lists types beyond those of the same tokens."""
-    is_more = len(c.theirs.types) > len(c.ours.types) == len({*c.ours.types})
+    """Tell whether R has the same tokens, and more types or another order of them."""
+    is_more = len(c.theirs.types) >= len(c.ours.types) == len({*c.ours.types})
     return is_more and list(c.theirs) == list(c.ours) and _alike_but_for_tokens(c)
 
 
@@ -87,6 +87,12 @@ def _matches_overlap(c: Case) -> bool:
     return bool((found["from"] <= found.groupby("docname")["to"].shift()).any())
 
 
+def _lacks_unused(c: Case) -> bool:
+    used = np.unique(c.theirs.ids)
+    kept = [c.theirs.types[i - 1] for i in used[used > 0]]
+    return not c["append_key"] and len(kept) < len(c.theirs.types) and kept == [*c.ours.types]
+
+
 RULES: list[Rule] = [
     ("Joining reordered sentences", "corpus_reshape corpus_trim", _texts_swapped),
     ("Tags before marks", "tokens", _tags_broken),
@@ -109,6 +115,7 @@ RULES: list[Rule] = [
             and _every_change(c, lambda r, ours: "" in ours and _same_letters(r, ours))
         ),
     ),
+    ("Unused types", "tokens tokens_*", lambda c: _only_types_differ(c) and _lacks_unused(c)),
     ("Appended keys", "tokens_lookup", lambda c: c["append_key"] and _only_types_differ(c)),
     (
         "Counts of parsed texts",
