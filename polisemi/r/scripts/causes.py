@@ -176,7 +176,11 @@ def _mismatch(key: str, left: Any, right: Any, *, is_default: bool) -> str:
 
 def _other_draws(record: Record, call: Call, port_calls: Sequence[PortCall]) -> str:
     """Say how the port's stream is not where R's was."""
-    if any(argument.name == "seed" for argument in call.arguments):
+    given = {argument.name: argument.value for argument in call.arguments}
+    options = record.value(given["options"]) if given.get("options") else None  # keyATM's
+    if "seed" in given or (isinstance(options, dict) and "seed" in options):
+        return ""
+    if call.name == "stm" and "init.type" not in given:  # whose default start uses no draws
         return ""
     if call.seed is None:
         return (

@@ -66,7 +66,7 @@ def assert_port_equals(port: PathLike, record: PathLike, *, ignore: OneOrMore[st
 
     names = {ignore} if isinstance(ignore, str) else set(ignore)
     found = verify_port(recorded, port, read_port(port), replayed, names)
-    if recorded.error or not found:
+    if not found:
         heading = f"{port.name} against {recorded.script}:"
         lines = heading, *_gaps(recorded), *found.lines(recorded.script)
         raise AssertionError("\n".join(map(printable, lines)))

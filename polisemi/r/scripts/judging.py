@@ -1,6 +1,6 @@
 """Whether a value from R and one from Python are the same answer."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
@@ -10,6 +10,7 @@ from scipy import sparse
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.matrix import FeatureMatrix
 from polisemi.models.base import Model, declared
+from polisemi.models.topic_model import TopicModel
 from polisemi.objects.base import Described
 from polisemi.r.compare import TOLERANCE, compare_with
 from polisemi.r.mismatches import Findings
@@ -35,6 +36,8 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
         )
     if _what(theirs) == "word" and _what(ours) in _EDITIONS:  # R's was chosen by an option
         ours = replace(ours, metadata=ours.metadata.with_settings(what="word"))
+    if isinstance(theirs, Model) and type(theirs) is type(ours) and not theirs.data.features:
+        return _without_data(theirs), _without_data(ours)  # which stm and keyATM do not keep
     match function:
         case "meta":
             return _without_versions(theirs), _without_versions(ours)
@@ -47,6 +50,14 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
 
 def _what(x: Any) -> object:
     return x.metadata.object.get("what") if isinstance(x, Described) else None
+
+
+def _without_data(model: Model) -> dict[str, Any]:
+    if isinstance(model, TopicModel):
+        return {"phi": model.phi, "theta": model.theta.reset_index(drop=True)}
+    model = model.comparable()
+    names = (item.name for item in fields(model) if item.compare)
+    return {name: getattr(model, name) for name in names if name not in ("data", "call", "version")}
 
 
 def _without_versions(notes: Any) -> Any:

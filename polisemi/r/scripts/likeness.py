@@ -2,14 +2,21 @@
 
 import datetime as dt
 import os
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+import polisemi
 from polisemi.frames.alignment import as_in_r
+from polisemi.interface.r_lists import RFormula
+from polisemi.models.base import Model
+from polisemi.objects.base import Described
+from polisemi.objects.equality import same
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.scripts.code import variable
 from polisemi.r.scripts.judging import first_difference
@@ -22,6 +29,13 @@ def difference(theirs: Any, ours: Any, function: str = "") -> str:
 
 def alike(theirs: Any, ours: Any) -> tuple[Any, Any]:
     """Give both one form. No value changes, and nothing is dropped that both sides have."""
+    if isinstance(theirs, Described) and isinstance(ours, Described):
+        return _without_credits(theirs, ours)
+    if isinstance(theirs, Model) and isinstance(ours, Model):
+        left, right = _without_credits(theirs.data, ours.data)
+        return replace(theirs, data=left), replace(ours, data=right)
+    if isinstance(theirs, RFormula) and isinstance(ours, str):
+        return _spaced(theirs), _spaced(ours)
     if isinstance(ours, os.PathLike):
         return theirs, os.fspath(ours).replace(os.sep, "/")
     if isinstance(ours, set | frozenset) and isinstance(theirs, list | np.ndarray):
@@ -44,6 +58,21 @@ def alike(theirs: Any, ours: Any) -> tuple[Any, Any]:
         theirs, ours = _series(theirs), as_in_r(_series(ours))
         return _columns(*_rows(theirs, ours))
     return theirs, ours
+
+
+def _without_credits(theirs: Any, ours: Any) -> tuple[Any, Any]:
+    """Each language describes its copy of the inaugural addresses in its own words."""
+    if same(theirs.metadata.user, ours.metadata.user) or "url" not in ours.metadata.user:
+        return theirs, ours
+    own = polisemi.data_corpus_inaugural.metadata.user
+    if not all(same(ours.metadata.user.get(key), note) for key, note in own.items()):
+        return theirs, ours
+    credits = dict.fromkeys((*own, "author", "keywords"))
+    return theirs.with_meta(**credits), ours.with_meta(**credits)
+
+
+def _spaced(formula: str) -> str:
+    return re.sub(r"\s*([~+*:,()=-])\s*", r"\1", formula)
 
 
 def _set_order(item: Any) -> tuple[float, str]:
@@ -80,6 +109,7 @@ def _spelt_as(theirs: Any, ours: Any) -> list[Any]:
     """Spell our names as R's, where they are its numbers as text or have _ for its dots."""
     spellings = {variable(name): name for name in theirs if isinstance(name, str) and "." in name}
     spellings |= {name: name for name in theirs if isinstance(name, str)}
+    spellings |= {name.title(): name for name in ("TRUE", "FALSE") if name in spellings}
     spelt = [spellings.get(str(name), name) for name in ours]
     return spelt if len(set(spelt)) == len(set(ours)) else list(ours)
 
@@ -94,6 +124,8 @@ def _dicts(theirs: Mapping[Any, Any], ours: Mapping[Any, Any]) -> tuple[Any, Any
 
 def _rows(theirs: Any, ours: Any) -> tuple[Any, Any]:
     """Row numbers say nothing, unless R has them as names, as `table(year)` does."""
+    if ours.index.dtype.kind == "b":
+        return theirs, ours.set_axis(_spelt_as(theirs.index, ours.index))
     if ours.index.dtype.kind not in "iu":
         return theirs, ours
     if theirs.index.dtype.kind in "iu":

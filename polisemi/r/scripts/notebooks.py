@@ -102,7 +102,7 @@ def _markdown(path: Path) -> list[Cell]:
 
 
 def _text(path: Path) -> str:
-    return read_text(path, "utf-8").replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", read_text(path, "utf-8"))
 
 
 def _within(settings: Any, key: str) -> Mapping[str, Any]:

@@ -53,7 +53,7 @@ def verify_port(
                 )
     where = f" ({outcome.place})" if outcome.place else ""
     gap = outcome.error and f"The port did not finish{where}: {outcome.error}"
-    return PortVerification(path.name, tuple(rows), cause, gap)
+    return PortVerification(path.name, tuple(rows), cause, gap, not record.error)
 
 
 def _python_names(variables: Sequence[Variable]) -> dict[str, str]:

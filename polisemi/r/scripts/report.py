@@ -72,12 +72,14 @@ class PortVerification:
         variables: A `CheckedVariable` for each of R's, in the order in which R made them.
         cause: Why the first that differs is likely to.
         gap: What ended the port early, if anything did.
+        r_finished: Whether R's script ran to its end.
     """
 
     name: str
     variables: tuple[CheckedVariable, ...]
     cause: str = ""
     gap: str = ""
+    r_finished: bool = True
 
     @property
     def status(self) -> int:
@@ -85,7 +87,7 @@ class PortVerification:
         verdicts = {row.verdict for row in self.variables} - {"ignored", "only in R"}
         if "different" in verdicts:
             return 3
-        return 0 if verdicts == {"equal"} and not self.gap else 1
+        return 0 if verdicts == {"equal"} and self.r_finished and not self.gap else 1
 
     def __bool__(self) -> bool:
         return self.status == 0
@@ -120,8 +122,11 @@ class PortVerification:
         if row := first.get("different"):
             where = f"{row.file}, line {row.line}"
             return f"First to differ: {row.name} ({where}). Likely cause: {self.cause}"
-        if self.gap:
-            return f"No variable differs so far, but {self.name} did not finish."
+        if self.gap or not self.r_finished:
+            stopped = f"{self.name if self.r_finished else "R's script"} did not finish"
+            if "equal" in first:
+                return f"No variable differs so far, but {stopped}."
+            return f"Nothing was compared, as {stopped}."
         if row := first.get("not checkable"):
             return f"No variable differs, but {row.name} could not be compared."
         if "equal" in first:

@@ -48,7 +48,8 @@ def _lowered(x: Any) -> Any:
         case Dfm():
             return ps.dfm_tolower(x)
         case Corpus():
-            return _lowered(pd.Series(ps.as_character(x)))
+            texts = _lowered(pd.Series(ps.as_character(x)))
+            return {"texts": texts, "docvars": ps.docvars(x), "meta": ps.meta(x)}
         case str():
             return x.lower()
         case pd.Series() | pd.DataFrame():

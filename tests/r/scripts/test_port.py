@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import polisemi as ps
+from polisemi.interface.r_lists import RFormula
 from polisemi.r.scripts import checking, host, port, replay
 from polisemi.r.scripts.likeness import difference
 from polisemi.r.scripts.symptoms import is_shifted, other_setting, small_difference
@@ -177,6 +178,12 @@ words = []"""
     assert "own_module" not in sys.modules
 
 
+def test_a_record_that_is_cut_short_fails(written, folder):
+    (folder / "cut.record").write_bytes(RECORD.read_bytes()[:-10])
+    with pytest.raises(AssertionError, match=r"so far, but R's script did not finish\.$"):
+        ps.assert_port_equals(written("n_docs = 6"), "cut.record")
+
+
 def test_swapped_arguments_are_refused(written):
     with pytest.raises(ValueError, match="name the port first"):
         ps.assert_port_equals(RECORD, written(""))
@@ -209,6 +216,8 @@ TABLE = pd.DataFrame({"party.name": ["left", "right"], "n": [2.0, 1.0]})
             TABLE.n,
         ),
         (pd.DataFrame([[1.0, 0]], ["d"], ["x", "y"]), np.array([[1, 0]]), np.array([[1], [0]])),
+        (RFormula("~a + b"), "~ a+b", "~ a * b"),
+        (NAMED.set_axis(["TRUE", "FALSE"]), {True: 3, False: 1}, {False: 3, True: 1}),
         (sparse.csr_array(np.eye(2)), np.eye(2), np.ones((2, 2))),
     ],
 )
@@ -222,6 +231,14 @@ def test_the_form_does_not_count_and_the_values_do(theirs, same, other):
 def test_vectors_are_equal_in_any_form_only_if_their_items_are(theirs, ours):
     for form in (list, np.array, lambda x: pd.Series(x, range(len(x), 0, -1))):
         assert (difference(np.array(theirs, float), form(ours)) == "") == (theirs == ours)
+
+
+def test_only_the_bundled_corpus_may_be_described_in_other_words():
+    ours = ps.data_corpus_inaugural[:1]
+    theirs = ours.with_meta(description="Transcripts", author="(various)")
+    assert difference(theirs, ours) == ""
+    assert "meta.coder" in difference(theirs.with_meta(coder="a"), ours)
+    assert "meta.description" in difference(theirs, ours.with_meta(description="Mine"))
 
 
 def test_one_more_item_is_no_shift():
