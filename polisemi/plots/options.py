@@ -2,7 +2,10 @@
 
 import re
 from html import escape
+from numbers import Real
 from typing import Any
+
+import pandas as pd
 
 from polisemi.interface import check
 from polisemi.plots import render
@@ -10,10 +13,13 @@ from polisemi.plots.palette import FONT
 
 MILLIMETRE = 3  # pixels for each of ggplot2's units of size, so that R's defaults look alike
 _R_GRAY = re.compile(r"gr[ae]y(100|\d\d?)")
+_R_PALETTE = ("black", "#df536b", "#61d04f", "#2297e6", "#28e2e5", "#cd0bbc", "#f5c710", "gray62")
 
 
 def color(name: str, value: object) -> str:
-    """Check for a colour of CSS, or one of R's numbered grays."""
+    """Check for a colour of CSS, one of R's numbered grays, or a number in R's palette."""
+    if isinstance(value, Real):
+        value = _R_PALETTE[(check.integer(name, value, 1) - 1) % len(_R_PALETTE)]
     spelt = check.text(name, value).lower()
     if gray := _R_GRAY.fullmatch(spelt):
         return "#" + f"{int(int(gray[1]) * 2.55 + 0.5):02x}" * 3
@@ -27,11 +33,11 @@ def color(name: str, value: object) -> str:
 
 
 def colors(name: str, value: object) -> list[str]:
-    """Check for one or more colours."""
-    if not (given := check.texts(name, value)):
+    """Check for one or more colours. As in R, a missing one is not drawn."""
+    if not (given := ["transparent" if pd.isna(item) else item for item in check.vector(value)]):
         raise ValueError(f"{name} must hold at least one colour")
-    known = {item: color(name, item) for item in set(given)}
-    return [known[item] for item in given]
+    known = {item: color(name, item) for item in {*given} - {"transparent"}}
+    return [known.get(item, item) for item in given]
 
 
 def sizes(name: str, value: object) -> list[float]:

@@ -201,6 +201,10 @@ def test_r_grays():
     assert grays == ["#4d4d4d", "#e5e5e5", "#7f7f7f", "#ffffff"]
 
 
+def test_r_palette_and_missing_colours():
+    assert options.colors("color", [2, None, 9.0]) == ["#df536b", "transparent", "black"]
+
+
 def test_terms_are_those_of_the_model(result):
     lda = ps.textmodel_lda(DFM, 3, max_iter=100, seed=1)
     plot = ps.textplot_terms(lda, 2, select=["topic1", "topic3"])
