@@ -53,7 +53,7 @@ def accuracy(x: Iterable[object], y: Iterable[object]) -> pd.DataFrame:
 def _summary(object: pd.DataFrame) -> "pd.Series[float]":
     if not any(has_class(object, name) for name in _CLASSES):
         raise TypeError("summary() takes only the table from accuracy(): use pandas' describe()")
-    sums = object[["tp", "fp", "fn", "precision", "recall"]].sum().astype(np.float64)
+    sums = object[["tp", "fp", "fn", "precision", "recall"]].astype(np.float64).sum()
     # As in R, a class that was never predicted counts as a precision of 0.
     parts = {"p": sums.tp, "r": sums.tp, "P": sums.precision, "R": sums.recall}
     return pd.Series(parts) / [sums.tp + sums.fp, sums.tp + sums.fn, len(object), len(object)]

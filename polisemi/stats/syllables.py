@@ -94,5 +94,7 @@ def _table(dictionary: Any) -> pa.Table:
             "syllable_dictionary must give a whole number for each word, as a dict or a Series, "
             f"got {check.shown(dictionary)}"
         )
+    if "" in counts.index:
+        raise ValueError("syllable_dictionary has a count with no word")
     counts = counts.dropna()
     return pa.table({"word": list(counts.index), "syllables": counts.to_numpy(np.int64)})

@@ -137,3 +137,9 @@ def test_either_side_may_name_the_documents():
     ]
     assert results[0].documents == 2
     assert results[0] == results[1]
+
+
+def test_the_summary_of_rs_accuracy_skips_a_class_that_was_never_predicted():
+    table = ps.accuracy(["a", "a"], ["a", "b"])
+    undefined = pd.arrays.FloatingArray(table["precision"].to_numpy(), np.zeros(2, bool))
+    assert ps.summary(table.assign(precision=undefined))["P"] == 0.25

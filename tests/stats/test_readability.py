@@ -54,3 +54,8 @@ def test_saying_a_text_twice_changes_no_rate(text):
     measures = ["Flesch", "FOG", "SMOG", "Dale.Chall", "ARI", "Scrabble"]
     once, twice = ps.textstat_readability([text, f"{text} {text}"], measures)[measures].to_numpy()
     np.testing.assert_allclose(once, twice, atol=1e-10)
+
+
+def test_a_syllable_count_needs_its_word():
+    with pytest.raises(ValueError, match="no word"):
+        ps.nsyllable("tax", syllable_dictionary={"tax": 1, "": 0})

@@ -136,7 +136,9 @@ class LsaModel(DecompositionModel):
         sides = {"docs": model.docs, "features": model.features}
         turned = {name: side * turns for name, side in sides.items() if side is not None}
         # R keeps only the cells of the dfm.
-        return replace(model, data=model.data.with_docvars(None), **turned)  # type: ignore[arg-type]
+        x = model.data
+        cells = as_dfm(x.matrix, docnames=x.documents.names, featnames=x.features)
+        return replace(model, data=cells, **turned)  # type: ignore[arg-type]
 
     def _left(self, newdata: Dfm | None) -> pd.DataFrame:
         if newdata is None and self.docs is not None:
