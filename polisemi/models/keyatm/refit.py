@@ -55,7 +55,7 @@ def refit(model: KeyatmModel, compare: Compare, data: Docs | None = None, **give
     with quietly():
         again = output(run, [name for name in model.kept_values if name in FIELDS])
     again = again.with_topic_names(model.categories)
-    if comparison := compare(_results(model), _results(again)):
+    if comparison := compare(results_of(model), results_of(again)):
         return Outcome(None, (), comparison, replace(again, options=model.options))
     causes = [f"Rounding in R: {beyond_r(settings)}."] if run.is_beyond_r else []
     if len(np.unique(model.values_iter.get("R_iter_last", ()))) < settings.get("num_states", 0):
@@ -80,7 +80,7 @@ def _text(model: KeyatmModel) -> Spelt:
     return spelt(model.data)
 
 
-def _results(model: KeyatmModel) -> dict[str, Any]:
+def results_of(model: KeyatmModel) -> dict[str, Any]:
     """Return what the sampler decided, without the documents' names, which R may not have."""
     results = {name: getattr(model, name) for name in _COMPARED}
     results["theta"] = model.theta.reset_index(drop=True)

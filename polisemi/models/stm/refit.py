@@ -34,7 +34,7 @@ def refit(model: StmModel, compare: Compare, data: Any = None, **given: Any) -> 
     settings = merged(settings, {"dim": size, "verbose": False, "convergence": until})
     again = fitted(x, settings, model.call, RStream(model.seed or 0))
     again = again.with_topic_names(model.categories)
-    if comparison := compare(_estimates(model), _estimates(again)):
+    if comparison := compare(results_of(model), results_of(again)):
         return Outcome(None, (), comparison, again)
 
     causes = []
@@ -55,6 +55,6 @@ def refit(model: StmModel, compare: Compare, data: Any = None, **given: Any) -> 
     return Outcome(None, tuple(causes), comparison, again)
 
 
-def _estimates(model: StmModel) -> dict[str, Any]:
-    model = model.by_docname()
-    return {"theta": model.theta, "phi": model.phi}
+def results_of(model: StmModel) -> dict[str, Any]:
+    """Return the estimates, without the documents' names, which R does not have."""
+    return {"theta": model.theta.reset_index(drop=True), "phi": model.phi}

@@ -11,6 +11,7 @@ from polisemi.models.formula.language import Apply, Expression, Name
 from polisemi.r.mapping.values import RObject
 from polisemi.r.scripts.code import PUBLIC, Code, known, literal, ours, quoted, variable
 from polisemi.r.scripts.exports import EXPORTS
+from polisemi.r.scripts.forms import as_argument
 from polisemi.r.scripts.queries import as_query
 from polisemi.r.scripts.record import Argument, Call, Record
 
@@ -32,11 +33,14 @@ class Speller:
         self._record = record
         self._by_result: dict[int, tuple[str, Code]] = {}
         self._models: set[str] = set()
+        self._pictures: dict[str, Code] = {}  # by variable, and the last one under ""
 
     def remember(self, call: Call, code: Code) -> None:
         """Take note of how a call was written."""
         if call.result and len(code.text) < _LONGEST:
             self._by_result[call.result] = call.name, replace(code, run=lambda: None)
+        if call.result is None and call.error is None and call.name != "save_fig":
+            self._pictures |= dict.fromkeys((call.target, ""), code)
         if call.name.startswith("textmodel_") or call.name in ("stm", "keyATM", "weightedLDA"):
             self._models.add(call.target)
 
@@ -46,8 +50,10 @@ class Speller:
             if argument.docvars is None or not isinstance(argument.code, Name):
                 raise NotCheckable(f"R could not evaluate {argument.text}")
             return known(quoted(argument.code.text), argument.code.text)
-        value = self._record.value(argument.value) if argument.value else None
+        value = as_argument(self._record.value(argument.value)) if argument.value else None
         code = argument.code
+        if "keyATM_fig" in getattr(value, "r_class", ()) and self._pictures:
+            value = self._pictures.get(argument.holder, self._pictures[""]).run()
         if isinstance(value, RObject):
             return _function(argument, value)
         if argument.docvars and code is not None:

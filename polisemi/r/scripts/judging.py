@@ -9,11 +9,13 @@ from scipy import sparse
 
 from polisemi._dfm.coerce import as_dfm
 from polisemi._dfm.matrix import FeatureMatrix
+from polisemi.interface.r_lists import named_items
 from polisemi.models.base import Model, declared
 from polisemi.models.topic_model import TopicModel
 from polisemi.objects.base import Described
 from polisemi.r.compare import TOLERANCE, compare_with
 from polisemi.r.mismatches import Findings
+from polisemi.r.scripts import forms
 
 _EDITIONS = ("word1", "word2", "word3", "word4")
 _SIDES = "R", "Python"
@@ -45,6 +47,8 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
             return list(theirs.values()), ours
         case "convert" if isinstance(ours, dict) and "frequency" in ours:
             return theirs, {key: np.asarray(column) for key, column in ours.items()}
+        case _ if function in forms.FUNCTIONS:
+            return forms.in_one_form(theirs, ours)
     return theirs, ours
 
 
@@ -61,6 +65,8 @@ def _without_data(model: Model) -> dict[str, Any]:
 
 
 def _without_versions(notes: Any) -> Any:
+    if isinstance(notes, list) and (items := named_items(notes)):  # R's names may repeat
+        notes = dict(items)
     if not isinstance(notes, dict):
         return None if isinstance(notes, list) and not notes else notes
     kept = (key for key in notes if not key.endswith("-version") and key != "summary")
@@ -73,4 +79,11 @@ def _without_versions(notes: Any) -> Any:
 def tolerances() -> dict[str, float | None]:
     """Return the tolerance that each fitting function declares."""
     declarations = (kind.declaration for kind in declared())
-    return {name: d.tolerance for d in declarations for name in d.fitted_by}
+    found = {name: d.tolerance for d in declarations for name in d.fitted_by}
+    # These fit an stm, or take its steps for some documents.
+    searches = dict.fromkeys(("searchK", "selectModel", "manyTopics"), found["stm"])
+    return (
+        found
+        | searches
+        | dict.fromkeys(("fitNewDocuments", "optimizeDocument", "eval.heldout"), 1e-6)
+    )

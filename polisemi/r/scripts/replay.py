@@ -58,7 +58,7 @@ def replay(record: Record) -> Iterator[CheckedCall]:
     ):
         replayer = _Replayer(record, Path(folder))
         for place in range(len(record.calls)):
-            with quietly(), sealed(Path(folder)):
+            with quietly(), sealed(Path(folder)), contextlib.redirect_stderr(io.StringIO()):
                 checked = replayer.check(place)
             yield checked
             advance(1)
@@ -117,6 +117,8 @@ class _Replayer:
         settings = self._record.value(call.settings)
         if obstacle := _obstacle(call, found, settings):
             return "not checkable", obstacle
+        if isinstance(attempt.error, ValueError) and " is not ported" in str(attempt.error):
+            return "not ported", str(attempt.error)
         if call.before and settings["RNGkind"] != DEFAULTS["RNGkind"]:
             return "not ported", f"{_OTHER_KIND}, and R drew with {settings['RNGkind']}"
         for option in _FIXED:
@@ -227,6 +229,8 @@ def _obstacle(call: Call, found: Translation, settings: dict[str, str]) -> str:
     size = found.kwargs.get("batch_size")
     if size and size.run() != 1 and settings.get("seededlda_threads") != "1":
         return "R cannot repeat it either: with batch_size < 1, its threads race"
+    if found.name == "covariates_info":
+        return "R prints it, and what R prints is not recorded"
     if re.search("must install|no package called|install the package", call.error or ""):
         return f"R lacks a package: {call.error}"
     return ""

@@ -59,7 +59,22 @@ _OPTIONS = {
     "wordmap_residual_name": ("residual_name", "_wordmap"),
 }
 _UNUSED = ("verbose", "env", "cache", "netverbose")  # none changes a result
-_UNUSED_BY = dict.fromkeys(("lengths", "unlist"), ("use.names", "recursive"))
+_UNUSED_BY: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("lengths", "unlist"), ("use.names", "recursive")
+)
+_UNUSED_BY |= {  # words are measured and find their own place
+    "textplot_network": ("offset",),
+    "textplot_wordcloud": ("adjust", "labeloffset", "fixed_aspect", "fixed.asp", "use.r.layout"),
+}
+_RENAMED = {  # most are old names, which R still takes
+    ("save_plot", "filename"): "path",
+    ("predict", "confidence.fit"): "confidence",
+    ("textplot_wordcloud", "min.freq"): "min_count",
+    ("textplot_wordcloud", "rot.per"): "rotation",
+    ("textplot_wordcloud", "colors"): "color",
+    ("textplot_wordcloud", "ordered.colors"): "ordered_color",
+    ("textplot_wordcloud", "title.size"): "labelsize",
+}
 
 
 class NotPorted(Exception):
@@ -108,7 +123,7 @@ class Translator:
             a for a in call.arguments if a.name not in (*_UNUSED, *_UNUSED_BY.get(call.name, ()))
         ]
         unnamed = iter(range(1, len(arguments) + 1))
-        places = [a.name or str(next(unnamed)) for a in arguments]
+        places = [_RENAMED.get((name, a.name), a.name) or str(next(unnamed)) for a in arguments]
         given = {
             key: (argument, self._spelt(argument, call))
             for key, argument in zip(places, arguments, strict=True)
@@ -117,6 +132,12 @@ class Translator:
         if not name:
             return Translation(call.name, (), {}, {}, _operation(call, given))
         codes = {key: code for key, (_, code) in given.items()}
+        if name == "summary" and any(
+            "keyATM_docs" in getattr(c.run(), "r_class", ()) for c in codes.values()
+        ):
+            raise NotPorted('it only prints the number and lengths of `docs["W_raw"]`')
+        if "options" in codes and (codes["options"].run() or {}).get("iterations") == 0:
+            raise NotPorted("with no iterations, keyATM returns its inner state, not a model")
         return _bound(name, codes, self._record.value(call.settings))
 
     def _name(self, call: Call) -> str:
@@ -255,12 +276,16 @@ def _as_taken(code: Code, parameter: inspect.Parameter | None) -> Code:
         return code.operate(">", known("0", 0)) if np.nanmin(value, initial=0) >= 0 else code
     if set(members) - {None} == {bool} and type(value) in (int, float):
         return known(str(bool(value)), bool(value))
+    if type(value) is bool and members == (float,):
+        return known(str(int(value)), int(value))
     if (
         isinstance(value, list)
         and value
         and {*members} - {None} == {*choices} >= {*map(str, value)}
     ):
         value = value[0]  # R's whole default
+    if value is None and choices and {*members} == {*choices}:  # match.arg() takes the default
+        value = parameter.default
     if isinstance(value, str) and value and value not in choices:
         fitting = [choice for choice in choices if choice.startswith(value)]
         value = fitting[0] if len(fitting) == 1 else value

@@ -15,6 +15,7 @@ from polisemi.r.scripts.replay import replay
 
 NEVER_REPLAYED = {
     "Arithmetic in another order": "Matrix does it in R, so it is not recorded",
+    "Intervals in a plot of strata": "pictures are not compared",
 }
 
 
@@ -32,10 +33,9 @@ def subject(name, theirs, *args, **kwargs):
 
 def test_every_listed_difference_has_a_rule_or_a_reason():
     page = (Path(__file__).parents[3] / "docs/differences.md").read_text("utf-8")
-    listed = set(re.findall(r"(?m)^\| (.+?) \|", page.partition("## Models")[0])) - {"subject"}
+    listed = set(re.findall(r"(?m)^\| (.+?) \|", page)) - {"subject"}
     ruled = {rule[0] for rule in RULES}
-    assert "## Where R's answer varies" in page
-    assert ruled == listed - NEVER_REPLAYED.keys() | {"Where R's answer varies"}
+    assert ruled - {*re.findall(r"(?m)^## (.+)", page)} == listed - NEVER_REPLAYED.keys()
     assert NEVER_REPLAYED.keys() <= listed
 
 
@@ -88,3 +88,19 @@ def test_another_error_of_rs_is_not_excused(x):
 
 def test_a_condition_that_fails_counts_as_no():
     assert subject("textstat_lexdiv", pd.DataFrame({"a": [1]}), ps.tokens("a b")) == "different"
+
+
+def test_a_seeded_fit_counts_only_if_rs_way_gives_rs_numbers():
+    x = ps.dfm(ps.tokens(["tax ! bank tax", "war army !"], remove_punct=True, padding=True))
+    given, options = (x, ps.dictionary({"eco": "tax", "mil": "war"})), {"max_iter": 100, "seed": 1}
+    for theirs, expected in ({}, "Padding as a seed"), ({"beta": 0.2}, "different"):
+        model = ps.textmodel_seededlda(*given, remove_padding=False, **options, **theirs)
+        assert subject("textmodel_seededlda", model, *given, **options) == expected
+
+
+def test_an_unscored_document_does_not_excuse_the_others(x):
+    model = ps.textmodel_wordscores(x, [1, None, -1, None])
+    with pytest.warns(ps.PolisemiWarning):
+        theirs = ps.predict(model).fillna(0)
+    assert subject("predict", theirs, model) == "No scored word"
+    assert subject("predict", theirs * 1.001, model) == "different"

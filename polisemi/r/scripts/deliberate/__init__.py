@@ -7,13 +7,23 @@ is at work, at best by making the call again in the way that gives R's result.
 import contextlib
 import io
 
-from polisemi.r.scripts.deliberate import arguments, matrices, patterns, statistics, texts
+from polisemi.r.scripts.deliberate import (
+    arguments,
+    matrices,
+    models,
+    patterns,
+    statistics,
+    texts,
+    topics,
+)
 from polisemi.r.scripts.deliberate.case import Case, Rule
 
 __all__ = ["RULES", "Case", "deliberate"]
 
 RULES: list[Rule] = [
-    rule for section in (arguments, texts, patterns, matrices, statistics) for rule in section.RULES
+    rule
+    for section in (arguments, texts, patterns, matrices, statistics, models, topics)
+    for rule in section.RULES
 ]
 
 
