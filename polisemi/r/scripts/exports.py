@@ -87,7 +87,7 @@ _REASONS = {
     "An S4 group of operators. A Dfm has Python's own.": "Compare",
     "Tokens here are always in compact form.": "as.tokens_xptr is.tokens_xptr",
     "It makes an object for R's torch. `x.ids` and `x.offsets` are NumPy arrays.": "as.tensor",
-    "icu4py cannot load rules of your own. Pass a function as `what=`.": (
+    "Break rules of your own cannot be loaded. Pass a function as `what=`.": (
         "breakrules_get breakrules_reset breakrules_set tokenize_custom"
     ),
     "It removes marks that only R's tokenizer leaves.": "tokens_restore",

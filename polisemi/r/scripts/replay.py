@@ -164,7 +164,7 @@ class _Replayer:
         return self._record.node(number).value[1:].astype(np.uint32).astype(np.int64)
 
     def _remarks(self, call: Call, found: Translation) -> Iterator[str]:
-        if not call.before or "seed" in found.kwargs:
+        if not call.before or _needs_no_stream(found):
             return
         if not found.takes("seed"):
             yield "R draws random numbers here and polisemi does not, so later draws differ"
@@ -222,6 +222,14 @@ class _Replayer:
 def _is_plot(call: Call, found: Translation) -> bool:
     is_drawn = found.name in PLOTS.values() or found.name.startswith(("textplot_", "plot_"))
     return is_drawn or (call.result is None and call.error is None)
+
+
+def _needs_no_stream(found: Translation) -> bool:
+    """Tell whether a call has its own seed, or draws one that its result does not depend on."""
+    given = {key: code.run() for key, code in found.kwargs.items()}
+    is_spectral = found.name == "stm" and given.get("init_type", "Spectral") == "Spectral"
+    has_seed = "seed" in given or "seed" in (given.get("options") or ())
+    return has_seed or (is_spectral and given.get("ngroups", 1) == 1)
 
 
 def _obstacle(call: Call, found: Translation, settings: dict[str, str]) -> str:

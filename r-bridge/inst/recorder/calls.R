@@ -10,6 +10,7 @@ AMONG_DOCVARS <- c(
 
 the <- new.env()
 the$busy <- FALSE # whether a ported function is running, so that any call is its own
+the$is_seeded <- FALSE # whether that function was given a seed of its own
 the$calls <- 0L
 NOTHING <- new.env()
 
@@ -34,6 +35,9 @@ enter <- function(name, package) {
   settings <- quietly(stored(current_settings()))
   before <- if (is.null(the$stream)) current_stream() else the$stream
   the$stream <- NULL
+  seed <- the$seed
+  keys <- vapply(arguments, function(one) one$name, "")
+  the$is_seeded <- "seed" %in% c(keys, if ("options" %in% keys) names(frame$options))
   earlier_error <- geterrmessage()
   .Internal(seterrmessage(""))
   started <- Sys.time()
@@ -50,7 +54,7 @@ enter <- function(name, package) {
     write_event(
       "call", name = name, package = package, file = where$file, line = where$line,
       arguments = arguments, count = length(written) - 1L, result = result, error = if (failed) error, seconds = seconds,
-      settings = settings, seed = the$seed, before = if (drew) stored(before),
+      settings = settings, seed = seed, before = if (drew) stored(before),
       after = if (drew) stored(after), lists = word_lists(name)
     )
   })
@@ -59,7 +63,7 @@ enter <- function(name, package) {
 until_exit <- function(frame, finish) {
   the$busy <- TRUE
   leave <- function(value) {
-    on.exit(the$busy <- FALSE)
+    on.exit(the$busy <- the$is_seeded <- FALSE)
     finish(value)
   }
   step <- as.call(list(leave, as.call(list(returnValue, NOTHING))))

@@ -189,3 +189,14 @@ with_references <- function(code) {
   }
   code
 }
+
+# knitr and quanteda both need the package yaml. Code, as in `!r Sys.Date()`, stays unevaluated, and
+# the key `n` is no flag.
+read_yaml <- function(lines, wanted) {
+  flag <- function(value) function(text) if (nchar(text) == 1) text else value
+  handlers <- list(
+    r = str2expression, expr = str2expression, "bool#yes" = flag(TRUE), "bool#no" = flag(FALSE)
+  )
+  found <- if (length(lines)) yaml::yaml.load(paste(lines, collapse = "\n"), handlers = handlers)
+  found[intersect(names(found), wanted)]
+}

@@ -73,7 +73,7 @@ watch_seeds <- function() {
   original <- set.seed
   seeding <- function(seed, ...) {
     original(seed, ...)
-    if (!the$busy) the$seed <- if (!is.null(seed)) as.integer(seed)
+    if (!the$busy || the$is_seeded) the$seed <- if (!is.null(seed)) as.integer(seed)
     invisible()
   }
   rebind("set.seed", seeding, baseenv())
