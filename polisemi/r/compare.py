@@ -88,6 +88,10 @@ def compare_with(found: Findings, a: object, b: object) -> Comparison:
 def _compare(found: Findings, part: str, a: Any, b: Any) -> None:
     if a is b or (type(a) is type(b) and isinstance(a, str | int | float) and a == b):
         return
+    if all(isinstance(x, np.ndarray) and x.dtype.kind in "iuf" for x in (a, b)) and np.array_equal(
+        a, b
+    ):
+        return  # stm has a matrix for each document, and a table for each is slow
     a, b = _plain(a), _plain(b)
     if _kind(a) != _kind(b):
         found.add(part, found.each("is", _kind(a), _kind(b)))

@@ -14,7 +14,7 @@ import rdata
 import polisemi as ps
 from polisemi.r.files import serialize, unserialize
 from polisemi.r.format import container
-from polisemi.r.mapping import decode, encode, patch
+from polisemi.r.mapping import decode, description, encode, patch
 
 FILES = Path(__file__).with_name("r_files")
 
@@ -215,3 +215,9 @@ def test_no_fixture_names_a_user_or_a_folder():
         data = gzip.decompress((FILES / name).read_bytes())
         assert data.count(b"directory") == data.count(b"somewhere") > 0
         assert data.count(b"someone") == data.count(b"somewhere")
+
+
+def test_metadata_with_a_repeated_name_keeps_the_first_value():
+    notes = encode({"url": "a", "title": "b", "other": "c"})
+    notes = notes.with_attributes({"names": encode(["url", "title", "url"])})
+    assert description.to_notes(notes) == {"url": "a", "title": "b"}

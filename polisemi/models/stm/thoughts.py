@@ -1,6 +1,7 @@
 """findThoughts() and make_dt(): the documents of each topic."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,7 @@ def findThoughts(
     n: int = 3,
     *,
     thresh: float | None = None,
-    where: str | None = None,
+    where: str | Iterable[bool] | None = None,
     meta: pd.DataFrame | None = None,
 ) -> Thoughts:
     """Return the documents that have most of each topic. R: stm's `findThoughts()`.
@@ -64,7 +65,8 @@ def findThoughts(
         topics: The topics, counted from 1. By default all.
         n: The most documents to give for each.
         thresh: The least share of the topic that they must have.
-        where: A pandas query on the columns of `make_dt()`, such as "party == 'Green'".
+        where: A pandas query on the columns of `make_dt()`, such as "party == 'Green'", or
+            True or False for each document.
         meta: The other columns of that query. By default the model's docvars.
 
     >>> texts = ["tax tax budget", "war war army", "farm farm wheat"] * 3
@@ -79,7 +81,9 @@ def findThoughts(
     )
     if where is not None:
         table = make_dt(model, model.documents.variables if meta is None else meta)
-        found = answer(check.text("where", where), table, f'"{where}"', "columns", table.columns)
+        found: Any = where
+        if isinstance(where, str):
+            found = answer(where, table, f'"{where}"', "columns", table.columns)
         rows = rows[model.documents.mask("where", getattr(found, "array", found))]
     best = {}
     for number in topic_numbers(topics, model.k):

@@ -105,7 +105,13 @@ def to_notes(node: Node) -> dict[str, Any]:
     """Read the user's metadata, or the system's."""
     if node.type is Type.CHARACTER:
         return dict(zip(node.texts("names"), decode(replace(node, attributes={})), strict=False))
-    return {name: _plain(item) for name, item in (node.fields() or {}).items()}
+    notes: dict[str, Any] = {}
+    for name, item in zip(
+        node.texts("names"), node.value if node.type is Type.LIST else (), strict=False
+    ):
+        if name and name not in notes:  # of a name that repeats, R's `$` takes the first
+            notes[name] = _plain(item)
+    return notes
 
 
 def _plain(node: Node) -> Any:

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.object import Dfm
-from polisemi.interface.r_lists import RDict, RList
+from polisemi.interface import check
+from polisemi.interface.r_lists import RDict, RFormula, RList
 from polisemi.models.keyatm import refit as keyatm
 from polisemi.models.keyatm.covariates import StrataDocTopic
 from polisemi.models.keyatm.model import KeyatmModel
@@ -25,27 +26,37 @@ _PACKAGES = "stm", "keyATM", "quanteda.textmodels", "quanteda.sentiment"
 FUNCTIONS = {"predict", "summary", "coef", "coefficients", "influence"}
 FUNCTIONS |= {name for package in _PACKAGES for name in EXPORTS[package]}
 
-_STRATA = {"strata_doctopic": StrataDocTopic, "strata_topicword": StrataTopicWord}
 _ROUNDING = 1e-14  # of the largest number, by which terms that cancel can miss 0
 
 
 def as_argument(value: Any) -> Any:
     """Return one of R's lists as the object that stands for it here."""
-    if isinstance(value, RDict) and (kind := _STRATA.get(next(iter(value.r_class), ""))):
-        return kind(**value)
+    match value.r_class if isinstance(value, RDict) else ():
+        case ["strata_doctopic", *_]:  # whose draws are a table of tables
+            draws = {key: pd.DataFrame(list(rows)) for key, rows in value["theta"].items()}
+            return StrataDocTopic(**value | {"theta": draws})
+        case ["strata_topicword", *_]:
+            keywords = {key: check.vector(words) for key, words in value["keywords_raw"].items()}
+            return StrataTopicWord(**value | {"keywords_raw": keywords})
     return value
 
 
 def in_one_form(theirs: Any, ours: Any) -> tuple[Any, Any]:
     """Return both values, at any depth, with nothing changed but how they are held."""
-    if type(ours) in _STRATA.values():
-        ours = vars(ours)
+    if isinstance(theirs, RDict) and isinstance(ours, StrataDocTopic | StrataTopicWord):
+        theirs, ours = vars(as_argument(theirs)), vars(ours)
     if isinstance(theirs, Dictionary) and isinstance(ours, dict):  # as read_keywords() has it
         theirs = theirs.flat()
     if isinstance(theirs, dict) and isinstance(ours, dict):
         theirs, ours = dict(theirs), dict(ours)
-        if isinstance(theirs.get("call"), RObject):  # which each language spells in its own way
+        if isinstance(
+            theirs.get("call"), RObject | RFormula
+        ):  # which each language spells in its own way
             theirs["call"] = ours["call"] = None
+        if "modelframe" in theirs and "modelframe" in ours:  # in which R has a spline as a matrix
+            splines = [name for name, kind in theirs["modelframe"].dtypes.items() if kind == "O"]
+            for side in theirs, ours:
+                side["modelframe"] = side["modelframe"].drop(columns=splines, errors="ignore")
         for key in theirs.keys() & ours.keys():
             theirs[key], ours[key] = in_one_form(theirs[key], ours[key])
     elif isinstance(theirs, RList) and isinstance(ours, list) and len(theirs) == len(ours):
@@ -57,7 +68,9 @@ def in_one_form(theirs: Any, ours: Any) -> tuple[Any, Any]:
     elif sparse.issparse(theirs) and isinstance(ours, pd.DataFrame | Dfm):
         ours = ours.to_pandas() if isinstance(ours, Dfm) else ours
         if theirs.shape == ours.shape:
-            return _table(theirs, ours.axes), ours.astype(np.float64)
+            table = _table(theirs, ours.axes)
+            table.columns = pd.Index(map(_full_name, table, ours, strict=True))
+            return table, ours.astype(np.float64)
     elif isinstance(ours, pd.Series) and getattr(theirs, "shape", ())[1:] == (1,):
         return _table(theirs, [None, None]).iloc[:, 0], ours
     elif isinstance(ours, WordscoresModel) and isinstance(theirs, WordscoresModel):
@@ -79,6 +92,11 @@ def _table(x: Any, usual: list[Any]) -> pd.DataFrame:
         return pd.DataFrame(x)
     names = zip(getattr(x, "dimnames", (None, None)), usual, strict=True)
     return pd.DataFrame(x.toarray(), *(given or other for given, other in names))
+
+
+def _full_name(theirs: Any, ours: Any) -> Any:
+    """Return a column's name, where R's sparse design matrix only numbers those of a spline."""
+    return ours if str(theirs).isdigit() and str(ours).endswith(f"){theirs}") else theirs
 
 
 def _has_both_signs(x: Any) -> bool:

@@ -66,7 +66,7 @@ def _without_data(model: Model) -> dict[str, Any]:
 
 def _without_versions(notes: Any) -> Any:
     if isinstance(notes, list) and (items := named_items(notes)):  # R's names may repeat
-        notes = dict(items)
+        notes = {name: dict(reversed(items))[name] for name, _ in items}
     if not isinstance(notes, dict):
         return None if isinstance(notes, list) and not notes else notes
     kept = (key for key in notes if not key.endswith("-version") and key != "summary")

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ _GENERICS = {
     "unlist": "as.character",
     "coefficients": "coef",
     "resid": "residuals",
+    "plot.estimateEffect": "textplot_estimateEffect",
 }
 _PLOTTED = {"STM": "plot.STM", "strata_doctopic": "plot_strata_doctopic"}
 _SIGNS = {sign: sign for sign in OPERATORS} | {"^": "**", "%%": "%", "%/%": "//"}
@@ -243,6 +245,9 @@ def _bound(name: str, given: Mapping[str, Code], settings: Mapping[str, str]) ->
         value = settings.get(option, DEFAULTS[option])
         if value != DEFAULTS[option] and key in left and name.endswith(ending):
             kwargs[key] = known(quoted(value), value)
+    options = kwargs["options"].run() if "options" in kwargs else None
+    if name == "by_strata_DocTopic" or "seed" in (options or ()):  # keyATM has its own seed
+        parameters = MappingProxyType({key: p for key, p in parameters.items() if key != "seed"})
     return Translation(name, tuple(args), kwargs, parameters)
 
 

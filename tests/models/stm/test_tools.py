@@ -160,3 +160,9 @@ def test_each_chart_shows_what_it_is_about(name):
         name, "Topic 1"
     )
     assert expected in charts()[name]().to_json(validate=False)
+
+
+def test_thoughts_are_picked_by_a_mask_as_by_a_query():
+    mask = (META.party == "left").tolist()
+    by_mask, by_query = (ps.findThoughts(WHOLE, where=how) for how in (mask, "party == 'left'"))
+    assert ps.compare(by_mask, by_query)

@@ -15,7 +15,7 @@ from polisemi.r.scripts.replay import replay
 
 NEVER_REPLAYED = {
     "Arithmetic in another order": "Matrix does it in R, so it is not recorded",
-    "Intervals in a plot of strata": "pictures are not compared",
+    "Intervals in a plot of strata": "pictures are not compared, and lack their arguments",
 }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 import polisemi as ps
 from polisemi.models.keyatm.covariates import design_of
+from polisemi.models.keyatm.refit import refit
 from polisemi.r.scripts.deliberate.case import Case, Rule
 from polisemi.r.scripts.deliberate.matrices import has_fractions
 
@@ -54,6 +55,12 @@ def _large_covariates(c: Case) -> object:
     return is_large.any() and is_large.all() and np.allclose(scaled, ours[changed.columns])
 
 
+def _alpha_beyond_r(c: Case) -> bool:
+    """Tell whether the chain, with R's own covariates, tried an alpha that R cannot handle."""
+    is_alike = np.allclose(ps.covariates_get(c.theirs), ps.covariates_get(c.ours))
+    return is_alike and "Rounding in R" in "".join(refit(c.theirs, ps.compare, c.first).causes)
+
+
 def _never_occurs(c: Case) -> bool:
     lists = c["keywords"].values() if hasattr(c["keywords"], "values") else c["keywords"]
     words = {word for own in lists for word in np.atleast_1d(own).tolist()}
@@ -83,7 +90,9 @@ def _first_draws(c: Case) -> bool:
     settings, iterations = c.first.kept_values["model_settings"], c.first.values_iter["used_iter"]
     burnt = np.sum(iterations <= (max(iterations) // 2 if c["burn_in"] is None else c["burn_in"]))
     draws = settings["PG_params"]
-    later = draws | {"Lambda_list": [None] * burnt + list(draws["Lambda_list"])}
+    later = draws | {
+        key: [None] * burnt + list(draws[key]) for key in ("Lambda_list", "Sigma_list")
+    }
     kept = c.first.kept_values | {"model_settings": settings | {"PG_params": later}}
     return c.like_r(replace(c.first, kept_values=kept))
 
@@ -131,6 +140,7 @@ RULES: list[Rule] = [
         lambda c: np.size(c.theirs.topic_counts) < c.ours.k and c.theirs.vocab == c.ours.vocab,
     ),
     ("Large covariates in keyATM", "keyATM weightedLDA", _large_covariates),
+    ("Large covariates in keyATM", "keyATM weightedLDA", _alpha_beyond_r),
     (
         "Skipped states in keyATM",
         "keyATM weightedLDA",
@@ -153,7 +163,7 @@ RULES: list[Rule] = [
     ),
     ("A topic that a stratum lacks", "by_strata_TopicWord", _stratum_lacks_a_topic),
     ("New covariates of keyATM", "predict", _own_mean_and_spread),
-    ("Burn-in with Pólya-Gamma", "predict", _first_draws),
+    ("Burn-in with Pólya-Gamma", "predict by_strata_DocTopic", _first_draws),
     (
         "keyATM's TopicID",
         "predict",
