@@ -47,7 +47,8 @@ class Documents(Immutable):
     def create(cls, count: int, names: Any = None, *, unique: bool = True) -> "Documents":
         """Describe `count` documents. Unless `unique`, equal names mark parts of one document."""
         if names is None:
-            return cls._whole(strings.paste("text", np.arange(1, count + 1)))
+            documents = cls._whole(strings.paste("text", np.arange(1, count + 1)))
+            return documents if unique else documents.numbered()
         encoded = pc.dictionary_encode(strings.compose(_as_names(names, count)))
         levels, codes = encoded.dictionary, encoded.indices.to_numpy()
         if unique and len(levels) < count:

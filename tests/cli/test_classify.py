@@ -3,7 +3,6 @@
 import csv
 import gzip
 import json
-import os
 import subprocess
 import sys
 from unittest import mock
@@ -228,11 +227,11 @@ def test_long_work_shows_progress(classify, monkeypatch, capsys, terminal, shown
 
 def test_the_example_runs_and_then_compiles_nothing(tmp_path):
     command = [sys.executable, "-m", "polisemi", "classify", "--example"]
-    env = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
-    for _ in range(2):
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    # Saving a kernel fails in the second run.
+    script = "from polisemi.compute import compiler; compiler._Cache.save_overload = None"
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    command[1:3] = "-c", f"{script}; import polisemi.cli; polisemi.cli.main()"
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "Warning" in done.stderr) == (0, False)
-    assert "data loaded" in done.stdout
-    assert "data saved" not in done.stdout
     table = pd.read_csv(tmp_path / "polisemi-example" / "topics.csv")
     assert (table["doc_id"].nunique(), table["topic"].nunique()) == (60, 6)
