@@ -1,5 +1,6 @@
 """`python -m validation.scorecard` writes docs/scorecard.md from the cases."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -18,6 +19,25 @@ Each function that the R packages export, with the number of [validation](valida
 call it. "Differences" counts the cases in which [R is wrong](differences.md). This page is written
 by `python -m validation.scorecard`.
 """
+
+_REPLAYS = """
+## Replays
+
+Each package's help examples and tests were run under [the recorder](verify.md#checking-a-script),
+and each call that they make was replayed. Their sources are not in this repository, so the counts
+are kept in `validation/answers/replays.json`. seededlda's last tests are missing, as are the
+examples of keyATM, which are marked as not to be run.
+"""
+
+_REMAINDER = """
+| result | cause |
+|---|---|
+| different | R copies the scheme of a dfm from before quanteda 2 into its `base`. `affinity()` on a vector keeps only the first class in R. One `stm(content=)` differs by 3% in 1% of its cells, as R's own fit moves once glmnet has run in the session. |
+| refused only here | An unknown `scheme` beside `weights`, a table made by hand to look like collocations, and word scores with repeated names. |
+| refused only by R | Arguments that R's tests get wrong on purpose, and that have a meaning or no effect here. `topfeatures(groups=)` cannot see a local variable in R. |
+| not ported | The functions below that are not ported or do not apply, `sample.kind = "Rounding"`, Pólya-Gamma fits, and a few methods. |
+| not checkable | Calls that use files, that only print, that race on threads or that were stopped for time, and objects that a test has broken on purpose. |
+"""  # noqa: E501
 
 
 def page() -> str:
@@ -67,7 +87,16 @@ def page() -> str:
         "| package | exports that apply | ported and equal | do not apply |",
         "|---|---|---|---|",
     ]
-    return "\n".join([_INTRODUCTION, *header, *totals, *sections, ""])
+    return "\n".join([_INTRODUCTION, *header, *totals, *_replays(), *sections, ""])
+
+
+def _replays() -> list[str]:
+    found = json.loads(live.VERSIONS_FILE.with_name("replays.json").read_text("utf-8"))
+    kinds = list(next(iter(found.values())))
+    found["all"] = {kind: sum(counts[kind] for counts in found.values()) for kind in kinds}
+    rows = [[name, *(f"{counts[kind]:,}" for kind in kinds)] for name, counts in found.items()]
+    lines = [f"| {' | '.join(row)} |" for row in (["package", *kinds], *rows)]
+    return [_REPLAYS, lines[0], "|---" * (len(kinds) + 1) + "|", *lines[1:], _REMAINDER]
 
 
 def _subjects(chain: Call) -> set[str]:

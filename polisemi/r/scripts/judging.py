@@ -1,5 +1,6 @@
 """Whether a value from R and one from Python are the same answer."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cache
 from typing import Any
@@ -17,7 +18,6 @@ from polisemi.r.compare import TOLERANCE, compare_with
 from polisemi.r.mismatches import Findings
 from polisemi.r.scripts import forms
 
-_EDITIONS = ("word1", "word2", "word3", "word4")
 _SIDES = "R", "Python"
 
 
@@ -36,8 +36,9 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
         return as_dfm(theirs), as_dfm(
             ours.matrix, docnames=ours.rows.names, featnames=ours.features
         )
-    if _what(theirs) == "word" and _what(ours) in _EDITIONS:  # R's was chosen by an option
-        ours = replace(ours, metadata=ours.metadata.with_settings(what="word"))
+    chosen = {"what": "word", "tokenizer": f"tokenize_{_settings(ours).get('what')}"}
+    if chosen.items() <= _settings(theirs).items():  # R's edition was chosen by an option
+        ours = replace(ours, metadata=ours.metadata.with_settings(**chosen))
     if isinstance(theirs, Model) and type(theirs) is type(ours) and not theirs.data.features:
         return _without_data(theirs), _without_data(ours)  # which stm and keyATM do not keep
     match function:
@@ -52,8 +53,8 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
     return theirs, ours
 
 
-def _what(x: Any) -> object:
-    return x.metadata.object.get("what") if isinstance(x, Described) else None
+def _settings(x: Any) -> Mapping[str, Any]:
+    return x.metadata.object if isinstance(x, Described) else {}
 
 
 def _without_data(model: Model) -> dict[str, Any]:

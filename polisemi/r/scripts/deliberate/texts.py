@@ -90,7 +90,7 @@ def _matches_overlap(c: Case) -> bool:
 def _lacks_unused(c: Case) -> bool:
     used = np.unique(c.theirs.ids)
     kept = [c.theirs.types[i - 1] for i in used[used > 0]]
-    return not c["append_key"] and len(kept) < len(c.theirs.types) and kept == [*c.ours.types]
+    return not c["append_key"] and len(kept) < len(c.theirs.types) and {*kept} == {*c.ours.types}
 
 
 RULES: list[Rule] = [
