@@ -11,10 +11,8 @@ from polisemi.interface.progress import insist_on_progress
 from polisemi.interface.types import Rng
 from polisemi.models.base import Model
 from polisemi.r.files import read_rdata, read_rds
-from polisemi.r.refitting import Verification, verify_model
-from polisemi.r.scripts.checking import is_script, verify_script
-from polisemi.r.scripts.report import ScriptVerification
-from polisemi.r.workspaces import WorkspaceVerification, verify_workspace
+from polisemi.r.refitting import verify_model
+from polisemi.r.scripts.record import is_script
 from polisemi.rng.rstream import Seed
 from polisemi.stats.confusion import Labelling
 from polisemi.storage.files import PathLike, as_path, existing
@@ -32,7 +30,7 @@ def verify(
     y: Dfm | None = None,
     smooth: float | None = None,
     verbose: bool = False,
-) -> Verification | WorkspaceVerification | ScriptVerification:
+) -> Any:
     """Return whether polisemi gives what R gave, and if not, where and why.
 
     An R script is run in your R, and each of its calls of a ported package is made again here,
@@ -65,10 +63,14 @@ def verify(
     path = existing(model) if isinstance(model, str | os.PathLike) else None
     with insist_on_progress(verbose):
         if path and is_script(path):
+            from polisemi.r.scripts.checking import verify_script  # which a model need not load
+
             check.unused("with a script, whose calls are recorded", **dict.fromkeys(given, True))
             port = None if against is None else existing(against)
             return verify_script(path, port, None if record is None else as_path(record))
         check.unused("without an R script", against=against is not None, record=record is not None)
         if path and path.suffix.lower() in (".rdata", ".rda"):
+            from polisemi.r.workspaces import verify_workspace
+
             return verify_workspace(read_rdata(path), **given)
         return verify_model(read_rds(path) if path else model, **given)

@@ -8,25 +8,15 @@ from pathlib import Path
 
 from polisemi.interface import check
 from polisemi.interface.calls import public
-from polisemi.interface.messages import arg, worded
 from polisemi.interface.types import OneOrMore
 from polisemi.r.scripts.exports import DEFAULTS, VERSIONS
 from polisemi.r.scripts.notebooks import read_port
 from polisemi.r.scripts.port import verify_port
-from polisemi.r.scripts.record import Record, is_record
+from polisemi.r.scripts.record import SCRIPTS, Record, is_record
 from polisemi.r.scripts.replay import replay
 from polisemi.r.scripts.report import CheckedCall, ScriptVerification, printable
 from polisemi.r.scripts.running import record_script
 from polisemi.storage.files import PathLike, existing
-
-_SCRIPTS = (".r", ".rmd", ".qmd", ".ipynb")
-
-
-def is_script(path: Path) -> bool:
-    """Tell a script or a record from a saved model."""
-    if path.suffix.lower() == ".py":
-        raise ValueError(worded(t"name the R script first, and {path} as {arg('against', ...)}"))
-    return path.is_file() and (path.suffix.lower() in (*_SCRIPTS, ".record") or is_record(path))
 
 
 def verify_script(path: Path, port: Path | None, keep: Path | None) -> ScriptVerification:
@@ -75,7 +65,7 @@ def assert_port_equals(port: PathLike, record: PathLike, *, ignore: OneOrMore[st
 @contextmanager
 def _recorded(path: Path, keep: Path | None) -> Iterator[Record]:
     with tempfile.TemporaryDirectory() as folder:
-        if path.suffix.lower() in _SCRIPTS and not is_record(path):
+        if path.suffix.lower() in SCRIPTS and not is_record(path):
             if keep and keep.exists() and not (keep.is_file() and is_record(keep)):
                 raise FileExistsError(f"{keep} is there, and is no record: choose another name")
             record_script(path, path := keep or Path(folder, "script.record"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from polisemi.interface.messages import arg, worded
 from polisemi.models.formula.language import Expression
 from polisemi.r.format import container
 from polisemi.r.format.nodes import MAX_DEPTH, InvalidData, Node, Type
@@ -17,6 +18,7 @@ from polisemi.r.mapping.formulas import to_expression
 from polisemi.r.mapping.layout import remembering_columns
 from polisemi.r.mapping.models import with_formulas
 
+SCRIPTS = (".r", ".rmd", ".qmd", ".ipynb")
 _HEADING = b"polisemi record "
 _FIRST_LINE = _HEADING + b"1\n"
 _ENTRY = struct.Struct("<cd")
@@ -171,6 +173,13 @@ class Record:
         # The C locale says nothing of bytes above 127.
         encoding = "utf-8" if self.encoding in ("ANSI_X3.4-1968", "US-ASCII") else self.encoding
         return container.load(packed, workspace=False, encoding=encoding)
+
+
+def is_script(path: Path) -> bool:
+    """Tell a script or a record from a saved model."""
+    if path.suffix.lower() == ".py":
+        raise ValueError(worded(t"name the R script first, and {path} as {arg('against', ...)}"))
+    return path.is_file() and (path.suffix.lower() in (*SCRIPTS, ".record") or is_record(path))
 
 
 def is_record(path: Path) -> bool:
