@@ -219,7 +219,7 @@ def _starts_at(record: Record, call: Call, seed: Any) -> bool:
     if not isinstance(seed, int | float | RStream):
         return False
     stream = seed if isinstance(seed, RStream) else RStream(int(seed))
-    return np.array_equal(stream.state, record.node(call.before or 0).value[1:].astype(np.uint32))
+    return np.array_equal(stream.state, record.stream_state(call.before or 0))
 
 
 def _left_out(calls: list[Call], port_calls: Sequence[PortCall]) -> str:

@@ -5,7 +5,7 @@ import keyword
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -134,13 +134,13 @@ def literal(value: Any, most: float = math.inf) -> Code | None:
             return known(repr(value), value)
         case str():
             return known(quoted(value), value)
-        case list() | Mapping() if len(value) <= most and not getattr(value, "names", None):
+        case list() | dict() if len(value) <= most and not getattr(value, "names", None):
             return _collection(value, most)
     return None
 
 
-def _collection(value: list[Any] | Mapping[str, Any], most: float) -> Code | None:
-    if not isinstance(value, list | dict) or getattr(value, "r_class", None):
+def _collection(value: list[Any] | dict[str, Any], most: float) -> Code | None:
+    if getattr(value, "r_class", None):
         return None
     found = [literal(item, most) for item in (value.values() if isinstance(value, dict) else value)]
     items = [item for item in found if item]

@@ -13,7 +13,7 @@ from polisemi.patterns.dictionary import Dictionary
 from polisemi.r.scripts.code import Code, known, literal, ours, refused
 from polisemi.r.scripts.record import Argument
 
-_ALL = known(":", slice(None))
+ALL = known(":", slice(None))
 _SHORT = 20  # positions that are worth spelling out
 
 type Given = dict[str, tuple[Argument, Code]]
@@ -43,10 +43,10 @@ def single_brackets(x: Code, given: Given, count: int) -> Code:
         return x.item(_key(keys[0], len(value), many=True))
     rows = _key(keys[0], len(value))
     if options:
-        x, rows = x.dot("take").call(_as_argument(rows), **options), _ALL
+        x, rows = x.dot("take").call(_as_argument(rows), **options), ALL
     if isinstance(value, FeatureMatrix) and keys[1]:
         return x.item(rows, _key(keys[1], value.shape[1]))
-    return x if rows is _ALL else x.item(rows)
+    return x if rows is ALL else x.item(rows)
 
 
 def double_brackets(x: Code, given: Given) -> Code:
@@ -71,13 +71,13 @@ def _of_table(
     rows, columns = (
         _key(key, size, many=True) for key, size in zip(keys, table.shape, strict=True)
     )
-    if columns is not _ALL:
+    if columns is not ALL:
         names = columns.run()
         is_named = isinstance(names, list) and all(isinstance(name, str) for name in names)
         if drop and isinstance(names, list) and len(names) == 1:
             columns = literal(names[0]) or columns
-        x = x.item(columns) if is_named else x.dot("iloc").item(_ALL, columns)
-    return x if rows is _ALL else x.dot("iloc").item(rows)
+        x = x.item(columns) if is_named else x.dot("iloc").item(ALL, columns)
+    return x if rows is ALL else x.dot("iloc").item(rows)
 
 
 def _as_argument(key: Code) -> Code:
@@ -88,7 +88,7 @@ def _as_argument(key: Code) -> Code:
 def _key(given: tuple[Argument, Code] | None, size: int, *, many: bool = False) -> Code:
     """Return one index. With `many`, a single position or name comes in a list."""
     if given is None:
-        return _ALL
+        return ALL
     argument, code = given
     value = code.run()
     column = pd.Series([] if value is None else value)
@@ -109,8 +109,7 @@ def _key(given: tuple[Argument, Code] | None, size: int, *, many: bool = False) 
     )
     places = places[places != 0]
     if len(places) and (places < 0).all():
-        if (-places > size).any():  # R ignores these
-            places = places[-places <= size]
+        places = places[-places <= size]  # R ignores the others
         return _positions(np.delete(np.arange(size), -places - 1), code, size, many=True)
     places = np.where(places < 0, 2**53, places - 1)  # R refuses a mix, and so must we
     if isinstance(argument.code, Name) and value is not None and len(places) == np.size(value):

@@ -10,7 +10,6 @@ from typing import Any
 
 from polisemi.interface.messages import quietly
 from polisemi.models.base import Model
-from polisemi.r.format.nodes import InvalidData
 from polisemi.r.mapping.values import RObject
 from polisemi.r.scripts.causes import Evidence, likely_cause
 from polisemi.r.scripts.code import variable
@@ -98,7 +97,7 @@ class _Judge:
             if fit and (found or isinstance(ours, Model)):
                 found = found and difference(theirs, ours, fit)
                 row = replace(row, detail=f"within {tolerances()[fit]:g}, the tolerance of {fit}()")
-        except (InvalidData, ValueError, TypeError, LookupError, RecursionError) as error:
+        except (ValueError, TypeError, LookupError, RecursionError) as error:
             return replace(row, detail=f"its values cannot be compared: {error}")
         return replace(row, verdict="different" if found else "equal", detail=found or row.detail)
 

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from polisemi.compute.arrays import Positions
 from polisemi.interface.messages import arg, worded
 from polisemi.models.formula.language import Expression
 from polisemi.r.format import container
@@ -165,6 +168,10 @@ class Record:
             return replace(node, attributes=attributes, is_s4=parts["s4"])
 
         return whole(number, len(self._places) + 1)
+
+    def stream_state(self, number: int) -> Positions:
+        """Return a recorded `.Random.seed` as an `RStream` has its state."""
+        return np.asarray(self.node(number).value[1:].astype(np.uint32), np.int64)
 
     def _load(self, start: int, size: int) -> Node:
         with self.path.open("rb") as stream:

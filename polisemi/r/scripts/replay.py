@@ -17,7 +17,6 @@ from polisemi.interface.messages import quietly
 from polisemi.interface.progress import progress
 from polisemi.interface.sealed import Sealed, sealed
 from polisemi.models.lda.sampler import RNGS
-from polisemi.r.format.nodes import InvalidData
 from polisemi.r.scripts.arguments import NotCheckable
 from polisemi.r.scripts.code import Code, known, quoted, variable
 from polisemi.r.scripts.deliberate import Case, deliberate
@@ -82,7 +81,7 @@ class _Replayer:
             return replace(row, verdict="not ported", detail=str(reason))
         except (NotCheckable, Sealed) as reason:
             return replace(row, detail=str(reason))
-        except (InvalidData, *_REFUSALS) as error:
+        except _REFUSALS as error:
             return replace(row, detail=f"its values cannot be read: {error}")
         finally:
             self._stream_at = call.after or self._stream_at
@@ -98,14 +97,15 @@ class _Replayer:
             python=f"{setup}{target}{attempt.code.text}",
             notes=(*attempt.code.notes, *self._remarks(call, found)),
         )
-        verdict, detail = self._verdict(call, found, attempt, seed)
+        refusals = {"R": call.error is not None, "polisemi": attempt.error is not None}
+        row = replace(row, refused_by=tuple(filter(refusals.get, refusals)))
         if attempt.difference and (lists := self._word_lists(call, found)):
             with_rs = self._attempt(call, found, seed, lists)
             if not with_rs.difference:
-                verdict, detail = "deliberate", f"{_LISTS_DIFFER} {attempt.difference}"
-                row = replace(row, python=f"{target}{with_rs.code.text}")
-        refused = ("R " * (call.error is not None) + "polisemi" * bool(attempt.error)).split()
-        return replace(row, verdict=verdict, detail=detail, refused_by=tuple(refused))
+                python, detail = target + with_rs.code.text, f"{_LISTS_DIFFER} {attempt.difference}"
+                return replace(row, verdict="deliberate", detail=detail, python=python)
+        verdict, detail = self._verdict(call, found, attempt, seed)
+        return replace(row, verdict=verdict, detail=detail)
 
     def _verdict(
         self, call: Call, found: Translation, attempt: _Attempt, seed: Code | None
@@ -143,7 +143,7 @@ class _Replayer:
         """Return `seed=`, and any statement that must come before it."""
         if not call.before:
             return None, ""
-        state = self._state(call.before)
+        state = self._record.stream_state(call.before)
         if len(state) != 625:
             raise NotPorted(_OTHER_KIND)
         stream = Code("stream", lambda: RStream.from_state(state))
@@ -158,10 +158,7 @@ class _Replayer:
         """Tell whether a call made the first draws after `set.seed()`."""
         if call.seed is None or call.before is None:
             return False
-        return np.array_equal(RStream(call.seed).state, self._state(call.before))
-
-    def _state(self, number: int) -> Any:
-        return self._record.node(number).value[1:].astype(np.uint32).astype(np.int64)
+        return np.array_equal(RStream(call.seed).state, self._record.stream_state(call.before))
 
     def _remarks(self, call: Call, found: Translation) -> Iterator[str]:
         if not call.before or _needs_no_stream(found):
@@ -213,7 +210,11 @@ class _Replayer:
         if _is_plot(call, found):
             return attempt
         difference = first_difference(call.name, self._record.value(call.result), value)
-        moved = stream and call.after and not np.array_equal(stream.state, self._state(call.after))
+        moved = (
+            stream
+            and call.after
+            and not np.array_equal(stream.state, self._record.stream_state(call.after))
+        )
         if moved and not difference:
             difference = "the result is equal, but the random stream is left at another point"
         return replace(attempt, difference=difference)

@@ -211,13 +211,10 @@ def _operation(call: Call, given: indexing.Given) -> Code:
 
 def _by_field(names: Any, value: Code) -> dict[str, Code]:
     """Pair each field with its values: all of them, or its column of a table."""
-    if isinstance(names, str) and not hasattr(value.run(), "columns"):
-        return {names: value}
     if not hasattr(value.run(), "columns"):
-        return dict.fromkeys(map(str, names), value)
-    everything = known(":", slice(None))
+        return dict.fromkeys(map(str, check.vector(names)), value)
     return {
-        str(name): value.dot("iloc").item(everything, known(str(i), i))
+        str(name): value.dot("iloc").item(indexing.ALL, known(str(i), i))
         for i, name in enumerate(check.vector(names))
     }
 
