@@ -32,7 +32,7 @@ examples of keyATM, which are marked as not to be run.
 _REMAINDER = """
 | result | cause |
 |---|---|
-| different | R copies the scheme of a dfm from before quanteda 2 into its `base`. `affinity()` on a vector keeps only the first class in R. One `stm(content=)` differs by 3% in 1% of its cells, as R's own fit moves once glmnet has run in the session. |
+| different | R copies the scheme of a dfm from before quanteda 2 into its `base`. `affinity()` on a vector keeps only the first class in R. One `stm(content=)` differs by 3% in 1% of its cells, probably because R's own fit moves once glmnet has run in the session. |
 | refused only here | An unknown `scheme` beside `weights`, a table made by hand to look like collocations, and word scores with repeated names. |
 | refused only by R | Arguments that R's tests get wrong on purpose, and that have a meaning or no effect here. `topfeatures(groups=)` cannot see a local variable in R. |
 | not ported | The functions below that are not ported or do not apply, `sample.kind = "Rounding"`, Pólya-Gamma fits, and a few methods. |
