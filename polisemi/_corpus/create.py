@@ -148,12 +148,12 @@ def _from_frame(
         names = frame.iloc[:, used[1]]
     elif has_names(frame.index) or frame.index.name == "doc_id":
         names = frame.index
-    rest = frame.iloc[:, [i for i in range(frame.shape[1]) if i not in used]]
-    blank = rest.columns.to_flat_index().isna()
-    labels = [
-        f"V{i + 1}" if blank[i] or name == "" else name for i, name in enumerate(rest.columns)
-    ]
-    rest = rest.set_axis(labels, axis="columns")
+    rest = frame.take([i for i in range(frame.shape[1]) if i not in used], axis=1)
+    if rest.columns.dtype != strings.PANDAS_STRING or rest.columns.hasnans or "" in rest.columns:
+        blank = rest.columns.to_flat_index().isna()
+        rest.columns = pd.Index(
+            [f"V{i + 1}" if blank[i] or name == "" else name for i, name in enumerate(rest.columns)]
+        )
     keeps_index = names is not frame.index and any(frame.index.names)
     if keeps_index and frame.index.name not in frame.columns:
         rest = index_as_columns(rest)
@@ -218,9 +218,11 @@ def _normalized(texts: pa.ChunkedArray) -> Strings:
     chunks = texts.cast(strings.STRING).chunks
 
     def batches() -> Iterator[Strings]:
-        return (batch for chunk in chunks for batch in strings.in_batches(chunk, "Reading texts"))
+        return (
+            batch for chunk in chunks for batch in strings.in_batches(chunk, "Reading texts", 4)
+        )
 
-    if len(chunks) == 1 and all(_tidy(batch) is batch for batch in batches()):
+    if len(chunks) == 1 and all(threaded_map(lambda batch: _tidy(batch) is batch, batches())):
         return chunks[0]  # shared with the caller's table
     return strings.concatenate(threaded_map(_tidy, batches()), texts.nbytes)
 

@@ -6,12 +6,15 @@ import numpy as np
 from scipy import sparse
 
 _MOST_ROWS = 2**31 - 1  # or columns, as in R
+_INFINITY = np.float64(np.inf).view(np.uint64)  # NaN and negative numbers have higher bits
 
 
 def check_amounts(x: Any, name: str, *, signed: bool = False) -> None:
     """Check a dfm that a model is to read as counts, which may be weighted, or even `signed`."""
     matrix, lowest = x.matrix, -np.finfo(np.float64).max if signed else 0
-    if matrix.nnz and not (matrix.data.min() >= lowest and matrix.data.max() < np.inf):
+    if matrix.data.view(np.uint64).max(initial=0) < _INFINITY:  # one pass, for all usual counts
+        return
+    if not (matrix.data.min() >= lowest and matrix.data.max() < np.inf):
         cell = int(np.argmin((matrix.data >= lowest) & (matrix.data < np.inf)))
         document = x.documents.names[int(matrix.indptr.searchsorted(cell, "right")) - 1]
         wrong = "infinite or missing" if signed else "negative, infinite or missing"
@@ -25,7 +28,7 @@ def check_amounts(x: Any, name: str, *, signed: bool = False) -> None:
 def check_training(x: Any, *, signed: bool = False) -> None:
     """Check the dfm that a model is to be fitted to."""
     check_amounts(x, "x", signed=signed)
-    if not x.matrix.data.any():
+    if not ((values := x.matrix.data)[:1].any() or values.any()):
         raise ValueError("the dfm has no tokens to learn from: keep more tokens, or trim less")
 
 

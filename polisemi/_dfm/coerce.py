@@ -106,7 +106,8 @@ def _id_column(table: pd.DataFrame) -> Any:
 
 
 def _given(argument: str, names: Any, count: int) -> list[str]:
-    if len(labels := list(map(label, check.vector(names)))) != count:
+    items = check.vector(names)
+    if len(labels := items if set(map(type, items)) == {str} else list(map(label, items))) != count:
         raise ValueError(f"{argument} must hold {plural(count, 'name')}, got {len(labels):,}")
     return labels
 

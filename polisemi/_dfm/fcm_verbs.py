@@ -12,7 +12,7 @@ from polisemi._dfm.create import distinct, renamed
 from polisemi._dfm.fcm_object import Fcm, check_fcm
 from polisemi._dfm.select import selected
 from polisemi._tokens.case import lowered
-from polisemi.compute.arrays import Positions, offsets_of
+from polisemi.compute.arrays import Positions, items_at, offsets_of
 from polisemi.interface.calls import forwards_to, public
 from polisemi.interface.types import Selection, SelectOptions, ValueType
 from polisemi.objects.base import reported
@@ -59,11 +59,11 @@ def fcm_select(
 
 def _taken(x: Fcm, pick: Callable[[Sequence[str]], Positions]) -> Fcm:
     columns = pick(x.features)
-    names = tuple(map(x.features.__getitem__, columns.tolist()))
+    names = items_at(x.features, columns)
     rows, row_names = columns, names
     if x.row_features != x.features:
         rows = pick(x.row_features)
-        row_names = tuple(map(x.row_features.__getitem__, rows.tolist()))
+        row_names = items_at(x.row_features, rows)
     matrix = submatrix(x.matrix, rows, columns)
     return replace(x, matrix=matrix, row_features=row_names, features=names)
 
@@ -105,7 +105,7 @@ def fcm_sort(x: Fcm) -> Fcm:
     places = np.argsort(order).astype(np.int32)
     rows, columns = np.repeat(places, np.diff(x.matrix.indptr)), places.take(x.matrix.indices)
     cells = np.minimum(rows, columns), np.maximum(rows, columns)
-    names = tuple(x.features[i] for i in order.tolist())
+    names = items_at(x.features, order)
     unsorted = sparse.coo_array((x.matrix.data, cells), shape=x.shape)
     unsorted.has_canonical_format = True  # which keeps SciPy from sorting, as we do that sooner
     each = np.arange(len(order) + 1)

@@ -19,7 +19,7 @@ from polisemi._dfm.cells import NOWHERE, in_column_order, moved
 from polisemi._dfm.checks import checked_sparse
 from polisemi._dfm.rows import Rows, per_row
 from polisemi._dfm.totals import column_sums
-from polisemi.compute.arrays import Floats, Positions
+from polisemi.compute.arrays import Floats, Positions, items_at
 from polisemi.display import notebook, printing
 from polisemi.frames.alignment import has_names, reordering
 from polisemi.interface import check
@@ -109,21 +109,24 @@ class FeatureMatrix(MadeOfWords):
         """The features, as an Arrow array."""
         return strings.from_python(self.features)
 
+    @property
+    def feature_index(self) -> "pd.Index[str]":
+        """The features, as labels for pandas."""
+        return strings.to_index(self.column_names)
+
     def by_feature(self, values: ArrayLike) -> "pd.Series[Any]":
         """Label one value for each feature."""
-        return pd.Series(values, index=strings.to_index(self.column_names))
+        return pd.Series(values, index=self.feature_index)
 
     def to_pandas(self) -> pd.DataFrame:
         """Return the matrix as a dense DataFrame. R: `as.matrix(x)`."""
-        return pd.DataFrame(
-            np.asarray(self), self.rows.index, strings.to_index(self.column_names), copy=False
-        )
+        return pd.DataFrame(np.asarray(self), self.rows.index, self.feature_index, copy=False)
 
     def take_features(self, columns: Positions) -> Self:
         """Return the features at these positions."""
         if np.array_equal(columns, np.arange(self.shape[1])):
             return self
-        features = tuple(map(self.features.__getitem__, columns.tolist()))
+        features = items_at(self.features, columns)
         return self._from_columns(columns, features)
 
     def sum_features(self, sources: ArrayLike, targets: ArrayLike, features: Sequence[str]) -> Self:
@@ -174,7 +177,7 @@ class FeatureMatrix(MadeOfWords):
         rows, columns = (slice(None) if part is Ellipsis else part for part in key)
         picked = self if isinstance(rows, slice) and rows == slice(None) else self.take(rows)
         if isinstance(columns, pd.Series) and columns.dtype.kind == "b":
-            order = reordering(strings.to_index(self.column_names), columns.index, "the mask")
+            order = reordering(self.feature_index, columns.index, "the mask")
             columns = columns if order is None else columns.take(order)
         return picked.take_features(positions(columns, self.column_names, "feature"))
 
@@ -296,7 +299,7 @@ class FeatureMatrix(MadeOfWords):
 def _operand(x: FeatureMatrix, other: Any) -> Any:
     """Return a sparse matrix of the same shape as `x`, or a 2-D array that broadcasts to it."""
     if is_ours := isinstance(other, FeatureMatrix):
-        other = _in_order(x, other.matrix, other.rows.index, strings.to_index(other.column_names))
+        other = _in_order(x, other.matrix, other.rows.index, other.feature_index)
     elif isinstance(other, pd.DataFrame):
         other = _in_order(x, other.to_numpy(), other.index, other.columns)
     elif isinstance(other, Described):

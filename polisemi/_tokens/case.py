@@ -1,8 +1,10 @@
 """Changing the case of tokens and of strings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import regex
 
 from polisemi._tokens.object import Tokens, check_tokens
@@ -10,8 +12,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.types import Texts
 from polisemi.objects.characters import elementwise
 
-_LONG, _OPENING = 200, 10  # characters
-_ASCII = bytes(range(128))
+_LONG, _OPENING = 2000, 10  # characters
 _ACRONYM = regex.compile(r"\p{Lu}[\p{Lu}\d]+")
 _AROUND_ACRONYM = regex.compile(rf"\b({_ACRONYM.pattern})\b")
 
@@ -51,7 +52,7 @@ def char_tolower(x: Texts, *, keep_acronyms: bool = False) -> Any:
     >>> ps.char_tolower("The G7 Summit", keep_acronyms=True)
     'the G7 summit'
     """
-    lower = _lower_around_acronyms if keep_acronyms else _lower
+    lower = _lower_around_acronyms if keep_acronyms else partial(_recased, str.lower, "A")
     return elementwise(x, lambda texts: list(map(lower, texts)))
 
 
@@ -62,17 +63,21 @@ def char_toupper(x: Texts) -> Any:
     >>> ps.char_toupper(["tax", None])
     ['TAX', None]
     """
-    return elementwise(x, lambda texts: list(map(str.upper, texts)))
+    return elementwise(x, lambda texts: list(map(partial(_recased, str.upper, "a"), texts)))
 
 
-def _lower(text: str) -> str:
-    """Do `text.lower()`, which one curly quote makes several times slower for a whole speech."""
+def _recased(change: Callable[[str], str], first: str, text: str) -> str:
+    """Do `change(text)`, which one curly quote makes several times slower for a whole speech.
+
+    `first` is the first of the ASCII letters that it changes.
+    """
     if len(text) > _LONG and not text.isascii() and text[:_OPENING].isascii():
-        data = text.encode(errors="surrogatepass")
-        rest = data.translate(None, _ASCII).decode(errors="surrogatepass")
-        if rest == rest.lower():
-            return data.lower().decode(errors="surrogatepass")
-    return text.lower()
+        units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
+        rest = units[units > 127].tobytes().decode("utf-16-le", "surrogatepass")
+        if rest == change(rest):
+            flips = (units - ord(first) < 26) * np.uint8(ord("a") - ord("A"))
+            return str((units ^ flips).data, "utf-16-le", "surrogatepass")
+    return change(text)
 
 
 def _lower_around_acronyms(text: str) -> str:
@@ -83,4 +88,6 @@ def _lower_around_acronyms(text: str) -> str:
 
 def lowered(types: Sequence[str], keep_acronyms: bool = False) -> list[str]:
     """Lower the case of types or features."""
-    return [word if keep_acronyms and _ACRONYM.fullmatch(word) else word.lower() for word in types]
+    if not keep_acronyms:
+        return list(map(str.lower, types))
+    return [word if _ACRONYM.fullmatch(word) else word.lower() for word in types]

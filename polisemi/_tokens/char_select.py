@@ -1,7 +1,9 @@
 """char_select(), char_keep() and char_remove()."""
 
+from itertools import compress
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from polisemi.frames.tables import has_class
@@ -42,10 +44,11 @@ def char_select(
         pattern = pattern["collocation"]
     given = sequences(pattern, " ")
     matched = {distinct[i] for first, *rest in given if first and not rest for i in find(first)}
-    picked = [i for i, item in enumerate(items) if (item in matched) == keep]
-    if isinstance(x, pd.Series):
-        return x.iloc[picked]
-    return [items[i] for i in picked] if names is None else pd.Series(items, names).iloc[picked]
+    picked = map((matched if keep else set(distinct) - matched).__contains__, items)
+    if names is None and not isinstance(x, pd.Series):
+        return list(compress(items, picked))
+    whole = x if isinstance(x, pd.Series) else pd.Series(items, names)
+    return whole.iloc[np.flatnonzero(list(picked))]
 
 
 @public

@@ -62,7 +62,8 @@ def as_tokens(
         names, x = [name for name, _ in items], [words for _, words in items]
     if isinstance(x, Corpus) or not check.is_vector(x):
         raise TypeError(f"x must hold lists of words, got {check.shown(x)}: call tokens() on texts")
-    rows = [_words(document, fields, glue) for document in x]
+    as_given = list if fields == ["text"] else None
+    rows: Any = [row if type(row) is as_given else _words(row, fields, glue) for row in x]
     ids, offsets, types = numbered(rows)
     if isinstance(x, pd.Series):
         documents = Documents.of_rows(x.index, unique=unique_docnames)
@@ -135,7 +136,7 @@ def _words(document: Any, fields: list[str], glue: str) -> list[str]:
 
 def numbered(rows: list[list[str]]) -> tuple[Ids, Offsets, tuple[str, ...]]:
     """Return ids, offsets and types for lists of words, leaving out empty words."""
-    offsets = offsets_of([len(row) for row in rows])
+    offsets = offsets_of(list(map(len, rows)))
     numbers = defaultdict[str, int](count(1).__next__)
     ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32, offsets[-1])
     types = [word or None for word in check.texts("each document", list(numbers))]

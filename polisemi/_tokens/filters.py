@@ -59,7 +59,9 @@ class Filters:
                 return "" if self.padding else None
             return _plain(word) if self.normalize else word
 
-        return [word if word.isalpha() else cleaned(word) for word in types]
+        if self.remove_url or self.normalize:
+            return [word if word.isalpha() else cleaned(word) for word in types]
+        return [word if word[:1].isalpha() else cleaned(word) for word in types]
 
 
 def without_blanks(pieces: Strings) -> Positions:

@@ -7,7 +7,7 @@ from polisemi._tokens.lookup import keyed_words, outermost
 from polisemi._tokens.matches import TypePatterns, find_matches
 from polisemi._tokens.object import Tokens, check_tokens
 from polisemi.compute.arrays import Positions
-from polisemi.frames.tables import classed, has_class
+from polisemi.frames.tables import classed, has_class, table_of
 from polisemi.interface.calls import public
 from polisemi.interface.types import ValueType
 from polisemi.patterns.dictionary import Dictionary
@@ -65,14 +65,14 @@ def locate(
     found = found.sorted_by(found.stops)
     first = x.offsets[found.rows]
     columns = {
-        "docname": strings.to_column(x.documents.names.take(found.rows)),
+        "docname": x.documents.names.take(found.rows),
         "from": found.starts - first + 1,
         "to": found.stops - first,
         "pattern": pd.Categorical.from_codes(
             found.patterns, strings.to_index(strings.from_python(levels))
         ),
     }
-    return found.rows, pd.DataFrame(columns, copy=False)
+    return found.rows, table_of(columns)
 
 
 def _named(x: Tokens, pattern: Pattern) -> list[tuple[str, Words]]:

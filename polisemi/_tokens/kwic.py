@@ -11,7 +11,7 @@ from polisemi._tokens.kwic_table import Kwic, Lengths
 from polisemi._tokens.object import Tokens
 from polisemi._tokens.rows import as_text
 from polisemi.compute.arrays import Positions
-from polisemi.frames.tables import classed, has_class
+from polisemi.frames.tables import classed, has_class, table_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.types import ValueType
@@ -70,12 +70,9 @@ def kwic(
         "post": (stops, np.minimum(stops + window, last)),
     }
     words = strings.from_python(["", *x.types])
-    columns: dict[str, Any] = {name: table[name] for name in ("docname", "from", "to")}
-    for name, span in spans.items():
-        texts = as_text(x.ids, words, *span, separator)
-        columns[name] = strings.to_column(texts)
-    result = Kwic(columns | {"pattern": table["pattern"]}, copy=False)
-
+    columns: dict[str, Any] = {name: table[name].array for name in ("docname", "from", "to")}
+    columns |= {name: as_text(x.ids, words, *span, separator) for name, span in spans.items()}
+    result = Kwic(table_of(columns | {"pattern": table["pattern"].array}))
     shown = pd.unique(rows)
     names = x.documents.names.take(shown).to_numpy(zero_copy_only=False)
     lengths = Lengths(zip(names, np.diff(x.offsets)[shown].tolist(), strict=True))

@@ -20,6 +20,8 @@ from polisemi.interface.types import ValueType
 from polisemi.patterns.matcher import Matcher
 from polisemi.patterns.phrase import Words
 
+_NONE, _SEVERAL = -1, -2  # what a type opens, unless it is the whole of exactly one pattern
+
 
 @dataclass(frozen=True)
 class TypePatterns:
@@ -93,7 +95,7 @@ def find_matches(x: Tokens, wanted: TypePatterns, apply_if: Any = None) -> Match
         room, count = -1, offsets[-1] - offsets[0]  # pages that are never written cost no memory
         while count > room:
             room = count
-            out = np.empty(room, np.int64), np.empty(room, np.int32)
+            out = np.empty(room + 1, np.int64), np.empty(room + 1, np.int32)
             count = _scan(x.ids, offsets, chosen[span], opens, *tree, stack, *out, counts[span])
         return out[0][:count].copy(), out[1][:count].copy()
 
@@ -112,8 +114,8 @@ def check_window(window: Any) -> tuple[int, int]:
     return sizes[0], sizes[-1]
 
 
-def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
-    """Return the tree, and for each type id whether a pattern can start with it."""
+def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Ids]:
+    """Return the tree, and for each type id the pattern that it opens."""
     branches: dict[tuple[int, int], int] = {}
     ends = []
     for number, pattern in enumerate(wanted.patterns):
@@ -129,9 +131,6 @@ def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
         -1, 3
     )
     last = np.array(sorted(ends), dtype=np.int32).reshape(-1, 2)
-    opens = np.zeros(nids, dtype=np.bool_)
-    is_first = np.bincount(edges[edges[:, 0] == 0, 1], minlength=len(wanted.words)) > 0
-    opens[ids[is_first[words]]] = True
     tree = _Tree(
         offsets_of(np.bincount(ids, minlength=nids)),
         words[np.argsort(ids, kind="stable")],
@@ -141,6 +140,15 @@ def _tree(wanted: TypePatterns, nids: int) -> tuple[_Tree, Flags]:
         offsets_of(np.bincount(last[:, 0], minlength=len(branches) + 1)),
         last[:, 1].copy(),
     )
+    first_words, nodes = edges[edges[:, 0] == 0, 1:].T
+    alone = (np.diff(tree.branch_offsets)[nodes] == 0) & (np.diff(tree.pattern_offsets)[nodes] == 1)
+    by_word = np.full(len(wanted.words), _NONE, dtype=np.int32)
+    by_word[first_words] = _SEVERAL
+    by_word[first_words[alone]] = tree.patterns[tree.pattern_offsets[nodes[alone]]]
+    opened = by_word[words]
+    ids, opened = ids[opened != _NONE], opened[opened != _NONE]
+    opens = np.full(nids, _NONE, dtype=np.int32)
+    opens[ids] = np.where(np.bincount(ids)[ids] > 1, _SEVERAL, opened)
     return tree, opens
 
 
@@ -149,7 +157,7 @@ def _scan(
     ids: Ids,
     offsets: Offsets,
     chosen: Flags,
-    opens: Flags,
+    opens: Ids,
     word_offsets: Offsets,
     words: Ids,
     branch_offsets: Offsets,
@@ -162,19 +170,25 @@ def _scan(
     out_patterns: Ids,
     row_counts: Positions,
 ) -> int:
-    """Walk the tree from each token. Return the number of matches, even if some did not fit."""
-    count = 0
+    """Walk the tree from each token. Return the number of matches, even if some did not fit.
+
+    Most need no walk, and are written down in any case, to spare a branch.
+    """
+    count, room = 0, len(out_starts) - 1
     for row in range(len(offsets) - 1):
         stop, before = offsets[row + 1] if chosen[row] else 0, count
         for start in range(offsets[row], stop):
-            if not opens[np.uint32(ids[np.uint64(start)])]:
+            opened, at = opens[np.uint32(ids[np.uint64(start)])], np.uint64(min(count, room))
+            out_starts[at], out_patterns[at] = start, opened
+            count += opened >= 0
+            if opened != _SEVERAL:
                 continue
             stack[0, 0], stack[0, 1], depth = 0, start, 1
             while depth:
                 depth -= 1
                 node, position = stack[depth, 0], stack[depth, 1]
                 for i in range(pattern_offsets[node], pattern_offsets[node + 1]):
-                    if count < len(out_starts):
+                    if count < room:
                         out_starts[count], out_patterns[count] = start, patterns[i]
                     count += 1
                 if position == stop or branch_offsets[node] == branch_offsets[node + 1]:

@@ -104,10 +104,10 @@ def char_ngrams(
     >>> ps.char_ngrams(["a", "fair", "tax"])
     ['a_fair', 'fair_tax']
     """
-    words = check.texts("x", unpack(x)[0])
-    if concatenator != " " and any(" " in word for word in words):
+    words = as_tokens([check.texts("x", unpack(x)[0])])
+    if concatenator != " " and " " in "".join(words.types):
         warn("x has spaces in it: to get n-grams of a text's words, call tokens() first")
-    return next(iter(tokens_ngrams(as_tokens([words]), n, skip, concatenator=concatenator)))
+    return next(iter(tokens_ngrams(words, n, skip, concatenator=concatenator)))
 
 
 class _Grams(NamedTuple):

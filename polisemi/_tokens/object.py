@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from polisemi._tokens.rows import as_lists, gather, renumber
-from polisemi.compute.arrays import Ids, Offsets, Positions
+from polisemi._tokens.rows import as_lists, first_places, gather, renumber
+from polisemi.compute.arrays import Flags, Ids, Offsets, Positions
 from polisemi.display import notebook, printing
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
@@ -17,6 +17,7 @@ from polisemi.objects.base import Collection, MadeOfWords
 from polisemi.objects.documents import Documents
 from polisemi.objects.equality import check_comparable
 from polisemi.objects.generics import as_character, as_list
+from polisemi.objects.immutable import replaced
 from polisemi.objects.preview import document_table
 
 SETTINGS = {
@@ -58,8 +59,21 @@ class Tokens(Collection, MadeOfWords):
             self.ids if ids is None else ids,
             self.offsets if offsets is None else offsets,
             self.types if types is None else types,
+            self._places() if types is None else None,
         )
-        return replace(self, ids=ids, offsets=offsets, types=tidy_types, tidy=True)
+        return replaced(self, ids=ids, offsets=offsets, types=tidy_types, tidy=True)
+
+    def _without(self, gone: Flags, padding: bool) -> Self:
+        """Drop the tokens whose id is flagged, or leave padding in their place."""
+        places = self._places()
+        places[1:][gone] = padding
+        ids, offsets, types = renumber(self.ids, self.offsets, self.types, places)
+        return replaced(self, ids=ids, offsets=offsets, types=types, tidy=True)
+
+    def _places(self) -> Ids:
+        """Return `first_places()` of the types."""
+        count = len(self.types) + 2
+        return np.arange(count, dtype=np.int32) if self.tidy else first_places(self.types)
 
     def _take(self, rows: Positions, documents: Documents) -> Self:
         ids, offsets = gather(self.ids, self.offsets[rows], self.offsets[rows + 1])

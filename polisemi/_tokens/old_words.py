@@ -23,7 +23,10 @@ _LOOSE_ACCENT = regex.compile(r"\p{White_Space}[\u0300-\u036f]")
 
 def without_marks(text: str) -> str:
     """Drop variation selectors, and each accent that follows a space along with that space."""
-    return text if text.isascii() else _LOOSE_ACCENT.sub("", _SELECTOR.sub("", text))
+    data = text.encode(errors="surrogatepass")  # in which the marks' first bytes are quick to find
+    if not any(start in data for start in (b"\xcc", b"\xcd", b"\xef")):
+        return text
+    return _LOOSE_ACCENT.sub("", _SELECTOR.sub("", text))
 
 
 class _Hiding:

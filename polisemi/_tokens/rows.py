@@ -6,12 +6,22 @@ Renumbering and relabelling use up ids that are not locked, as an object's own a
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polisemi.compute.arrays import Flags, Ids, Offsets, Positions, batches, offsets_of, read_only
+from polisemi.compute.arrays import (
+    Flags,
+    Ids,
+    Offsets,
+    Positions,
+    batches,
+    items_at,
+    offsets_of,
+    read_only,
+)
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import in_spans
 from polisemi.text import strings
@@ -22,19 +32,25 @@ _UNSEEN = -2
 
 
 def renumber(
-    ids: Ids, offsets: Offsets, types: Sequence[str | None]
+    ids: Ids, offsets: Offsets, types: Sequence[str | None], places: Ids | None = None
 ) -> tuple[Ids, Offsets, tuple[str, ...]]:
     """Number types by first use, as quanteda does after every verb.
 
     Unused types go and equal ones merge. A type of "" becomes padding, and one of None is dropped.
+    `places` saves looking for those: it is `first_places(types)`, perhaps with changes.
     """
-    words = [None, "", *types]
-    firsts: dict[str | None, int] = {}
-    places = np.fromiter(map(firsts.setdefault, words, count()), np.int32, len(words))
-    number = np.full(len(words), _UNSEEN, dtype=np.int32)
+    places = first_places(types) if places is None else places
+    number = np.full(len(places), _UNSEEN, dtype=np.int32)
     number[:2] = DROPPED, 0
     ids, offsets = _run_relabel(ids, offsets, places, number)
-    return ids, offsets, tuple(np.fromiter(words, object, len(words))[_in_order(number)].tolist())
+    return ids, offsets, cast("tuple[str, ...]", items_at(types, _in_order(number) - 2))
+
+
+def first_places(types: Sequence[str | None]) -> Ids:
+    """Return where each of `[None, "", *types]` first stands in that list."""
+    firsts: dict[str | None, int] = {}
+    words = [None, "", *types]
+    return np.fromiter(map(firsts.setdefault, words, count()), np.int32, len(words))
 
 
 def renumber_groups(ids: Ids, offsets: Offsets, group: Ids) -> tuple[Ids, Offsets, Positions]:

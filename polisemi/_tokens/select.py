@@ -1,5 +1,6 @@
 """tokens_select(), tokens_keep() and tokens_remove()."""
 
+from itertools import chain
 from typing import Any, Unpack
 
 import numpy as np
@@ -142,15 +143,9 @@ def _with_lengths(wanted: TypePatterns, outside: Flags, keep: bool) -> TypePatte
 
 def _select_types(x: Tokens, wanted: TypePatterns, keep: bool, padding: bool) -> Tokens:
     """Select by type alone, where position does not matter."""
-    matched = {i for ids in wanted.words for i in ids}
-    gone = "" if padding else None
-    types: list[str | None] = [gone] * len(x.types) if keep else list(x.types)
-    words = x.types
-    for i in matched - {0}:
-        types[i - 1] = words[i - 1] if keep else gone
-    if not padding and (0 in matched) != keep and not x.ids.all():
-        return x.rebuilt(dropping(x.ids, x.ids == 0), types=types)
-    return x.rebuilt(types=types)
+    matched = np.zeros(len(x.types) + 1, dtype=np.bool_)
+    matched[np.fromiter(chain.from_iterable(wanted.words), np.int64)] = True
+    return x._without(matched != keep, padding)
 
 
 def _between(x: Tokens, found: Matches, first: Positions, last: Positions) -> Matches:

@@ -1,6 +1,7 @@
 """tokens_wordstem() and char_wordstem()."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -120,17 +121,21 @@ def _stem_of(words: Sequence[str], language: Language) -> Callable[[str], str]:
 
 
 def _stems(words: Sequence[str], language: Language) -> list[str]:
-    stem = language if callable(language) else _snowball(language)
+    stem = partial(_each, language) if callable(language) else _snowball(language)
     stems: list[str] = []
     with progress("Stemming", len(words)) as advance:
         for start in range(0, len(words), _BATCH):
             batch = words[start : start + _BATCH]
-            stems += [word and stem(word) for word in batch]
+            stems += stem(batch)
             advance(len(batch))
     return check.texts("the results of language", stems) if callable(language) else stems
 
 
-def _snowball(language: str) -> Callable[[str], str]:
+def _each(stem: Callable[[str], str], words: Sequence[str]) -> list[str]:
+    return [word and stem(word) for word in words]
+
+
+def _snowball(language: str) -> Callable[[Sequence[str]], list[str]]:
     if check.text("language", language) not in _ALGORITHMS:
         likely = closest(language, _CODES)
         fix = f'did you mean "{likely}"?' if likely else f"choose from {listing(_CODES, 99)}"

@@ -1,6 +1,7 @@
 """Array types, and helpers for rows of unequal length kept as values and offsets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,13 @@ def highest(values: Floats, n: int | None = None) -> Positions:
         return np.argsort(keys, kind="stable")[:n]
     contenders = np.flatnonzero(~(keys > np.partition(keys, n - 1)[n - 1]))  # with any NaN
     return contenders[np.argsort(keys[contenders], kind="stable")[:n]]
+
+
+def items_at[T](items: Sequence[T], places: Positions) -> tuple[T, ...]:
+    """Return the items at these places."""
+    if len(places) < 2:  # for which `itemgetter` gives no tuple
+        return tuple(items[place] for place in places)
+    return tuple(itemgetter(*places.tolist())(items))
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:

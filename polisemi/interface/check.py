@@ -133,11 +133,13 @@ def integers(name: str, value: object, low: float = -math.inf) -> list[int]:
 
 def are_strings(items: Iterable[object]) -> bool:
     """Tell whether every item is a string."""
-    return all(map(isinstance, items, repeat(str)))
+    return all(map(issubclass, set(map(type, items)), repeat(str)))
 
 
 def texts(name: str, value: object) -> list[str]:
     """Check for one string or any number of them."""
+    if type(value) is str:
+        return [value]
     items = vector(value)
     if not are_strings(items):
         item = next(item for item in items if not isinstance(item, str))

@@ -13,6 +13,7 @@ from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.dictionary import as_dictionary, dictionary
 from polisemi.compute.arrays import Floats, Positions, highest
 from polisemi.display import notebook
+from polisemi.frames.tables import word_table
 from polisemi.interface import check
 from polisemi.interface.calls import generic, public, register
 from polisemi.interface.messages import listing, suggestion
@@ -208,8 +209,7 @@ def top_terms(scores: pd.DataFrame, n: int) -> pd.DataFrame:
     n = check.integer("n", n, 0)
     values = scores.to_numpy()
     best = np.array([highest(row, n) for row in values])
-    names = scores.columns.take(best.ravel()).to_numpy().reshape(best.shape)
-    table = pd.DataFrame(names.T, columns=scores.index)
+    table = word_table(scores.columns, best, scores.index)
     missing = np.isnan(np.take_along_axis(values, best, axis=1)).T
     return table.mask(missing) if missing.any() else table
 

@@ -13,6 +13,7 @@ from polisemi.frames.tables import classed
 from polisemi.interface import check
 from polisemi.interface.messages import arg, listing, plural, warn, worded
 from polisemi.interface.r_lists import RResult
+from polisemi.text import strings
 
 type Interval = Literal["none", "confidence"]
 type Estimates = Any
@@ -31,14 +32,15 @@ class Estimated(RResult):
 def matched(newdata: Dfm, features: pd.Index[str], *, signed: bool = False) -> Dfm:
     """Check new documents, and give them a model's features."""
     check_amounts(check_dfm(newdata, "newdata"), "newdata", signed=signed)
-    return newdata.match_features(features.tolist())
+    is_same = strings.from_pandas(features).equals(newdata.column_names)
+    return newdata if is_same else newdata.match_features(features.tolist())
 
 
 def position_table(x: Dfm, position: Floats, error: Floats) -> pd.DataFrame:
     """Return what `positions()` does, and name the documents that had no words to go by."""
-    name_unscored(x, empty := x.matrix.sum(axis=1) == 0)
+    name_unscored(x, empty := x.row_sums() == 0)
     values = np.where(empty, np.nan, [position, error]).T
-    return pd.DataFrame(values, x.documents.index, ["position", "error"])
+    return pd.DataFrame(values, x.documents.index, strings.index_of(["position", "error"]))
 
 
 def name_unscored(x: Dfm, empty: Flags) -> None:

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polisemi._dfm.cells import submatrix, transposed
 from polisemi._dfm.checks import check_amounts
 from polisemi._dfm.object import Dfm, check_dfm
-from polisemi.compute.arrays import Floats, Positions, highest
+from polisemi.compute.arrays import Floats, Positions, highest, items_at
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing
@@ -108,7 +109,7 @@ def semantic_coherence(
     if docs is not None:
         check.unused("with docs", newdata=newdata is not None)
         counts = spelt(docs).data.match_features(scores.columns.tolist())
-        return pd.Series([_in_keyatm(counts.take_features(own)) for own in top], model.categories)
+        return pd.Series(_in_keyatm(top, counts), model.categories)
     if newdata is not None:
         check_amounts(check_dfm(newdata, "newdata"), "newdata")
     data = (model.counts() if newdata is None else newdata).match_features(scores.columns.tolist())
@@ -119,23 +120,38 @@ def coherence(top: Positions, counts: sparse.csr_array) -> Floats:
     """Return the coherence of each row of features, in these documents."""
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
-    present = (counts[:, words] > 0).astype(np.float64).T.tocsr()
     later, earlier = np.tril_indices(top.shape[1], -1)
-    sums = []
-    for own in np.sort(places.reshape(top.shape)):
-        part = present[own]
-        together = np.log((part @ part.T).toarray() + _SMOOTHING)
-        sums.append((together[later, earlier] - together[earlier, earlier]).sum())
-    return np.array(sums)
+    logs = np.log(_together(counts, words, np.sort(places.reshape(top.shape))) + _SMOOTHING)
+    return np.asarray((logs[:, later, earlier] - logs[:, earlier, earlier]).sum(axis=1))
 
 
-def _in_keyatm(ranked: Dfm) -> float:
-    present = (ranked.matrix > 0).astype(np.float64)
-    together = (present.T @ present).toarray()
-    earlier, later = np.triu_indices(len(together), 1)
-    if absent := [ranked.features[i] for i in np.flatnonzero(together.diagonal()[:-1] == 0)]:
-        raise ValueError(f"docs lacks the top words {listing(absent)}: pass the fitted documents")
-    return float(np.log((together[earlier, later] + 1) / together[earlier, earlier]).sum())
+def _in_keyatm(top: Positions, x: Dfm) -> Floats:
+    places, words = pd.factorize(top.ravel())
+    together = _together(x.matrix, words, places.reshape(top.shape))
+    earlier, later = np.triu_indices(top.shape[1], 1)
+    if len(absent := top[:, :-1][together.diagonal(axis1=1, axis2=2)[:, :-1] == 0]):
+        missing = listing(dict.fromkeys(items_at(x.features, absent)))
+        raise ValueError(f"docs lacks the top words {missing}: pass the fitted documents")
+    ratios = (together[:, earlier, later] + 1) / together[:, earlier, earlier]
+    return np.asarray(np.log(ratios).sum(axis=1))
+
+
+def _together(counts: sparse.csr_array, words: Positions, lists: Positions) -> Positions:
+    """For each list of places in `words`, count the documents that have each pair of them."""
+    rising = np.argsort(words)
+    uses = transposed(submatrix(counts, np.arange(counts.shape[0]), words[rising]))
+    uses.data = uses.data > 0
+    uses.eliminate_zeros()
+    documents, starts = uses.indices, uses.indptr.tolist()
+    result = np.empty((*lists.shape, lists.shape[1]), np.int64)
+    for pairs, own in zip(result, np.argsort(rising)[lists].tolist(), strict=True):
+        present = np.zeros((len(own), -(-counts.shape[0] // 64) * 64), np.bool_)
+        for flags, word in zip(present, own, strict=True):
+            flags[documents[starts[word] : starts[word + 1]]] = True
+        bits = np.packbits(present, axis=1).view(np.uint64)
+        for row, mask in zip(pairs, bits, strict=True):
+            np.bitwise_count(bits & mask).sum(axis=1, out=row)
+    return result
 
 
 def _top(scores: pd.DataFrame, n: int) -> Positions:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -40,11 +41,11 @@ class SupervisedModel(CategoricalModel):
         return super().from_fields(fields)
 
     def applied(self, newdata: Dfm) -> Self:
-        data = matched(newdata, pd.Index(self._features()), signed=self.signed)
+        data = matched(newdata, self._features(), signed=self.signed)
         return replace(self, data=data, y=labelled(np.full(len(data), -1), self.categories, data))
 
-    def _features(self) -> list[str]:
-        return self.word_scores().columns.tolist()
+    def _features(self) -> "pd.Index[str]":
+        return self.word_scores().columns
 
     def _conformed(self, newdata: Dfm | None, force: bool) -> Dfm:
         """Return the documents that `predict()` is asked about, with the model's features."""
@@ -91,7 +92,7 @@ def _is_unlabelled(y: "pd.Series[Any]", documents: Documents) -> bool:
 def as_classes(given: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return `y` as a factor, and warn of a class that is likely to be missing values as text."""
     classes = _factor(given)
-    if blanks := [c for c in classes.dropna().unique() if c.strip() in ("", "nan", "None", "<NA>")]:
+    if blanks := [c for c in _in_use(classes) if c.strip() in ("", "nan", "None", "<NA>")]:
         fix = "make those values None if the documents have no class"
         warn(f"y has the text {listing(blanks)}, which is learnt as a class: {fix}")
     return classes
@@ -100,9 +101,14 @@ def as_classes(given: "pd.Series[Any]") -> "pd.Series[Any]":
 def given_classes(x: Dfm, y: PerDocument) -> "pd.Series[Any]":
     """Check for each document's class, of which there must be two, and return them as a factor."""
     classes = as_classes(given_values(x, y))
-    if classes.nunique() < 2:
+    if len(_in_use(classes)) < 2:
         raise ValueError("y must have at least two different classes that are not missing")
     return x.documents.series(classes.array)
+
+
+def _in_use(classes: "pd.Series[Any]") -> list[str]:
+    factor: Any = classes.array
+    return list(compress(factor.categories.tolist(), np.bincount(factor.codes + np.int64(1))[1:]))
 
 
 def _factor(given: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -15,6 +15,7 @@ from polisemi.compute.arrays import Flags, Ids, Positions, offsets_of
 from polisemi.display.labels import label, made_unique
 from polisemi.frames.alignment import has_names as has_names
 from polisemi.frames.alignment import names_of, places, standing_for
+from polisemi.frames.tables import table_of
 from polisemi.interface import check
 from polisemi.interface.messages import listing, plural
 from polisemi.objects.immutable import Immutable, detached, replaced
@@ -264,7 +265,7 @@ def variables_of(columns: Mapping[Any, Any], count: int) -> pd.DataFrame:
     """Make a table of variables from columns of `count` rows, which it may share."""
     if not columns:
         return pd.DataFrame(np.empty((count, 0)), copy=False)
-    return pd.DataFrame(columns, index=pd.RangeIndex(count), copy=False)
+    return table_of(columns, pd.RangeIndex(count))
 
 
 def _recycled(value: Any, count: int) -> Any:

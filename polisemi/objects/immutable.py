@@ -75,6 +75,8 @@ def _locked_view(array: Any) -> Any:
 
 def _with_lent_items(items: Any) -> Any:
     result = copy.copy(items)  # of the same class, with whatever it has from R
+    if isinstance(items, list) and _PLAIN.issuperset(map(type, items)):
+        return result
     for key, item in items.items() if isinstance(items, dict) else enumerate(items):
         if type(item) not in _PLAIN:
             result[key] = lent(item)

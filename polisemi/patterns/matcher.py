@@ -2,18 +2,19 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import translate
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from polisemi.compute.arrays import Flags
 from polisemi.interface import check
 from polisemi.interface.types import ValueType
 from polisemi.patterns.icu_regex import searcher
 from polisemi.patterns.literals import EDGE, Substrings, required
-from polisemi.text.strings import buffers, eights, from_python, nfc
+from polisemi.text.strings import Eights, Strings, buffers, eights, from_python, nfc
 
 _WILDCARD = re.compile(r"[*?]")
 _FIRST_BYTES = np.array([2**64 - 256 ** (8 - count) for count in range(9)], dtype=np.uint64)
@@ -28,38 +29,54 @@ class Cased(str):
 
 
 class _Sorted:
-    """Strings in sorted order, where all that share a beginning are neighbours.
+    """Types in the order of their keys, where all that share a beginning are neighbours.
 
-    They are sorted by their first eight bytes, as numbers, and by the rest only where one looks.
+    They are sorted by the first eight bytes, as numbers, and by the rest only where one looks.
     """
 
-    def __init__(self, items: Sequence[str]) -> None:
-        data, offsets = buffers(from_python(items))
-        heads = eights(np.append(data, np.zeros(8, np.uint8)))[offsets[:-1]].view(">u8")
-        heads = heads & _FIRST_BYTES[np.minimum(np.diff(offsets), 8)]
-        self._items, self._order = items, np.argsort(heads)
-        self._heads = memoryview(heads[self._order])
-        self._runs: dict[tuple[int, int], list[int]] = {}
+    def __init__(self, types: Sequence[str], lower: bool) -> None:
+        self._types, self._lower = types, lower
+        spelt = from_python(types)
+        heads = _heads(pc.ascii_lower(spelt) if lower else spelt)
+        if buffers(spelt)[0].max(initial=0) >= 0x80:
+            rest = np.flatnonzero(~np.asarray(pc.string_is_ascii(spelt)))
+            heads[rest] = _heads(from_python(_keys(map(types.__getitem__, rest.tolist()), lower)))
+        order = np.argsort(heads)
+        self._order, self._heads = memoryview(order), memoryview(heads[order])
+        self._runs: dict[tuple[int, int], list[tuple[str, int]]] = {}
 
-    def equal_to(self, text: str) -> list[int]:
-        return self._from(text, b"\0", text.__ne__)
-
-    def starting_with(self, prefix: str) -> list[int]:
-        return self._from(prefix, b"\xff", lambda item: not item.startswith(prefix))
-
-    def _from(self, first: str, filler: bytes, is_past: Callable[[str], bool]) -> list[int]:
-        items, head = self._items, first.encode(errors="surrogatepass")[:8]
-        low = bisect_left(self._heads, int.from_bytes(head.ljust(8, b"\0")))
-        high = bisect_right(self._heads, int.from_bytes(head.ljust(8, filler)), low)
-        if low == high:
+    def find(self, text: str, *, whole: bool) -> list[int]:
+        """Return the positions of the keys that are `text`, or unless `whole`, that start so."""
+        head, heads = text.encode(errors="surrogatepass")[:8], self._heads
+        lowest = int.from_bytes(head.ljust(8, b"\0"))
+        highest = lowest if whole else int.from_bytes(head.ljust(8, b"\xff"))
+        low = bisect_left(heads, lowest)
+        if low == len(heads) or heads[low] > highest:
             return []
-        if (order := self._runs.get((low, high))) is None:
-            order = sorted(self._order[low:high].tolist(), key=items.__getitem__)
-            self._runs[low, high] = order
-        start = stop = bisect_left(order, first, key=items.__getitem__)
-        while stop < len(order) and not is_past(items[order[stop]]):
-            stop += 1
-        return sorted(order[start:stop])
+        high = bisect_right(heads, highest, low)
+        if (run := self._runs.get((low, high))) is None:
+            places = self._order[low:high].tolist()
+            keys = _keys(map(self._types.__getitem__, places), self._lower)
+            run = self._runs[low, high] = sorted(zip(keys, places, strict=True))
+        found = []
+        for place in range(bisect_left(run, (text,)), len(run)):
+            key, position = run[place]
+            if not (key == text if whole else key.startswith(text)):
+                break
+            found.append(position)
+        return sorted(found)
+
+
+def _keys(types: Iterable[str], lower: bool) -> list[str]:
+    """Return types as patterns are compared with them."""
+    keys = [text if text.isascii() else nfc(text) for text in types]
+    return list(map(str.lower, keys)) if lower else keys
+
+
+def _heads(texts: Strings) -> Eights:
+    data, offsets = buffers(texts)
+    heads = eights(np.append(data, np.zeros(8, np.uint8)))[offsets[:-1]].view(">u8")
+    return np.asarray(heads & _FIRST_BYTES[np.minimum(offsets[1:] - offsets[:-1], 8)])
 
 
 class Matcher:
@@ -93,13 +110,13 @@ class Matcher:
             return [i for i in candidates if search(keys[i])]
         # In quanteda a lone "?" is the question mark, not any one character.
         if self._valuetype != "glob" or pattern == "?" or not _WILDCARD.search(pattern):
-            return self._by_start.equal_to(pattern)
+            return self._by_start.find(pattern, whole=True)
         return self._like(pattern)
 
     def _like(self, glob: str) -> list[int]:
         head, *inner, tail = _WILDCARD.split(glob)
         if head and glob == f"{head}*":
-            return self._by_start.starting_with(head)
+            return self._by_start.find(head, whole=False)
         texts = [text for text in (EDGE + head, *inner, tail + EDGE) if text.strip(EDGE)]
         keys = self._keys
         found = self._substrings.with_all(texts) if texts else list(range(len(keys)))
@@ -128,12 +145,11 @@ class Matcher:
 
     @cached_property
     def _keys(self) -> list[str]:
-        keys = [text if text.isascii() else nfc(text) for text in self._types]
-        return list(map(str.lower, keys)) if self._lower else keys
+        return _keys(self._types, self._lower)
 
     @cached_property
     def _by_start(self) -> _Sorted:
-        return _Sorted(self._keys)
+        return _Sorted(self._types, self._lower)
 
 
 def outside_lengths(types: Sequence[str], min_nchar: int | None, max_nchar: int | None) -> Flags:

@@ -120,7 +120,7 @@ def as_given(**fields: str) -> dict[str, Any]:
             kind = "nominal" if channel == "color" else "quantitative"
             guide = "axis" if channel in ("x", "y") else "legend"
             encodings[channel] |= {"type": kind, "scale": None, guide: None}
-    return encodings
+    return {name: style.channel_class(name)(**own) for name, own in encodings.items()}
 
 
 def lines(frame: pd.DataFrame, **look: Any) -> alt.Chart:

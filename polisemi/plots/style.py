@@ -94,8 +94,22 @@ def _sized(plot: Any, size: dict[str, Any]) -> Any:
     return plot
 
 
+def _channel(name: str, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_channel(name, item) for item in value]
+    return kind(value) if isinstance(value, str) and (kind := channel_class(name)) else value
+
+
+def channel_class(name: str) -> Any:
+    """Return Altair's class for a channel such as "strokeWidth", if it has one."""
+    return getattr(alt, name[0].upper() + name[1:], None)
+
+
 # Under their own names in this module, so that they can be pickled.
-class _Single(_Joinable, alt.Chart): ...
+class _Single(_Joinable, alt.Chart):
+    def encode(self, *args: Any, **channels: Any) -> Any:
+        """Altair would go through its whole schema to find the class of each plain value."""
+        return super().encode(*args, **{name: _channel(name, v) for name, v in channels.items()})
 
 
 class _Layers(_Joinable, alt.LayerChart): ...

@@ -2,6 +2,7 @@
 
 import copy
 import secrets
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -26,12 +27,13 @@ class RStream:
 
     def __init__(self, seed: int) -> None:
         state = check.integer("seed", seed, -LARGEST_INTEGER, LARGEST_INTEGER)
-        words = []
-        for _ in range(51 + 624):  # R discards the first 51 steps of this scrambler
-            state = (69069 * state + 1) % 2**32
-            words.append(state)
         self._twister = np.random.MT19937(0)
-        self.state = [624, *words[51:]]
+        factors, terms = _scrambler()
+        self._start(624, factors * np.uint32(state % 2**32) + terms)
+
+    def _start(self, position: int, key: NDArray[np.uint32]) -> None:
+        state: Any = {"bit_generator": "MT19937", "state": {"key": key.tolist(), "pos": position}}
+        self._twister.state = state
 
     @classmethod
     def from_state(cls, state: ArrayLike) -> "RStream":
@@ -48,7 +50,7 @@ class RStream:
 
     @state.setter
     def state(self, state: ArrayLike) -> None:
-        self._twister.state = _twister_state(state)
+        self._start(*_checked_state(state))
 
     def copy(self) -> "RStream":
         """Return a stream at the same point, which moves on by itself."""
@@ -99,14 +101,21 @@ def uniform(words: NDArray[np.int64]) -> Floats:
     return np.asarray(np.maximum(words * 2.0**-32, SMALLEST_UNIFORM))
 
 
-def _twister_state(state: ArrayLike) -> Any:
+@cache
+def _scrambler() -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """R's `x = 69069 * x + 1`, as a factor and a term for each word. It discards 51 steps."""
+    factors = np.cumprod(np.append(1, np.full(51 + 624, 69069)), dtype=np.uint32)
+    return factors[52:], np.cumsum(factors, dtype=np.uint32)[51:-1]
+
+
+def _checked_state(state: ArrayLike) -> tuple[int, NDArray[np.uint32]]:
     words = np.asarray(state, dtype=np.float64)
     if words.shape != (625,) or not (0 <= words[0] <= 624 and (abs(words) < 2**32).all()):
         raise ValueError("a stream's state is a position up to 624, then 624 words of 32 bits")
     key = words[1:].astype(np.int64).astype(np.uint32)
     if not key[1:].any():
         raise ValueError("a stream's state must not be all zeros")
-    return {"bit_generator": "MT19937", "state": {"key": key.tolist(), "pos": int(words[0])}}
+    return int(words[0]), key
 
 
 Seed = int | RStream | None

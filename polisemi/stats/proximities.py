@@ -13,6 +13,7 @@ from scipy import sparse
 from polisemi.compute.arrays import Floats, Positions, highest, offsets_of, row_numbers
 from polisemi.display import printing
 from polisemi.frames.alignment import standing_for
+from polisemi.frames.tables import table_of
 from polisemi.interface import check
 from polisemi.interface.calls import public, register
 from polisemi.interface.messages import warn
@@ -180,7 +181,7 @@ def _as_data_frame(x: Proximities, *, diag: bool = False, upper: bool = False) -
         f"{x.margin[:-1]}2": strings.categorical(names, columns),
         x.method: values,
     }
-    return pd.DataFrame(table, copy=False)
+    return table_of(table)
 
 
 @register(as_list, Proximities)

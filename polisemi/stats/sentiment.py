@@ -17,13 +17,13 @@ from polisemi._tokens.dictionary import dictionary as make_dictionary
 from polisemi._tokens.lookup import tokens_lookup
 from polisemi._tokens.object import Tokens
 from polisemi.compute.arrays import Floats
+from polisemi.frames.tables import table_of
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.interface.messages import listing, warn
 from polisemi.interface.types import Texts
 from polisemi.patterns.dictionary import Dictionary, check_dictionary
 from polisemi.patterns.weights import checked_poles
-from polisemi.stats.tables import plain_table
 
 type Scored = Corpus | Tokens | Dfm | Texts
 
@@ -193,4 +193,4 @@ def _counts(x: Any, words: dict[str, list[str]], again: bool = False) -> Dfm:
 
 
 def _table(x: Dfm, scores: Floats) -> pd.DataFrame:
-    return x.documents.table(plain_table({"doc_id": x.documents.names, "sentiment": scores}))
+    return x.documents.table(table_of({"doc_id": x.documents.names, "sentiment": scores}))

@@ -12,7 +12,7 @@ from polisemi._corpus.object import Corpus
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.filters import Filters
 from polisemi.compute.arrays import Flags, Floats, Positions
-from polisemi.frames.tables import classed
+from polisemi.frames.tables import classed, table_of
 from polisemi.interface import check
 from polisemi.interface.types import OneOrMore
 from polisemi.objects.documents import Documents
@@ -35,20 +35,12 @@ class Vocabulary(tuple[str, ...]):
 
 def textstat(kind: str, columns: dict[str, Any], **attributes: Any) -> pd.DataFrame:
     """Make a table of R's classes `kind` and "textstat"."""
-    return classed(plain_table(columns), kind, "textstat", **attributes)
+    return classed(table_of(columns), kind, "textstat", **attributes)
 
 
 def by_document(documents: Documents, columns: dict[str, Any]) -> pd.DataFrame:
     """Make a table with a row for each document, whose first column has their names."""
-    return documents.table(plain_table({"document": documents.names} | columns))
-
-
-def plain_table(columns: dict[str, Any]) -> pd.DataFrame:
-    """Make a table from arrays, of which those from Arrow hold text."""
-    return pd.DataFrame(
-        {n: strings.to_column(c) if isinstance(c, pa.Array) else c for n, c in columns.items()},
-        copy=False,
-    )
+    return documents.table(table_of({"document": documents.names} | columns))
 
 
 def best_first(scores: Floats, names: Strings) -> Positions:

@@ -5,6 +5,7 @@ accents, then case. Scripts, and the letters within each, go by code point.
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -78,5 +79,9 @@ def sort_key(text: str) -> tuple[str, ...]:
 
 def alphabetical(texts: Sequence[str]) -> Positions:
     """Return the positions of the strings in R's order. R: `order(texts)`."""
-    keys = list(map(sort_key, texts))
-    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
+    letters = [text.translate(_LEVELS[0]) for text in texts]
+    uses, order = Counter(letters), list(range(len(letters)))
+    if len(uses) < len(letters):  # accents and case only part words with the same letters
+        tied = sorted((i for i in order if uses[letters[i]] > 1), key=lambda i: sort_key(texts[i]))
+        order = [i for i in order if uses[letters[i]] == 1] + tied
+    return np.array(sorted(order, key=letters.__getitem__), dtype=np.int64)

@@ -4,14 +4,18 @@ That version has no compiled package for this Python, and snowballstemmer takes 
 long as PyStemmer, which has Snowball 3.2. So PyStemmer gets the words that no revision touches.
 """
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from typing import Any
 
+import numpy as np
+import pyarrow.compute as pc
 import Stemmer
 
-_NONE = "(?!)"
+from polisemi.text.strings import from_python
+
+_NONE = r"$a"
 
 # Found in every word to which a rule that differs between the versions' sources may apply.
 REVISED = {
@@ -29,18 +33,23 @@ REVISED = {
 }
 
 
-def snowball(language: str) -> Callable[[str], str]:
-    """Return a function from a word to its stem, for one thread."""
+def snowball(language: str) -> Callable[[Sequence[str]], list[str]]:
+    """Return a function from words to their stems, for one thread."""
 
     @cache
-    def in_python() -> Callable[[str], str]:
+    def in_python() -> Any:
         # snowballstemmer.stemmer() would return PyStemmer's.
         module = import_module(f"snowballstemmer.{language}_stemmer")
-        stem: Callable[[str], str] = getattr(module, f"{language.title()}Stemmer")().stemWord
-        return stem
+        return getattr(module, f"{language.title()}Stemmer")()
 
-    if language not in REVISED:
-        return in_python()
-    is_revised = re.compile(REVISED[language], re.DOTALL).search
-    compiled = Stemmer.Stemmer(language, 0).stemWord  # a cache only slows words that come once
-    return lambda word: in_python()(word) if is_revised(word) else compiled(word)
+    def stems(words: Sequence[str]) -> list[str]:
+        if language not in REVISED:
+            return list(map(in_python().stemWord, words))
+        # A cache only slows words that come once.
+        result: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
+        revised = pc.match_substring_regex(from_python(words), f"(?s){REVISED[language]}")
+        for i in np.flatnonzero(revised).tolist():
+            result[i] = in_python().stemWord(words[i])
+        return result
+
+    return stems

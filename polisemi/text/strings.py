@@ -1,7 +1,9 @@
 """Arrow string arrays: into and out of their buffers, and the clean-up that R applies."""
 
+import codecs
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
 _BATCH_BYTES = 1 << 20
+_RETURN = re.compile(b"\r")
 
 # Unicode's White_Space property.
 _WHITE_SPACE = (
@@ -28,6 +31,7 @@ _WHITE_SPACE = (
 
 # Composition changes no text that has only Latin and Cyrillic letters, punctuation, kana,
 # ideographs and emoji. Skipping such text saves decoding most corpora.
+_FIRST_COMPOSING = "\u0300".encode()[0]  # no lower byte starts any other character
 _MAY_COMPOSE = (
     r"[^\x{0}-\x{2FF}\x{400}-\x{482}\x{2002}-\x{20CF}\x{3000}-\x{3029}\x{3041}-\x{3096}"
     r"\x{30A0}-\x{30FF}\x{4E00}-\x{9FFF}\x{FEFF}-\x{FFFD}\x{1F300}-\x{1FAFF}]"
@@ -41,7 +45,8 @@ def from_python(strings: Iterable[str]) -> Strings:
 
 def from_pandas(column: "pd.Series[Any] | pd.Index[Any]") -> Strings:
     """Return a column of strings as one Arrow array, without a copy where it already is one."""
-    array = pa.chunked_array(pa.array(column, STRING, from_pandas=True)).cast(STRING)
+    array = pa.chunked_array(pa.array(column.array, STRING, from_pandas=True))
+    array = array if array.type == STRING else array.cast(STRING)
     return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
 
 
@@ -119,6 +124,11 @@ def to_index(strings: Strings) -> "pd.Index[Any]":
     return index
 
 
+def index_of(names: Sequence[Any]) -> "pd.Index[Any]":
+    """Return `pd.Index(names)`, several times sooner if they are strings."""
+    return to_index(from_python(names)) if set(map(type, names)) == {str} else pd.Index(names)
+
+
 def to_column(strings: Strings) -> Any:
     """View the strings as a column for pandas."""
     return PANDAS_STRING.__from_arrow__(strings)  # type: ignore[attr-defined]
@@ -151,7 +161,7 @@ def nfc(text: str) -> str:
 def compose(strings: Strings) -> Strings:
     """Compose accents in each string."""
     data, offsets = buffers(strings)
-    if data.max(initial=0) < 0x80:
+    if data.max(initial=0) < _FIRST_COMPOSING:
         return strings
     searched = strings
     if np.count_nonzero(beyond_ascii := data >= 0x80) < len(data) / 8:
@@ -168,7 +178,7 @@ def compose(strings: Strings) -> Strings:
 
 def unix_line_ends(strings: Strings) -> Strings:
     """End each line with a line feed alone."""
-    has_returns = np.any(buffers(strings)[0] == ord("\r"))
+    has_returns = _RETURN.search(buffers(strings)[0].data)
     return pc.replace_substring_regex(strings, r"\r\n?", "\n") if has_returns else strings
 
 
@@ -184,7 +194,9 @@ def trim_right(strings: Strings) -> Strings:
 
 def without_bom(strings: Strings) -> Strings:
     """Strip byte order marks from the start of each string, as R's string functions do."""
-    marked = pc.starts_with(strings, "\ufeff").true_count
+    data, offsets = buffers(strings)
+    marked = len(data) and (data.take(offsets, mode="clip") == codecs.BOM_UTF8[0]).any()
+    marked = marked and pc.starts_with(strings, "\ufeff").true_count
     return pc.utf8_ltrim(strings, "\ufeff") if marked else strings
 
 

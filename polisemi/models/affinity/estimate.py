@@ -88,7 +88,7 @@ def labelled(name: str, x: ByFeature) -> tuple[sparse.csr_array, pd.Index[Any], 
     """Check for a matrix of amounts, and return it with the labels of its rows and columns."""
     axes: list[pd.Index[Any]]
     if isinstance(x, Dfm):
-        matrix, axes = x.matrix, [x.documents.index, pd.Index(x.features)]
+        matrix, axes = x.matrix, [x.documents.index, x.feature_index]
     elif sparse.issparse(x):
         matrix = checked_sparse(x)
         names = getattr(x, "dimnames", (None, None))  # of one that R saved

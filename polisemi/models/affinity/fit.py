@@ -74,7 +74,7 @@ def textmodel_affinity(
     check_amounts(check_dfm(x), "x")
     given = classes_of(as_classes(given_values(x, y)))
     used, rows = given.remove_unused_categories(), np.flatnonzero(given.codes >= 0)
-    classes, features = used.categories, pd.Index(x.features)
+    classes, features = used.categories, x.feature_index
     if len(classes) < 2:
         raise ValueError("y must have at least two different classes that are not missing")
     counts = group_sums(x.matrix, rows, used.codes[rows], len(classes))

@@ -60,7 +60,7 @@ def textmodel_ca(
         raise ValueError("correspondence analysis needs two documents and two features with counts")
     if (len(rows), len(columns)) != x.shape:
         _name_the_empty(x.documents.name_index.delete(rows), "empty document")
-        _name_the_empty(pd.Index(x.features).delete(columns), "unused feature")
+        _name_the_empty(x.feature_index.delete(columns), "unused feature")
         counts = counts[rows][:, columns]
     wanted = int(3 * math.log(shorter)) if nd is None else check.integer("nd", nd, 1)
     wanted = min(wanted, shorter - 1)
@@ -84,7 +84,7 @@ def textmodel_ca(
         ("row", x.documents.index, rows, residuals.rows, residuals.inertia(1), row_places),
         (
             "col",
-            pd.Index(x.features),
+            x.feature_index,
             columns,
             residuals.columns,
             residuals.inertia(0),

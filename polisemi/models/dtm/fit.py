@@ -90,7 +90,7 @@ def textmodel_dtm(
     labels = [f"topic{i + 1}" for i in range(k)]
     return DtmModel(
         k=k,
-        phi=pd.DataFrame(_overall(problem, by_period, theta), labels, pd.Index(x.features)),
+        phi=pd.DataFrame(_overall(problem, by_period, theta), labels, x.feature_index),
         phi_by_period=by_period,
         theta=pd.DataFrame(theta, x.documents.index, labels),
         time=times,

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from polisemi.compute.arrays import Floats, highest
+from polisemi.frames.tables import word_table
 from polisemi.interface import check
 from polisemi.interface.calls import public
 from polisemi.models.categorical import top_terms
 from polisemi.models.keyatm.model import KeyatmModel, check_keyatm
 from polisemi.models.keyatm.strata import StrataTopicWord
+from polisemi.text.strings import index_of
 
 type Measure = Literal["probability", "lift"]
 
@@ -86,8 +88,8 @@ def top_topics(x: KeyatmModel, n: int = 2) -> pd.DataFrame:
     """
     theta = check_keyatm(x).theta
     best = np.argsort(-theta.to_numpy(), kind="stable")[:, : check.integer("n", n, 1)]
-    ranks = [f"Rank{i + 1}" for i in range(best.shape[1])]
-    return pd.DataFrame(theta.columns.to_numpy()[best], columns=ranks)
+    ranks = index_of([f"Rank{i + 1}" for i in range(best.shape[1])])
+    return word_table(theta.columns, best.T, ranks)
 
 
 @public
@@ -106,7 +108,7 @@ def top_docs(x: KeyatmModel, n: int | None = 10) -> pd.DataFrame:
     """
     theta, count = check_keyatm(x).theta, _count(n, x)
     best = np.array([highest(shares, count) for shares in theta.to_numpy().T])
-    table = pd.DataFrame(best.T + 1, columns=theta.columns.tolist())
+    table = pd.DataFrame(best.T + 1, columns=theta.columns.rename(None))
     return table if count <= len(theta) else table.astype("Int64").reindex(range(count))
 
 

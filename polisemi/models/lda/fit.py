@@ -253,7 +253,7 @@ def estimates(result: Fit, x: Dfm, labels: list[str]) -> dict[str, Any]:
 
 def topic_estimates(result: Fit | Topics, x: Dfm, labels: list[str]) -> dict[str, Any]:
     """Return those of the fields that do not grow with the documents."""
-    features = pd.Index(x.features)
+    features = x.feature_index
     return {
         "last_iter": result.last_iter,
         "alpha": result.alpha,

@@ -168,8 +168,8 @@ class LogisticModel(SupervisedModel):
         beta = self._fit["beta"]
         return list(beta.values()) if isinstance(beta, dict) else [beta]
 
-    def _features(self) -> list[str]:
-        return list(self._betas()[0].dimnames[0])
+    def _features(self) -> "pd.Index[str]":
+        return pd.Index(self._betas()[0].dimnames[0])
 
     def _coefficients(self, s: Penalty) -> Floats:
         if isinstance(s, str):

@@ -42,7 +42,7 @@ def textmodel_lsa(x: Dfm, nd: int = 10, *, margin: Margin = "both") -> LsaModel:
         data=x,
         sk=svd.values,
         docs=None if margin == "documents" else pd.DataFrame(svd.left, x.documents.index),
-        features=None if margin == "features" else pd.DataFrame(svd.right, pd.Index(x.features)),
+        features=None if margin == "features" else pd.DataFrame(svd.right, x.feature_index),
         call=call,
         version=None,
     )

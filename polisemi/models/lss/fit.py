@@ -89,7 +89,7 @@ def textmodel_lss(
     check_amounts(check_dfm(x), "x")
     if not isinstance(cache, bool | str | os.PathLike):
         raise TypeError(f"cache must be True, False or a folder, got {check.shown(cache)}")
-    if len(repeated := (names := pd.Index(x.features))[names.duplicated()]):
+    if len(repeated := (names := x.feature_index)[names.duplicated()]):
         raise ValueError(f"the dfm repeats {listing(repeated)}: call dfm_compress() first")
     if (k := check.integer("k", k, 2)) > min(x.shape):
         size = f"{x.shape[0]:,} documents and {x.shape[1]:,} features"

@@ -12,6 +12,7 @@ from polisemi.interface.messages import arg, listing, warn, worded
 from polisemi.interface.types import OneOrMore
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.matcher import Matcher
+from polisemi.text.strings import index_of
 
 type Weighted = Mapping[str, float] | pd.Series | OneOrMore[str]
 """Words or glob patterns, each of which has a number if they are a dict or a Series."""
@@ -84,7 +85,7 @@ def as_seedwords(
         return [word.replace(" ", concatenator) for word in words]
 
     high, low = pole("upper", upper), pole("lower", lower)
-    return pd.Series([1.0] * len(high) + [-1.0] * len(low), high + low, np.float64)
+    return pd.Series([1.0] * len(high) + [-1.0] * len(low), index_of(high + low), np.float64)
 
 
 def _flat(group: Any) -> list[str]:

@@ -67,7 +67,7 @@ def textmodel_nb(
         distribution=distribution,
         smooth=smooth,
         priors=pd.Series(sizes[prior] / sizes[prior].sum(), classes),
-        param=pd.DataFrame(param, classes, pd.Index(x.features), copy=False),
+        param=pd.DataFrame(param, classes, x.feature_index, copy=False),
         call=call,
         version=None,
     )

@@ -131,8 +131,8 @@ class NaiveBayesModel(SupervisedModel):
     def _classes(self, x: Dfm) -> "pd.Series[Any]":
         return labelled(self._log_posterior(x, _likeliest), self.categories, x)
 
-    def _features(self) -> list[str]:
-        return self.param.columns.tolist()
+    def _features(self) -> "pd.Index[str]":
+        return self.param.columns
 
     def __repr__(self) -> str:
         priors = " ".join(printing.format_numbers([value])[0] for value in self.priors)

@@ -85,7 +85,7 @@ def textmodel_wordfish(
     with np.errstate(all="ignore"):  # a fit that breaks down is caught as a whole
         alpha, theta, words, _ = _estimates(problem, *limits, abs_err=abs_err)
         errors = problem.errors(alpha, theta, words)
-    sign, features = -1 if theta[low] > theta[high] else 1, pd.Index(x.features)
+    sign, features = -1 if theta[low] > theta[high] else 1, x.feature_index
     return WordfishModel(
         data=x,
         dir=np.array([low + 1.0, high + 1.0]),
@@ -157,7 +157,7 @@ def _without_empty(x: Dfm) -> Dfm:
     rows, columns = x.matrix.sum(axis=1) > 0, x.matrix.sum(axis=0) > 0
     if min(rows.sum(), columns.sum()) < 2:
         raise ValueError("wordfish needs at least two documents and two features that have tokens")
-    names = {"document": x.documents.name_index[~rows], "feature": pd.Index(x.features)[~columns]}
+    names = {"document": x.documents.name_index[~rows], "feature": x.feature_index[~columns]}
     for noun, empty in names.items():
         if len(empty):
             warn(f"left out {plural(len(empty), noun)} with no tokens: {listing(empty)}")

@@ -71,7 +71,7 @@ class WordfishModel(ScalingModel):
             return None
         x = fields["data"]
         for name in _BY_DOCUMENT + _BY_FEATURE:
-            index = x.documents.index if name in _BY_DOCUMENT else pd.Index(x.features)
+            index = x.documents.index if name in _BY_DOCUMENT else x.feature_index
             fields[name] = pd.Series(np.array(fields[name], np.float64, ndmin=1), index)
         for name in "dir", "priors":
             fields[name] = np.array(fields[name], np.float64)

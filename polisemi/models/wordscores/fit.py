@@ -68,7 +68,7 @@ def textmodel_wordscores(
     return WordscoresModel(
         data=x,
         y=x.documents.series(scores),
-        wordscores=pd.Series(words, pd.Index(x.features)).dropna(),
+        wordscores=pd.Series(words, x.feature_index).dropna(),
         scale=scale,
         call=call,
         version=None,

@@ -56,7 +56,7 @@ class WordscoresModel(ScalingModel):
         if not isinstance(scores := fields["wordscores"], pd.Series):  # logits lose their names
             x, scores = fields["data"], np.atleast_1d(scores)
             scored = (x.matrix.sum(axis=0) > 0) | (len(scores) == x.shape[1])
-            fields["wordscores"] = pd.Series(scores, pd.Index(x.features)[scored])
+            fields["wordscores"] = pd.Series(scores, x.feature_index[scored])
         return super().from_fields(fields)
 
     def word_weights(self) -> "pd.Series[float]":
@@ -94,7 +94,7 @@ class WordscoresModel(ScalingModel):
         if not force and list(x.features) != scored.tolist():
             fix = "or call dfm_match(newdata, coef(model).index) first"
             raise ValueError(f"newdata must have the scored features: pass force=True, {fix}")
-        if newdata is not None and (unknown := int((~pd.Index(x.features).isin(scored)).sum())):
+        if newdata is not None and (unknown := int((~x.feature_index.isin(scored)).sum())):
             warn(f"{plural(unknown, 'feature')} in newdata not used in prediction")
         if rescaling != "none":
             raw = table["position"]
