@@ -75,7 +75,7 @@ def _recased(change: Callable[[str], str], first: str, text: str) -> str:
         units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
         rest = units[units > 127].tobytes().decode("utf-16-le", "surrogatepass")
         if rest == change(rest):
-            flips = (units - ord(first) < 26) * np.uint8(ord("a") - ord("A"))
+            flips = (units - ord(first) < 26).astype("<u2") * (ord("a") - ord("A"))
             return str((units ^ flips).data, "utf-16-le", "surrogatepass")
     return change(text)
 

@@ -45,11 +45,12 @@ class Board:
 
     def room(self, box: Floats, centres: Floats) -> Floats:
         """Return the distances (2 x centres) to what is most in the way of a box at each centre."""
-        if not len(self.lows):
+        low, high = centres.min(axis=0) - box, centres.max(axis=0) + box
+        if not (near := ((self.highs > low) & (self.lows < high)).all(axis=1)).any():
             return np.full((2, len(centres)), np.inf)
         across, down = (
             np.maximum(low - at[:, None], at[:, None] - high)
-            for at, low, high in zip(centres.T, self.lows.T, self.highs.T, strict=True)
+            for at, low, high in zip(centres.T, self.lows[near].T, self.highs[near].T, strict=True)
         )
         worst = np.arange(len(centres)), np.maximum(across, down * (box[0] / box[1])).argmin(axis=1)
         return np.array([across[worst], down[worst]])

@@ -140,7 +140,7 @@ def _joined(join: Callable[..., Any], *charts: Any) -> Any:
 def data(frame: pd.DataFrame) -> dict[str, Any]:
     """Return a table as inline data, to which Altair's limit of 5,000 rows does not apply."""
     rows = frame.to_json(orient="records", date_format="iso", double_precision=15)
-    return {"values": json.loads(rows)}
+    return {"values": tuple(json.loads(rows))}  # which Altair does not copy at every step
 
 
 def chart(frame: pd.DataFrame | None = None, **properties: Any) -> alt.Chart:

@@ -1,7 +1,6 @@
 """Arrow string arrays: into and out of their buffers, and the clean-up that R applies."""
 
 import codecs
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -21,7 +20,6 @@ STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
 _BATCH_BYTES = 1 << 20
-_RETURN = re.compile(b"\r")
 
 # Unicode's White_Space property.
 _WHITE_SPACE = (
@@ -178,7 +176,7 @@ def compose(strings: Strings) -> Strings:
 
 def unix_line_ends(strings: Strings) -> Strings:
     """End each line with a line feed alone."""
-    has_returns = _RETURN.search(buffers(strings)[0].data)
+    has_returns = np.any(buffers(strings)[0] == ord("\r"))
     return pc.replace_substring_regex(strings, r"\r\n?", "\n") if has_returns else strings
 
 

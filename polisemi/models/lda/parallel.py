@@ -172,9 +172,14 @@ def _stages(partition: Partition, threads: int) -> list[list[_Phase]]:
         side *= 2  # smaller spans are shared out more evenly
     joined = 2 if side < n_stages else 1  # in a step, each pair of runs lies together
     side = min(max(side, n_stages), partition.side)
+    order = z_order(side)
+    if len(partition.features) > len(partition.lengths):
+        # Each thread keeps its words, so that the smaller table is the one to change caches.
+        steps, places = np.indices(order.shape)
+        order = order[steps, places ^ steps & -joined]
     return [
-        [phase for runs in steps for phase in _phases(partition, runs, joined)]
-        for steps in np.split(z_order(side), n_stages)
+        [phase for runs in stage for phase in _phases(partition, runs, joined)]
+        for stage in np.split(order, n_stages)
     ]
 
 
