@@ -186,8 +186,11 @@ def _as_texts(values: Any, where: str) -> pa.ChunkedArray:
     if in_arrow and values.type in (pa.string(), pa.large_string()):
         texts = pa.chunked_array(values)
     else:
-        items = enumerate(values.to_pylist() if in_arrow else check.vector(values), start=1)
-        texts = _encoded([t if isinstance(t, str) else _missing(t, i, where) for i, t in items])
+        items = values.to_pylist() if in_arrow else check.vector(values)
+        if not check.are_strings(items):
+            numbered = enumerate(items, start=1)
+            items = [t if isinstance(t, str) else _missing(t, i, where) for i, t in numbered]
+        texts = _encoded(items)
     if texts.null_count:
         warn(f"replaced {plural(texts.null_count, 'missing text')} (NA) by the empty string")
         return texts.fill_null("")

@@ -10,6 +10,7 @@ from polisemi.interface.calls import public
 from polisemi.interface.types import Margin
 from polisemi.objects.base import reported
 from polisemi.objects.grouping import Grouping
+from polisemi.text.numbering import factorize
 
 
 @public
@@ -33,8 +34,7 @@ def dfm_compress(
         return x
     result = x if margin == "documents" else compressed(x, x.features)
     if margin != "features":
-        names = x.documents.names.dictionary_encode()
-        result = summed(result, Grouping.from_codes(names.indices.to_numpy(), names.dictionary))
+        result = summed(result, Grouping.from_codes(*factorize(x.documents.names)))
     return reported("dfm_compress", x, result, verbose)
 
 

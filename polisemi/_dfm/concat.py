@@ -7,7 +7,6 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
 from polisemi._dfm.matrix import FeatureMatrix
@@ -23,6 +22,7 @@ from polisemi.objects.stacking import stacked
 from polisemi.patterns.dictionary import Dictionary
 from polisemi.patterns.entries import merged
 from polisemi.patterns.rules import Rules
+from polisemi.text.numbering import factorize
 
 
 @overload
@@ -69,9 +69,9 @@ def concat(x: object, /, *others: object) -> Any:
 
 def _distinct_documents(parts: Sequence[Collection]) -> Documents:
     documents = stacked([part.documents for part in parts])
-    counts = pc.value_counts(documents.names)
-    if len(counts) < len(documents):
-        repeated = counts.field(0).filter(pc.greater(counts.field(1), 1)).to_pylist()
+    places, names = factorize(documents.names)
+    if len(names) < len(documents):
+        repeated = names.filter(np.bincount(places) > 1).to_pylist()
         raise ValueError(
             f"document names must be unique, but {listing(repeated)} repeat: "
             "rename them with .with_docnames()"

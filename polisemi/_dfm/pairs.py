@@ -14,13 +14,23 @@ from scipy import sparse
 from polisemi._dfm.arithmetic import with_values
 from polisemi._dfm.cells import from_rows, transposed
 from polisemi._dfm.totals import column_sums
-from polisemi.compute.arrays import Floats, Ids, Offsets, Positions, arrays_of, batches, offsets_of
+from polisemi.compute.arrays import (
+    Floats,
+    Ids,
+    Offsets,
+    Positions,
+    arrays_of,
+    batches,
+    offsets_of,
+    write_at,
+)
 from polisemi.compute.jit import kernel
 from polisemi.compute.prefetch import prefetch
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.progress import progress
 
 _BATCH = 1 << 20  # pairs between returns to Python
+_ROOM = 1 << 25  # cells to start with. Pages that are never written cost no memory
 _AHEAD = 8  # a feature's tokens lie far apart, so each is fetched this many steps early
 
 # A row's totals, a bit for each that is in use, and a bit for each word of those that is.
@@ -86,17 +96,18 @@ def _by_rows(work: Positions, fill: Callable[[int, int, Row, Output], None]) -> 
         fill(first, last, (np.zeros(size), bits, words), out)
         return first, last, out
 
-    values, indices, indptr = np.empty(0), np.empty(0, np.int32), np.zeros(size + 1, np.int64)
+    room = min(work.clip(max=size).sum(), _ROOM)
+    values, indices, indptr = np.empty(room), np.empty(room, np.int32), np.zeros(size + 1, np.int64)
     with progress("Counting pairs", int(done[-1])) as advance:
         for first, last, (own_values, own_indices, starts) in threaded_map(
             computed, batches(done, _BATCH)
         ):
             indptr[first : last + 1] = indptr[first] + starts
-            values.resize(indptr[last], refcheck=False)
-            indices.resize(indptr[last], refcheck=False)
-            values[indptr[first] :] = own_values[: starts[-1]]
-            indices[indptr[first] :] = own_indices[: starts[-1]]
+            write_at(values, indptr[first], own_values[: starts[-1]])
+            write_at(indices, indptr[first], own_indices[: starts[-1]])
             advance(int(done[last] - done[first]))
+    for array in values, indices:
+        array.resize(indptr[-1], refcheck=False)
     return from_rows(values, indices, indptr, size)
 
 

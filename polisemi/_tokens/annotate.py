@@ -54,7 +54,7 @@ def tokens_annotate(
     labels = key_of[found.patterns]
     accepted, _ = outermost(x, found, labels, scope)
     after, labels = found.stops[accepted] - 1, labels[accepted]
-    order = np.lexsort((labels, after))
+    order = np.argsort(after * len(keys) + labels, kind="stable")  # by key, at one position
     ids, offsets = insert(x.ids, x.offsets, after[order], labels[order] + len(x.types) + 1)
     result = x.rebuilt(ids, offsets, [*x.types, *(markers[0] + key + markers[-1] for key in keys)])
     return reported("tokens_annotate", x, result, verbose)

@@ -133,12 +133,10 @@ def _grams(
     found = {1: grams}
     with progress("Making n-grams", max(sizes) - 1) as advance:
         for size in range(2, max(sizes) + 1):
-            ends, heads, tails, offsets = _extend(
-                x.ids, x.offsets, chosen, steps, ends, grams.codes, grams.offsets
-            )
+            ends, heads, tails, offsets = _extended(x, chosen, steps, ends, grams)
             if not len(ends):
                 break
-            head_of, tail_of = _number_pairs(heads, tails, len(grams.spelt), len(words))
+            head_of, tail_of = _numbered(heads, tails, len(grams.spelt))
             spelt = pc.binary_join_element_wise(
                 grams.spelt.take(head_of), words.take(tail_of), pa.scalar(glue, strings.STRING)
             )
@@ -171,6 +169,27 @@ def _in_documents(
     return ids, offsets, tuple(spelt.take(used).to_numpy(zero_copy_only=False).tolist())
 
 
+def _extended(
+    x: Tokens, chosen: Flags, steps: Positions, ends: Positions, grams: _Grams
+) -> tuple[Positions, Ids, Ids, Offsets]:
+    """Return where the next longer n-grams end, their heads, their last words and their rows."""
+    room, offsets = len(ends) * len(steps), np.zeros(len(x) + 1, np.int64)
+    new_ends = np.empty(room, np.int64)
+    heads, tails = np.empty(room, np.int32), np.empty(room, np.int32)
+    old = ends, grams.codes, grams.offsets
+    _extend(x.ids, x.offsets, chosen, steps, *old, new_ends, heads, tails, offsets)
+    size = offsets[-1]
+    return new_ends[:size], heads[:size], tails[:size], offsets
+
+
+def _numbered(heads: Ids, tails: Ids, nheads: int) -> tuple[Ids, Ids]:
+    """Overwrite each head with the number of its pair. Return each number's head and tail."""
+    by_tail, head_of, tail_of = (np.empty_like(heads) for _ in range(3))
+    latest, starts = np.full(nheads, -1, np.int32), offsets_of(np.bincount(tails))
+    count = _number_pairs(heads, tails, latest, starts, by_tail, head_of, tail_of)
+    return head_of[:count], tail_of[:count]
+
+
 @linear_kernel
 def _extend(
     ids: Ids,
@@ -180,11 +199,12 @@ def _extend(
     ends: Positions,
     codes: Ids,
     code_offsets: Offsets,
-) -> tuple[Positions, Ids, Ids, Offsets]:
+    new_ends: Positions,
+    heads: Ids,
+    tails: Ids,
+    new_offsets: Offsets,
+) -> None:
     """Follow each n-gram, whose last word is at `ends`, by the word at each of the `steps`."""
-    room = len(ends) * len(steps)
-    new_ends, new_offsets = np.empty(room, dtype=np.int64), np.zeros(len(offsets), dtype=np.int64)
-    heads, tails = np.empty(room, dtype=np.int32), np.empty(room, dtype=np.int32)
     size = 0
     for row in range(len(chosen)):
         stop = offsets[row + 1] if chosen[row] else 0
@@ -196,34 +216,28 @@ def _extend(
                 new_ends[size], heads[size], tails[size] = end, codes[i], ids[end]
                 size += 1
         new_offsets[row + 1] = size
-    return new_ends[:size], heads[:size], tails[:size], new_offsets
 
 
 @linear_kernel
-def _number_pairs(heads: Ids, tails: Ids, nheads: int, ntails: int) -> tuple[Ids, Ids]:
-    """Overwrite each head with the number of its pair. Return each number's head and tail."""
-    starts = np.zeros(ntails + 1, dtype=np.int64)
-    for tail in tails:
-        starts[tail + 1] += 1
-    for tail in range(ntails):
-        starts[tail + 1] += starts[tail]
-    by_tail, cursor = np.empty(len(heads), dtype=np.int32), starts.copy()
+def _number_pairs(
+    heads: Ids, tails: Ids, latest: Ids, starts: Offsets, by_tail: Ids, head_of: Ids, tail_of: Ids
+) -> int:
+    """Listed by tail, the pairs need no hash table: `latest` has each head's last number."""
+    cursors, count = starts.copy(), 0
     for i in range(len(heads)):
-        by_tail[cursor[tails[i]]] = heads[i]
-        cursor[tails[i]] += 1
-
-    head_of, tail_of = np.empty(len(heads), dtype=np.int32), np.empty(len(heads), dtype=np.int32)
-    latest, count = np.full(nheads, -1, dtype=np.int32), 0
-    for tail in range(ntails):
+        tail = np.uint32(tails[i])
+        by_tail[np.uint64(cursors[tail])] = heads[i]
+        cursors[tail] += 1
+    for last in range(len(starts) - 1):
         first = count
-        for i in range(starts[tail], starts[tail + 1]):
-            head = by_tail[i]
-            if latest[head] < first:
-                latest[head], head_of[count], tail_of[count] = count, head, tail
-                count += 1
-            by_tail[i] = latest[head]
-
+        for i in range(np.uint64(starts[last]), np.uint64(starts[last + 1])):
+            head = np.uint32(by_tail[i])
+            is_new = latest[head] < first
+            head_of[np.uint64(count)], tail_of[np.uint64(count)] = head, last
+            by_tail[i] = latest[head] = count if is_new else latest[head]
+            count += is_new
     for i in range(len(heads)):
-        heads[i] = by_tail[starts[tails[i]]]
-        starts[tails[i]] += 1
-    return head_of[:count], tail_of[:count]
+        tail = np.uint32(tails[i])
+        heads[i] = by_tail[np.uint64(starts[tail])]
+        starts[tail] += 1
+    return count

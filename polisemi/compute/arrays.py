@@ -49,6 +49,16 @@ def highest(values: Floats, n: int | None = None) -> Positions:
     return contenders[np.argsort(keys[contenders], kind="stable")[:n]]
 
 
+def write_at(array: NDArray[Any], start: int, part: NDArray[Any]) -> None:
+    """Write `part` into an array of which there is no view, and lengthen that if need be.
+
+    It grows in large steps, as the system then gives large pages, which are far quicker to fill.
+    """
+    if start + len(part) > len(array):
+        array.resize(max(start + len(part), len(array) * 9 // 8), refcheck=False)
+    array[start : start + len(part)] = part
+
+
 def items_at[T](items: Sequence[T], places: Positions) -> tuple[T, ...]:
     """Return the items at these places."""
     if len(places) < 2:  # for which `itemgetter` gives no tuple

@@ -22,7 +22,6 @@ type Operator = sparse.csr_array | sparse.csc_array | LinearOperator[Any]
 _RESIDUAL = 1e-11  # as a share of each eigenvalue. RSpectra stops at 1e-10.
 _LARGE_BASIS = 1 << 19  # numbers, from which BLAS is slow for so few rows
 _ROUNDING = 1e-14  # as a share of the largest eigenvalue
-_COMPILED_FROM = 1 << 21  # cells times dimensions. Less is not worth starting numba for.
 _SPAN = 1 << 20
 
 
@@ -67,7 +66,7 @@ def truncated_svd(
         # SciPy's eigh() has its own threads, which would compete with those of NumPy's products.
         squares, vectors = _leading(*np.linalg.eigh(_gram(tall)), k)
     else:
-        squares, vectors = _lanczos(_gram_product(tall, k), size, k, advance)
+        squares, vectors = _lanczos(_gram_product(tall), size, k, advance)
     real = squares > squares[0] * _ROUNDING * 10
     values = np.sqrt(squares * real)
     right = _other_side(tall, vectors, values) if wide else vectors * real
@@ -107,9 +106,9 @@ def _gram(tall: Any) -> Floats:
     return np.hstack([tall.T @ (tall @ block) for block in units])
 
 
-def _gram_product(tall: Any, k: int) -> Callable[[Floats], Floats]:
+def _gram_product(tall: Any) -> Callable[[Floats], Floats]:
     """Return the function that multiplies a block of columns by the Gram matrix."""
-    if not sparse.issparse(tall) or tall.nnz * k < _COMPILED_FROM:
+    if not sparse.issparse(tall):
         turned = tall.T
         return lambda block: turned @ (tall @ block)
     from polisemi.compute.blocks import add_gram_product

@@ -108,7 +108,8 @@ class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: igno
 
     def transform(self, X: Documents) -> Any:
         """Return the counts of the features that were learnt."""
-        features = self.get_feature_names_out().tolist()
+        check_is_fitted(self)
+        features = list(self.vocabulary_)
         return _matrix(dfm(self.tokenize(X), tolower=self.tolower).match_features(features))
 
     def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Any:
@@ -166,7 +167,7 @@ def _matrix(counts: Dfm) -> Any:
     matrix: Any = convert(counts, "scipy")
     if matrix.nnz < 2**31:  # most of scikit-learn takes only these
         matrix.indices, matrix.indptr = (
-            a.astype(np.int32) for a in (matrix.indices, matrix.indptr)
+            a.astype(np.int32, copy=False) for a in (matrix.indices, matrix.indptr)
         )
     matrix.documents = counts.documents
     return matrix

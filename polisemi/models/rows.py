@@ -20,7 +20,6 @@ from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 
 CELLS_AT_ONCE = 2**17  # of a dense table, which then stay in the processor's cache
-_COMPILED_FROM = 2**17  # cells of a matrix. Fewer are not worth starting numba for.
 
 
 def by_rows[R](work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
@@ -32,10 +31,7 @@ def by_rows[R](work: Callable[[slice], R], shape: tuple[int, ...]) -> list[R]:
 def multiplier(matrix: sparse.csr_array, table: Floats) -> Callable[[slice], Floats]:
     """Return a function that gives `matrix[rows] @ table`, added up in the order of the cells."""
     height, width = table.shape
-    if matrix.nnz < _COMPILED_FROM:
-        table = np.ascontiguousarray(table)
-        return lambda rows: _rows_of(matrix, rows) @ table
-    from polisemi.compute.blocks import multiply
+    from polisemi.compute.blocks import multiply  # which starts numba
 
     padded = aligned_zeros(np.float64, height, -(-width // LANES) * LANES)
     padded[:, :width] = table
@@ -47,10 +43,6 @@ def multiplier(matrix: sparse.csr_array, table: Floats) -> Callable[[slice], Flo
         return result[:, :width]
 
     return product
-
-
-def _rows_of(matrix: sparse.csr_array, rows: slice) -> sparse.csr_array:
-    return matrix if rows.start == 0 and rows.stop >= matrix.shape[0] else matrix[rows]
 
 
 def group_sums(

@@ -92,7 +92,9 @@ def _collocations(name: str, table: pd.DataFrame) -> list[str]:
 
 def spellings(value: str, concatenator: str, cased: Container[str] = ()) -> list[Words]:
     """Return the ways to find a dictionary's value: as a run of tokens, and compounded."""
-    ways = [value.split(" "), [value.replace(" ", concatenator)]] if " " in value else [[value]]
+    if " " not in value:
+        return [(Cased(value) if value in cased else value,)]
+    ways = value.split(" "), [value.replace(" ", concatenator)]
     return [tuple(Cased(word) if word in cased else word for word in words) for words in ways]
 
 

@@ -8,7 +8,8 @@ scaled by the roots of the weights.
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse, special
+import scipy  # which loads `linalg` only if it is used
+from scipy import sparse, special
 
 from polisemi.compute.arrays import Floats, Positions
 
@@ -86,8 +87,8 @@ class Regression:
     def __init__(self, design: Floats, cells: Cells) -> None:
         self._root = np.sqrt(cells.weights)[:, None]
         scaled = design[cells.groups] * self._root
-        self._q, r = linalg.qr(scaled, mode="economic")
-        self._inverse = linalg.solve_triangular(r, np.eye(len(r)))
+        self._q, r = scipy.linalg.qr(scaled, mode="economic")
+        self._inverse = scipy.linalg.solve_triangular(r, np.eye(len(r)))
         effects = self._q.T @ (cells.means * self._root)
         self.coefficients = self._inverse @ effects
         self._residuals = cells.means * self._root - self._q @ effects

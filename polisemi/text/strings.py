@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from polisemi.compute.arrays import Bytes, Offsets, batches
+from polisemi.compute.arrays import Bytes, Offsets, batches, write_at
 from polisemi.interface.progress import progress
 
 type Strings = pa.LargeStringArray
@@ -20,6 +20,7 @@ STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
 _BATCH_BYTES = 1 << 20
+_LARGE = 1 << 24  # bytes
 
 # Unicode's White_Space property.
 _WHITE_SPACE = (
@@ -75,13 +76,13 @@ def concatenate(arrays: Iterable[Strings], room: int = 0) -> Strings:
 
     That is quicker given `room`, a number of bytes that is likely to be enough.
     """
+    if room > _LARGE:  # Arrow keeps what it has freed for a while, such as after reading a file
+        pa.default_memory_pool().release_unused()
     data = np.empty(room, dtype=np.uint8)
     offsets, size = [np.zeros(1, dtype=np.int64)], 0
     for array in arrays:
         part, starts = buffers(array)
-        if size + len(part) > len(data):
-            data.resize(max(size + len(part), len(data) * 9 // 8), refcheck=False)
-        data[size : size + len(part)] = part
+        write_at(data, size, part)
         offsets.append(starts[1:] + size)
         size += len(part)
     data.resize(size, refcheck=False)

@@ -182,10 +182,13 @@ def test_doubtful_input_warns(call, message):
         call()
 
 
-@pytest.mark.parametrize("rest", ["\u2019", "\u00c9", "\u03a3", "\u0130", "\u00df", "\ud800"])
-def test_long_texts_are_lowered_like_short_ones(rest):
-    text = "We The People " * 20 + f"A{rest} B"
+@pytest.mark.parametrize(
+    "rest", "\u2019\u00c9\u03a3\u0130\u00df\u0141\u0161\ud800\U00010400\U0001f600"
+)
+def test_long_texts_change_case_like_short_ones(rest):
+    text = "".join(map(chr, range(128))) * 20 + f"A{rest} b"
     assert ps.char_tolower(text) == text.lower()
+    assert ps.char_toupper(text) == text.upper()
 
 
 def test_renumbering_in_place_leaves_the_given_tokens_alone():

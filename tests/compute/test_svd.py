@@ -40,7 +40,6 @@ def test_a_full_basis_is_restarted(monkeypatch):
 
 
 def test_the_compiled_product_does_not_depend_on_threads(monkeypatch):
-    monkeypatch.setattr(svd, "_COMPILED_FROM", 0)
     monkeypatch.setattr(svd, "_LARGE_BASIS", 1)
     monkeypatch.setattr(svd, "_SPAN", 1000)
     dense, results = counts(300, 200), []

@@ -8,10 +8,8 @@ from polisemi.models import rows
 from polisemi.models.ranking import highest_scores
 
 
-@pytest.mark.parametrize("compiled_from", [0, 10**9])
 @pytest.mark.parametrize("width", [1, 8, 19])
-def test_runs_of_rows_are_multiplied_as_by_scipy(width, compiled_from, monkeypatch):
-    monkeypatch.setattr(rows, "_COMPILED_FROM", compiled_from)
+def test_runs_of_rows_are_multiplied_as_by_scipy(width):
     random = np.random.default_rng(width)
     matrix = sparse.csr_array(random.poisson(0.1, (50, 20)) * 1.0)
     table = np.asfortranarray(random.normal(size=(20, width)))

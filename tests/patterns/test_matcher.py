@@ -1,6 +1,7 @@
 """The matcher's indexes must never lose a type that trying every one would find."""
 
 from fnmatch import fnmatchcase
+from unicodedata import normalize
 
 import pandas as pd
 import pytest
@@ -43,6 +44,19 @@ def test_a_glob_finds_what_brute_force_finds(types, glob, ignore_case):
     fold = str.lower if ignore_case else str
     expected = [i for i, text in enumerate(types) if fnmatchcase(fold(text), fold(glob))]
     assert Matcher(types, "glob", ignore_case).find(glob) == expected
+
+
+@quick
+@given(
+    st.data(), st.sampled_from(["", "a" * 7, "A" * 9]), st.sampled_from(["", "*"]), st.booleans()
+)
+def test_words_that_differ_late_or_in_composition_are_told_apart(data, start, star, ignore_case):
+    words = st.text("eE\u0301éÉ\u212ak\0", min_size=1, max_size=3).map(start.__add__)
+    types, word = data.draw(st.lists(words, max_size=25)), data.draw(words)
+    fold = str.lower if ignore_case else str
+    wanted, *keys = (fold(normalize("NFC", text)) for text in (word, *types))
+    expected = [i for i, key in enumerate(keys) if fnmatchcase(key, wanted + star)]
+    assert Matcher(types, "glob", ignore_case).find(word + star) == expected
 
 
 def test_a_plain_table_is_not_a_pattern():

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import linalg, special
+import scipy  # which loads `linalg` only if it is used
+from scipy import special
 
 from polisemi.compute.arrays import Floats, Positions
 from polisemi.methods.findings.codes import Codes
@@ -91,7 +92,7 @@ def _components(features: Any, count: int) -> tuple[Floats, Floats]:
     if features is None:
         return np.empty((count, 0)), np.empty((count, 0))
     largest = max(count - _COMPONENTS, 0), count - 1
-    values, vectors = linalg.eigh((features @ features.T).toarray(), subset_by_index=largest)
+    values, vectors = scipy.linalg.eigh((features @ features.T).toarray(), subset_by_index=largest)
     roots, vectors = np.sqrt(values[values > 1e-6]), vectors[:, values > 1e-6]
     return vectors * roots, vectors / roots
 

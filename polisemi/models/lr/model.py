@@ -18,6 +18,7 @@ from polisemi.models.declaration import Declaration, RClass
 from polisemi.models.ranking import labelled
 from polisemi.models.summary import Summary
 from polisemi.models.supervised import SupervisedModel, probabilities
+from polisemi.text.strings import index_of
 
 type Penalty = Literal["lambda.1se", "lambda.min"] | float
 
@@ -169,7 +170,7 @@ class LogisticModel(SupervisedModel):
         return list(beta.values()) if isinstance(beta, dict) else [beta]
 
     def _features(self) -> "pd.Index[str]":
-        return pd.Index(self._betas()[0].dimnames[0])
+        return index_of(self._betas()[0].dimnames[0])
 
     def _coefficients(self, s: Penalty) -> Floats:
         if isinstance(s, str):

@@ -122,7 +122,9 @@ def polarity(
     method: str,
 ) -> Polarity:
     """Score each term by its weighted similarity to the seed words."""
-    values, at_seeds = vectors.to_numpy()[used - 1].T, vectors.columns.get_indexer(seeds.index)
+    are_first = np.array_equal(used, np.arange(1, len(used) + 1))  # which need no copy
+    values = vectors.to_numpy()[slice(len(used)) if are_first else used - 1].T
+    at_seeds = vectors.columns.get_indexer(seeds.index)
     if len(blank := seeds.index[~values[at_seeds].any(axis=1)].unique()):
         warn(f"these seed words have no part in the dimensions, and say nothing: {listing(blank)}")
     similar = similarities(values, values[at_seeds], method)
