@@ -22,6 +22,7 @@ from polisemi.models.lda.partition import DEALER
 from polisemi.models.lda.sampler import RNGS, Fit, Topics, planned_sweeps, sample
 from polisemi.models.topic_model import check_counts
 from polisemi.rng.rstream import LARGEST_INTEGER, RStream, Seed, open_stream
+from polisemi.text.strings import index_of
 
 MAX_TOPICS = 1000
 
@@ -253,7 +254,7 @@ def estimates(result: Fit, x: Dfm, labels: list[str]) -> dict[str, Any]:
 
 def topic_estimates(result: Fit | Topics, x: Dfm, labels: list[str]) -> dict[str, Any]:
     """Return those of the fields that do not grow with the documents."""
-    features = x.feature_index
+    features = index_of(x.features)  # which partitions have too
     return {
         "last_iter": result.last_iter,
         "alpha": result.alpha,
