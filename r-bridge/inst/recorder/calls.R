@@ -1,13 +1,5 @@
 # What is recorded of one call: where it is, its arguments, the random stream, and its result.
 
-# The arguments that R evaluates among the docvars.
-AMONG_DOCVARS <- c(
-  corpus_subset = "subset", tokens_subset = "subset", dfm_subset = "subset",
-  corpus_group = "groups", tokens_group = "groups", dfm_group = "groups",
-  textstat_frequency = "groups", topfeatures = "groups",
-  corpus_sample = "by", tokens_sample = "by", dfm_sample = "by", findThoughts = "where"
-)
-
 the <- new.env()
 the$busy <- FALSE # whether a ported function is running, so that any call is its own
 the$is_seeded <- FALSE # whether that function was given a seed of its own
@@ -16,8 +8,8 @@ NOTHING <- new.env()
 
 # The first step of each watched function.
 enter <- function(name, package) {
-  if (the$busy) return()
   frame <- parent.frame()
+  if (the$busy) return(if (identical(name, the$awaited$name)) listen(the$awaited, frame))
   depth <- sys.parent()
   caller <- parent.frame(2)
   if (name %in% SILENT) return(until_exit(frame, function(value) NULL))
@@ -33,10 +25,11 @@ enter <- function(name, package) {
   arguments <- arguments_of(name, sys.function(depth), written, frame, caller)
   where <- quietly(place_of(name, written, depth))
   settings <- quietly(stored(current_settings()))
-  before <- if (is.null(the$stream)) current_stream() else the$stream
-  the$stream <- NULL
-  seed <- the$seed
+  start <- list(stream = current_stream(), seed = the$seed)
   keys <- vapply(arguments, function(one) one$name, "")
+  awaited <- NULL
+  for (one in arguments) if (!is.null(one$awaited)) awaited <- one$awaited
+  if (!is.null(the$awaited <- awaited)) listen(awaited, frame)
   the$is_seeded <- "seed" %in% c(keys, if ("options" %in% keys) names(frame$options))
   earlier_error <- geterrmessage()
   .Internal(seterrmessage(""))
@@ -46,6 +39,10 @@ enter <- function(name, package) {
     seconds <- as.numeric(Sys.time() - started, units = "secs")
     failed <- identical(value, NOTHING)
     error <- if (failed) geterrmessage() else .Internal(seterrmessage(earlier_error))
+    the$awaited <- NULL
+    if (!is.null(awaited$start)) start <- awaited$start
+    arguments <- lapply(arguments, function(one) if (is.null(one$awaited)) one else heard(one))
+    before <- start$stream
     after <- current_stream()
     drew <- !identical(before, after)
     is_picture <- inherits(value, c("ggplot", "keyATM_fig"))
@@ -54,7 +51,7 @@ enter <- function(name, package) {
     write_event(
       "call", name = name, package = package, file = where$file, line = where$line,
       arguments = arguments, count = length(written) - 1L, result = result, error = if (failed) error, seconds = seconds,
-      settings = settings, seed = seed, before = if (drew) stored(before),
+      settings = settings, seed = start$seed, before = if (drew) stored(before),
       after = if (drew) stored(after), lists = word_lists(name)
     )
   })
@@ -93,7 +90,7 @@ is_scripts <- function(name, caller, depth) {
 arguments_of <- function(name, f, written, frame, caller) {
   one <- function(key, code, symbol) {
     if (identical(code[[1]], quote(expr = ))) return(list(name = key))
-    if (identical(key, unname(AMONG_DOCVARS[name]))) return(among_docvars(key, code, frame, caller))
+    if (identical(key, unname(AMONG_DOCVARS[name]))) return(among_docvars(name, code, frame, caller))
     argument(key, code, symbol, frame)
   }
   matched <- match.call(f, written, expand.dots = FALSE, envir = caller)
@@ -147,7 +144,7 @@ described <- function(code, value) {
   if (inherits(value, "formula") && length(value) == 3) value[[2]] <- spelt_topics(value)
   found <- list(value = stored(value))
   if (is.language(code) && utils::object.size(code) < LARGE) {
-    found$code <- code
+    found$code <- code <- anonymous(code)
     found$text <- paste(trimws(deparse(code, nlines = 5)), collapse = " ")
   }
   if (is.function(value) && isNamespace(home <- topenv(environment(value)))) {
@@ -171,29 +168,6 @@ attachment <- function(key, path) {
   if (key == "file" && is.character(path) && length(path) == 1 && utils::file_test("-f", path)) {
     list(contents = stored(readBin(path, "raw", file.size(path))))
   }
-}
-
-# The function evaluates the code again, so any draws in it must be there to make again.
-among_docvars <- function(key, code, frame, caller) {
-  is_thoughts <- key == "where"
-  force(if (is_thoughts) list(frame$model, frame$meta) else frame$x)
-  scope <- if (is.environment(frame$env)) frame$env else caller
-  stream <- current_stream()
-  columns <- NULL
-  value <- tryCatch(
-    suppressWarnings({
-      columns <- quietly(
-        if (is_thoughts) stm::make.dt(frame$model, frame$meta) else attr(frame$x, "docvars")
-      )
-      eval(code[[1]], columns, scope)
-    }),
-    error = function(error) NOTHING
-  )
-  the$stream <- current_stream()
-  assign(".Random.seed", stream, globalenv())
-  found <- quietly(described(code[[1]], if (!identical(value, NOTHING)) value))
-  used <- intersect(all.vars(code[[1]]), names(columns))
-  c(list(name = key, docvars = as.list(used), failed = identical(value, NOTHING)), found)
 }
 
 # polisemi has its own editions of these. With R's, a difference can be traced to them.

@@ -4,6 +4,7 @@
 
 LARGE <- 2^18 # bytes from which a value is stored in parts, so that others can share them
 REMEMBERED <- 40 # the latest values, which are known again without being written out
+NOTED <- c("directory", "system") # the parts of quanteda's note that name the folder and the user
 
 store <- new.env()
 
@@ -61,19 +62,42 @@ recent_place <- function(x) {
 }
 
 # quanteda notes the user's name and folder in each object, and a record is made to be passed on.
+# An object can lie in any list or attribute, and in the call that a model keeps after do.call().
 anonymous <- function(x) {
-  if (typeof(x) == "list" && !is.object(x) && all(c("directory", "system") %in% names(x))) {
-    x[c("directory", "system")] <- NULL
-  } else if (typeof(x) == "list" && !inherits(x, "tokens") && length(unclass(x)) <= 1000) {
-    items <- asS4(x, FALSE, FALSE)
-    attributes(items) <- NULL
-    if (!identical(items, changed <- lapply(items, anonymous))) {
-      attributes(changed) <- attributes(x)
-      x <- asS4(changed, isS4(x), FALSE)
-    }
+  if (!holds_note(list(x))) return(x)
+  if (is_note(x)) x[names(x) %in% NOTED] <- NULL
+  notes <- attributes(x)
+  if (!is.null(notes$row.names)) notes$row.names <- .row_names_info(x, 0L)
+  is_s4 <- isS4(x)
+  if (holds_note(items <- items_of(x))) {
+    items <- lapply(items, anonymous)
+    x <- if (is.call(x)) as.call(items) else as.vector(items, typeof(x))
+    attributes(x) <- notes
   }
-  if (!is.environment(x) && is.list(attr(x, "meta", exact = TRUE))) attr(x, "meta") <- anonymous(attr(x, "meta"))
-  x
+  for (name in names(notes)) {
+    if (holds_note(notes[name])) attr(x, name) <- anonymous(notes[[name]])
+  }
+  if (is_s4) asS4(x) else x
+}
+
+is_note <- function(x) typeof(x) == "list" && !is.object(x) && all(NOTED %in% names(x))
+
+# Takes a whole level at a time, as lists can have millions of items and calls can be very deep.
+holds_note <- function(items) {
+  while (length(items)) {
+    items <- items[!vapply(items, is.environment, NA)]
+    nested <- items[!vapply(items, is.atomic, NA)]
+    if (any(vapply(nested, is_note, NA))) return(TRUE)
+    items <- unlist(c(lapply(items, attributes), lapply(nested, items_of)), FALSE, FALSE)
+  }
+  FALSE
+}
+
+items_of <- function(x) {
+  is_nested <- typeof(x) %in% c("list", "pairlist", "expression", "language")
+  if (!is_nested || inherits(x, "tokens")) return(list())
+  attributes(x) <- if (is.call(x) || is.pairlist(x)) list(names = names(x))
+  as.list(asS4(x, FALSE, FALSE))
 }
 
 written <- function(x) {

@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import struct
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -267,3 +268,67 @@ def test_live_r_reports_what_ran_and_stores_a_large_object_once(tmp_path):
     assert (found.status, found.gaps) == (1, ("The script did not finish at line 6: halfway",))
     texts = len(gzip.compress("".join(ps.data_corpus_inaugural).encode(), 1))
     assert kept.stat().st_size < 1.5 * texts  # and the one sampled speech
+
+
+def test_live_r_names_no_user_or_folder_wherever_an_object_lies(tmp_path):
+    live.require("quanteda")
+    (script := tmp_path / "study.R").write_text(
+        """library(quanteda)
+        corp <- corpus(c(a = "tax war", b = "aid"))
+        long <- c(as.list(1:1500), list(list(dfm(tokens(corp)))))
+        noted <- structure(1:2, source = corp)
+        table <- data.frame(n = 1:2, objects = I(list(corp, dictionary(list(a = "tax")))))
+        code <- list(bquote(f(x = .(corp))[, 1]), pairlist(a = corp), as.expression(list(corp)))
+        deep <- reformulate(paste0("v", 1:2000))
+        eval(bquote(ndoc(identity(.(corp)))))""",
+        "utf-8",
+    )
+    assert ps.verify(script, record=(kept := tmp_path / "kept"))
+    data = kept.read_bytes()
+    entries = (data[at : at + size] for _, at, size in _entries(kept))
+    zstd = pytest.importorskip("compression.zstd")
+    whole = b"".join((gzip if part[0] == 0x1F else zstd).decompress(part) for part in entries)
+    assert b"package-version" in whole
+    assert b"directory" not in whole
+    assert b"sysname" not in whole
+    record = Record(kept)
+    (long,) = (record.value(one.value) for one in record.variables if one.name == "long")
+    assert ps.compare(long[1500][0], ps.dfm(ps.tokens({"a": "tax war", "b": "aid"})))
+
+
+@pytest.mark.parametrize("package", ["quanteda", "stm"])
+def test_live_r_runs_code_among_docvars_as_often_as_without_the_recorder(tmp_path, package):
+    live.require(package)
+    calls = {
+        "quanteda": """
+            corpus_subset(corp, seen(Year > 1790 & ntoken(toks) > 0))
+            tokens_subset(toks, seen(ndoc(dfm_subset(x, seen(Year > 1790))) > 1:4))
+            tokens_group(toks, seen(sample(c("a", "b", "a", "b"))))
+            tokens_sample(toks, 1, by = seen(sample(c(1, 1, 2, 2))))
+            dfm_sample(x, 1, by = seen(Year > 1795))
+            dfm_group(x, seen(Party))
+            topfeatures(x, 2, groups = seen(Party))
+            try(dfm_subset(x, seen(stop("no"))), silent = TRUE)""",
+        "stm": """
+            model <- stm::stm(x, K = 2, init.type = "Random", max.em.its = 1, verbose = FALSE)
+            stm::findThoughts(model, n = 1, where = seen(Year > 1795), meta = docvars(x))
+            """,
+    }
+    (script := tmp_path / "study.R").write_text(
+        f"""library(quanteda)
+        set.seed(1)
+        corp <- data_corpus_inaugural[1:4]
+        x <- dfm(toks <- tokens(corp))
+        runs <- 0
+        seen <- function(value) {{ runs <<- runs + 1; value }}
+        {calls[package]}
+        cat(runs, runif(1), file = "{(told := tmp_path / "told").as_posix()}")""",
+        "utf-8",
+    )
+    subprocess.run(["Rscript", script], check=True, capture_output=True)
+    plain = told.read_text("utf-8")
+    found = ps.verify(script)
+    assert told.read_text("utf-8") == plain
+    unequal = [call.detail for call in found.calls if call.verdict != "equal"]
+    assert unequal == ['R could not evaluate seen(stop("no"))'] * (package == "quanteda")
+    assert ("ntoken" in {call.function for call in found.calls}) == (package == "quanteda")
