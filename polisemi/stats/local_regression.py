@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -24,7 +24,15 @@ _LOCFIT_CUT = 0.8  # the longest way between two vertices, as a share of their b
 
 
 class TooNarrowError(ValueError):
-    """A local fit has too few distinct points for its polynomial."""
+    """The span or the points leave no curve."""
+
+
+class _LocalFit(NamedTuple):
+    """Each has a row for the fit's value, and one for its slope."""
+
+    weights: Floats  # of a case at each point
+    least_squares: Floats  # the same, without locfit's start. The errors come from these.
+    influence: Floats  # of a case where the fit is
 
 
 @dataclass(frozen=True)
@@ -39,40 +47,56 @@ class _Sample:
         """Return the distance within which a share `span` of the cases lie."""
         size, is_loess = int(self.counts.sum()), self.engine == "loess"
         nearest = min(size, int(size * self.span + (1e-5 if is_loess else 1e-12)))
+        if not nearest:
+            raise TooNarrowError
         distances = np.abs(self.points - at)
         order = distances.argsort(kind="stable")
         reach = distances[order[self.counts[order].cumsum().searchsorted(nearest)]]
-        reach *= max(self.span, 1) ** (0.5 if is_loess else 1)
-        if np.count_nonzero(distances < reach) <= self.degree:
-            raise TooNarrowError
-        return float(reach)
+        return float(reach * max(self.span, 1) ** (0.5 if is_loess else 1))
 
-    def local_fit(self, at: float) -> tuple[Floats, Floats]:
-        """Return what a case at each point, and one `at` the fit, adds to its value and slope."""
-        reach = self.bandwidth(at)
+    def local_fit(self, at: float) -> _LocalFit:
+        """Fit one polynomial. Of many that fit as well, take the least, with terms of one length.
+
+        locfit measures that from the cases' mean, and loess from 0.
+        """
+        reach, rows = self.bandwidth(at), np.zeros((2, len(self.points)))
+        if not reach and self.engine == "locfit":  # which keeps the cases at the point itself
+            reach = np.diff(self.points).min() / 2
         near = np.flatnonzero(np.abs(self.points - at) < reach)
-        offsets = (self.points[near] - at) / reach
-        roots = np.sqrt((1 - np.abs(offsets) ** 3) ** 3 * self.counts[near])
-        solved = np.linalg.pinv(np.vander(offsets, self.degree + 1, True) * roots[:, None])[:2]
+        if not len(near):
+            return _LocalFit(rows, rows, np.zeros(2))
+        offsets, counts = (self.points[near] - at) / reach, self.counts[near]
+        roots = np.sqrt((1 - np.abs(offsets) ** 3) ** 3 * counts)
+        design = np.vander(offsets, self.degree + 1, True) * roots[:, None]
+        lengths = np.where(design.any(axis=0), np.linalg.norm(design, axis=0), 1)
+        solved = (np.linalg.pinv(design / lengths) / lengths[:, None])[:2]
+        left = np.eye(2, self.degree + 1) - solved @ design  # 0, if only one polynomial fits
         solved[1] /= reach
-        rows = np.zeros((2, len(self.points)))
-        rows[:, near] = solved * roots / self.counts[near]
-        return rows, solved @ solved[0]
+        left[1] /= reach
+        rows[:, near] = solved * roots / counts
+        weights = rows.copy()
+        if self.engine == "locfit":
+            weights[:, near] += np.outer(left[:, 0], roots**2 / counts / (roots @ roots))
+        return _LocalFit(weights, rows, solved @ solved[0] + left[:, 0] / lengths[0] ** 2)
 
 
 def smoothed(
     x: Floats, y: Floats, at: Floats, span: float, degree: int, engine: Engine
 ) -> tuple[Floats, Floats]:
-    """Return the curve and its standard error `at` some points. loess gives NaN beyond `x`."""
+    """Return the curve and its standard error `at` some points. loess gives NaN beyond `x`.
+
+    The errors are NaN if no degree of freedom is left, or if one point has all the cases of a local
+    fit, for which loess takes 0.
+    """
     points, place, counts = np.unique(x, return_inverse=True, return_counts=True)
-    if len(points) <= degree:
+    if len(points) < 2:
         raise TooNarrowError
     sample, size = _Sample(points, counts, span, degree, engine), len(x)
     vertices = _loess_vertices(sample) if engine == "loess" else _locfit_vertices(sample)
-    rows, influences = zip(*map(sample.local_fit, vertices), strict=True)
+    weights, rows, influences = zip(*map(sample.local_fit, vertices), strict=True)
     local = np.vstack(rows)
     sums = np.bincount(place, y)
-    fits, products = local @ sums, (local * counts) @ local.T
+    fits, products = np.vstack(weights) @ sums, (local * counts) @ local.T
     own, new = _blend(vertices, points), _blend(vertices, at)
 
     if engine == "loess":
@@ -80,10 +104,14 @@ def smoothed(
         freedom = size - (2 * own.multiply(local.T).sum(axis=1) - variances[0]) @ counts
         known = np.where((at < points[0]) | (at > points[-1]), np.nan, 1)
         curve, spread = known * (new @ fits), known * np.sqrt(variances[1])
+        if not all(map(sample.bandwidth, vertices)):
+            if degree == 2:  # on which R fails
+                raise TooNarrowError
+            return curve, np.full(len(at), np.nan)
     else:
         # locfit interpolates how far each thing is from what one polynomial for all cases gives.
         terms = partial(_terms, sample)
-        inverse = np.linalg.inv((terms(points)[:, 0].T * counts) @ terms(points)[:, 0])
+        inverse = np.linalg.pinv((terms(points)[:, 0].T * counts) @ terms(points)[:, 0])
         polynomial = inverse @ (sums @ terms(points)[:, 0])
 
         def around(overall: _Curve, own_values: Floats) -> _Curve:
@@ -100,7 +128,7 @@ def smoothed(
         curve = around(lambda where: terms(where) @ polynomial, fits)(at)
         spread = np.abs(lengths(at))
     if not freedom > 1e-6:
-        raise TooNarrowError
+        return curve, np.full(len(at), np.nan)
     return curve, spread * np.sqrt(np.square(y - (own @ fits)[place]).sum() / freedom)
 
 
@@ -140,7 +168,7 @@ def _loess_vertices(sample: _Sample) -> Floats:
     parts = [(0, len(x) - 1, *vertices)]
     while parts:
         first, last, low, high = parts.pop()
-        if last - first < max(most, 1):
+        if last - first < most:
             continue
         cut = (first + last) // 2
         above, below = x.searchsorted(x[cut], "right") - 1, x.searchsorted(x[cut]) - 1
@@ -155,11 +183,17 @@ def _loess_vertices(sample: _Sample) -> Floats:
 
 def _locfit_vertices(sample: _Sample) -> Floats:
     """Halve the range until each part is short beside the bandwidths at its ends."""
-    vertices = sample.points[[0, -1]].tolist()
+    vertices, width = sample.points[[0, -1]].tolist(), np.ptp(sample.points)
     reach: dict[float, float] = {}
     while True:
         reach |= {at: _LOCFIT_CUT * sample.bandwidth(at) for at in vertices if at not in reach}
-        wide = [(a + b) / 2 for a, b in pairwise(vertices) if b - a > min(reach[a], reach[b])]
+        wide = [
+            (a + b) / 2
+            for a, b in pairwise(vertices)
+            if b - a > min(filter(None, (reach[a], reach[b])), default=_LOCFIT_CUT * width / 2)
+        ]
         if not wide:
             return np.array(vertices)
+        if np.diff(vertices).min() < 1e-9 * width:  # towards a point that has all of a fit's cases
+            raise TooNarrowError
         vertices = sorted(vertices + wide)

@@ -21,6 +21,12 @@ helpers$dated_scores <- function(n) {
   )
 }
 
+helpers$crowded_scores <- function(n, days) {
+  i <- seq_len(n)
+  day <- (i + i %/% 7 * (i %% 3)) %% days
+  data.frame(date = as.Date("2020-01-01") + day, fit = 1 + sin(day / 5) + cos(i))
+}
+
 helpers$curve <- function(x, digits = 12) {
   x$date <- format(x$date)
   x[c("fit", "se.fit")] <- round(x[c("fit", "se.fit")], digits)

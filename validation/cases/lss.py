@@ -63,7 +63,15 @@ def _dated_scores(n: int) -> pd.DataFrame:
     return pd.DataFrame({"date": days, "day": days, "fit": fit, "twice": 2 * fit} | sides)
 
 
+def _crowded_scores(n: int, days: int) -> pd.DataFrame:
+    i = np.arange(1, n + 1)
+    day = (i + i // 7 * (i % 3)) % days
+    dates = pd.Timestamp("2020-01-01") + pd.to_timedelta(day, "D")
+    return pd.DataFrame({"date": dates, "fit": 1 + np.sin(day / 5) + np.cos(i)})
+
+
 HELPERS = {
+    "crowded_scores": _crowded_scores,
     "word_vectors": _word_vectors,
     "dated_scores": _dated_scores,
     "curve": lambda x, digits=12: x.assign(date=x["date"].dt.strftime("%Y-%m-%d")).round(digits),
@@ -139,6 +147,12 @@ CASES = [
     ).curve(),
     DATED.smooth_lss(span=0.5, from_="2020-01-31", to="2020-06-01", by="month").curve(),
     DATED.smooth_lss(span=0.8, groups=each("party", ["party", "early"]), by="quarter").curve(),
+    # Some local fits have fewer dates than their polynomial has terms.
+    R.crowded_scores(1000, 31).smooth_lss(degree=each(1, 2)).curve(8),
+    R.crowded_scores(1000, 31).smooth_lss(engine="locfit").curve(4),
+    R.crowded_scores(300, 5).smooth_lss(span=0.3).curve(8),
+    R.crowded_scores(40, 60).smooth_lss().curve(8),
+    R.crowded_scores(300, 12).smooth_lss(span=0.09, degree=1).curve(8),
 ]
 
 ERRORS = [
@@ -154,6 +168,8 @@ ERRORS = [
     X.textstat_context("war"),
     DATED.smooth_lss(each("party", "score")),
     DATED.smooth_lss(date_var="fit"),
+    DATED.smooth_lss(span=0.01),
+    R.crowded_scores(300, 12).smooth_lss(span=0.09),
 ]
 
 DIFFERENCES = [

@@ -79,17 +79,20 @@ def smooth_lss(
     times, at = (days - first).astype(np.float64), (grid - first).astype(np.float64)
 
     def curve(rows: Any, **labels: Any) -> pd.DataFrame:
+        def too_narrow() -> str:
+            group = "".join(f' where {key} is "{value[0]}"' for key, value in labels.items())
+            size = f"{plural(len(rows), 'score')} on {plural(len(set(times[rows])), 'date')}"
+            return worded(
+                t"a span of {span} leaves too few dates for a local fit, of {size}{group}: "
+                t"raise {arg('span')}, or take the mean of each date"
+            )
+
         try:
             fit, error = smoothed(times[rows], scores[rows], at, span, degree, engine)
         except TooNarrowError:
-            group = "".join(f' where {key} is "{value[0]}"' for key, value in labels.items())
-            size = f"{plural(len(rows), 'score')} on {plural(len(set(times[rows])), 'date')}"
-            raise ValueError(
-                worded(
-                    t"a span of {span} leaves too few dates for a local fit, of {size}{group}: "
-                    t"raise {arg('span')}, or take the mean of each date"
-                )
-            ) from None
+            raise ValueError(too_narrow()) from None
+        if (np.isnan(error) & ~np.isnan(fit)).any():
+            warn(f"the curve has no standard errors, and may fall to 0, as {too_narrow()}")
         columns = {"date": grid.astype("datetime64[us]"), "time": at, "fit": fit, "se.fit": error}
         return pd.DataFrame(columns | labels)
 

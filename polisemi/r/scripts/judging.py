@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from polisemi._dfm.coerce import as_dfm
@@ -48,6 +49,8 @@ def _alike(function: str, theirs: Any, ours: Any) -> tuple[Any, Any]:
             return list(theirs.values()), ours
         case "convert" if isinstance(ours, dict) and "frequency" in ours:
             return theirs, {key: np.asarray(column) for key, column in ours.items()}
+        case "smooth_lss" if isinstance(theirs, pd.DataFrame):  # whose dates are midnights here
+            return theirs.assign(date=pd.to_datetime(theirs["date"])), ours
         case _ if function in forms.FUNCTIONS:
             return forms.in_one_form(theirs, ours)
     return theirs, ours
