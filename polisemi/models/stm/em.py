@@ -37,8 +37,13 @@ def fitted(
     stream: RStream,
     resumed: StmModel | None = None,
     source: object = None,
+    *,
+    mixes_rows: bool = False,
 ) -> StmModel:
-    """Return the model of these documents and settings."""
+    """Return the model of these documents and settings.
+
+    `mixes_rows` repeats R's fault of listing the documents by group, so that a check can show it.
+    """
     began = time.perf_counter()
     # EM magnifies rounding, and BLAS rounds by how many threads it has. They would slow ours, too.
     with threadpool_limits(1, "blas"):
@@ -51,6 +56,8 @@ def fitted(
             state = resumed_state(resumed, settings)
         counts = estep.by_level(counts, levels, settings["dim"]["A"])
         rounds = _Rounds(x, counts, inference(source, counts), settings["ngroups"], stream)
+        if mixes_rows:
+            maximize = partial(rounds.maximize_by_group, maximize)
         has_converged = _converge(state, partial(rounds.run, state, maximize), settings)
 
     with np.errstate(divide="ignore"):
@@ -113,9 +120,17 @@ class _Rounds:
             (counts if rows is None else counts[rows]).T.tocsr() for rows in self._rows
         ]
         self._latest: dict[int, tuple[float, Floats, Floats]] = {}
+        self._etas: dict[int, Floats] = {}
 
     def _shuffled(self, count: int) -> Positions:
         return draw_from(self._stream, count, count)
+
+    def maximize_by_group(
+        self, maximize: Maximize, state: State, covariance: Floats, counts: Floats
+    ) -> None:
+        """Make an M step once the documents' rows are in the order of their groups."""
+        state.eta = np.vstack([self._etas[group] for group in sorted(self._etas)])
+        maximize(state, covariance, counts)
 
     def run(self, state: State, maximize: Maximize) -> float:
         """Make one pass, and return its bound."""
@@ -128,7 +143,7 @@ class _Rounds:
             if (is_lost := ~np.isfinite(found.bounds)).any():
                 lost = listing(self._names[own][is_lost], 3)
                 raise ValueError(f"no topic can give some words of {lost}: try another start")
-            state.eta[own] = found.eta
+            state.eta[own] = self._etas[group] = found.eta
             tokens = estep.topic_counts(self._by_word[group], found.eta, priors.beta)
             self._latest[group] = found.bounds.sum(), found.covariance(), tokens
             if len(self._latest) == len(self._rows):

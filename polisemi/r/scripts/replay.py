@@ -20,6 +20,7 @@ from polisemi.models.lda.sampler import RNGS
 from polisemi.r.scripts.arguments import NotCheckable
 from polisemi.r.scripts.code import Code, known, quoted, variable
 from polisemi.r.scripts.deliberate import Case, deliberate
+from polisemi.r.scripts.deliberate.topics import has_chaotic_start
 from polisemi.r.scripts.exports import DEFAULTS, PLOTS
 from polisemi.r.scripts.judging import first_difference
 from polisemi.r.scripts.record import Call, Record
@@ -35,6 +36,10 @@ _LISTS = {
     "wordlists": '"data_char_wordlists", "quanteda.textstats"',
 }
 _OTHER_KIND = "polisemi has only R's default RNGkind()"
+_CHAOTIC = (
+    "R cannot repeat it on another computer either: rounding decides its start. "
+    "Give stm() control = list(recoverEG = FALSE)"
+)
 _LISTS_DIFFER = "equal as written here, with R's word lists. With polisemi's own:"
 
 
@@ -130,6 +135,8 @@ class _Replayer:
                 "deliberate",
                 f'see "{subject}" in the manual\'s differences. {attempt.difference}',
             )
+        if has_chaotic_start(case):  # which may hide any other cause
+            return "not checkable", _CHAOTIC
         return "different", attempt.difference
 
     def _word_lists(self, call: Call, found: Translation) -> dict[str, Code]:

@@ -9,8 +9,10 @@ import pandas as pd
 import polisemi as ps
 from polisemi.models.keyatm.covariates import design_of
 from polisemi.models.keyatm.refit import refit
+from polisemi.models.stm.em import fitted
 from polisemi.r.scripts.deliberate.case import Case, Rule
 from polisemi.r.scripts.deliberate.matrices import has_fractions
+from polisemi.rng.rstream import RStream
 
 _SAMPLING = "textmodel_lda textmodel_seededlda textmodel_seqlda perplexity divergence"
 _AS_R_SAMPLES: dict[str, Any] = {
@@ -30,21 +32,34 @@ def _samples_like_r(c: Case) -> bool:
     return c.is_rs(found)
 
 
-def _start_was_solved(c: Case) -> object:
-    def start(**control: bool) -> Any:
-        return c.again(max_em_its=1, control={**(c["control"] or {}), **control}).phi
-
-    if c["init_type"] != "Spectral" or c["model"] or "recoverEG" in (c["control"] or {}):
+def has_chaotic_start(c: Case) -> bool:
+    """Tell whether stm() left R's start here, as it found that rounding would decide it."""
+    if not (isinstance(c.ours, ps.StmModel) and isinstance(c.theirs, ps.StmModel)):
         return False
-    return c.theirs.vocab == c.ours.vocab and start().equals(start(recoverEG=False))
+    asked, used = (x.settings["init"].get("recoverEG") for x in (c.theirs, c.ours))
+    is_alike = c.theirs.vocab == c.ours.vocab and c.theirs.theta.shape == c.ours.theta.shape
+    return c.calls("stm") and is_alike and bool(asked) and not used and c["model"] is None
+
+
+def _start_was_solved(c: Case) -> bool:
+    return has_chaotic_start(c) and c.like_r(control={**(c["control"] or {}), "recoverEG": True})
 
 
 def _rows_in_groups(c: Case) -> bool:
-    if c["ngroups"] < 2 or c.theirs.vocab != c.ours.vocab:
+    ours, stream = c.ours, RStream(c.ours.seed)
+    return c["ngroups"] > 1 and c.is_rs(
+        fitted(ours.counts(), ours.settings, ours.call, stream, c["model"], mixes_rows=True)
+    )
+
+
+def _zeros_are_identical(c: Case) -> bool:
+    """Tell whether R's sum has only the pairs of topics that give every word a chance."""
+    phi = c.first.phi if c["select"] is None else c.first.phi.loc[np.atleast_1d(c["select"])]
+    whole = phi.index[(phi > 0).all(axis=1)].tolist()
+    if len(whole) == len(phi):
         return False
-    # With covariates, each of R's steps after the first has those of other documents.
-    shares = (np.sort(x.theta, axis=0) for x in (c.theirs, c.ours))
-    return c["prevalence"] is not None or c.equal(*shares)
+    floor = c["min_size"] ** 2 * c["regularize"]
+    return c.like_r(select=whole) if len(whole) > 1 else c.is_rs(floor)
 
 
 def _large_covariates(c: Case) -> object:
@@ -106,11 +121,7 @@ RULES: list[Rule] = [
     ("Chaotic start in stm", "stm", _start_was_solved),
     ("Groups in stm", "stm", _rows_in_groups),
     ("Shared seeds", "textmodel_seededlda", lambda c: c.r_fails("unused argument (uniform")),
-    (
-        "Divergence with zeros",
-        "divergence",
-        lambda c: (c.first.phi == 0).any(axis=None) and c.theirs < c.ours,
-    ),
+    ("Divergence with zeros", "divergence", _zeros_are_identical),
     (
         "Perplexity of one topic",
         "perplexity",
