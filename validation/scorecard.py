@@ -32,11 +32,11 @@ examples of keyATM, which are marked as not to be run.
 _REMAINDER = """
 | result | cause |
 |---|---|
-| different | R copies the scheme of a dfm from before quanteda 2 into its `base`. `affinity()` on a vector keeps only the first class in R. One `stm(content=)` differs by 3% in 1% of its cells, probably because R's own fit moves once glmnet has run in the session. |
+| different | R copies the scheme of a dfm from before quanteda 2 into its `base`. One curve by locfit differs in its ninth digit. One `stm(content=)` differs by 3% in 1% of its cells, probably because R's own fit moves once glmnet has run in the session. |
 | refused only here | An unknown `scheme` beside `weights`, a table made by hand to look like collocations, and word scores with repeated names. |
 | refused only by R | Arguments that R's tests get wrong on purpose, and that have a meaning or no effect here. `topfeatures(groups=)` cannot see a local variable in R. |
 | not ported | The functions below that are not ported or do not apply, `sample.kind = "Rounding"`, Pólya-Gamma fits, and a few methods. |
-| not checkable | Calls that use files, that only print, that race on threads or that were stopped for time, and objects that a test has broken on purpose. |
+| not checkable | Calls that use files, that only print, that race on threads or that were stopped for time, objects that a test has broken on purpose, and eight fits of `stm()` whose [start is chaotic](stm.md#fitting). |
 """  # noqa: E501
 
 

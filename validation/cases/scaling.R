@@ -29,6 +29,7 @@ describers$influence.predict.textmodel_affinity <- function(x) {
 
 describers$summary.influence.predict.textmodel_affinity <- function(x) describe(unclass(x))
 
+helpers$one_column <- as.matrix
 helpers$by_feature <- function(x) t(as.matrix(x))
 helpers$interval_errors <- function(x) {
   list(fit = x$fit[, "fit"], se.fit = (x$fit[, "upr"] - x$fit[, "fit"]) / qnorm(0.975))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 import polisemi as ps
 from polisemi.models.affinity.influence import Influence, InfluenceSummary
 from polisemi.models.affinity.prediction import AffinityPrediction
@@ -76,6 +78,7 @@ def _(x: InfluenceSummary) -> dict[str, object]:
 
 HELPERS = {
     "affinities": _affinities,
+    "one_column": lambda x: np.array(x)[:, None],
     "by_feature": lambda x: ps.as_matrix(x).T,
     "spread": lambda x: x.to_numpy().ravel("F"),
 }
@@ -173,6 +176,11 @@ DIFFERENCES = [
         THREE.textmodel_affinity(SIDES[:3]).predict().influence().field("rate"),
     ),
     Difference("One reference score", TINY.textmodel_wordscores([1, 1, None, None]), None),
+    Difference(
+        "Affinities of a vector",
+        RATES.affinity([2, 1, 1, 0, 3, 0]).field("coefficients").spread(),
+        RATES.affinity(R.one_column([2, 1, 1, 0, 3, 0])).field("coefficients").spread(),
+    ),
     Difference(
         "Affinities by position",
         SMALL_AFFINITY.predict(TINY.cells([0, 1, 2, 3], [5, 4, 3, 2, 1, 0])).coef(),

@@ -12,6 +12,7 @@ from polisemi.r.scripts.deliberate import RULES
 from polisemi.r.scripts.exports import DEFAULTS
 from polisemi.r.scripts.record import Argument, Call
 from polisemi.r.scripts.replay import replay
+from validation import live
 
 NEVER_REPLAYED = {
     "Arithmetic in another order": "Matrix does it in R, so it is not recorded",
@@ -104,3 +105,61 @@ def test_an_unscored_document_does_not_excuse_the_others(x):
         theirs = ps.predict(model).fillna(0)
     assert subject("predict", theirs, model) == "No scored word"
     assert subject("predict", theirs * 1.001, model) == "different"
+
+
+def test_a_zero_does_not_excuse_any_lower_divergence():
+    x = ps.dfm(ps.tokens(["tax tax bank bank", "war war army"]))
+    seeds = ps.dictionary({"eco": "tax", "mil": "war"})
+    model = ps.textmodel_seededlda(x, seeds, beta=0, max_iter=100, seed=1)
+    assert subject("divergence", 0.01**2, model) == "Divergence with zeros"
+    assert subject("divergence", ps.divergence(model) / 2, model) == "different"
+
+
+def test_groups_with_covariates_do_not_excuse_another_fit():
+    x = ps.dfm_trim(ps.dfm(ps.tokens(ps.data_corpus_inaugural[-12:])), min_termfreq=20)
+    options = {"K": 3, "prevalence": "~ Year", "ngroups": 2, "verbose": False}
+    other = ps.stm(x, **options, init_type="Random", seed=2)
+    assert subject("stm", other, x, **options, seed=1) == "different"
+
+
+def test_live_r_shows_the_cause_of_each_difference_in_a_model(tmp_path):
+    for package in "stm", "quanteda.textmodels":
+        live.require(package)
+    (script := tmp_path / "study.R").write_text(
+        """library(quanteda)
+        x <- dfm_trim(dfm(tokens(data_corpus_inaugural[40:58])), min_termfreq = 30)
+        stm::stm(x, K = 3, prevalence = ~Year, data = docvars(x), ngroups = 3, seed = 1)
+        stm::stm(x, K = 3, ngroups = 2, seed = 1, init.type = "LDA", max.em.its = 4)
+        short <- dfm_trim(dfm(tokens(stm::gadarian$open.ended.response)), min_docfreq = 4)
+        stm::stm(dfm_subset(short, min_ntoken = 1), K = 3, max.em.its = 3)
+        quanteda.textmodels::affinity(cbind(a = c(0.8, 0.2), b = c(0.2, 0.8)), c(30, 10))
+        set.seed(1)
+        model <- seededlda::textmodel_lda(x, 4, max_iter = 100, verbose = FALSE)
+        model$phi[2, 1] <- 0
+        seededlda::divergence(model)
+        seededlda::divergence(model, select = c("topic1", "topic2"), regularize = FALSE)""",
+        "utf-8",
+    )
+    rows = [call for call in ps.verify(script).calls if call.verdict != "equal"]
+    assert [row.detail.split('"')[1] if '"' in row.detail else row.verdict for row in rows] == [
+        *["Groups in stm"] * 2,
+        "not checkable",
+        "Affinities of a vector",
+        *["Divergence with zeros"] * 2,
+    ]
+
+
+def test_only_one_small_factor_excuses_the_errors_of_a_curve():
+    days = pd.date_range("2020-01-01", periods=60)
+    scores = pd.DataFrame({"date": days, "fit": [n % 7 / 2 for n in range(60)]})
+    ours = ps.smooth_lss(scores, span=0.5)
+
+    def verdict(column, factor):
+        theirs = ours.assign(date=days.date, **{column: ours[column] * factor})
+        return subject("smooth_lss", theirs, scores, span=0.5)
+
+    assert verdict("se.fit", 1) == "equal"
+    assert verdict("se.fit", 1.003) == "Known limits"
+    assert verdict("se.fit", 1.5) == "different"
+    assert verdict("se.fit", 1 + ours["time"] / 10_000) == "different"
+    assert verdict("fit", 1.003) == "different"

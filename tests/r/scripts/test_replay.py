@@ -283,7 +283,8 @@ def test_live_r_names_no_user_or_folder_wherever_an_object_lies(tmp_path):
         eval(bquote(ndoc(identity(.(corp)))))""",
         "utf-8",
     )
-    assert ps.verify(script, record=(kept := tmp_path / "kept"))
+    found = ps.verify(script, record=(kept := tmp_path / "kept"))
+    assert found
     data = kept.read_bytes()
     entries = (data[at : at + size] for _, at, size in _entries(kept))
     zstd = pytest.importorskip("compression.zstd")

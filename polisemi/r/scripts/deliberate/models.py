@@ -76,6 +76,11 @@ def _affinities_by_position(c: Case) -> bool:
     return c.equal(*({**x, "newdata": None, "support": None} for x in (c.theirs, found)))
 
 
+def _first_class_only(c: Case) -> bool:
+    firsts = {key: np.ravel(c.ours[key])[0] for key in ("coefficients", "se")}
+    return np.ndim(c["x"]) == 1 and c.is_rs(c.ours | firsts)
+
+
 def _as_r_files_them(c: Case, model: Any) -> bool:
     weights = np.roll(model.weights, -1 if model.intercept else 0)
     return c.equal(c.theirs.weights.to_numpy(), weights)
@@ -116,11 +121,19 @@ def _polarity_of_rounding(c: Case) -> bool:
     return is_blank.any() and c.equal(replace(c.theirs, beta=c.theirs.beta * ~is_blank), c.ours)
 
 
-def _too_few_dates(c: Case) -> bool:
-    scored = c.first.dropna(subset=c["lss_var"])
-    dates = scored.groupby(c["groups"] or np.zeros(len(scored)), observed=True)[c["date_var"]]
-    # A local fit needs a date for each term, and those at its two ends have no weight.
-    return c.we_refuse("too few dates") and c["span"] * dates.nunique().min() < c["degree"] + 3
+def _approximate_freedom(c: Case) -> bool:
+    """Tell whether only the errors differ, and those of each curve by one factor that is near 1."""
+    ratio = pd.Series(c.theirs["se.fit"].to_numpy() / c.ours["se.fit"].to_numpy())
+    factor = ratio.groupby((c.ours["time"] == 0).cumsum()).transform("median")
+    scaled = c.ours.assign(**{"se.fit": c.ours["se.fit"] * factor})
+    return c["engine"] == "loess" and (factor - 1).abs().max() < 0.02 and c.is_rs(scaled)
+
+
+def _errors_of_rounding(c: Case) -> bool:
+    """Tell whether the curves are equal, and neither has errors that are more than rounding."""
+    errors = np.append(c.theirs["se.fit"], c.ours["se.fit"])
+    is_rounding = not (errors[np.isfinite(errors)] > 1e-9 * c.ours["fit"].abs().max()).any()
+    return is_rounding and c.is_rs(c.ours.assign(**{"se.fit": c.theirs["se.fit"].to_numpy()}))
 
 
 RULES: list[Rule] = [
@@ -147,6 +160,7 @@ RULES: list[Rule] = [
         lambda c: c.we_refuse("different scores") and np.ptp(c.theirs.wordscores) < 1e-12,
     ),
     ("Wordfish that breaks down", "textmodel_wordfish", _wordfish_broke_down),
+    ("Affinities of a vector", "affinity", _first_class_only),
     ("Affinities by position", "predict", _affinities_by_position),
     (
         "Influence of every word",
@@ -191,5 +205,6 @@ RULES: list[Rule] = [
         lambda c: c.we_refuse("rescaling needs two") and _fit(c.theirs).isna().all(),
     ),
     (VARIES, "textmodel_lss", _polarity_of_rounding),
-    ("Known limits", "smooth_lss", _too_few_dates),
+    (VARIES, "smooth_lss", _errors_of_rounding),
+    ("Known limits", "smooth_lss", _approximate_freedom),
 ]
