@@ -23,6 +23,13 @@ def test_examples(page, tmp_path, monkeypatch):
     assert runner.run(examples).failed == 0
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_show_no_output_that_is_never_checked(page):
+    """doctest ends an example's output at a blank line, and passes over whatever follows."""
+    blocks = re.findall(r"```pycon\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    assert [line for block in blocks for line in re.findall(r"\n\n+(?!>>>)(.+)", block)] == []
+
+
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 def test_links(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
