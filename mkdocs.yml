@@ -15,8 +15,8 @@ nav:
       - Classifying: classify.md
       - Seed words: seeds.md
       - The seeded HMM: hmm.md
-      - LDA, Newsmap and naive Bayes: models.md
-      - Dynamic topics: topics.md
+      - LDA, Newsmap and other models: models.md
+      - Finding topics: topics.md
       - keyATM: keyatm.md
       - The structural topic model: stm.md
       - Labelling topics: labelling.md
@@ -30,12 +30,13 @@ nav:
       - Statistics: statistics.md
   - In and out:
       - Files: files.md
+      - What the commands share: commands.md
       - Plots and reports: plots.md
       - Python's libraries: python.md
       - Beyond one machine: scale.md
   - Working with R:
       - R's files: r-files.md
-      - A live R: mixed-lab.md
+      - A mixed lab: mixed-lab.md
       - Checking results: verify.md
       - Checking a port: ports.md
       - Differences: differences.md
