@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from polisemi.cli.classify import classify
 from polisemi.cli.doctor import doctor
@@ -39,10 +40,31 @@ _COMMANDS: list[Callable[..., None]] = [
 ]
 _DRAWING = ("shares", "scale", "topics", "label", "spectrum", "lattice")  # nearly always
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
+def _plain_flags(parameters: list[Any]) -> list[Any]:
+    """Keep the help from showing `<bool>` after a flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+app = typer.Typer(
+    cls=_Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+)
 for _command in _COMMANDS:
-    app.command(no_args_is_help=True)(as_on_pandas_3(_command))
-app.command()(doctor)
+    app.command(cls=_Command, no_args_is_help=True)(as_on_pandas_3(_command))
+app.command(cls=_Command)(doctor)
 
 
 def _show_version(wanted: bool) -> None:

@@ -94,7 +94,7 @@ def classify(
 ) -> None:
     """Find the sentences of each topic, learnt from a few seed words for each.
 
-    Writes topics.csv, terms.csv, report.html, model.rds and settings.json to DIR.
+    Writes topics.csv, terms.csv, scores.parquet, report.html, model.rds and settings.json to DIR.
     """
     if example and source is not None:
         raise BadParameter("give either INPUT or --example, not both")

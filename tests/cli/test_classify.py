@@ -235,3 +235,12 @@ def test_the_example_runs_and_then_compiles_nothing(tmp_path):
     assert (done.returncode, "Warning" in done.stderr) == (0, False)
     table = pd.read_csv(tmp_path / "polisemi-example" / "topics.csv")
     assert (table["doc_id"].nunique(), table["topic"].nunique()) == (60, 6)
+
+
+@pytest.mark.parametrize("words", [[], ["classify"], ["doctor"]])
+def test_help_shows_no_value_after_a_flag(words, capsys):
+    with pytest.raises(SystemExit):
+        main([*words, "--help"])
+    shown = capsys.readouterr().out
+    assert "Show this message" in shown
+    assert "<bool>" not in shown
