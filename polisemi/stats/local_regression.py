@@ -63,8 +63,8 @@ class _Sample:
         if not reach and self.engine == "locfit":  # which keeps the cases at the point itself
             reach = np.diff(self.points).min() / 2
         near = np.flatnonzero(np.abs(self.points - at) < reach)
-        if not len(near):
-            return _LocalFit(rows, rows, np.zeros(2))
+        if not len(near):  # for which loess takes 0, whatever the cases are
+            raise TooNarrowError
         offsets, counts = (self.points[near] - at) / reach, self.counts[near]
         roots = np.sqrt((1 - np.abs(offsets) ** 3) ** 3 * counts)
         design = np.vander(offsets, self.degree + 1, True) * roots[:, None]
@@ -85,8 +85,7 @@ def smoothed(
 ) -> tuple[Floats, Floats]:
     """Return the curve and its standard error `at` some points. loess gives NaN beyond `x`.
 
-    The errors are NaN if no degree of freedom is left, or if one point has all the cases of a local
-    fit, for which loess takes 0.
+    The errors are NaN if no degree of freedom is left.
     """
     points, place, counts = np.unique(x, return_inverse=True, return_counts=True)
     if len(points) < 2:
@@ -104,10 +103,6 @@ def smoothed(
         freedom = size - (2 * own.multiply(local.T).sum(axis=1) - variances[0]) @ counts
         known = np.where((at < points[0]) | (at > points[-1]), np.nan, 1)
         curve, spread = known * (new @ fits), known * np.sqrt(variances[1])
-        if not all(map(sample.bandwidth, vertices)):
-            if degree == 2:  # on which R fails
-                raise TooNarrowError
-            return curve, np.full(len(at), np.nan)
     else:
         # locfit interpolates how far each thing is from what one polynomial for all cases gives.
         terms = partial(_terms, sample)

@@ -152,7 +152,6 @@ CASES = [
     R.crowded_scores(1000, 31).smooth_lss(engine="locfit").curve(4),
     R.crowded_scores(300, 5).smooth_lss(span=0.3).curve(8),
     R.crowded_scores(40, 60).smooth_lss().curve(8),
-    R.crowded_scores(300, 12).smooth_lss(span=0.09, degree=1).curve(8),
 ]
 
 ERRORS = [
@@ -186,4 +185,9 @@ DIFFERENCES = [
         ),
     ),
     Difference("Rescaling one document", MODEL.predict(NEW.rows([0])), None),
+    Difference(
+        "A curve that falls to zero",
+        R.crowded_scores(300, 12).smooth_lss(span=0.09, degree=1).curve(8),
+        None,
+    ),
 ]

@@ -92,7 +92,7 @@ def smooth_lss(
         except TooNarrowError:
             raise ValueError(too_narrow()) from None
         if (np.isnan(error) & ~np.isnan(fit)).any():
-            warn(f"the curve has no standard errors, and may fall to 0, as {too_narrow()}")
+            warn(f"the curve has no standard errors, as {too_narrow()}")
         columns = {"date": grid.astype("datetime64[us]"), "time": at, "fit": fit, "se.fit": error}
         return pd.DataFrame(columns | labels)
 

@@ -47,9 +47,7 @@ def test_too_few_dates_are_named():
         ps.smooth_lss(x.assign(date=2020))
 
 
-def test_a_curve_that_falls_to_zero_comes_with_a_warning():
+def test_a_curve_that_would_fall_to_zero_is_refused():
     x = pd.DataFrame({"date": pd.date_range(START, periods=3).repeat(20), "fit": 5.0})
-    with pytest.warns(ps.PolisemiWarning, match="may fall to 0"):
-        curve = ps.smooth_lss(x, degree=1)
-    assert curve["fit"].tolist() == [0, 0, 0]
-    assert curve["se.fit"].isna().all()
+    with pytest.raises(ValueError, match="too few dates"):
+        ps.smooth_lss(x, degree=1)

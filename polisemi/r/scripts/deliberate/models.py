@@ -205,6 +205,11 @@ RULES: list[Rule] = [
         lambda c: c.we_refuse("rescaling needs two") and _fit(c.theirs).isna().all(),
     ),
     (VARIES, "textmodel_lss", _polarity_of_rounding),
+    (
+        "A curve that falls to zero",
+        "smooth_lss",
+        lambda c: c.we_refuse("too few dates") and (c.theirs["fit"] == 0).any(),
+    ),
     (VARIES, "smooth_lss", _errors_of_rounding),
     ("Known limits", "smooth_lss", _approximate_freedom),
 ]
