@@ -17,6 +17,7 @@ from polisemi.text import strings
 from polisemi.text.strings import Strings
 
 _MISSING = r"(?i:n/?a|nan|null|\.|#[a-z/0]+[!?]|#n/a)"  # only among numbers
+_LETTER = np.uint8(ord("A"))
 _EMPTY = pa.scalar("", strings.STRING)
 _TRUE, _FALSE = "TRUE|True|true", "FALSE|False|false"
 _WHOLE = r"-?[0-9]{1,18}"
@@ -79,9 +80,11 @@ def trimmed(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _trimmed(texts: Strings) -> Strings:
-    edges = np.concatenate([edge_bytes(texts), edge_bytes(texts, last=True)])
-    if edges.view(np.int8).min(initial=127) <= ord(" "):  # a space, or what is not ASCII
-        texts = strings.trim(whole(texts))
+    edges = np.minimum(edge_bytes(texts).view(np.int8), edge_bytes(texts, last=True).view(np.int8))
+    if len(places := np.flatnonzero(edges <= ord(" "))):  # a space, or what is not ASCII
+        few = texts.take(places) if 8 * len(places) < len(texts) else None
+        if few is None or not strings.trim(few).equals(few):
+            texts = strings.trim(whole(texts))
     return empty_as_missing(texts)
 
 
@@ -98,9 +101,14 @@ def edge_bytes(texts: Strings, *, last: bool = False) -> Bytes:
     """
     parts = [np.empty(0, np.uint8)]
     for chunk in texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]:
-        data, offsets = strings.buffers(chunk)
-        if len(data):
-            parts.append(data.take(offsets[1:] - 1 if last else offsets[:-1], mode="clip"))
+        _, offsets, data = chunk.buffers()
+        if not (data and len(chunk)):
+            parts.append(np.full(len(chunk), _LETTER))
+            continue
+        places = np.frombuffer(offsets, np.int64, len(chunk), 8 * (chunk.offset + last))
+        parts.append(
+            np.frombuffer(data, np.uint8).take(places - 1 if last else places, mode="clip")
+        )
     return np.concatenate(parts)
 
 

@@ -1,30 +1,29 @@
 """Reading CSV and its relatives, as spreadsheets and people save them.
 
-Arrow reads a file that follows the standard. It passes over broken quotes in silence, so any
-other file goes through Python's strict reader, which can also name the line at fault.
+A file that does not follow the standard goes through Python's strict reader, which is slow, but
+takes more and can name the line at fault.
 """
 
 import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Buffer, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
-from polisemi.compute.arrays import Bytes, Positions
+from polisemi.compute.arrays import Bytes
 from polisemi.compute.threads import threaded_map
 from polisemi.interface.messages import plural
-from polisemi.io.sources import File, for_arrow
-from polisemi.io.tables import cells
+from polisemi.io.sources import File
 from polisemi.io.tables.formulas import restored
 from polisemi.io.tables.header import SEARCHED_ROWS, Name, extent, find_header, places
 from polisemi.io.tables.rows import Grid
+from polisemi.io.tables.standard_csv import PIECE_BYTES, Dialect, line_end, standard_columns
 from polisemi.storage.files import decode
 from polisemi.text import strings
 from polisemi.text.strings import Strings
@@ -35,11 +34,6 @@ _OUR_HEADER = re.compile(rf"{_QUOTED_CELL.pattern}(?:,{_QUOTED_CELL.pattern})*\r
 _SPACED_BY_R = re.compile(rf'{_QUOTED_CELL.pattern}(?: |\r?\n"1" )"')
 _NAME = re.compile(r"(?:[^\W\d][^\s.:!?]*(?:[ .][^\s.:!?]+){0,2})?")  # of a column
 _HEAD_BYTES = 30_000
-_PIECE_BYTES = 1 << 22  # for one thread. Arrow speeds up after a piece's first thousands of rows
-_QUOTE, _RETURN = b'"\r'
-_LINE_FEED, _ANY_QUOTE = re.compile(b"\n"), re.compile(b'"')
-
-type _Buffer = Any  # Arrow's, of which Arrow reads a slice without a copy
 
 
 @dataclass(frozen=True)
@@ -96,16 +90,11 @@ def is_tabular(text: str, is_alone: bool) -> bool:
     return is_even and ((is_alone and are_names and len(rows) > 1) or bool(places(header, "text")))
 
 
-def _head(data: _Buffer, file: File) -> str:
-    return decode(bytes(data[: _after(_LINE_FEED, data, _HEAD_BYTES)]), "utf-8", file)
+def _head(data: Bytes, file: File) -> str:
+    return decode(bytes(data[: line_end(data, _HEAD_BYTES)]), "utf-8", file)
 
 
-def _after(sign: re.Pattern[bytes], data: _Buffer, start: int) -> int:
-    """Return the place that follows the next sign, or else the end."""
-    return found.end() if (found := sign.search(data, start)) else len(data)
-
-
-def _spellings(buffer: _Buffer) -> Iterator[_Buffer]:
+def _spellings(buffer: Bytes) -> Iterator[Bytes]:
     """Yield the file, and then as it is meant if backslashes escape its quotes.
 
     The last is the one to find fault with.
@@ -115,40 +104,50 @@ def _spellings(buffer: _Buffer) -> Iterator[_Buffer]:
         return
     doubled = data.replace(b'\\"', b'""')
     if _is_from_r(doubled[:_HEAD_BYTES].decode(errors="ignore")):  # which escapes no backslash
-        yield for_arrow(doubled)
+        yield _view(doubled)
     else:
-        yield for_arrow(re.sub(rb'\\(["\\])', lambda s: b'""' if s[1] == b'"' else s[1], data))
+        yield _view(re.sub(rb'\\(["\\])', lambda s: b'""' if s[1] == b'"' else s[1], data))
         yield buffer
 
 
-def _without_marks(buffer: _Buffer, layout: _Layout) -> _Buffer:
+def _without_marks(view: Bytes, layout: _Layout) -> Bytes:
     """Take out the top of each further file that starts with a byte order mark."""
-    view, mark = np.frombuffer(buffer, np.uint8), codecs.BOM_UTF8
+    mark = codecs.BOM_UTF8
 
     def marks(start: int) -> list[int]:  # several times as fast as the search of `bytes`
-        at = np.flatnonzero(view[:-2][start : start + _PIECE_BYTES] == mark[0]) + start
+        if (piece := view[:-2][start : start + PIECE_BYTES]).max(initial=0) < mark[0]:
+            return []
+        at = np.flatnonzero(piece == mark[0]) + start
         return list(at[(view[at + 1] == mark[1]) & (view[at + 2] == mark[2])])
 
     top, cell = mark + layout.top.encode(), b'\n%b"' % mark
-    found = chain.from_iterable(threaded_map(marks, range(0, len(view), _PIECE_BYTES)))
+    found = chain.from_iterable(threaded_map(marks, range(0, len(view), PIECE_BYTES)))
     if not any(
         bytes(view[i : i + len(top)]) == top or bytes(view[i - 1 : i + 4]) == cell for i in found
     ):
-        return buffer
-    return for_arrow(bytes(buffer).replace(top, b"\n").replace(cell, b'\n"'))
+        return view
+    return _view(bytes(view).replace(top, b"\n").replace(cell, b'\n"'))
 
 
-def _utf8(file: File, encoding: str) -> _Buffer:
+def _utf8(file: File, encoding: str) -> Bytes:
     """Return the file as UTF-8, not yet checked, whose rows end in a line feed."""
     if encoding.lower() in ("utf-8", "utf8"):
-        data = file.for_arrow()
+        data = _view(file.for_arrow())
     else:
-        data = for_arrow(decode(file.read(), encoding, file).encode())
-    if re.match(codecs.BOM_UTF8, data):
-        data = data[len(codecs.BOM_UTF8) :]
-    if re.match(b"```", data):  # pasted from Markdown. The opening fence passes for a title.
-        data = for_arrow(bytes(data).rstrip().removesuffix(b"```"))
-    return for_arrow(_line_feeds(bytes(data))) if re.match(rb"[^\r\n]*+\r(?!\n)", data) else data
+        data = _view(decode(file.read(), encoding, file).encode())
+    data = _past_mark(data)
+    if re.match(b"```", data.data):  # pasted from Markdown. The opening fence passes for a title.
+        data = _view(bytes(data).rstrip().removesuffix(b"```"))
+    has_returns = re.match(rb"[^\r\n]*+\r(?!\n)", data.data)
+    return _view(_line_feeds(bytes(data))) if has_returns else data
+
+
+def _view(buffer: Buffer) -> Bytes:
+    return np.frombuffer(buffer, np.uint8)
+
+
+def _past_mark(data: Bytes) -> Bytes:
+    return data[len(codecs.BOM_UTF8) :] if re.match(codecs.BOM_UTF8, data.data) else data
 
 
 def _line_feeds(data: bytes) -> bytes:
@@ -206,69 +205,13 @@ def _is_from_r(head: str) -> bool:
     return not re.sub(r"NaN|NA|TRUE|FALSE|Inf|e[-+]|[\W\d]", "", bare)
 
 
-def _standard_columns(data: _Buffer, layout: _Layout, from_r: bool) -> list[Strings] | None:
-    """Return the columns as Arrow reads them, or None if the file is not standard."""
+def _standard_columns(data: Bytes, layout: _Layout, from_r: bool) -> list[Strings] | None:
     separator = layout.separator
     if f"{separator} " in layout.top.splitlines()[-1]:
         return None
-    names = [str(i) for i in range(len(layout.header))]
-    parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True)
-    converting = pyarrow.csv.ConvertOptions(
-        column_types=dict.fromkeys(names, strings.STRING),
-        null_values=["", "NA"] if from_r else [""],
-        quoted_strings_can_be_null=not from_r,
-        strings_can_be_null=True,
-    )
-
-    def read(cut: tuple[_Buffer, Positions]) -> Any:
-        source, quotes = cut
-        piece = np.frombuffer(source, np.uint8)
-        if not (piece.min() and _are_standard(quotes, piece, separator)):  # or it has a NUL
-            raise pa.ArrowInvalid
-        if layout.is_from_windows and _is_quoted(np.flatnonzero(piece == _RETURN), quotes):
-            source = for_arrow(_line_feeds(bytes(source)))
-        reading = pyarrow.csv.ReadOptions(  # in one block, as no row may be longer than that
-            use_threads=False, block_size=min(len(source) + 1, 2**31 - 1), column_names=names
-        )
-        return pyarrow.csv.read_csv(source, reading, parsing, converting)
-
-    try:
-        table = pa.concat_tables(threaded_map(read, _pieces(data, len(layout.top.encode()))))
-    except pa.ArrowException:
-        return None
-    if from_r:
-        return list(map(cells.empty_as_missing, table.columns))
-    return list(table.columns)
-
-
-def _pieces(data: _Buffer, start: int) -> Iterator[tuple[_Buffer, Positions]]:
-    """Cut the data between rows, and yield each piece with the places of its quotes.
-
-    Arrow's own threads would wait for a slow search for rows.
-    """
-    view = np.frombuffer(data, np.uint8)
-    while start < len(data):
-        end = _after(_LINE_FEED, data, start + _PIECE_BYTES)
-        quotes = [np.flatnonzero(view[start:end] == _QUOTE)]
-        count = len(quotes[0])
-        while count % 2 and end < len(data):
-            last, end = end, _after(_LINE_FEED, data, _after(_ANY_QUOTE, data, end))
-            quotes.append(np.flatnonzero(view[last:end] == _QUOTE) + (last - start))
-            count += len(quotes[-1])
-        yield data[start:end], np.concatenate(quotes)
-        start = end
-
-
-def _are_standard(quotes: Positions, piece: Bytes, separator: str) -> bool:
-    """Check that quotes only open cells, close them, or are doubled inside them."""
-    may_touch = np.zeros(256, dtype=bool)
-    may_touch[list(f'{separator}"\r\n'.encode())] = True
-    neighbours = piece.take(np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]), mode="clip")
-    return len(quotes) % 2 == 0 and bool(may_touch[neighbours].all())
-
-
-def _is_quoted(places: Positions, quotes: Positions) -> bool:
-    return bool((np.searchsorted(quotes, places) % 2).any())
+    body = _past_mark(data[len(layout.top.encode()) :])
+    dialect = Dialect(separator, len(layout.header), layout.is_from_windows, from_r)
+    return standard_columns(body, dialect)
 
 
 def _any_columns(body: str, layout: _Layout, ragged: bool, file: File) -> list[Strings]:

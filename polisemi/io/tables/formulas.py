@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pyarrow.compute as pc
 
 from polisemi.io.tables.cells import edge_bytes, whole
@@ -35,9 +36,9 @@ def restored(texts: Strings, ours: bool) -> Strings:
             marked = pc.and_not(marked, pc.match_substring_regex(few, r"[^\s']'(\W|$)"))
         return pc.if_else(marked, pc.utf8_slice_codeunits(few, 1), few)
 
-    if ord("'") not in edge_bytes(texts):
+    if not len(places := np.flatnonzero(edge_bytes(texts) == ord("'"))):
         return texts
-    quoted = whole(texts.filter(pc.starts_with(texts, "'")))
+    quoted = whole(texts.take(places))
     return _where_risky(texts, unmarked) if _starts_formula(quoted, "'+").true_count else texts
 
 

@@ -138,7 +138,7 @@ def _repeats(grid: Grid, header: list[str], file: File) -> list[int]:
     spelt = [form(name.strip()) for name in header if name for form in (str, str.lower, str.title)]
     likely = strings.from_python(start + name for name in spelt for start in ("", " ", "\ufeff"))
     first = grid.columns[next(i for i, key in enumerate(keys) if key)]
-    longest = pa.scalar(4 * max(map(len, header)) + 4, pa.int64())
+    longest = pc.max(pc.binary_length(likely))
     found = pc.indices_nonzero(pc.less_equal(pc.binary_length(first), longest))
     found = found.filter(pc.is_in(first if len(found) == len(first) else first.take(found), likely))
     if not len(found):

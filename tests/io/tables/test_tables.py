@@ -316,7 +316,7 @@ def test_an_index_of_names_is_written():
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_file_is_cut_only_between_rows(ending, monkeypatch):
-    monkeypatch.setattr("polisemi.io.tables.delimited._PIECE_BYTES", 5)
+    monkeypatch.setattr("polisemi.io.tables.standard_csv.PIECE_BYTES", 5)
     texts = ["one\ntwo\nthree", 'a "b"\n"c"\n', "plain words", '"\n"', "last, one"]
     content = delimited([["n", "text"], *enumerate(texts)]) + "\n" * 20
     assert ps.readtext(saved(content.replace("\n", ending)))["text"].tolist() == texts
