@@ -46,6 +46,15 @@ def test_a_file_is_one_stream_whatever_the_threads(tmp_path, monkeypatch, method
     assert pyreadr.read_r(path)[None]["n"].tolist() == TABLE["n"].tolist()
 
 
+def test_bzip2_blocks_join_at_any_bit():
+    chance = random.Random(1)
+    for size in [0, 20_011, 40_022, *chance.sample(range(100_000), 30)]:
+        plain = bytes(chance.choices(b"aaaabc", k=size))
+        unpacker = bz2.BZ2Decompressor()
+        found = unpacker.decompress(b"".join(compression.PACKERS["bzip2"]([plain])))
+        assert (found, unpacker.eof, unpacker.unused_data) == (plain, True, b"")
+
+
 @pytest.mark.parametrize("library", [gzip, bz2, lzma])
 def test_several_streams_are_read_as_one(library):
     halves = PLAIN[:300_000], PLAIN[300_000:]

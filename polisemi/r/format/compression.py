@@ -17,6 +17,8 @@ from polisemi.r.format.nodes import InvalidData
 
 _PIECE = 1 << 19  # bytes, a fixed number so that a file does not depend on the number of threads
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"  # with no name or time, which would vary
+_BZIP2_HEADER = b"BZh9"  # for blocks of 900 kB, which any piece fits
+_END, _MARK = 0x177245385090, 2**48 - 1  # bzip2's end mark, and all its bits
 _ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib_ng.error)
 
 # By a file's first bytes: how to open it, and the highest ratio that its method can reach.
@@ -64,9 +66,29 @@ def _gzip(parts: Iterable[Any]) -> Iterator[bytes]:
     yield b"\x03\0" + struct.pack("<2I", checksum, size % 2**32)  # after an empty last block
 
 
-def _packed(
-    packer: bz2.BZ2Compressor | lzma.LZMACompressor, parts: Iterable[Any]
-) -> Iterator[bytes]:
+def _bzip2(parts: Iterable[Any]) -> Iterator[bytes]:
+    """Pack on several threads, into the single stream that `memDecompress()` and pyreadr read.
+
+    A piece becomes a stream of one block, which may end at any bit. The end mark follows, and then
+    a checksum made from those of the blocks.
+    """
+    yield _BZIP2_HEADER
+    checksum, bits, count = 0, 0, 0  # the last two are what does not yet fill a byte
+    for stream in threaded_map(bz2.compress, filter(None, _cut(parts))):
+        body = stream.removeprefix(_BZIP2_HEADER)
+        padding = next(i for i in range(8) if int.from_bytes(body[-11:]) >> i + 32 & _MARK == _END)
+        size = 8 * len(body) - padding - 80
+        checksum = (checksum << 1 | checksum >> 31) & 0xFFFFFFFF ^ int.from_bytes(body[6:10])
+        bits = bits << size | int.from_bytes(body) >> padding + 80
+        whole, count = divmod(count + size, 8)
+        yield (bits >> count).to_bytes(whole)
+        bits &= (1 << count) - 1
+    yield (((bits << 48 | _END) << 32 | checksum) << 8 - count).to_bytes(11)[: 10 + bool(count)]
+
+
+def _xz(parts: Iterable[Any]) -> Iterator[bytes]:
+    """Pack on one thread. Pieces for several would make a file 4 to 7% larger."""
+    packer = lzma.LZMACompressor(check=lzma.CHECK_CRC32)
     yield from map(packer.compress, _cut(parts))  # in pieces, between which Ctrl-C is heard
     yield packer.flush()
 
@@ -84,7 +106,7 @@ def _cut(parts: Iterable[Any]) -> Iterator[bytes]:
 
 PACKERS: dict[str, Callable[[Iterable[Any]], Iterable[Any]]] = {
     "gzip": _gzip,
-    "bzip2": lambda parts: _packed(bz2.BZ2Compressor(), parts),
-    "xz": lambda parts: _packed(lzma.LZMACompressor(check=lzma.CHECK_CRC32), parts),
+    "bzip2": _bzip2,
+    "xz": _xz,
     "none": lambda parts: parts,
 }
