@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from polisemi.compute.arrays import Bytes, Ids, Offsets, batches, offsets_of
+from polisemi.compute.arrays import Bytes, Ids, Offsets, batches, frozen, read_only
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.r.format.nodes import (
@@ -25,66 +24,76 @@ from polisemi.r.format.nodes import (
 )
 from polisemi.r.format.source import Source
 from polisemi.text import strings
+from polisemi.text.strings import Eights
 
 FEW = 32  # items that are quicker to take one by one
 HEADER = 8  # bytes
 _BATCH_BYTES = 1 << 20
+_GUESS = 1 << 28  # bytes, the most that is set aside for a run on the strength of its first items
+_TOP_BITS = np.uint64(0x8080808080808080)
 _CHARS, _INTEGER = int(Type.CHARS), int(Type.INTEGER)
 
 
 def read_strings(source: Source, count: int) -> Undecoded:
     """Read `count` strings as they are stored."""
-    data, flags, lengths = _read_run(source, count, _CHARS)
-    if len(flags) < count or 0 in data:
+    data, offsets, flags, lengths = _read_run(source, count, _CHARS)
+    if len(flags) < count or not data.min(initial=1):
         raise InvalidData(HOLDS_NO_STRING)
-    missing = lengths == MISSING_LENGTH
-    valid = pa.py_buffer(np.packbits(~missing, bitorder="little")) if missing.any() else None
-    return Undecoded(_binary(data, offsets_of(lengths + missing), valid), flags)
+    known = lengths != MISSING_LENGTH
+    valid = None if known.all() else pa.py_buffer(np.packbits(known, bitorder="little"))
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return Undecoded(pa.Array.from_buffers(pa.large_binary(), count, buffers), flags)
 
 
 def read_rows(source: Source, count: int) -> IntegerRows:
     """Read items of a list for as long as they are plain integer vectors, up to `count`."""
-    data, _, lengths = _read_run(source, count, _INTEGER)
-    values = np.frombuffer(data, np.int32)
+    data, offsets, _, _ = _read_run(source, count, _INTEGER)
+    values = data.view(np.int32)
     if source.big_endian == np.little_endian:
         values.byteswap(inplace=True)
-    return IntegerRows(values, offsets_of(lengths))
+    return IntegerRows(values, np.right_shift(offsets, 2, out=offsets))
 
 
-def _read_run(source: Source, count: int, kind: int) -> tuple[bytearray, Ids, Ids]:
+def _read_run(source: Source, count: int, kind: int) -> tuple[Bytes, Offsets, Ids, Ids]:
+    """Return the items' contents, where each starts in them, and the two words of its header."""
     source.claim(count * 4, count * 16)
-    data, flags, lengths = bytearray(), np.empty(count, np.int32), np.empty(count, np.int32)
-    done, needed = 0, 4
+    flags, lengths = np.empty(count, np.int32), np.empty(count, np.int32)
+    data, offsets, done, needed = np.empty(0, np.uint8), np.zeros(count + 1, np.int64), 0, 4
     while done < count and needed:
         window = source.window(needed).cast("b")
         last = min(count, done + len(window) // HEADER + 1)
-        found, needed = _scan(window, source.big_endian, kind, flags[done:last], lengths[done:last])
-        # Cut the window into headers and contents, and have Arrow copy out the latter.
-        sizes = np.full(2 * found, HEADER)
-        sizes[1::2] = np.maximum(lengths[done : done + found], 0)
-        sizes[1::2] *= 1 if kind == _CHARS else 4
-        cuts = offsets_of(sizes)
-        source.claim(needed, int(cuts[-1]) - HEADER * found)
-        data += strings.buffers(_binary(window, cuts).take(np.arange(1, 2 * found, 2)))[0].data
-        source.skip(int(cuts[-1]))
-        done += found
-    return data, flags[:done], lengths[:done]
+        notes = flags[done:last], lengths[done:last], offsets[done : last + 1]
+        found, needed = _scan(window, source.big_endian, kind, *notes)
+        cuts, done = offsets[done : done + found + 1], done + found
+        start, stop = int(cuts[0]), int(cuts[-1])
+        source.claim(needed, stop - start)
+        if stop and not start:  # memory that is never filled costs nothing
+            data = np.empty(max(stop, min(stop * count // done * 9 // 8, _GUESS)), np.uint8)
+        elif stop > len(data):
+            data.resize(stop * 9 // 8, refcheck=False)
+        _move(*_views(window, data[start:stop], cuts), np.empty(0, np.uint64), np.uint64(0))
+        source.skip(stop - start + HEADER * found)
+    data.resize(offsets[done], refcheck=False)
+    return data, offsets[: done + 1], flags[:done], lengths[:done]
 
 
 @linear_kernel
 def _scan(
-    window: memoryview, big_endian: bool, kind: int, flags: Ids, lengths: Ids
+    window: memoryview, big_endian: bool, kind: int, flags: Ids, lengths: Ids, cuts: Offsets
 ) -> tuple[int, int]:
-    """Note the headers of the items that are whole in a window of signed bytes.
+    """Note the headers and sizes of the items that are whole in a window of signed bytes.
 
     Return their number, and the bytes that the next item needs, which is 0 at the end of the run.
     """
     a, b, c, d = (0, 1, 2, 3) if big_endian else (3, 2, 1, 0)
     mask, width, least = (0xFFF, 1, MISSING_LENGTH) if kind == _CHARS else (-1, 4, 0)
 
+    def byte(i: int) -> int:
+        return window[np.uint64(i)]
+
     def word(i: int) -> int:
-        low = (window[i + c] & 255) << 8 | window[i + d] & 255
-        return window[i + a] << 24 | (window[i + b] & 255) << 16 | low
+        low = (byte(i + c) & 255) << 8 | byte(i + d) & 255
+        return byte(i + a) << 24 | (byte(i + b) & 255) << 16 | low
 
     at = 0
     for item in range(len(lengths)):
@@ -102,7 +111,7 @@ def _scan(
         at += size
         if at > len(window):
             return item, size
-        flags[item], lengths[item] = flag, length
+        flags[item], lengths[item], cuts[item + 1] = flag, length, cuts[item] + size - HEADER
     return len(lengths), 4
 
 
@@ -114,15 +123,14 @@ def string_bytes(texts: strings.Strings | Undecoded) -> Iterator[Bytes]:
     def stored(first: int, last: int) -> Bytes:
         part, cuts = array[first:last], offsets[first : last + 1]
         flags: Any = _CHARS | IN_ASCII
+        mark = IN_ASCII | IN_UTF8
         if isinstance(texts, Undecoded):
-            flags = texts.flags[first:last]
-        elif data[cuts[0] : cuts[-1]].max(initial=0) >= 0x80:
-            flags = np.where(pc.string_is_ascii(part).fill_null(True), flags, _CHARS | IN_UTF8)
+            flags, mark = texts.flags[first:last], 0
         lengths = np.diff(cuts)
         if part.null_count:
             missing = np.asarray(part.is_null())
             flags, lengths[missing] = np.where(missing, _CHARS, flags), MISSING_LENGTH
-        return _with_headers(data, cuts, flags, lengths)
+        return _with_headers(data[cuts[0] : cuts[-1]], cuts, flags, lengths, mark)
 
     yield from _in_batches(stored, offsets)
 
@@ -132,25 +140,63 @@ def row_bytes(rows: IntegerRows) -> Iterator[Bytes]:
 
     def stored(first: int, last: int) -> Bytes:
         cuts = rows.offsets[first : last + 1]
-        data = rows.values[cuts[0] : cuts[-1]].astype(">i4")
-        return _with_headers(data, (cuts - cuts[0]) * 4, _INTEGER, np.diff(cuts))
+        data = rows.values[cuts[0] : cuts[-1]].astype(">i4").view(np.uint8)
+        return _with_headers(data, cuts * 4, _INTEGER, np.diff(cuts))
 
     yield from _in_batches(stored, rows.offsets * 4)
 
 
 def _in_batches(stored: Callable[[int, int], Bytes], offsets: Offsets) -> Iterator[Bytes]:
-    spans = batches(offsets + HEADER * np.arange(len(offsets)), _BATCH_BYTES)
+    spans = batches(offsets + np.arange(0, HEADER * len(offsets), HEADER), _BATCH_BYTES)
     return threaded_map(lambda span: stored(*span), spans)
 
 
-def _with_headers(data: Any, offsets: Offsets, flags: Any, lengths: Any) -> Bytes:
+def _with_headers(data: Bytes, cuts: Offsets, flags: Any, lengths: Any, mark: int = 0) -> Bytes:
+    """Put a header before each item. The bits of `mark` flip in the flags of one beyond ASCII."""
     headers = np.empty((len(lengths), 2), ">i4")
     headers[:, 0], headers[:, 1] = flags, lengths
-    parts = _binary(headers, np.arange(len(offsets)) * HEADER), _binary(data, offsets)
-    joined = pc.binary_join_element_wise(*parts, pa.scalar(b"", pa.large_binary()))
-    return strings.buffers(joined)[0]
+    out, flip = np.empty(len(data) + headers.nbytes, np.uint8), np.array([mark, 0], ">i4")
+    _move(*_views(data, out, cuts), headers.view(np.uint64).ravel(), flip.view(np.uint64)[0])
+    return out
 
 
-def _binary(data: Any, offsets: Offsets, valid: Any = None) -> Any:
-    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+def _views(
+    old: Any, new: Bytes, cuts: Offsets
+) -> tuple[memoryview, Eights, memoryview, Eights, Offsets]:
+    old = frozen(np.frombuffer(old, np.uint8))
+    old_words, new_words = (
+        np.ndarray(max(len(data) - 7, 0), np.uint64, data, strides=(1,)) for data in (old, new)
+    )
+    return old.data, old_words, new.data, new_words, read_only(cuts, np.int64)
+
+
+@linear_kernel
+def _move(
+    old: memoryview,
+    old_words: Eights,
+    new: memoryview,
+    new_words: Eights,
+    cuts: Offsets,
+    headers: Eights,
+    flip: np.uint64,
+) -> None:
+    """Copy items and give them `headers`, or if there are none, take theirs away.
+
+    A word may reach beyond its item, until the next is written.
+    """
+    at, to, gap = 0, 0, HEADER if len(headers) else 0
+    for item in range(len(cuts) - 1):
+        size, seen, word = cuts[item + 1] - cuts[item], np.uint64(0), np.uint64(0)
+        at, to = at + HEADER - gap, to + gap
+        if at + size < len(old_words) and to + size < len(new_words):
+            for i in range(0, size, 8):
+                seen, word = seen | word, old_words[np.uint64(at + i)]
+                new_words[np.uint64(to + i)] = word
+            seen |= word << np.uint64(-size & 7) * np.uint64(8)
+        else:
+            for i in range(size):
+                new[to + i] = old[at + i]
+                seen |= np.uint64(old[at + i])
+        if gap:
+            new_words[to - gap] = headers[item] ^ flip if seen & _TOP_BITS else headers[item]
+        at, to = at + size, to + size
