@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from polisemi._dfm.cells import transposed
+
 _originals: ContextVar[dict[Any, tuple[sparse.csr_array, sparse.csc_array]]] = ContextVar("read")
 
 
@@ -24,7 +26,13 @@ def remembering_columns() -> Iterator[None]:
 def by_column(matrix: Any) -> sparse.csc_array:
     """Return any sparse matrix in R's layout."""
     known = _originals.get({}).get(_address(matrix))
-    return known[1] if known else sparse.csc_array(matrix, dtype=np.float64)
+    if known:
+        return known[1]
+    if not (_address(matrix) and matrix.shape[1] < 2**31 and matrix.has_canonical_format):
+        return sparse.csc_array(matrix, dtype=np.float64)
+    columns: sparse.csc_array = transposed(matrix).T
+    columns.has_canonical_format = True
+    return columns
 
 
 def _address(matrix: Any) -> tuple[Any, ...]:
@@ -34,6 +42,6 @@ def _address(matrix: Any) -> tuple[Any, ...]:
 
 def by_row(matrix: sparse.csc_array) -> sparse.csr_array:
     """Return a matrix with checked and sorted indices in our layout."""
-    rows = matrix.tocsr()
+    rows = transposed(matrix.T)
     _originals.get({})[_address(rows)] = rows, matrix  # holding `rows` keeps its address its own
     return rows
