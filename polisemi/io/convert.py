@@ -135,11 +135,12 @@ def _matrix_table(x: FeatureMatrix, docid_field: str) -> pd.DataFrame:
 def _sparse_table(x: FeatureMatrix) -> pd.DataFrame:
     pandas: Any = pd
     columns = x.matrix.tocsc()
-    table: pd.DataFrame = pandas.DataFrame.sparse.from_spmatrix(columns).fillna(0.0)
+    labels = x.rows.index, list(x.features)
+    table: pd.DataFrame = pandas.DataFrame.sparse.from_spmatrix(columns, *labels).fillna(0.0)
     # pandas fills the empty cells with NaN, so columns with a NaN of their own are made apart.
     for i in np.unique(x.matrix.indices[np.isnan(x.matrix.data)]).tolist():
-        table[i] = pandas.arrays.SparseArray.from_spmatrix(columns[:, [i]])
-    return table.set_axis(list(x.features), axis=1).set_axis(x.rows.index)
+        table.isetitem(i, pandas.arrays.SparseArray.from_spmatrix(columns[:, [i]]))
+    return table
 
 
 def _for_gensim(x: FeatureMatrix) -> dict[str, Any]:
