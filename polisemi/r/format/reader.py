@@ -123,7 +123,7 @@ class Reader:
     def _string(self) -> tuple[bytes | None, int]:
         """Read one string's bytes and flags."""
         source = self._source
-        flags, length = source.integer(), source.integer()
+        flags, length = source.pair()
         if flags & 0xFFF != Type.CHARS or length < MISSING_LENGTH:
             raise InvalidData(HOLDS_NO_STRING)
         if length == MISSING_LENGTH:

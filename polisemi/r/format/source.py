@@ -12,6 +12,7 @@ from polisemi.r.format.nodes import InvalidData
 MAX_BYTES = 8 * 2**30
 _CHUNK = 1 << 19
 _INTEGERS = {True: struct.Struct(">i"), False: struct.Struct("<i")}
+_PAIRS = {True: struct.Struct(">2i"), False: struct.Struct("<2i")}
 
 
 class Source:
@@ -76,6 +77,13 @@ class Source:
         value: int = _INTEGERS[self.big_endian].unpack_from(self._buffer, self._position)[0]
         self._position += 4
         return value
+
+    def pair(self) -> tuple[int, int]:
+        """Read two 32-bit integers."""
+        if len(self._buffer) - self._position < 8:
+            self.window(8)
+        self._position += 8
+        return _PAIRS[self.big_endian].unpack_from(self._buffer, self._position - 8)
 
     def length(self) -> int:
         """Read a vector's length, which takes three integers if it is long."""

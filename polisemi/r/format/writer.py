@@ -31,6 +31,8 @@ from polisemi.r.format.nodes import (
 from polisemi.text import strings
 
 _NUMBERS_AT_ONCE = 1 << 16
+_ASCII, _UTF8 = Type.CHARS | IN_ASCII, Type.CHARS | IN_UTF8
+_ONE, _PAIR = struct.Struct(">i").pack, struct.Struct(">2i").pack
 _HAS_NUL = "R cannot hold a string with a NUL character: remove it from the text"
 
 
@@ -60,14 +62,14 @@ class Serialized:
         depth += 1
         kind = node.type
         if kind in CONSTANTS:
-            self._integers(kind)
+            self._tail += _ONE(kind)
             return
         if kind is Type.SYMBOL or kind in SHARED:
             key = node.value if kind is Type.SYMBOL else node
             if number := self._shared.get(key):
                 small = number < 2**23
-                self._integers(
-                    *([number << 8 | Type.REFERENCE] if small else [Type.REFERENCE, number])
+                self._tail += (
+                    _ONE(number << 8 | Type.REFERENCE) if small else _PAIR(Type.REFERENCE, number)
                 )
                 return
             self._shared[key] = len(self._shared) + 1
@@ -76,7 +78,7 @@ class Serialized:
         if kind in CHAINS:
             self._chain(node, flags, depth)
             return
-        self._integers(flags)
+        self._tail += _ONE(flags)
         self._value(kind, node.value, depth)
         if node.attributes:
             self._item(pairlist(node.attributes.items()), depth)
@@ -103,11 +105,11 @@ class Serialized:
                 if isinstance(part, Node):
                     self._item(part, depth)
                 else:
-                    self._tail += part if isinstance(part, bytes) else struct.pack(">i", part)
+                    self._tail += part if isinstance(part, bytes) else _ONE(part)
 
     def _chain(self, node: Node, flags: int, depth: int) -> None:
         for cell in node.value.cells:
-            self._integers(flags | HAS_TAG * (cell.tag is not None) | cell.bits << 12)
+            self._tail += _ONE(flags | HAS_TAG * (cell.tag is not None) | cell.bits << 12)
             if flags & HAS_ATTRIBUTES:
                 self._item(pairlist(node.attributes.items()), depth)
             if cell.tag is not None:
@@ -135,15 +137,11 @@ class Serialized:
 
     def _string(self, text: str | None) -> None:
         if text is None:
-            self._integers(Type.CHARS, MISSING_LENGTH)
+            self._tail += _PAIR(Type.CHARS, MISSING_LENGTH)
             return
         if 0 in (raw := text.encode()):
             raise ValueError(_HAS_NUL)
-        self._integers(Type.CHARS | (IN_ASCII if text.isascii() else IN_UTF8), len(raw))
-        self._tail += raw
+        self._tail += _PAIR(_ASCII if text.isascii() else _UTF8, len(raw)) + raw
 
     def _length(self, size: int) -> None:
-        self._tail += struct.pack(">i", size) if size < 2**31 else struct.pack(">iq", -1, size)
-
-    def _integers(self, *values: int) -> None:
-        self._tail += struct.pack(f">{len(values)}i", *values)
+        self._tail += _ONE(size) if size < 2**31 else struct.pack(">iq", -1, size)

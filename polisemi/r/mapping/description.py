@@ -12,7 +12,7 @@ from polisemi.display.labels import made_unique
 from polisemi.objects.documents import SYSTEM_FIELDS, Documents
 from polisemi.objects.metadata import Metadata
 from polisemi.r.format.nodes import NULL, InvalidData, Node, Type, character, named_list, numbers
-from polisemi.r.mapping.columns import factor, levels_and_codes
+from polisemi.r.mapping.columns import factor, levels_and_codes, texts
 from polisemi.r.mapping.frames import column_of, columns_of, frame_node, names_and_index, table_of
 from polisemi.r.mapping.values import decode, encode, naming
 from polisemi.text import strings
@@ -43,9 +43,16 @@ def to_documents(docvars: Node, names: strings.Strings | None, count: int) -> Do
     return Documents(names, *_ids(docid, count), _segments(segid, count), variables)
 
 
+def _is_bare(node: Node, kind: Type, count: int) -> bool:
+    return node.type is kind and not (node.attributes or node.is_s4) and len(node.value) == count
+
+
 def _texts(node: Node, count: int) -> strings.Strings:
-    column = pd.Series(column_of(node, count), copy=False)
-    found = strings.from_pandas(column.astype(strings.PANDAS_STRING))
+    if _is_bare(node, Type.CHARACTER, count):
+        found = texts(node)
+    else:
+        column = pd.Series(column_of(node, count), copy=False)
+        found = strings.from_pandas(column.astype(strings.PANDAS_STRING))
     return found.fill_null("NA") if found.null_count else found
 
 
@@ -61,6 +68,8 @@ def _ids(docid: Node, count: int) -> tuple[strings.Strings, Ids]:
 
 
 def _segments(segid: Node | None, count: int) -> Ids:
+    if segid and _is_bare(segid, Type.INTEGER, count) and segid.value.min(initial=0) >= 0:
+        return np.asarray(segid.value)
     column = np.ones(count) if segid is None else column_of(segid, count)
     if column.dtype.kind not in "iuf":
         raise InvalidData("it is malformed (segid is not numeric)")
@@ -76,7 +85,7 @@ def documents_node(documents: Documents) -> Node:
         numbers(Type.INTEGER, documents.segments),
     )
     with naming("docvars"):
-        columns = [*zip(SYSTEM_FIELDS, system, strict=True), *columns_of(documents.variables)]
+        columns = [*zip(SYSTEM_FIELDS, system, strict=True), *columns_of(documents.columns())]
     return frame_node(columns, len(documents))
 
 

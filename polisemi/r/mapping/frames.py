@@ -1,6 +1,6 @@
 """Data frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -159,7 +159,7 @@ def _from_table(table: Any) -> Node:
     return _from_frame(table.to_pandas(types_mapper=pd.ArrowDtype))
 
 
-def columns_of(frame: pd.DataFrame) -> list[tuple[str, Node]]:
+def columns_of(frame: "pd.DataFrame | Mapping[Any, pd.Series[Any]]") -> list[tuple[str, Node]]:
     """Return each column's name and R form."""
     columns = []
     for name, column in frame.items():
