@@ -25,7 +25,6 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)
 gc.freeze()
 gc.set_threshold(100_000)
 """
-_LIBRARIES = ["distributed", "polisemi.scale.verbs", "polisemi.compute.compiler"]
 _LOCAL = {
     # These feed only the dashboard, and would wake each process hundreds of times a second.
     "distributed.worker.profile.enabled": False,
@@ -79,7 +78,7 @@ def local_cluster(workers: int, memory: str | None = None) -> Iterator[Any]:
             env={"POLISEMI_THREADS": "1"},
             preload=[_WORKER_START],
         ) as cluster,
-        Client(cluster) as client,
+        Client(cluster, direct_to_workers=True) as client,
     ):
         yield client
 
@@ -91,7 +90,7 @@ def _shared_imports() -> Iterator[None]:
 
     method = "forkserver" if sys.platform == "linux" else "spawn"
     with library().config.set({"distributed.worker.multiprocessing-method": method}):
-        get_mp_context().set_forkserver_preload(_LIBRARIES)
+        get_mp_context().set_forkserver_preload(["polisemi.scale.preload"])
         yield
 
 

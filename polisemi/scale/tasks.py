@@ -149,8 +149,11 @@ def _result(task: Task, steps: Sequence[Task], label: str | None) -> Any:
     with _running() as client:
         if client is None:
             return task.compute()
+        from distributed import futures_of
+
+        started = [future for future in futures_of(task) if future.key == task.key]
         # Ahead of what was persisted earlier, so that each step runs as soon as it can.
-        result, *pending = client.compute([task, *(steps if label else [])], priority=1)
+        result, *pending = started or client.compute([task, *(steps if label else [])], priority=1)
         # Fetching is watched too, since the last worker can die with the result in its hands.
         fetched = asyncio.run_coroutine_threadsafe(_fetch(result), client.loop.asyncio_loop)
         look = watchman(client)

@@ -15,7 +15,7 @@ from polisemi.interface import check
 from polisemi.interface.messages import note, plural
 from polisemi.interface.types import TextUnit
 from polisemi.models.base import Model, declared
-from polisemi.scale import lda, steps, stm, tasks  # noqa: F401 (the first three register their methods)
+from polisemi.scale import lda, steps, tasks  # noqa: F401 (the first two register their methods)
 from polisemi.scale.guards import WHOLE, check_arguments, refuse, unsupported
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.models import on_model
@@ -37,6 +37,8 @@ def call(name: str, function: Verb, x: Any, /, *args: Any, **options: Any) -> An
         raise TypeError(f"{name}() does not take a Dask {type(x).__name__}: call corpus() first")
     if isinstance(x, Partitioned) and not _is_declared(name):
         raise unsupported(name)
+    if function.__module__.startswith("polisemi.models.stm."):  # whose libraries are slow to load
+        from polisemi.scale import stm  # noqa: F401 (which registers its methods)
     return _itself(function, x, *args, **options)
 
 
