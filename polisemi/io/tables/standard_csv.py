@@ -18,9 +18,11 @@ from polisemi.text import strings
 from polisemi.text.strings import Eights, Strings
 
 PIECE_BYTES = 1 << 20  # for one thread, and for its cache
+_WIDE = 400  # columns. Each costs a call for each piece, so many need larger pieces
 _QUOTE, _RETURN, _FEED, _N, _A = b'"\r\nNA'
 _LINE_FEED, _ANY_QUOTE = re.compile(b"\n"), re.compile(b'"')
 _BROKEN = -1
+_SPARE = 9  # bytes. A view of fewer as words is another kind of array, to be compiled for anew
 _BIT_OF = np.zeros(67, np.int64)  # by the remainder of its value, which differs for each
 _BIT_OF[[2**bit % 67 for bit in range(64)]] = range(64)
 
@@ -51,24 +53,25 @@ def standard_columns(data: Bytes, dialect: Dialect) -> list[Strings] | None:
     They are if they are UTF-8 without NUL, all have the same width, and quotes only open cells,
     close them, or are doubled inside them. Empty lines do not count.
     """
-    pieces = []
-    for piece in threaded_map(lambda part: _surveyed(part, dialect), _parts(data), ahead=4):
+    pieces, parts = [], _parts(data, PIECE_BYTES * min(1 + dialect.width // _WIDE, 4))
+    for piece in threaded_map(lambda part: _surveyed(part, dialect), parts, ahead=4):
         if piece is None:
             return None
         pieces.append(piece)
     reached = np.cumsum([np.zeros(dialect.width + 1, np.int64), *(p.sizes for p in pieces)], axis=0)
     *sizes, count = reached[-1].tolist()
-    texts = [_empty(size, np.uint8) for size in sizes]
+    texts = [_empty(size + _SPARE, np.uint8) for size in sizes]
+    words = list(map(strings.eights, texts))
     offsets = [_empty(count + 1, np.int64) for _ in sizes]
     longest_first = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
 
     def fill(job: tuple[int, _Piece]) -> None:
         number, (part, cells, _) = job
         (*starts, first), (*stops, last) = reached[number : number + 2].tolist()
-        source = part, _words(part), cells, 2 * dialect.width, dialect.is_from_windows
+        source = part, strings.eights(part), cells, 2 * dialect.width, dialect.is_from_windows
         for i in longest_first:  # which brings the piece into the cache in order
-            own = texts[i][starts[i] : stops[i]]
-            _copy(*source, 2 * i, own, _words(own), starts[i], offsets[i][first + 1 : last + 1])
+            ends = offsets[i][first + 1 : last + 1]
+            _copy(*source, 2 * i, texts[i], words[i], starts[i], stops[i], ends)
 
     jobs = ((i, pieces.pop()) for i in reversed(range(len(pieces))))  # each is freed when done
     list(threaded_map(fill, jobs, ahead=4))
@@ -84,16 +87,19 @@ def _after(sign: re.Pattern[bytes], data: Bytes, start: int) -> int:
     return found.end() if (found := sign.search(data.data, start)) else len(data)
 
 
-def _parts(data: Bytes) -> Iterator[Bytes]:
+def _parts(data: Bytes, size: int) -> Iterator[Bytes]:
     """Cut the data between rows."""
     start = 0
     while start < len(data):
-        end = line_end(data, start + PIECE_BYTES)
+        end = line_end(data, start + size)
         quotes = np.count_nonzero(data[start:end] == _QUOTE) if end < len(data) else 0
         while quotes % 2 and end < len(data):
             last, end = end, line_end(data, _after(_ANY_QUOTE, data, end))
             quotes += np.count_nonzero(data[last:end] == _QUOTE)
-        yield read_only(data[start:end], np.uint8)
+        part = data[start:end]
+        if len(part) < _SPARE:
+            part = np.pad(part, (0, _SPARE), constant_values=_FEED)
+        yield read_only(part, np.uint8)
         start = end
 
 
@@ -122,10 +128,6 @@ def _marks(data: Bytes, separator: int) -> Eights:
     return np.packbits(flags, bitorder="little").view("<u8")
 
 
-def _words(data: Bytes) -> Eights:
-    return np.ndarray(max(len(data) - 7, 0), np.uint64, data, strides=(1,))
-
-
 def _empty[T: np.generic](size: int, dtype: type[T]) -> NDArray[T]:
     """Return an array in Arrow's memory, which is quicker to fill."""
     return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)
@@ -135,7 +137,7 @@ def _column(text: Bytes, offsets: Offsets) -> Strings:
     offsets[0] = 0
     filled = offsets[1:] > offsets[:-1]
     valid = None if filled.all() else pa.py_buffer(np.packbits(filled, bitorder="little"))
-    buffers = pa.py_buffer(offsets), pa.py_buffer(text), valid
+    buffers = pa.py_buffer(offsets), pa.py_buffer(text[:-_SPARE]), valid
     return pa.LargeStringArray.from_buffers(len(filled), *buffers)
 
 
@@ -220,22 +222,25 @@ def _copy(
     first: int,
     text: Bytes,
     text_words: Eights,
-    base: int,
+    stop: int,
+    limit: int,
     ends: Offsets,
 ) -> None:
-    """Copy one column's cells. A word may reach beyond its cell, until the next is written."""
-    stop = 0
+    """Copy one column's cells into its `text`, from `stop` on.
+
+    A word may reach beyond its cell until the next is written, but not beyond the `limit`.
+    """
     for row in range(len(ends)):
         cell = first + row * step
         at, size = int(cells[np.uint64(cell)]), int(cells[np.uint64(cell + 1)])
         to, stop = stop, stop + abs(size)
-        ends[row] = base + stop
-        if size >= 0 and stop < len(text_words) and at + size < len(words):
+        ends[row] = stop
+        if size >= 0 and stop + 7 < limit and at + size < len(words):
             for i in range(0, size, 8):
                 text_words[np.uint64(to + i)] = words[np.uint64(at + i)]
             continue
         while to < stop:  # near the end, or where a quote is doubled or a line ends
-            if to < len(text_words) and at < len(words):
+            if to + 7 < limit and at < len(words):
                 word = words[np.uint64(at)]
                 a, b = word ^ _QUOTES, word ^ _RETURNS
                 if ((a & _LOW) + _LOW | a) & ((b & _LOW) + _LOW | b) & _TOP == _TOP:  # has neither

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from polisemi.compute.arrays import Bytes, Ids, Offsets, batches, frozen, read_only
+from polisemi.compute.arrays import Bytes, Ids, Offsets, batches, read_only
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.r.format.nodes import (
@@ -30,6 +30,7 @@ FEW = 32  # items that are quicker to take one by one
 HEADER = 8  # bytes
 _BATCH_BYTES = 1 << 20
 _GUESS = 1 << 28  # bytes, the most that is set aside for a run on the strength of its first items
+_SPARE = 9  # bytes. A view of fewer as words is another kind of array, to be compiled for anew
 _TOP_BITS = np.uint64(0x8080808080808080)
 _CHARS, _INTEGER = int(Type.CHARS), int(Type.INTEGER)
 
@@ -58,7 +59,7 @@ def _read_run(source: Source, count: int, kind: int) -> tuple[Bytes, Offsets, Id
     """Return the items' contents, where each starts in them, and the two words of its header."""
     source.claim(count * 4, count * 16)
     flags, lengths = np.empty(count, np.int32), np.empty(count, np.int32)
-    data, offsets, done, needed = np.empty(0, np.uint8), np.zeros(count + 1, np.int64), 0, 4
+    data, offsets, done, needed = np.empty(_SPARE, np.uint8), np.zeros(count + 1, np.int64), 0, 4
     while done < count and needed:
         window = source.window(needed).cast("b")
         last = min(count, done + len(window) // HEADER + 1)
@@ -68,11 +69,15 @@ def _read_run(source: Source, count: int, kind: int) -> tuple[Bytes, Offsets, Id
         start, stop = int(cuts[0]), int(cuts[-1])
         source.claim(needed, stop - start)
         if stop and not start:  # memory that is never filled costs nothing
-            data = np.empty(max(stop, min(stop * count // done * 9 // 8, _GUESS)), np.uint8)
-        elif stop > len(data):
-            data.resize(stop * 9 // 8, refcheck=False)
-        _move(*_views(window, data[start:stop], cuts), np.empty(0, np.uint64), np.uint64(0))
-        source.skip(stop - start + HEADER * found)
+            likely = min(stop * count // done * 9 // 8, _GUESS)
+            data = np.empty(max(stop, likely) + _SPARE, np.uint8)
+        elif stop + _SPARE > len(data):
+            data.resize(stop * 9 // 8 + _SPARE, refcheck=False)
+        items = np.frombuffer(window, np.uint8, stop - start + HEADER * found)
+        _move(
+            *_views(items, data[start : stop + _SPARE], cuts), np.empty(0, np.uint64), np.uint64(0)
+        )
+        source.skip(len(items))
     data.resize(offsets[done], refcheck=False)
     return data, offsets[: done + 1], flags[:done], lengths[:done]
 
@@ -155,19 +160,16 @@ def _with_headers(data: Bytes, cuts: Offsets, flags: Any, lengths: Any, mark: in
     """Put a header before each item. The bits of `mark` flip in the flags of one beyond ASCII."""
     headers = np.empty((len(lengths), 2), ">i4")
     headers[:, 0], headers[:, 1] = flags, lengths
-    out, flip = np.empty(len(data) + headers.nbytes, np.uint8), np.array([mark, 0], ">i4")
+    out, flip = np.empty(len(data) + headers.nbytes + _SPARE, np.uint8), np.array([mark, 0], ">i4")
     _move(*_views(data, out, cuts), headers.view(np.uint64).ravel(), flip.view(np.uint64)[0])
-    return out
+    return out[:-_SPARE]
 
 
 def _views(
-    old: Any, new: Bytes, cuts: Offsets
+    old: Bytes, new: Bytes, cuts: Offsets
 ) -> tuple[memoryview, Eights, memoryview, Eights, Offsets]:
-    old = frozen(np.frombuffer(old, np.uint8))
-    old_words, new_words = (
-        np.ndarray(max(len(data) - 7, 0), np.uint64, data, strides=(1,)) for data in (old, new)
-    )
-    return old.data, old_words, new.data, new_words, read_only(cuts, np.int64)
+    old = read_only(old if len(old) >= _SPARE else np.pad(old, (0, _SPARE)), np.uint8)
+    return old.data, strings.eights(old), new.data, strings.eights(new), read_only(cuts, np.int64)
 
 
 @linear_kernel
@@ -182,13 +184,13 @@ def _move(
 ) -> None:
     """Copy items and give them `headers`, or if there are none, take theirs away.
 
-    A word may reach beyond its item, until the next is written.
+    A word may reach beyond its item, until the next is written, so `new` has bytes to spare.
     """
     at, to, gap = 0, 0, HEADER if len(headers) else 0
     for item in range(len(cuts) - 1):
         size, seen, word = cuts[item + 1] - cuts[item], np.uint64(0), np.uint64(0)
         at, to = at + HEADER - gap, to + gap
-        if at + size < len(old_words) and to + size < len(new_words):
+        if at + size < len(old_words):
             for i in range(0, size, 8):
                 seen, word = seen | word, old_words[np.uint64(at + i)]
                 new_words[np.uint64(to + i)] = word
