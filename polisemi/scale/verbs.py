@@ -29,6 +29,8 @@ _METHODS: dict[str, Verb] = {}
 
 def call(name: str, function: Verb, x: Any, /, *args: Any, **options: Any) -> Any:
     """Run a call that involves partitions. `function` is what would run without them."""
+    if any(part.__module__.startswith("polisemi.models.stm.") for part in (function, type(x))):
+        from polisemi.scale import stm  # noqa: F401 (which registers its methods, and loads slowly)
     if isinstance(x, Model):
         return on_model(name, function, x, *args, **options)
     if name in ("corpus", "partition") or (isinstance(x, Partitioned) and name in _METHODS):
@@ -37,8 +39,6 @@ def call(name: str, function: Verb, x: Any, /, *args: Any, **options: Any) -> An
         raise TypeError(f"{name}() does not take a Dask {type(x).__name__}: call corpus() first")
     if isinstance(x, Partitioned) and not _is_declared(name):
         raise unsupported(name)
-    if function.__module__.startswith("polisemi.models.stm."):  # whose libraries are slow to load
-        from polisemi.scale import stm  # noqa: F401 (which registers its methods)
     return _itself(function, x, *args, **options)
 
 

@@ -429,3 +429,14 @@ def test_without_dask_everything_imports_and_the_error_names_the_extra():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stderr.endswith('in a clone of polisemi, pip install ".[dask]"\n')
+
+
+def test_stm_takes_new_partitions_in_a_process_that_has_fitted_none():
+    code = (
+        "import polisemi as ps; texts = ps.corpus(['a b b c', 'c d d e', 'a e f', 'b f f d'])\n"
+        "x, parted = (ps.dfm(ps.tokens(t)) for t in (texts, ps.partition(texts, 2)))\n"
+        "model = ps.stm(x, K=2, init_type='Random', seed=1, max_em_its=2, verbose=False)\n"
+        "found = [ps.fitNewDocuments(model, new, verbose=False)['theta'] for new in (parted, x)]\n"
+        "assert (found[0] == found[1]).all()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
