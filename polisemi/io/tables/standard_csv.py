@@ -1,6 +1,6 @@
 """Cutting CSV that follows the standard into columns, and telling whether it does.
 
-Arrow's reader passes over broken quotes in silence, and takes several times as long.
+Arrow's reader passes over broken quotes in silence, and takes twice as long.
 """
 
 import re
