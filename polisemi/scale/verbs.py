@@ -15,7 +15,7 @@ from polisemi.interface import check
 from polisemi.interface.messages import note, plural
 from polisemi.interface.types import TextUnit
 from polisemi.models.base import Model, declared
-from polisemi.scale import lda, steps, stm, tasks  # noqa: F401 (the first three register their methods)
+from polisemi.scale import lda, steps, tasks  # noqa: F401 (the first two register their methods)
 from polisemi.scale.guards import WHOLE, check_arguments, refuse, unsupported
 from polisemi.scale.matrix import PartitionedDfm
 from polisemi.scale.models import on_model
@@ -29,6 +29,8 @@ _METHODS: dict[str, Verb] = {}
 
 def call(name: str, function: Verb, x: Any, /, *args: Any, **options: Any) -> Any:
     """Run a call that involves partitions. `function` is what would run without them."""
+    if any(part.__module__.startswith("polisemi.models.stm.") for part in (function, type(x))):
+        from polisemi.scale import stm  # noqa: F401 (which registers its methods, and loads slowly)
     if isinstance(x, Model):
         return on_model(name, function, x, *args, **options)
     if name in ("corpus", "partition") or (isinstance(x, Partitioned) and name in _METHODS):
