@@ -36,8 +36,8 @@ def from_names(names: list[str], dvsep: str, docvarnames: list[str] | None) -> p
     if len(labels) > count or len(set(labels)) < len(labels):
         raise ValueError(
             worded(
-                t"{arg('docvarnames')} must be at most {count} different names, one for each of "
-                t"{listing(parts[0])}, got {listing(labels)}: change them, or {arg('dvsep')}"
+                t"{arg('docvarnames')} names the parts of file names, so it takes at most "
+                t"{plural(count, 'different name')}, for {listing(parts[0])}, got {listing(labels)}: change them, or {arg('dvsep')}"
             )
         )
     if docvarnames is not None and len(labels) < count:

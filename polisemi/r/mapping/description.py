@@ -69,7 +69,7 @@ def _ids(docid: Node, count: int) -> tuple[strings.Strings, Ids]:
 
 def _segments(segid: Node | None, count: int) -> Ids:
     if segid and _is_bare(segid, Type.INTEGER, count) and segid.value.min(initial=0) >= 0:
-        return np.asarray(segid.value)
+        return np.array(segid.value)  # a copy, as a view of the file's bytes could be unlocked
     column = np.ones(count) if segid is None else column_of(segid, count)
     if column.dtype.kind not in "iuf":
         raise InvalidData("it is malformed (segid is not numeric)")
