@@ -36,7 +36,7 @@ _REMAINDER = """
 | refused only here | An unknown `scheme` beside `weights`, a table made by hand to look like collocations, and word scores with repeated names. |
 | refused only by R | Arguments that R's tests get wrong on purpose, and that have a meaning or no effect here. `topfeatures(groups=)` cannot see a local variable in R. |
 | not ported | The functions below that are not ported or do not apply, `sample.kind = "Rounding"`, Pólya-Gamma fits, and a few methods. |
-| not checkable | Calls that use files, that only print, that race on threads or that were stopped for time, objects that a test has broken on purpose, and eight fits of `stm()` whose [start is chaotic](stm.md#fitting). |
+| not checkable | Calls that use files, that only print, that race on threads or that were stopped for time, objects that a test has broken on purpose, and seven fits of `stm()` whose [start is chaotic](stm.md#fitting). |
 """  # noqa: E501
 
 
