@@ -37,7 +37,8 @@ def from_names(names: list[str], dvsep: str, docvarnames: list[str] | None) -> p
         raise ValueError(
             worded(
                 t"{arg('docvarnames')} names the parts of file names, so it takes at most "
-                t"{plural(count, 'different name')}, for {listing(parts[0])}, got {listing(labels)}: change them, or {arg('dvsep')}"
+                t"{plural(count, 'different name')}, for {listing(parts[0])}, got "
+                t"{listing(labels)}: change them, or {arg('dvsep')}"
             )
         )
     if docvarnames is not None and len(labels) < count:

@@ -122,7 +122,7 @@ def test_groups_with_covariates_do_not_excuse_another_fit():
     assert subject("stm", other, x, **options, seed=1) == "different"
 
 
-def test_live_r_shows_the_cause_of_each_difference_in_a_model(tmp_path):
+def test_live_r_shows_the_cause_of_each_difference_in_stm_and_other_models(tmp_path):
     for package in "stm", "quanteda.textmodels":
         live.require(package)
     (script := tmp_path / "study.R").write_text(
