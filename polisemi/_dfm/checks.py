@@ -28,8 +28,13 @@ def check_amounts(x: Any, name: str, *, signed: bool = False) -> None:
 def check_training(x: Any, *, signed: bool = False) -> None:
     """Check the dfm that a model is to be fitted to."""
     check_amounts(x, "x", signed=signed)
-    if not ((values := x.matrix.data)[:1].any() or values.any()):
+    if is_all_zero(x.matrix):
         raise ValueError("the dfm has no tokens to learn from: keep more tokens, or trim less")
+
+
+def is_all_zero(matrix: sparse.csr_array) -> bool:
+    """Tell whether every cell is zero, which the first usually settles."""
+    return not (matrix.data[:1].any() or matrix.data.any())
 
 
 def checked_sparse(x: Any) -> sparse.csr_array:

@@ -62,8 +62,7 @@ def as_tokens(
         names, x = [name for name, _ in items], [words for _, words in items]
     if isinstance(x, Corpus) or not check.is_vector(x):
         raise TypeError(f"x must hold lists of words, got {check.shown(x)}: call tokens() on texts")
-    as_given = list if fields == ["text"] else None
-    rows: Any = [row if type(row) is as_given else _words(row, fields, glue) for row in x]
+    rows = [_words(document, fields, glue) for document in x]
     ids, offsets, types = numbered(rows)
     if isinstance(x, pd.Series):
         documents = Documents.of_rows(x.index, unique=unique_docnames)
@@ -111,13 +110,13 @@ def is_spacy(x: object) -> bool:
 
 def _words(document: Any, fields: list[str], glue: str) -> list[str]:
     """Return one document's words. Of spaCy's, the `fields` of each token are joined."""
+    if isinstance(document, list) and fields == ["text"]:
+        return document
     if not is_spacy(document):
         if fields != ["text"]:
             raise TypeError(
                 f"use_lemma and include_pos need spaCy's documents, got {check.shown(document)}"
             )
-        if isinstance(document, list):
-            return document
         if isinstance(document, np.ndarray | pd.Series):  # as R's vectors are read
             return _spelt(pd.Series(document))
         if isinstance(document, int | float):

@@ -108,8 +108,7 @@ class DfmVectorizer(TransformerMixin, BaseEstimator, AsOnPandas3):  # type: igno
 
     def transform(self, X: Documents) -> Any:
         """Return the counts of the features that were learnt."""
-        check_is_fitted(self)
-        features = list(self.vocabulary_)
+        features = self.get_feature_names_out().tolist()
         return _matrix(dfm(self.tokenize(X), tolower=self.tolower).match_features(features))
 
     def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Any:

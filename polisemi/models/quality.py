@@ -121,13 +121,12 @@ def coherence(top: Positions, counts: sparse.csr_array) -> Floats:
     # stm orders a pair by where its words first appear in any topic's list, not by this topic's.
     places, words = pd.factorize(top.ravel())
     later, earlier = np.tril_indices(top.shape[1], -1)
-    logs = np.log(_together(counts, words, np.sort(places.reshape(top.shape))) + _SMOOTHING)
+    logs = np.log(_together(counts, words[np.sort(places.reshape(top.shape))]) + _SMOOTHING)
     return np.asarray((logs[:, later, earlier] - logs[:, earlier, earlier]).sum(axis=1))
 
 
 def _in_keyatm(top: Positions, x: Dfm) -> Floats:
-    places, words = pd.factorize(top.ravel())
-    together = _together(x.matrix, words, places.reshape(top.shape))
+    together = _together(x.matrix, top)
     earlier, later = np.triu_indices(top.shape[1], 1)
     if len(absent := top[:, :-1][together.diagonal(axis1=1, axis2=2)[:, :-1] == 0]):
         missing = listing(dict.fromkeys(items_at(x.features, absent)))
@@ -136,15 +135,15 @@ def _in_keyatm(top: Positions, x: Dfm) -> Floats:
     return np.asarray(np.log(ratios).sum(axis=1))
 
 
-def _together(counts: sparse.csr_array, words: Positions, lists: Positions) -> Positions:
-    """For each list of places in `words`, count the documents that have each pair of them."""
-    rising = np.argsort(words)
-    uses = transposed(submatrix(counts, np.arange(counts.shape[0]), words[rising]))
+def _together(counts: sparse.csr_array, lists: Positions) -> Positions:
+    """For each row of features, count the documents that have each pair of them."""
+    words, places = np.unique(lists, return_inverse=True)
+    uses = transposed(submatrix(counts, np.arange(counts.shape[0]), words))
     uses.data = uses.data > 0
     uses.eliminate_zeros()
     documents, starts = uses.indices, uses.indptr.tolist()
     result = np.empty((*lists.shape, lists.shape[1]), np.int64)
-    for pairs, own in zip(result, np.argsort(rising)[lists].tolist(), strict=True):
+    for pairs, own in zip(result, places.tolist(), strict=True):
         present = np.zeros((len(own), -(-counts.shape[0] // 64) * 64), np.bool_)
         for flags, word in zip(present, own, strict=True):
             flags[documents[starts[word] : starts[word + 1]]] = True

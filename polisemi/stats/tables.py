@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polisemi._corpus.object import Corpus
+from polisemi._dfm.checks import is_all_zero
 from polisemi._dfm.object import Dfm, check_dfm
 from polisemi._tokens.filters import Filters
 from polisemi.compute.arrays import Flags, Floats, Positions
@@ -53,8 +54,7 @@ def best_first(scores: Floats, names: Strings) -> Positions:
 def check_filled(x: object) -> Dfm:
     """Check for a dfm that has something to count."""
     checked = check_dfm(x)
-    values = checked.matrix.data
-    if not (values[:1].any() or values.any()):
+    if is_all_zero(checked.matrix):
         raise ValueError("the dfm has only zeros: check what earlier steps removed")
     return checked
 

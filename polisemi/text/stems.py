@@ -15,7 +15,7 @@ import Stemmer
 
 from polisemi.text.strings import from_python
 
-_NONE = r"$a"
+_NONE = r"$a"  # which matches nothing
 
 # Found in every word to which a rule that differs between the versions' sources may apply.
 REVISED = {

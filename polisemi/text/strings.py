@@ -18,6 +18,7 @@ type Strings = pa.LargeStringArray
 type Eights = NDArray[np.uint64]
 STRING = pa.large_string()
 PANDAS_STRING = pd.StringDtype("pyarrow", na_value=np.nan)
+SPARE = 9  # bytes. `eights()` of fewer is another kind of array, to be compiled for anew
 
 _BATCH_BYTES = 1 << 20
 _LARGE = 1 << 24  # bytes
@@ -30,11 +31,11 @@ _WHITE_SPACE = (
 
 # Composition changes no text that has only Latin and Cyrillic letters, punctuation, kana,
 # ideographs and emoji. Skipping such text saves decoding most corpora.
-_FIRST_COMPOSING = "\u0300".encode()[0]  # no lower byte starts any other character
 _MAY_COMPOSE = (
     r"[^\x{0}-\x{2FF}\x{400}-\x{482}\x{2002}-\x{20CF}\x{3000}-\x{3029}\x{3041}-\x{3096}"
     r"\x{30A0}-\x{30FF}\x{4E00}-\x{9FFF}\x{FEFF}-\x{FFFD}\x{1F300}-\x{1FAFF}]"
 )
+_FIRST_COMPOSING = "\u0300".encode()[0]  # the lowest byte that starts such a character
 
 
 def from_python(strings: Iterable[str]) -> Strings:

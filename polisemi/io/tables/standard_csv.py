@@ -15,14 +15,13 @@ from polisemi.compute.arrays import Bytes, Flags, Ids, Offsets, read_only
 from polisemi.compute.jit import linear_kernel
 from polisemi.compute.threads import threaded_map
 from polisemi.text import strings
-from polisemi.text.strings import Eights, Strings
+from polisemi.text.strings import SPARE, Eights, Strings
 
 PIECE_BYTES = 1 << 20  # for one thread, and for its cache
 _WIDE = 400  # columns. Each costs a call for each piece, so many need larger pieces
 _QUOTE, _RETURN, _FEED, _N, _A = b'"\r\nNA'
 _LINE_FEED, _ANY_QUOTE = re.compile(b"\n"), re.compile(b'"')
 _BROKEN = -1
-_SPARE = 9  # bytes. A view of fewer as words is another kind of array, to be compiled for anew
 _BIT_OF = np.zeros(67, np.int64)  # by the remainder of its value, which differs for each
 _BIT_OF[[2**bit % 67 for bit in range(64)]] = range(64)
 
@@ -60,7 +59,7 @@ def standard_columns(data: Bytes, dialect: Dialect) -> list[Strings] | None:
         pieces.append(piece)
     reached = np.cumsum([np.zeros(dialect.width + 1, np.int64), *(p.sizes for p in pieces)], axis=0)
     *sizes, count = reached[-1].tolist()
-    texts = [_empty(size + _SPARE, np.uint8) for size in sizes]
+    texts = [_empty(size + SPARE, np.uint8) for size in sizes]
     words = list(map(strings.eights, texts))
     offsets = [_empty(count + 1, np.int64) for _ in sizes]
     longest_first = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
@@ -97,8 +96,8 @@ def _parts(data: Bytes, size: int) -> Iterator[Bytes]:
             last, end = end, line_end(data, _after(_ANY_QUOTE, data, end))
             quotes += np.count_nonzero(data[last:end] == _QUOTE)
         part = data[start:end]
-        if len(part) < _SPARE:
-            part = np.pad(part, (0, _SPARE), constant_values=_FEED)
+        if len(part) < SPARE:
+            part = np.pad(part, (0, SPARE), constant_values=_FEED)
         yield read_only(part, np.uint8)
         start = end
 
@@ -137,7 +136,7 @@ def _column(text: Bytes, offsets: Offsets) -> Strings:
     offsets[0] = 0
     filled = offsets[1:] > offsets[:-1]
     valid = None if filled.all() else pa.py_buffer(np.packbits(filled, bitorder="little"))
-    buffers = pa.py_buffer(offsets), pa.py_buffer(text[:-_SPARE]), valid
+    buffers = pa.py_buffer(offsets), pa.py_buffer(text[:-SPARE]), valid
     return pa.LargeStringArray.from_buffers(len(filled), *buffers)
 
 

@@ -24,13 +24,12 @@ from polisemi.r.format.nodes import (
 )
 from polisemi.r.format.source import Source
 from polisemi.text import strings
-from polisemi.text.strings import Eights
+from polisemi.text.strings import SPARE, Eights
 
 FEW = 32  # items that are quicker to take one by one
 HEADER = 8  # bytes
 _BATCH_BYTES = 1 << 20
 _GUESS = 1 << 28  # bytes, the most that is set aside for a run on the strength of its first items
-_SPARE = 9  # bytes. A view of fewer as words is another kind of array, to be compiled for anew
 _TOP_BITS = np.uint64(0x8080808080808080)
 _CHARS, _INTEGER = int(Type.CHARS), int(Type.INTEGER)
 
@@ -59,7 +58,7 @@ def _read_run(source: Source, count: int, kind: int) -> tuple[Bytes, Offsets, Id
     """Return the items' contents, where each starts in them, and the two words of its header."""
     source.claim(count * 4, count * 16)
     flags, lengths = np.empty(count, np.int32), np.empty(count, np.int32)
-    data, offsets, done, needed = np.empty(_SPARE, np.uint8), np.zeros(count + 1, np.int64), 0, 4
+    data, offsets, done, needed = np.empty(SPARE, np.uint8), np.zeros(count + 1, np.int64), 0, 4
     while done < count and needed:
         window = source.window(needed).cast("b")
         last = min(count, done + len(window) // HEADER + 1)
@@ -70,12 +69,12 @@ def _read_run(source: Source, count: int, kind: int) -> tuple[Bytes, Offsets, Id
         source.claim(needed, stop - start)
         if stop and not start:  # memory that is never filled costs nothing
             likely = min(stop * count // done * 9 // 8, _GUESS)
-            data = np.empty(max(stop, likely) + _SPARE, np.uint8)
-        elif stop + _SPARE > len(data):
-            data.resize(stop * 9 // 8 + _SPARE, refcheck=False)
+            data = np.empty(max(stop, likely) + SPARE, np.uint8)
+        elif stop + SPARE > len(data):
+            data.resize(stop * 9 // 8 + SPARE, refcheck=False)
         items = np.frombuffer(window, np.uint8, stop - start + HEADER * found)
         _move(
-            *_views(items, data[start : stop + _SPARE], cuts), np.empty(0, np.uint64), np.uint64(0)
+            *_views(items, data[start : stop + SPARE], cuts), np.empty(0, np.uint64), np.uint64(0)
         )
         source.skip(len(items))
     data.resize(offsets[done], refcheck=False)
@@ -160,15 +159,15 @@ def _with_headers(data: Bytes, cuts: Offsets, flags: Any, lengths: Any, mark: in
     """Put a header before each item. The bits of `mark` flip in the flags of one beyond ASCII."""
     headers = np.empty((len(lengths), 2), ">i4")
     headers[:, 0], headers[:, 1] = flags, lengths
-    out, flip = np.empty(len(data) + headers.nbytes + _SPARE, np.uint8), np.array([mark, 0], ">i4")
+    out, flip = np.empty(len(data) + headers.nbytes + SPARE, np.uint8), np.array([mark, 0], ">i4")
     _move(*_views(data, out, cuts), headers.view(np.uint64).ravel(), flip.view(np.uint64)[0])
-    return out[:-_SPARE]
+    return out[:-SPARE]
 
 
 def _views(
     old: Bytes, new: Bytes, cuts: Offsets
 ) -> tuple[memoryview, Eights, memoryview, Eights, Offsets]:
-    old = read_only(old if len(old) >= _SPARE else np.pad(old, (0, _SPARE)), np.uint8)
+    old = read_only(old if len(old) >= SPARE else np.pad(old, (0, SPARE)), np.uint8)
     return old.data, strings.eights(old), new.data, strings.eights(new), read_only(cuts, np.int64)
 
 
